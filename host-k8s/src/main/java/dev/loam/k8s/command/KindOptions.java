@@ -1,0 +1,57 @@
+package dev.loam.k8s.command;
+
+import dev.loam.engine.host.Invocation;
+import dev.loam.engine.host.ProvidersOption;
+import dev.loam.engine.lifecycle.Failure;
+import dev.loam.k8s.kind.Kind;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+/** The options that say which kinds there are. */
+final class KindOptions {
+  @Mixin private ProvidersOption providers;
+
+  @Option(
+      names = "--kinds",
+      split = ",",
+      paramLabel = "NAME",
+      description = "Only these resource types or kinds. Default: all.")
+  private List<String> wanted = new ArrayList<>();
+
+  @Option(
+      names = "--group-suffix",
+      paramLabel = "DOMAIN",
+      description = "What follows a provider's name in its API group. Default: ${DEFAULT-VALUE}.")
+  private String suffix = "loam.dev";
+
+  static String checked(String option, String value, String form) {
+    if (!value.matches(form)) {
+      throw Failure.of(
+          "Invalid " + option,
+          "\""
+              + value
+              + "\" is not a name that Kubernetes accepts there. Use lower-case letters, digits and"
+              + " dashes.");
+    }
+    return value;
+  }
+
+  List<Kind> kinds(Invocation invocation) {
+    return Kind.of(
+        providers.load(invocation).values(),
+        checked("--group-suffix", suffix, "[a-z0-9]([a-z0-9.-]*[a-z0-9])?"),
+        wanted);
+  }
+
+  /**
+   * Returns these options as arguments, apart from the providers, whose place in an image differs.
+   */
+  List<String> arguments() {
+    return Stream.concat(
+            Stream.of("--group-suffix=" + suffix), wanted.stream().map(kind -> "--kinds=" + kind))
+        .toList();
+  }
+}

@@ -1,0 +1,20 @@
+package dev.loam.k8s.command;
+
+import dev.loam.engine.host.Host;
+import dev.loam.engine.host.Invocation;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+
+/** Adds the {@code k8s} commands to the launcher. */
+public final class KubernetesHost implements Host {
+  @Override
+  public Object command(Invocation invocation) {
+    return new CommandLine(new Group())
+        .addSubcommand(new CrdsCommand(invocation))
+        .addSubcommand(new ManifestsCommand(invocation))
+        .addSubcommand(new RunCommand(invocation));
+  }
+
+  @Command(name = "k8s", description = "Manage resources as Kubernetes objects.")
+  private static final class Group {}
+}

@@ -1,0 +1,137 @@
+package dev.loam.k8s.command;
+
+import dev.loam.engine.host.Invocation;
+import dev.loam.engine.lifecycle.Failure;
+import dev.loam.k8s.controller.Controller;
+import dev.loam.k8s.controller.Scope;
+import dev.loam.k8s.controller.Tuning;
+import dev.loam.monitoring.ListenOption;
+import dev.loam.monitoring.Monitor;
+import io.fabric8.kubernetes.client.Config;
+import io.fabric8.kubernetes.client.KubernetesClient;
+import io.fabric8.kubernetes.client.KubernetesClientBuilder;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Map;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+/** Runs the controller. */
+@Command(
+    name = "run",
+    description =
+        "Run the controller until stopped, on the cluster in KUBECONFIG or the one that it is in.")
+final class RunCommand implements Callable<Integer> {
+  private final Invocation invocation;
+
+  @Mixin private ScopeOptions options;
+
+  @Mixin private ListenOption listen;
+
+  @Option(
+      names = "--kubeconfig",
+      paramLabel = "FILE",
+      description = "Use this in place of KUBECONFIG.")
+  private @Nullable Path kubeconfig;
+
+  @Option(
+      names = "--no-install-crds",
+      description = "Expect the CRDs to be installed, in place of installing them.")
+  private boolean noInstall;
+
+  @Option(
+      names = "--poll",
+      paramLabel = "DURATION",
+      description = "How often to check an object that does not say. Default: 1m.")
+  private Duration poll = Duration.ofMinutes(1);
+
+  @Option(
+      names = "--parallelism",
+      paramLabel = "N",
+      description = "How many objects to work on at once. Default: ${DEFAULT-VALUE}.")
+  private int parallelism = 10;
+
+  @Option(
+      names = "--rate",
+      paramLabel = "N",
+      description = "The most requests each second under each provider config. Default: no limit.")
+  private double rate = Double.POSITIVE_INFINITY;
+
+  @Option(
+      names = "--lease-duration",
+      paramLabel = "DURATION",
+      description = "How long a leader may be silent before another takes over. Default: 15s.")
+  private Duration lease = Duration.ofSeconds(15);
+
+  @Option(
+      names = "--drain",
+      paramLabel = "DURATION",
+      description =
+          "How long a stop waits for running operations before it cancels them. Default: 20s.")
+  private Duration drain = Duration.ofSeconds(20);
+
+  @Option(
+      names = "--share-environment",
+      description =
+          "Let cluster provider configs, and providers without a config, take settings from this"
+              + " process's environment.")
+  private boolean shareEnvironment;
+
+  RunCommand(Invocation invocation) {
+    this.invocation = invocation;
+  }
+
+  @Override
+  public Integer call() throws InterruptedException {
+    if (parallelism < 1 || !(rate > 0) || poll.isZero() || lease.toSeconds() < 2) {
+      throw Failure.of(
+          "Invalid option",
+          "--parallelism, --rate and --poll must be more than zero, and --lease-duration at least"
+              + " 2s.");
+    }
+    Scope scope = options.scope(invocation);
+    try (Monitor monitor = listen.open();
+        KubernetesClient client = new KubernetesClientBuilder().withConfig(connection()).build()) {
+      new Controller(
+              client,
+              scope,
+              new Tuning(
+                  poll,
+                  parallelism,
+                  rate,
+                  lease,
+                  drain,
+                  shareEnvironment ? invocation.environment() : Map.of()),
+              monitor)
+          .run(!noInstall, invocation.stop());
+    }
+    return 0;
+  }
+
+  private Config connection() {
+    Config config;
+    try {
+      config =
+          kubeconfig == null
+              ? Config.autoConfigure(null)
+              : Config.fromKubeconfig(kubeconfig.toFile());
+    } catch (RuntimeException e) {
+      // The parser's message may quote a token.
+      throw Failure.of(
+          "Cannot read the kubeconfig",
+          "It is missing or malformed (" + e.getClass().getSimpleName() + ").");
+    }
+    // With nothing configured the client would try a default host name.
+    if (config.getCurrentContext() == null
+        && !invocation.environment().containsKey("KUBERNETES_SERVICE_HOST")) {
+      throw Failure.of(
+          "No cluster", "Set KUBECONFIG or --kubeconfig to a file with a current context.");
+    }
+    // A pass that fails is tried again by the scheduler, without holding a thread meanwhile.
+    config.setRequestRetryBackoffLimit(3);
+    return config;
+  }
+}

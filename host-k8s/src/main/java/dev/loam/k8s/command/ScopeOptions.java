@@ -1,0 +1,84 @@
+package dev.loam.k8s.command;
+
+import dev.loam.engine.host.Invocation;
+import dev.loam.engine.lifecycle.Failure;
+import dev.loam.k8s.controller.Scope;
+import dev.loam.k8s.kind.Kind;
+import java.util.ArrayList;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+/** The options that say which objects a controller looks after. */
+final class ScopeOptions {
+  private static final String LABEL = "[a-z0-9]([a-z0-9-]{0,61}[a-z0-9])?";
+
+  @Mixin KindOptions kinds;
+
+  @Option(
+      names = "--namespace",
+      paramLabel = "NAME",
+      description = "Where the controller keeps state and its Lease. Default: ${DEFAULT-VALUE}.")
+  private String home = "loam-system";
+
+  @Option(
+      names = "--watch",
+      split = ",",
+      paramLabel = "NAMESPACE",
+      description = "Only objects in these namespaces. Default: all.")
+  private List<String> namespaces = new ArrayList<>();
+
+  @Option(
+      names = "--selector",
+      split = ",",
+      paramLabel = "LABEL=VALUE",
+      description = "Only objects with these labels.")
+  private Map<String, String> selector = new TreeMap<>();
+
+  @Option(
+      names = "--shard",
+      paramLabel = "NAME",
+      description =
+          "Controllers of one name elect a leader. Default: a name made from the providers, kinds,"
+              + " namespaces and selector.")
+  private @Nullable String shard;
+
+  Scope scope(Invocation invocation) {
+    List<Kind> all = kinds.kinds(invocation);
+    if (all.isEmpty()) {
+      throw Failure.of("No kinds", "These providers have no resource types.");
+    }
+    List<String> watched =
+        namespaces.stream()
+            .map(name -> KindOptions.checked("--watch", name, LABEL))
+            .distinct()
+            .sorted()
+            .toList();
+    // Not from every kind, so that a provider's new release, with more of them, contends for the
+    // same Lease.
+    String facts =
+        List.of(
+                all.stream().map(Kind::group).distinct().toList(),
+                kinds.arguments().stream().sorted().toList(),
+                watched,
+                new TreeMap<>(selector))
+            .toString();
+    String name =
+        shard != null
+            ? KindOptions.checked("--shard", shard, "(?=.{1,40}$)" + LABEL)
+            : all.get(0).provider().name() + "-" + HexFormat.of().toHexDigits(facts.hashCode());
+    return new Scope(all, KindOptions.checked("--namespace", home, LABEL), watched, selector, name);
+  }
+
+  List<String> arguments(Scope scope) {
+    List<String> arguments = new ArrayList<>(kinds.arguments());
+    arguments.addAll(List.of("--namespace=" + scope.home(), "--shard=" + scope.shard()));
+    scope.namespaces().forEach(namespace -> arguments.add("--watch=" + namespace));
+    selector.forEach((label, value) -> arguments.add("--selector=" + label + "=" + value));
+    return arguments;
+  }
+}

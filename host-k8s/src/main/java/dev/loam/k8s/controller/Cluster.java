@@ -1,0 +1,258 @@
+package dev.loam.k8s.controller;
+
+import dev.loam.engine.lifecycle.Failure;
+import dev.loam.engine.value.Json;
+import dev.loam.engine.value.JsonObject;
+import dev.loam.k8s.kind.Crds;
+import dev.loam.k8s.kind.Kind;
+import dev.loam.schema.Value;
+import io.fabric8.kubernetes.api.model.EventBuilder;
+import io.fabric8.kubernetes.api.model.GenericKubernetesResource;
+import io.fabric8.kubernetes.api.model.GenericKubernetesResourceList;
+import io.fabric8.kubernetes.api.model.NamespaceBuilder;
+import io.fabric8.kubernetes.api.model.ObjectMeta;
+import io.fabric8.kubernetes.api.model.Secret;
+import io.fabric8.kubernetes.api.model.apiextensions.v1.CustomResourceDefinition;
+import io.fabric8.kubernetes.client.KubernetesClient;
+import io.fabric8.kubernetes.client.KubernetesClientException;
+import io.fabric8.kubernetes.client.dsl.MixedOperation;
+import io.fabric8.kubernetes.client.dsl.Resource;
+import io.fabric8.kubernetes.client.dsl.base.PatchContext;
+import io.fabric8.kubernetes.client.dsl.base.PatchType;
+import io.fabric8.kubernetes.client.dsl.base.ResourceDefinitionContext;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.UUID;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** The controller's calls to the API server, apart from those for state. */
+final class Cluster {
+  static final int NOT_FOUND = 404;
+  static final int CONFLICT = 409;
+
+  private static final Logger LOG = LoggerFactory.getLogger(Cluster.class);
+  private static final Pattern NAME = Pattern.compile("[a-z0-9]([a-z0-9.-]{0,251}[a-z0-9])?");
+  private static final int FORBIDDEN = 403;
+  private static final int LONGEST_EVENT = 1000;
+
+  final KubernetesClient client;
+
+  Cluster(KubernetesClient client) {
+    this.client = client;
+  }
+
+  /** Returns what went wrong, without the request, which may hold a Secret's data. */
+  static String describe(KubernetesClientException e) {
+    if (e.getStatus() != null && e.getStatus().getMessage() != null) {
+      return e.getStatus().getMessage();
+    }
+    return "the API server cannot be reached ("
+        + Stream.<Throwable>iterate(e, Objects::nonNull, Throwable::getCause)
+            .limit(5)
+            .reduce((outer, inner) -> inner)
+            .orElse(e)
+            .getClass()
+            .getSimpleName()
+        + ")";
+  }
+
+  /** A name from a spec goes into a URL, where it must stay one segment. */
+  static String checkedName(String name) {
+    if (!NAME.matcher(name).matches()) {
+      throw Failure.of(
+          "Invalid name", "\"" + name + "\" cannot be the name of a Kubernetes object.");
+    }
+    return name;
+  }
+
+  MixedOperation<
+          GenericKubernetesResource,
+          GenericKubernetesResourceList,
+          Resource<GenericKubernetesResource>>
+      objects(Kind kind) {
+    return client.genericKubernetesResources(
+        new ResourceDefinitionContext.Builder()
+            .withGroup(kind.group())
+            .withVersion(Kind.VERSION)
+            .withKind(kind.name())
+            .withPlural(kind.plural())
+            .withNamespaced(kind.isNamespaced())
+            .build());
+  }
+
+  private Resource<GenericKubernetesResource> object(Key key) {
+    return key.kind().isNamespaced()
+        ? objects(key.kind()).inNamespace(key.namespace()).withName(checkedName(key.name()))
+        : objects(key.kind()).withName(checkedName(key.name()));
+  }
+
+  /**
+   * Reads an object from the server, since acting on a cached one that has since been deleted would
+   * leak.
+   */
+  Optional<GenericKubernetesResource> get(Key key) {
+    return Optional.ofNullable(object(key).get());
+  }
+
+  Optional<Secret> secret(String namespace, String name) {
+    return Optional.ofNullable(
+        client.secrets().inNamespace(checkedName(namespace)).withName(checkedName(name)).get());
+  }
+
+  /** Adds or removes a finalizer, unless the object has changed since it was read. */
+  GenericKubernetesResource setFinalizer(
+      Key key, GenericKubernetesResource object, String finalizer, boolean present) {
+    if (object.getMetadata().getFinalizers().contains(finalizer) == present) {
+      return object;
+    }
+    List<String> finalizers =
+        Stream.concat(
+                object.getMetadata().getFinalizers().stream()
+                    .filter(other -> !other.equals(finalizer)),
+                present ? Stream.of(finalizer) : Stream.empty())
+            .toList();
+    return patchMetadata(
+        key,
+        object,
+        new JsonObject()
+            .put("finalizers", finalizers)
+            .put("resourceVersion", object.getMetadata().getResourceVersion()));
+  }
+
+  GenericKubernetesResource patchMetadata(
+      Key key, GenericKubernetesResource object, JsonObject metadata) {
+    String patch =
+        new JsonObject()
+            .put("metadata", metadata.put("uid", object.getMetadata().getUid()))
+            .toString();
+    return Objects.requireNonNullElse(
+        objects(key.kind()).resource(object).patch(PatchContext.of(PatchType.JSON_MERGE), patch),
+        object);
+  }
+
+  GenericKubernetesResource setStatus(Key key, GenericKubernetesResource object, Value status) {
+    GenericKubernetesResource changed = new GenericKubernetesResource();
+    changed.setApiVersion(object.getApiVersion());
+    changed.setKind(object.getKind());
+    // The status names the generation that it is about, so a newer spec is no reason to refuse it.
+    changed.setMetadata(
+        get(key)
+            .filter(latest -> latest.getMetadata().getUid().equals(object.getMetadata().getUid()))
+            .orElse(object)
+            .getMetadata());
+    changed.setAdditionalProperty("status", JsonObject.toJava(status));
+    return objects(key.kind()).resource(changed).updateStatus();
+  }
+
+  void event(GenericKubernetesResource object, boolean warning, String reason, String message) {
+    ObjectMeta about = object.getMetadata();
+    String now = Instant.now().truncatedTo(ChronoUnit.SECONDS).toString();
+    try {
+      client
+          .v1()
+          .events()
+          .inNamespace(about.getNamespace())
+          .resource(
+              new EventBuilder()
+                  .withNewMetadata()
+                  .withName("loam-" + UUID.randomUUID())
+                  .endMetadata()
+                  .withNewInvolvedObject()
+                  .withApiVersion(object.getApiVersion())
+                  .withKind(object.getKind())
+                  .withNamespace(about.getNamespace())
+                  .withName(about.getName())
+                  .withUid(about.getUid())
+                  .endInvolvedObject()
+                  .withType(warning ? "Warning" : "Normal")
+                  .withReason(reason)
+                  .withMessage(message.substring(0, Math.min(message.length(), LONGEST_EVENT)))
+                  .withFirstTimestamp(now)
+                  .withLastTimestamp(now)
+                  .withCount(1)
+                  .withNewSource()
+                  .withComponent("loam")
+                  .endSource()
+                  .build())
+          .create();
+    } catch (KubernetesClientException e) {
+      // A namespace that is being deleted refuses events, and the status says the same.
+      LOG.debug("Cannot record an event: {}", describe(e));
+    }
+  }
+
+  boolean isBeingUninstalled(Kind kind) {
+    CustomResourceDefinition crd = crd(kind).get();
+    return crd == null || crd.isMarkedForDeletion();
+  }
+
+  /** Waits until a kind is served, installing its CRD first if asked to. */
+  void establish(Kind kind, boolean install) throws InterruptedException {
+    CustomResourceDefinition crd = crd(kind).get();
+    if (crd != null
+        && !Crds.source(kind)
+            .equals(crd.getMetadata().getAnnotations().get(Crds.SOURCE_ANNOTATION))) {
+      throw Failure.of(
+          "Name clash",
+          "The CRD "
+              + kind.crdName()
+              + " exists, and was not made by Loam from "
+              + Crds.source(kind)
+              + ". Choose another --group-suffix.");
+    }
+    if (install) {
+      client
+          .resource(Json.print(Crds.definition(kind)))
+          .fieldManager("loam")
+          .forceConflicts()
+          .serverSideApply();
+    } else if (crd == null) {
+      throw Failure.of(
+          "Missing CRD",
+          kind.crdName() + " is not installed. Apply the output of the crds command.");
+    }
+    for (int tries = 0;
+        crd == null
+            || crd.getStatus() == null
+            || crd.getStatus().getConditions().stream()
+                .noneMatch(
+                    condition ->
+                        condition.getType().equals("Established")
+                            && condition.getStatus().equals("True"));
+        tries++) {
+      if (tries == 300) {
+        throw Failure.of(
+            "CRD not established",
+            kind.crdName()
+                + " is not being served. kubectl describe crd says why; another CRD may have one of"
+                + " its names.");
+      }
+      Thread.sleep(100);
+      crd = crd(kind).get();
+    }
+  }
+
+  private Resource<CustomResourceDefinition> crd(Kind kind) {
+    return client.apiextensions().v1().customResourceDefinitions().withName(kind.crdName());
+  }
+
+  void ensureNamespace(String name) {
+    try {
+      client
+          .namespaces()
+          .resource(new NamespaceBuilder().withNewMetadata().withName(name).endMetadata().build())
+          .create();
+    } catch (KubernetesClientException e) {
+      // Under its own RBAC the controller may not make namespaces, and is running in this one.
+      if (e.getCode() != CONFLICT && e.getCode() != FORBIDDEN) {
+        throw e;
+      }
+    }
+  }
+}

@@ -1,0 +1,181 @@
+package dev.loam.k8s.controller;
+
+import dev.loam.engine.lifecycle.Failure;
+import dev.loam.engine.reconcile.Policy;
+import dev.loam.engine.value.Durations;
+import dev.loam.engine.value.JsonObject;
+import dev.loam.k8s.kind.Kind;
+import dev.loam.schema.Type;
+import dev.loam.schema.Value;
+import io.fabric8.kubernetes.api.model.GenericKubernetesResource;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+
+/** A managed resource's object as it was read, with what its spec and annotations ask for. */
+final class Managed {
+  static final String FINALIZER = "loam.dev/managed";
+  static final String EXTERNAL_NAME = "loam.dev/external-name";
+  static final String APPROVE = "loam.dev/approve";
+
+  /** Says that there is state. It is not in the status, which a restore drops. */
+  static final String HAS_STATE = "loam.dev/has-state";
+
+  private static final String PAUSED = "loam.dev/paused";
+  private static final String POLL_INTERVAL = "loam.dev/poll-interval";
+
+  /** An argument that comes from another object. */
+  record Reference(String to, String group, String kind, String name, String field) {}
+
+  final Key key;
+  final GenericKubernetesResource object;
+  final Value spec;
+
+  Managed(Kind kind, GenericKubernetesResource object) {
+    this.key = Key.of(kind, object);
+    this.object = object;
+    spec = section(object, "spec");
+  }
+
+  static Value section(GenericKubernetesResource object, String name) {
+    return JsonObject.valueOf(object.getAdditionalProperties().get(name));
+  }
+
+  static String text(Value value, String fallback) {
+    return value.isPresent() ? value.asString() : fallback;
+  }
+
+  static List<Value> list(Value value) {
+    return value.hasElements() ? value.elements() : List.of();
+  }
+
+  Optional<String> annotation(String name) {
+    return Optional.ofNullable(object.getMetadata().getAnnotations().get(name))
+        .filter(value -> !value.isEmpty());
+  }
+
+  /**
+   * Returns what {@link #HAS_STATE} says, which a copy of the object under another name does not
+   * match.
+   */
+  String stateMark() {
+    return key.namespace() + "/" + key.name();
+  }
+
+  boolean hadState() {
+    return annotation(HAS_STATE).equals(Optional.of(stateMark()));
+  }
+
+  boolean isPaused() {
+    return annotation(PAUSED).filter("true"::equalsIgnoreCase).isPresent()
+        || spec.get("managementPolicies").equals(Value.tuple(List.of()));
+  }
+
+  boolean may(String action) {
+    Value policies = spec.get("managementPolicies");
+    return policies.isNull()
+        || policies.elements().contains(Value.of("*"))
+        || policies.elements().contains(Value.of(action));
+  }
+
+  boolean onlyObserves() {
+    return !may("Create") && !may("Update") && !may("Delete");
+  }
+
+  String replacementPolicy() {
+    return text(spec.get("replacementPolicy"), "Never");
+  }
+
+  Policy policy() {
+    return new Policy(
+        Set.of(),
+        spec.get("preventDestroy").equals(Value.of(true)),
+        Policy.OnRemove.DESTROY,
+        Set.of());
+  }
+
+  Optional<Duration> pollInterval() {
+    try {
+      return annotation(POLL_INTERVAL)
+          .map(Durations::parse)
+          .map(
+              interval ->
+                  Collections.min(
+                      List.of(
+                          Duration.ofDays(365),
+                          Collections.max(List.of(interval, Duration.ofSeconds(1))))));
+    } catch (IllegalArgumentException e) {
+      throw Failure.of("Invalid annotation", POLL_INTERVAL + " " + e.getMessage());
+    }
+  }
+
+  Key providerConfig() {
+    Value reference = spec.get("providerConfigRef");
+    Kind kind = key.kind().config(text(reference.get("kind"), Kind.CLUSTER_CONFIG));
+    return new Key(
+        kind, kind.isNamespaced() ? key.namespace() : "", text(reference.get("name"), "default"));
+  }
+
+  List<Reference> references() {
+    return list(spec.get("references")).stream()
+        .map(
+            reference -> {
+              Value from = reference.get("from");
+              return new Reference(
+                  reference.get("to").asString(),
+                  text(from.get("apiVersion"), key.kind().group()).split("/", 2)[0],
+                  from.get("kind").asString(),
+                  from.get("name").asString(),
+                  from.get("field").asString());
+            })
+        .toList();
+  }
+
+  /** Returns the name of each thing whose change this object must hear of. */
+  List<String> uses() {
+    List<String> used = new ArrayList<>(secretsIn(spec, key.namespace()));
+    used.add(providerConfig().toString());
+    references()
+        .forEach(
+            reference ->
+                used.add(
+                    reference.kind()
+                        + "."
+                        + reference.group()
+                        + "/"
+                        + key.namespace()
+                        + "/"
+                        + reference.name()));
+    return used;
+  }
+
+  static List<String> secretsIn(Value fields, String namespace) {
+    if (!fields.hasEntries()) {
+      return list(fields).stream()
+          .flatMap(element -> secretsIn(element, namespace).stream())
+          .toList();
+    }
+    List<String> found = new ArrayList<>();
+    fields
+        .entries()
+        .forEach(
+            (name, value) -> {
+              if ((name.endsWith("SecretRef") || name.equals("writeConnectionSecretToRef"))
+                  && value.hasEntries()
+                  && value.get("name").kind() == Type.Kind.STRING) {
+                found.add(
+                    Key.secret(
+                        namespace.isEmpty() && value.get("namespace").kind() == Type.Kind.STRING
+                            ? value.get("namespace").asString()
+                            : namespace,
+                        value.get("name").asString()));
+              } else {
+                found.addAll(secretsIn(value, namespace));
+              }
+            });
+    return found;
+  }
+}

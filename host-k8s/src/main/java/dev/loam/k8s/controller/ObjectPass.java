@@ -1,0 +1,467 @@
+package dev.loam.k8s.controller;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.loam.engine.lifecycle.Call;
+import dev.loam.engine.lifecycle.Failure;
+import dev.loam.engine.lifecycle.Instance;
+import dev.loam.engine.lifecycle.ResourceType;
+import dev.loam.engine.reconcile.Change;
+import dev.loam.engine.reconcile.ConfiguredProvider;
+import dev.loam.engine.reconcile.Held;
+import dev.loam.engine.reconcile.Outcome;
+import dev.loam.engine.reconcile.Reconciler;
+import dev.loam.engine.reconcile.ResourceRecord;
+import dev.loam.engine.reconcile.StoredObject;
+import dev.loam.engine.reconcile.Surroundings;
+import dev.loam.engine.value.Elements;
+import dev.loam.engine.value.Json;
+import dev.loam.engine.value.JsonObject;
+import dev.loam.k8s.kind.Fields;
+import dev.loam.schema.Type;
+import dev.loam.schema.Value;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.function.Function;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * One look at one object: it applies the object's policies, hands it to the reconciler, and reports
+ * back.
+ */
+final class ObjectPass implements Surroundings {
+  private static final Logger LOG = LoggerFactory.getLogger(ObjectPass.class);
+
+  /**
+   * How long another controller's create is taken to be possibly still running: an operation's
+   * default timeout.
+   */
+  private static final Duration TAKEOVER_WAIT = Duration.ofMinutes(20);
+
+  private final Controller controller;
+  private final Cluster cluster;
+  private final Memory memory;
+  private final Key key;
+  private final StatusDraft status;
+  private final Call call;
+  private final StateSecret state;
+  private Managed managed;
+  private Optional<Change> proposed = Optional.empty();
+  private Function<Value, Optional<String>> identity = value -> Optional.empty();
+
+  ObjectPass(Controller controller, Managed managed, Memory memory) {
+    this.controller = controller;
+    this.cluster = controller.cluster;
+    this.managed = managed;
+    this.memory = memory;
+    key = managed.key;
+    status = new StatusDraft(managed.object);
+    call = new Call(controller.abort);
+    state = new StateSecret(cluster, controller.scope.home(), key, controller.self);
+  }
+
+  /** Returns how soon the object needs another pass, if sooner than its next poll. */
+  Optional<Duration> run() {
+    Optional<Duration> again = Optional.empty();
+    try {
+      managed.pollInterval();
+      if (managed.isPaused()) {
+        report("paused", "ReconcilePaused", "");
+      } else if (managed.object.isMarkedForDeletion()) {
+        remove();
+        return again;
+      } else {
+        managed =
+            new Managed(
+                key.kind(), cluster.setFinalizer(key, managed.object, Managed.FINALIZER, true));
+        reconcile();
+      }
+      memory.failures = 0;
+    } catch (Held held) {
+      held.token().ifPresent(token -> status.pending(proposed, token));
+      boolean waiting = held.reason() == Held.Reason.WAITING;
+      report(waiting ? "waiting" : "held", reason(held), held.getMessage() + advice(held));
+      again = waiting ? Optional.of(held.recheck()) : again;
+    } catch (Failure failure) {
+      boolean mayOrphan = managed.object.isMarkedForDeletion();
+      report(
+          "failed",
+          "ReconcileError",
+          failure.errors().stream().map(Fields::describe).collect(joining("\n"))
+              + (mayOrphan
+                  ? "\n"
+                      + "To leave the external object behind, take Delete out of"
+                      + " spec.managementPolicies."
+                  : ""));
+      again = Optional.of(Controller.RETRIES.after(++memory.failures, failure.retryAfter()));
+    }
+    annotate();
+    status.write(cluster, managed);
+    return again;
+  }
+
+  private void reconcile() {
+    if (!managed.may("Observe")) {
+      throw Failure.of("Invalid managementPolicies", "They must include Observe or *.");
+    }
+    boolean known = state.load().filter(ResourceRecord::holdsAnything).isPresent();
+    Optional<String> externalName = managed.annotation(Managed.EXTERNAL_NAME);
+    if (externalName.isEmpty()) {
+      checkStateIsThere();
+    }
+    try (ConfiguredProvider provider = acquire()) {
+      Reconciler reconciler = new Reconciler(provider, key.kind().type(), state, this, call);
+      if (externalName.isPresent()
+          && (!known || state.load().flatMap(ResourceRecord::intent).isPresent())) {
+        adopt(reconciler, externalName.get(), provider);
+      }
+      Instance seen =
+          managed.may("Update")
+              ? provider.lifecycle().schema().resource(key.kind().type()).absent()
+              : reconciler.observe();
+      Optional<String> unsettled = Optional.empty();
+      boolean changed = false;
+      if (!seen.exists()) {
+        if (!managed.may("Create") && !managed.may("Update")) {
+          throw absent();
+        }
+        Outcome outcome =
+            reconciler.converge(
+                new Arguments(cluster, key.namespace()).desired(managed, controller.scope.kinds()));
+        seen = outcome.instance();
+        unsettled = memory.settling.after(outcome);
+        changed = announce(outcome.change());
+      }
+      status.observed(key.kind().schema(), seen.state());
+      status.ready(true, "Available");
+      ConnectionSecret.publish(cluster, managed, seen.state());
+      report(
+          unsettled.isEmpty() ? "ok" : "unsettled",
+          unsettled.isEmpty() ? "ReconcileSuccess" : "WillNotSettle",
+          unsettled.orElse(""));
+      memory.changesInARow = changed ? memory.changesInARow + 1 : 0;
+      if (memory.watch.follow(provider, seen, changed, controller.waker(key))) {
+        controller.waker(key).run();
+      }
+      if (state.load().filter(ResourceRecord::canRetire).isPresent()) {
+        retire(reconciler, changed);
+      }
+    }
+  }
+
+  /**
+   * The old half of a replacement goes on a later pass than the new one came, once its users have
+   * had theirs.
+   */
+  private void retire(Reconciler reconciler, boolean justReplaced) {
+    if (!justReplaced && controller.usersHaveSettled(key)) {
+      reconciler.retire();
+    }
+    controller.soon(key);
+  }
+
+  private ConfiguredProvider acquire() {
+    ConfiguredProvider provider = controller.configs.acquire(managed, call);
+    ResourceType type = provider.lifecycle().schema().resource(key.kind().type());
+    identity =
+        object ->
+            Optional.of(Elements.object(type.identity(), part -> object.get(part.name())))
+                .filter(
+                    parts ->
+                        !managed.onlyObserves()
+                            && parts.isWhollyKnown()
+                            && parts.entries().values().stream().anyMatch(Value::isPresent))
+                .map(parts -> provider.digestInTarget(type.name() + parts));
+    Function<ResourceRecord, Optional<String>> owned =
+        record -> record.current().flatMap(object -> identity.apply(Json.parse(object.state())));
+    state.owning(owned);
+    try {
+      // An object that was only observed until now becomes an owner here.
+      state
+          .load()
+          .flatMap(owned)
+          .filter(mine -> !state.owns(mine))
+          .ifPresent(
+              mine -> {
+                checkSoleOwner(mine);
+                state.claim(state.load().orElseThrow(), "");
+              });
+      return provider;
+    } catch (RuntimeException e) {
+      provider.close();
+      throw e;
+    }
+  }
+
+  private void adopt(Reconciler reconciler, String externalName, ConfiguredProvider provider) {
+    Instance found = reconciler.lookUp(externalName);
+    Optional<String> mine = identity.apply(found.state());
+    mine.ifPresent(this::checkSoleOwner);
+    reconciler.adopt(found, managed.policy());
+    // Two may have checked at once. Each has now written, so at least one sees the other.
+    if (mine.filter(state::anotherOwns).isPresent()) {
+      state.delete("");
+      throw Held.waiting(
+          "Another object is adopting the same external object.",
+          Controller.RETRIES.after(ThreadLocalRandom.current().nextInt(1, 4)));
+    }
+    cluster.event(
+        managed.object,
+        false,
+        "AdoptedExternalResource",
+        "Adopted " + externalName + " under " + provider.name());
+  }
+
+  private void checkSoleOwner(String wanted) {
+    if (state.anotherOwns(wanted)) {
+      // It does not say which, as that may be another tenant's.
+      throw Held.firmly(
+          Held.Reason.ALREADY_EXISTS,
+          "Another object already manages this external object. This one may only observe it.");
+    }
+  }
+
+  private void checkStateIsThere() {
+    if (managed.hadState() && state.load().isEmpty()) {
+      throw Held.firmly(
+          Held.Reason.OUTCOME_UNKNOWN,
+          "This object had an external object, but its state is gone from namespace "
+              + controller.scope.home()
+              + ". Restore the state, or set the annotation "
+              + Managed.EXTERNAL_NAME
+              + " to adopt the external object, or remove the annotation "
+              + Managed.HAS_STATE
+              + " to go on as if there were none.");
+    }
+  }
+
+  private void remove() {
+    status.ready(false, "Deleting");
+    memory.watch.close();
+    // The state stays, so that installing the CRD and the object again carries on where this left
+    // off.
+    if (!cluster.isBeingUninstalled(key.kind())) {
+      if (managed.may("Delete")) {
+        destroy();
+      }
+      if (managed.hadState()) {
+        // First, so that a crash after the next step does not look like lost state.
+        managed =
+            new Managed(
+                key.kind(),
+                cluster.patchMetadata(
+                    key,
+                    managed.object,
+                    new JsonObject()
+                        .put(
+                            "annotations", Map.of(Managed.HAS_STATE, Value.nullOf(Type.DYNAMIC)))));
+      }
+      state.delete("");
+    }
+    cluster.setFinalizer(key, managed.object, Managed.FINALIZER, false);
+  }
+
+  private void destroy() {
+    checkStateIsThere();
+    if (state.load().filter(ResourceRecord::holdsAnything).isEmpty()) {
+      return;
+    }
+    controller.users(key).stream()
+        .findFirst()
+        .ifPresent(
+            user -> {
+              throw Held.waiting(
+                  "It is not deleted while "
+                      + user.kind().name()
+                      + " "
+                      + user.name()
+                      + " refers to it.",
+                  controller.tuning.poll());
+            });
+    try (ConfiguredProvider provider = acquire()) {
+      Reconciler reconciler = new Reconciler(provider, key.kind().type(), state, this, call);
+      managed
+          .annotation(Managed.EXTERNAL_NAME)
+          .filter(name -> state.load().flatMap(ResourceRecord::intent).isPresent())
+          .ifPresent(name -> adopt(reconciler, name, provider));
+      reconciler.follow(managed.policy());
+      announce(reconciler.undo());
+    }
+  }
+
+  @Override
+  public void permit(Change change) {
+    proposed = Optional.of(change);
+    if (!controller.isLeading()) {
+      throw Held.waiting(
+          "This controller is no longer the leader.", controller.tuning.leaseDuration());
+    }
+    if (change.action() == Change.Action.DELETE) {
+      return;
+    }
+    boolean creates = change.action() != Change.Action.UPDATE;
+    status.observed(key.kind().schema(), change.before());
+    boolean usable =
+        change.before().isPresent()
+            && state
+                .load()
+                .flatMap(ResourceRecord::current)
+                .filter(StoredObject::tainted)
+                .isEmpty();
+    status.ready(usable, usable ? "Available" : "Unavailable");
+    if (creates && !managed.may("Create")) {
+      throw change.before().isNull()
+          ? absent()
+          : Failure.of("Cannot replace", "managementPolicies do not include Create.");
+    }
+    if (change.action() == Change.Action.REPLACE
+        && (managed.replacementPolicy().equals("Never") || !managed.may("Delete"))) {
+      String cause =
+          change.replacedBy().isEmpty()
+              ? "Its create failed half way, so it"
+              : "The change to "
+                  + change.replacedBy().stream()
+                      .map(path -> "spec.forProvider." + Fields.path(path))
+                      .collect(joining(", "));
+      throw Held.firmly(
+          Held.Reason.NEEDS_APPROVAL,
+          cause
+              + " needs a new external object. "
+              + (managed.may("Delete")
+                  ? "Set spec.replacementPolicy to DeleteFirst or CreateFirst to allow that."
+                  : "managementPolicies do not include Delete."));
+    }
+    if (StateSecret.compress(change.after().toString()).length > StateSecret.LARGEST_CHANGE) {
+      throw Failure.of(
+          "Too large",
+          "Its arguments are over "
+              + (StateSecret.LARGEST_CHANGE >> 10)
+              + " KiB when compressed, so its state might not fit in a Secret. Nothing was"
+              + " changed.");
+    }
+    ConnectionSecret.existing(cluster, managed);
+    identity
+        .apply(change.after())
+        .filter(mine -> !state.owns(mine))
+        .ifPresent(this::checkSoleOwner);
+    if (managed.spec.get("approvalPolicy").equals(Value.of("Manual"))
+        && !isApproved(change.token())) {
+      throw Held.untilApproved(
+          Held.Reason.NEEDS_APPROVAL,
+          "It waits for approval to " + change.action().verb() + ".",
+          change.token());
+    }
+    if (creates) {
+      status.ready(false, "Creating");
+      status.write(cluster, managed);
+    }
+  }
+
+  private Failure absent() {
+    status.observed(key.kind().schema(), Value.nullOf(Type.DYNAMIC));
+    status.ready(false, "Unavailable");
+    return Failure.of(
+        "No external object",
+        "There is none, and managementPolicies do not include Create. Name an existing one with the"
+            + " annotation "
+            + Managed.EXTERNAL_NAME
+            + ".");
+  }
+
+  private boolean announce(Change change) {
+    if (change.action() == Change.Action.NONE) {
+      return false;
+    }
+    String verb = change.action() == Change.Action.RECREATE ? "create" : change.action().verb();
+    String done = Character.toUpperCase(verb.charAt(0)) + verb.substring(1) + "d";
+    LOG.info("{}: {}d", key, verb);
+    cluster.event(
+        managed.object,
+        false,
+        done + "ExternalResource",
+        done
+            + " the external object"
+            + (change.action() == Change.Action.UPDATE
+                ? ": " + change.attributes().stream().map(Fields::camelCase).collect(joining(", "))
+                : ""));
+    call.warnings()
+        .forEach(
+            warning ->
+                cluster.event(managed.object, true, "ProviderWarning", Fields.describe(warning)));
+    controller.monitor.change(key.kind().type(), change.action().verb());
+    return true;
+  }
+
+  private void report(String phase, String reason, String message) {
+    memory.phase = phase;
+    if (status.synced(phase.equals("ok"), reason, message) && !phase.equals("ok")) {
+      LOG.info("{}: {} {}", key, reason, message);
+      cluster.event(
+          managed.object,
+          !phase.equals("paused") && !phase.equals("waiting"),
+          reason,
+          message.isEmpty() ? "Paused" : message);
+    }
+  }
+
+  /** Marks that there is state, and takes away an approval that has been used. */
+  private void annotate() {
+    Map<String, Value> changes = new HashMap<>();
+    if (!managed.hadState() && state.exists() && !managed.object.isMarkedForDeletion()) {
+      changes.put(Managed.HAS_STATE, Value.of(managed.stateMark()));
+    }
+    if ((memory.phase.equals("ok") || memory.phase.equals("unsettled"))
+        && managed.annotation(Managed.APPROVE).isPresent()) {
+      changes.put(Managed.APPROVE, Value.nullOf(Type.DYNAMIC));
+    }
+    if (!changes.isEmpty()) {
+      cluster.patchMetadata(key, managed.object, new JsonObject().put("annotations", changes));
+    }
+  }
+
+  private String reason(Held held) {
+    if (held.reason() == Held.Reason.NEEDS_APPROVAL && held.token().isEmpty()) {
+      return "ReplacementRefused";
+    }
+    String camel = Fields.camelCase(held.reason().name().toLowerCase(Locale.ROOT));
+    return Character.toUpperCase(camel.charAt(0)) + camel.substring(1);
+  }
+
+  private static String advice(Held held) {
+    String imports =
+        held.reason() == Held.Reason.OUTCOME_UNKNOWN || held.reason() == Held.Reason.ALREADY_EXISTS
+            ? " To import, set the annotation " + Managed.EXTERNAL_NAME + "."
+            : "";
+    return held.token()
+        .map(
+            token ->
+                imports + " To approve, set the annotation " + Managed.APPROVE + "=" + token + ".")
+        .orElse(held.getMessage().contains("Import it") ? imports : "");
+  }
+
+  @Override
+  public boolean isApproved(String token) {
+    return managed.annotation(Managed.APPROVE).stream()
+        .flatMap(tokens -> Arrays.stream(tokens.split(",")))
+        .anyMatch(given -> given.strip().equals(token));
+  }
+
+  @Override
+  public List<ResourceRecord> records() {
+    return state.siblings(managed.providerConfig().toString());
+  }
+
+  @Override
+  public boolean mayStillBeSent(ResourceRecord.Intent intent) {
+    return state.wasClaimedByAnother()
+        && Instant.now().isBefore(intent.startedAt().plus(TAKEOVER_WAIT));
+  }
+}

@@ -1,0 +1,100 @@
+package dev.loam.k8s.controller;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.loam.engine.lifecycle.Call;
+import dev.loam.engine.lifecycle.Failure;
+import dev.loam.engine.lifecycle.Throttle;
+import dev.loam.engine.reconcile.ConfiguredProvider;
+import dev.loam.engine.reconcile.ProviderPool;
+import dev.loam.k8s.kind.Fields;
+import dev.loam.schema.Schema;
+import dev.loam.schema.Type;
+import dev.loam.schema.Value;
+import io.fabric8.kubernetes.api.model.GenericKubernetesResource;
+import io.fabric8.kubernetes.api.model.HasMetadata;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+
+/**
+ * Starts the provider config that an object names, and keeps it from deletion while it is in use.
+ */
+final class ProviderConfigs implements AutoCloseable {
+  private final Cluster cluster;
+  private final Tuning tuning;
+  private final String finalizer;
+  private final ProviderPool pool = new ProviderPool();
+  private final Map<Key, Throttle> throttles = new ConcurrentHashMap<>();
+
+  ProviderConfigs(Cluster cluster, Scope scope, Tuning tuning) {
+    this.cluster = cluster;
+    this.tuning = tuning;
+    // Each shard sees only its own users, so each has its own say.
+    finalizer = "loam.dev/in-use-by-" + scope.shard();
+  }
+
+  /** Returns an object's running provider, which the caller must close. */
+  ConfiguredProvider acquire(Managed user, Call call) {
+    Key key = user.providerConfig();
+    String label = key.kind().name() + " " + key.name();
+    Schema schema = key.kind().schema();
+    Optional<GenericKubernetesResource> config = cluster.get(key);
+    boolean needed =
+        user.spec.get("providerConfigRef").isPresent()
+            || schema.attributes().stream()
+                .anyMatch(
+                    setting ->
+                        setting.isRequired()
+                            && setting
+                                .environmentVariable()
+                                .filter(tuning.environment()::containsKey)
+                                .isEmpty());
+    if (config.isEmpty() && needed) {
+      throw Failure.of("No provider config", label + " does not exist.");
+    }
+    Value spec =
+        config.map(found -> Managed.section(found, "spec")).orElse(Value.nullOf(Type.DYNAMIC));
+    if (spec.get("allowedNamespaces").isPresent()
+        && !spec.get("allowedNamespaces").elements().contains(Value.of(user.key.namespace()))) {
+      throw Failure.of(
+          "Not allowed",
+          label
+              + " does not list namespace "
+              + user.key.namespace()
+              + " in its allowedNamespaces.");
+    }
+    if (config.isPresent() && !config.get().isMarkedForDeletion()) {
+      cluster.setFinalizer(key, config.get(), finalizer, true);
+    }
+    call.throttledBy(throttles.computeIfAbsent(key, any -> new Throttle(tuning.rate())));
+    try {
+      // A tenant writes a namespaced config, and could point it at a server of their own to collect
+      // credentials.
+      return pool.acquire(
+          key.toString(),
+          key.kind().provider(),
+          new Arguments(cluster, key.namespace()).settings(schema, spec.get("settings")),
+          key.kind().isNamespaced() ? Map.of() : tuning.environment(),
+          call);
+    } catch (Failure e) {
+      throw Failure.of(
+          "Cannot use " + label, e.errors().stream().map(Fields::describe).collect(joining(" ")));
+    }
+  }
+
+  /** Lets a config that is being deleted go, once nothing uses it. */
+  void review(Key key, boolean inUse) {
+    Optional<GenericKubernetesResource> config = cluster.get(key);
+    if (!inUse && config.map(HasMetadata::isMarkedForDeletion).orElse(true)) {
+      config.ifPresent(found -> cluster.setFinalizer(key, found, finalizer, false));
+      pool.release(key.toString());
+      throttles.remove(key);
+    }
+  }
+
+  @Override
+  public void close() {
+    pool.close();
+  }
+}

@@ -1,0 +1,334 @@
+package dev.loam.k8s.controller;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.loam.engine.lifecycle.Backoff;
+import dev.loam.engine.lifecycle.Diagnostic;
+import dev.loam.engine.lifecycle.Failure;
+import dev.loam.engine.reconcile.RecordJson;
+import dev.loam.engine.reconcile.RecordSlot;
+import dev.loam.engine.reconcile.ResourceRecord;
+import dev.loam.engine.reconcile.StoredObject;
+import dev.loam.schema.AttributePath;
+import io.fabric8.kubernetes.api.model.ListOptionsBuilder;
+import io.fabric8.kubernetes.api.model.Secret;
+import io.fabric8.kubernetes.api.model.SecretBuilder;
+import io.fabric8.kubernetes.client.KubernetesClientException;
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.io.UncheckedIOException;
+import java.time.Duration;
+import java.util.Base64;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.Executor;
+import java.util.concurrent.Executors;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Function;
+import java.util.zip.GZIPInputStream;
+import java.util.zip.GZIPOutputStream;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * One object's record, in a Secret in the controller's namespace. Each write is a compare-and-swap,
+ * since a Lease does not stop a leader that was only frozen.
+ */
+final class StateSecret implements RecordSlot {
+  static final String TYPE = "loam.dev/state";
+
+  /** A Secret holds 1 MiB. A replacement stores two objects, and results are yet to come. */
+  static final int LARGEST_CHANGE = 400 << 10;
+
+  private static final Logger LOG = LoggerFactory.getLogger(StateSecret.class);
+  private static final String RECORD = "record.json.gz";
+  private static final String OBJECT_ANNOTATION = "loam.dev/object";
+  private static final String WRITER_ANNOTATION = "loam.dev/written-by";
+  private static final String CREATOR_ANNOTATION = "loam.dev/claimed-by";
+  private static final String CONFIG_LABEL = "loam.dev/provider-config";
+  private static final String OWNS_LABEL = "loam.dev/owns";
+  private static final Backoff PAUSES = new Backoff(Duration.ofMillis(200), Duration.ofSeconds(3));
+  private static final Executor ELSEWHERE =
+      Executors.newCachedThreadPool(
+          task -> {
+            Thread thread = new Thread(task, "loam-state");
+            thread.setDaemon(true);
+            return thread;
+          });
+
+  private final Cluster cluster;
+  private final String home;
+  private final Key key;
+  private final String self;
+  private Optional<Secret> secret;
+  private Function<ResourceRecord, Optional<String>> owned = record -> Optional.empty();
+  private boolean claimed;
+
+  StateSecret(Cluster cluster, String home, Key key, String self) {
+    this.cluster = cluster;
+    this.home = home;
+    this.key = key;
+    this.self = self;
+    secret = fetch();
+  }
+
+  private String name() {
+    return "loam-state-" + Key.digest(key.toString());
+  }
+
+  private Optional<Secret> fetch() {
+    return cluster.secret(home, name());
+  }
+
+  @Override
+  public Optional<ResourceRecord> load() {
+    return secret.map(StateSecret::record);
+  }
+
+  private static ResourceRecord record(Secret stored) {
+    String place = "Secret " + stored.getMetadata().getName();
+    try (InputStream in =
+        new GZIPInputStream(
+            new ByteArrayInputStream(
+                Base64.getDecoder().decode(stored.getData().getOrDefault(RECORD, ""))))) {
+      return RecordJson.parse(new String(in.readAllBytes(), UTF_8), place);
+    } catch (IOException e) {
+      throw Failure.of(
+          "Damaged state",
+          place
+              + " has no record that can be read. Nothing was changed; restore it from a backup.");
+    }
+  }
+
+  static byte[] compress(String text) {
+    ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+    try (OutputStream out = new GZIPOutputStream(bytes)) {
+      out.write(text.getBytes(UTF_8));
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+    return bytes.toByteArray();
+  }
+
+  /** Returns a sample of the records under one provider config. */
+  List<ResourceRecord> siblings(String providerConfig) {
+    return cluster
+        .client
+        .secrets()
+        .inNamespace(home)
+        .withLabel(CONFIG_LABEL, Key.digest(providerConfig))
+        .list(new ListOptionsBuilder().withLimit(100L).build())
+        .getItems()
+        .stream()
+        .map(StateSecret::record)
+        .toList();
+  }
+
+  /** Has each write say which external object this record owns. */
+  void owning(Function<ResourceRecord, Optional<String>> identity) {
+    owned = identity;
+  }
+
+  boolean exists() {
+    return secret.isPresent();
+  }
+
+  boolean owns(String identity) {
+    return secret
+        .filter(stored -> identity.equals(stored.getMetadata().getLabels().get(OWNS_LABEL)))
+        .isPresent();
+  }
+
+  boolean anotherOwns(String identity) {
+    return cluster
+        .client
+        .secrets()
+        .inNamespace(home)
+        .withLabel(OWNS_LABEL, identity)
+        .list()
+        .getItems()
+        .stream()
+        .anyMatch(other -> !other.getMetadata().getName().equals(name()));
+  }
+
+  boolean wasClaimedByAnother() {
+    return secret
+        .filter(
+            stored -> !self.equals(stored.getMetadata().getAnnotations().get(CREATOR_ANNOTATION)))
+        .isPresent();
+  }
+
+  @Override
+  public void claim(ResourceRecord record, String event) {
+    uninterruptibly(
+        () -> {
+          if (!swap(record, true, Map.of())) {
+            throw overtaken();
+          }
+          claimed = true;
+        });
+  }
+
+  @Override
+  public void save(ResourceRecord record, String event) {
+    uninterruptibly(
+        () -> {
+          Optional<ResourceRecord> base = load();
+          for (int failures = 1; ; failures++) {
+            try {
+              if (swap(record, false, Map.of()) || merge(base, record)) {
+                return;
+              }
+            } catch (KubernetesClientException e) {
+              if (!claimed || e.getCode() == 413 || e.getCode() == 422) {
+                throw e;
+              }
+              // This is the only copy of what was just done, so it waits out an outage of any
+              // length.
+              LOG.warn("Cannot save the outcome for {} yet: {}", key, Cluster.describe(e));
+              CompletableFuture.runAsync(
+                      () -> {},
+                      CompletableFuture.delayedExecutor(
+                          PAUSES.after(failures).toMillis(), TimeUnit.MILLISECONDS, ELSEWHERE))
+                  .join();
+            }
+          }
+        });
+  }
+
+  /**
+   * Deals with another controller's write since {@code base}. Returns false if ours should simply
+   * be tried again.
+   */
+  private boolean merge(Optional<ResourceRecord> base, ResourceRecord ours) {
+    if (!claimed) {
+      throw overtaken();
+    }
+    Optional<ResourceRecord> theirs = load();
+    Function<ResourceRecord, Object> objects =
+        record -> List.of(record.current(), record.intent(), record.deposed());
+    boolean created =
+        base.flatMap(ResourceRecord::intent).isPresent() && ours.current().isPresent();
+    if (theirs.map(objects).equals(base.map(objects))
+        || (created && theirs.filter(ResourceRecord::holdsAnything).isEmpty())) {
+      return false;
+    }
+    if (created
+        && !ours.current()
+            .map(StoredObject::state)
+            .equals(theirs.flatMap(ResourceRecord::current).map(StoredObject::state))) {
+      // It may be the same object seen at another moment, so it is kept for a person and never
+      // deleted.
+      String entry =
+          "unmatched-" + base.flatMap(ResourceRecord::intent).orElseThrow().key() + ".json.gz";
+      if (!swap(theirs.orElseThrow(), false, Map.of(entry, encode(ours)))) {
+        return merge(base, ours);
+      }
+      LOG.error(
+          "Another controller settled {} while this one was creating it. What this one made is in"
+              + " {} of Secret {}/{}; check for a duplicate.",
+          key,
+          entry,
+          home,
+          name());
+    }
+    claimed = false;
+    throw overtaken();
+  }
+
+  /** Returns whether the record was written. If it was not, this now has the other's version. */
+  private boolean swap(ResourceRecord record, boolean claiming, Map<String, String> extra) {
+    SecretBuilder next =
+        secret
+            .map(SecretBuilder::new)
+            .orElseGet(
+                () ->
+                    new SecretBuilder()
+                        .withType(TYPE)
+                        .withNewMetadata()
+                        .withNamespace(home)
+                        .withName(name())
+                        .endMetadata());
+    String write = UUID.randomUUID().toString();
+    Map<String, String> annotations =
+        new HashMap<>(Map.of(OBJECT_ANNOTATION, key.toString(), WRITER_ANNOTATION, write));
+    if (claiming) {
+      annotations.put(CREATOR_ANNOTATION, self);
+    }
+    Map<String, String> labels =
+        new HashMap<>(Map.of(CONFIG_LABEL, Key.digest(record.origin().provider())));
+    owned.apply(record).ifPresent(identity -> labels.put(OWNS_LABEL, identity));
+    next.addToData(RECORD, encode(record))
+        .addToData(extra)
+        .editMetadata()
+        .addToAnnotations(annotations)
+        .removeFromLabels(OWNS_LABEL)
+        .addToLabels(labels)
+        .endMetadata();
+    try {
+      var resource = cluster.client.secrets().inNamespace(home).resource(next.build());
+      secret = Optional.of(secret.isPresent() ? resource.update() : resource.create());
+      return true;
+    } catch (KubernetesClientException e) {
+      if (e.getCode() != Cluster.CONFLICT
+          && (e.getCode() != Cluster.NOT_FOUND || secret.isEmpty())) {
+        throw e;
+      }
+      secret = fetch();
+      // The client repeats a write whose answer was lost, and then conflicts with itself.
+      return secret
+          .filter(
+              stored -> write.equals(stored.getMetadata().getAnnotations().get(WRITER_ANNOTATION)))
+          .isPresent();
+    }
+  }
+
+  private static String encode(ResourceRecord record) {
+    return Base64.getEncoder().encodeToString(compress(RecordJson.print(record)));
+  }
+
+  @Override
+  public void delete(String event) {
+    secret.ifPresent(
+        stored ->
+            cluster
+                .client
+                .secrets()
+                .inNamespace(home)
+                .withName(name())
+                .lockResourceVersion(stored.getMetadata().getResourceVersion())
+                .delete());
+    secret = Optional.empty();
+  }
+
+  private static Failure overtaken() {
+    return new Failure(
+        List.of(
+            Diagnostic.error(
+                "Overtaken",
+                "Another controller wrote this object's state first.",
+                AttributePath.ROOT)),
+        Failure.Effect.RETRYABLE,
+        Duration.ZERO);
+  }
+
+  /** A checkpoint comes on the operation's thread, which a cancellation interrupts. */
+  private static void uninterruptibly(Runnable write) {
+    try {
+      CompletableFuture.runAsync(write, ELSEWHERE).join();
+    } catch (CompletionException e) {
+      if (e.getCause() instanceof KubernetesClientException refused) {
+        throw Failure.of("Cannot write the state", Cluster.describe(refused));
+      }
+      throw e.getCause() instanceof Failure failure ? failure : e;
+    }
+  }
+}

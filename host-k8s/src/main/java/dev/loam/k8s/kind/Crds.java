@@ -1,0 +1,388 @@
+package dev.loam.k8s.kind;
+
+import static dev.loam.k8s.kind.OpenApi.of;
+
+import dev.loam.engine.value.JsonObject;
+import dev.loam.schema.Attribute;
+import dev.loam.schema.Schema;
+import dev.loam.schema.Type;
+import dev.loam.schema.Value;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+
+/** The CustomResourceDefinition of each kind. */
+public final class Crds {
+  /**
+   * The annotation that says which type a CRD was made from, so that another's is never
+   * overwritten.
+   */
+  public static final String SOURCE_ANNOTATION = "loam.dev/source";
+
+  private static final Set<String> CEL_RESERVED =
+      Set.of(
+          "true",
+          "false",
+          "null",
+          "in",
+          "as",
+          "break",
+          "const",
+          "continue",
+          "else",
+          "for",
+          "function",
+          "if",
+          "import",
+          "let",
+          "loop",
+          "package",
+          "namespace",
+          "return",
+          "var",
+          "void",
+          "while");
+
+  private Crds() {}
+
+  /** Returns what {@link #SOURCE_ANNOTATION} says for a kind. */
+  public static String source(Kind kind) {
+    return kind.isResource() ? kind.type() : kind.provider().name();
+  }
+
+  /** Returns a kind's CRD. */
+  public static Value definition(Kind kind) {
+    Map<String, Object> properties =
+        new TreeMap<>(
+            Map.of(
+                "apiVersion",
+                of("string", ""),
+                "kind",
+                of("string", ""),
+                "metadata",
+                of("object", "")));
+    JsonObject version =
+        new JsonObject().put("name", Kind.VERSION).put("served", true).put("storage", true);
+    if (kind.isResource()) {
+      properties.putAll(Map.of("spec", spec(kind.schema()), "status", status(kind.schema())));
+      version
+          .put("subresources", Map.of("status", Map.of()))
+          .put("additionalPrinterColumns", columns(kind.schema()));
+      kind.schema().deprecation().ifPresent(advice -> version.put("deprecated", true));
+    } else {
+      properties.put("spec", settings(kind));
+    }
+    String description =
+        kind.isResource()
+            ? kind.schema().description()
+            : "Settings of provider " + kind.provider().name() + ".";
+    version.put(
+        "schema",
+        Map.of(
+            "openAPIV3Schema",
+            of(
+                "object",
+                description,
+                "properties",
+                properties,
+                "required",
+                kind.isResource() ? List.of("spec") : List.of())));
+    List<String> categories =
+        kind.isResource() ? List.of("loam", "managed", kind.provider().name()) : List.of("loam");
+    return new JsonObject()
+        .put("apiVersion", "apiextensions.k8s.io/v1")
+        .put("kind", "CustomResourceDefinition")
+        .put(
+            "metadata",
+            Map.of("name", kind.crdName(), "annotations", Map.of(SOURCE_ANNOTATION, source(kind))))
+        .put(
+            "spec",
+            Map.of(
+                "group",
+                kind.group(),
+                "scope",
+                kind.isNamespaced() ? "Namespaced" : "Cluster",
+                "versions",
+                List.of(version),
+                "names",
+                Map.of(
+                    "kind",
+                    kind.name(),
+                    "listKind",
+                    kind.name() + "List",
+                    "singular",
+                    kind.singular(),
+                    "plural",
+                    kind.plural(),
+                    "categories",
+                    categories)))
+        .build();
+  }
+
+  private static Map<String, Object> spec(Schema schema) {
+    Map<String, Object> from =
+        of(
+            "object",
+            "Another object in this namespace, which must be Ready.",
+            "required",
+            List.of("kind", "name", "field"),
+            "properties",
+            Map.of(
+                "apiVersion",
+                of("string", "Its API version, if it belongs to another provider."),
+                "kind",
+                of("string", "Its kind."),
+                "name",
+                of("string", "Its name."),
+                "field",
+                of("string", "A path under its status.atProvider, such as id.")));
+    Map<String, Object> reference =
+        of(
+            "object",
+            "",
+            "required",
+            List.of("to", "from"),
+            "properties",
+            Map.of(
+                "to",
+                of(
+                    "string",
+                    "A path under forProvider, such as rules[0].target.",
+                    "maxLength",
+                    256),
+                "from",
+                from));
+    Map<String, Object> properties = new TreeMap<>();
+    properties.put(
+        "forProvider",
+        OpenApi.ARGUMENTS.object(schema, "The arguments, which are enforced on every poll."));
+    properties.put(
+        "initProvider",
+        OpenApi.ARGUMENTS.object(schema, "Arguments that count only when the object is created."));
+    properties.put(
+        "references",
+        of(
+            "array",
+            "Arguments that are taken from other objects.",
+            "items",
+            reference,
+            "maxItems",
+            128));
+    properties.put("exact", exact("forProvider"));
+    properties.put(
+        "providerConfigRef",
+        of(
+            "object",
+            "The provider's settings. The default is the ClusterProviderConfig named default.",
+            "required",
+            List.of("name"),
+            "properties",
+            Map.of(
+                "kind",
+                of(
+                    "string",
+                    "The default is ClusterProviderConfig.",
+                    "enum",
+                    List.of(Kind.CONFIG, Kind.CLUSTER_CONFIG)),
+                "name",
+                of("string", "Its name."))));
+    properties.put(
+        "managementPolicies",
+        of(
+            "array",
+            "What the controller may do. The default is everything; without Delete the external"
+                + " object is orphaned.",
+            "maxItems",
+            6,
+            "items",
+            of(
+                "string",
+                "",
+                "maxLength",
+                16,
+                "enum",
+                List.of("*", "Observe", "Create", "Update", "Delete", "LateInitialize"))));
+    properties.put(
+        "replacementPolicy",
+        of(
+            "string",
+            "What to do when a change needs a new external object. The default is Never.",
+            "enum",
+            List.of("Never", "DeleteFirst", "CreateFirst")));
+    properties.put(
+        "approvalPolicy",
+        of(
+            "string",
+            "With Manual, each change waits in status.pendingChange for approval. The default is"
+                + " Automatic.",
+            "enum",
+            List.of("Automatic", "Manual")));
+    properties.put(
+        "preventDestroy", of("boolean", "Refuse to delete or replace the external object."));
+    properties.put(
+        "writeConnectionSecretToRef",
+        of(
+            "object",
+            "The Secret in this namespace that gets the sensitive results.",
+            "required",
+            List.of("name"),
+            "properties",
+            Map.of("name", of("string", "Its name."))));
+    List<Map<String, String>> rules =
+        schema.attributes().stream()
+            .filter(
+                attribute ->
+                    attribute.isRequired()
+                        && attribute.environmentVariable().isEmpty()
+                        && Character.isLetter(attribute.name().charAt(0)))
+            .map(Crds::requiredRule)
+            .toList();
+    return of(
+        "object", "What is wanted.", "properties", properties, "x-kubernetes-validations", rules);
+  }
+
+  /**
+   * A required argument can come from several places, and an object that is only observed needs
+   * none.
+   */
+  private static Map<String, String> requiredRule(Attribute attribute) {
+    String field = OpenApi.field(attribute);
+    String identifier = CEL_RESERVED.contains(field) ? "__" + field + "__" : field;
+    // CEL cannot see a field that has no type.
+    String given =
+        attribute.type().hasDynamic() && !attribute.isNested()
+            ? "true"
+            : "(has(self.forProvider) && has(self.forProvider."
+                + identifier
+                + ")) || (has(self.initProvider) && has(self.initProvider."
+                + identifier
+                + "))";
+    return Map.of(
+        "message",
+        "spec.forProvider." + field + " is required",
+        "rule",
+        given
+            + " || has(self.exact)"
+            + " || (has(self.references) && self.references.exists(r, r.to.startsWith('"
+            + Fields.camelCase(attribute.name())
+            + "'))) || (has(self.managementPolicies) && !self.managementPolicies.exists(p, p in"
+            + " ['*', 'Create', 'Update']))");
+  }
+
+  private static Map<String, Object> exact(String under) {
+    return of(
+        "object",
+        "Values with numbers that Kubernetes cannot hold exactly, as JSON text by their path under "
+            + under
+            + ".",
+        "additionalProperties",
+        of("string", ""));
+  }
+
+  private static Map<String, Object> settings(Kind kind) {
+    Map<String, Object> properties =
+        new TreeMap<>(
+            Map.of(
+                "settings",
+                (kind.isNamespaced() ? OpenApi.ARGUMENTS : OpenApi.CLUSTER_ARGUMENTS)
+                    .object(kind.schema(), "The provider's settings.")));
+    if (!kind.isNamespaced()) {
+      properties.put(
+          "allowedNamespaces",
+          of(
+              "array",
+              "The only namespaces whose objects may use this. If it is left out, all may.",
+              "items",
+              of("string", "")));
+    }
+    return of("object", "", "properties", properties);
+  }
+
+  private static Map<String, Object> status(Schema schema) {
+    Map<String, Object> text = of("string", "");
+    Map<String, Object> generation =
+        of("integer", "The generation of the spec that this is about.", "format", "int64");
+    Map<String, Object> condition =
+        of(
+            "object",
+            "",
+            "required",
+            List.of("type", "status"),
+            "properties",
+            Map.of(
+                "type",
+                text,
+                "status",
+                text,
+                "reason",
+                text,
+                "message",
+                text,
+                "lastTransitionTime",
+                of("string", "", "format", "date-time"),
+                "observedGeneration",
+                generation));
+    return of(
+        "object",
+        "What is observed.",
+        "properties",
+        Map.of(
+            "atProvider",
+                OpenApi.STATUS.object(
+                    schema,
+                    "The external object's arguments and results, without the sensitive ones."),
+            "exact", exact("atProvider"),
+            "omitted",
+                of("array", "The fields of atProvider that are too large to show.", "items", text),
+            "observedGeneration", generation,
+            "conditions",
+                of(
+                    "array",
+                    "Ready says whether the external object is usable, and Synced whether the last"
+                        + " pass worked.",
+                    "items",
+                    condition,
+                    "x-kubernetes-list-type",
+                    "map",
+                    "x-kubernetes-list-map-keys",
+                    List.of("type")),
+            "pendingChange",
+                of(
+                    "object",
+                    "What waits for approval. Set the annotation loam.dev/approve to its token.",
+                    "properties",
+                    Map.of(
+                        "action", text, "token", text, "diff", of("array", "", "items", text)))));
+  }
+
+  private static List<Map<String, Object>> columns(Schema schema) {
+    List<Map<String, Object>> columns = new ArrayList<>();
+    for (String condition : List.of("Synced", "Ready")) {
+      columns.add(
+          Map.of(
+              "name",
+              condition,
+              "type",
+              "string",
+              "jsonPath",
+              ".status.conditions[?(@.type=='" + condition + "')].status"));
+    }
+    if (schema.attribute("id").filter(id -> id.type().equals(Type.STRING)).isPresent()) {
+      columns.add(Map.of("name", "Id", "type", "string", "jsonPath", ".status.atProvider.id"));
+    }
+    columns.add(
+        Map.of(
+            "name",
+            "Message",
+            "type",
+            "string",
+            "priority",
+            1,
+            "jsonPath",
+            ".status.conditions[?(@.type=='Synced')].message"));
+    columns.add(Map.of("name", "Age", "type", "date", "jsonPath", ".metadata.creationTimestamp"));
+    return columns;
+  }
+}

@@ -1,0 +1,147 @@
+package dev.loam.k8s.kind;
+
+import dev.loam.engine.lifecycle.Failure;
+import dev.loam.engine.lifecycle.ProviderSource;
+import dev.loam.engine.value.Suggestion;
+import dev.loam.schema.Schema;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.regex.Pattern;
+
+/**
+ * One custom resource kind.
+ *
+ * @param type the resource type that it stands for, or empty for a provider config
+ */
+public record Kind(String group, String name, ProviderSource provider, String type) {
+  /** The one version of every kind. */
+  public static final String VERSION = "v1alpha1";
+
+  /** The kind of a provider's settings in one namespace. */
+  public static final String CONFIG = "ProviderConfig";
+
+  /** The kind of a provider's settings for many namespaces. */
+  public static final String CLUSTER_CONFIG = "ClusterProviderConfig";
+
+  /**
+   * Returns the kinds of some providers, with the provider configs that they need.
+   *
+   * @param wanted resource types or kinds; all if empty
+   * @throws Failure for a name that is unknown, or that two kinds would share
+   */
+  public static List<Kind> of(
+      Collection<ProviderSource> providers, String suffix, List<String> wanted) {
+    List<Kind> kinds = new ArrayList<>();
+    Set<String> names = new TreeSet<>();
+    for (ProviderSource provider : providers) {
+      String group = provider.name() + "." + suffix;
+      int before = kinds.size();
+      for (String type : provider.schema().resources().keySet()) {
+        String camel =
+            Fields.camelCase(type.replaceFirst("^" + Pattern.quote(provider.name() + "_"), ""));
+        Kind kind =
+            new Kind(
+                group, Character.toUpperCase(camel.charAt(0)) + camel.substring(1), provider, type);
+        names.addAll(List.of(type, kind.name));
+        if (wanted.isEmpty() || wanted.contains(type) || wanted.contains(kind.name)) {
+          kinds.add(kind);
+        }
+      }
+      if (kinds.size() > before) {
+        kinds.addAll(
+            List.of(
+                new Kind(group, CONFIG, provider, ""),
+                new Kind(group, CLUSTER_CONFIG, provider, "")));
+      }
+    }
+    wanted.stream()
+        .filter(name -> !names.contains(name))
+        .findFirst()
+        .ifPresent(
+            name -> {
+              throw Failure.of(
+                  "Unknown kind " + name, "No provider has it." + Suggestion.among(names, name));
+            });
+    refuseClashes(kinds);
+    return kinds;
+  }
+
+  private static void refuseClashes(List<Kind> kinds) {
+    Map<String, Kind> taken = new HashMap<>();
+    for (Kind kind : kinds) {
+      for (String name :
+          new TreeSet<>(List.of(kind.singular(), kind.plural(), kind.name, kind.name + "List"))) {
+        Kind other = taken.put(name + "." + kind.group, kind);
+        if (other != null) {
+          throw Failure.of(
+              "Name clash",
+              other.source()
+                  + " and "
+                  + kind.source()
+                  + " would both be called "
+                  + name
+                  + " in "
+                  + kind.group
+                  + ". Choose between them with --kinds.");
+        }
+      }
+    }
+  }
+
+  private String source() {
+    return isResource() ? type : "Loam's own " + name;
+  }
+
+  /** Returns whether this is a managed resource, and not a provider config. */
+  public boolean isResource() {
+    return !type.isEmpty();
+  }
+
+  /** Returns whether its objects are in namespaces. */
+  public boolean isNamespaced() {
+    return isResource() || name.equals(CONFIG);
+  }
+
+  /** Returns one of the provider config kinds in this kind's group. */
+  public Kind config(String configKind) {
+    return new Kind(group, configKind, provider, "");
+  }
+
+  /** Returns the schema of its arguments or settings. */
+  public Schema schema() {
+    return isResource() ? provider.schema().resource(type).schema() : provider.schema().settings();
+  }
+
+  /** Returns its group and version. */
+  public String apiVersion() {
+    return group + "/" + VERSION;
+  }
+
+  String singular() {
+    return name.toLowerCase(Locale.ROOT);
+  }
+
+  /** Returns the name in its URLs. */
+  public String plural() {
+    String singular = singular();
+    return singular.matches(".*[^aeiou]y")
+        ? singular.substring(0, singular.length() - 1) + "ies"
+        : singular + (singular.matches(".*(s|x|z|ch|sh)") ? "es" : "s");
+  }
+
+  /** Returns the name of its CRD. */
+  public String crdName() {
+    return plural() + "." + group;
+  }
+
+  @Override
+  public String toString() {
+    return name + "." + group;
+  }
+}

@@ -1,0 +1,191 @@
+package dev.loam.k8s.kind;
+
+import dev.loam.engine.lifecycle.Failure;
+import dev.loam.engine.value.Sensitivity;
+import dev.loam.schema.Attribute;
+import dev.loam.schema.Constraint;
+import dev.loam.schema.Nesting;
+import dev.loam.schema.Schema;
+import dev.loam.schema.Type;
+import dev.loam.schema.Value;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.StringJoiner;
+import java.util.TreeMap;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+
+/** Writes schemas as the structural OpenAPI that a CRD needs. */
+enum OpenApi {
+  /** A resource's arguments, or the settings of a namespaced provider config. */
+  ARGUMENTS,
+  /** The settings of a cluster provider config, whose Secrets say which namespace they are in. */
+  CLUSTER_ARGUMENTS,
+  /** What is observed. It is never validated, so it has no constraints. */
+  STATUS;
+
+  /**
+   * What Java's regular expressions have and Go's lack or read differently. Loam still checks
+   * those.
+   */
+  private static final Pattern JAVA_ONLY =
+      Pattern.compile("\\(\\?(?!:)|[*+?}]\\+|\\\\[^dDwWsSrnt\\W]|&&|\\{\\d*,?\\d{4}");
+
+  static Map<String, Object> of(String type, String description, Object... more) {
+    Map<String, Object> schema = new TreeMap<>(Map.of("type", type));
+    if (!description.isEmpty()) {
+      schema.put("description", description);
+    }
+    for (int i = 0; i < more.length; i += 2) {
+      schema.put((String) more[i], more[i + 1]);
+    }
+    return schema;
+  }
+
+  Map<String, Object> object(Schema schema, String description) {
+    Map<String, Object> properties = new TreeMap<>();
+    Map<String, String> sources = new HashMap<>();
+    for (Attribute attribute : schema.attributes()) {
+      boolean secret = Sensitivity.isSecret(attribute);
+      if (this == STATUS ? secret : attribute.isResult()) {
+        continue;
+      }
+      String field = field(attribute);
+      String other = sources.put(field, attribute.name());
+      if (other != null) {
+        throw Failure.of(
+            "Name clash",
+            "The attributes "
+                + other
+                + " and "
+                + attribute.name()
+                + " would both be the field "
+                + field
+                + ". Leave their type out with --kinds.");
+      }
+      properties.put(field, secret ? secretReference(attribute) : attribute(attribute));
+    }
+    return of("object", description, "properties", properties);
+  }
+
+  static String field(Attribute attribute) {
+    return Fields.camelCase(attribute.name())
+        + (Sensitivity.isSecret(attribute) ? Fields.SECRET_SUFFIX : "");
+  }
+
+  private Map<String, Object> secretReference(Attribute attribute) {
+    Map<String, Object> properties =
+        new TreeMap<>(
+            Map.of(
+                "name",
+                of("string", "The Secret."),
+                "key",
+                of(
+                    "string",
+                    "The key that holds the value. For a map of strings, leave it out to take the"
+                        + " whole Secret.")));
+    List<String> required =
+        new ArrayList<>(
+            attribute.type().equals(Type.map(Type.STRING))
+                ? List.of("name")
+                : List.of("name", "key"));
+    if (this == CLUSTER_ARGUMENTS) {
+      properties.put("namespace", of("string", "The Secret's namespace."));
+      required.add("namespace");
+    }
+    return of("object", describe(attribute), "properties", properties, "required", required);
+  }
+
+  private Map<String, Object> attribute(Attribute attribute) {
+    Map<String, Object> schema = type(attribute.type());
+    if (attribute.isNested()) {
+      Map<String, Object> object = object(attribute.nested(), "");
+      schema =
+          Fields.isSingle(attribute)
+              ? object
+              : attribute.nesting() == Nesting.MAP
+                  ? of("object", "", "additionalProperties", object)
+                  : of("array", "", "items", object);
+    }
+    if (this != STATUS) {
+      for (Constraint constraint : attribute.constraints()) {
+        addKeywords(schema, constraint.keywords(attribute.type()));
+      }
+    }
+    String description = describe(attribute);
+    if (!description.isEmpty()) {
+      schema.put("description", description);
+    }
+    return schema;
+  }
+
+  /** A default is only described, because the API server would write a real one into each spec. */
+  private String describe(Attribute attribute) {
+    StringJoiner text = new StringJoiner(" ").add(attribute.description());
+    if (this != STATUS) {
+      text.add(
+          attribute.isRequired()
+              ? "Required."
+              : attribute
+                  .defaultValue()
+                  .filter(fixed -> !Sensitivity.holdsSecret(attribute))
+                  .map(fixed -> "The default is " + fixed + ".")
+                  .orElse(""));
+      attribute.replaceRule().ifPresent(rule -> text.add("A change may need a replacement."));
+    }
+    attribute.deprecation().ifPresent(advice -> text.add("Deprecated: " + advice));
+    return text.toString().strip().replace("  ", " ");
+  }
+
+  @SuppressWarnings("unchecked") // This class made every map in the schema.
+  private static void addKeywords(Map<String, Object> schema, Map<String, Value> keywords) {
+    keywords.forEach(
+        (keyword, value) -> {
+          if (value.hasEntries() && schema.get(keyword) instanceof Map<?, ?> inner) {
+            addKeywords((Map<String, Object>) inner, value.entries());
+          } else if (!keyword.equals("pattern") || !JAVA_ONLY.matcher(value.asString()).find()) {
+            schema.put(keyword, value);
+          }
+        });
+  }
+
+  private static Map<String, Object> type(Type type) {
+    return switch (type.kind()) {
+      case STRING -> of("string", "");
+      case NUMBER -> of("number", "");
+      case BOOL -> of("boolean", "");
+      case LIST, SET -> of("array", "", "items", element(type));
+      case MAP -> of("object", "", "additionalProperties", type(type.element()));
+      case OBJECT ->
+          of(
+              "object",
+              "",
+              "properties",
+              type.attributes().entrySet().stream()
+                  .collect(
+                      Collectors.toMap(
+                          entry -> Fields.camelCase(entry.getKey()),
+                          entry -> type(entry.getValue()),
+                          (a, b) -> a)));
+      case TUPLE ->
+          of(
+              "array",
+              "",
+              "items",
+              element(Type.list(Type.DYNAMIC)),
+              "minItems",
+              type.elements().size(),
+              "maxItems",
+              type.elements().size());
+      case DYNAMIC -> new TreeMap<>(Map.of("x-kubernetes-preserve-unknown-fields", true));
+    };
+  }
+
+  private static Map<String, Object> element(Type list) {
+    Map<String, Object> element = type(list.element());
+    element.put("nullable", true);
+    return element;
+  }
+}

@@ -1,0 +1,33 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0">
+  <modelVersion>4.0.0</modelVersion>
+  <parent>
+    <groupId>dev.loam</groupId>
+    <artifactId>loam-parent</artifactId>
+    <version>0.1.0</version>
+  </parent>
+
+  <artifactId>loam-host-monitoring</artifactId>
+  <name>Loam monitoring</name>
+  <description>The health and Prometheus endpoints of the long-running hosts. Internal.</description>
+
+  <properties>
+    <loam.mayUse>dev.loam:loam-sdk-engine,io.prometheus:*</loam.mayUse>
+  </properties>
+
+  <dependencies>
+    <dependency>
+      <groupId>dev.loam</groupId>
+      <artifactId>loam-sdk-engine</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>io.prometheus</groupId>
+      <artifactId>prometheus-metrics-core</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.prometheus</groupId>
+      <artifactId>prometheus-metrics-exposition-textformats</artifactId>
+    </dependency>
+  </dependencies>
+</project>

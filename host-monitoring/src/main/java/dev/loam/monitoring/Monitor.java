@@ -1,0 +1,156 @@
+package dev.loam.monitoring;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.sun.net.httpserver.HttpExchange;
+import com.sun.net.httpserver.HttpServer;
+import io.prometheus.metrics.core.metrics.Counter;
+import io.prometheus.metrics.core.metrics.GaugeWithCallback;
+import io.prometheus.metrics.core.metrics.Histogram;
+import io.prometheus.metrics.expositionformats.PrometheusTextFormatWriter;
+import io.prometheus.metrics.model.registry.PrometheusRegistry;
+import java.io.IOException;
+import java.net.InetSocketAddress;
+import java.time.Duration;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * A host's health and metrics. Labels hold types and outcomes only, never a resource's name or
+ * values.
+ */
+public final class Monitor implements AutoCloseable {
+  private static final Logger LOG = LoggerFactory.getLogger(Monitor.class);
+
+  /** What a host reports when it is asked. */
+  public interface Subject {
+    /** Returns whether the host can do its work. A failing resource does not count against that. */
+    boolean isHealthy();
+
+    /** Returns how many resources are in each phase. */
+    Map<String, Long> resources();
+
+    /** Returns how many passes are due but have not started. */
+    int backlog();
+  }
+
+  private final @Nullable Endpoints endpoints;
+  private volatile @Nullable Subject subject;
+
+  /** Makes a monitor that nobody can ask, and that costs nothing. */
+  public Monitor() {
+    endpoints = null;
+  }
+
+  Monitor(InetSocketAddress address) throws IOException {
+    endpoints = new Endpoints(address);
+  }
+
+  /** Says that the host has started, and is ready from now on while it is healthy. */
+  public void ready(Subject started) {
+    subject = started;
+  }
+
+  /** Counts a pass over one resource. */
+  public void pass(String type, String result, Duration took) {
+    if (endpoints != null) {
+      endpoints.passes.labelValues(type, result).observe(took.toNanos() / 1e9);
+    }
+  }
+
+  /** Counts a change that was made. */
+  public void change(String type, String action) {
+    if (endpoints != null) {
+      endpoints.changes.labelValues(type, action).inc();
+    }
+  }
+
+  @Override
+  public void close() {
+    if (endpoints != null) {
+      endpoints.server.stop(0);
+      endpoints.threads.shutdownNow();
+    }
+  }
+
+  private final class Endpoints {
+    private final PrometheusRegistry registry = new PrometheusRegistry();
+    final Histogram passes =
+        Histogram.builder()
+            .name("loam_pass_seconds")
+            .help("Passes over one resource, by result.")
+            .labelNames("type", "result")
+            .classicOnly()
+            .withoutExemplars()
+            .register(registry);
+    final Counter changes =
+        Counter.builder()
+            .name("loam_changes_total")
+            .help("Changes made.")
+            .labelNames("type", "action")
+            .withoutExemplars()
+            .register(registry);
+    final ExecutorService threads = Executors.newFixedThreadPool(4);
+    final HttpServer server;
+
+    Endpoints(InetSocketAddress address) throws IOException {
+      GaugeWithCallback.builder()
+          .name("loam_resources")
+          .help("Resources by phase.")
+          .labelNames("phase")
+          .callback(
+              gauge ->
+                  started()
+                      .ifPresent(
+                          host ->
+                              host.resources()
+                                  .forEach(
+                                      (phase, count) -> gauge.call(count.doubleValue(), phase))))
+          .register(registry);
+      GaugeWithCallback.builder()
+          .name("loam_backlog")
+          .help("Passes that are due but have not started.")
+          .callback(gauge -> started().ifPresent(host -> gauge.call(host.backlog())))
+          .register(registry);
+      server = HttpServer.create(address, 0);
+      server.setExecutor(threads);
+      server.createContext(
+          "/healthz",
+          exchange -> verdict(exchange, started().map(Subject::isHealthy).orElse(true)));
+      server.createContext(
+          "/readyz",
+          exchange -> verdict(exchange, started().map(Subject::isHealthy).orElse(false)));
+      server.createContext(
+          "/metrics",
+          exchange -> {
+            try (exchange) {
+              PrometheusTextFormatWriter format = PrometheusTextFormatWriter.create();
+              exchange.getResponseHeaders().set("Content-Type", format.getContentType());
+              exchange.sendResponseHeaders(200, 0);
+              format.write(exchange.getResponseBody(), registry.scrape());
+            }
+          });
+      server.start();
+      LOG.info(
+          "Serving health and metrics on {}:{}",
+          address.getHostString(),
+          server.getAddress().getPort());
+    }
+
+    private Optional<Subject> started() {
+      return Optional.ofNullable(subject);
+    }
+
+    private void verdict(HttpExchange exchange, boolean good) throws IOException {
+      try (exchange) {
+        exchange.sendResponseHeaders(good ? 200 : 503, 0);
+        exchange.getResponseBody().write((good ? "ok\n" : "not ok\n").getBytes(UTF_8));
+      }
+    }
+  }
+}

@@ -1,0 +1,191 @@
+package dev.loam.agent;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.loam.agent.config.Inputs;
+import dev.loam.agent.converge.Job;
+import dev.loam.agent.converge.Listener;
+import dev.loam.agent.converge.Mode;
+import dev.loam.agent.converge.Settings;
+import dev.loam.agent.state.Status;
+import dev.loam.api.Provider;
+import dev.loam.engine.binding.DefinitionException;
+import dev.loam.engine.lifecycle.Cancellation;
+import dev.loam.engine.lifecycle.Failure;
+import dev.loam.engine.lifecycle.ProviderSource;
+import dev.loam.engine.provider.Definition;
+import dev.loam.monitoring.Monitor;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.ExecutionException;
+
+/**
+ * The polling agent, embedded. It reads the same configuration and state as {@code loam agent}, so
+ * commands such as {@code status} and {@code approve} work beside it. It logs through SLF4J.
+ */
+public final class Agent {
+  private final Inputs inputs;
+  private final Map<String, ProviderSource> providers;
+  private final Path state;
+
+  private Agent(Builder builder) {
+    inputs = new Inputs(builder.config, Map.copyOf(builder.variables), List.of(), System.getenv());
+    providers = Map.copyOf(builder.providers);
+    state = builder.state;
+  }
+
+  /** Starts describing an agent for a configuration file or directory, and a state file. */
+  public static Builder builder(Path config, Path state) {
+    return new Builder(config, state);
+  }
+
+  /**
+   * Reports what {@link #apply} would do.
+   *
+   * @throws AgentException if the configuration or the state cannot be used
+   */
+  public Report plan() throws InterruptedException {
+    return once(Mode.PLAN, false);
+  }
+
+  /**
+   * Converges once. A resource that fails is in the report.
+   *
+   * @throws AgentException if the configuration or the state cannot be used
+   */
+  public Report apply() throws InterruptedException {
+    return once(Mode.APPLY, false);
+  }
+
+  /**
+   * Removes every resource in the state.
+   *
+   * @throws AgentException if the configuration or the state cannot be used
+   */
+  public Report destroy() throws InterruptedException {
+    return once(Mode.APPLY, true);
+  }
+
+  /**
+   * Keeps converging in the background until the result is closed.
+   *
+   * @throws AgentException if the configuration or the state cannot be used
+   */
+  public Running start() throws InterruptedException {
+    Cancellation stop = new Cancellation();
+    CompletableFuture<Void> started = new CompletableFuture<>();
+    CompletableFuture<Void> ended = new CompletableFuture<>();
+    new Thread(
+            () -> {
+              try {
+                job(new Recorder(false)).run(new Monitor(), stop, () -> started.complete(null));
+                ended.complete(null);
+              } catch (InterruptedException | RuntimeException e) {
+                started.completeExceptionally(e);
+                ended.completeExceptionally(e);
+              }
+            },
+            "loam-agent")
+        .start();
+    try {
+      started.get();
+    } catch (ExecutionException e) {
+      throw new AgentException(requireNonNull(e.getCause()));
+    } catch (InterruptedException e) {
+      stop.cancel();
+      throw e;
+    }
+    return new Running(stop, ended);
+  }
+
+  private Report once(Mode mode, boolean destroy) throws InterruptedException {
+    Recorder recorder = new Recorder(true);
+    try {
+      Map<String, String> problems = new TreeMap<>();
+      job(recorder)
+          .once(mode, destroy, new Cancellation())
+          .forEach(
+              (address, status) -> {
+                if (status.phase() != Status.Phase.OK) {
+                  problems.put(address, status.message());
+                }
+              });
+      return new Report(recorder.changes, problems);
+    } catch (Failure e) {
+      throw new AgentException(e);
+    }
+  }
+
+  private Job job(Listener listener) {
+    return new Job(inputs, providers, state, Settings.DEFAULT, listener);
+  }
+
+  /** Collects the parts of an {@link Agent}. */
+  public static final class Builder {
+    private final Path config;
+    private final Path state;
+    private final Map<String, ProviderSource> providers = new HashMap<>();
+    private final Map<String, String> variables = new HashMap<>();
+
+    private Builder(Path config, Path state) {
+      this.config = config;
+      this.state = state;
+    }
+
+    /**
+     * Adds a provider.
+     *
+     * @throws AgentException for a mistake in its classes
+     */
+    public Builder provider(Provider provider) {
+      try {
+        providers.put(provider.name(), new Definition(provider, ""));
+      } catch (DefinitionException e) {
+        throw new AgentException(e);
+      }
+      return this;
+    }
+
+    /** Sets a variable, as {@code --var} does. */
+    public Builder variable(String name, String value) {
+      variables.put(name, value);
+      return this;
+    }
+
+    /** Returns the agent, which has not yet read anything. */
+    public Agent build() {
+      return new Agent(this);
+    }
+  }
+
+  /** An agent that is converging in the background. */
+  public static final class Running implements AutoCloseable {
+    private final Cancellation stop;
+    private final CompletableFuture<Void> ended;
+
+    private Running(Cancellation stop, CompletableFuture<Void> ended) {
+      this.stop = stop;
+      this.ended = ended;
+    }
+
+    /**
+     * Takes no more work, and returns once what was running has been recorded.
+     *
+     * @throws AgentException if the agent had failed, or an outcome could not be saved
+     */
+    @Override
+    public void close() {
+      stop.cancel();
+      try {
+        ended.join();
+      } catch (CompletionException e) {
+        throw new AgentException(requireNonNull(e.getCause()));
+      }
+    }
+  }
+}

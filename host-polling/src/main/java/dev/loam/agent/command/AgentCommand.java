@@ -1,0 +1,90 @@
+package dev.loam.agent.command;
+
+import dev.loam.agent.state.State;
+import dev.loam.engine.host.Invocation;
+import dev.loam.engine.lifecycle.Failure;
+import dev.loam.engine.value.Suggestion;
+import java.nio.file.Path;
+import java.util.Map;
+import java.util.concurrent.Callable;
+import picocli.CommandLine.Option;
+
+/** What each of the agent's commands has: a way to print for people or for scripts. */
+abstract class AgentCommand implements Callable<Integer> {
+  enum Color {
+    AUTO,
+    ALWAYS,
+    NEVER
+  }
+
+  final Invocation invocation;
+
+  @Option(names = "--json", description = "Print JSON, one value on each line.")
+  boolean json;
+
+  @Option(
+      names = "--color",
+      paramLabel = "auto|always|never",
+      description = "By default, only a terminal gets colour.")
+  private Color color = Color.AUTO;
+
+  AgentCommand(Invocation invocation) {
+    this.invocation = invocation;
+  }
+
+  abstract int run(Printer printer) throws InterruptedException;
+
+  @Override
+  public final Integer call() throws InterruptedException {
+    boolean terminal =
+        System.console() != null
+            && !invocation.environment().containsKey("NO_COLOR")
+            && !invocation.environment().getOrDefault("TERM", "dumb").equals("dumb");
+    Printer printer =
+        new Printer(invocation, json, color == Color.ALWAYS || (color == Color.AUTO && terminal));
+    try {
+      return run(printer);
+    } catch (Failure failure) {
+      failure
+          .errors()
+          .forEach(
+              error ->
+                  printer.problem(
+                      Printer.Tone.BAD,
+                      "Error: " + error,
+                      Printer.event("error").put("message", error.toString())));
+      return 1;
+    }
+  }
+
+  /** A command that works on a state file. */
+  abstract static class OnState extends AgentCommand {
+    @Option(
+        names = "--state",
+        required = true,
+        paramLabel = "FILE",
+        description = "The state file.")
+    Path stateFile;
+
+    OnState(Invocation invocation) {
+      super(invocation);
+    }
+
+    /** Locks the state file, which must exist. */
+    State lockState() {
+      return State.open(
+          stateFile,
+          () -> {
+            throw Failure.of("No state", "There is no state file at " + stateFile + ".");
+          });
+    }
+
+    static <T> T lookUp(Map<String, T> known, String name, String problem) {
+      T found = known.get(name);
+      if (found == null) {
+        throw Failure.of(name, problem + Suggestion.among(known.keySet(), name));
+      }
+      return found;
+    }
+  }
+}

@@ -1,0 +1,27 @@
+package dev.loam.agent.command;
+
+import dev.loam.engine.host.Host;
+import dev.loam.engine.host.Invocation;
+import java.util.List;
+import java.util.stream.Stream;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+
+/** Adds the {@code agent} commands to the launcher. */
+public final class AgentHost implements Host {
+  @Override
+  public Object command(Invocation invocation) {
+    CommandLine agent = new CommandLine(new Group());
+    Stream.of(
+            ConfigCommands.all(invocation),
+            ConvergeCommands.all(invocation),
+            StateCommands.all(invocation),
+            HoldCommands.all(invocation))
+        .flatMap(List::stream)
+        .forEach(agent::addSubcommand);
+    return agent;
+  }
+
+  @Command(name = "agent", description = "Keep the resources in a YAML configuration converged.")
+  private static final class Group {}
+}

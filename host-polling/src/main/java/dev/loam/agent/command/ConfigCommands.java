@@ -1,0 +1,72 @@
+package dev.loam.agent.command;
+
+import dev.loam.agent.config.Config;
+import dev.loam.agent.converge.Mode;
+import dev.loam.engine.host.Invocation;
+import dev.loam.engine.value.JsonObject;
+import java.util.List;
+import java.util.StringJoiner;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+
+/** The commands that read a configuration and touch nothing. */
+final class ConfigCommands {
+  private ConfigCommands() {}
+
+  static List<AgentCommand> all(Invocation invocation) {
+    return List.of(new Validate(invocation), new Picture(invocation));
+  }
+
+  @Command(name = "validate", description = "Check a configuration, without state or a connection.")
+  private static final class Validate extends AgentCommand {
+    @Mixin private ConfigOptions options;
+
+    Validate(Invocation invocation) {
+      super(invocation);
+    }
+
+    @Override
+    int run(Printer printer) {
+      Config config = Config.read(options.inputs(invocation), options.providers(invocation));
+      config
+          .warnings()
+          .forEach(warning -> new Narrator(printer, Mode.PLAN).warning(warning.toString()));
+      printer.print(
+          Printer.Tone.GOOD,
+          "The configuration is valid.",
+          Printer.event("valid").put("addresses", config.blocks().keySet()));
+      return 0;
+    }
+  }
+
+  @Command(
+      name = "graph",
+      description = "Print what depends on what, for Graphviz: ... | dot -Tsvg")
+  private static final class Picture extends AgentCommand {
+    @Mixin private ConfigOptions options;
+
+    Picture(Invocation invocation) {
+      super(invocation);
+    }
+
+    @Override
+    int run(Printer printer) {
+      StringJoiner dot = new StringJoiner("\n  ", "digraph loam {\n  rankdir=RL;\n  ", "\n}");
+      JsonObject edges = new JsonObject();
+      // An address has no character that needs an escape.
+      Config.read(options.inputs(invocation), options.providers(invocation))
+          .blocks()
+          .forEach(
+              (address, block) -> {
+                dot.add(
+                    "\"" + address + "\" [shape=" + (block.isData() ? "ellipse" : "box") + "];");
+                block
+                    .dependsOn()
+                    .forEach(other -> dot.add("\"" + address + "\" -> \"" + other + "\";"));
+                edges.put(address, block.dependsOn());
+              });
+      printer.print(Printer.Tone.PLAIN, dot.toString(), edges);
+      return 0;
+    }
+  }
+}

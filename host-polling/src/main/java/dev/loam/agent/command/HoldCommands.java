@@ -1,0 +1,132 @@
+package dev.loam.agent.command;
+
+import dev.loam.agent.converge.Mode;
+import dev.loam.agent.state.StateView;
+import dev.loam.agent.state.Status;
+import dev.loam.engine.host.Invocation;
+import dev.loam.engine.lifecycle.Failure;
+import dev.loam.engine.reconcile.Held;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+/** The commands that answer what the agent has held. A running agent acts on them at once. */
+final class HoldCommands {
+  private HoldCommands() {}
+
+  static List<AgentCommand> all(Invocation invocation) {
+    return List.of(new Approve(invocation), new Resolve(invocation));
+  }
+
+  @Command(name = "approve", description = "Let held changes go ahead, as status describes them.")
+  private static final class Approve extends AgentCommand.OnState {
+    @Parameters(arity = "0..*", paramLabel = "ADDRESS")
+    private List<String> addresses = new ArrayList<>();
+
+    @Option(names = "--all", description = "Approve everything that is waiting for approval.")
+    private boolean all;
+
+    Approve(Invocation invocation) {
+      super(invocation);
+    }
+
+    @Override
+    int run(Printer printer) {
+      if (all != addresses.isEmpty()) {
+        throw Failure.of("Nothing approved", "Give either addresses or --all.");
+      }
+      try (StateView state = new StateView(stateFile)) {
+        Map<String, Status> held = state.statuses();
+        held.values()
+            .removeIf(
+                status -> status.token().isEmpty() || status.isHeld(Held.Reason.OUTCOME_UNKNOWN));
+        List<StateView.Approval> approvals =
+            (all ? held.keySet() : addresses)
+                .stream()
+                    .map(
+                        address ->
+                            new StateView.Approval(
+                                lookUp(
+                                        held,
+                                        address,
+                                        "It is not waiting for approval. A create whose outcome is"
+                                            + " unknown needs resolve.")
+                                    .token(),
+                                address,
+                                ""))
+                    .toList();
+        state.approve(approvals);
+        approvals.forEach(
+            approval ->
+                printer.print(
+                    Printer.Tone.GOOD,
+                    approval.address() + ": approved",
+                    Printer.event("approved").put("address", approval.address())));
+        if (approvals.isEmpty()) {
+          new Narrator(printer, Mode.APPLY).notice("Nothing is waiting for approval.");
+        }
+      }
+      return 0;
+    }
+  }
+
+  @Command(name = "resolve", description = "Say what became of a create whose outcome is unknown.")
+  private static final class Resolve extends AgentCommand.OnState {
+    @Parameters(paramLabel = "ADDRESS")
+    private String address;
+
+    @Option(
+        names = "--id",
+        paramLabel = "ID",
+        description = "It made the object with this import id.")
+    private String id = "";
+
+    @Option(
+        names = "--not-created",
+        description = "It made nothing, or what it made has been deleted.")
+    private boolean notCreated;
+
+    Resolve(Invocation invocation) {
+      super(invocation);
+    }
+
+    @Override
+    int run(Printer printer) {
+      if (notCreated != id.isEmpty()) {
+        throw Failure.of("Nothing resolved", "Give either --id or --not-created.");
+      }
+      try (StateView state = new StateView(stateFile)) {
+        // A create that is still running has an intent too, and an answer given now would outlast
+        // it.
+        boolean running =
+            Optional.ofNullable(state.statuses().get(address))
+                .filter(status -> status.phase() == Status.Phase.CHANGING)
+                .isPresent();
+        String token =
+            lookUp(state.records(), address, "It is not in the state.")
+                .outcomeToken()
+                .filter(any -> !running)
+                .orElseThrow(
+                    () ->
+                        Failure.of(
+                            address,
+                            running
+                                ? "Its create may still be running. If the agent has died, apply"
+                                    + " first."
+                                : "It has no create whose outcome is unknown."));
+        state.approve(List.of(new StateView.Approval(token, address, id)));
+      }
+      printer.print(
+          Printer.Tone.GOOD,
+          address
+              + ": a running agent, or the next apply, will "
+              + (notCreated ? "create it." : "import " + id + "."),
+          Printer.event("resolved").put("address", address));
+      return 0;
+    }
+  }
+}

@@ -1,0 +1,248 @@
+package dev.loam.agent.command;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.loam.agent.state.State;
+import dev.loam.agent.state.StateView;
+import dev.loam.agent.state.Status;
+import dev.loam.engine.host.Invocation;
+import dev.loam.engine.lifecycle.Failure;
+import dev.loam.engine.log.Redactor;
+import dev.loam.engine.reconcile.ResourceRecord;
+import dev.loam.engine.reconcile.StoredObject;
+import dev.loam.engine.value.Json;
+import dev.loam.engine.value.JsonObject;
+import dev.loam.schema.Type;
+import dev.loam.schema.Value;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Parameters;
+
+/** The commands that look at a state file or edit its records, with no provider. */
+final class StateCommands {
+  private static final String NOT_IN_STATE = "It is not in the state.";
+
+  private StateCommands() {}
+
+  static List<AgentCommand> all(Invocation invocation) {
+    return List.of(
+        new ShowStatus(invocation),
+        new ShowOutput(invocation),
+        new Audit(invocation),
+        new Backup(invocation),
+        new Forget(invocation),
+        new Replace(invocation));
+  }
+
+  @Command(name = "status", description = "Show how each resource stood when an agent last looked.")
+  private static final class ShowStatus extends AgentCommand.OnState {
+    ShowStatus(Invocation invocation) {
+      super(invocation);
+    }
+
+    @Override
+    int run(Printer printer) {
+      try (StateView state = new StateView(stateFile)) {
+        Map<String, Status> statuses = state.statuses();
+        Map<String, ResourceRecord> records = state.records();
+        records
+            .keySet()
+            .forEach(address -> statuses.putIfAbsent(address, Status.of(Status.Phase.PENDING, "")));
+        int width = statuses.keySet().stream().mapToInt(String::length).max().orElse(0);
+        statuses.forEach(
+            (address, status) -> {
+              Optional<ResourceRecord> record = Optional.ofNullable(records.get(address));
+              Map<String, Boolean> marks =
+                  new TreeMap<>(
+                      Map.of(
+                          "protected",
+                              record.filter(stored -> stored.policy().protect()).isPresent(),
+                          "tainted",
+                              record
+                                  .flatMap(ResourceRecord::current)
+                                  .filter(StoredObject::tainted)
+                                  .isPresent(),
+                          "create_unsettled", record.flatMap(ResourceRecord::intent).isPresent()));
+              JsonObject asJson =
+                  new JsonObject()
+                      .put("address", address)
+                      .put("phase", status.phase().label())
+                      .put("message", status.message());
+              marks.forEach(asJson::put);
+              String notes =
+                  marks.entrySet().stream()
+                      .filter(Map.Entry::getValue)
+                      .map(mark -> "(" + mark.getKey().replace('_', ' ') + ") ")
+                      .collect(joining());
+              printer.print(
+                  status.phase().isStuck() ? Printer.Tone.BAD : Printer.Tone.PLAIN,
+                  (address
+                          + " ".repeat(width - address.length() + 2)
+                          + status.phase().label()
+                          + "  "
+                          + notes
+                          + status.message().replace('\n', ' '))
+                      .strip(),
+                  asJson);
+            });
+      }
+      return 0;
+    }
+  }
+
+  @Command(
+      name = "output",
+      description = "Show the outputs. A sensitive one is shown only when it is named.")
+  private static final class ShowOutput extends AgentCommand.OnState {
+    @Parameters(
+        arity = "0..1",
+        paramLabel = "NAME",
+        description = "Print just this value; a string is printed bare.")
+    private @Nullable String name;
+
+    ShowOutput(Invocation invocation) {
+      super(invocation);
+    }
+
+    @Override
+    int run(Printer printer) {
+      try (StateView state = new StateView(stateFile)) {
+        if (name != null) {
+          Value value = lookUp(state.outputs(), name, "There is no such output.").value();
+          printer.painted(
+              value.isPresent() && value.kind() == Type.Kind.STRING
+                  ? value.asString()
+                  : Json.print(value),
+              Json.print(value));
+          return 0;
+        }
+        state
+            .outputs()
+            .forEach(
+                (each, output) ->
+                    printer.print(
+                        Printer.Tone.PLAIN,
+                        each + " = " + (output.sensitive() ? Redactor.MASK : output.value()),
+                        new JsonObject()
+                            .put("name", each)
+                            .put("sensitive", output.sensitive())
+                            .put("value", output.sensitive() ? null : output.value())));
+      }
+      return 0;
+    }
+  }
+
+  @Command(name = "audit", description = "Show every change that was made, oldest first.")
+  private static final class Audit extends AgentCommand.OnState {
+    Audit(Invocation invocation) {
+      super(invocation);
+    }
+
+    @Override
+    int run(Printer printer) {
+      try (StateView state = new StateView(stateFile)) {
+        state.auditLog(
+            entry ->
+                printer.print(
+                    Printer.Tone.PLAIN,
+                    entry.at() + "  " + entry.address() + "  " + entry.event(),
+                    new JsonObject()
+                        .put("at", entry.at())
+                        .put("address", entry.address())
+                        .put("event", entry.event())));
+      }
+      return 0;
+    }
+  }
+
+  @Command(
+      name = "backup",
+      description = "Write a consistent copy of the state, which is itself a state file.")
+  private static final class Backup extends AgentCommand.OnState {
+    @Parameters(paramLabel = "COPY", description = "A file that does not exist yet.")
+    private Path copy;
+
+    Backup(Invocation invocation) {
+      super(invocation);
+    }
+
+    @Override
+    int run(Printer printer) {
+      try (StateView state = new StateView(stateFile)) {
+        state.backUp(copy);
+      }
+      printer.print(
+          Printer.Tone.GOOD,
+          "Wrote " + copy + ".",
+          Printer.event("backup").put("file", copy.toString()));
+      return 0;
+    }
+  }
+
+  @Command(name = "forget", description = "Stop managing an object, and leave it as it is.")
+  private static final class Forget extends AgentCommand.OnState {
+    @Parameters(arity = "1..*", paramLabel = "ADDRESS")
+    private List<String> addresses;
+
+    Forget(Invocation invocation) {
+      super(invocation);
+    }
+
+    @Override
+    int run(Printer printer) {
+      try (State state = lockState()) {
+        addresses.forEach(address -> lookUp(state.records(), address, NOT_IN_STATE));
+        for (String address : addresses) {
+          state.slot(address).delete("forgotten");
+          state.clearStatus(address);
+          printer.print(
+              Printer.Tone.GOOD,
+              address
+                  + ": forgotten. If it is still in the configuration, the next apply creates"
+                  + " another.",
+              Printer.event("forgotten").put("address", address));
+        }
+      }
+      return 0;
+    }
+  }
+
+  @Command(name = "replace", description = "Have the next apply or run replace an object.")
+  private static final class Replace extends AgentCommand.OnState {
+    @Parameters(paramLabel = "ADDRESS")
+    private String address;
+
+    Replace(Invocation invocation) {
+      super(invocation);
+    }
+
+    @Override
+    int run(Printer printer) {
+      try (State state = lockState()) {
+        ResourceRecord record = lookUp(state.records(), address, NOT_IN_STATE);
+        if (record.current().isEmpty() || record.policy().protect()) {
+          throw Failure.of(
+              address,
+              record.policy().protect()
+                  ? "It is protected. Apply it with prevent_destroy: false first."
+                  : "It has no object to replace.");
+        }
+        state
+            .slot(address)
+            .claim(
+                record.withCurrent(record.current().map(StoredObject::taint)),
+                "marked for replacement");
+      }
+      printer.print(
+          Printer.Tone.GOOD,
+          address + ": the next apply or run will replace it.",
+          Printer.event("tainted").put("address", address));
+      return 0;
+    }
+  }
+}

@@ -1,0 +1,50 @@
+package dev.loam.agent.config;
+
+import dev.loam.engine.reconcile.Desired;
+import dev.loam.engine.reconcile.Policy;
+import java.util.Collections;
+import java.util.Optional;
+import java.util.Set;
+
+/**
+ * One resource or data source in the configuration.
+ *
+ * @param dependsOn what it must come after, for any reason
+ * @param importId the existing object to adopt if none is managed yet
+ */
+public record Block(
+    String address,
+    String type,
+    boolean isData,
+    ProviderBlock provider,
+    Body body,
+    Set<String> dependsOn,
+    Options options,
+    Optional<String> importId) {
+
+  Block dependingOn(Set<String> all) {
+    return new Block(
+        address, type, isData, provider, body, Collections.unmodifiableSet(all), options, importId);
+  }
+
+  /** Returns what the reconciler should make of this block. */
+  public Desired desired(Scope scope) {
+    return new Desired(
+        body.evaluate(scope), policy(), options.ignoreChanges(), options.createBeforeDestroy());
+  }
+
+  /** Returns what must still hold once this block is gone. */
+  public Policy policy() {
+    return new Policy(dependsOn, options.preventDestroy(), options.onRemove(), body.sensitive());
+  }
+
+  /** Returns whether a pass over either would do the same. */
+  public boolean saysSameAs(Block other) {
+    return body.saysSameAs(other.body)
+        && dependsOn.equals(other.dependsOn)
+        && options.equals(other.options)
+        && importId.equals(other.importId)
+        && provider.name().equals(other.provider.name())
+        && provider.body().saysSameAs(other.provider.body());
+  }
+}

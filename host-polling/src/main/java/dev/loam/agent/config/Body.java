@@ -1,0 +1,129 @@
+package dev.loam.agent.config;
+
+import dev.loam.engine.lifecycle.Call;
+import dev.loam.engine.lifecycle.Diagnostic;
+import dev.loam.engine.lifecycle.Failure;
+import dev.loam.engine.value.Configs;
+import dev.loam.engine.value.Sensitivity;
+import dev.loam.schema.AttributePath;
+import dev.loam.schema.Schema;
+import dev.loam.schema.Type;
+import dev.loam.schema.Value;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+
+/** The arguments of one block, with the lines that they came from. */
+public final class Body {
+  private final String owner;
+  private final Place place;
+  private final Syntax.Mapping syntax;
+  private final Schema schema;
+  private final Expression.MapOf arguments;
+  private Set<Expression.Reference> secretReferences = Set.of();
+
+  Body(
+      String owner, Place place, Syntax.Mapping syntax, Schema schema, Expression.MapOf arguments) {
+    this.owner = owner;
+    this.place = place;
+    this.syntax = syntax;
+    this.schema = schema;
+    this.arguments = arguments;
+  }
+
+  /** Returns the schema that the arguments follow. */
+  public Schema schema() {
+    return schema;
+  }
+
+  Place place() {
+    return place;
+  }
+
+  /** Returns the addresses that the arguments refer to. */
+  public Set<String> references() {
+    return arguments
+        .references()
+        .map(Expression.Reference::address)
+        .collect(Collectors.toCollection(TreeSet::new));
+  }
+
+  /** Notes which references reach a secret, once that is settled for all that they refer to. */
+  void markSecrets(Predicate<Expression.Reference> secret) {
+    secretReferences =
+        arguments.references().filter(secret).collect(Collectors.toUnmodifiableSet());
+  }
+
+  /** Returns the arguments that are secret because of where their values come from. */
+  public Set<String> sensitive() {
+    return arguments.entries().entrySet().stream()
+        .filter(entry -> entry.getValue().isSensitive(secretReferences::contains))
+        .map(Map.Entry::getKey)
+        .collect(Collectors.toUnmodifiableSet());
+  }
+
+  /** Returns the configuration as a value of the schema's type. */
+  public Value evaluate(Scope scope) {
+    Map<String, Value> values = new HashMap<>();
+    arguments
+        .entries()
+        .forEach(
+            (name, argument) -> {
+              try {
+                values.put(name, argument.evaluate(scope, secretReferences::contains));
+              } catch (Failure e) {
+                throw Failure.invalid(AttributePath.of(name), e.errors().get(0).detail());
+              }
+            });
+    return Configs.conform(schema, Value.object(values));
+  }
+
+  /** Returns the configuration with an unknown for each reference. */
+  public Value withoutReferences(Call call) {
+    return evaluate(
+        new Scope() {
+          @Override
+          public Value valueOf(String address) {
+            return Value.unknown(Type.DYNAMIC);
+          }
+
+          @Override
+          public void hide(Value secret) {
+            call.hiding(Sensitivity.texts(secret));
+          }
+        });
+  }
+
+  /** Returns a diagnostic that starts with the file and line that it is about. */
+  public Diagnostic locate(Diagnostic diagnostic) {
+    Place found = place;
+    Syntax at = syntax;
+    for (AttributePath.Step step : diagnostic.path().steps()) {
+      String key =
+          step instanceof AttributePath.ToAttribute to
+              ? to.name()
+              : step instanceof AttributePath.ToKey to ? to.key() : null;
+      if (key != null
+          && at instanceof Syntax.Mapping mapping
+          && mapping.entries().containsKey(key)) {
+        found = mapping.entries().get(key).place();
+        at = mapping.entries().get(key).value();
+      } else if (step instanceof AttributePath.ToIndex to && to.index() < at.oneOrMany().size()) {
+        at = at.oneOrMany().get(to.index());
+        found = at.place();
+      } else {
+        break;
+      }
+    }
+    return new Diagnostic(
+        diagnostic.isError(), found + ": " + owner, diagnostic.toString(), AttributePath.ROOT);
+  }
+
+  /** Returns whether both say the same, wherever they stand. */
+  public boolean saysSameAs(Body other) {
+    return arguments.equals(other.arguments) && secretReferences.equals(other.secretReferences);
+  }
+}

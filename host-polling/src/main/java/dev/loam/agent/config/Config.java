@@ -1,0 +1,58 @@
+package dev.loam.agent.config;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.loam.engine.lifecycle.Diagnostic;
+import dev.loam.engine.lifecycle.Failure;
+import dev.loam.engine.lifecycle.ProviderSource;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+
+/**
+ * A configuration that has been read and checked.
+ *
+ * @param blocks by address, each after all that it depends on
+ * @param moves new addresses by old
+ * @param saysWhatToManage whether it has a {@code resource} map, even an empty one
+ */
+public record Config(
+    Map<String, Block> blocks,
+    Map<String, ProviderBlock> providers,
+    Map<String, Output> outputs,
+    Map<String, String> moves,
+    List<Diagnostic> warnings,
+    boolean saysWhatToManage) {
+
+  /**
+   * Reads a configuration.
+   *
+   * @throws Failure with the file, line and cause of each mistake
+   */
+  public static Config read(Inputs inputs, Map<String, ProviderSource> providers) {
+    return new ConfigReader(inputs, providers).read();
+  }
+
+  /** Returns this with no resources, and only the data sources that providers' settings need. */
+  public Config withNothingWanted() {
+    Set<String> needed = new HashSet<>();
+    Deque<String> toVisit =
+        providers.values().stream()
+            .flatMap(provider -> provider.body().references().stream())
+            .collect(Collectors.toCollection(ArrayDeque::new));
+    while (!toVisit.isEmpty()) {
+      Block block = requireNonNull(blocks.get(toVisit.pop()));
+      if (block.isData() && needed.add(block.address())) {
+        toVisit.addAll(block.dependsOn());
+      }
+    }
+    Map<String, Block> kept = new LinkedHashMap<>(blocks);
+    kept.keySet().retainAll(needed);
+    return new Config(kept, providers, Map.of(), moves, warnings, true);
+  }
+}

@@ -1,0 +1,380 @@
+package dev.loam.agent.config;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.loam.engine.lifecycle.Category;
+import dev.loam.engine.lifecycle.Diagnostic;
+import dev.loam.engine.lifecycle.Failure;
+import dev.loam.engine.lifecycle.ProviderSource;
+import dev.loam.engine.value.Sensitivity;
+import dev.loam.engine.value.Suggestion;
+import dev.loam.schema.Attribute;
+import dev.loam.schema.Nesting;
+import dev.loam.schema.Schema;
+import dev.loam.schema.Type;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.function.Consumer;
+import java.util.function.Predicate;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/**
+ * Reads the files of a configuration into blocks, and reports as many mistakes at once as it can.
+ */
+final class ConfigReader {
+  private static final List<String> SECTIONS =
+      List.of("provider", "resource", "data", "variable", "output", "moved", "import");
+  private static final List<String> META_ARGUMENTS = List.of("provider", "depends_on", "lifecycle");
+  private static final Pattern NAME = Pattern.compile("[\\p{L}\\p{N}_][\\p{L}\\p{N}_-]*");
+  private static final int MOST_MISTAKES = 20;
+
+  private record Declared(
+      String address, String type, Category category, ProviderSource source, Syntax.Entry entry) {}
+
+  private final Inputs inputs;
+  private final Map<String, ProviderSource> sources;
+  private final YamlReader yaml = new YamlReader();
+  private final List<Syntax.Mapping> documents = new ArrayList<>();
+  private final List<Diagnostic> mistakes = new ArrayList<>();
+  private final Map<String, Place> taken = new HashMap<>();
+  private final Map<String, Schema> schemas = new HashMap<>();
+  private final Map<String, ProviderBlock> providers = new TreeMap<>();
+
+  ConfigReader(Inputs inputs, Map<String, ProviderSource> sources) {
+    this.inputs = inputs;
+    this.sources = sources;
+  }
+
+  Config read() {
+    each(
+        inputs.files(),
+        file -> yaml.read(file).forEach(document -> documents.add(topLevel(document))));
+    stopOnMistakes();
+    if (documents.stream().allMatch(document -> document.entries().isEmpty())) {
+      throw new Place(inputs.path().toString(), 0)
+          .mistake("the configuration is empty. To manage nothing, write resource: {}");
+    }
+    List<Declared> declared = new ArrayList<>();
+    each(labelled("resource"), type -> declare(type, Category.RESOURCE, declared));
+    each(labelled("data"), type -> declare(type, Category.DATA_SOURCE, declared));
+    each(labelled("variable"), variable -> claim("variable " + variable.key(), variable));
+    stopOnMistakes();
+
+    Compiler compiler = new Compiler(schemas, new Variables(labelled("variable"), inputs, yaml));
+    each(labelled("provider"), entry -> readProviders(entry, compiler));
+    Place nowhere = new Place(inputs.path().toString(), 0);
+    sources
+        .values()
+        .forEach(
+            source ->
+                providers.computeIfAbsent(
+                    source.name(),
+                    name ->
+                        ProviderBlock.read(
+                            source, nowhere, new Syntax.Mapping(Map.of(), nowhere), compiler)));
+    Map<String, String> imports = new HashMap<>();
+    each(listed("import"), entry -> readImport(entry, compiler, imports));
+    Map<String, Block> blocks = new LinkedHashMap<>();
+    each(
+        declared,
+        block ->
+            blocks.put(
+                block.address(),
+                readBlock(block, compiler, Optional.ofNullable(imports.get(block.address())))));
+    Map<String, String> moves = new LinkedHashMap<>();
+    each(listed("moved"), entry -> readMove(entry, moves));
+    stopOnMistakes();
+
+    Map<String, Block> ordered = Edges.order(blocks);
+    Predicate<Expression.Reference> secret =
+        reference ->
+            reachesSecret(
+                requireNonNull(ordered.get(reference.address())).body(), reference.steps());
+    ordered.values().forEach(block -> block.body().markSecrets(secret));
+    providers.values().forEach(provider -> provider.body().markSecrets(secret));
+    Map<String, Output> outputs = new TreeMap<>();
+    each(
+        labelled("output"), entry -> outputs.put(entry.key(), readOutput(entry, compiler, secret)));
+    List<Diagnostic> warnings = new Checks(inputs.environment(), mistakes).run(ordered.values());
+    stopOnMistakes();
+    boolean saysWhatToManage =
+        ordered.values().stream().anyMatch(block -> !block.isData())
+            || sections("resource")
+                .anyMatch(
+                    section ->
+                        section instanceof Syntax.Mapping types
+                            && types.entries().values().stream()
+                                .noneMatch(type -> type.value().isNull()));
+    return new Config(
+        Edges.addInferred(ordered), providers, outputs, moves, warnings, saysWhatToManage);
+  }
+
+  /** A key that starts with {@code x-} is the user's own, as a home for anchors. */
+  private static Syntax.Mapping topLevel(Syntax document) {
+    Syntax.Mapping mapping = document.mapping("a configuration");
+    return mapping
+        .without(
+            mapping.entries().keySet().stream()
+                .filter(key -> key.startsWith("x-") || key.equals("$schema"))
+                .toList())
+        .allowing(SECTIONS, "a configuration");
+  }
+
+  static Syntax.Mapping lifecycle(Syntax.Mapping block) {
+    return block
+        .get("lifecycle")
+        .map(given -> single(given, "lifecycle"))
+        .orElseGet(() -> new Syntax.Mapping(Map.of(), block.place()));
+  }
+
+  private static Syntax.Mapping single(Syntax block, String what) {
+    return (block instanceof Syntax.Sequence list && list.elements().size() == 1
+            ? list.elements().get(0)
+            : block)
+        .mapping(what);
+  }
+
+  private void declare(Syntax.Entry type, Category category, List<Declared> declared) {
+    ProviderSource source =
+        sources.values().stream()
+            .filter(candidate -> candidate.schema().all(category).containsKey(type.key()))
+            .findFirst()
+            .orElseThrow(
+                () ->
+                    type.place()
+                        .mistake(
+                            "no provider has the "
+                                + category.label()
+                                + " "
+                                + type.key()
+                                + "."
+                                + Suggestion.among(
+                                    sources.values().stream()
+                                        .flatMap(
+                                            candidate ->
+                                                candidate.schema().all(category).keySet().stream())
+                                        .toList(),
+                                    type.key())));
+    Schema schema = source.schema().of(category, type.key());
+    each(
+        type.value().labelled(type.key()),
+        entry -> {
+          String address =
+              (category == Category.DATA_SOURCE ? "data." : "") + type.key() + "." + entry.key();
+          claim(address, entry);
+          schemas.put(address, schema);
+          declared.add(new Declared(address, type.key(), category, source, entry));
+        });
+  }
+
+  private void readProviders(Syntax.Entry entry, Compiler compiler) {
+    ProviderSource source = sources.get(entry.key());
+    if (source == null) {
+      throw entry
+          .place()
+          .mistake(
+              "provider "
+                  + entry.key()
+                  + " is not among those given with --providers."
+                  + Suggestion.among(sources.keySet(), entry.key()));
+    }
+    for (Syntax given : entry.value().oneOrMany()) {
+      Place place = entry.value() instanceof Syntax.Sequence ? given.place() : entry.place();
+      ProviderBlock block =
+          ProviderBlock.read(source, place, given.mapping("provider " + entry.key()), compiler);
+      claim("provider " + block.name(), new Syntax.Entry(source.name(), place, given));
+      providers.put(block.name(), block);
+    }
+  }
+
+  private Block readBlock(Declared declared, Compiler compiler, Optional<String> importId) {
+    Syntax.Mapping given = single(declared.entry().value(), declared.address());
+    Schema schema = requireNonNull(schemas.get(declared.address()));
+    Syntax.Mapping arguments = given.without(META_ARGUMENTS);
+    // Checked together, so that a misspelt depends_on is suggested too.
+    given.allowing(
+        Stream.concat(META_ARGUMENTS.stream(), schema.type().attributes().keySet().stream())
+            .toList(),
+        declared.type());
+    Body body =
+        new Body(
+            declared.address(),
+            declared.entry().place(),
+            arguments,
+            schema,
+            compiler.object(arguments, schema, declared.type()));
+    String providerName =
+        given.get("provider").map(name -> name.scalar("provider")).orElse(declared.source().name());
+    ProviderBlock provider = providers.get(providerName);
+    if (provider == null || provider.source() != declared.source()) {
+      List<String> candidates =
+          providers.values().stream()
+              .filter(block -> block.source() == declared.source())
+              .map(ProviderBlock::name)
+              .toList();
+      throw given
+          .require("provider", declared.address())
+          .place()
+          .mistake(
+              declared.source().name()
+                  + " has no configuration "
+                  + providerName
+                  + "."
+                  + Suggestion.among(candidates, providerName));
+    }
+    Set<String> dependsOn = body.references();
+    dependsOn.addAll(provider.body().references());
+    given
+        .get("depends_on")
+        .ifPresent(
+            addresses ->
+                addresses.oneOrMany().forEach(address -> dependsOn.add(compiler.address(address))));
+    boolean data = declared.category() == Category.DATA_SOURCE;
+    Options options =
+        given.get("lifecycle").isEmpty()
+            ? Options.DEFAULT
+            : Options.read(lifecycle(given), schema, data);
+    return new Block(
+        declared.address(), declared.type(), data, provider, body, dependsOn, options, importId);
+  }
+
+  private Output readOutput(
+      Syntax.Entry entry, Compiler compiler, Predicate<Expression.Reference> secret) {
+    String what = "output " + entry.key();
+    claim(what, entry);
+    Syntax.Mapping given =
+        single(entry.value(), what + ", such as {value: ...},")
+            .allowing(List.of("value", "sensitive", "description"), "an output");
+    Expression value = compiler.value(given.require("value", what), Type.DYNAMIC, true);
+    return new Output(
+        value,
+        value.isSensitive(secret)
+            || given.get("sensitive").map(flag -> Scalars.bool(flag, "sensitive")).orElse(false));
+  }
+
+  private void readImport(Syntax entry, Compiler compiler, Map<String, String> imports) {
+    Syntax.Mapping given = entry.mapping("an import").allowing(List.of("to", "id"), "an import");
+    String address = compiler.address(given.require("to", "an import"));
+    Syntax id = given.require("id", "an import");
+    if (address.startsWith("data.")
+        || id.scalar("id").contains("${{")
+        || imports.put(address, id.scalar("id")) != null) {
+      throw entry
+          .place()
+          .mistake(
+              "an import must be the only one for its resource, and its id must be plain text");
+    }
+  }
+
+  private void readMove(Syntax entry, Map<String, String> moves) {
+    Syntax.Mapping given = entry.mapping("a move").allowing(List.of("from", "to"), "a move");
+    String from = given.require("from", "a move").scalar("from");
+    String to = given.require("to", "a move").scalar("to");
+    if (schemas.containsKey(from)) {
+      throw entry
+          .place()
+          .mistake(
+              from + " is moved away but is still in the configuration; remove one or the other");
+    }
+    if (!from.contains(".") || !to.startsWith(from.substring(0, from.indexOf('.') + 1))) {
+      throw entry
+          .place()
+          .mistake(
+              "a move renames a resource within its type, as in {from: local_file.a, to:"
+                  + " local_file.b}");
+    }
+    boolean leadsOn =
+        listed("moved").stream()
+            .anyMatch(
+                other ->
+                    other
+                        .mapping("a move")
+                        .get("from")
+                        .filter(next -> next.scalar("from").equals(to))
+                        .isPresent());
+    if (!schemas.containsKey(to) && !leadsOn) {
+      throw entry
+          .place()
+          .mistake(
+              to
+                  + " is not in the configuration, so this move would destroy "
+                  + from
+                  + "."
+                  + Suggestion.among(schemas.keySet(), to));
+    }
+    if (moves.put(from, to) != null) {
+      throw entry.place().mistake(from + " is moved twice");
+    }
+  }
+
+  /** Returns whether what some steps lead to is a secret, holds one, or was made from one. */
+  private static boolean reachesSecret(Body body, List<String> steps) {
+    Set<String> inherited = body.sensitive();
+    if (steps.isEmpty() ? !inherited.isEmpty() : inherited.contains(steps.get(0))) {
+      return true;
+    }
+    Schema schema = body.schema();
+    for (int i = 0; i < steps.size(); ) {
+      Attribute attribute = schema.attribute(steps.get(i)).orElse(null);
+      if (attribute == null || Sensitivity.isSecret(attribute) || !attribute.isNested()) {
+        return attribute == null || Sensitivity.isSecret(attribute);
+      }
+      schema = attribute.nested();
+      i += attribute.nesting() == Nesting.SINGLE || attribute.nesting() == Nesting.GROUP ? 1 : 2;
+    }
+    return schema.contains(Sensitivity::isSecret);
+  }
+
+  private void claim(String what, Syntax.Entry entry) {
+    if (!NAME.matcher(entry.key()).matches()) {
+      throw entry
+          .place()
+          .mistake(
+              "the name \""
+                  + entry.key()
+                  + "\" may have only letters, digits, underscores and dashes");
+    }
+    Place first = taken.putIfAbsent(what, entry.place());
+    if (first != null) {
+      throw entry.place().mistake(what + " is declared twice; the first is at " + first);
+    }
+  }
+
+  private Stream<Syntax> sections(String name) {
+    return documents.stream().flatMap(document -> document.get(name).stream());
+  }
+
+  private List<Syntax.Entry> labelled(String section) {
+    return sections(section).flatMap(syntax -> syntax.labelled(section).stream()).toList();
+  }
+
+  private List<Syntax> listed(String section) {
+    return sections(section).flatMap(syntax -> syntax.oneOrMany().stream()).toList();
+  }
+
+  private <T> void each(Collection<T> items, Consumer<T> read) {
+    for (T item : items) {
+      try {
+        if (mistakes.size() < MOST_MISTAKES) {
+          read.accept(item);
+        }
+      } catch (Failure e) {
+        mistakes.addAll(e.errors());
+      }
+    }
+  }
+
+  private void stopOnMistakes() {
+    if (!mistakes.isEmpty()) {
+      throw Failure.of(mistakes.stream().limit(MOST_MISTAKES).toList());
+    }
+  }
+}

@@ -1,0 +1,24 @@
+package dev.loam.agent.config;
+
+import dev.loam.schema.Value;
+
+/** A value that the configuration publishes. */
+public final class Output {
+  private final Expression value;
+  private final boolean sensitive;
+
+  Output(Expression value, boolean sensitive) {
+    this.value = value;
+    this.sensitive = sensitive;
+  }
+
+  /** Returns whether it was declared sensitive, or is made from anything that is. */
+  public boolean isSensitive() {
+    return sensitive;
+  }
+
+  /** Returns its value. */
+  public Value evaluate(Scope scope) {
+    return value.evaluate(scope, reference -> false);
+  }
+}

@@ -1,0 +1,16 @@
+package dev.loam.agent.config;
+
+import dev.loam.engine.lifecycle.Failure;
+
+/** A line of a configuration file. Line 0 stands for a source without lines, such as a flag. */
+public record Place(String source, int line) {
+  /** Returns the error for a mistake here. */
+  public Failure mistake(String problem) {
+    return Failure.of(toString(), problem);
+  }
+
+  @Override
+  public String toString() {
+    return line == 0 ? source : source + ":" + line;
+  }
+}

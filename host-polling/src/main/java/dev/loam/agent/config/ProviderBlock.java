@@ -1,0 +1,53 @@
+package dev.loam.agent.config;
+
+import dev.loam.engine.lifecycle.ProviderSource;
+import dev.loam.schema.Schema;
+import java.util.List;
+
+/**
+ * One configuration of a provider.
+ *
+ * @param name the provider's name, with its alias after a dot if it has one
+ * @param rate the most requests each second
+ */
+public record ProviderBlock(
+    String name, ProviderSource source, Body body, int concurrency, double rate) {
+  private static final int DEFAULT_CONCURRENCY = Integer.MAX_VALUE;
+
+  static ProviderBlock read(
+      ProviderSource source, Place place, Syntax.Mapping given, Compiler compiler) {
+    String name =
+        source.name() + given.get("alias").map(alias -> "." + alias.scalar("alias")).orElse("");
+    Syntax.Mapping limits =
+        ConfigReader.lifecycle(given)
+            .allowing(List.of("concurrency", "rate"), "a provider's lifecycle");
+    Syntax.Mapping settings = given.without(List.of("alias", "lifecycle"));
+    Schema schema = source.schema().settings();
+    Body body =
+        new Body(
+            "provider " + name,
+            place,
+            settings,
+            schema,
+            compiler.object(settings, schema, "provider " + source.name()));
+    return new ProviderBlock(
+        name,
+        source,
+        body,
+        limits
+            .get("concurrency")
+            .map(count -> Scalars.count(count, "concurrency", 1))
+            .orElse(DEFAULT_CONCURRENCY),
+        limits.get("rate").map(ProviderBlock::rate).orElse(Double.POSITIVE_INFINITY));
+  }
+
+  private static double rate(Syntax syntax) {
+    String text = syntax.scalar("rate");
+    if (!text.matches("\\d{1,9}(\\.\\d{1,3})?") || Double.parseDouble(text) == 0) {
+      throw syntax
+          .place()
+          .mistake("rate must be a number of requests each second, such as 5 or 0.5");
+    }
+    return Double.parseDouble(text);
+  }
+}

@@ -1,0 +1,98 @@
+package dev.loam.agent.config;
+
+import dev.loam.engine.value.Suggestion;
+import java.util.Collection;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** YAML as it was typed. A scalar stays text until the schema says what it is. */
+sealed interface Syntax {
+  Place place();
+
+  default boolean isNull() {
+    return false;
+  }
+
+  /** Returns this as a mapping, where nothing at all counts as an empty one. */
+  default Mapping mapping(String what) {
+    if (this instanceof Mapping mapping) {
+      return mapping;
+    }
+    if (isNull()) {
+      return new Mapping(Map.of(), place());
+    }
+    throw place().mistake(what + " must be a map of names to values");
+  }
+
+  /** Returns the elements of a sequence, or else this alone, or none for a null. */
+  default List<Syntax> oneOrMany() {
+    return this instanceof Sequence sequence
+        ? sequence.elements()
+        : isNull() ? List.of() : List.of(this);
+  }
+
+  /**
+   * Returns the entries of a mapping or of a list of mappings, as Terraform's JSON syntax allows
+   * for labels.
+   */
+  default List<Entry> labelled(String what) {
+    return oneOrMany().stream()
+        .flatMap(each -> each.mapping(what).entries().values().stream())
+        .toList();
+  }
+
+  default String scalar(String what) {
+    if (this instanceof Scalar scalar && !isNull()) {
+      return scalar.text();
+    }
+    throw place().mistake(what + " must be a single value");
+  }
+
+  /** Text, which is {@code plain} if it was not quoted. */
+  record Scalar(String text, boolean plain, Place place) implements Syntax {
+    @Override
+    public boolean isNull() {
+      return plain
+          && (text.isEmpty()
+              || text.equals("~")
+              || text.equals("null")
+              || text.equals("Null")
+              || text.equals("NULL"));
+    }
+  }
+
+  record Sequence(List<Syntax> elements, Place place) implements Syntax {}
+
+  record Entry(String key, Place place, Syntax value) {}
+
+  record Mapping(Map<String, Entry> entries, Place place) implements Syntax {
+    Optional<Syntax> get(String key) {
+      return Optional.ofNullable(entries.get(key))
+          .map(Entry::value)
+          .filter(value -> !value.isNull());
+    }
+
+    Syntax require(String key, String what) {
+      return get(key).orElseThrow(() -> place.mistake(what + " needs " + key));
+    }
+
+    Mapping allowing(Collection<String> keys, String what) {
+      for (Entry entry : entries.values()) {
+        if (!keys.contains(entry.key())) {
+          throw entry
+              .place()
+              .mistake(what + " has no " + entry.key() + "." + Suggestion.among(keys, entry.key()));
+        }
+      }
+      return this;
+    }
+
+    Mapping without(Collection<String> keys) {
+      Map<String, Entry> rest = new LinkedHashMap<>(entries);
+      rest.keySet().removeAll(keys);
+      return new Mapping(rest, place);
+    }
+  }
+}

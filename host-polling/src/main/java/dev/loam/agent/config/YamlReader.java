@@ -1,0 +1,203 @@
+package dev.loam.agent.config;
+
+import dev.loam.schema.Value;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.charset.CharacterCodingException;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.Iterator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.regex.Pattern;
+import org.snakeyaml.engine.v2.api.LoadSettings;
+import org.snakeyaml.engine.v2.api.lowlevel.Parse;
+import org.snakeyaml.engine.v2.events.AliasEvent;
+import org.snakeyaml.engine.v2.events.CollectionStartEvent;
+import org.snakeyaml.engine.v2.events.Event;
+import org.snakeyaml.engine.v2.events.NodeEvent;
+import org.snakeyaml.engine.v2.events.ScalarEvent;
+import org.snakeyaml.engine.v2.exceptions.Mark;
+import org.snakeyaml.engine.v2.exceptions.MarkedYamlEngineException;
+import org.snakeyaml.engine.v2.exceptions.YamlEngineException;
+
+/** Reads YAML or JSON, within limits that count each alias as what it stands for. */
+final class YamlReader {
+  static final int MAX_BYTES = 32 << 20;
+  static final int MAX_VALUES = 2_000_000;
+  static final int MAX_DEPTH = 64;
+
+  private static final LoadSettings SETTINGS =
+      LoadSettings.builder().setCodePointLimit(Integer.MAX_VALUE).setBufferSize(1 << 16).build();
+  private static final Pattern UNQUOTED_REFERENCE = Pattern.compile("\\$\\{\\{");
+
+  private record Anchored(Syntax syntax, long values, long characters, int height) {}
+
+  private final Map<String, Anchored> anchors = new HashMap<>();
+  private long values;
+  private long characters;
+  private int deepest;
+
+  /** Returns the documents of a file. The limits hold over all that one reader reads. */
+  List<Syntax> read(Path file) {
+    Place whole = new Place(file.toString(), 0);
+    try (InputStream in = Files.newInputStream(file)) {
+      byte[] bytes = in.readNBytes(MAX_BYTES + 1);
+      if (bytes.length > MAX_BYTES) {
+        throw whole.mistake("it is larger than the limit of " + (MAX_BYTES >> 20) + " MiB");
+      }
+      return read(bytes, file.toString());
+    } catch (NoSuchFileException e) {
+      throw whole.mistake("there is no such file");
+    } catch (IOException e) {
+      throw whole.mistake("it cannot be read: " + e);
+    }
+  }
+
+  List<Syntax> read(byte[] bytes, String source) {
+    List<Syntax> documents = new ArrayList<>();
+    try {
+      Iterator<Event> events =
+          new Parse(SETTINGS).parseInputStream(new ByteArrayInputStream(bytes)).iterator();
+      while (events.hasNext()) {
+        if (events.next() instanceof NodeEvent start) {
+          documents.add(node(start, events, source, 1));
+        }
+      }
+      return documents;
+    } catch (MarkedYamlEngineException e) {
+      // The library's own message quotes the line, which may hold a secret.
+      boolean reference =
+          e.getProblemMark()
+              .filter(mark -> UNQUOTED_REFERENCE.matcher(mark.createSnippet()).find())
+              .isPresent();
+      String begun =
+          e.getContextMark()
+              .map(mark -> ", " + e.getContext() + " that starts on line " + (mark.getLine() + 1))
+              .orElse("");
+      throw place(source, e.getProblemMark())
+          .mistake(
+              "not valid YAML: "
+                  + e.getProblem()
+                  + begun
+                  + (reference ? ". Put quotes around a value with a reference in it" : ""));
+    } catch (YamlEngineException e) {
+      throw new Place(source, 0)
+          .mistake(
+              e.getCause() instanceof CharacterCodingException
+                  ? "it is not UTF-8 text; save it as UTF-8"
+                  : "not valid YAML: " + e.getMessage());
+    }
+  }
+
+  private Syntax node(NodeEvent event, Iterator<Event> events, String source, int depth) {
+    Place place = place(source, event.getStartMark());
+    if (event instanceof AliasEvent alias) {
+      Anchored anchored = anchors.get(alias.getAlias().getValue());
+      if (anchored == null) {
+        throw place.mistake(
+            "this alias has no finished anchor before it. Put quotes around text that starts with"
+                + " *");
+      }
+      count(anchored.values(), anchored.characters(), depth + anchored.height(), place);
+      return anchored.syntax();
+    }
+    long valuesBefore = values;
+    long charactersBefore = characters;
+    int deepestBefore = deepest;
+    deepest = depth;
+    count(1, event instanceof ScalarEvent scalar ? scalar.getValue().length() : 0, depth, place);
+    Optional<String> tag =
+        event instanceof ScalarEvent scalar
+            ? scalar.getTag()
+            : ((CollectionStartEvent) event).getTag();
+    if (tag.isPresent() && !tag.get().startsWith("tag:yaml.org,2002:")) {
+      throw place.mistake("YAML tags are not supported. Put quotes around text that starts with !");
+    }
+    Syntax syntax;
+    if (event instanceof ScalarEvent scalar) {
+      if (scalar.isPlain() && scalar.getValue().isEmpty() && scalar.getAnchor().isPresent()) {
+        throw place.mistake("this anchor has no value. Put quotes around text that starts with &");
+      }
+      syntax =
+          new Syntax.Scalar(
+              scalar.getValue(), scalar.isPlain() && !tag.orElse("").endsWith(":str"), place);
+    } else {
+      List<Syntax> children = new ArrayList<>();
+      for (Event next = events.next(); next instanceof NodeEvent child; next = events.next()) {
+        children.add(node(child, events, source, depth + 1));
+      }
+      syntax =
+          event.getEventId() == Event.ID.SequenceStart
+              ? new Syntax.Sequence(children, place)
+              : mapping(children, place);
+    }
+    event
+        .getAnchor()
+        .ifPresent(
+            anchor ->
+                anchors.put(
+                    anchor.getValue(),
+                    new Anchored(
+                        syntax,
+                        values - valuesBefore,
+                        characters - charactersBefore,
+                        deepest - depth)));
+    deepest = Math.max(deepest, deepestBefore);
+    return syntax;
+  }
+
+  private static Syntax mapping(List<Syntax> keysAndValues, Place place) {
+    Map<String, Syntax.Entry> entries = new LinkedHashMap<>();
+    List<Syntax> merged = new ArrayList<>();
+    for (int i = 0; i < keysAndValues.size(); i += 2) {
+      Syntax value = keysAndValues.get(i + 1);
+      if (!(keysAndValues.get(i) instanceof Syntax.Scalar key)) {
+        throw keysAndValues
+            .get(i)
+            .place()
+            .mistake("a key must be plain text. Put quotes around text that starts with a bracket");
+      }
+      if (key.plain() && key.text().equals("<<")) {
+        merged.addAll(value.oneOrMany());
+        continue;
+      }
+      String name = Value.of(key.text()).asString();
+      Syntax.Entry first = entries.put(name, new Syntax.Entry(name, key.place(), value));
+      if (first != null) {
+        throw key.place()
+            .mistake(name + " is given twice; the first is on line " + first.place().line());
+      }
+    }
+    merged.forEach(
+        other -> other.mapping("what << merges").entries().forEach(entries::putIfAbsent));
+    return new Syntax.Mapping(entries, place);
+  }
+
+  private void count(long moreValues, long moreCharacters, int depth, Place place) {
+    values += moreValues;
+    characters += moreCharacters;
+    deepest = Math.max(deepest, depth);
+    if (depth > MAX_DEPTH) {
+      throw place.mistake("it nests deeper than the limit of " + MAX_DEPTH + " levels");
+    }
+    if (values > MAX_VALUES || characters > MAX_BYTES) {
+      throw place.mistake(
+          "with its aliases written out, the configuration is past the limit of "
+              + MAX_VALUES
+              + " values or "
+              + (MAX_BYTES >> 20)
+              + " MiB of text");
+    }
+  }
+
+  private static Place place(String source, Optional<Mark> mark) {
+    return new Place(source, mark.map(at -> at.getLine() + 1).orElse(0));
+  }
+}

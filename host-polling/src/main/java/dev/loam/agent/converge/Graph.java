@@ -1,0 +1,500 @@
+package dev.loam.agent.converge;
+
+import dev.loam.agent.config.Block;
+import dev.loam.agent.config.Config;
+import dev.loam.agent.config.Options;
+import dev.loam.agent.config.ProviderBlock;
+import dev.loam.agent.state.State;
+import dev.loam.agent.state.Status;
+import dev.loam.engine.lifecycle.Backoff;
+import dev.loam.engine.lifecycle.Failure;
+import dev.loam.engine.lifecycle.ResourceType;
+import dev.loam.engine.reconcile.Change;
+import dev.loam.engine.reconcile.Held;
+import dev.loam.engine.reconcile.Policy;
+import dev.loam.engine.reconcile.ResourceRecord;
+import dev.loam.engine.reconcile.Scheduler;
+import dev.loam.schema.Value;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.Deque;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/**
+ * The nodes and how they stand. It decides which get a pass and when; {@link Pass} does the work.
+ */
+final class Graph {
+  /** A watched resource is still polled, in case an event is lost, but this much less often. */
+  private static final int WATCHED_POLL_FACTOR = 10;
+
+  private static final Duration RETRYABLE_FOR = Duration.ofMinutes(5);
+  private static final Duration LONGEST_RETRY_PAUSE = Duration.ofMinutes(1);
+  private static final Duration EVENT_DELAY = Duration.ofMillis(50);
+  private static final Status PENDING = Status.of(Status.Phase.PENDING, "");
+
+  final Mode mode;
+  final Settings settings;
+  final State state;
+  final Listener listener;
+  final Patience patience;
+  final Scheduler<Node> scheduler;
+  private final Map<String, Node> nodes = new ConcurrentHashMap<>();
+  private volatile Config config;
+
+  Graph(
+      Mode mode,
+      Settings settings,
+      Config config,
+      State state,
+      Listener listener,
+      Scheduler<Node> scheduler) {
+    this.mode = mode;
+    this.settings = settings;
+    this.config = config;
+    this.state = state;
+    this.listener = listener;
+    this.scheduler = scheduler;
+    patience = new Patience(settings, state, listener);
+  }
+
+  Config config() {
+    return config;
+  }
+
+  Optional<Node> node(String address) {
+    return Optional.ofNullable(nodes.get(address));
+  }
+
+  Optional<ResourceRecord> record(Node node) {
+    return Optional.ofNullable(state.records().get(node.address));
+  }
+
+  Collection<Node> nodes() {
+    return nodes.values();
+  }
+
+  /** Puts a configuration in force, and gives a pass to whatever it changes. */
+  synchronized void load(Config next) throws InterruptedException {
+    move(next.moves());
+    config = next;
+    Set<Node> changed = new LinkedHashSet<>();
+    next.blocks()
+        .forEach(
+            (address, block) -> {
+              Node node = nodes.computeIfAbsent(address, any -> new Node(address, block.type()));
+              if (node.block.filter(block::saysSameAs).isEmpty()) {
+                changed.add(node);
+                patience.withdraw(address);
+              }
+              node.block = Optional.of(block);
+            });
+    state
+        .records()
+        .forEach(
+            (address, record) ->
+                nodes.computeIfAbsent(address, any -> new Node(address, record.type())));
+    for (Node node : nodes.values()) {
+      if (!next.blocks().containsKey(node.address)) {
+        node.block = Optional.empty();
+        changed.add(node);
+        record(node)
+            .filter(record -> mode == Mode.RUN && record.holdsAnything())
+            .ifPresent(record -> announceRemoval(node, record));
+      }
+    }
+    List.copyOf(state.statuses().keySet()).stream()
+        .filter(address -> !nodes.containsKey(address))
+        .forEach(state::clearStatus);
+    new Wiring(nodes, next, state.records()).connect();
+    patience.holdIfTooMany();
+    // What was blocked or held may not be so under the new edges.
+    nodes.values().stream().filter(node -> !node.isDone() && !node.busy).forEach(changed::add);
+    changed.forEach(this::markPending);
+    release(changed);
+  }
+
+  private void announceRemoval(Node node, ResourceRecord record) {
+    if (!record.policy().protect() || record.policy().onRemove() == Policy.OnRemove.KEEP) {
+      patience.announce(
+          node.address,
+          record.token("remove"),
+          record.policy().onRemove() == Policy.OnRemove.DESTROY ? "destroyed" : "let go",
+          1);
+    }
+  }
+
+  private void move(Map<String, String> moves) throws InterruptedException {
+    Map<String, String> due = new LinkedHashMap<>();
+    for (String from : moves.keySet()) {
+      String to = from;
+      for (int hops = 0; moves.containsKey(to) && hops <= moves.size(); hops++) {
+        to = moves.get(to);
+      }
+      List<Node> ends = Stream.of(from, to).flatMap(address -> node(address).stream()).toList();
+      while (ends.stream().anyMatch(node -> node.busy)) {
+        wait();
+      }
+      if (state.records().containsKey(from)) {
+        if (moves.containsKey(to)
+            || due.containsValue(to)
+            || Optional.ofNullable(state.records().get(to))
+                .filter(ResourceRecord::holdsAnything)
+                .isPresent()) {
+          throw Failure.of(
+              "Cannot move " + from,
+              to
+                  + " already has an object, or the moves form a cycle. Forget one of the two, or"
+                  + " remove the move.");
+        }
+        due.put(from, to);
+      }
+    }
+    due.forEach(
+        (from, to) -> {
+          state.move(from, to);
+          listener.moved(from, to);
+          node(from).ifPresent(this::drop);
+        });
+  }
+
+  /** Claims a node for a pass, unless it has to wait. */
+  synchronized boolean begin(Node node) {
+    if (nodes.get(node.address) != node) {
+      return false;
+    }
+    if (node.busy || !node.isReady()) {
+      markPending(node);
+      release(List.of(node));
+      return false;
+    }
+    node.busy = true;
+    node.stale = false;
+    return true;
+  }
+
+  /** Ends a pass that worked. */
+  synchronized void succeeded(Node node, Value value, boolean changed, Status status) {
+    boolean differs = !value.equals(node.value);
+    node.value = value;
+    node.failures = 0;
+    node.changesInARow = changed ? node.changesInARow + 1 : 0;
+    node.willChange =
+        mode == Mode.PLAN
+            && (changed
+                || node.prerequisites.stream()
+                    .anyMatch(
+                        other -> other.willChange && node.block.filter(Block::isData).isPresent()));
+    patience.withdraw(node.address);
+    if (differs) {
+      node.waiters.forEach(this::markPending);
+    }
+    if (end(node, status)) {
+      poll(node);
+      release(node.waiters);
+      Stream.concat(Stream.of(node), node.prerequisites.stream())
+          .filter(other -> other.isDone() && !other.busy && mayRetire(other))
+          .forEach(other -> scheduler.change(other, lane(other), Duration.ZERO));
+    }
+  }
+
+  /** Ends the pass that removed a resource. */
+  synchronized void removed(Node node) {
+    node.value = null;
+    if (!node.isRemoved()) {
+      node.stale = true;
+      end(node, PENDING);
+      return;
+    }
+    drop(node);
+    if (mode != Mode.PLAN) {
+      node.twins.forEach(this::markPending);
+    }
+    release(node.twins);
+    release(node.waiters);
+  }
+
+  private void drop(Node node) {
+    node.busy = false;
+    node.status = Status.of(Status.Phase.OK, "");
+    nodes.remove(node.address);
+    scheduler.cancel(node);
+    patience.withdraw(node.address);
+    state.clearStatus(node.address);
+    node.watch.close();
+    notifyAll();
+  }
+
+  /** Ends a pass that failed. */
+  synchronized void failed(Node node, Failure failure, String message) {
+    Options options = node.options();
+    if (node.failures++ == 0) {
+      node.firstFailure = Instant.now();
+    }
+    boolean passing =
+        failure.effect() == Failure.Effect.RETRYABLE
+            && Instant.now()
+                .isBefore(node.firstFailure.plus(options.timeout().orElse(RETRYABLE_FOR)));
+    if (passing || node.failures <= options.retry() || (options.retry() < 0 && mode != Mode.PLAN)) {
+      Duration pause =
+          new Backoff(
+                  options.retryDelay(),
+                  Collections.max(List.of(options.retryDelay(), LONGEST_RETRY_PAUSE)))
+              .after(node.failures, failure.retryAfter());
+      if (end(
+          node,
+          Status.of(
+              Status.Phase.WAITING, message + " (try " + node.failures + "; trying again)"))) {
+        scheduler.change(node, lane(node), pause);
+      }
+    } else {
+      node.failures = 0;
+      stuck(node, Status.of(Status.Phase.FAILED, message));
+    }
+  }
+
+  /** Ends a pass that was held. */
+  synchronized void held(Node node, Held held) {
+    if (held.reason() != Held.Reason.WAITING || mode == Mode.PLAN) {
+      Status status = Status.of(held);
+      stuck(node, new Status(Status.Phase.HELD, status.message(), status.reason(), status.token()));
+    } else if (end(node, Status.of(held))) {
+      scheduler.change(node, lane(node), held.recheck());
+    }
+  }
+
+  private void stuck(Node node, Status status) {
+    if (end(node, status)) {
+      poll(node);
+      block(node.waiters, node);
+    }
+  }
+
+  /**
+   * Returns whether the pass's outcome stands, which it does not if its inputs changed meanwhile.
+   */
+  private boolean end(Node node, Status status) {
+    node.busy = false;
+    notifyAll();
+    set(node, node.stale ? PENDING : status);
+    if (node.stale) {
+      release(List.of(node));
+    }
+    return !node.stale;
+  }
+
+  /** Marks a node as changing, so that what depends on it waits. */
+  synchronized void changing(Node node, Change change) {
+    set(node, Status.of(Status.Phase.CHANGING, change.action().verb()));
+  }
+
+  /** Gives a node a pass soon, as after an approval. */
+  synchronized void hurry(String address) {
+    node(address).ifPresent(node -> scheduler.change(node, lane(node), Duration.ZERO));
+  }
+
+  /**
+   * Answers a provider's event. One that each repair sets off again is answered ever more slowly.
+   */
+  synchronized void wake(Node node) {
+    if (nodes.get(node.address) == node && (node.busy || node.status.phase() == Status.Phase.OK)) {
+      scheduler.change(
+          node,
+          lane(node),
+          new Backoff(EVENT_DELAY, interval(node)).after(Math.max(1, node.changesInARow)));
+    }
+  }
+
+  /** Returns whether a replacement's old half can go, because all that used it have moved on. */
+  synchronized boolean mayRetire(Node node) {
+    return mode != Mode.PLAN
+        && !node.options().noop()
+        && !node.isRemoved()
+        && node.isDone()
+        && record(node).filter(ResourceRecord::canRetire).isPresent()
+        && node.waiters.stream().allMatch(waiter -> waiter.isRemoved() || waiter.isDone());
+  }
+
+  /**
+   * Returns all that depend on a node, in order, and keeps every other pass off them until {@link
+   * #unfence}.
+   */
+  synchronized List<Node> fence(Node node) throws InterruptedException {
+    Set<Node> found = new HashSet<>();
+    for (Deque<Node> open = new ArrayDeque<>(List.of(node)); !open.isEmpty(); ) {
+      open.pop().waiters.stream()
+          .filter(waiter -> !waiter.isRemoved())
+          .filter(found::add)
+          .forEach(open::push);
+    }
+    found.forEach(dependant -> dependant.fences++);
+    while (found.stream().anyMatch(dependant -> dependant.busy)) {
+      wait();
+    }
+    found.forEach(dependant -> dependant.busy = true);
+    return found.stream().sorted(Comparator.comparingInt(dependant -> dependant.position)).toList();
+  }
+
+  synchronized void unfence(List<Node> dependants) {
+    for (Node dependant : dependants) {
+      dependant.fences--;
+      dependant.busy = false;
+      markPending(dependant);
+    }
+    notifyAll();
+    release(dependants);
+  }
+
+  /** Returns a removed resource that uses a node and could go before it, with how it stands. */
+  synchronized Optional<Map.Entry<String, Status>> leavingUser(Node node) {
+    return nodes.values().stream()
+        .filter(
+            other ->
+                other.isRemoved()
+                    && !other.late
+                    && record(other)
+                        .filter(record -> record.policy().dependsOn().contains(node.address))
+                        .isPresent())
+        .findFirst()
+        .map(other -> Map.entry(other.address, other.status));
+  }
+
+  synchronized boolean followsAChange(Node node) {
+    return node.prerequisites.stream().anyMatch(other -> other.willChange);
+  }
+
+  synchronized boolean hasWaiters(Node node) {
+    return !node.waiters.isEmpty();
+  }
+
+  synchronized Map<String, Status> statuses() {
+    return nodes.values().stream()
+        .collect(
+            Collectors.toMap(node -> node.address, node -> node.status, (a, b) -> a, TreeMap::new));
+  }
+
+  private void markPending(Node node) {
+    if (node.busy) {
+      node.stale = true;
+    } else if (node.status.phase() != Status.Phase.BLOCKED) {
+      set(node, PENDING);
+    }
+  }
+
+  /** Schedules those of some nodes that are waiting for a pass and can now have one. */
+  private void release(Collection<Node> candidates) {
+    Map<Node, Scheduler.Lane> ready = new LinkedHashMap<>();
+    for (Node node : candidates) {
+      if (node.busy
+          || nodes.get(node.address) != node
+          || (node.status.phase() != Status.Phase.PENDING
+              && node.status.phase() != Status.Phase.BLOCKED)) {
+        continue;
+      }
+      if (node.isReady()) {
+        node.status = PENDING;
+        ready.put(node, lane(node));
+      } else if (node.status.phase() == Status.Phase.PENDING) {
+        node.prerequisites.stream()
+            .filter(other -> other.status.phase().isStuck())
+            .findFirst()
+            .ifPresent(cause -> block(List.of(node), cause));
+      }
+    }
+    scheduler.changeAll(ready);
+  }
+
+  private void block(Collection<Node> waiters, Node cause) {
+    Status blocked =
+        cause.status.phase() == Status.Phase.BLOCKED
+            ? cause.status
+            : Status.of(
+                Status.Phase.BLOCKED,
+                "It waits for "
+                    + cause.address
+                    + ", which "
+                    + (cause.status.phase() == Status.Phase.FAILED ? "failed." : "is held."));
+    for (Deque<Node> open = new ArrayDeque<>(waiters); !open.isEmpty(); ) {
+      Node node = open.pop();
+      if (!node.busy && node.status.phase() == Status.Phase.PENDING) {
+        set(node, blocked);
+        open.addAll(node.waiters);
+      }
+    }
+  }
+
+  private void set(Node node, Status status) {
+    node.status = status;
+    // One that waits its turn is shown with the approval that it will need, so that one answer
+    // serves all.
+    boolean waitsItsTurn =
+        status.phase() == Status.Phase.PENDING || status.phase() == Status.Phase.BLOCKED;
+    Status shown =
+        patience
+            .hold(node.address)
+            .filter(held -> waitsItsTurn && held.token().isPresent())
+            .map(Status::of)
+            .orElse(status);
+    if (state.setStatus(node.address, shown)) {
+      listener.status(node.address, shown);
+    }
+  }
+
+  private void poll(Node node) {
+    if (mode == Mode.RUN) {
+      scheduler.poll(node, lane(node), interval(node));
+    }
+  }
+
+  private Duration interval(Node node) {
+    boolean watched = node.watch.isActive() && node.status.phase() == Status.Phase.OK;
+    return node.options()
+        .poll()
+        .orElse(settings.poll().multipliedBy(watched ? WATCHED_POLL_FACTOR : 1));
+  }
+
+  private Scheduler.Lane lane(Node node) {
+    List<Scheduler.Limit> limits = new ArrayList<>(node.options().semaphores());
+    limits.add(new Scheduler.Limit("agent", settings.parallelism()));
+    ProviderBlock provider =
+        node.block
+            .map(Block::provider)
+            .orElseGet(
+                () ->
+                    config
+                        .providers()
+                        .get(record(node).map(record -> record.origin().provider()).orElse("")));
+    if (provider == null) {
+      return new Scheduler.Lane(limits, "");
+    }
+    // Passes that only queue for the rate limit would take the places of other providers' passes,
+    // and of changes.
+    limits.add(
+        new Scheduler.Limit(
+            "provider " + provider.name(),
+            (int) Math.min(provider.concurrency(), Math.ceil(provider.rate()))));
+    ResourceType type =
+        node.block.filter(Block::isData).isPresent()
+            ? null
+            : provider.source().schema().resources().get(node.type);
+    return new Scheduler.Lane(
+        limits,
+        type != null && type.can(ResourceType.Ability.BATCH) && node.options().batch()
+            ? node.type
+            : "");
+  }
+}

@@ -1,0 +1,120 @@
+package dev.loam.agent.converge;
+
+import dev.loam.agent.config.Config;
+import dev.loam.agent.config.Inputs;
+import dev.loam.agent.config.Place;
+import dev.loam.agent.state.State;
+import dev.loam.agent.state.Status;
+import dev.loam.engine.lifecycle.Cancellation;
+import dev.loam.engine.lifecycle.Failure;
+import dev.loam.engine.lifecycle.ProviderSource;
+import dev.loam.monitoring.Monitor;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Supplier;
+
+/**
+ * What the commands and the embedding API share: a configuration, its providers and a state file.
+ */
+public record Job(
+    Inputs inputs,
+    Map<String, ProviderSource> providers,
+    Path stateFile,
+    Settings settings,
+    Listener listener) {
+
+  /** Plans or applies once, and returns how each resource stands. */
+  public Map<String, Status> once(Mode mode, boolean destroy, Cancellation stop)
+      throws InterruptedException {
+    Config config = Config.read(inputs, providers);
+    if (!Files.exists(stateFile) && destroy) {
+      throw Failure.of(
+          "No state",
+          "There is no state file at " + stateFile + ", so there is nothing to destroy.");
+    }
+    if (!Files.exists(stateFile) && mode == Mode.PLAN) {
+      listener.notice(
+          "There is no state file at " + stateFile + " yet, so everything is planned as new.");
+    }
+    try (State state = mode == Mode.PLAN ? State.forPlanning(stateFile) : openState();
+        Convergence agent =
+            new Convergence(
+                mode,
+                settings,
+                destroy ? config.withNothingWanted() : config,
+                state,
+                inputs.environment(),
+                listener,
+                new Monitor())) {
+      return agent.run(stop, Optional::empty);
+    }
+  }
+
+  /** Keeps converging until {@code stop}, and runs {@code started} once the state is open. */
+  public void run(Monitor monitor, Cancellation stop, Runnable started)
+      throws InterruptedException {
+    Reloader reloader = new Reloader();
+    Config config = readForRun();
+    try (State state = openState();
+        Convergence agent =
+            new Convergence(
+                Mode.RUN, settings, config, state, inputs.environment(), listener, monitor)) {
+      started.run();
+      agent.run(stop, reloader);
+    }
+  }
+
+  /** Adopts an existing object. */
+  public void adopt(String address, String id) {
+    Config config = Config.read(inputs, providers);
+    try (State state = openState();
+        Convergence agent =
+            new Convergence(
+                Mode.APPLY,
+                settings,
+                config,
+                state,
+                inputs.environment(),
+                listener,
+                new Monitor())) {
+      agent.adopt(address, id);
+    }
+  }
+
+  private State openState() {
+    return State.open(
+        stateFile, () -> listener.notice("Starting a new state file at " + stateFile + "."));
+  }
+
+  private Config readForRun() {
+    Config config = Config.read(inputs, providers);
+    if (!config.saysWhatToManage()) {
+      throw new Place(inputs.path().toString(), 0)
+          .mistake("the configuration has no resources. To manage nothing, write resource: {}");
+    }
+    return config;
+  }
+
+  /**
+   * Gives the configuration again once its files have changed and then stayed the same for a
+   * moment.
+   */
+  private final class Reloader implements Supplier<Optional<Config>> {
+    private Object loaded = inputs.fingerprint();
+    private Object lastSeen = loaded;
+
+    @Override
+    public Optional<Config> get() {
+      Object now = inputs.fingerprint();
+      boolean due = now.equals(lastSeen) && !now.equals(loaded);
+      lastSeen = now;
+      if (!due) {
+        return Optional.empty();
+      }
+      loaded = now;
+      return Optional.of(readForRun());
+    }
+  }
+}

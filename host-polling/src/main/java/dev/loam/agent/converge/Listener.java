@@ -1,0 +1,35 @@
+package dev.loam.agent.converge;
+
+import dev.loam.agent.state.Status;
+import dev.loam.engine.reconcile.Change;
+import java.time.Duration;
+
+/** Is told what the agent does, from many threads. */
+public interface Listener {
+  /** A change is needed, and will not be made: this is a plan, or the resource is no-op. */
+  default void planned(String address, Change change, boolean noop) {}
+
+  /** A change has begun. */
+  default void started(String address, Change change) {}
+
+  /** A change is taking a while. */
+  default void stillRunning(String address, Change change, Duration elapsed) {}
+
+  /** A change has been made. */
+  default void finished(String address, Change change, Duration took) {}
+
+  /** A record has a new address, or would have. */
+  default void moved(String from, String to) {}
+
+  /** An object has been adopted, or would be. */
+  default void imported(String address) {}
+
+  /** A resource has come to stand differently. */
+  default void status(String address, Status status) {}
+
+  /** Something about the agent as a whole. */
+  default void notice(String message) {}
+
+  /** Something that the user should look at. */
+  default void warning(String message) {}
+}

@@ -1,0 +1,89 @@
+package dev.loam.agent.converge;
+
+import dev.loam.agent.config.Block;
+import dev.loam.agent.config.Options;
+import dev.loam.agent.state.Status;
+import dev.loam.engine.reconcile.Settling;
+import dev.loam.engine.reconcile.Watch;
+import dev.loam.schema.Value;
+import java.time.Instant;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
+import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One address in the graph, with what the agent remembers of it between passes. The graph's lock
+ * guards it.
+ */
+final class Node {
+  final String address;
+  final String type;
+  final Settling settling = new Settling();
+  final Watch watch = new Watch();
+
+  /** Empty once it has been removed from the configuration. */
+  volatile Optional<Block> block = Optional.empty();
+
+  /** What must be done before this is looked at, and what waits for this in turn. */
+  final Set<Node> prerequisites = new LinkedHashSet<>();
+
+  final Set<Node> waiters = new LinkedHashSet<>();
+
+  /** For a removed resource: new ones that may name the same object. */
+  final Set<Node> twins = new HashSet<>();
+
+  Status status = Status.of(Status.Phase.PENDING, "");
+  volatile @Nullable Value value;
+  int position;
+
+  /** For a removed resource: whether it has to wait for one that stays. */
+  boolean late;
+
+  /** Whether a pass has it, and whether its inputs have changed since that pass began. */
+  boolean busy;
+
+  boolean stale;
+
+  /** How many replacements upstream are keeping passes off it. */
+  int fences;
+
+  /** Whether a plan has found that it, or something that it depends on, will change. */
+  boolean willChange;
+
+  int failures;
+  Instant firstFailure = Instant.MIN;
+  int changesInARow;
+
+  Node(String address, String type) {
+    this.address = address;
+    this.type = type;
+  }
+
+  Options options() {
+    return block.map(Block::options).orElse(Options.DEFAULT);
+  }
+
+  boolean isRemoved() {
+    return block.isEmpty();
+  }
+
+  boolean isDone() {
+    return status.phase().isDone();
+  }
+
+  boolean isReady() {
+    return fences == 0 && prerequisites.stream().allMatch(Node::isDone);
+  }
+
+  void waitFor(Node prerequisite) {
+    prerequisites.add(prerequisite);
+    prerequisite.waiters.add(this);
+  }
+
+  @Override
+  public String toString() {
+    return address;
+  }
+}

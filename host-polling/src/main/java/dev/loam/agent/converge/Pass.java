@@ -1,0 +1,307 @@
+package dev.loam.agent.converge;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.loam.agent.config.Block;
+import dev.loam.agent.config.ProviderBlock;
+import dev.loam.agent.state.StateView;
+import dev.loam.agent.state.Status;
+import dev.loam.engine.lifecycle.Batch;
+import dev.loam.engine.lifecycle.Call;
+import dev.loam.engine.lifecycle.Category;
+import dev.loam.engine.lifecycle.Diagnostic;
+import dev.loam.engine.lifecycle.Failure;
+import dev.loam.engine.lifecycle.Instance;
+import dev.loam.engine.lifecycle.Request;
+import dev.loam.engine.log.Redactor;
+import dev.loam.engine.reconcile.Change;
+import dev.loam.engine.reconcile.ConfiguredProvider;
+import dev.loam.engine.reconcile.Desired;
+import dev.loam.engine.reconcile.Held;
+import dev.loam.engine.reconcile.Outcome;
+import dev.loam.engine.reconcile.Reconciler;
+import dev.loam.engine.reconcile.ResourceRecord;
+import dev.loam.engine.reconcile.Surroundings;
+import dev.loam.schema.Value;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** One look at one node: it hands the node to the reconciler, and the outcome to the graph. */
+final class Pass implements Surroundings {
+  private static final Logger LOG = LoggerFactory.getLogger(Pass.class);
+
+  private final Convergence agent;
+  private final Graph graph;
+  private final Node node;
+  private final Optional<Block> block;
+  private final Call call;
+  private final long began = System.nanoTime();
+  private volatile @Nullable Change running;
+
+  Pass(Convergence agent, Node node, Optional<Batch> batch) {
+    this.agent = agent;
+    this.graph = agent.graph;
+    this.node = node;
+    block = node.block;
+    call = new Call(agent.abort).inBatch(batch.orElse(null));
+    node.options().timeout().ifPresent(call::timeout);
+  }
+
+  void run() {
+    String result = "ok";
+    try {
+      if (block.isEmpty()) {
+        remove();
+      } else if (block.get().isData()) {
+        readData(block.get());
+      } else {
+        reconcile(block.get());
+      }
+    } catch (Held held) {
+      result = "held";
+      graph.held(node, held);
+    } catch (RuntimeException e) {
+      result = "failed";
+      if (!(e instanceof Failure)) {
+        LOG.error("Loam itself failed on {}", node.address, e);
+      }
+      Failure failure =
+          e instanceof Failure known
+              ? known
+              : Failure.of("Loam itself failed", e.getClass().getName() + "; the log says where");
+      graph.failed(node, failure, describe(failure));
+    } finally {
+      leaveBatch();
+    }
+    call.warnings().stream()
+        .map(warning -> block.map(declared -> declared.body().locate(warning)).orElse(warning))
+        .forEach(agent::warnOnce);
+    agent.monitor.pass(node.type, result, elapsed());
+  }
+
+  /** Says how long a change has been running, if one is. */
+  void reportProgress() {
+    Change change = running;
+    if (change != null) {
+      graph.listener.stillRunning(node.address, change, elapsed());
+    }
+  }
+
+  Duration elapsed() {
+    return Duration.ofNanos(System.nanoTime() - began);
+  }
+
+  private void readData(Block data) {
+    Values values = new Values(graph, call, Map.of());
+    Value config = data.body().evaluate(values);
+    Value result = Value.unknown(data.body().schema().type());
+    if (graph.mode != Mode.PLAN || (config.isWhollyKnown() && !graph.followsAChange(node))) {
+      try (ConfiguredProvider provider = agent.providers.acquire(data.provider(), values, call)) {
+        provider.lifecycle().validate(Category.DATA_SOURCE, new Request(data.type(), config), call);
+        result = provider.lifecycle().readData(new Request(data.type(), config), call);
+      }
+    }
+    graph.succeeded(node, result, false, Status.of(Status.Phase.OK, ""));
+  }
+
+  private void reconcile(Block resource) {
+    Values values = new Values(graph, call, Map.of());
+    Desired desired = resource.desired(values);
+    try (ConfiguredProvider provider = agent.providers.acquire(resource.provider(), values, call);
+        Redactor unused = Redactor.open(call.secrets())) {
+      Reconciler reconciler = reconciler(provider, node, call);
+      boolean looksOnly = graph.mode == Mode.PLAN || resource.options().noop();
+      adopt(
+          reconciler,
+          resource
+              .importId()
+              .filter(id -> graph.record(node).filter(ResourceRecord::holdsAnything).isEmpty()),
+          looksOnly);
+      if (looksOnly) {
+        look(reconciler.plan(desired), resource.options().noop());
+        return;
+      }
+      if (graph.mayRetire(node)) {
+        reconciler.retire();
+      }
+      Outcome outcome = reconciler.converge(desired);
+      boolean changed = finish(outcome.change());
+      Status status =
+          node.settling
+              .after(outcome)
+              .map(why -> Status.of(Status.Phase.UNSETTLED, why))
+              .orElse(Status.of(Status.Phase.OK, ""));
+      boolean lookAgain =
+          graph.mode == Mode.RUN
+              && node.watch.follow(provider, outcome.instance(), changed, () -> graph.wake(node));
+      graph.succeeded(node, outcome.instance().state(), changed, status);
+      if (lookAgain) {
+        graph.wake(node);
+      }
+    }
+  }
+
+  private void look(Change change, boolean noop) {
+    boolean differs = change.action() != Change.Action.NONE;
+    if (noop && change.before().isNull() && graph.hasWaiters(node)) {
+      throw Held.firmly(
+          Held.Reason.NEEDS_APPROVAL,
+          "It is no-op and does not exist, so what depends on it cannot go ahead.");
+    }
+    Status status =
+        Status.of(
+            Status.Phase.OK,
+            differs && noop
+                ? "It is no-op, and would otherwise " + change.action().verb() + "."
+                : "");
+    if (differs
+        && (graph.mode != Mode.RUN || !status.equals(graph.state.statuses().get(node.address)))) {
+      graph.listener.planned(node.address, change, noop);
+    }
+    graph.succeeded(node, noop ? change.before() : change.after(), differs && !noop, status);
+  }
+
+  /**
+   * Adopts the object that an import names, or the one that a person says an interrupted create
+   * made.
+   */
+  private void adopt(Reconciler reconciler, Optional<String> importId, boolean looksOnly) {
+    graph
+        .record(node)
+        .flatMap(ResourceRecord::outcomeToken)
+        .flatMap(graph.state::approval)
+        .map(StateView.Approval::importId)
+        .filter(id -> !id.isEmpty())
+        .or(() -> importId)
+        .ifPresent(
+            id -> {
+              Instance found = reconciler.lookUp(id);
+              if (looksOnly) {
+                reconciler.assume(found);
+              } else {
+                reconciler.adopt(
+                    found,
+                    block
+                        .map(Block::policy)
+                        .orElseGet(() -> graph.record(node).orElseThrow().policy()));
+              }
+              if (!node.options().noop()) {
+                graph.listener.imported(node.address);
+              }
+            });
+  }
+
+  private void remove() {
+    Optional<ResourceRecord> record = graph.record(node);
+    if (record.filter(ResourceRecord::holdsAnything).isEmpty()) {
+      record.ifPresent(empty -> graph.state.slot(node.address).delete(""));
+      graph.removed(node);
+      return;
+    }
+    String name = record.get().origin().provider();
+    ProviderBlock settings = graph.config().providers().get(name);
+    if (settings == null) {
+      throw Failure.of(
+          "Cannot remove it",
+          "It was made by provider "
+              + name
+              + ", which is no longer there. Put that back until it is gone, or forget it.");
+    }
+    node.watch.close();
+    try (ConfiguredProvider provider =
+        agent.providers.acquire(settings, new Values(graph, call, Map.of()), call)) {
+      Reconciler reconciler = reconciler(provider, node, call);
+      adopt(reconciler, Optional.empty(), graph.mode == Mode.PLAN);
+      if (graph.mode == Mode.PLAN) {
+        graph.listener.planned(node.address, reconciler.planRemoval(), false);
+      } else {
+        finish(reconciler.remove());
+      }
+    }
+    graph.removed(node);
+  }
+
+  private boolean finish(Change change) {
+    running = null;
+    graph.state.spendApprovals(node.address);
+    if (change.action() != Change.Action.NONE) {
+      graph.listener.finished(node.address, change, elapsed());
+      agent.monitor.change(node.type, change.action().verb());
+    }
+    return change.action() != Change.Action.NONE;
+  }
+
+  Reconciler reconciler(ConfiguredProvider provider, Node of, Call with) {
+    return new Reconciler(provider, of.type, graph.state.slot(of.address), this, with);
+  }
+
+  @Override
+  public boolean isApproved(String token) {
+    return graph
+        .state
+        .approval(token)
+        .filter(approval -> approval.importId().isEmpty())
+        .isPresent();
+  }
+
+  @Override
+  public List<ResourceRecord> records() {
+    return List.copyOf(graph.state.records().values());
+  }
+
+  @Override
+  public void permit(Change change) {
+    if (change.action() == Change.Action.REPLACE && !node.options().createBeforeDestroy()) {
+      Cascade.clearTheWay(agent, this, node, change, this::leaveBatch);
+    } else if (change.action() == Change.Action.REPLACE) {
+      awaitTurn(change.token(), "replaced", 1);
+    } else if (block.isEmpty()) {
+      awaitTurn(graph.record(node).orElseThrow().token("remove"), "destroyed", 1);
+    }
+    graph.changing(node, change);
+    running = change;
+    graph.listener.started(node.address, change);
+  }
+
+  /** Under {@code run}, holds a removal or a replacement until it has waited or is approved. */
+  void awaitTurn(String token, String what, int objects) {
+    if (graph.mode == Mode.RUN) {
+      graph.patience.announce(node.address, token, what, objects);
+      graph.patience.holdIfTooMany().forEach(graph::hurry);
+      graph
+          .patience
+          .hold(node.address)
+          .ifPresent(
+              held -> {
+                throw held;
+              });
+    }
+  }
+
+  private void leaveBatch() {
+    call.batch().ifPresent(Batch::leave);
+    call.inBatch(null);
+  }
+
+  private String describe(Failure failure) {
+    String message =
+        failure.errors().stream()
+            .map(
+                error ->
+                    error.path().isRoot() || block.isEmpty()
+                        ? error
+                        : block.get().body().locate(error))
+            .map(Diagnostic::toString)
+            .collect(joining("\n"));
+    boolean uncertain = graph.record(node).flatMap(ResourceRecord::intent).isPresent();
+    return Redactor.redact(message, call.secrets())
+        + (uncertain
+            ? "\nThe object may exist even so. It is not created again until that is settled."
+            : "");
+  }
+}

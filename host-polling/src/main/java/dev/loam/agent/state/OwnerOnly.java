@@ -1,0 +1,39 @@
+package dev.loam.agent.state;
+
+import java.io.IOException;
+import java.nio.file.FileSystems;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.FileAttribute;
+import java.nio.file.attribute.PosixFilePermission;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.util.Set;
+
+/**
+ * State holds secrets, so its files are for their owner alone. SQLite gives its journals the same
+ * mode.
+ */
+final class OwnerOnly {
+  private static final Set<PosixFilePermission> MODE = PosixFilePermissions.fromString("rw-------");
+  private static final boolean POSIX =
+      FileSystems.getDefault().supportedFileAttributeViews().contains("posix");
+
+  private OwnerOnly() {}
+
+  static FileAttribute<?>[] attributes() {
+    return POSIX
+        ? new FileAttribute<?>[] {PosixFilePermissions.asFileAttribute(MODE)}
+        : new FileAttribute<?>[0];
+  }
+
+  static void create(Path file) throws IOException {
+    Files.createFile(file, attributes());
+  }
+
+  /** A restored copy may have come back with a wider mode. */
+  static void restrict(Path file) throws IOException {
+    if (POSIX && !Files.getPosixFilePermissions(file).equals(MODE)) {
+      Files.setPosixFilePermissions(file, MODE);
+    }
+  }
+}

@@ -1,0 +1,290 @@
+package dev.loam.agent.state;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.loam.engine.lifecycle.Failure;
+import dev.loam.engine.reconcile.RecordJson;
+import dev.loam.engine.reconcile.RecordSlot;
+import dev.loam.engine.reconcile.ResourceRecord;
+import dev.loam.engine.value.Json;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.LinkOption;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentSkipListMap;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The state of one agent, held in memory and written through. One that is only for planning writes
+ * nothing.
+ */
+public final class State implements AutoCloseable {
+  private final Map<String, ResourceRecord> records = new ConcurrentSkipListMap<>();
+  private final Map<String, Status> statuses = new ConcurrentHashMap<>();
+  private final @Nullable StateView view;
+  private final @Nullable Journal journal;
+  private final @Nullable StateLock lock;
+  private volatile Map<String, StateView.Approval> approvals = Map.of();
+  private Map<String, StateView.OutputValue> outputs = Map.of();
+
+  private State(@Nullable StateView view, @Nullable StateLock lock) {
+    this.view = view;
+    this.lock = lock;
+    journal = view == null || lock == null ? null : new Journal(view.database);
+    if (view != null) {
+      try {
+        records.putAll(view.records());
+        statuses.putAll(view.statuses());
+        approvals = view.approvals();
+        outputs = view.outputs();
+      } catch (Failure e) {
+        view.close();
+        throw e;
+      }
+    }
+  }
+
+  /** Reads a state file for planning. If there is none, the state is empty. */
+  public static State forPlanning(Path file) {
+    return new State(Files.exists(file) ? new StateView(file) : null, null);
+  }
+
+  /** Locks and opens a state file, and runs {@code onNew} before it starts a new one. */
+  public static State open(Path file, Runnable onNew) {
+    try {
+      if (Files.isDirectory(file)) {
+        throw Failure.of("Cannot open the state", file + " is a directory; name a file.");
+      }
+      // Every name for one file must lead to one lock.
+      Path absolute = file.toAbsolutePath();
+      Path real =
+          Files.exists(file, LinkOption.NOFOLLOW_LINKS)
+              ? file.toRealPath()
+              : requireNonNull(absolute.getParent()).toRealPath().resolve(absolute.getFileName());
+      StateLock lock = StateLock.take(real);
+      try {
+        if (!Files.exists(real)) {
+          onNew.run();
+          Database.create(real);
+        }
+        StateView view = new StateView(real);
+        State state = new State(view, lock);
+        OwnerOnly.restrict(real);
+        view.database.pragma("journal_mode = WAL");
+        return state;
+      } catch (IOException | RuntimeException e) {
+        lock.close();
+        throw e;
+      }
+    } catch (NoSuchFileException e) {
+      throw Failure.of(
+          "Cannot open the state",
+          e.getFile() + " does not exist. Make the directory, or correct --state.");
+    } catch (IOException e) {
+      throw Failure.of("Cannot open the state", file + ": " + e);
+    }
+  }
+
+  /** Returns a live view of the records by address. */
+  public Map<String, ResourceRecord> records() {
+    return Collections.unmodifiableMap(records);
+  }
+
+  /** Returns a live view of the statuses by address. */
+  public Map<String, Status> statuses() {
+    return Collections.unmodifiableMap(statuses);
+  }
+
+  /** Returns where one resource's record is kept. */
+  public RecordSlot slot(String address) {
+    return new RecordSlot() {
+      @Override
+      public Optional<ResourceRecord> load() {
+        return Optional.ofNullable(records.get(address));
+      }
+
+      @Override
+      public void claim(ResourceRecord record, String event) {
+        write(address, event, false, List.of(put(address, record)));
+        records.put(address, record);
+      }
+
+      @Override
+      public void save(ResourceRecord record, String event) {
+        records.put(address, record);
+        write(address, event, true, List.of(put(address, record)));
+      }
+
+      @Override
+      public void delete(String event) {
+        records.remove(address);
+        write(address, event, true, List.of(remove(address)));
+      }
+    };
+  }
+
+  /** Gives a record another address, and mends the edges that lead to it, all at once. */
+  public void move(String from, String to) {
+    Map<String, ResourceRecord> changed =
+        new HashMap<>(Map.of(to, requireNonNull(records.get(from))));
+    records.forEach(
+        (address, record) -> {
+          Set<String> edges = record.policy().dependsOn();
+          if (edges.contains(from) && !address.equals(to)) {
+            changed.put(
+                address,
+                record.withPolicy(
+                    record
+                        .policy()
+                        .dependingOn(
+                            edges.stream()
+                                .map(edge -> edge.equals(from) ? to : edge)
+                                .collect(Collectors.toSet()))));
+          }
+        });
+    write(
+        to,
+        "moved from " + from,
+        false,
+        Stream.concat(
+                changed.entrySet().stream().map(entry -> put(entry.getKey(), entry.getValue())),
+                Stream.of(remove(from)))
+            .toList());
+    records.putAll(changed);
+    records.remove(from);
+  }
+
+  /** Sets a resource's status, and returns whether that is news. */
+  public boolean setStatus(String address, Status status) {
+    boolean changed = !status.equals(statuses.put(address, status));
+    if (changed) {
+      later(
+          Database.Write.of(
+              "INSERT OR REPLACE INTO statuses VALUES (?, ?, ?, ?, ?)",
+              address,
+              status.phase().name(),
+              status.message(),
+              status.reason(),
+              status.token()));
+    }
+    return changed;
+  }
+
+  /** Drops the status of something that is no longer there. */
+  public void clearStatus(String address) {
+    statuses.remove(address);
+    later(Database.Write.of("DELETE FROM statuses WHERE address = ?", address));
+  }
+
+  /** Returns the approval of a token. */
+  public Optional<StateView.Approval> approval(String token) {
+    return Optional.ofNullable(approvals.get(token));
+  }
+
+  /** Reads approvals again, and returns the addresses that have new ones. */
+  public synchronized List<String> newApprovals() {
+    Map<String, StateView.Approval> known = approvals;
+    approvals = view == null ? known : view.approvals();
+    return approvals.values().stream()
+        .filter(approval -> !approval.equals(known.get(approval.token())))
+        .map(StateView.Approval::address)
+        .toList();
+  }
+
+  /** Drops a resource's approvals once it has converged, so that none outlives what it was for. */
+  public void spendApprovals(String address) {
+    if (approvals.values().stream().anyMatch(approval -> approval.address().equals(address))) {
+      write(
+          address,
+          "",
+          true,
+          List.of(Database.Write.of("DELETE FROM approvals WHERE address = ?", address)));
+    }
+  }
+
+  /** Returns the outputs by name. */
+  public synchronized Map<String, StateView.OutputValue> outputs() {
+    return outputs;
+  }
+
+  /** Replaces the outputs. */
+  public synchronized void setOutputs(Map<String, StateView.OutputValue> latest) {
+    if (!latest.equals(outputs)) {
+      List<Database.Write> writes =
+          new ArrayList<>(List.of(Database.Write.of("DELETE FROM outputs")));
+      latest.forEach(
+          (name, output) ->
+              writes.add(
+                  Database.Write.of(
+                      "INSERT INTO outputs VALUES (?, ?, ?)",
+                      name,
+                      Json.print(output.value()),
+                      output.sensitive())));
+      write("", "", false, writes);
+      outputs = latest;
+    }
+  }
+
+  /** Writes what has been waiting, and returns whether the file can be written. */
+  public boolean flush() {
+    return journal == null || (journal.flush().isEmpty() && journal.isHealthy());
+  }
+
+  private void write(
+      String address, String event, boolean keepOnFailure, List<Database.Write> writes) {
+    if (journal != null) {
+      journal.write(
+          event.isEmpty()
+              ? writes
+              : Stream.concat(writes.stream(), Stream.of(StateView.audit(address, event))).toList(),
+          keepOnFailure);
+    }
+  }
+
+  private void later(Database.Write write) {
+    if (journal != null) {
+      journal.later(write);
+    }
+  }
+
+  private static Database.Write put(String address, ResourceRecord record) {
+    String json = RecordJson.print(record);
+    return Database.Write.of(
+        "INSERT OR REPLACE INTO records VALUES (?, ?, ?)",
+        address,
+        json,
+        StateView.checksum(address, json));
+  }
+
+  private static Database.Write remove(String address) {
+    return Database.Write.of("DELETE FROM records WHERE address = ?", address);
+  }
+
+  @Override
+  public void close() {
+    try (lock;
+        view) {
+      Optional<Failure> unsaved = journal == null ? Optional.empty() : journal.flush();
+      if (unsaved.isPresent()) {
+        throw Failure.of(
+            "Some outcomes were not saved",
+            unsaved.get().getMessage()
+                + " Each create was recorded before it began, so the next run recovers it or"
+                + " asks.");
+      }
+    } catch (IOException e) {
+      throw Failure.of("Cannot unlock the state", e.toString());
+    }
+  }
+}

@@ -1,0 +1,149 @@
+package dev.loam.terraform;
+
+import com.google.protobuf.ByteString;
+import dev.loam.engine.lifecycle.Bytes;
+import dev.loam.engine.lifecycle.Call;
+import dev.loam.engine.lifecycle.Category;
+import dev.loam.engine.lifecycle.Diagnostic;
+import dev.loam.engine.lifecycle.Failure;
+import dev.loam.engine.lifecycle.Instance;
+import dev.loam.engine.lifecycle.Lifecycle;
+import dev.loam.engine.lifecycle.ProviderSchema;
+import dev.loam.engine.lifecycle.Request;
+import dev.loam.engine.lifecycle.ResourceType;
+import dev.loam.engine.value.Json;
+import dev.loam.engine.value.StateJson;
+import dev.loam.schema.Type;
+import dev.loam.schema.Value;
+import dev.loam.wire.Msgpack;
+import dev.loam.wire.Places;
+import dev.loam.wire.proto.Wire;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.BooleanSupplier;
+
+/**
+ * One call from Terraform: the lifecycle that it goes to, and the translation of its values and
+ * problems.
+ */
+final class Exchange {
+  static final Wire.Deferral SETTINGS_UNKNOWN =
+      Wire.Deferral.newBuilder().setReason(Wire.Deferral.Reason.PROVIDER_CONFIG_UNKNOWN).build();
+
+  final Lifecycle lifecycle;
+  final Call call;
+
+  Exchange(Lifecycle lifecycle, Call call) {
+    this.lifecycle = lifecycle;
+    this.call = call;
+  }
+
+  ProviderSchema schema() {
+    return lifecycle.schema();
+  }
+
+  /** Runs {@code work} and returns its errors and warnings. */
+  List<Wire.Problem> attempt(Runnable work) {
+    return attempt(work, () -> false);
+  }
+
+  /**
+   * Like {@link #attempt(Runnable)}, but {@code excused} may answer in place of a provider whose
+   * settings are unknown.
+   */
+  List<Wire.Problem> attempt(Runnable work, BooleanSupplier excused) {
+    List<Diagnostic> diagnostics = new ArrayList<>();
+    try {
+      work.run();
+    } catch (Failure failure) {
+      if (failure.effect() != Failure.Effect.SETTINGS_UNKNOWN || !excused.getAsBoolean()) {
+        diagnostics.addAll(failure.errors());
+      }
+    }
+    diagnostics.addAll(call.warnings());
+    return diagnostics.stream().map(Exchange::problem).toList();
+  }
+
+  /**
+   * Like {@link #attempt(Runnable)}, but runs {@code defer} if settings are unknown and Terraform
+   * can wait.
+   */
+  List<Wire.Problem> attemptOrDefer(Wire.ClientAbilities client, Runnable work, Runnable defer) {
+    return attempt(
+        work,
+        () -> {
+          if (client.getDeferral()) {
+            defer.run();
+          }
+          return client.getDeferral();
+        });
+  }
+
+  Request request(Category category, String type, Wire.Encoded config) {
+    return new Request(type, decode(config, schema().of(category, type).type()));
+  }
+
+  Instance instance(
+      String typeName, Wire.Encoded state, ByteString privateData, Wire.IdentityData identity) {
+    ResourceType type = schema().resource(typeName);
+    return new Instance(
+        typeName,
+        decode(state, type.schema().type()),
+        Bytes.of(privateData.toByteArray()),
+        decode(identity.getValue(), type.identity().type()));
+  }
+
+  Wire.Encoded state(Instance instance) {
+    return encode(instance.state(), schema().resource(instance.type()).schema().type());
+  }
+
+  Optional<Wire.IdentityData> identity(Instance instance) {
+    return identity(instance.type(), instance.identity());
+  }
+
+  Optional<Wire.IdentityData> identity(String type, Value identity) {
+    return identity.isNull()
+        ? Optional.empty()
+        : Optional.of(
+            Wire.IdentityData.newBuilder()
+                .setValue(encode(identity, schema().resource(type).identity().type()))
+                .build());
+  }
+
+  static ByteString bytes(Bytes bytes) {
+    return ByteString.copyFrom(bytes.toArray());
+  }
+
+  static Value decode(Wire.Encoded encoded, Type type) {
+    try {
+      if (!encoded.getMsgpack().isEmpty()) {
+        return Msgpack.decode(encoded.getMsgpack().toByteArray(), type);
+      }
+      return encoded.getJson().isEmpty()
+          ? Value.nullOf(type)
+          : StateJson.decode(Json.parse(encoded.getJson().toStringUtf8()), type);
+    } catch (IllegalArgumentException e) {
+      throw Failure.of("Cannot read a value from Terraform", String.valueOf(e.getMessage()));
+    }
+  }
+
+  static Wire.Encoded encode(Value value, Type type) {
+    return Wire.Encoded.newBuilder()
+        .setMsgpack(ByteString.copyFrom(Msgpack.encode(value, type)))
+        .build();
+  }
+
+  private static Wire.Problem problem(Diagnostic diagnostic) {
+    Wire.Problem.Builder problem =
+        Wire.Problem.newBuilder()
+            .setSeverity(
+                diagnostic.isError() ? Wire.Problem.Severity.ERROR : Wire.Problem.Severity.WARNING)
+            .setSummary(diagnostic.summary())
+            .setDetail(diagnostic.detail());
+    return (diagnostic.path().isRoot()
+            ? problem
+            : problem.setPlace(Places.encode(diagnostic.path())))
+        .build();
+  }
+}

@@ -1,0 +1,158 @@
+package dev.loam.terraform;
+
+import dev.loam.engine.lifecycle.Call;
+import dev.loam.engine.lifecycle.Cancellation;
+import dev.loam.engine.lifecycle.Category;
+import dev.loam.engine.lifecycle.Lifecycle;
+import dev.loam.wire.Rpcs;
+import dev.loam.wire.proto.Wire;
+import io.grpc.MethodDescriptor;
+import io.grpc.ServerCredentials;
+import io.grpc.ServerServiceDefinition;
+import io.grpc.Status;
+import io.grpc.okhttp.OkHttpServerBuilder;
+import io.grpc.stub.ServerCalls;
+import io.grpc.stub.StreamObserver;
+import java.net.InetSocketAddress;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.function.BiFunction;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Binds each call of the protocol to the code that answers it. */
+final class Services {
+  private static final Logger LOG = LoggerFactory.getLogger(Services.class);
+  private static final int SERVING = 1;
+
+  private final Supplier<Lifecycle> lifecycle;
+  private final Map<String, ServerServiceDefinition.Builder> services = new HashMap<>();
+
+  private interface Streaming<Q, R> {
+    void answer(Exchange exchange, Q request, Consumer<R> events);
+  }
+
+  /**
+   * Binds the calls.
+   *
+   * @param lifecycle gives the lifecycle for the call that is running on this thread
+   */
+  Services(Supplier<Lifecycle> lifecycle, Runnable shutdown) {
+    this.lifecycle = lifecycle;
+    unary(Rpcs.GET_SCHEMA, (exchange, empty) -> SchemaCalls.schema(exchange.schema()));
+    unary(
+        Rpcs.GET_IDENTITY_SCHEMAS, (exchange, empty) -> SchemaCalls.identities(exchange.schema()));
+    unary(
+        Rpcs.GET_FUNCTIONS,
+        (exchange, empty) ->
+            Wire.FunctionsReply.newBuilder()
+                .putAllFunctions(SchemaCalls.functions(exchange.schema()))
+                .build());
+    unary(Rpcs.VALIDATE_PROVIDER, ConfigCalls::validateProvider);
+    unary(Rpcs.CONFIGURE, ConfigCalls::configure);
+    unary(Rpcs.VALIDATE_RESOURCE, ConfigCalls::validateResource);
+    unary(Rpcs.VALIDATE_DATA, ConfigCalls.validate(Category.DATA_SOURCE));
+    unary(Rpcs.VALIDATE_EPHEMERAL, ConfigCalls.validate(Category.EPHEMERAL));
+    unary(Rpcs.VALIDATE_LIST, ConfigCalls.validate(Category.LIST));
+    unary(Rpcs.VALIDATE_ACTION, ConfigCalls.validate(Category.ACTION));
+    unary(Rpcs.PLAN_ACTION, ConfigCalls::planAction);
+    unary(Rpcs.UPGRADE, StateCalls::upgrade);
+    unary(Rpcs.UPGRADE_IDENTITY, StateCalls::upgradeIdentity);
+    unary(Rpcs.MOVE, StateCalls::move);
+    unary(Rpcs.IMPORT, StateCalls::load);
+    unary(Rpcs.GENERATE_CONFIG, StateCalls::generateConfig);
+    streaming(Rpcs.LIST, StateCalls::list);
+    unary(Rpcs.READ, ResourceCalls::read);
+    unary(Rpcs.PLAN, ResourceCalls::plan);
+    unary(Rpcs.APPLY, ResourceCalls::apply);
+    unary(Rpcs.READ_DATA, StatelessCalls::readData);
+    unary(Rpcs.OPEN, StatelessCalls::open);
+    unary(Rpcs.RENEW, StatelessCalls::renew);
+    unary(Rpcs.CLOSE, StatelessCalls::close);
+    unary(Rpcs.CALL_FUNCTION, StatelessCalls::callFunction);
+    streaming(Rpcs.INVOKE_ACTION, StatelessCalls::invoke);
+    unary(
+        Rpcs.HEALTH, (exchange, empty) -> Wire.HealthReply.newBuilder().setStatus(SERVING).build());
+    unary(
+        Rpcs.STOP,
+        (exchange, empty) -> {
+          exchange.lifecycle.stop();
+          return empty;
+        });
+    unary(
+        Rpcs.SHUTDOWN,
+        (exchange, empty) -> {
+          shutdown.run();
+          return empty;
+        });
+  }
+
+  /** Returns a server for these calls on a free loopback port. */
+  OkHttpServerBuilder on(ServerCredentials credentials) {
+    OkHttpServerBuilder server =
+        OkHttpServerBuilder.forPort(new InetSocketAddress("127.0.0.1", 0), credentials)
+            .maxInboundMessageSize(Rpcs.MAX_MESSAGE_BYTES)
+            .flowControlWindow(8 << 20);
+    services.values().forEach(service -> server.addService(service.build()));
+    return server;
+  }
+
+  private <Q, R> void unary(MethodDescriptor<Q, R> method, BiFunction<Exchange, Q, R> handler) {
+    service(method)
+        .addMethod(
+            method,
+            ServerCalls.asyncUnaryCall(
+                (request, replies) ->
+                    answer(
+                        method,
+                        (exchange, same, reply) -> reply.accept(handler.apply(exchange, same)),
+                        request,
+                        replies)));
+  }
+
+  private <Q, R> void streaming(MethodDescriptor<Q, R> method, Streaming<Q, R> handler) {
+    service(method)
+        .addMethod(
+            method,
+            ServerCalls.asyncServerStreamingCall(
+                (request, replies) -> answer(method, handler, request, replies)));
+  }
+
+  private ServerServiceDefinition.Builder service(MethodDescriptor<?, ?> method) {
+    return services.computeIfAbsent(method.getServiceName(), ServerServiceDefinition::builder);
+  }
+
+  private <Q, R> void answer(
+      MethodDescriptor<Q, R> method,
+      Streaming<Q, R> handler,
+      Q request,
+      StreamObserver<R> replies) {
+    Cancellation gone = new Cancellation();
+    io.grpc.Context call = io.grpc.Context.current();
+    io.grpc.Context.CancellationListener listener = context -> gone.cancel();
+    call.addListener(listener, Runnable::run);
+    try {
+      handler.answer(
+          new Exchange(lifecycle.get(), new Call(gone).retrying()),
+          request,
+          reply -> {
+            synchronized (replies) {
+              replies.onNext(reply);
+            }
+          });
+      replies.onCompleted();
+    } catch (RuntimeException e) {
+      // Authors' exceptions were turned into diagnostics long before, so this one is Loam's own.
+      LOG.error("{} failed", method.getBareMethodName(), e);
+      replies.onError(
+          Status.INTERNAL
+              .withDescription(
+                  e.getClass().getName() + " in Loam; run with TF_LOG=error to see where")
+              .asRuntimeException());
+    } finally {
+      call.removeListener(listener);
+    }
+  }
+}

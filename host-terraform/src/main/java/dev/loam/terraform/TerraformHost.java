@@ -1,0 +1,17 @@
+package dev.loam.terraform;
+
+import dev.loam.engine.host.Host;
+import dev.loam.engine.host.Invocation;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+
+/** Adds the {@code terraform} commands to the launcher. */
+public final class TerraformHost implements Host {
+  @Override
+  public Object command(Invocation invocation) {
+    return new CommandLine(new Group()).addSubcommand(new DebugCommand(invocation));
+  }
+
+  @Command(name = "terraform", description = "Work on a provider with Terraform or OpenTofu.")
+  private static final class Group {}
+}

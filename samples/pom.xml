@@ -1,0 +1,63 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0">
+  <modelVersion>4.0.0</modelVersion>
+  <parent>
+    <groupId>dev.loam</groupId>
+    <artifactId>loam-parent</artifactId>
+    <version>0.1.0</version>
+  </parent>
+
+  <artifactId>loam-samples</artifactId>
+  <packaging>pom</packaging>
+  <name>Loam samples</name>
+  <description>Real providers, written as an outside author would.</description>
+
+  <modules>
+    <module>local</module>
+  </modules>
+
+  <properties>
+    <loam.mayUse>dev.loam:loam-sdk-api,org.postgresql:postgresql</loam.mayUse>
+  </properties>
+
+  <dependencies>
+    <dependency>
+      <groupId>dev.loam</groupId>
+      <artifactId>loam-sdk-api</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>dev.loam</groupId>
+      <artifactId>loam-host-terraform</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.loam</groupId>
+      <artifactId>loam-maven-plugin</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
+  </dependencies>
+
+  <build>
+    <pluginManagement>
+      <plugins>
+        <plugin>
+          <groupId>org.codehaus.mojo</groupId>
+          <artifactId>exec-maven-plugin</artifactId>
+          <configuration>
+            <arguments>
+              <argument>provider</argument>
+              <argument>${project.build.directory}</argument>
+              <argument>${project.build.directory}/${project.build.finalName}.jar</argument>
+              <argument>${project.version}</argument>
+              <argument>${project.basedir}/../../host-terraform/target</argument>
+              <argument>loam-host-terraform-${project.version}.jar</argument>
+            </arguments>
+          </configuration>
+        </plugin>
+      </plugins>
+    </pluginManagement>
+  </build>
+</project>

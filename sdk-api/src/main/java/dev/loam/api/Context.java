@@ -1,0 +1,74 @@
+package dev.loam.api;
+
+import java.time.Instant;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.Callable;
+
+/**
+ * One operation's link to its host. Loam implements this interface, and may add methods; the
+ * testing kit makes one for unit tests.
+ *
+ * <p>When the user cancels or the deadline passes, Loam interrupts the operation's thread, runs
+ * what was given to {@link #onCancel}, and waits for the operation to end.
+ */
+public interface Context {
+  /** Returns whether the operation should stop, because it was cancelled or is out of time. */
+  boolean isCancelled();
+
+  /**
+   * Runs {@code abort} on another thread if the operation is cancelled before it ends, or at once
+   * if it already is. Use it for calls that ignore interrupts: {@code onCancel(statement::cancel)}.
+   */
+  void onCancel(AutoCloseable abort);
+
+  /** Returns when the operation runs out of time. */
+  Instant deadline();
+
+  /** Returns a logger that writes to the host's log. SLF4J and java.util.logging go there too. */
+  System.Logger log();
+
+  /** Shows the user a warning. */
+  void warn(String message);
+
+  /** Says how the work is going. An action's user sees it; otherwise it is logged. */
+  void progress(String message);
+
+  /** Keeps a secret out of this operation's errors and logs. Those in models already are. */
+  void redact(String secret);
+
+  /**
+   * Returns text that is stored with the object but is no attribute, such as an ETag. Changes to
+   * the map are saved with the operation's result or checkpoint.
+   */
+  Map<String, String> privateState();
+
+  /**
+   * Calls {@code check} until it returns a value, with growing pauses.
+   *
+   * @param what what is awaited, for the message on a timeout, such as "the cluster to start"
+   * @throws InterruptedException if the operation is cancelled or runs out of time first
+   */
+  <T> T await(String what, Callable<Optional<T>> check) throws Exception;
+
+  /**
+   * Returns a random key that stays the same when this operation is retried. For a create under the
+   * agent or the controller it also survives a crash.
+   */
+  String idempotencyKey();
+
+  /**
+   * Records that the object exists with these results, in case the operation fails later. Results
+   * that are not known yet may be null. After a failed create the object is tainted, and the next
+   * apply replaces it. After a failed update it keeps its prior arguments.
+   *
+   * <p>The agent and the controller store a checkpoint before this returns. Under Terraform it
+   * survives an exception and Ctrl-C, but not {@code kill -9}.
+   *
+   * @param status an instance of the resource's result model
+   */
+  void checkpoint(Object status);
+
+  /** Like {@link #checkpoint(Object)}, but also records which arguments are in force so far. */
+  void checkpoint(State<?, ?> state);
+}

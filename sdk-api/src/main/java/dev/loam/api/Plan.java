@@ -1,0 +1,44 @@
+package dev.loam.api;
+
+import dev.loam.schema.Value;
+import java.util.Optional;
+
+/**
+ * A change that is being planned, in which values may be unknown. Loam implements this interface,
+ * and may add methods. Attributes are named as in the schema.
+ *
+ * @param <S> the arguments
+ * @param <R> the results
+ * @param <C> the client
+ */
+public interface Plan<S, R, C> {
+  /** Returns the object as it is now; empty when it is to be created. */
+  Optional<State<S, R>> prior();
+
+  /** Returns the planned arguments; empty while any is unknown, and when destroying. */
+  Optional<S> spec();
+
+  /** Returns the planned value of one attribute, which may be unknown. */
+  Value planned(String attribute);
+
+  /** Returns whether an attribute will change, or might because it is unknown. */
+  boolean changes(String attribute);
+
+  /** Returns whether the object is to be destroyed. Such a plan can be refused but not adjusted. */
+  boolean isDestroy();
+
+  /** Connects, and returns the client; empty while the provider's settings are unknown. */
+  Optional<C> client() throws Exception;
+
+  /** Shows a warning with the plan. */
+  void warn(String message);
+
+  /** Replaces the object instead of updating it, if {@code attribute} changes. */
+  void replaceOn(String attribute);
+
+  /** Plans a result's value, which apply must then return. A new value causes an update. */
+  void set(String result, Value value);
+
+  /** Plans a result as known only after apply, even a stable one. This causes an update. */
+  void recompute(String result);
+}

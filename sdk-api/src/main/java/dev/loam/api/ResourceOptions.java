@@ -1,0 +1,91 @@
+package dev.loam.api;
+
+import dev.loam.schema.Schema;
+import java.time.Duration;
+import java.util.List;
+import java.util.function.Function;
+
+/**
+ * Settings of a resource type, and the rules that must work without a client. Loam implements this
+ * interface, and may add methods.
+ *
+ * @param <S> the arguments
+ * @param <R> the results
+ * @param <C> the client
+ */
+public interface ResourceOptions<S, R, C> {
+  /**
+   * Gives the schema of a {@code Resource<Value, Value>}. Its arguments are then an object with
+   * every attribute, and its results an object with those that it sets.
+   */
+  ResourceOptions<S, R, C> schema(Schema schema);
+
+  /**
+   * Sets how long an operation may take, in place of 20 minutes, and lets users change that in a
+   * {@code timeouts} block.
+   */
+  ResourceOptions<S, R, C> timeout(Operation operation, Duration limit);
+
+  /**
+   * Sets how long a new object may stay invisible to {@code read} before it counts as gone. The
+   * period ends at the first read that sees it. The default is 30 seconds; zero means none.
+   */
+  ResourceOptions<S, R, C> visibleWithin(Duration grace);
+
+  /**
+   * Promises that repeating {@code create} with the same arguments and {@link
+   * Context#idempotencyKey} gives the same object, never a second one. The agent and the controller
+   * then recover from a crash in mid-create by repeating it.
+   */
+  ResourceOptions<S, R, C> idempotentCreate();
+
+  /**
+   * Turns off the read that follows each create and update. That read fills in server defaults and
+   * reports an argument that the API stored differently.
+   */
+  ResourceOptions<S, R, C> skipReadAfterWrite();
+
+  /** Adds a rule that sees each plan, and may warn, refuse it or adjust it. */
+  ResourceOptions<S, R, C> plan(PlanRule<S, R, C> rule);
+
+  /**
+   * Declares how state of schema version {@code from} becomes the next version. Versions start at
+   * 0, and the current one is one more than the highest declared here. Adding or removing an
+   * attribute needs no upgrade; renaming one or changing its type does.
+   */
+  ResourceOptions<S, R, C> upgrade(int from, StateUpgrade upgrade);
+
+  /**
+   * Accepts state from another resource type, named in full, when a user moves an object to this
+   * one.
+   */
+  ResourceOptions<S, R, C> movedFrom(String type, StateMove move);
+
+  /**
+   * Says that each object is the {@code kind} of thing that one of its arguments names, as in
+   * {@code provides("role", "name")}. The agent puts it before the objects of the same provider
+   * configuration that {@link #needs need} it.
+   */
+  default ResourceOptions<S, R, C> provides(String kind, String argument) {
+    return provides(kind, argument, List::of);
+  }
+
+  /** Like {@link #provides(String, String)}, where {@code names} turns the argument into names. */
+  ResourceOptions<S, R, C> provides(
+      String kind, String argument, Function<String, List<String>> names);
+
+  /**
+   * Says that each object needs the {@code kind} of thing that an argument, or each string in it,
+   * names.
+   */
+  default ResourceOptions<S, R, C> needs(String kind, String argument) {
+    return needs(kind, argument, List::of);
+  }
+
+  /**
+   * Like {@link #needs(String, String)}, where {@code names} turns the argument into names, such as
+   * a path into its ancestors.
+   */
+  ResourceOptions<S, R, C> needs(
+      String kind, String argument, Function<String, List<String>> names);
+}

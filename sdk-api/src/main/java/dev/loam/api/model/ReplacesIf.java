@@ -1,0 +1,16 @@
+package dev.loam.api.model;
+
+import java.lang.annotation.Documented;
+import java.lang.annotation.ElementType;
+import java.lang.annotation.Retention;
+import java.lang.annotation.RetentionPolicy;
+import java.lang.annotation.Target;
+
+/** Replaces the resource when this argument changes and a rule says so. */
+@Documented
+@Retention(RetentionPolicy.RUNTIME)
+@Target({ElementType.RECORD_COMPONENT, ElementType.METHOD})
+public @interface ReplacesIf {
+  /** Returns the rule, whose type argument is the type of the member. */
+  Class<? extends ReplaceRule<?>> value();
+}

@@ -1,0 +1,20 @@
+package dev.loam.api.model;
+
+import dev.loam.schema.OnRemoval;
+import java.lang.annotation.Documented;
+import java.lang.annotation.ElementType;
+import java.lang.annotation.Retention;
+import java.lang.annotation.RetentionPolicy;
+import java.lang.annotation.Target;
+
+/**
+ * Marks an {@code Optional} argument that the server fills in. A configured value always wins.
+ * Otherwise the value comes from a result of the same name, or else from {@code read}.
+ */
+@Documented
+@Retention(RetentionPolicy.RUNTIME)
+@Target({ElementType.RECORD_COMPONENT, ElementType.METHOD})
+public @interface ServerDefault {
+  /** Returns what follows when the user stops setting the argument. */
+  OnRemoval onRemoval() default OnRemoval.KEEP;
+}

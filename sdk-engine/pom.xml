@@ -1,0 +1,51 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0">
+  <modelVersion>4.0.0</modelVersion>
+  <parent>
+    <groupId>dev.loam</groupId>
+    <artifactId>loam-parent</artifactId>
+    <version>0.1.0</version>
+  </parent>
+
+  <artifactId>loam-sdk-engine</artifactId>
+  <name>Loam engine</name>
+  <description>Model binding, planning and reconciling, shared by every host. Internal.</description>
+
+  <properties>
+    <loam.mayUse>dev.loam:loam-sdk-api,tools.jackson.core:jackson-core,org.slf4j:*,info.picocli:picocli</loam.mayUse>
+  </properties>
+
+  <dependencies>
+    <dependency>
+      <groupId>dev.loam</groupId>
+      <artifactId>loam-sdk-api</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>tools.jackson.core</groupId>
+      <artifactId>jackson-core</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.slf4j</groupId>
+      <artifactId>slf4j-api</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.slf4j</groupId>
+      <artifactId>jul-to-slf4j</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>info.picocli</groupId>
+      <artifactId>picocli</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>net.jqwik</groupId>
+      <artifactId>jqwik</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.awaitility</groupId>
+      <artifactId>awaitility</artifactId>
+      <scope>test</scope>
+    </dependency>
+  </dependencies>
+</project>

@@ -1,0 +1,332 @@
+package dev.loam.engine.binding;
+
+import dev.loam.api.model.Block;
+import dev.loam.api.model.Default;
+import dev.loam.api.model.Deprecation;
+import dev.loam.api.model.Description;
+import dev.loam.api.model.Equivalent;
+import dev.loam.api.model.FromEnvironment;
+import dev.loam.api.model.IdentifiesTarget;
+import dev.loam.api.model.IgnoreCase;
+import dev.loam.api.model.Key;
+import dev.loam.api.model.Matches;
+import dev.loam.api.model.OneOf;
+import dev.loam.api.model.Range;
+import dev.loam.api.model.ReplaceRule;
+import dev.loam.api.model.Replaces;
+import dev.loam.api.model.ReplacesIf;
+import dev.loam.api.model.Required;
+import dev.loam.api.model.ServerDefault;
+import dev.loam.api.model.Size;
+import dev.loam.api.model.Stable;
+import dev.loam.engine.lifecycle.Call;
+import dev.loam.engine.lifecycle.Failure;
+import dev.loam.engine.plan.Validation;
+import dev.loam.engine.plan.WriteOnlyValues;
+import dev.loam.engine.value.Literals;
+import dev.loam.schema.Attribute;
+import dev.loam.schema.AttributePath;
+import dev.loam.schema.Constraint;
+import dev.loam.schema.Equivalence;
+import dev.loam.schema.Nesting;
+import dev.loam.schema.Schema;
+import dev.loam.schema.Type;
+import dev.loam.schema.Value;
+import java.lang.annotation.Annotation;
+import java.math.BigDecimal;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.regex.PatternSyntaxException;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Reads a member's type and annotations into the settings of its attribute. */
+final class AttributeReader {
+  private static final List<Class<? extends Annotation>> ARGUMENTS_ONLY =
+      List.of(
+          Replaces.class,
+          ReplacesIf.class,
+          Default.class,
+          FromEnvironment.class,
+          ServerDefault.class,
+          Required.class);
+
+  private final Structure.Slot slot;
+  private final java.lang.reflect.Type type;
+  private final Binding binding;
+  private final String place;
+  private final boolean writeOnly;
+
+  AttributeReader(
+      Structure.Slot slot,
+      java.lang.reflect.Type type,
+      Binding binding,
+      String place,
+      boolean writeOnly) {
+    this.slot = slot;
+    this.type = type;
+    this.binding = binding;
+    this.place = place;
+    this.writeOnly = writeOnly;
+  }
+
+  Attribute.Builder result(String name, boolean topLevel) {
+    refuse(writeOnly, "a result cannot be write-only; use Secret");
+    // A nested model may serve as both arguments and results, so only the top level is strict.
+    for (Class<? extends Annotation> annotation : ARGUMENTS_ONLY) {
+      refuse(
+          topLevel && has(annotation),
+          "@"
+              + annotation.getSimpleName()
+              + " is for arguments, and this is a result; remove it, or move the member to the"
+              + " arguments");
+    }
+    return common(name, false).result();
+  }
+
+  Attribute.Builder argument(String name) {
+    Model model = binding.model();
+    refuse(has(Block.class) && model == null, "only models can be blocks; remove @Block");
+    Attribute.Builder attribute =
+        common(
+            name,
+            has(Block.class) || (model != null && model.type().isAnnotationPresent(Block.class)));
+    if (writeOnly) {
+      refuse(model != null, "a whole model cannot be write-only; make its members WriteOnly");
+      refuse(
+          has(ReplacesIf.class), "a write-only value has no prior value to compare; use @Replaces");
+      attribute.writeOnly().sensitive();
+    } else {
+      readReplacement(attribute);
+    }
+    on(Key.class, key -> attribute.key());
+    on(IdentifiesTarget.class, target -> attribute.identifiesTarget());
+    readConstraints(attribute);
+    readSource(attribute, name);
+    return attribute;
+  }
+
+  /** Returns the attribute whose change sends a write-only value again. */
+  Attribute.Builder trigger(String name) {
+    Attribute.Builder trigger =
+        Attribute.of(name + WriteOnlyValues.TRIGGER_SUFFIX, Type.NUMBER)
+            .description("Change this to send `" + name + "` again.")
+            .constraint(
+                new JavaCheck(
+                    Scalars.of(long.class).orElseThrow().decoder(), long.class, null, place));
+    return has(Replaces.class) ? trigger.replaces() : trigger;
+  }
+
+  private Attribute.Builder common(String name, boolean block) {
+    Model model = binding.model();
+    Nesting nesting =
+        binding.type().isCollection()
+            ? Nesting.valueOf(binding.type().kind().name())
+            : Nesting.SINGLE;
+    Attribute.Builder attribute;
+    if (model == null) {
+      attribute = Attribute.of(name, binding.type());
+    } else {
+      attribute =
+          block
+              ? Attribute.block(name, nesting, model.schema())
+              : Attribute.nested(name, nesting, model.schema());
+      attribute.description(model.schema().description());
+    }
+    binding.implied().forEach(setting -> setting.accept(attribute));
+    on(Description.class, text -> attribute.description(text.value()));
+    on(Deprecation.class, advice -> attribute.deprecated(advice.value()));
+    on(Stable.class, stable -> attribute.stable());
+    refuse(
+        Stream.of(IgnoreCase.class, dev.loam.api.model.Json.class, Equivalent.class)
+                .filter(this::has)
+                .count()
+            > 1,
+        "it has more than one of @IgnoreCase, @Json and @Equivalent; keep one");
+    onLeaf(
+        IgnoreCase.class, Type.STRING, ignore -> attribute.equivalence(Equivalence.ignoreCase()));
+    onLeaf(dev.loam.api.model.Json.class, Type.STRING, json -> attribute.json());
+    onLeaf(
+        Equivalent.class,
+        Type.STRING,
+        own -> attribute.equivalence(Reflection.instantiate(own.value(), place)));
+    return attribute;
+  }
+
+  private void readReplacement(Attribute.Builder attribute) {
+    refuse(
+        has(Replaces.class) && has(ReplacesIf.class),
+        "it has both @Replaces and @ReplacesIf; keep one");
+    on(Replaces.class, always -> attribute.replaces());
+    on(
+        ReplacesIf.class,
+        declared -> {
+          Member.checkWorksOn(declared.value(), ReplaceRule.class, type, place);
+          ReplaceRule<Object> rule = Reflection.instantiate(declared.value(), place);
+          attribute.replacesIf(
+              (before, after) -> {
+                if (!after.isWhollyKnown()) {
+                  return rule.replacesWhenUnknown();
+                }
+                Object from = binding.decode(before, AttributePath.ROOT);
+                Object to = binding.decode(after, AttributePath.ROOT);
+                // The rule's type has no form for a missing value, as when the enclosing object is
+                // new.
+                return from == null || to == null || rule.replaces(from, to);
+              });
+        });
+  }
+
+  private void readConstraints(Attribute.Builder attribute) {
+    onLeaf(
+        Range.class,
+        Type.NUMBER,
+        range -> {
+          refuse(
+              range.min() > range.max()
+                  || (Double.isInfinite(range.min()) && Double.isInfinite(range.max())),
+              "its @Range needs a min or a max, with min no greater than max");
+          attribute.constraint(Constraint.range(bound(range.min()), bound(range.max())));
+        });
+    onLeaf(
+        Matches.class,
+        Type.STRING,
+        regex -> {
+          try {
+            attribute.constraint(Constraint.matches(regex.value()));
+          } catch (PatternSyntaxException e) {
+            throw new DefinitionException(
+                place, "its @Matches is not a regular expression: " + e.getDescription());
+          }
+        });
+    on(
+        OneOf.class,
+        allowed -> {
+          refuse(
+              !leaf().equals(Type.STRING) && !leaf().equals(Type.NUMBER),
+              "@OneOf is for strings and numbers; remove it");
+          attribute.constraint(
+              Constraint.oneOf(
+                  Arrays.stream(allowed.value())
+                      .map(text -> literal(Attribute.of("value", leaf()).build(), text, "@OneOf"))
+                      .toList()));
+        });
+    on(
+        Size.class,
+        size -> {
+          refuse(
+              !binding.type().isCollection() && !binding.type().equals(Type.STRING),
+              "@Size is for strings and collections; use @Range for numbers");
+          refuse(size.min() > size.max(), "its @Size has a min greater than its max; swap them");
+          attribute.constraint(Constraint.size(size.min(), size.max()));
+        });
+    // A variant's annotations are those of its class, whose own model runs the validator.
+    attribute.constraint(
+        new JavaCheck(
+            binding.decoder(),
+            type,
+            slot.annotations() instanceof Class ? null : slot.annotations(),
+            place));
+  }
+
+  private void readSource(Attribute.Builder attribute, String name) {
+    boolean optional = binding.absent() instanceof Optional || slot.nullable();
+    refuse(optional && has(Required.class), "it is both optional and @Required; keep one");
+    refuse(
+        optional && has(Default.class),
+        "with a default it is never absent; use the plain type instead of an Optional");
+    on(FromEnvironment.class, variable -> attribute.fromEnvironment(variable.value()));
+    on(
+        ServerDefault.class,
+        server -> {
+          refuse(!optional, "it is absent until the server fills it in; make it an Optional");
+          attribute.serverDefault(server.onRemoval());
+        });
+    Default declared = slot.annotations().getAnnotation(Default.class);
+    Value fixed =
+        declared != null
+            ? literal(attribute.build(), declared.value(), "@Default")
+            : binding.encode(slot.initial(), AttributePath.of(name));
+    Size size = slot.annotations().getAnnotation(Size.class);
+    boolean mayBeEmpty = binding.absent() != null && (size == null || size.min() == 0);
+    if (!fixed.isNull()) {
+      checkDefault(attribute, fixed, name);
+      attribute.defaultValue(fixed);
+    } else if (has(Required.class) || !(optional || writeOnly || mayBeEmpty)) {
+      attribute.required();
+    }
+  }
+
+  private void checkDefault(Attribute.Builder attribute, Value fixed, String name) {
+    try {
+      Validation.check(
+          Schema.builder().add(attribute).build(), Value.object(Map.of(name, fixed)), new Call());
+    } catch (Failure e) {
+      throw new DefinitionException(
+          place,
+          "its default breaks its own rules ("
+              + e.errors().get(0).detail()
+              + "); change the default");
+    }
+  }
+
+  private Value literal(Attribute attribute, String text, String annotation) {
+    try {
+      return Literals.parse(attribute, text, AttributePath.ROOT);
+    } catch (Failure e) {
+      throw new DefinitionException(
+          place,
+          "\""
+              + text
+              + "\" in its "
+              + annotation
+              + " is not a "
+              + attribute.type()
+              + " ("
+              + e.errors().get(0).detail()
+              + "); correct it");
+    }
+  }
+
+  private static @Nullable BigDecimal bound(double bound) {
+    return Double.isInfinite(bound) ? null : Value.of(bound).asNumber();
+  }
+
+  private Type leaf() {
+    Type leaf = binding.type();
+    while (leaf.isCollection()) {
+      leaf = leaf.element();
+    }
+    return leaf;
+  }
+
+  private <A extends Annotation> void onLeaf(Class<A> annotation, Type wanted, Consumer<A> action) {
+    refuse(
+        has(annotation) && !leaf().equals(wanted),
+        "@"
+            + annotation.getSimpleName()
+            + " is for "
+            + wanted
+            + "s and collections of them; remove it");
+    on(annotation, action);
+  }
+
+  private <A extends Annotation> void on(Class<A> annotation, Consumer<A> action) {
+    if (has(annotation)) {
+      action.accept(slot.annotations().getAnnotation(annotation));
+    }
+  }
+
+  private boolean has(Class<? extends Annotation> annotation) {
+    return slot.annotations().isAnnotationPresent(annotation);
+  }
+
+  private void refuse(boolean wrong, String problem) {
+    if (wrong) {
+      throw new DefinitionException(place, problem);
+    }
+  }
+}

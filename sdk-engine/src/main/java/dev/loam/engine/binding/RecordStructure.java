@@ -1,0 +1,49 @@
+package dev.loam.engine.binding;
+
+import dev.loam.schema.AttributePath;
+import java.lang.reflect.Array;
+import java.lang.reflect.Constructor;
+import java.lang.reflect.RecordComponent;
+import java.util.Arrays;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** A record, whose components are its members. */
+final class RecordStructure implements Structure {
+  private final List<Slot> slots;
+  private final Constructor<?> constructor;
+
+  RecordStructure(Class<?> type) {
+    RecordComponent[] components = type.getRecordComponents();
+    slots =
+        Arrays.stream(components)
+            .map(
+                component ->
+                    Structure.slot(component.getName(), component.getAccessor(), component, null))
+            .toList();
+    Class<?>[] parameters =
+        Arrays.stream(components).map(RecordComponent::getType).toArray(Class<?>[]::new);
+    constructor =
+        Binding.attempt(AttributePath.ROOT, () -> type.getDeclaredConstructor(parameters));
+    constructor.setAccessible(true);
+  }
+
+  @Override
+  public List<Slot> slots() {
+    return slots;
+  }
+
+  @Override
+  public Object construct(List<@Nullable Object> values) throws ReflectiveOperationException {
+    Object[] arguments = values.toArray();
+    for (int i = 0; i < arguments.length; i++) {
+      // Old or half-made state may lack a member. Refusing it would leave the object undeletable.
+      if (arguments[i] == null
+          && slots.get(i).type() instanceof Class<?> type
+          && type.isPrimitive()) {
+        arguments[i] = Array.get(Array.newInstance(type, 1), 0);
+      }
+    }
+    return constructor.newInstance(arguments);
+  }
+}

@@ -1,0 +1,118 @@
+package dev.loam.engine.binding;
+
+import java.lang.reflect.Constructor;
+import java.lang.reflect.InvocationTargetException;
+import java.lang.reflect.ParameterizedType;
+import java.lang.reflect.TypeVariable;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.stream.Stream;
+
+/** The few questions that Loam asks of authors' classes, apart from their members. */
+public final class Reflection {
+  private Reflection() {}
+
+  /**
+   * Returns the type arguments with which a class implements a generic interface.
+   *
+   * @throws DefinitionException if the class leaves any of them open
+   */
+  public static List<java.lang.reflect.Type> typeArguments(Class<?> type, Class<?> generic) {
+    List<java.lang.reflect.Type> found = search(type, generic, Map.of());
+    if (found.stream().anyMatch(argument -> argument instanceof TypeVariable)) {
+      throw new DefinitionException(
+          type.getSimpleName(),
+          "it does not say which types it uses for "
+              + generic.getSimpleName()
+              + "; implement that in a class, with concrete type arguments");
+    }
+    return found;
+  }
+
+  /** Like {@link #typeArguments}, where each must be a plain class. */
+  public static List<Class<?>> modelArguments(Class<?> type, Class<?> generic) {
+    List<Class<?>> models = new ArrayList<>();
+    for (java.lang.reflect.Type argument : typeArguments(type, generic)) {
+      if (!(argument instanceof Class<?> model)) {
+        throw new DefinitionException(
+            type.getSimpleName(),
+            argument.getTypeName() + " is not a model; use a record without type parameters");
+      }
+      models.add(model);
+    }
+    return models;
+  }
+
+  private static List<java.lang.reflect.Type> search(
+      java.lang.reflect.Type type,
+      Class<?> generic,
+      Map<java.lang.reflect.Type, java.lang.reflect.Type> outer) {
+    Class<?> raw = raw(type);
+    Map<java.lang.reflect.Type, java.lang.reflect.Type> bound = new HashMap<>();
+    if (type instanceof ParameterizedType applied) {
+      for (int i = 0; i < raw.getTypeParameters().length; i++) {
+        java.lang.reflect.Type argument = applied.getActualTypeArguments()[i];
+        bound.put(raw.getTypeParameters()[i], outer.getOrDefault(argument, argument));
+      }
+    }
+    if (raw == generic) {
+      return Arrays.stream(raw.getTypeParameters())
+          .map(variable -> bound.getOrDefault(variable, variable))
+          .toList();
+    }
+    return search(
+        Stream.concat(
+                Stream.ofNullable(raw.getGenericSuperclass()),
+                Arrays.stream(raw.getGenericInterfaces()))
+            .filter(parent -> generic.isAssignableFrom(raw(parent)))
+            .findFirst()
+            .orElseThrow(),
+        generic,
+        bound);
+  }
+
+  static Class<?> raw(java.lang.reflect.Type type) {
+    return type instanceof ParameterizedType applied
+        ? (Class<?>) applied.getRawType()
+        : type instanceof Class<?> plain ? plain : Object.class;
+  }
+
+  static Class<?> boxed(Class<?> type) {
+    return java.lang.invoke.MethodType.methodType(type).wrap().returnType();
+  }
+
+  /** Makes an instance of a class that an annotation names, seen as working on any object. */
+  @SuppressWarnings({
+    "unchecked",
+    "TypeParameterUnusedInFormals"
+  }) // Callers check its type arguments.
+  static <T> T instantiate(Class<?> type, String place) {
+    try {
+      Constructor<?> constructor = type.getDeclaredConstructor();
+      constructor.setAccessible(true);
+      return (T) constructor.newInstance();
+    } catch (InvocationTargetException e) {
+      throw new DefinitionException(
+          place, "the constructor of " + type.getSimpleName() + " threw " + e.getCause());
+    } catch (ReflectiveOperationException e) {
+      throw new DefinitionException(
+          place,
+          "Loam cannot make a "
+              + type.getSimpleName()
+              + "; give it a constructor with no parameters, and make it static if it is nested");
+    }
+  }
+
+  /**
+   * Returns a Java name in snake case: {@code contentSha256} and {@code URLPath} become {@code
+   * content_sha256} and {@code url_path}.
+   */
+  static String snakeCase(String name) {
+    return name.replaceAll("(?<=[a-z0-9])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])", "_")
+        .toLowerCase(Locale.ROOT);
+  }
+}

@@ -1,0 +1,93 @@
+package dev.loam.engine.host;
+
+import dev.loam.engine.binding.DefinitionException;
+import dev.loam.engine.lifecycle.Failure;
+import dev.loam.engine.lifecycle.ProviderSchema;
+import dev.loam.engine.lifecycle.ProviderSource;
+import dev.loam.engine.value.Durations;
+import java.io.PrintWriter;
+import java.time.Duration;
+import java.util.List;
+import java.util.ServiceLoader;
+import picocli.CommandLine;
+
+/** The command line of every host on the class path. */
+public final class Commands {
+  private Commands() {}
+
+  /** Runs a command and returns its exit status, which is 1 for any mistake or failure. */
+  public static int run(Invocation invocation, String... arguments) {
+    CommandLine.Model.CommandSpec root =
+        CommandLine.Model.CommandSpec.create().name(invocation.program());
+    root.addOption(
+        CommandLine.Model.OptionSpec.builder("-h", "--help")
+            .usageHelp(true)
+            .scopeType(CommandLine.ScopeType.INHERIT)
+            .description("Show this help.")
+            .build());
+    root.addOption(
+        CommandLine.Model.OptionSpec.builder("--version")
+            .versionHelp(true)
+            .description("Show the version.")
+            .build());
+    root.version("Loam " + Versions.ofSdk());
+    CommandLine line = new CommandLine(root);
+    ServiceLoader.load(Host.class, Commands.class.getClassLoader())
+        .forEach(host -> line.addSubcommand(host.command(invocation)));
+    line.setOut(invocation.out())
+        .setErr(invocation.err())
+        .setExpandAtFiles(false)
+        .setCaseInsensitiveEnumValuesAllowed(true);
+    line.registerConverter(Duration.class, Commands::duration);
+    // The default for a usage error is 2, which to a script would mean a plan with changes.
+    line.setExitCodeExceptionMapper(thrown -> 1);
+    line.setExecutionExceptionHandler(
+        (thrown, command, parsed) -> report(thrown, invocation.err()));
+    try {
+      if (arguments.length == 0 || arguments[0].equals("-h") || arguments[0].equals("--help")) {
+        root.usageMessage().header(introduce(invocation.bundled().get()), "");
+        line.usage(arguments.length == 0 ? invocation.err() : invocation.out());
+        return arguments.length == 0 ? 1 : 0;
+      }
+      return line.execute(arguments);
+    } catch (Failure | DefinitionException e) {
+      return report(e, invocation.err());
+    } finally {
+      invocation.out().flush();
+      invocation.err().flush();
+    }
+  }
+
+  private static String introduce(List<ProviderSource> bundled) {
+    if (bundled.isEmpty()) {
+      return "Loam runs providers under a polling agent or as a Kubernetes controller.";
+    }
+    ProviderSchema provider = bundled.get(0).schema();
+    return ("This is the provider " + provider.name() + " " + provider.version()).strip()
+        + ", a plugin that Terraform and OpenTofu start for themselves. It also has these"
+        + " commands.";
+  }
+
+  private static Duration duration(String text) {
+    try {
+      Duration duration = Durations.parse(text);
+      if (duration.isNegative()) {
+        throw new IllegalArgumentException("must not be negative");
+      }
+      return duration;
+    } catch (IllegalArgumentException e) {
+      throw new CommandLine.TypeConversionException(e.getMessage());
+    }
+  }
+
+  private static int report(Exception thrown, PrintWriter err) {
+    if (thrown instanceof Failure failure) {
+      failure.errors().forEach(error -> err.println("Error: " + error));
+    } else if (thrown instanceof DefinitionException) {
+      err.println("Error: Mistake in the provider: " + thrown.getMessage());
+    } else {
+      thrown.printStackTrace(err);
+    }
+    return 1;
+  }
+}

@@ -1,0 +1,9 @@
+package dev.loam.engine.host;
+
+import java.util.ServiceLoader;
+
+/** A way of running providers that has commands. It is found through {@link ServiceLoader}. */
+public interface Host {
+  /** Returns a picocli command, which becomes a subcommand of the launcher. */
+  Object command(Invocation invocation);
+}

@@ -1,0 +1,65 @@
+package dev.loam.engine.host;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.loam.engine.lifecycle.Cancellation;
+import dev.loam.engine.lifecycle.ProviderSource;
+import dev.loam.engine.log.ProcessLog;
+import java.io.FileDescriptor;
+import java.io.FileOutputStream;
+import java.io.OutputStream;
+import java.io.PrintWriter;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.ServiceLoader;
+import java.util.function.Supplier;
+import org.slf4j.event.Level;
+
+/** The main class of the {@code loam} command and of every packaged provider. */
+public final class Launcher {
+  private Launcher() {}
+
+  /**
+   * Serves the bundled provider if a plugin host's program launched this, and else runs a command.
+   */
+  public static void main(String[] arguments) {
+    Map<String, String> environment = System.getenv();
+    String bundle = System.getProperty("loam.provider");
+    Supplier<List<ProviderSource>> bundled =
+        () -> bundle == null ? List.of() : ProviderJars.load(Path.of(bundle));
+    if (bundle != null && arguments.length == 0) {
+      for (PluginHost host : ServiceLoader.load(PluginHost.class)) {
+        if (host.isLaunch(environment)) {
+          System.exit(host.serve(() -> bundled.get().get(0), environment));
+        }
+      }
+    }
+    ProcessLog.install(ProcessLog.TEXT, ProcessLog.level(environment.get("LOAM_LOG"), Level.INFO));
+    Cancellation stop = new Cancellation();
+    for (String signal : List.of("INT", "TERM")) {
+      Signals.on(
+          signal,
+          () -> {
+            if (stop.isCancelled()) {
+              Runtime.getRuntime().halt(1);
+            }
+            stop.cancel();
+          });
+    }
+    System.exit(
+        Commands.run(
+            new Invocation(
+                System.getProperty("loam.program", "loam"),
+                bundled,
+                environment,
+                writer(StandardOutput.open()),
+                writer(new FileOutputStream(FileDescriptor.err)),
+                stop),
+            arguments));
+  }
+
+  private static PrintWriter writer(OutputStream stream) {
+    return new PrintWriter(stream, true, UTF_8);
+  }
+}

@@ -1,0 +1,24 @@
+package dev.loam.engine.lifecycle;
+
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * The outcome of an apply.
+ *
+ * @param instance what is known to exist now, to be saved even after a failure
+ * @param unsettled errors about arguments that the API accepted but stored differently
+ * @param seen whether a read has found the object since the change
+ */
+public record Applied(
+    Instance instance, Optional<Failure> failure, List<Diagnostic> unsettled, boolean seen) {
+  /** Returns the outcome of a change that failed, leaving {@code instance}. */
+  public static Applied failed(Instance instance, Failure failure) {
+    return new Applied(instance, Optional.of(failure), List.of(), false);
+  }
+
+  /** Returns the outcome of a change that worked. */
+  public static Applied done(Instance instance) {
+    return new Applied(instance, Optional.empty(), List.of(), false);
+  }
+}

@@ -1,0 +1,24 @@
+package dev.loam.engine.lifecycle;
+
+import dev.loam.schema.Value;
+
+/**
+ * A planned change to make.
+ *
+ * @param config the configuration, which alone holds write-only values
+ */
+public record ApplyRequest(
+    Instance prior,
+    Instance planned,
+    Value config,
+    String idempotencyKey,
+    Checkpoints checkpoints) {
+  /** Is told what exists while a change still runs. */
+  public interface Checkpoints {
+    /**
+     * Takes an object that is half made or half changed, or else {@code complete} but not yet read
+     * back.
+     */
+    void reached(Instance instance, boolean complete);
+  }
+}

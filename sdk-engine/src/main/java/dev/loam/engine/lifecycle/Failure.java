@@ -1,0 +1,71 @@
+package dev.loam.engine.lifecycle;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.loam.schema.AttributePath;
+import java.time.Duration;
+import java.util.List;
+
+/** One or more errors for the user, with what is known about their effect. */
+public final class Failure extends RuntimeException {
+  private static final long serialVersionUID = 1;
+
+  /** What a failed call is known to have done. */
+  public enum Effect {
+    /** It may have done anything, such as after a timeout. */
+    UNCERTAIN,
+    /** It did nothing. */
+    REJECTED,
+    /** It did nothing, and should work later. */
+    RETRYABLE,
+    /** It did nothing, because the provider's settings are not known yet. */
+    SETTINGS_UNKNOWN
+  }
+
+  private final transient List<Diagnostic> errors;
+  private final Effect effect;
+  private final Duration retryAfter;
+
+  /** Makes a failure that should not be retried sooner than {@code retryAfter}. */
+  public Failure(List<Diagnostic> errors, Effect effect, Duration retryAfter) {
+    super(errors.stream().map(Diagnostic::toString).collect(joining("\n")));
+    this.errors = List.copyOf(errors);
+    this.effect = effect;
+    this.retryAfter = retryAfter;
+  }
+
+  /** Returns a failure that had no effect. */
+  public static Failure of(List<Diagnostic> errors) {
+    return new Failure(errors, Effect.REJECTED, Duration.ZERO);
+  }
+
+  /** Returns a failure that had no effect. */
+  public static Failure of(String summary, String detail) {
+    return of(List.of(Diagnostic.error(summary, detail, AttributePath.ROOT)));
+  }
+
+  /** Returns the failure for a value that is wrong. */
+  public static Failure invalid(AttributePath path, String problem) {
+    return of(List.of(Diagnostic.invalid(path, problem)));
+  }
+
+  /** Returns the errors. */
+  public List<Diagnostic> errors() {
+    return errors;
+  }
+
+  /** Returns what the call is known to have done. */
+  public Effect effect() {
+    return effect;
+  }
+
+  /** Returns the least pause before another try. */
+  public Duration retryAfter() {
+    return retryAfter;
+  }
+
+  @Override
+  public String getMessage() {
+    return String.valueOf(super.getMessage());
+  }
+}

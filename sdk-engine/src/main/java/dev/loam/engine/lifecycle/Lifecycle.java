@@ -1,0 +1,77 @@
+package dev.loam.engine.lifecycle;
+
+import dev.loam.schema.Value;
+import java.util.Optional;
+import java.util.function.Consumer;
+
+/**
+ * One configuration of one provider, seen through schema-typed values.
+ *
+ * <p>Any method may be called from many threads. Errors are thrown as {@link Failure}, and warnings
+ * go to the {@link Call}. Neither holds a secret.
+ */
+public interface Lifecycle extends AutoCloseable {
+  /** Returns what the provider offers. */
+  ProviderSchema schema();
+
+  /** Checks a configuration, passing over unknowns. It needs no {@link #configure}. */
+  void validate(Category category, Request request, Call call);
+
+  /** Gives the provider its settings, which may hold unknowns while planning. */
+  void configure(Value settings, Call call);
+
+  /** Returns stored state in the shape of the current schema. */
+  Value upgrade(StoredState stored, Call call);
+
+  /** Returns a stored identity in the shape of the current identity schema. */
+  Value upgradeIdentity(StoredState stored, Call call);
+
+  /** Returns the stored state of another type as an object of {@code type}. */
+  Instance move(StoredState stored, String type, Call call);
+
+  /** Returns the object as it is now, or empty if it is gone. */
+  Optional<Instance> read(Instance last, Call call);
+
+  /** Plans a create if the prior state is null, a destroy if the config is, and else an update. */
+  PlannedChange plan(Instance prior, Value config, Call call);
+
+  /** Makes a planned change. It returns its failure, since the state must be saved regardless. */
+  Applied apply(ApplyRequest request, Call call);
+
+  /** Returns the existing object with an identity, which is an id string or an identity object. */
+  Instance load(Request identity, Call call);
+
+  /** Returns the object that a planned create would make, for a type that is findable. */
+  Optional<Instance> find(Instance planned, Call call);
+
+  /** Runs {@code changed} whenever the object may have changed, for a type that can watch. */
+  Cancellation.Subscription watch(Instance current, Runnable changed, Call call);
+
+  /** Passes up to {@code limit} existing objects to {@code found}. */
+  void list(Request query, long limit, Consumer<Instance> found, Call call);
+
+  /** Reads a data source. */
+  Value readData(Request request, Call call);
+
+  /** Opens an ephemeral resource. */
+  Lease open(Request request, Call call);
+
+  /** Renews an ephemeral resource, given the handle of its {@link Lease}. */
+  Lease renew(String type, Bytes handle, Call call);
+
+  /** Closes an ephemeral resource, given the handle of its {@link Lease}. */
+  void release(String type, Bytes handle, Call call);
+
+  /** Runs an action. */
+  void invoke(Request request, Call call);
+
+  /** Calls a function. Its arguments are an object keyed by parameter name. */
+  Value callFunction(Request request, Call call);
+
+  /** Cancels every running call and refuses later ones, except those that close something. */
+  void stop();
+
+  /** Releases the provider's client. */
+  @Override
+  void close();
+}

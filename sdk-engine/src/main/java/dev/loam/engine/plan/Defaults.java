@@ -1,0 +1,73 @@
+package dev.loam.engine.plan;
+
+import dev.loam.engine.lifecycle.Failure;
+import dev.loam.engine.value.Elements;
+import dev.loam.engine.value.Literals;
+import dev.loam.schema.Attribute;
+import dev.loam.schema.AttributePath;
+import dev.loam.schema.Schema;
+import dev.loam.schema.Value;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+
+/** Fills in what a configuration leaves out. Each nested object gets its own defaults. */
+public final class Defaults {
+  private Defaults() {}
+
+  /** Returns whether a schema reads anything from the environment. */
+  public static boolean readEnvironment(Schema schema) {
+    return schema.contains(attribute -> attribute.environmentVariable().isPresent());
+  }
+
+  /** Fills in values from the environment, where an empty variable counts as unset. */
+  public static Value fromEnvironment(
+      Schema schema, Value config, Map<String, String> environment) {
+    return fill(
+        schema,
+        config,
+        attribute ->
+            attribute
+                .environmentVariable()
+                .flatMap(variable -> read(attribute, variable, environment)));
+  }
+
+  /** Marks what the environment may give as unknown, since validation often runs without it. */
+  public static Value environmentUnknown(Schema schema, Value config) {
+    return fill(
+        schema,
+        config,
+        attribute ->
+            attribute.environmentVariable().map(variable -> Value.unknown(attribute.type())));
+  }
+
+  /** Fills in the defaults that the schema declares. */
+  public static Value fixed(Schema schema, Value config) {
+    return fill(schema, config, Attribute::defaultValue);
+  }
+
+  private static Value fill(
+      Schema schema, Value config, Function<Attribute, Optional<Value>> source) {
+    if (!schema.contains(
+        attribute ->
+            attribute.defaultValue().isPresent() || attribute.environmentVariable().isPresent())) {
+      return config;
+    }
+    return Elements.rewrite(
+        schema,
+        config,
+        (attribute, value) -> value.isNull() ? source.apply(attribute).orElse(value) : value);
+  }
+
+  private static Optional<Value> read(
+      Attribute attribute, String variable, Map<String, String> environment) {
+    String text = environment.getOrDefault(variable, "");
+    try {
+      return text.isEmpty()
+          ? Optional.empty()
+          : Optional.of(Literals.parse(attribute, text, AttributePath.of(attribute.name())));
+    } catch (Failure e) {
+      throw Failure.of("Invalid environment variable " + variable, e.errors().get(0).detail());
+    }
+  }
+}

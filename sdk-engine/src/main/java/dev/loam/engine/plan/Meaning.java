@@ -1,0 +1,109 @@
+package dev.loam.engine.plan;
+
+import dev.loam.engine.value.Json;
+import dev.loam.schema.Attribute;
+import dev.loam.schema.Equivalence;
+import dev.loam.schema.Nesting;
+import dev.loam.schema.Schema;
+import dev.loam.schema.Type;
+import dev.loam.schema.Value;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Predicate;
+import java.util.function.UnaryOperator;
+
+/**
+ * What arguments mean, with spelling, results and the difference between null and empty taken out.
+ */
+public final class Meaning {
+  private static final Value NOTHING = Value.nullOf(Type.DYNAMIC);
+  private static final Equivalence JSON = text -> Json.print(Json.parse(text));
+
+  private Meaning() {}
+
+  /** Returns whether two values of an attribute are known to mean the same. */
+  public static boolean same(Attribute attribute, Value a, Value b) {
+    if (a.isWhollyKnown() && a.equals(b)) {
+      return true;
+    }
+    Value meaning = of(attribute, a);
+    return meaning.isWhollyKnown() && meaning.equals(of(attribute, b));
+  }
+
+  /** Returns whether users set this attribute and state keeps it. */
+  static boolean isStoredArgument(Attribute attribute) {
+    return !attribute.isResult() && !attribute.isWriteOnly();
+  }
+
+  /** Returns a value that is equal for objects whose {@code counted} arguments mean the same. */
+  static Value of(Schema schema, Value object, Predicate<Attribute> counted) {
+    if (!object.isPresent()) {
+      return object;
+    }
+    return Value.tuple(
+        schema.attributes().stream()
+            .filter(attribute -> isStoredArgument(attribute) && counted.test(attribute))
+            .map(attribute -> of(attribute, object.get(attribute.name()), counted))
+            .toList());
+  }
+
+  /** Returns a value that is equal for values of an attribute that mean the same. */
+  public static Value of(Attribute attribute, Value value) {
+    return of(attribute, value, any -> true);
+  }
+
+  static Value of(Attribute attribute, Value value, Predicate<Attribute> counted) {
+    if (isNothing(attribute, value)) {
+      return NOTHING;
+    }
+    if (!attribute.isNested() || attribute.isResult()) {
+      return equivalence(attribute).map(equivalence -> normalize(equivalence, value)).orElse(value);
+    }
+    UnaryOperator<Value> object = element -> of(attribute.nested(), element, counted);
+    return attribute.nesting() == Nesting.SINGLE || attribute.nesting() == Nesting.GROUP
+        ? object.apply(value)
+        : each(value, object);
+  }
+
+  /** Returns whether a value is null or an empty collection, which APIs do not tell apart. */
+  static boolean isNothing(Attribute attribute, Value value) {
+    return value.isNull()
+        || (attribute.type().isCollection()
+            && value.isPresent()
+            && (value.hasEntries() ? value.entries().isEmpty() : value.elements().isEmpty()));
+  }
+
+  static Optional<Equivalence> equivalence(Attribute attribute) {
+    return attribute
+        .equivalence()
+        .or(() -> attribute.isJson() ? Optional.of(JSON) : Optional.empty());
+  }
+
+  static Value normalize(Equivalence equivalence, Value value) {
+    if (value.isPresent() && value.kind() == Type.Kind.STRING) {
+      try {
+        return Value.of(equivalence.normalize(value.asString()));
+      } catch (RuntimeException unreadable) {
+        return value;
+      }
+    }
+    return each(value, element -> normalize(equivalence, element));
+  }
+
+  private static Value each(Value collection, UnaryOperator<Value> rewrite) {
+    if (collection.hasEntries()) {
+      Map<String, Value> entries = new HashMap<>();
+      collection.entries().forEach((key, entry) -> entries.put(key, rewrite.apply(entry)));
+      return Value.object(entries);
+    }
+    if (!collection.hasElements()) {
+      return collection;
+    }
+    List<Value> elements = collection.elements().stream().map(rewrite).toList();
+    return collection.kind() == Type.Kind.SET
+        ? Value.set(Type.DYNAMIC, elements)
+        : Value.tuple(elements);
+  }
+}

@@ -1,0 +1,81 @@
+package dev.loam.engine.plan;
+
+import dev.loam.engine.value.Elements;
+import dev.loam.schema.Attribute;
+import dev.loam.schema.AttributePath;
+import dev.loam.schema.Nesting;
+import dev.loam.schema.Schema;
+import dev.loam.schema.Value;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Predicate;
+
+/** Finds the changes that need a new object. */
+public final class Replacement {
+  private Replacement() {}
+
+  /** Returns paths whose value differs between the states, as Terraform ignores any other. */
+  public static List<AttributePath> paths(Schema schema, Value prior, Value planned) {
+    return paths(schema, prior, planned, AttributePath.ROOT);
+  }
+
+  private static List<AttributePath> paths(
+      Schema schema, Value prior, Value planned, AttributePath path) {
+    List<AttributePath> found = new ArrayList<>();
+    for (Attribute attribute : schema.attributes()) {
+      Value before = prior.get(attribute.name());
+      Value after = planned.get(attribute.name());
+      boolean inside = attribute.isNested() && attribute.nested().contains(Replacement::hasRule);
+      if (!Meaning.isStoredArgument(attribute)
+          || !(inside || hasRule(attribute))
+          || Meaning.same(attribute, after, before)) {
+        continue;
+      }
+      AttributePath here = path.attribute(attribute.name());
+      if (attribute.replaceRule().map(rule -> rule.test(before, after)).orElse(false)) {
+        found.add(here);
+      } else if (inside) {
+        found.addAll(inside(attribute, before, after, here));
+      }
+    }
+    return found;
+  }
+
+  private static List<AttributePath> inside(
+      Attribute attribute, Value before, Value after, AttributePath path) {
+    Schema schema = attribute.nested();
+    if (attribute.nesting() == Nesting.SINGLE || attribute.nesting() == Nesting.GROUP) {
+      List<AttributePath> inner = paths(schema, before, after, path);
+      return inner.isEmpty() || (before.isPresent() && after.isPresent()) ? inner : List.of(path);
+    }
+    Elements olds = Elements.of(attribute, before);
+    Elements news = Elements.of(attribute, after);
+    if (!Pairing.isAddressable(attribute)) {
+      Predicate<Attribute> ruled =
+          member ->
+              hasRule(member)
+                  || (member.isNested() && member.nested().contains(Replacement::hasRule));
+      return Meaning.of(attribute, after, ruled).equals(Meaning.of(attribute, before, ruled))
+          ? List.of()
+          : List.of(path);
+    }
+    // Adding or removing an object is an update. Only a change to one that stays can replace.
+    boolean replaces = after.isUnknown() && olds.size() > 0;
+    List<Value> partners = Pairing.partners(attribute, news, olds);
+    for (int i = 0; i < news.size() && !replaces; i++) {
+      boolean couldBeAny =
+          olds.size() > 0
+              && Pairing.hasKey(attribute)
+              && !Pairing.key(schema, news.get(i)).isWhollyKnown();
+      replaces =
+          couldBeAny
+              || (partners.get(i).isPresent()
+                  && !paths(schema, partners.get(i), news.get(i)).isEmpty());
+    }
+    return replaces ? List.of(path) : List.of();
+  }
+
+  private static boolean hasRule(Attribute attribute) {
+    return attribute.replaceRule().isPresent();
+  }
+}

@@ -1,0 +1,109 @@
+package dev.loam.engine.plan;
+
+import dev.loam.engine.value.Configs;
+import dev.loam.engine.value.Elements;
+import dev.loam.schema.Attribute;
+import dev.loam.schema.Equivalence;
+import dev.loam.schema.Schema;
+import dev.loam.schema.Value;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+
+/** Keeps the user's way of writing a value when a read returns another that means the same. */
+public final class Spelling {
+  private Spelling() {}
+
+  /** Returns {@code observed}, with the form of {@code prior} wherever they mean the same. */
+  public static Value keep(Schema schema, Value prior, Value observed) {
+    if (!observed.isPresent()) {
+      return observed;
+    }
+    return Elements.object(
+        schema,
+        attribute -> {
+          Value before = prior.get(attribute.name());
+          Value now = observed.get(attribute.name());
+          if (attribute.isWriteOnly()) {
+            return Value.nullOf(attribute.type());
+          }
+          if (WriteOnlyValues.isTrigger(schema, attribute)) {
+            return before.isNull() ? Value.nullOf(attribute.type()) : before;
+          }
+          return attribute(attribute, before, now);
+        });
+  }
+
+  private static Value attribute(Attribute attribute, Value before, Value now) {
+    if (Meaning.isNothing(attribute, now)) {
+      // Blocks are never null, and neither is what a user could not have left null.
+      boolean nullable = !attribute.isBlock() && !attribute.isComputed() && !attribute.isRequired();
+      if (before.isNull()) {
+        return nullable
+            ? Value.nullOf(attribute.type())
+            : now.isNull() ? Configs.absent(attribute) : now;
+      }
+      return !attribute.isResult() && Meaning.isNothing(attribute, before)
+          ? before
+          : now.isNull() ? Configs.absent(attribute) : now;
+    }
+    if (!attribute.isNested()) {
+      return Meaning.equivalence(attribute)
+          .map(equivalence -> plain(equivalence, before, now))
+          .orElse(now);
+    }
+    Elements elements = Elements.of(attribute, now);
+    List<Value> partners = Pairing.partners(attribute, elements, Elements.of(attribute, before));
+    return elements.map(i -> keep(attribute.nested(), partners.get(i), elements.get(i)));
+  }
+
+  private static Value plain(Equivalence equivalence, Value before, Value now) {
+    if (!before.isPresent() || !now.isPresent() || before.kind() != now.kind()) {
+      return now;
+    }
+    return switch (now.kind()) {
+      case STRING -> matches(equivalence, before.asString(), now.asString()) ? before : now;
+      case LIST ->
+          Value.list(
+              now.type().element(),
+              IntStream.range(0, now.elements().size())
+                  .mapToObj(
+                      i ->
+                          i < before.elements().size()
+                              ? plain(equivalence, before.elements().get(i), now.elements().get(i))
+                              : now.elements().get(i))
+                  .toList());
+      case MAP -> {
+        Map<String, Value> entries = new HashMap<>();
+        now.entries()
+            .forEach((key, entry) -> entries.put(key, plain(equivalence, before.get(key), entry)));
+        yield Value.map(now.type().element(), entries);
+      }
+      case SET -> {
+        Map<Value, List<Value>> spellings =
+            before.elements().stream()
+                .collect(Collectors.groupingBy(element -> Meaning.normalize(equivalence, element)));
+        yield Value.set(
+            now.type().element(),
+            now.elements().stream()
+                .flatMap(
+                    element ->
+                        spellings
+                            .getOrDefault(Meaning.normalize(equivalence, element), List.of(element))
+                            .stream())
+                .toList());
+      }
+      default -> now;
+    };
+  }
+
+  private static boolean matches(Equivalence equivalence, String wanted, String observed) {
+    try {
+      return equivalence.matches(wanted, observed);
+    } catch (RuntimeException unreadable) {
+      return false;
+    }
+  }
+}

@@ -1,0 +1,82 @@
+package dev.loam.engine.plan;
+
+import dev.loam.engine.value.Conversion;
+import dev.loam.engine.value.Elements;
+import dev.loam.schema.Attribute;
+import dev.loam.schema.AttributePath;
+import dev.loam.schema.Schema;
+import dev.loam.schema.Value;
+import java.util.Optional;
+import java.util.function.BinaryOperator;
+
+/**
+ * Write-only attributes, which live in the configuration alone, and the versions that trigger them.
+ */
+public final class WriteOnlyValues {
+  /** What a trigger's name adds to that of its write-only attribute. */
+  public static final String TRIGGER_SUFFIX = "_version";
+
+  private WriteOnlyValues() {}
+
+  /** Returns the write-only attribute that {@code attribute} triggers, if it is a trigger. */
+  public static Optional<Attribute> triggeredBy(Schema schema, Attribute attribute) {
+    String name = attribute.name();
+    return name.endsWith(TRIGGER_SUFFIX)
+        ? schema
+            .attribute(name.substring(0, name.length() - TRIGGER_SUFFIX.length()))
+            .filter(Attribute::isWriteOnly)
+        : Optional.empty();
+  }
+
+  static boolean isTrigger(Schema schema, Attribute attribute) {
+    return triggeredBy(schema, attribute).isPresent();
+  }
+
+  /** Returns a planned state with the write-only values of {@code config} put back in. */
+  public static Value restore(Schema schema, Value planned, Value config) {
+    if (!planned.isPresent() || !config.isPresent() || !schema.contains(Attribute::isWriteOnly)) {
+      return planned;
+    }
+    return Elements.object(
+        schema,
+        attribute -> {
+          Value value = planned.get(attribute.name());
+          if (attribute.isWriteOnly() || !attribute.isNested()) {
+            return attribute.isWriteOnly() ? config.get(attribute.name()) : value;
+          }
+          Elements elements = Elements.of(attribute, value);
+          Elements configured = Elements.of(attribute, config.get(attribute.name()));
+          return elements.map(
+              i ->
+                  restore(
+                      attribute.nested(), elements.get(i), elements.counterpart(i, configured)));
+        });
+  }
+
+  /**
+   * Returns an object with each trigger set to what {@code version} makes of it and its write-only
+   * value.
+   */
+  public static Value withTriggers(Schema schema, Value object, BinaryOperator<Value> version) {
+    if (!object.isPresent() || !schema.contains(Attribute::isWriteOnly)) {
+      return object;
+    }
+    return Elements.object(
+        schema,
+        attribute -> {
+          Value value = object.get(attribute.name());
+          if (!attribute.isNested()) {
+            return triggeredBy(schema, attribute)
+                .map(
+                    secret ->
+                        Conversion.GIVEN.convert(
+                            version.apply(value, object.get(secret.name())),
+                            attribute.type(),
+                            AttributePath.ROOT))
+                .orElse(value);
+          }
+          Elements elements = Elements.of(attribute, value);
+          return elements.map(i -> withTriggers(attribute.nested(), elements.get(i), version));
+        });
+  }
+}

@@ -1,0 +1,171 @@
+package dev.loam.engine.provider;
+
+import dev.loam.api.Action;
+import dev.loam.api.Connected;
+import dev.loam.api.DataSource;
+import dev.loam.api.Ephemeral;
+import dev.loam.api.Factory;
+import dev.loam.api.None;
+import dev.loam.api.ProviderFunction;
+import dev.loam.api.Registry;
+import dev.loam.api.Resource;
+import dev.loam.api.ResourceOptions;
+import dev.loam.api.TypeOptions;
+import dev.loam.engine.binding.DefinitionException;
+import dev.loam.engine.binding.Model;
+import dev.loam.engine.lifecycle.Category;
+import dev.loam.schema.Schema;
+import dev.loam.schema.Value;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.function.Supplier;
+import java.util.regex.Pattern;
+
+/** Collects what a provider's {@code define} method declares. */
+final class Declarations implements Registry {
+  private static final Pattern TYPE_NAME = Pattern.compile("[a-z][a-z0-9_]*");
+
+  final List<ResourceDeclaration<?, ?, ?>> resources = new ArrayList<>();
+  final List<SimpleDeclaration> others = new ArrayList<>();
+  final Map<String, BoundFunction> functions = new TreeMap<>();
+  Model settings = Model.ofArguments(None.class);
+  Factory<Object, ?> connector = none -> none;
+
+  private final String provider;
+  private final String place;
+  private final Set<String> taken = new HashSet<>();
+  private final Connected<None> unconnected = new Scope<>(false);
+  private boolean connected;
+
+  Declarations(String provider, String place) {
+    this.provider = provider;
+    this.place = place + ".define";
+  }
+
+  @Override
+  public <S, C> Connected<C> connect(Class<S> type, Factory<S, C> factory) {
+    return connectWith(Model.ofArguments(type), decoded -> factory.create(type.cast(decoded)));
+  }
+
+  @Override
+  public <C> Connected<C> connect(Schema schema, Factory<Value, C> factory) {
+    return connectWith(Model.ofValues(schema), decoded -> factory.create((Value) decoded));
+  }
+
+  private <C> Connected<C> connectWith(Model model, Factory<Object, C> factory) {
+    if (connected) {
+      throw new DefinitionException(
+          place, "it calls connect twice, but a provider has one client; put both in one class");
+    }
+    connected = true;
+    settings = model;
+    connector = factory;
+    return new Scope<>(true);
+  }
+
+  @Override
+  public <S, R, T extends Resource<S, R>> ResourceOptions<S, R, None> resource(
+      String name, Class<T> type, Supplier<T> factory) {
+    return unconnected.resource(name, type, none -> factory.get());
+  }
+
+  @Override
+  public <T extends DataSource<?, ?>> TypeOptions dataSource(
+      String name, Class<T> type, Supplier<T> factory) {
+    return unconnected.dataSource(name, type, none -> factory.get());
+  }
+
+  @Override
+  public <T extends Ephemeral<?, ?>> TypeOptions ephemeral(
+      String name, Class<T> type, Supplier<T> factory) {
+    return unconnected.ephemeral(name, type, none -> factory.get());
+  }
+
+  @Override
+  public <T extends Action<?>> TypeOptions action(String name, Class<T> type, Supplier<T> factory) {
+    return unconnected.action(name, type, none -> factory.get());
+  }
+
+  @Override
+  public void function(String name, ProviderFunction<?, ?> function) {
+    claim("function", name);
+    functions.put(name, new BoundFunction(name, function));
+  }
+
+  private void claim(String what, String name) {
+    if (!TYPE_NAME.matcher(name).matches()) {
+      throw new DefinitionException(
+          place,
+          "\""
+              + name
+              + "\" is not a valid name for a "
+              + what
+              + "; use lower-case letters, digits and underscores");
+    }
+    if (!taken.add(what + " " + name)) {
+      throw new DefinitionException(
+          place, "it declares the " + what + " " + name + " twice; rename one");
+    }
+  }
+
+  private final class Scope<C> implements Connected<C> {
+    private final boolean needsClient;
+
+    Scope(boolean needsClient) {
+      this.needsClient = needsClient;
+    }
+
+    @Override
+    public <S, R, T extends Resource<S, R>> ResourceOptions<S, R, C> resource(
+        String name, Class<T> type, Factory<C, T> factory) {
+      ResourceDeclaration<S, R, C> declaration =
+          new ResourceDeclaration<>(declare(Category.RESOURCE, name, type, factory));
+      resources.add(declaration);
+      return declaration;
+    }
+
+    @Override
+    public <T extends DataSource<?, ?>> TypeOptions dataSource(
+        String name, Class<T> type, Factory<C, T> factory) {
+      return other(Category.DATA_SOURCE, name, type, factory, DataSource.class);
+    }
+
+    @Override
+    public <T extends Ephemeral<?, ?>> TypeOptions ephemeral(
+        String name, Class<T> type, Factory<C, T> factory) {
+      return other(Category.EPHEMERAL, name, type, factory, Ephemeral.class);
+    }
+
+    @Override
+    public <T extends Action<?>> TypeOptions action(
+        String name, Class<T> type, Factory<C, T> factory) {
+      return other(Category.ACTION, name, type, factory, Action.class);
+    }
+
+    private TypeOptions other(
+        Category category, String name, Class<?> type, Factory<C, ?> factory, Class<?> generic) {
+      SimpleDeclaration declaration =
+          new SimpleDeclaration(category, declare(category, name, type, factory), generic);
+      others.add(declaration);
+      return declaration;
+    }
+
+    private Declared declare(Category category, String name, Class<?> type, Factory<C, ?> factory) {
+      claim(category.label(), name);
+      if (name.startsWith(provider + "_")) {
+        throw new DefinitionException(
+            place,
+            "Loam puts "
+                + provider
+                + "_ before each name itself; declare \""
+                + name.substring(provider.length() + 1)
+                + "\"");
+      }
+      return new Declared(provider + "_" + name, type, Declared.erase(factory), needsClient);
+    }
+  }
+}

@@ -1,0 +1,112 @@
+package dev.loam.engine.provider;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.loam.engine.binding.DefinitionException;
+import dev.loam.engine.binding.Model;
+import dev.loam.engine.lifecycle.Call;
+import dev.loam.engine.lifecycle.Failure;
+import dev.loam.engine.plan.Validation;
+import dev.loam.engine.value.Configs;
+import dev.loam.engine.value.Elements;
+import dev.loam.engine.value.Json;
+import dev.loam.engine.value.Literals;
+import dev.loam.engine.value.Sensitivity;
+import dev.loam.engine.value.Suggestion;
+import dev.loam.schema.Attribute;
+import dev.loam.schema.AttributePath;
+import dev.loam.schema.Schema;
+import dev.loam.schema.Type;
+import dev.loam.schema.Value;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/** The attributes that identify an object of an importable type, and the ids that spell them. */
+final class Identity {
+  private final Model model;
+
+  Identity(Class<?> type, Schema resource) {
+    if (!type.isRecord() || type.getRecordComponents().length == 0) {
+      throw new DefinitionException(
+          type.getSimpleName(),
+          "an identity must be a record with at least one component, such as record Id(String"
+              + " name)");
+    }
+    model = Model.ofArguments(type);
+    for (Attribute member : model.members()) {
+      String place = type.getSimpleName() + "." + member.name();
+      Attribute attribute =
+          resource
+              .attribute(member.name())
+              .orElseThrow(
+                  () ->
+                      new DefinitionException(
+                          place,
+                          "the resource has no attribute of this name."
+                              + Suggestion.among(
+                                  resource.type().attributes().keySet(), member.name())));
+      if (!attribute.type().equals(member.type())
+          || !Set.of(Type.STRING, Type.NUMBER, Type.BOOL).contains(member.type())) {
+        throw new DefinitionException(
+            place,
+            "it must be a string, a number or a bool, and of the same type as the resource's"
+                + " attribute");
+      }
+      if (Sensitivity.isSecret(attribute)) {
+        throw new DefinitionException(
+            place,
+            "Terraform shows identities, but this attribute is secret; identify the object by"
+                + " another");
+      }
+    }
+  }
+
+  Schema schema() {
+    return model.schema();
+  }
+
+  /** Returns the identity of a state, or a null while any part of it is unknown. */
+  Value in(Value state) {
+    Value identity = Elements.object(schema(), member -> state.get(member.name()));
+    return state.isPresent() && identity.isWhollyKnown() ? identity : Value.nullOf(schema().type());
+  }
+
+  /** Returns the author's record for an id string or an identity object. */
+  Object decode(Value given, Call call) {
+    Value identity = given.kind() == Type.Kind.STRING ? parse(given.asString()) : given;
+    Validation.check(schema(), identity, call);
+    return model.decode(identity);
+  }
+
+  private Value parse(String id) {
+    List<Attribute> members = model.members();
+    List<String> parts = members.size() == 1 ? List.of(id) : List.of(id.split("/", -1));
+    if (members.size() > 1 && id.startsWith("{")) {
+      try {
+        return Configs.conform(schema(), Json.parse(id));
+      } catch (IllegalArgumentException e) {
+        throw Failure.of(
+            "Invalid import id", "It starts like a JSON object, but is " + e.getMessage() + ".");
+      }
+    }
+    if (parts.size() != members.size()) {
+      throw Failure.of(
+          "Invalid import id",
+          "Write it as "
+              + members.stream().map(Attribute::name).collect(joining("/"))
+              + ", or as a JSON object with those keys if a part has a slash in it.");
+    }
+    Map<String, Value> values = new HashMap<>();
+    for (int i = 0; i < parts.size(); i++) {
+      Attribute member = members.get(i);
+      values.put(
+          member.name(),
+          parts.get(i).isEmpty()
+              ? Value.nullOf(member.type())
+              : Literals.parse(member, parts.get(i), AttributePath.of(member.name())));
+    }
+    return Value.object(values);
+  }
+}

@@ -1,0 +1,63 @@
+package dev.loam.engine.reconcile;
+
+import dev.loam.schema.Attribute;
+import dev.loam.schema.AttributePath;
+import dev.loam.schema.Schema;
+import dev.loam.schema.Value;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+
+/**
+ * What it takes to bring one resource to what is wanted.
+ *
+ * @param before the object as it is, or a null
+ * @param after the object as it will be, with unknowns, or a null
+ * @param sensitive the attributes to hide besides those that the schema marks
+ * @param token names this change and no other, so that an approval cannot apply to a later one
+ */
+public record Change(
+    Action action,
+    Schema schema,
+    Value before,
+    Value after,
+    List<AttributePath> replacedBy,
+    Set<String> sensitive,
+    String token) {
+
+  /** The kinds of change. */
+  public enum Action {
+    NONE,
+    CREATE,
+    /** A create of what had been made before and has disappeared. */
+    RECREATE,
+    UPDATE,
+    REPLACE,
+    DELETE,
+    /** The object stays, and is no longer managed. */
+    FORGET,
+    /** The object goes back to how it was found, and is no longer managed. */
+    RESTORE;
+
+    /** Returns the verb that users see. */
+    public String verb() {
+      return name().toLowerCase(Locale.ROOT);
+    }
+  }
+
+  /** Returns the arguments whose values differ. */
+  public List<String> attributes() {
+    return schema.attributes().stream()
+        .filter(
+            attribute ->
+                !attribute.isResult()
+                    && !before.get(attribute.name()).equals(after.get(attribute.name())))
+        .map(Attribute::name)
+        .toList();
+  }
+
+  @Override
+  public String toString() {
+    return action.verb();
+  }
+}

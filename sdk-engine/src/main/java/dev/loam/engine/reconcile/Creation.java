@@ -1,0 +1,200 @@
+package dev.loam.engine.reconcile;
+
+import dev.loam.engine.lifecycle.Applied;
+import dev.loam.engine.lifecycle.ApplyRequest;
+import dev.loam.engine.lifecycle.Failure;
+import dev.loam.engine.lifecycle.Instance;
+import dev.loam.engine.lifecycle.Lifecycle;
+import dev.loam.engine.lifecycle.ResourceType;
+import dev.loam.engine.plan.WriteOnlyValues;
+import dev.loam.engine.value.Elements;
+import dev.loam.schema.Attribute;
+import dev.loam.schema.Type;
+import dev.loam.schema.Value;
+import java.time.temporal.ChronoUnit;
+import java.util.List;
+import java.util.Optional;
+import java.util.UUID;
+import java.util.stream.Stream;
+
+/**
+ * Creates an object so that no crash can make a second one: intent first, and recovery before any
+ * retry.
+ */
+final class Creation {
+  private final Ledger ledger;
+  private final Lifecycle lifecycle;
+  private final ResourceType type;
+
+  Creation(Ledger ledger) {
+    this.ledger = ledger;
+    lifecycle = ledger.lifecycle;
+    type = ledger.type;
+  }
+
+  /**
+   * Creates the object.
+   *
+   * @param depose whether the current object stays until later, as the old half of a replacement
+   */
+  Applied create(Value config, Instance planned, boolean depose) {
+    boolean finds =
+        type.can(ResourceType.Ability.FIND) && !type.can(ResourceType.Ability.IDEMPOTENT_CREATE);
+    if (finds && lifecycle.find(planned, ledger.call).isPresent()) {
+      throw Held.firmly(
+          Held.Reason.ALREADY_EXISTS,
+          "Such an object exists already. Import it, or change the configuration so that it names"
+              + " another.");
+    }
+    ResourceRecord before = ledger.record();
+    Instance storable =
+        type.absent().withState(Elements.without(type.schema(), config, Attribute::isWriteOnly));
+    ResourceRecord.Intent intent =
+        new ResourceRecord.Intent(
+            UUID.randomUUID().toString(),
+            ledger.now(),
+            ledger.store(storable, false, Optional.empty()),
+            finds);
+    List<StoredObject> deposed =
+        depose
+            ? Stream.concat(before.deposed().stream(), before.current().stream()).toList()
+            : before.deposed();
+    ledger.claim(
+        ledger.here(
+            before.holding(Optional.empty(), Optional.of(intent), deposed),
+            lifecycle.schema().version(),
+            before.origin().configDigest()),
+        "creating");
+    Applied applied = send(intent, config, planned);
+    if (!applied.instance().exists()
+        && applied
+            .failure()
+            .filter(failure -> failure.effect() != Failure.Effect.UNCERTAIN)
+            .isPresent()) {
+      ledger.save(depose ? before : before.withCurrent(Optional.empty()), "create was rejected");
+    }
+    return orThrow(applied);
+  }
+
+  /** Returns whether an interrupted create can be settled without a person. */
+  boolean canRecover(ResourceRecord.Intent intent) {
+    return type.can(ResourceType.Ability.IDEMPOTENT_CREATE)
+        || (intent.absentBefore() && type.can(ResourceType.Ability.FIND));
+  }
+
+  /** Holds the resource until someone says that an interrupted create made nothing. */
+  void requireVerdict(ResourceRecord.Intent intent, String why) {
+    ledger.requireApproval(
+        Held.Reason.OUTCOME_UNKNOWN,
+        "A create that began at "
+            + intent.startedAt().truncatedTo(ChronoUnit.SECONDS)
+            + " may or may not have made an object"
+            + why
+            + ". Look for it: import it if it is there, and approve if it is not.",
+        intent.key());
+  }
+
+  /**
+   * Settles a create whose outcome was never recorded.
+   *
+   * @param latest the present configuration, for the write-only values that were not stored; or a
+   *     null
+   */
+  void recover(ResourceRecord.Intent intent, Value latest) {
+    if (!canRecover(intent)) {
+      giveUp(intent, "");
+      return;
+    }
+    Value config =
+        Elements.without(
+            type.schema(),
+            WriteOnlyValues.restore(type.schema(), ledger.open(intent.config()).state(), latest),
+            Attribute::isResult);
+    Instance planned = lifecycle.plan(type.absent(), config, ledger.call).planned();
+    if (type.can(ResourceType.Ability.IDEMPOTENT_CREATE)) {
+      repeat(intent, config, planned);
+      return;
+    }
+    Optional<Instance> found = lifecycle.find(planned, ledger.call);
+    if (found.isEmpty()) {
+      new Safeguards(ledger).checkGrace(intent.startedAt());
+      if (ledger.host.mayStillBeSent(intent)) {
+        requireVerdict(intent, ", and the process that began it may only be slow");
+      }
+    }
+    // The create may have stopped before it sent a write-only value, so that is sent again.
+    ledger.save(
+        ledger
+            .record()
+            .withCurrent(
+                found.map(
+                    instance ->
+                        ledger.store(
+                            instance.withState(
+                                WriteOnlyValues.withTriggers(
+                                    type.schema(),
+                                    instance.state(),
+                                    (version, secret) -> Value.nullOf(Type.NUMBER))),
+                            false,
+                            Optional.empty()))),
+        found.isPresent()
+            ? "found the object of an interrupted create"
+            : "an interrupted create made nothing");
+  }
+
+  private void repeat(ResourceRecord.Intent intent, Value config, Instance planned) {
+    ledger.claim(ledger.record(), "repeating an interrupted create");
+    Applied applied = send(intent, config, planned);
+    Optional<Failure> refusal =
+        applied
+            .failure()
+            .filter(
+                failure ->
+                    !applied.instance().exists() && failure.effect() == Failure.Effect.REJECTED);
+    if (refusal.isPresent() && !ledger.call.cancellation().isCancelled()) {
+      // That the repeat made nothing says nothing about the first try.
+      giveUp(intent, ", and repeating it failed (" + refusal.get().getMessage() + ")");
+    } else {
+      orThrow(applied);
+    }
+  }
+
+  private void giveUp(ResourceRecord.Intent intent, String why) {
+    requireVerdict(intent, why);
+    ledger.save(
+        ledger.record().withCurrent(Optional.empty()),
+        "approved: an interrupted create made nothing");
+  }
+
+  private Applied send(ResourceRecord.Intent intent, Value config, Instance planned) {
+    ApplyRequest.Checkpoints checkpoints =
+        (instance, complete) -> ledger.save(made(instance, !complete, false), "");
+    Applied applied =
+        lifecycle.apply(
+            new ApplyRequest(type.absent(), planned, config, intent.key(), checkpoints),
+            ledger.call);
+    if (applied.instance().exists()) {
+      boolean failed = applied.failure().isPresent();
+      ledger.save(
+          made(applied.instance(), failed, applied.seen()),
+          failed ? "create failed half way" : "created");
+    }
+    return applied;
+  }
+
+  private ResourceRecord made(Instance instance, boolean tainted, boolean seen) {
+    return ledger
+        .record()
+        .withCurrent(
+            Optional.of(
+                ledger.store(
+                    instance, tainted, seen ? Optional.empty() : Optional.of(ledger.now()))));
+  }
+
+  static Applied orThrow(Applied applied) {
+    if (applied.failure().isPresent()) {
+      throw applied.failure().get();
+    }
+    return applied;
+  }
+}

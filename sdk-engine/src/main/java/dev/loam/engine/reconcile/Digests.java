@@ -1,0 +1,60 @@
+package dev.loam.engine.reconcile;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.loam.schema.Value;
+import java.security.GeneralSecurityException;
+import java.security.SecureRandom;
+import java.util.HashMap;
+import java.util.HexFormat;
+import java.util.Map;
+import javax.crypto.Mac;
+import javax.crypto.spec.SecretKeySpec;
+
+/** Keyed digests, which tell whether a value has changed without giving it away. */
+final class Digests {
+  private static final SecureRandom RANDOM = new SecureRandom();
+
+  private Digests() {}
+
+  static String newKey() {
+    byte[] key = new byte[16];
+    RANDOM.nextBytes(key);
+    return HexFormat.of().formatHex(key);
+  }
+
+  /** Returns 32 hexadecimal digits. */
+  static String of(String key, String text) {
+    try {
+      Mac mac = Mac.getInstance("HmacSHA256");
+      mac.init(new SecretKeySpec(key.getBytes(UTF_8), mac.getAlgorithm()));
+      return HexFormat.of().formatHex(mac.doFinal(text.getBytes(UTF_8)), 0, 16);
+    } catch (GeneralSecurityException e) {
+      throw new IllegalStateException("every JDK has HmacSHA256", e);
+    }
+  }
+
+  /** Returns a digest that a new optional attribute in a provider's schema does not change. */
+  static String ofConfig(String key, Value config) {
+    return of(key, withoutNulls(config).toString());
+  }
+
+  private static Value withoutNulls(Value value) {
+    if (value.hasElements()) {
+      return Value.tuple(value.elements().stream().map(Digests::withoutNulls).toList());
+    }
+    if (!value.hasEntries()) {
+      return value;
+    }
+    Map<String, Value> entries = new HashMap<>();
+    value
+        .entries()
+        .forEach(
+            (name, entry) -> {
+              if (!entry.isNull() && !(entry.hasElements() && entry.elements().isEmpty())) {
+                entries.put(name, withoutNulls(entry));
+              }
+            });
+    return Value.object(entries);
+  }
+}

@@ -1,0 +1,72 @@
+package dev.loam.engine.reconcile;
+
+import java.time.Duration;
+import java.util.Optional;
+
+/** Stops one resource, because going on could lose, duplicate or wrongly destroy something. */
+public final class Held extends RuntimeException {
+  private static final long serialVersionUID = 1;
+
+  /** Why a resource is held. */
+  public enum Reason {
+    /** A create may or may not have made an object. Approval says that it did not. */
+    OUTCOME_UNKNOWN,
+    /** What would be created is there already. */
+    ALREADY_EXISTS,
+    TARGET_CHANGED,
+    PROVIDER_DOWNGRADED,
+    REPLACED_BY_UPGRADE,
+    MASS_DISAPPEARANCE,
+    PROTECTED,
+    /** The host's own rules want a person to agree. */
+    NEEDS_APPROVAL,
+    /** It only needs time. */
+    WAITING
+  }
+
+  private final Reason reason;
+  private final String token;
+  private final Duration recheck;
+
+  private Held(Reason reason, String message, String token, Duration recheck) {
+    super(message, null, false, false);
+    this.reason = reason;
+    this.token = token;
+    this.recheck = recheck;
+  }
+
+  /** Returns a hold that approving {@code token} lifts. */
+  public static Held untilApproved(Reason reason, String message, String token) {
+    return new Held(reason, message, token, Duration.ZERO);
+  }
+
+  /** Returns a hold that no approval lifts. */
+  public static Held firmly(Reason reason, String message) {
+    return new Held(reason, message, "", Duration.ZERO);
+  }
+
+  /** Returns a hold that should be looked at again after {@code recheck}. */
+  public static Held waiting(String message, Duration recheck) {
+    return new Held(Reason.WAITING, message, "", recheck);
+  }
+
+  /** Returns why it is held. */
+  public Reason reason() {
+    return reason;
+  }
+
+  /** Returns what to approve, if approval lifts this hold. */
+  public Optional<String> token() {
+    return token.isEmpty() ? Optional.empty() : Optional.of(token);
+  }
+
+  /** Returns when a hold that only needs time should be looked at again. */
+  public Duration recheck() {
+    return recheck;
+  }
+
+  @Override
+  public String getMessage() {
+    return String.valueOf(super.getMessage());
+  }
+}

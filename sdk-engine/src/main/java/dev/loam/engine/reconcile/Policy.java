@@ -1,0 +1,48 @@
+package dev.loam.engine.reconcile;
+
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/**
+ * What a resource's configuration says that must still hold once that configuration is gone.
+ *
+ * @param dependsOn the resources that must outlive this one
+ * @param protect whether it may never be destroyed
+ * @param sensitive the attributes that are secret only because of where their values came from
+ */
+public record Policy(
+    Set<String> dependsOn, boolean protect, OnRemove onRemove, Set<String> sensitive) {
+  /** The policy of a resource that says nothing. */
+  public static final Policy DEFAULT = new Policy(Set.of(), false, OnRemove.DESTROY, Set.of());
+
+  /** What becomes of an object whose resource is removed. */
+  public enum OnRemove {
+    DESTROY,
+    KEEP,
+    RESTORE
+  }
+
+  /** Returns this with other edges. */
+  public Policy dependingOn(Set<String> others) {
+    return new Policy(others, protect, onRemove, sensitive);
+  }
+
+  /**
+   * Returns this with the edges and secrets of {@code earlier} too, which hold until a change has
+   * been made.
+   */
+  Policy after(Policy earlier) {
+    return new Policy(
+        union(dependsOn, earlier.dependsOn),
+        protect,
+        onRemove,
+        union(sensitive, earlier.sensitive));
+  }
+
+  private static Set<String> union(Set<String> a, Set<String> b) {
+    return a.containsAll(b)
+        ? a
+        : Stream.concat(a.stream(), b.stream()).collect(Collectors.toUnmodifiableSet());
+  }
+}

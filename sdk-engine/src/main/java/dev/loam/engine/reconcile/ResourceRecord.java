@@ -1,0 +1,100 @@
+package dev.loam.engine.reconcile;
+
+import java.time.Instant;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/**
+ * All that a reconciling host stores about one resource. {@link RecordJson} gives its stored form.
+ *
+ * @param intent a create that was started, and whose outcome is not recorded
+ * @param deposed the old halves of replacements that have yet to be deleted
+ * @param original how an adopted object was found
+ * @param digestKey a random key, so that digests of secrets cannot be guessed at without this
+ *     record
+ */
+public record ResourceRecord(
+    String type,
+    Origin origin,
+    Policy policy,
+    Optional<StoredObject> current,
+    Optional<Intent> intent,
+    List<StoredObject> deposed,
+    Optional<StoredObject> original,
+    String digestKey) {
+
+  /**
+   * Where the objects were made, and by what.
+   *
+   * @param provider the name of the provider configuration
+   * @param target the settings that identify the system, with a digest in place of each secret one
+   * @param configDigest the digest of the configuration that last converged
+   */
+  public record Origin(
+      String provider, String providerVersion, Map<String, String> target, String configDigest) {}
+
+  /**
+   * A create that is about to be sent.
+   *
+   * @param config its configuration, stored as a state is
+   * @param absentBefore whether {@code find} saw no such object just before
+   */
+  public record Intent(String key, Instant startedAt, StoredObject config, boolean absentBefore) {}
+
+  /** Returns whether an object exists, or may. */
+  public boolean holdsAnything() {
+    return current.isPresent() || intent.isPresent() || !deposed.isEmpty();
+  }
+
+  /** Returns whether a replacement's new half is sound, so that its old half can go. */
+  public boolean canRetire() {
+    return !deposed.isEmpty() && current.filter(object -> !object.tainted()).isPresent();
+  }
+
+  /** Returns a short name for some facts about this resource, that gives none of them away. */
+  public String token(Object... facts) {
+    return Digests.of(digestKey, Arrays.toString(facts)).substring(0, 12);
+  }
+
+  /**
+   * Returns the token whose approval says that the unrecorded create, if there is one, made
+   * nothing.
+   */
+  public Optional<String> outcomeToken() {
+    return intent.map(pending -> token(Held.Reason.OUTCOME_UNKNOWN, pending.key()));
+  }
+
+  /** Returns this with other objects. */
+  public ResourceRecord holding(
+      Optional<StoredObject> newCurrent,
+      Optional<Intent> newIntent,
+      List<StoredObject> newDeposed) {
+    return new ResourceRecord(
+        type, origin, policy, newCurrent, newIntent, newDeposed, original, digestKey);
+  }
+
+  /** Returns this with another current object, which settles any intent. */
+  public ResourceRecord withCurrent(Optional<StoredObject> object) {
+    return holding(object, Optional.empty(), deposed);
+  }
+
+  /** Returns this with another policy. */
+  public ResourceRecord withPolicy(Policy other) {
+    return new ResourceRecord(type, origin, other, current, intent, deposed, original, digestKey);
+  }
+
+  ResourceRecord withOrigin(Origin other) {
+    return new ResourceRecord(type, other, policy, current, intent, deposed, original, digestKey);
+  }
+
+  ResourceRecord withOriginal(Optional<StoredObject> found) {
+    return new ResourceRecord(type, origin, policy, current, intent, deposed, found, digestKey);
+  }
+
+  @Override
+  public String toString() {
+    return "ResourceRecord[" + type + "]";
+  }
+}

@@ -1,0 +1,115 @@
+package dev.loam.engine.reconcile;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.loam.engine.host.Versions;
+import dev.loam.engine.log.Redactor;
+import dev.loam.engine.value.Durations;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.StringJoiner;
+import java.util.TreeMap;
+
+/** The signs that a provider's answers should not be acted on until a person has looked. */
+final class Safeguards {
+  private static final Duration VISIBILITY_CHECK = Duration.ofSeconds(1);
+
+  private final Ledger ledger;
+
+  Safeguards(Ledger ledger) {
+    this.ledger = ledger;
+  }
+
+  /**
+   * Checks that the provider is the one that made the objects, or a later one, in the same system.
+   */
+  void checkProvider() {
+    ResourceRecord record = ledger.record();
+    if (!record.holdsAnything()) {
+      return;
+    }
+    String was = record.origin().providerVersion();
+    String is = ledger.lifecycle.schema().version();
+    if (Versions.isOlder(is, was)) {
+      ledger.requireApproval(
+          Held.Reason.PROVIDER_DOWNGRADED,
+          "It was last managed by version "
+              + was
+              + " of its provider, and this is "
+              + is
+              + ". Go back to that version, or approve to go on with this one.",
+          was + " " + is);
+    }
+    StringJoiner changes = new StringJoiner(", ");
+    new TreeMap<>(ledger.provider.target(record.digestKey()))
+        .forEach(
+            (setting, now) -> {
+              String before = record.origin().target().getOrDefault(setting, now);
+              if (!before.equals(now)) {
+                changes.add(setting + " was " + before + " and is now " + now);
+              }
+            });
+    if (changes.length() > 0) {
+      ledger.requireApproval(
+          Held.Reason.TARGET_CHANGED,
+          "Its provider now points at another system: "
+              + Redactor.redact(changes.toString(), ledger.call.secrets())
+              + ". Change that back, or approve to look for the object there and leave the old one"
+              + " unmanaged.",
+          changes);
+    }
+  }
+
+  /** Holds an object that a read did not find, if it is so new that it may not be visible yet. */
+  void checkGrace(Instant since) {
+    if (ledger.now().isBefore(since.plus(ledger.type.visibleWithin()))) {
+      throw Held.waiting(
+          "It is not visible yet. It counts as missing "
+              + Durations.print(ledger.type.visibleWithin())
+              + " after its create.",
+          VISIBILITY_CHECK);
+    }
+  }
+
+  void checkDisappearance() {
+    ledger
+        .provider
+        .disappearance()
+        .survey(ledger.host::records, ledger.call, ledger.host.clock())
+        .ifPresent(
+            finding ->
+                ledger.requireApproval(
+                    Held.Reason.MASS_DISAPPEARANCE,
+                    "It is gone, and "
+                        + finding
+                        + ". Check the provider's account and endpoint, or approve to create it"
+                        + " again.",
+                    ledger.record().current().map(StoredObject::state)));
+  }
+
+  void checkReplacement(Change change, String configDigest) {
+    checkUnprotected("replaced");
+    ResourceRecord.Origin origin = ledger.record().origin();
+    String version = ledger.lifecycle.schema().version();
+    if (!change.replacedBy().isEmpty()
+        && !origin.providerVersion().equals(version)
+        && origin.configDigest().equals(configDigest)) {
+      ledger.requireApproval(
+          Held.Reason.REPLACED_BY_UPGRADE,
+          "Its configuration has not changed, but version "
+              + version
+              + " of its provider would replace it because of "
+              + change.replacedBy().stream().map(String::valueOf).collect(joining(", "))
+              + ". Set that to the present value, or approve the replacement.",
+          change.token());
+    }
+  }
+
+  void checkUnprotected(String fate) {
+    if (ledger.record().policy().protect()) {
+      throw Held.firmly(
+          Held.Reason.PROTECTED,
+          "It would be " + fate + ", but it is protected. Turn its protection off first.");
+    }
+  }
+}

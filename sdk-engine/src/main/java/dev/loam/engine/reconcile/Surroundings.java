@@ -1,0 +1,29 @@
+package dev.loam.engine.reconcile;
+
+import java.time.InstantSource;
+import java.util.List;
+
+/** What a host tells the {@link Reconciler} beyond one resource's own record and configuration. */
+public interface Surroundings {
+  /** Returns whether a person has approved the hold with this token. */
+  boolean isApproved(String token);
+
+  /** Returns the host's other records, or those of the same provider configuration. */
+  List<ResourceRecord> records();
+
+  /** Is shown each change before it is made, and throws {@link Held} to stop it. */
+  void permit(Change change);
+
+  /**
+   * Returns whether whoever began an unrecorded create could still send it. A lock rules that out;
+   * a lease does not.
+   */
+  default boolean mayStillBeSent(ResourceRecord.Intent intent) {
+    return false;
+  }
+
+  /** Returns the time. */
+  default InstantSource clock() {
+    return InstantSource.system();
+  }
+}

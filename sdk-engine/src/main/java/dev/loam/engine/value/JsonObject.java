@@ -1,0 +1,78 @@
+package dev.loam.engine.value;
+
+import dev.loam.schema.Type;
+import dev.loam.schema.Value;
+import java.math.BigDecimal;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** Builds an object for {@link Json} from Java values, leaving out those that are null. */
+public final class JsonObject {
+  private final Map<String, Value> entries = new HashMap<>();
+
+  /** Adds a member, which {@link #valueOf} converts. */
+  public JsonObject put(String name, @Nullable Object member) {
+    if (member != null) {
+      entries.put(name, valueOf(member));
+    }
+    return this;
+  }
+
+  /** Returns the object. */
+  public Value build() {
+    return Value.object(entries);
+  }
+
+  /** Converts maps, collections, numbers and booleans to their JSON form, and the rest to text. */
+  public static Value valueOf(@Nullable Object java) {
+    if (java == null) {
+      return Value.nullOf(Type.DYNAMIC);
+    } else if (java instanceof Value value) {
+      return value;
+    } else if (java instanceof JsonObject object) {
+      return object.build();
+    } else if (java instanceof Map<?, ?> map) {
+      Map<String, Value> converted = new HashMap<>();
+      map.forEach((key, member) -> converted.put(String.valueOf(key), valueOf(member)));
+      return Value.object(converted);
+    } else if (java instanceof Collection<?> elements) {
+      return Value.tuple(elements.stream().map(JsonObject::valueOf).toList());
+    } else if (java instanceof Double number) {
+      return Value.of(number.doubleValue());
+    } else if (java instanceof Number number) {
+      return Value.of(new BigDecimal(number.toString()));
+    }
+    return java instanceof Boolean truth ? Value.of(truth) : Value.of(java.toString());
+  }
+
+  /**
+   * Converts a wholly known value to maps, lists, strings, numbers and booleans, without null
+   * members.
+   */
+  public static @Nullable Object toJava(Value value) {
+    if (value.hasEntries()) {
+      Map<String, Object> members = new LinkedHashMap<>();
+      value
+          .entries()
+          .forEach((name, member) -> members.computeIfAbsent(name, any -> toJava(member)));
+      return members;
+    }
+    if (value.hasElements()) {
+      return value.elements().stream().map(JsonObject::toJava).toList();
+    }
+    if (!value.isPresent() || value.kind() != Type.Kind.NUMBER) {
+      return !value.isPresent()
+          ? null
+          : value.kind() == Type.Kind.STRING ? value.asString() : value.asBoolean();
+    }
+    return value.asNumber().scale() == 0 ? value.asNumber().toBigInteger() : value.asNumber();
+  }
+
+  @Override
+  public String toString() {
+    return Json.print(build());
+  }
+}

@@ -1,0 +1,57 @@
+package dev.loam.engine.value;
+
+import dev.loam.schema.Type;
+import dev.loam.schema.Value;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+
+/** Paths as users type them: {@code name.list[0].map["key"]}. */
+public final class PathText {
+  private static final Pattern STEP =
+      Pattern.compile("\\.([\\p{L}\\p{N}_-]++)|\\[(\\d++)]|\\[\"([^\"]*+)\"]|\\['([^']*+)']");
+
+  private PathText() {}
+
+  /** Returns the names, keys and indexes of a path, or empty if the text is not one. */
+  public static Optional<List<String>> steps(String path) {
+    String text = "." + path.strip();
+    Matcher step = STEP.matcher(text);
+    List<String> steps = new ArrayList<>();
+    for (int at = 0; at < text.length(); at = step.end()) {
+      if (!step.region(at, text.length()).lookingAt() || steps.size() == Type.MAX_DEPTH) {
+        return Optional.empty();
+      }
+      steps.add(
+          Value.of(
+                  IntStream.rangeClosed(1, step.groupCount())
+                      .mapToObj(step::group)
+                      .filter(Objects::nonNull)
+                      .findFirst()
+                      .orElseThrow())
+              .asString());
+    }
+    return Optional.of(steps);
+  }
+
+  /** Returns the part of a value that one step leads to, if it has one. */
+  public static Optional<Value> follow(Value value, String step) {
+    if (value.hasEntries()) {
+      return Optional.ofNullable(value.entries().get(step));
+    }
+    return index(value, step).map(i -> value.elements().get(i));
+  }
+
+  /** Returns the index that a step names in a value's elements, if it has such an element. */
+  public static Optional<Integer> index(Value value, String step) {
+    return value.hasElements()
+            && step.matches("\\d{1,9}")
+            && Integer.parseInt(step) < value.elements().size()
+        ? Optional.of(Integer.parseInt(step))
+        : Optional.empty();
+  }
+}

@@ -1,0 +1,73 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0">
+  <modelVersion>4.0.0</modelVersion>
+  <parent>
+    <groupId>dev.loam</groupId>
+    <artifactId>loam-parent</artifactId>
+    <version>0.1.0</version>
+  </parent>
+
+  <artifactId>loam-terraform-wire</artifactId>
+  <name>Loam Terraform wire formats</name>
+  <description>Protocol messages, MessagePack values and schema conversion. Internal.</description>
+
+  <properties>
+    <loam.mayUse>dev.loam:loam-sdk-schema,io.grpc:*,com.google.protobuf:*,org.msgpack:msgpack-core</loam.mayUse>
+  </properties>
+
+  <dependencies>
+    <dependency>
+      <groupId>dev.loam</groupId>
+      <artifactId>loam-sdk-schema</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>io.grpc</groupId>
+      <artifactId>grpc-okhttp</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.grpc</groupId>
+      <artifactId>grpc-stub</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.grpc</groupId>
+      <artifactId>grpc-protobuf-lite</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>com.google.protobuf</groupId>
+      <artifactId>protobuf-javalite</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.msgpack</groupId>
+      <artifactId>msgpack-core</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>net.jqwik</groupId>
+      <artifactId>jqwik</artifactId>
+      <scope>test</scope>
+    </dependency>
+  </dependencies>
+
+  <build>
+    <plugins>
+      <plugin>
+        <groupId>io.github.ascopes</groupId>
+        <artifactId>protobuf-maven-plugin</artifactId>
+        <version>3.10.3</version>
+        <configuration>
+          <protocVersion>4.36.2</protocVersion>
+          <liteOnly>true</liteOnly>
+          <ignoreProjectDependencies>true</ignoreProjectDependencies>
+          <embedSourcesInClassOutputs>false</embedSourcesInClassOutputs>
+        </configuration>
+        <executions>
+          <execution>
+            <goals>
+              <goal>generate</goal>
+            </goals>
+          </execution>
+        </executions>
+      </plugin>
+    </plugins>
+  </build>
+</project>

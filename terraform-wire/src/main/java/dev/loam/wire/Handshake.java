@@ -1,0 +1,29 @@
+package dev.loam.wire;
+
+import java.net.InetSocketAddress;
+import java.util.Base64;
+
+/** How Terraform tells a plugin that it launched it, and how the plugin says where it listens. */
+public final class Handshake {
+  /** The variable that Terraform sets for each plugin. */
+  public static final String COOKIE_VARIABLE = "TF_PLUGIN_MAGIC_COOKIE";
+
+  /** The value of {@link #COOKIE_VARIABLE}. It is not a secret. */
+  public static final String COOKIE =
+      "d602bf8f470bc67ca7faa0386276bbdd4330efaf76d1a219cb4d6991ca9872b2";
+
+  /** The variable with the launcher's certificate, which turns mutual TLS on. */
+  public static final String CERTIFICATE_VARIABLE = "PLUGIN_CLIENT_CERT";
+
+  private Handshake() {}
+
+  /** Returns the line that a protocol 6 plugin prints first, given its certificate or no bytes. */
+  public static String line(InetSocketAddress address, byte[] certificate) {
+    return "1|6|tcp|"
+        + address.getAddress().getHostAddress()
+        + ":"
+        + address.getPort()
+        + "|grpc|"
+        + Base64.getEncoder().withoutPadding().encodeToString(certificate);
+  }
+}

@@ -1,0 +1,26 @@
+package dev.loam.wire;
+
+import dev.loam.schema.AttributePath;
+import dev.loam.wire.proto.Wire;
+
+/** Attribute paths on the wire. */
+public final class Places {
+  private Places() {}
+
+  /** Returns a path as far as the protocol can follow it, which is up to the first set. */
+  public static Wire.Place encode(AttributePath path) {
+    Wire.Place.Builder place = Wire.Place.newBuilder();
+    for (AttributePath.Step step : path.steps()) {
+      if (step instanceof AttributePath.ToAttribute to) {
+        place.addSteps(Wire.Place.Step.newBuilder().setAttribute(to.name()));
+      } else if (step instanceof AttributePath.ToKey to) {
+        place.addSteps(Wire.Place.Step.newBuilder().setKey(to.key()));
+      } else if (step instanceof AttributePath.ToIndex to) {
+        place.addSteps(Wire.Place.Step.newBuilder().setIndex(to.index()));
+      } else {
+        break;
+      }
+    }
+    return place.build();
+  }
+}

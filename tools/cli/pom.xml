@@ -1,0 +1,61 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0">
+  <modelVersion>4.0.0</modelVersion>
+  <parent>
+    <groupId>dev.loam</groupId>
+    <artifactId>loam-parent</artifactId>
+    <version>0.1.0</version>
+    <relativePath>../../pom.xml</relativePath>
+  </parent>
+
+  <artifactId>loam-cli</artifactId>
+  <packaging>pom</packaging>
+  <name>Loam command</name>
+  <description>The loam command, with every host.</description>
+
+  <properties>
+    <loam.mayUse>dev.loam:*</loam.mayUse>
+  </properties>
+
+  <dependencies>
+    <dependency>
+      <groupId>dev.loam</groupId>
+      <artifactId>loam-host-terraform</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>dev.loam</groupId>
+      <artifactId>loam-host-k8s</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>dev.loam</groupId>
+      <artifactId>loam-host-polling</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>dev.loam</groupId>
+      <artifactId>loam-maven-plugin</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
+  </dependencies>
+
+  <build>
+    <plugins>
+      <plugin>
+        <artifactId>maven-dependency-plugin</artifactId>
+      </plugin>
+      <plugin>
+        <groupId>org.codehaus.mojo</groupId>
+        <artifactId>exec-maven-plugin</artifactId>
+        <configuration>
+          <arguments>
+            <argument>command</argument>
+            <argument>${project.build.directory}</argument>
+          </arguments>
+        </configuration>
+      </plugin>
+    </plugins>
+  </build>
+</project>
