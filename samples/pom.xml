@@ -14,6 +14,7 @@
 
   <modules>
     <module>local</module>
+    <module>postgres</module>
   </modules>
 
   <properties>
@@ -25,6 +26,18 @@
       <groupId>dev.loam</groupId>
       <artifactId>loam-sdk-api</artifactId>
       <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>dev.loam</groupId>
+      <artifactId>loam-sdk-testing</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.loam</groupId>
+      <artifactId>loam-host-polling</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
     </dependency>
     <dependency>
       <groupId>dev.loam</groupId>

@@ -1,5 +1,7 @@
 package dev.loam.k8s.controller;
 
+import dev.loam.engine.value.Names;
+
 import static java.util.stream.Collectors.joining;
 
 import dev.loam.engine.lifecycle.Call;
@@ -381,7 +383,7 @@ final class ObjectPass implements Surroundings {
       return false;
     }
     String verb = change.action() == Change.Action.RECREATE ? "create" : change.action().verb();
-    String done = Character.toUpperCase(verb.charAt(0)) + verb.substring(1) + "d";
+    String done = Names.pascalCase(verb) + "d";
     LOG.info("{}: {}d", key, verb);
     cluster.event(
         managed.object,
@@ -390,7 +392,7 @@ final class ObjectPass implements Surroundings {
         done
             + " the external object"
             + (change.action() == Change.Action.UPDATE
-                ? ": " + change.attributes().stream().map(Fields::camelCase).collect(joining(", "))
+                ? ": " + change.attributes().stream().map(Names::camelCase).collect(joining(", "))
                 : ""));
     call.warnings()
         .forEach(
@@ -431,8 +433,7 @@ final class ObjectPass implements Surroundings {
     if (held.reason() == Held.Reason.NEEDS_APPROVAL && held.token().isEmpty()) {
       return "ReplacementRefused";
     }
-    String camel = Fields.camelCase(held.reason().name().toLowerCase(Locale.ROOT));
-    return Character.toUpperCase(camel.charAt(0)) + camel.substring(1);
+    return Names.pascalCase(held.reason().name().toLowerCase(Locale.ROOT));
   }
 
   private static String advice(Held held) {

@@ -1,5 +1,7 @@
 package dev.loam.k8s.kind;
 
+import dev.loam.engine.value.Names;
+
 import static dev.loam.k8s.kind.OpenApi.of;
 
 import dev.loam.engine.value.JsonObject;
@@ -266,7 +268,7 @@ public final class Crds {
         given
             + " || has(self.exact)"
             + " || (has(self.references) && self.references.exists(r, r.to.startsWith('"
-            + Fields.camelCase(attribute.name())
+            + Names.camelCase(attribute.name())
             + "'))) || (has(self.managementPolicies) && !self.managementPolicies.exists(p, p in"
             + " ['*', 'Create', 'Update']))");
   }

@@ -1,5 +1,7 @@
 package dev.loam.k8s.kind;
 
+import dev.loam.engine.value.Names;
+
 import dev.loam.engine.lifecycle.Diagnostic;
 import dev.loam.engine.value.Elements;
 import dev.loam.engine.value.Sensitivity;
@@ -29,12 +31,6 @@ public final class Fields {
 
   private Fields() {}
 
-  /** Returns an attribute's name as a field. */
-  public static String camelCase(String name) {
-    return Pattern.compile("(?<=[a-z0-9])_+([a-z0-9])")
-        .matcher(name)
-        .replaceAll(match -> match.group(1).toUpperCase(Locale.ROOT));
-  }
 
   /** Returns a message that starts with a path, with that path as fields. */
   public static String describe(Diagnostic error) {
@@ -56,7 +52,7 @@ public final class Fields {
     AttributePath fields = AttributePath.ROOT;
     for (AttributePath.Step step : path.steps()) {
       if (step instanceof AttributePath.ToAttribute to) {
-        fields = fields.attribute(camelCase(to.name()));
+        fields = fields.attribute(Names.camelCase(to.name()));
       } else {
         fields =
             step instanceof AttributePath.ToKey to
@@ -84,9 +80,9 @@ public final class Fields {
     for (Attribute attribute : schema.attributes()) {
       Value reference =
           Sensitivity.isSecret(attribute)
-              ? rest.remove(camelCase(attribute.name()) + SECRET_SUFFIX)
+              ? rest.remove(Names.camelCase(attribute.name()) + SECRET_SUFFIX)
               : null;
-      Value value = rest.remove(camelCase(attribute.name()));
+      Value value = rest.remove(Names.camelCase(attribute.name()));
       if (reference != null) {
         attributes.put(attribute.name(), secrets.apply(attribute, reference));
       } else if (value != null && attribute.isNested()) {
@@ -113,7 +109,7 @@ public final class Fields {
       if (value.isPresent() && !Sensitivity.isSecret(attribute)) {
         UnaryOperator<Value> nested = each -> toFields(attribute.nested(), each);
         fields.put(
-            camelCase(attribute.name()),
+            Names.camelCase(attribute.name()),
             !attribute.isNested()
                 ? rename(attribute.type(), value, true)
                 : isSingle(attribute) ? nested.apply(value) : each(value, nested));
@@ -133,7 +129,7 @@ public final class Fields {
       Schema schema, Value object, String prefix, boolean insideResult, Map<String, Value> found) {
     for (Attribute attribute : schema.attributes()) {
       Value value = object.get(attribute.name());
-      String name = prefix + camelCase(attribute.name());
+      String name = prefix + Names.camelCase(attribute.name());
       if (attribute.isSensitive()
           && value.isPresent()
           && (insideResult || attribute.isResult() || attribute.serverDefault().isPresent())) {
@@ -174,9 +170,9 @@ public final class Fields {
     type.attributes()
         .forEach(
             (name, of) -> {
-              Value member = renamed.remove(toFields ? name : camelCase(name));
+              Value member = renamed.remove(toFields ? name : Names.camelCase(name));
               if (member != null) {
-                renamed.put(toFields ? camelCase(name) : name, rename(of, member, toFields));
+                renamed.put(toFields ? Names.camelCase(name) : name, rename(of, member, toFields));
               }
             });
     return Value.object(renamed);

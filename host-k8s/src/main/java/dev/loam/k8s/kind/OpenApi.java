@@ -1,5 +1,7 @@
 package dev.loam.k8s.kind;
 
+import dev.loam.engine.value.Names;
+
 import dev.loam.engine.lifecycle.Failure;
 import dev.loam.engine.value.Sensitivity;
 import dev.loam.schema.Attribute;
@@ -71,7 +73,7 @@ enum OpenApi {
   }
 
   static String field(Attribute attribute) {
-    return Fields.camelCase(attribute.name())
+    return Names.camelCase(attribute.name())
         + (Sensitivity.isSecret(attribute) ? Fields.SECRET_SUFFIX : "");
   }
 
@@ -166,7 +168,7 @@ enum OpenApi {
               type.attributes().entrySet().stream()
                   .collect(
                       Collectors.toMap(
-                          entry -> Fields.camelCase(entry.getKey()),
+                          entry -> Names.camelCase(entry.getKey()),
                           entry -> type(entry.getValue()),
                           (a, b) -> a)));
       case TUPLE ->

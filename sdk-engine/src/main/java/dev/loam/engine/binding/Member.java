@@ -1,5 +1,7 @@
 package dev.loam.engine.binding;
 
+import dev.loam.engine.value.Names;
+
 import static java.util.Objects.requireNonNull;
 
 import dev.loam.api.WriteOnly;
@@ -30,7 +32,7 @@ final class Member {
     this.slot = slot;
     place = owner.getSimpleName() + "." + slot.javaName();
     Name declared = slot.annotations().getAnnotation(Name.class);
-    name = declared != null ? declared.value() : Reflection.snakeCase(slot.javaName());
+    name = declared != null ? declared.value() : Names.snakeCase(slot.javaName());
     writeOnly =
         slot.type() instanceof ParameterizedType generic && generic.getRawType() == WriteOnly.class;
     java.lang.reflect.Type type =

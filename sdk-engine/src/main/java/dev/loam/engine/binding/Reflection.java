@@ -107,12 +107,4 @@ public final class Reflection {
     }
   }
 
-  /**
-   * Returns a Java name in snake case: {@code contentSha256} and {@code URLPath} become {@code
-   * content_sha256} and {@code url_path}.
-   */
-  static String snakeCase(String name) {
-    return name.replaceAll("(?<=[a-z0-9])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])", "_")
-        .toLowerCase(Locale.ROOT);
-  }
 }

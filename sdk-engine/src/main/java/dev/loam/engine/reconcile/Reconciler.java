@@ -185,10 +185,15 @@ public final class Reconciler {
     };
   }
 
-  /**
-   * Ends the resource as its recorded policy says, from the record alone, and removes the record.
-   */
-  public Change remove() {
+  /** Does {@link #undo}, and removes the record. */
+public Change remove() {
+  Change change = undo();
+  ledger.delete(change.action() == Change.Action.NONE ? "" : "no longer managed");
+  return change;
+}
+
+/** Deals with the objects as the recorded policy says, from the record alone. */
+public Change undo() {
     Change change = planRemoval();
     if (change.action() != Change.Action.NONE) {
       ledger.host.permit(change);
@@ -209,11 +214,7 @@ public final class Reconciler {
                     false),
                 refresh());
         perform(step, false);
-      }
-    }
-    ledger.delete(change.action() == Change.Action.NONE ? "" : "no longer managed");
-    return change;
-  }
+      } } return change; }
 
   /**
    * Deletes the object ahead of its replacement, because something that it depends on is replaced

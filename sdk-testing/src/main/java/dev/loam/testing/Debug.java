@@ -1,0 +1,28 @@
+package dev.loam.testing;
+
+import dev.loam.engine.lifecycle.Cancellation;
+import dev.loam.engine.host.Commands;
+import dev.loam.engine.provider.Definition;
+import dev.loam.engine.host.Invocation;
+import java.util.List;
+import java.io.PrintWriter;
+import dev.loam.api.Provider;
+import dev.loam.engine.lifecycle.ProviderSource;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+/** Serves a provider from an IDE, so that breakpoints work under real Terraform. It needs {@code loam-host-terraform} on the class path. */
+public final class Debug {
+  private Debug() {}
+
+  /**
+   * Prints the {@code TF_REATTACH_PROVIDERS} to export, and serves until the JVM ends. There is no
+   * TLS, so any user of this machine can reach the provider meanwhile.
+   *
+   * @param source the source in {@code required_providers}, such as "example.com/me/kafka"
+   */
+  public static void serve(Provider provider, String source) {
+    PrintWriter console = new PrintWriter(System.out, true, UTF_8);
+    List<ProviderSource> providers = List.of(new Definition(provider, ""));
+    Commands.run(new Invocation("loam", () -> providers, System.getenv(), console, console, new Cancellation()), "terraform", "debug", source);
+  }
+}

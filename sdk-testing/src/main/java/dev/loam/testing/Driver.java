@@ -1,0 +1,26 @@
+package dev.loam.testing;
+
+import dev.loam.engine.lifecycle.Failure;
+import java.util.Locale;
+import dev.loam.schema.Value;
+
+/** Takes one resource through a host. What the host reports as an error is thrown as a {@link Failure}. */
+interface Driver {
+  record Plan(Planned planned, String text) {
+    /** Reads a verb that the agent or the controller reports. */
+    static Plan of(String action, Value diff) {
+      return new Plan(action.endsWith("create") ? Planned.CREATE : Planned.valueOf(action.toUpperCase(Locale.ROOT)), diff.toString());
+    }
+  }
+
+  Plan NOTHING = new Plan(Planned.NOTHING, "");
+
+  Value apply(Value arguments);
+
+  Plan plan(Value arguments);
+
+  /** Imports into this driver's empty state, and leaves the object alone afterwards. */
+  Value load(String id, Value arguments);
+
+  void destroy(Value arguments);
+}

@@ -1,0 +1,156 @@
+package dev.loam.testing;
+
+import dev.loam.engine.lifecycle.Applied;
+import dev.loam.engine.lifecycle.ApplyRequest;
+import dev.loam.schema.Attribute;
+import dev.loam.engine.lifecycle.Bytes;
+import dev.loam.engine.lifecycle.Call;
+import dev.loam.engine.lifecycle.Category;
+import dev.loam.engine.reconcile.Change;
+import dev.loam.engine.reconcile.ChangeText;
+import dev.loam.engine.value.Configs;
+import dev.loam.engine.lifecycle.Failure;
+import dev.loam.engine.lifecycle.Instance;
+import dev.loam.engine.value.Json;
+import dev.loam.engine.lifecycle.Lifecycle;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import dev.loam.api.Plan;
+import dev.loam.engine.lifecycle.PlannedChange;
+import dev.loam.engine.lifecycle.Request;
+import dev.loam.engine.lifecycle.ResourceType;
+import dev.loam.schema.Schema;
+import java.util.Set;
+import dev.loam.engine.value.StateJson;
+import dev.loam.engine.lifecycle.StoredState;
+import java.util.UUID;
+import dev.loam.schema.Value;
+
+/** Plays Terraform's part in this JVM, and holds the provider to Terraform's rules. */
+final class InProcessDriver implements Driver {
+  private final Workplace workplace;
+  private final String type;
+  private @Nullable StoredState stored;
+  private Bytes privateData = Bytes.EMPTY;
+  private boolean tainted;
+
+  private record Step(Planned action, Instance prior, Value config, Instance planned) {}
+
+  InProcessDriver(Workplace workplace, String type) {
+    this.workplace = workplace;
+    this.type = type;
+  }
+
+  @Override
+  public Plan plan(Value arguments) {
+    try (Lifecycle lifecycle = workplace.start()) {
+      Step step = step(lifecycle, arguments);
+      return new Plan(step.action(), String.join("\n", ChangeText.lines(new Change(Change.Action.UPDATE, workplace.schema(type), step.prior().state(), step.planned().state(), List.of(), Set.of(), ""))));
+    }
+  }
+
+  @Override
+  public Value apply(Value arguments) {
+    try (Lifecycle lifecycle = workplace.start()) {
+      Step step = step(lifecycle, arguments);
+      if (step.action() == Planned.NOTHING) {
+        save(step.prior());
+        return step.prior().state();
+      }
+      if (step.action() == Planned.REPLACE) {
+        delete(lifecycle, step.prior());
+      }
+      Instance prior = step.action() == Planned.UPDATE ? step.prior() : absent();
+      Value state = send(lifecycle, prior, step.planned(), step.config());
+      new TerraformRules(workplace.schema(type)).checkResult(step.planned().state(), state);
+      return state;
+    }
+  }
+
+  @Override
+  public Value load(String id, Value arguments) {
+    try (Lifecycle lifecycle = workplace.start()) {
+      save(lifecycle.load(new Request(type, Value.of(id)), new Call().retrying()));
+      return refresh(lifecycle).state();
+    }
+  }
+
+  @Override
+  public void destroy(Value arguments) {
+    try (Lifecycle lifecycle = workplace.start()) {
+      Instance prior = refresh(lifecycle);
+      if (prior.exists()) {
+        delete(lifecycle, prior);
+        if (lifecycle.read(prior, new Call().retrying()).isPresent()) {
+          throw new AssertionError("read still finds the " + type + " that delete removed");
+        }
+      }
+    }
+  }
+
+  private Step step(Lifecycle lifecycle, Value arguments) {
+    Schema schema = workplace.schema(type);
+    Value config = Configs.conform(schema, arguments);
+    lifecycle.validate(Category.RESOURCE, new Request(type, config), new Call());
+    Instance prior = refresh(lifecycle);
+    if (prior.exists() && !tainted) {
+      PlannedChange update = planTwice(lifecycle, prior, config);
+      if (update.replacedBy().isEmpty()) {
+        return new Step(update.planned().state().equals(prior.state()) ? Planned.NOTHING : Planned.UPDATE, prior, config, update.planned());
+      }
+    }
+    return new Step(prior.exists() ? Planned.REPLACE : Planned.CREATE, prior, config, planTwice(lifecycle, absent(), config).planned());
+  }
+
+  /** Any argument may come from another resource, and so be unknown in the plan that the user sees. */
+  private PlannedChange planTwice(Lifecycle lifecycle, Instance prior, Value config) {
+    Schema schema = workplace.schema(type);
+    TerraformRules rules = new TerraformRules(schema);
+    PlannedChange last = lifecycle.plan(prior, config, new Call());
+    rules.checkPlan(prior.state(), config, last.planned().state());
+    for (Attribute attribute : schema.attributes()) {
+      if (!config.get(attribute.name()).isNull()) {
+        Value early = config.with(attribute.name(), Value.unknown(attribute.type()));
+        PlannedChange first = lifecycle.plan(prior, early, new Call());
+        rules.checkPlan(prior.state(), early, first.planned().state());
+        if (first.replacedBy().isEmpty() && last.replacedBy().isEmpty()) {
+          rules.checkFinalPlan(first.planned().state(), last.planned().state());
+        }
+      }
+    }
+    return last;
+  }
+
+  private Instance refresh(Lifecycle lifecycle) {
+    if (stored == null) {
+      return absent();
+    }
+    Instance last = new Instance(type, lifecycle.upgrade(stored, new Call()), privateData, absent().identity());
+    return lifecycle.read(last, new Call().retrying()).orElseGet(this::absent);
+  }
+
+  private void delete(Lifecycle lifecycle, Instance prior) {
+    send(lifecycle, prior, lifecycle.plan(prior, absent().state(), new Call()).planned(), absent().state());
+  }
+
+  private Value send(Lifecycle lifecycle, Instance prior, Instance planned, Value config) {
+    Applied applied = lifecycle.apply(new ApplyRequest(prior, planned, config, UUID.randomUUID().toString(), (instance, complete) -> {}), new Call().retrying());
+    save(applied.instance());
+    boolean failed = applied.failure().isPresent() || !applied.unsettled().isEmpty();
+    tainted = failed && (tainted || !prior.exists());
+    if (failed) {
+      throw applied.failure().orElseGet(() -> Failure.of(applied.unsettled()));
+    }
+    return applied.instance().state();
+  }
+
+  private void save(Instance instance) {
+    ResourceType resource = workplace.provider().schema().resource(type);
+    stored = instance.exists() ? new StoredState(type, resource.version(), Json.print(StateJson.encode(instance.state(), resource.schema().type()))) : null;
+    privateData = instance.privateData();
+  }
+
+  private Instance absent() {
+    return workplace.provider().schema().resource(type).absent();
+  }
+}

@@ -1,0 +1,79 @@
+package dev.loam.testing;
+
+import java.util.ArrayDeque;
+import dev.loam.engine.lifecycle.Call;
+import dev.loam.engine.lifecycle.Category;
+import dev.loam.engine.value.Configs;
+import dev.loam.engine.provider.Definition;
+import java.util.Deque;
+import dev.loam.engine.lifecycle.Failure;
+import dev.loam.engine.value.JsonObject;
+import dev.loam.engine.lifecycle.Lifecycle;
+import java.util.Map;
+import dev.loam.api.Provider;
+import dev.loam.engine.lifecycle.Request;
+import dev.loam.schema.Value;
+
+/**
+ * One test's provider and resources. Closing it destroys what is left, newest first.
+ *
+ * <p>Arguments and settings are maps by attribute name, holding strings, numbers, booleans,
+ * collections, maps and {@link Value}s. Anything else counts as its {@code toString()}.
+ */
+public final class Scenario implements AutoCloseable {
+  private final Target target;
+  private final Deque<TestResource> resources = new ArrayDeque<>();
+  private final Workplace workplace;
+
+  private Scenario(Target target, Provider provider, Map<String, ?> settings) {
+    this.target = target;
+    workplace = new Workplace(new Definition(provider, ""), JsonObject.valueOf(settings));
+  }
+
+  /** Starts a scenario for a provider that needs no settings. */
+  public static Scenario on(Target target, Provider provider) {
+    return on(target, provider, Map.of());
+  }
+
+  /** Starts a scenario for a provider with these settings. */
+  public static Scenario on(Target target, Provider provider, Map<String, ?> settings) {
+    return new Scenario(target, provider, settings);
+  }
+
+  /** Returns a new resource of a type, named in full, that has no object yet. */
+  public TestResource resource(String type) {
+    workplace.provider().schema().resource(type);
+    TestResource resource = new TestResource(workplace, type, () -> switch (target) {
+      case IN_PROCESS -> new InProcessDriver(workplace, type);
+      case TERRAFORM -> new TerraformDriver(workplace, type, "terraform");
+      case TOFU -> new TerraformDriver(workplace, type, "tofu");
+      case AGENT -> new AgentDriver(workplace, type);
+      case KUBERNETES -> new KubernetesDriver(workplace, type);
+    });
+    resources.push(resource);
+    return resource;
+  }
+
+  /** Reads a data source in-process, whatever the target, and returns its arguments and results. */
+  public Value read(String type, Map<String, ?> arguments) {
+    try (Lifecycle lifecycle = workplace.start()) {
+      Request request = new Request(type, Configs.conform(lifecycle.schema().of(Category.DATA_SOURCE, type), JsonObject.valueOf(arguments)));
+      lifecycle.validate(Category.DATA_SOURCE, request, new Call());
+      return lifecycle.readData(request, new Call().retrying());
+    } catch (Failure e) {
+      throw new AssertionError("Cannot read " + type + ": " + e.getMessage(), e);
+    }
+  }
+
+  /** Goes on with another release of the provider, which gets the state that this one has stored. */
+  public void upgradeTo(Provider next) {
+    workplace.replaceProvider(new Definition(next, ""));
+  }
+
+  @Override
+  public void close() {
+    try (workplace) {
+      resources.forEach(TestResource::destroy);
+    }
+  }
+}

@@ -1,0 +1,100 @@
+package dev.loam.testing;
+
+import java.util.Arrays;
+import dev.loam.engine.lifecycle.Failure;
+import java.nio.file.Files;
+import dev.loam.engine.value.Json;
+import dev.loam.engine.value.JsonObject;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.nio.file.Path;
+import java.util.regex.Pattern;
+import dev.loam.api.Plan;
+import dev.loam.engine.value.StateJson;
+import java.util.stream.Stream;
+import java.util.function.UnaryOperator;
+import dev.loam.schema.Value;
+import static java.util.stream.Collectors.joining;
+
+/** Runs real terraform or tofu, attached to the provider in this JVM. */
+final class TerraformDriver implements Driver {
+  private static final Pattern REATTACH = Pattern.compile("TF_REATTACH_PROVIDERS='(.*)'");
+
+  private final Workplace workplace;
+  private final String type;
+  private final Path program;
+  private final Path directory;
+
+  TerraformDriver(Workplace workplace, String type, String program) {
+    this.workplace = workplace;
+    this.type = type;
+    this.program = Programs.require(program);
+    directory = workplace.newDirectory();
+  }
+
+  @Override
+  public Value apply(Value arguments) {
+    configure(Optional.of(arguments));
+    events("apply", "-auto-approve", "-json");
+    return state();
+  }
+
+  @Override
+  public Plan plan(Value arguments) {
+    configure(Optional.of(arguments));
+    return events("plan", "-json").stream().filter(event -> event.get("type").equals(Value.of("planned_change"))).findFirst()
+        .map(event -> new Plan(Planned.valueOf(event.get("change").get("action").asString().toUpperCase(Locale.ROOT)), event.get("change").toString())).orElse(NOTHING);
+  }
+
+  @Override
+  public Value load(String id, Value arguments) {
+    configure(Optional.of(arguments));
+    run("import", "-no-color", type + ".test", id).orFail();
+    return state();
+  }
+
+  @Override
+  public void destroy(Value arguments) {
+    configure(Optional.empty());
+    events("apply", "-auto-approve", "-json");
+  }
+
+  private void configure(Optional<Value> arguments) {
+    String name = workplace.provider().name();
+    UnaryOperator<String> literal = text -> text.replace("${", "$${").replace("%{", "%%{");
+    Workplace.write(directory.resolve("main.tf.json"), new JsonObject()
+        .put("terraform", Map.of("required_providers", Map.of(name, Map.of("source", address()))))
+        .put("provider", Map.of(name, Workplace.escaped(workplace.settings, literal, literal)))
+        .put("resource", arguments.map(given -> Map.of(type, Map.of("test", Workplace.escaped(given, literal, literal)))).orElse(null)));
+  }
+
+  private String address() {
+    return "example.com/test/" + workplace.provider().name();
+  }
+
+  private List<Value> events(String... arguments) {
+    Workplace.Result result = run(arguments);
+    if (result.status() != 0) {
+      throw Failure.of(program.getFileName() + " failed", result.jsonLines().stream().map(event -> event.get("diagnostic")).filter(Value::isPresent)
+          .map(problem -> problem.get("summary").asString() + ": " + problem.get("detail").asString()).collect(joining("\n")) + result.err());
+    }
+    return result.jsonLines();
+  }
+
+  private Workplace.Result run(String... arguments) {
+    Workplace.Background server = workplace.keepRunning("terraform", "debug", address());
+    String reattach = Workplace.await("the provider to start", () -> {
+      server.checkAlive();
+      return REATTACH.matcher(server.output().toString()).results().findFirst().map(match -> match.group(1));
+    });
+    Map<String, String> environment = Map.of("TF_REATTACH_PROVIDERS", reattach, "CHECKPOINT_DISABLE", "1", "TF_CLI_CONFIG_FILE", Workplace.write(directory.resolve("empty.tfrc"), "").toString());
+    return Workplace.program(directory, environment, Stream.concat(Stream.of(program.toString()), Arrays.stream(arguments)).toList());
+  }
+
+  private Value state() {
+    Value stored = Json.parse(Workplace.io(() -> Files.readString(directory.resolve("terraform.tfstate"))));
+    return StateJson.decode(stored.get("resources").elements().get(0).get("instances").elements().get(0).get("attributes"), workplace.schema(type).type());
+  }
+}

@@ -1,0 +1,89 @@
+package dev.loam.testing;
+
+import java.util.concurrent.Callable;
+import dev.loam.engine.lifecycle.Cancellation;
+import java.util.concurrent.ConcurrentHashMap;
+import dev.loam.api.Context;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import dev.loam.api.None;
+import java.util.Optional;
+import dev.loam.api.RetryableException;
+import dev.loam.api.State;
+import java.util.UUID;
+
+/** A {@link Context} for calling a resource's methods directly in a unit test. It remembers what it is given. */
+public final class TestContext implements Context {
+  private final List<String> warnings = new CopyOnWriteArrayList<>();
+  private final List<Object> checkpoints = new CopyOnWriteArrayList<>();
+  private final Map<String, String> privateState = new ConcurrentHashMap<>();
+  private final Cancellation cancellation = new Cancellation();
+  private final String idempotencyKey = UUID.randomUUID().toString();
+  private final Instant deadline = Instant.now().plus(Duration.ofMinutes(1));
+
+  /** Makes a context whose deadline is a minute away. */
+  public TestContext() {}
+
+  /** Cancels the operation, and runs what it gave to {@link #onCancel}. It interrupts no thread. */
+  public void cancel() {
+    cancellation.cancel();
+  }
+
+  /** Returns the warnings so far. */
+  public List<String> warnings() {
+    return List.copyOf(warnings);
+  }
+
+  /** Returns the checkpoints so far. */
+  public List<Object> checkpoints() {
+    return List.copyOf(checkpoints);
+  }
+
+  @Override public boolean isCancelled() { return cancellation.isCancelled() || Instant.now().isAfter(deadline); }
+
+  @Override
+  public void onCancel(AutoCloseable abort) {
+    cancellation.subscribe(() -> Workplace.io(() -> {
+      abort.close();
+      return None.NONE;
+    }));
+  }
+
+  @Override public Instant deadline() { return deadline; }
+
+  @Override public System.Logger log() { return System.getLogger("provider"); }
+
+  @Override public void warn(String message) { warnings.add(message); }
+
+  @Override public void progress(String message) { log().log(System.Logger.Level.INFO, message); }
+
+  /** Does nothing, since a test's errors and logs are not redacted. */
+  @Override public void redact(String secret) {}
+
+  @Override public Map<String, String> privateState() { return privateState; }
+
+  /** Pauses only a millisecond between checks. */
+  @Override
+  public <T> T await(String what, Callable<Optional<T>> check) throws Exception {
+    for (; !isCancelled(); Thread.sleep(1)) {
+      try {
+        Optional<T> result = check.call();
+        if (result.isPresent()) {
+          return result.get();
+        }
+      } catch (RetryableException e) {
+        // As on a host, this counts as not yet.
+      }
+    }
+    throw new InterruptedException("still waiting for " + what);
+  }
+
+  @Override public String idempotencyKey() { return idempotencyKey; }
+
+  @Override public void checkpoint(Object status) { checkpoints.add(status); }
+
+  @Override public void checkpoint(State<?, ?> state) { checkpoints.add(state); }
+}
