@@ -22,6 +22,7 @@
     <module>tools/maven-plugin</module>
     <module>tools/cli</module>
     <module>samples</module>
+    <module>integration-tests</module>
   </modules>
 
   <properties>

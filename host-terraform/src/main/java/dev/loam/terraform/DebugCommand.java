@@ -32,7 +32,10 @@ import picocli.CommandLine.Parameters;
         "Serve a provider until stopped, and print the TF_REATTACH_PROVIDERS that makes Terraform"
             + " use it. Any user of this machine can reach it.")
 final class DebugCommand implements Callable<Integer> {
-  private final Invocation invocation;
+  /** Terraform probes with a bare connection, of which the transport would warn each time. */
+private static final java.util.logging.Logger TRANSPORT_LOG = java.util.logging.Logger.getLogger("io.grpc.okhttp.OkHttpServerTransport");
+
+private final Invocation invocation;
 
   @Mixin private ProvidersOption providers = new ProvidersOption();
 
@@ -55,7 +58,8 @@ final class DebugCommand implements Callable<Integer> {
           "Unknown provider",
           "The address must end in a provider's name." + Suggestion.among(loaded.keySet(), name));
     }
-    Connections connections = new Connections(() -> provider.start(invocation.environment()));
+    TRANSPORT_LOG.setLevel(java.util.logging.Level.SEVERE);
+Connections connections = new Connections(() -> provider.start(invocation.environment()));
     Server server =
         new Services(Connections.CURRENT::get, () -> {})
             .on(InsecureServerCredentials.create())

@@ -64,7 +64,12 @@ final class Caches implements AutoCloseable {
           informer,
           (before, after) -> {
             ObjectMeta secret = after.or(() -> before).orElseThrow().getMetadata();
-            users(Key.secret(secret.getNamespace(), secret.getName())).forEach(this::wakeWithUsers);
+            String name = Key.secret(secret.getNamespace(), secret.getName());
+users(name).forEach(this::wakeWithUsers);
+// Not on a change, which would loop for a result that is new at every read.
+if (after.isEmpty()) {
+  users(Managed.connection(name)).forEach(changed);
+}
           });
     }
   }

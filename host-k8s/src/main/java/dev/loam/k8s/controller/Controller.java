@@ -84,9 +84,8 @@ public final class Controller {
   }
 
   boolean usersHaveSettled(Key key) {
-    return users(key).stream()
-        .map(memories::get)
-        .allMatch(memory -> memory == null || memory.phase.equals("ok"));
+    return users(key).stream().allMatch(user -> Optional.ofNullable(memories.get(user)).map(memory -> memory.phase.equals("ok"))
+    .orElseGet(() -> caches.cached(user).filter(object -> !scope.covers(object) && StatusDraft.holds(Managed.section(object, "status"), "Synced")).isPresent()));
   }
 
   void soon(Key key) {
@@ -173,15 +172,16 @@ public final class Controller {
   private Scheduler.Lane lane(Key key) {
     List<Scheduler.Limit> limits =
         new ArrayList<>(List.of(new Scheduler.Limit("controller", tuning.parallelism())));
-    if (key.kind().isResource() && Double.isFinite(tuning.rate())) {
-      // Passes that only queue for one config's rate limit would take the places of all others.
+    if (key.kind().isResource()) {
+// Passes that hang on one config's endpoint, or queue for its rate limit, must leave room for others.
+int share = (int) Math.min(Math.ceil(tuning.rate()), Math.ceil(tuning.parallelism() * 0.75));
       caches
           .cached(key)
           .map(object -> new Managed(key.kind(), object).providerConfig())
           .ifPresent(
               config ->
                   limits.add(
-                      new Scheduler.Limit(config.toString(), (int) Math.ceil(tuning.rate()))));
+                      new Scheduler.Limit(config.toString(), share)));
     }
     return new Scheduler.Lane(limits, "");
   }

@@ -134,10 +134,16 @@ final class Managed {
         .toList();
   }
 
-  /** Returns the name of each thing whose change this object must hear of. */
+  /** Returns the name under which it hears that its connection Secret has gone. */
+static String connection(String secret) {
+  return "connection " + secret;
+}
+
+/** Returns the name of each thing whose change this object must hear of. */
   List<String> uses() {
     List<String> used = new ArrayList<>(secretsIn(spec, key.namespace()));
     used.add(providerConfig().toString());
+used.add(connection(Key.secret(key.namespace(), text(spec.get("writeConnectionSecretToRef").get("name"), ""))));
     references()
         .forEach(
             reference ->
@@ -163,7 +169,7 @@ final class Managed {
         .entries()
         .forEach(
             (name, value) -> {
-              if ((name.endsWith("SecretRef") || name.equals("writeConnectionSecretToRef"))
+              if (name.endsWith("SecretRef")
                   && value.hasEntries()
                   && value.get("name").kind() == Type.Kind.STRING) {
                 found.add(

@@ -42,11 +42,6 @@ import org.slf4j.LoggerFactory;
 final class ObjectPass implements Surroundings {
   private static final Logger LOG = LoggerFactory.getLogger(ObjectPass.class);
 
-  /**
-   * How long another controller's create is taken to be possibly still running: an operation's
-   * default timeout.
-   */
-  private static final Duration TAKEOVER_WAIT = Duration.ofMinutes(20);
 
   private final Controller controller;
   private final Cluster cluster;
@@ -57,7 +52,7 @@ final class ObjectPass implements Surroundings {
   private final StateSecret state;
   private Managed managed;
   private Optional<Change> proposed = Optional.empty();
-  private Function<Value, Optional<String>> identity = value -> Optional.empty();
+  private Optional<Ownership> ownership = Optional.empty();
 
   ObjectPass(Controller controller, Managed managed, Memory memory) {
     this.controller = controller;
@@ -114,17 +109,12 @@ final class ObjectPass implements Surroundings {
     if (!managed.may("Observe")) {
       throw Failure.of("Invalid managementPolicies", "They must include Observe or *.");
     }
-    boolean known = state.load().filter(ResourceRecord::holdsAnything).isPresent();
-    Optional<String> externalName = managed.annotation(Managed.EXTERNAL_NAME);
-    if (externalName.isEmpty()) {
+    if (managed.annotation(Managed.EXTERNAL_NAME).isEmpty()) {
       checkStateIsThere();
     }
     try (ConfiguredProvider provider = acquire()) {
       Reconciler reconciler = new Reconciler(provider, key.kind().type(), state, this, call);
-      if (externalName.isPresent()
-          && (!known || state.load().flatMap(ResourceRecord::intent).isPresent())) {
-        adopt(reconciler, externalName.get(), provider);
-      }
+      adopt(reconciler);
       Instance seen =
           managed.may("Update")
               ? provider.lifecycle().schema().resource(key.kind().type()).absent()
@@ -164,72 +154,34 @@ final class ObjectPass implements Surroundings {
    * had theirs.
    */
   private void retire(Reconciler reconciler, boolean justReplaced) {
-    if (!justReplaced && controller.usersHaveSettled(key)) {
-      reconciler.retire();
-    }
-    controller.soon(key);
+    if (justReplaced) {
+  controller.soon(key);
+} else if (managed.may("Delete") && !managed.policy().protect() && controller.isLeading() && controller.usersHaveSettled(key)) {
+  reconciler.retire();
+  controller.soon(key);
+}
   }
 
-  private ConfiguredProvider acquire() {
-    ConfiguredProvider provider = controller.configs.acquire(managed, call);
-    ResourceType type = provider.lifecycle().schema().resource(key.kind().type());
-    identity =
-        object ->
-            Optional.of(Elements.object(type.identity(), part -> object.get(part.name())))
-                .filter(
-                    parts ->
-                        !managed.onlyObserves()
-                            && parts.isWhollyKnown()
-                            && parts.entries().values().stream().anyMatch(Value::isPresent))
-                .map(parts -> provider.digestInTarget(type.name() + parts));
-    Function<ResourceRecord, Optional<String>> owned =
-        record -> record.current().flatMap(object -> identity.apply(Json.parse(object.state())));
-    state.owning(owned);
-    try {
-      // An object that was only observed until now becomes an owner here.
-      state
-          .load()
-          .flatMap(owned)
-          .filter(mine -> !state.owns(mine))
-          .ifPresent(
-              mine -> {
-                checkSoleOwner(mine);
-                state.claim(state.load().orElseThrow(), "");
-              });
-      return provider;
-    } catch (RuntimeException e) {
-      provider.close();
-      throw e;
-    }
+private ConfiguredProvider acquire() {
+  ConfiguredProvider provider = controller.configs.acquire(managed, call);
+  try {
+    ownership = Optional.of(new Ownership(managed, provider, state));
+    return provider;
+  } catch (RuntimeException e) {
+    provider.close();
+    throw e;
   }
+}
 
-  private void adopt(Reconciler reconciler, String externalName, ConfiguredProvider provider) {
-    Instance found = reconciler.lookUp(externalName);
-    Optional<String> mine = identity.apply(found.state());
-    mine.ifPresent(this::checkSoleOwner);
+/** Adopts what the external name names, once: after a replacement it names the old object. */
+private void adopt(Reconciler reconciler) {
+  managed.annotation(Managed.EXTERNAL_NAME).filter(state::takeUp).filter(name -> state.load().flatMap(ResourceRecord::current).isEmpty()).ifPresent(name -> {
+    Instance found = reconciler.lookUp(name);
+    ownership.orElseThrow().check(found.state());
     reconciler.adopt(found, managed.policy());
-    // Two may have checked at once. Each has now written, so at least one sees the other.
-    if (mine.filter(state::anotherOwns).isPresent()) {
-      state.delete("");
-      throw Held.waiting(
-          "Another object is adopting the same external object.",
-          Controller.RETRIES.after(ThreadLocalRandom.current().nextInt(1, 4)));
-    }
-    cluster.event(
-        managed.object,
-        false,
-        "AdoptedExternalResource",
-        "Adopted " + externalName + " under " + provider.name());
-  }
-
-  private void checkSoleOwner(String wanted) {
-    if (state.anotherOwns(wanted)) {
-      // It does not say which, as that may be another tenant's.
-      throw Held.firmly(
-          Held.Reason.ALREADY_EXISTS,
-          "Another object already manages this external object. This one may only observe it.");
-    }
-  }
+    cluster.event(managed.object, false, "AdoptedExternalResource", "Adopted " + name);
+  });
+}
 
   private void checkStateIsThere() {
     if (managed.hadState() && state.load().isEmpty()) {
@@ -290,10 +242,7 @@ final class ObjectPass implements Surroundings {
             });
     try (ConfiguredProvider provider = acquire()) {
       Reconciler reconciler = new Reconciler(provider, key.kind().type(), state, this, call);
-      managed
-          .annotation(Managed.EXTERNAL_NAME)
-          .filter(name -> state.load().flatMap(ResourceRecord::intent).isPresent())
-          .ifPresent(name -> adopt(reconciler, name, provider));
+      adopt(reconciler);
       reconciler.follow(managed.policy());
       announce(reconciler.undo());
     }
@@ -341,7 +290,10 @@ final class ObjectPass implements Surroundings {
                   ? "Set spec.replacementPolicy to DeleteFirst or CreateFirst to allow that."
                   : "managementPolicies do not include Delete."));
     }
-    if (StateSecret.compress(change.after().toString()).length > StateSecret.LARGEST_CHANGE) {
+    if (change.action() == Change.Action.REPLACE && change.replacedBy().isEmpty() && state.anotherMayBeAtWork() && !isApproved(change.token())) {
+  throw Held.untilApproved(Held.Reason.NEEDS_APPROVAL, "It is half made, and the controller that began it may only be slow.", change.token());
+}
+if (StateSecret.compress(change.after().toString()).length > StateSecret.LARGEST_CHANGE) {
       throw Failure.of(
           "Too large",
           "Its arguments are over "
@@ -350,10 +302,7 @@ final class ObjectPass implements Surroundings {
               + " changed.");
     }
     ConnectionSecret.existing(cluster, managed);
-    identity
-        .apply(change.after())
-        .filter(mine -> !state.owns(mine))
-        .ifPresent(this::checkSoleOwner);
+ownership.orElseThrow().check(change.after());
     if (managed.spec.get("approvalPolicy").equals(Value.of("Manual"))
         && !isApproved(change.token())) {
       throw Held.untilApproved(
@@ -461,8 +410,6 @@ final class ObjectPass implements Surroundings {
   }
 
   @Override
-  public boolean mayStillBeSent(ResourceRecord.Intent intent) {
-    return state.wasClaimedByAnother()
-        && Instant.now().isBefore(intent.startedAt().plus(TAKEOVER_WAIT));
+  public boolean mayStillBeSent(ResourceRecord.Intent intent) { return state.anotherMayBeAtWork();
   }
 }

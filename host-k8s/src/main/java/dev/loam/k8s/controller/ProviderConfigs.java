@@ -1,5 +1,8 @@
 package dev.loam.k8s.controller;
 
+import dev.loam.schema.Attribute;
+import dev.loam.k8s.kind.Kind;
+
 import static java.util.stream.Collectors.joining;
 
 import dev.loam.engine.lifecycle.Call;
@@ -55,16 +58,13 @@ final class ProviderConfigs implements AutoCloseable {
     }
     Value spec =
         config.map(found -> Managed.section(found, "spec")).orElse(Value.nullOf(Type.DYNAMIC));
-    if (spec.get("allowedNamespaces").isPresent()
-        && !spec.get("allowedNamespaces").elements().contains(Value.of(user.key.namespace()))) {
-      throw Failure.of(
-          "Not allowed",
-          label
-              + " does not list namespace "
-              + user.key.namespace()
-              + " in its allowedNamespaces.");
-    }
-    if (config.isPresent() && !config.get().isMarkedForDeletion()) {
+checkAllowed(key, spec, user);
+    if (key.kind().isNamespaced() && schema.attributes().stream().noneMatch(Attribute::isRequired)) {
+  // Such a provider works with the controller's own powers, whatever a tenant's config says.
+  Key operators = new Key(key.kind().config(Kind.CLUSTER_CONFIG), "", "default");
+  cluster.get(operators).ifPresent(found -> checkAllowed(operators, Managed.section(found, "spec"), user));
+}
+if (config.isPresent() && !config.get().isMarkedForDeletion()) {
       cluster.setFinalizer(key, config.get(), finalizer, true);
     }
     call.throttledBy(throttles.computeIfAbsent(key, any -> new Throttle(tuning.rate())));
@@ -83,7 +83,14 @@ final class ProviderConfigs implements AutoCloseable {
     }
   }
 
-  /** Lets a config that is being deleted go, once nothing uses it. */
+  private static void checkAllowed(Key config, Value spec, Managed user) {
+  Value allowed = spec.get("allowedNamespaces");
+  if (allowed.isPresent() && !allowed.elements().contains(Value.of(user.key.namespace()))) {
+    throw Failure.of("Not allowed", config.kind().name() + " " + config.name() + " does not list namespace " + user.key.namespace() + " in its allowedNamespaces.");
+  }
+}
+
+/** Lets a config that is being deleted go, once nothing uses it. */
   void review(Key key, boolean inUse) {
     Optional<GenericKubernetesResource> config = cluster.get(key);
     if (!inUse && config.map(HasMetadata::isMarkedForDeletion).orElse(true)) {

@@ -43,10 +43,14 @@ final class StatusDraft {
   }
 
   static boolean isReady(Value status) {
+  return holds(status, "Ready");
+}
+
+static boolean holds(Value status, String type) {
     return Managed.list(status.get("conditions")).stream()
         .anyMatch(
             condition ->
-                condition.get("type").equals(Value.of("Ready"))
+                condition.get("type").equals(Value.of(type))
                     && condition.get("status").equals(Value.of("True")));
   }
 

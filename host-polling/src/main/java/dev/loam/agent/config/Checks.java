@@ -72,7 +72,7 @@ final class Checks {
     try {
       started
           .computeIfAbsent(source.name(), name -> source.start(environment))
-          .validate(category, new Request(type, body.withoutReferences(call)), call);
+          .validate(category, new Request(type, body.foresee(Map.of(), call)), call);
     } catch (Failure e) {
       e.errors().forEach(error -> mistakes.add(body.locate(error)));
     }

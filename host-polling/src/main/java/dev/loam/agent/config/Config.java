@@ -1,5 +1,8 @@
 package dev.loam.agent.config;
 
+import java.util.HashMap;
+import dev.loam.schema.Value;
+
 import static java.util.Objects.requireNonNull;
 
 import dev.loam.engine.lifecycle.Diagnostic;
@@ -18,12 +21,12 @@ import java.util.stream.Collectors;
  * A configuration that has been read and checked.
  *
  * @param blocks by address, each after all that it depends on
+ * @param unwanted the resources that are being destroyed, whose lifecycle still counts
  * @param moves new addresses by old
  * @param saysWhatToManage whether it has a {@code resource} map, even an empty one
  */
 public record Config(
-    Map<String, Block> blocks,
-    Map<String, ProviderBlock> providers,
+    Map<String, Block> blocks, Map<String, Block> unwanted, Map<String, ProviderBlock> providers,
     Map<String, Output> outputs,
     Map<String, String> moves,
     List<Diagnostic> warnings,
@@ -38,7 +41,12 @@ public record Config(
     return new ConfigReader(inputs, providers).read();
   }
 
-  /** Returns this with no resources, and only the data sources that providers' settings need. */
+  /** Returns each block's arguments as far as the configuration alone can tell them. */
+public Map<String, Value> foresee() {
+  return Edges.foresee(blocks);
+}
+
+/** Returns this with no resources, and only the data sources that providers' settings need. */
   public Config withNothingWanted() {
     Set<String> needed = new HashSet<>();
     Deque<String> toVisit =
@@ -53,6 +61,8 @@ public record Config(
     }
     Map<String, Block> kept = new LinkedHashMap<>(blocks);
     kept.keySet().retainAll(needed);
-    return new Config(kept, providers, Map.of(), moves, warnings, true);
+    Map<String, Block> rest = new HashMap<>(blocks);
+rest.keySet().removeAll(needed);
+return new Config(kept, rest, providers, Map.of(), moves, warnings, true);
   }
 }

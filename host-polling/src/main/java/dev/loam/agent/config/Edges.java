@@ -1,5 +1,10 @@
 package dev.loam.agent.config;
 
+import dev.loam.engine.value.Elements;
+import dev.loam.engine.lifecycle.Failure;
+import dev.loam.schema.Schema;
+import dev.loam.schema.Type;
+
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
@@ -68,12 +73,13 @@ final class Edges {
    * cycle.
    */
   static Map<String, Block> addInferred(Map<String, Block> ordered) {
-    Map<Offer, List<String>> offers = new HashMap<>();
+    Map<String, Value> foreseen = foresee(ordered);
+Map<Offer, List<String>> offers = new HashMap<>();
     ordered
         .values()
         .forEach(
             block ->
-                links(block, ResourceType::provides)
+                links(block, foreseen, ResourceType::provides)
                     .forEach(
                         offer ->
                             offers
@@ -85,7 +91,7 @@ final class Edges {
     Map<String, Block> linked = new LinkedHashMap<>(ordered);
     for (Block block : ordered.values()) {
       Set<String> dependsOn = new TreeSet<>(block.dependsOn());
-      links(block, ResourceType::needs).stream()
+      links(block, foreseen, ResourceType::needs).stream()
           .flatMap(need -> offers.getOrDefault(need, List.of()).stream())
           .filter(provider -> !reaches(provider, block.address(), linked))
           .forEach(dependsOn::add);
@@ -94,7 +100,22 @@ final class Edges {
     return order(linked);
   }
 
-  private static boolean reaches(String from, String to, Map<String, Block> blocks) {
+  /** Returns each block's arguments, following references to other arguments. What only a provider knows is unknown. */
+static Map<String, Value> foresee(Map<String, Block> ordered) {
+  Map<String, Value> known = new HashMap<>();
+  ordered.forEach((address, block) -> {
+    Schema schema = block.body().schema();
+    try {
+      known.put(address, Elements.rewrite(schema, Defaults.fixed(schema, block.body().foresee(known, new Call())), (attribute, value) -> value.isNull() && attribute.isComputed() ? Value.unknown(attribute.type()) : value));
+    } catch (Failure e) {
+      // Its own pass reports that, with the values that it then has.
+      known.put(address, Value.unknown(schema.type()));
+    }
+  });
+  return known;
+}
+
+private static boolean reaches(String from, String to, Map<String, Block> blocks) {
     Set<String> seen = new HashSet<>(Set.of(from));
     for (Deque<String> open = new ArrayDeque<>(seen); !open.isEmpty(); ) {
       requireNonNull(blocks.get(open.pop())).dependsOn().stream()
@@ -105,7 +126,7 @@ final class Edges {
   }
 
   private static List<Offer> links(
-      Block block, Function<ResourceType, List<ResourceType.Link>> side) {
+      Block block, Map<String, Value> foreseen, Function<ResourceType, List<ResourceType.Link>> side) {
     List<ResourceType.Link> links =
         block.isData() || !block.options().autoEdges()
             ? List.of()
@@ -113,8 +134,7 @@ final class Edges {
     if (links.isEmpty()) {
       return List.of();
     }
-    Value config =
-        Defaults.fixed(block.body().schema(), block.body().withoutReferences(new Call()));
+    Value config = foreseen.getOrDefault(block.address(), Value.unknown(Type.DYNAMIC));
     List<Offer> found = new ArrayList<>();
     for (ResourceType.Link link : links) {
       try {

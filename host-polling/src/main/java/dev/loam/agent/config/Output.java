@@ -1,5 +1,10 @@
 package dev.loam.agent.config;
 
+import java.util.Map;
+import java.util.Optional;
+import dev.loam.engine.reconcile.ResourceRecord;
+import java.util.Set;
+
 import dev.loam.schema.Value;
 
 /** A value that the configuration publishes. */
@@ -12,10 +17,13 @@ public final class Output {
     this.sensitive = sensitive;
   }
 
-  /** Returns whether it was declared sensitive, or is made from anything that is. */
-  public boolean isSensitive() {
-    return sensitive;
-  }
+  /** Returns whether it was declared sensitive, or is made from anything that is, or was when it was stored. */
+public boolean isSensitive(Map<String, ResourceRecord> records) {
+  return sensitive || value.isSensitive(reference -> {
+    Set<String> stored = Optional.ofNullable(records.get(reference.address())).map(record -> record.policy().sensitive()).orElse(Set.of());
+    return reference.steps().isEmpty() ? !stored.isEmpty() : stored.contains(reference.steps().get(0));
+  });
+}
 
   /** Returns its value. */
   public Value evaluate(Scope scope) {

@@ -1,5 +1,10 @@
 package dev.loam.agent.converge;
 
+import java.util.stream.Collectors;
+import java.util.LinkedHashMap;
+import java.util.Set;
+import static java.util.Objects.requireNonNull;
+
 import dev.loam.agent.config.Block;
 import dev.loam.engine.lifecycle.Call;
 import dev.loam.engine.lifecycle.Diagnostic;
@@ -26,7 +31,6 @@ import java.util.function.BiFunction;
  * replaced as a result.
  */
 final class Cascade {
-  private static final Duration REMOVAL_CHECK = Duration.ofMillis(250);
 
   private final Convergence agent;
   private final Pass pass;
@@ -45,17 +49,7 @@ final class Cascade {
   static void clearTheWay(
       Convergence agent, Pass pass, Node node, Change change, Runnable goingAlone) {
     Graph graph = agent.graph;
-    graph
-        .leavingUser(node)
-        .ifPresent(
-            user -> {
-              String message =
-                  "Its replacement waits for the removal of " + user.getKey() + ", which uses it.";
-              throw user.getValue().phase().isStuck()
-                  ? Held.firmly(Held.Reason.PROTECTED, message)
-                  : Held.waiting(message, REMOVAL_CHECK);
-            });
-    if (!graph.hasWaiters(node)) {
+if (!graph.hasUsers(node)) {
       pass.awaitTurn(change.token(), "replaced", 1);
       return;
     }
@@ -73,75 +67,59 @@ final class Cascade {
     }
   }
 
-  private void run(Node node, Change change, List<Node> dependants) {
-    planned.put(node.address, change.after());
-    Deque<Map.Entry<Node, Change>> replaced = new ArrayDeque<>();
-    for (Node dependant : dependants) {
-      Optional<Block> block =
-          dependant.block.filter(
-              declared ->
-                  !declared.isData()
-                      && agent
-                          .graph
-                          .record(dependant)
-                          .flatMap(ResourceRecord::current)
-                          .isPresent());
-      if (block.isEmpty()) {
-        planned.put(dependant.address, Value.unknown(Type.DYNAMIC));
-      } else if (!dependant.options().noop()) {
-        Change effect =
-            with(
-                dependant,
-                (reconciler, call) ->
-                    reconciler.plan(block.get().desired(new Values(agent.graph, call, planned))));
-        planned.put(dependant.address, effect.after());
-        if (effect.action() == Change.Action.REPLACE
-            && !dependant.options().createBeforeDestroy()) {
-          replaced.push(Map.entry(dependant, effect));
-        }
+private void run(Node node, Change change, List<Node> dependants) {
+  planned.put(node.address, change.after());
+  Map<Node, Change> doomed = new LinkedHashMap<>();
+  for (Node dependant : dependants) {
+    Optional<Block> block = dependant.block;
+    if (agent.graph.record(dependant).flatMap(ResourceRecord::current).isEmpty()) {
+      planned.put(dependant.address, Value.unknown(Type.DYNAMIC));
+    } else if (block.isEmpty()) {
+      Change removal = with(dependant, (reconciler, call) -> {
+        agent.graph.patience.hold(dependant.address).ifPresent(held -> {
+          throw held;
+        });
+        return reconciler.planRemoval();
+      });
+      if (removal.action() == Change.Action.DELETE) {
+        doomed.put(dependant, removal);
+      }
+    } else if (!dependant.options().noop()) {
+      Change effect = with(dependant, (reconciler, call) -> reconciler.plan(block.get().desired(new Values(agent.graph, call, planned))));
+      planned.put(dependant.address, effect.after());
+      if (effect.action() == Change.Action.REPLACE && !dependant.options().createBeforeDestroy()) {
+        doomed.put(dependant, effect);
       }
     }
-    pass.awaitTurn(
-        change.token(),
-        replaced.isEmpty()
-            ? "replaced"
-            : "replaced, with " + replaced.size() + " that depend on it",
-        1 + replaced.size());
-    agent.graph.changing(node, change);
-    replaced.forEach(
-        entry ->
-            with(
-                entry.getKey(),
-                (reconciler, call) -> {
-                  Change deletion =
-                      new Change(
-                          Change.Action.DELETE,
-                          entry.getValue().schema(),
-                          entry.getValue().before(),
-                          Value.nullOf(Type.DYNAMIC),
-                          List.of(),
-                          entry.getValue().sensitive(),
-                          "");
-                  long began = System.nanoTime();
-                  agent.graph.listener.started(entry.getKey().address, deletion);
-                  reconciler.vacate();
-                  agent.graph.listener.finished(
-                      entry.getKey().address,
-                      deletion,
-                      Duration.ofNanos(System.nanoTime() - began));
-                  return deletion;
-                }));
   }
+  int replaced = (int) doomed.keySet().stream().filter(dependant -> !dependant.isRemoved()).count();
+  pass.awaitTurn(change.token(), replaced == 0 ? "replaced" : "replaced, with " + replaced + " that depend on it", 1 + replaced);
+  agent.graph.changing(node, change);
+  while (!doomed.isEmpty()) {
+    // The objects were made under the recorded edges, which the configuration may since have changed.
+    Set<String> used = doomed.keySet().stream().flatMap(user -> agent.graph.record(user).stream()).flatMap(record -> record.policy().dependsOn().stream()).collect(Collectors.toSet());
+    List<Node> free = doomed.keySet().stream().filter(candidate -> !used.contains(candidate.address)).toList();
+    (free.isEmpty() ? List.copyOf(doomed.keySet()) : free).forEach(dependant -> delete(dependant, requireNonNull(doomed.remove(dependant))));
+  }
+}
+
+private void delete(Node dependant, Change effect) {
+  Change deletion = new Change(Change.Action.DELETE, effect.schema(), effect.before(), Value.nullOf(Type.DYNAMIC), List.of(), effect.sensitive(), "");
+  long began = System.nanoTime();
+  agent.graph.listener.started(dependant.address, deletion);
+  with(dependant, (reconciler, call) -> {
+    reconciler.vacate();
+    return deletion;
+  });
+  agent.graph.listener.finished(dependant.address, deletion, Duration.ofNanos(System.nanoTime() - began));
+}
 
   /** Runs the reconciler on a dependant, under its provider as it is configured today. */
   private Change with(Node dependant, BiFunction<Reconciler, Call, Change> work) {
     Call call = new Call(agent.abort);
     dependant.options().timeout().ifPresent(call::timeout);
-    Block block =
-        dependant.block.orElseThrow(
-            () -> Held.waiting("The configuration has just changed.", Duration.ZERO));
     try (ConfiguredProvider provider =
-        agent.providers.acquire(block.provider(), new Values(agent.graph, call, Map.of()), call)) {
+        agent.providers.acquire(agent.graph.requireProvider(dependant), new Values(agent.graph, call, Map.of()), call)) {
       return work.apply(pass.reconciler(provider, dependant, call), call);
     } catch (Held held) {
       String message = "Replacing it affects " + dependant.address + ". " + held.getMessage();

@@ -43,6 +43,7 @@ public final class Convergence implements AutoCloseable {
   private final Map<Pass, Duration> nextProgress = new ConcurrentHashMap<>();
   private final Set<String> warned = ConcurrentHashMap.newKeySet();
   private volatile boolean healthy = true;
+private Optional<Config> incoming = Optional.empty();
 
   /** Prepares an agent. The caller closes the state. */
   public Convergence(
@@ -94,9 +95,7 @@ public final class Convergence implements AutoCloseable {
     load(graph.config());
     monitor.ready(new Report());
     try {
-      while (!(graph.mode == Mode.RUN
-          ? stop.await(TICK)
-          : graph.scheduler.awaitIdle(TICK) || stop.isCancelled())) {
+      while (!isOver(stop)) {
         reportProgress();
         tick(reloads);
       }
@@ -115,7 +114,16 @@ public final class Convergence implements AutoCloseable {
     return graph.statuses();
   }
 
-  /** Adopts an existing object as a resource of the configuration, and changes nothing else. */
+  /** Waits up to one tick. */
+private boolean isOver(Cancellation stop) throws InterruptedException {
+  if (graph.mode == Mode.RUN) {
+    graph.recheckCreated();
+    return stop.await(TICK);
+  }
+  return (graph.scheduler.awaitIdle(TICK) && !graph.recheckCreated()) || stop.isCancelled();
+}
+
+/** Adopts an existing object as a resource of the configuration, and changes nothing else. */
   public void adopt(String address, String id) {
     Block block = graph.config().blocks().get(address);
     if (block == null || block.isData()) {
@@ -135,12 +143,12 @@ public final class Convergence implements AutoCloseable {
     state.clearStatus(address);
   }
 
-  private void load(Config config) throws InterruptedException {
-    graph.load(config);
-    config.warnings().forEach(this::warnOnce);
-  }
+  private boolean load(Config config) {
+  config.warnings().forEach(this::warnOnce);
+  return graph.load(config);
+}
 
-  private void tick(Supplier<Optional<Config>> reloads) throws InterruptedException {
+  private void tick(Supplier<Optional<Config>> reloads) {
     healthy = state.flush();
     try {
       state.newApprovals().forEach(graph::hurry);
@@ -151,12 +159,15 @@ public final class Convergence implements AutoCloseable {
       e.errors().forEach(this::warnOnce);
     }
     try {
-      Optional<Config> next = reloads.get();
-      if (next.isPresent()) {
-        load(next.get());
-        listener.notice("Reloaded the configuration.");
-      }
-    } catch (Failure e) {
+      Optional<Config> earlier = incoming;
+incoming = reloads.get().or(() -> earlier);
+if (incoming.isPresent() && load(incoming.get())) {
+  incoming = Optional.empty();
+  listener.notice("Reloaded the configuration.");
+}
+} catch (Failure e) {
+incoming = Optional.empty();
+graph.patience.suspend(true);
       listener.warning("The last good configuration stays in force. " + e.getMessage());
     }
   }
@@ -181,12 +192,13 @@ public final class Convergence implements AutoCloseable {
         .forEach(
             (name, output) -> {
               try {
-                Value value = output.evaluate(new Values(graph, new Call(), Map.of()));
+                boolean wasSensitive = output.isSensitive(state.records());
+Value value = output.evaluate(new Values(graph, new Call(), Map.of()));
                 if (value.isWhollyKnown()) {
                   latest.put(
                       name,
                       new StateView.OutputValue(
-                          Json.parse(Json.print(value)), output.isSensitive()));
+                          Json.parse(Json.print(value)), wasSensitive || output.isSensitive(state.records())));
                 }
               } catch (Failure | IllegalArgumentException e) {
                 warnOnce(

@@ -31,8 +31,10 @@ final class Node {
 
   final Set<Node> waiters = new LinkedHashSet<>();
 
-  /** For a removed resource: new ones that may name the same object. */
-  final Set<Node> twins = new HashSet<>();
+  /** The removed resources whose objects still use this one's. */
+final Set<Node> leavingUsers = new HashSet<>();
+
+volatile Options options = Options.DEFAULT;
 
   Status status = Status.of(Status.Phase.PENDING, "");
   volatile @Nullable Value value;
@@ -52,7 +54,10 @@ final class Node {
   /** Whether a plan has found that it, or something that it depends on, will change. */
   boolean willChange;
 
-  int failures;
+  /** Whether this agent created its object, and has not looked again since it deleted another of the type. */
+boolean created;
+
+int failures;
   Instant firstFailure = Instant.MIN;
   int changesInARow;
 
@@ -62,7 +67,7 @@ final class Node {
   }
 
   Options options() {
-    return block.map(Block::options).orElse(Options.DEFAULT);
+    return options;
   }
 
   boolean isRemoved() {

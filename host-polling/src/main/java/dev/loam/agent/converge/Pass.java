@@ -1,5 +1,7 @@
 package dev.loam.agent.converge;
 
+import java.util.Set;
+
 import static java.util.stream.Collectors.joining;
 
 import dev.loam.agent.config.Block;
@@ -118,9 +120,7 @@ final class Pass implements Surroundings {
       boolean looksOnly = graph.mode == Mode.PLAN || resource.options().noop();
       adopt(
           reconciler,
-          resource
-              .importId()
-              .filter(id -> graph.record(node).filter(ResourceRecord::holdsAnything).isEmpty()),
+          resource.importId().filter(id -> graph.record(node).filter(ResourceRecord::hasHistory).isEmpty()),
           looksOnly);
       if (looksOnly) {
         look(reconciler.plan(desired), resource.options().noop());
@@ -148,7 +148,7 @@ final class Pass implements Surroundings {
 
   private void look(Change change, boolean noop) {
     boolean differs = change.action() != Change.Action.NONE;
-    if (noop && change.before().isNull() && graph.hasWaiters(node)) {
+    if (noop && change.before().isNull() && graph.hasUsers(node)) {
       throw Held.firmly(
           Held.Reason.NEEDS_APPROVAL,
           "It is no-op and does not exist, so what depends on it cannot go ahead.");
@@ -198,20 +198,12 @@ final class Pass implements Surroundings {
 
   private void remove() {
     Optional<ResourceRecord> record = graph.record(node);
-    if (record.filter(ResourceRecord::holdsAnything).isEmpty()) {
-      record.ifPresent(empty -> graph.state.slot(node.address).delete(""));
-      graph.removed(node);
+    Set<String> used = record.map(stored -> stored.policy().dependsOn()).orElse(Set.of());
+if (record.filter(ResourceRecord::holdsAnything).isEmpty()) {
+      record.ifPresent(empty -> graph.state.slot(node.address).delete("")); graph.removed(node, used);
       return;
     }
-    String name = record.get().origin().provider();
-    ProviderBlock settings = graph.config().providers().get(name);
-    if (settings == null) {
-      throw Failure.of(
-          "Cannot remove it",
-          "It was made by provider "
-              + name
-              + ", which is no longer there. Put that back until it is gone, or forget it.");
-    }
+ProviderBlock settings = graph.requireProvider(node);
     node.watch.close();
     try (ConfiguredProvider provider =
         agent.providers.acquire(settings, new Values(graph, call, Map.of()), call)) {
@@ -222,15 +214,15 @@ final class Pass implements Surroundings {
       } else {
         finish(reconciler.remove());
       }
-    }
-    graph.removed(node);
+    } graph.removed(node, used);
   }
 
   private boolean finish(Change change) {
     running = null;
     graph.state.spendApprovals(node.address);
     if (change.action() != Change.Action.NONE) {
-      graph.listener.finished(node.address, change, elapsed());
+      graph.made(node, change.action());
+graph.listener.finished(node.address, change, elapsed());
       agent.monitor.change(node.type, change.action().verb());
     }
     return change.action() != Change.Action.NONE;

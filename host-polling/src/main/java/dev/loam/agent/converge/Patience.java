@@ -20,7 +20,7 @@ final class Patience {
   private static final class Announcement {
     final String token;
     final String what;
-    final Instant since = Instant.now();
+    Instant since = Instant.now();
     int objects;
     boolean needsApproval;
 
@@ -35,7 +35,9 @@ final class Patience {
   private final Listener listener;
   private final Map<String, Announcement> announced = new HashMap<>();
 
-  Patience(Settings settings, State state, Listener listener) {
+  private boolean suspended;
+
+Patience(Settings settings, State state, Listener listener) {
     this.settings = settings;
     this.state = state;
     this.listener = listener;
@@ -100,7 +102,10 @@ final class Patience {
                   + " at once. Approve that, or put the configuration back.",
               announcement.token));
     }
-    Instant due = announcement.since.plus(settings.removalDelay());
+    if (suspended) {
+  return Optional.of(Held.waiting("It is not " + announcement.what + " while the configuration on disk is broken.", Duration.ofSeconds(1)));
+}
+Instant due = announcement.since.plus(settings.removalDelay());
     Duration left = Duration.between(Instant.now(), due);
     return left.isNegative()
         ? Optional.empty()
@@ -114,7 +119,15 @@ final class Patience {
                 left.plusMillis(5)));
   }
 
-  synchronized void withdraw(String address) {
+  /** Stops the clock while the files are broken, since the last good version may have been half of them. */
+synchronized void suspend(boolean broken) {
+  if (suspended && !broken) {
+    announced.values().forEach(each -> each.since = Instant.now());
+  }
+  suspended = broken;
+}
+
+synchronized void withdraw(String address) {
     announced.remove(address);
   }
 }

@@ -1,5 +1,7 @@
 package dev.loam.agent.converge;
 
+import java.util.Objects;
+
 import static java.util.Objects.requireNonNull;
 
 import dev.loam.agent.config.Block;
@@ -44,7 +46,8 @@ final class Wiring {
     for (Node node : nodes.values()) {
       node.prerequisites.clear();
       node.waiters.clear();
-      node.twins.clear();
+node.leavingUsers.clear();
+      
       node.late = false;
     }
     int position = 0;
@@ -71,7 +74,10 @@ final class Wiring {
           among(record.policy().dependsOn(), true)
               .filter(used -> !user.isRemoved() || !upstreamOf(user).contains(used))
               .forEach(used -> used.waitFor(user));
-          ProviderBlock provider = config.providers().get(record.origin().provider());
+          if (user.isRemoved()) {
+  record.policy().dependsOn().stream().map(nodes::get).filter(Objects::nonNull).forEach(used -> used.leavingUsers.add(user));
+}
+ProviderBlock provider = config.providers().get(record.origin().provider());
           if (user.isRemoved() && provider != null) {
             among(provider.body().references(), false).forEach(user::waitFor);
           }
@@ -111,13 +117,14 @@ final class Wiring {
                                       new Naming(node.type, name, value), any -> new ArrayList<>())
                                   .add(node)));
     }
-    Set<String> types = removed.stream().map(node -> node.type).collect(Collectors.toSet());
+    Map<String, Value> foreseen = config.foresee();
+Set<String> types = removed.stream().map(node -> node.type).collect(Collectors.toSet());
     for (Block block : config.blocks().values()) {
       if (block.isData() || !types.contains(block.type())) {
         continue;
       }
       Node node = requireNonNull(nodes.get(block.address()));
-      Value wanted = block.body().withoutReferences(new Call());
+      Value wanted = requireNonNull(foreseen.get(block.address()));
       Value has =
           Optional.ofNullable(records.get(node.address))
               .flatMap(ResourceRecord::current)
@@ -133,8 +140,7 @@ final class Wiring {
                   ? removed.stream().filter(old -> old.type.equals(block.type())).toList()
                   : leaving.getOrDefault(
                       new Naming(block.type(), argument.name(), value), List.of());
-          twins.forEach(old -> old.twins.add(node));
-          twins.stream().filter(old -> !old.late).forEach(node::waitFor);
+          twins.stream().filter(old -> !old.late && Optional.ofNullable(records.get(old.address)).filter(record -> !record.policy().protect()).isPresent()).forEach(node::waitFor);
         }
       }
     }

@@ -70,7 +70,10 @@ final class Bindings {
     if (!ModelReader.isModel(type)) {
       throw unsupported(type);
     }
-    Model model = reader.read(type);
+    if (reader.isReading(type)) {
+  throw mistake(type.getSimpleName() + " contains itself, but a schema has a fixed depth; use a Value or @Json text for the inner part");
+}
+Model model = reader.read(type);
     return new Binding(model.schema().type(), model::encode, model::decode, null, List.of(), model);
   }
 

@@ -1,5 +1,7 @@
 package dev.loam.engine.binding;
 
+import dev.loam.engine.value.Elements;
+
 import dev.loam.engine.lifecycle.Failure;
 import dev.loam.engine.value.Configs;
 import dev.loam.schema.Attribute;
@@ -55,7 +57,7 @@ public final class Model {
         schema,
         schema.attributes().stream().map(Attribute::name).toList(),
         (java, path) -> Configs.conform(schema, (Value) java),
-        (value, path) -> value);
+        (value, path) -> Elements.rewrite(schema, value, (attribute, member) -> member.isUnknown() ? Value.nullOf(attribute.type()) : member));
   }
 
   /** Returns the class of the instances. */

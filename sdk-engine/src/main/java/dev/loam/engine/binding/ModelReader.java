@@ -41,7 +41,11 @@ final class ModelReader {
     return results;
   }
 
-  boolean atTopLevel() {
+  boolean isReading(Class<?> type) {
+  return reading.contains(type);
+}
+
+boolean atTopLevel() {
     return reading.size() == 1;
   }
 
@@ -54,12 +58,7 @@ final class ModelReader {
           (java, path) -> Value.object(Map.of()),
           (value, path) -> None.NONE);
     }
-    if (reading.contains(type)) {
-      throw new DefinitionException(
-          type.getSimpleName(),
-          "it contains itself, but a schema has a fixed depth; use a Value or @Json text for the"
-              + " inner part");
-    }
+    
     reading.push(type);
     Model model = read(type, structure(type));
     reading.pop();

@@ -50,7 +50,8 @@ public final class Replacement {
     }
     Elements olds = Elements.of(attribute, before);
     Elements news = Elements.of(attribute, after);
-    if (!Pairing.isAddressable(attribute)) {
+    boolean sameLengthList = attribute.nesting() == Nesting.LIST && after.isPresent() && olds.size() == news.size();
+if (!Pairing.isAddressable(attribute) && !sameLengthList) {
       Predicate<Attribute> ruled =
           member ->
               hasRule(member)

@@ -80,8 +80,7 @@ public final class Reconciler {
     Applied applied = make(step, desired.createBeforeDestroy());
     ledger.save(
         ledger.here(
-            ledger.record().withPolicy(desired.policy()),
-            lifecycle.schema().version(),
+            ledger.record().withPolicy(desired.settledPolicy(ledger.record().policy())), lifecycle.schema().version(),
             step.configDigest()),
         "");
     return new Outcome(step.change(), applied.instance(), applied.unsettled());
@@ -203,7 +202,11 @@ public Change undo() {
       ledger.record().intent().ifPresent(intent -> creation.recover(intent, type.absent().state()));
       deleteDeposed();
       if (change.action() == Change.Action.DELETE) {
-        deleteCurrent(refresh());
+  Instance seen = refresh();
+  if (!seen.exists() && ledger.record().current().isPresent()) {
+    safeguards.checkDisappearance();
+  }
+  deleteCurrent(seen);
       } else {
         Step step =
             step(
@@ -267,7 +270,8 @@ public Change undo() {
     }
   }
 
-  private Step step(Desired desired, Instance prior) {
+  private Step step(Desired desired, Instance seen) {
+Instance prior = seen;
     ResourceRecord record = ledger.record();
     Value config = WriteOnlyValues.withTriggers(type.schema(), desired.config(), this::version);
     String digest = Digests.ofConfig(record.digestKey(), config);
@@ -279,7 +283,13 @@ public Change undo() {
     if (prior.exists() && !record.current().orElseThrow().tainted()) {
       Value forUpdate = desired.ignoring(type.schema(), config, prior.state());
       PlannedChange update = lifecycle.plan(prior, forUpdate, call);
-      replacedBy = update.replacedBy();
+if (!update.replacedBy().isEmpty() && record.origin().configDigest().isEmpty() && type.schema().contains(Attribute::isWriteOnly)) {
+  // An adopted object's write-only values cannot be known, which is no reason to destroy it.
+  prior = prior.withState(Elements.without(type.schema(), WriteOnlyValues.withTriggers(type.schema(), WriteOnlyValues.restore(type.schema(), prior.state(), forUpdate), this::version), Attribute::isWriteOnly));
+  ledger.note(record.withCurrent(Optional.of(ledger.store(prior, false, Optional.empty()))));
+  update = lifecycle.plan(prior, forUpdate, call);
+}
+replacedBy = update.replacedBy();
       if (replacedBy.isEmpty()) {
         Change.Action action =
             update.planned().state().equals(prior.state())

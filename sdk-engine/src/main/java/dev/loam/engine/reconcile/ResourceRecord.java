@@ -48,7 +48,12 @@ public record ResourceRecord(
     return current.isPresent() || intent.isPresent() || !deposed.isEmpty();
   }
 
-  /** Returns whether a replacement's new half is sound, so that its old half can go. */
+  /** Returns whether there is or ever was an object. */
+public boolean hasHistory() {
+  return holdsAnything() || original.isPresent() || !origin.configDigest().isEmpty();
+}
+
+/** Returns whether a replacement's new half is sound, so that its old half can go. */
   public boolean canRetire() {
     return !deposed.isEmpty() && current.filter(object -> !object.tainted()).isPresent();
   }

@@ -82,8 +82,7 @@ final class Safeguards {
                     Held.Reason.MASS_DISAPPEARANCE,
                     "It is gone, and "
                         + finding
-                        + ". Check the provider's account and endpoint, or approve to create it"
-                        + " again.",
+                        + ". Check the provider's account and endpoint, or approve to take it as gone.",
                     ledger.record().current().map(StoredObject::state)));
   }
 

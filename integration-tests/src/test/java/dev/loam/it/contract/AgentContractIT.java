@@ -1,0 +1,40 @@
+package dev.loam.it.contract;
+
+import dev.loam.it.world.Built;
+import java.util.Map;
+import java.nio.file.Path;
+import dev.loam.it.world.Run;
+import static org.assertj.core.api.Assertions.assertThat;
+
+class AgentContractIT extends HostContract {
+  private Run agent(String command) {
+    return new Run(directory, Map.of(), Built.LOAM, "agent", command, "agent.yaml", "--providers", Built.LOCAL_JARS, "--state", "state.db");
+  }
+
+  @Override
+  String converge(Path file, String content) {
+    Built.write(directory.resolve("agent.yaml"), """
+        provider:
+          local: {}
+        resource:
+          local_file:
+            it: {filename: "%s", content: %s}
+        output:
+          id: {value: "${{ local_file.it.id }}"}
+        """.formatted(file, content));
+    agent("plan").expect(2);
+    agent("apply").expect(0);
+    return new Run(directory, Map.of(), Built.LOAM, "agent", "output", "id", "--state", "state.db").expect(0).out().strip();
+  }
+
+  @Override
+  void expectNothingToDo() {
+    assertThat(agent("plan").expect(0).out()).isEqualTo("No changes.\n");
+    agent("apply").expect(0);
+  }
+
+  @Override
+  void destroy() {
+    agent("destroy").expect(0);
+  }
+}

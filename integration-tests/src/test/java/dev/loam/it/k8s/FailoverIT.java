@@ -1,0 +1,111 @@
+package dev.loam.it.k8s;
+
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import dev.loam.it.world.Built;
+import dev.loam.it.lab.Lab;
+import java.util.List;
+import java.util.Map;
+import java.nio.file.Path;
+import dev.loam.it.world.Run;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.api.Test;
+import dev.loam.it.world.Waits;
+import static org.assertj.core.api.Assertions.assertThat;
+
+/** Real controller processes and a real API server, each lost in mid-create. */
+class FailoverIT {
+  @TempDir Path directory;
+  private final Installation installation = new Installation();
+  private final List<Object> arguments = installation.install("all");
+  private Lab lab;
+  private Tenant tenant;
+  private Run leader;
+
+  @BeforeEach
+  void start() {
+    lab = new Lab(directory);
+    tenant = new Tenant(installation, lab);
+    leader = controller().awaitOutput("Leading");
+  }
+
+  @AfterEach
+  void stop() {
+    leader.close();
+  }
+
+  private Run controller() {
+    return new Run(directory, Map.of(), Built.LOAM, arguments, "--providers", Built.labJars(), "--lease-duration=5s", "--poll=1s", "--drain=5m");
+  }
+
+  /** Returns a thing, a keyed and a named object, each made in the lab but not yet recorded. */
+  private List<Tenant.Handle> threeInMidCreate() {
+    lab.set("after-create", Lab.Hook.BLOCK);
+    List<Tenant.Handle> objects = Stream.of("Thing", "Keyed", "Named").map(kind -> tenant.object(kind, "a", "forProvider: {name: " + kind + "}")).toList();
+    Waits.until(() -> assertThat(lab.calls("after-create")).as(leader::all).hasSize(3));
+    return objects;
+  }
+
+  private void expectOneOfEachToTheEnd(List<Tenant.Handle> objects) {
+    objects.forEach(Tenant.Handle::synced);
+    assertThat(lab.names()).containsExactly("Keyed", "Named", "Thing");
+    objects.forEach(object -> object.delete().awaitGone());
+    assertThat(lab.names()).isEmpty();
+  }
+
+  @Test
+  void r1WhenTheLeaderIsKilledTheOtherRecoversWhatItCanAndAsksAboutTheRest() {
+    try (Run standby = controller()) {
+      List<Tenant.Handle> objects = threeInMidCreate();
+      leader.close();
+      lab.clear("after-create");
+      objects.get(0).refused("may or may not have made an object").annotate("external-name", lab.only("Thing").get("id"));
+      expectOneOfEachToTheEnd(objects);
+    }
+  }
+
+  @Test
+  void aFrozenLeaderStillSavesItsResultAfterAnotherHasTakenOver() {
+    try (Run standby = controller()) {
+      List<Tenant.Handle> objects = threeInMidCreate();
+      leader.signal("STOP");
+      lab.clear("after-create");
+      objects.get(0).refused("may or may not have made an object");
+      objects.get(1).synced();
+      objects.get(2).synced();
+      leader.signal("CONT");
+      objects.get(0).synced();
+      tenant.awaitPolls("Keyed");
+      expectOneOfEachToTheEnd(objects);
+    }
+  }
+
+  @Test
+  void anApiServerOutageLosesNoResultAndWatchesResumeFromExpiredHistory() {
+    List<Tenant.Handle> objects = threeInMidCreate();
+    installation.cluster.killApiServer();
+    try {
+      lab.clear("after-create");
+      leader.awaitOutput("Cannot save the outcome").awaitOutput("No longer leading");
+      installation.cluster.compactHistory();
+    } finally {
+      installation.cluster.startApiServer();
+    }
+    expectOneOfEachToTheEnd(objects);
+    tenant.thing("later", "forProvider: {name: later}").synced();
+  }
+
+  @Test
+  void r2r8SigtermSavesTheSlowCreateAndANewControllerNeedsNoDisk() {
+    List<Tenant.Handle> objects = threeInMidCreate();
+    leader.signal("TERM");
+    lab.clear("after-create");
+    leader.expect(0);
+    assertThat(tenant.client.leases().inNamespace(installation.home).list().getItems()).singleElement().satisfies(lease -> assertThat(lease.getSpec().getHolderIdentity()).isNullOrEmpty());
+    leader = controller();
+    tenant.awaitPolls("Thing");
+    expectOneOfEachToTheEnd(objects);
+    assertThat(lab.calls("before-create")).hasSize(3);
+  }
+}

@@ -1,0 +1,79 @@
+package dev.loam.it.world;
+
+import java.util.Arrays;
+import java.nio.file.Files;
+import java.io.IOException;
+import java.util.List;
+import java.util.Map;
+import java.nio.file.Path;
+import java.util.stream.Stream;
+import java.util.concurrent.TimeUnit;
+import java.io.UncheckedIOException;
+import static org.assertj.core.api.Assertions.assertThat;
+
+/** A real process, whose output goes to files. Closing it kills it by its process id. */
+public final class Run implements AutoCloseable {
+  private final Process process;
+  private final Path out;
+  private final Path err;
+
+  public Run(Path directory, Map<String, String> environment, Object... command) {
+    try {
+      out = Files.createTempFile(Built.SCRATCH, "out", ".txt");
+      err = Files.createTempFile(Built.SCRATCH, "err", ".txt");
+      ProcessBuilder builder = new ProcessBuilder(flatten(command)).directory(directory.toFile()).redirectOutput(out.toFile()).redirectError(err.toFile());
+      builder.environment().put("JAVA_HOME", System.getProperty("java.home"));
+      // Tests are short and share two cores, so compiling hard only slows them.
+      builder.environment().put("LOAM_JAVA_OPTS", "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC");
+      builder.environment().putAll(environment);
+      process = builder.start();
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  /** Returns arguments as text, with each list spread out. */
+  public static List<String> flatten(Object... arguments) {
+    return Arrays.stream(arguments).flatMap(argument -> argument instanceof List<?> list ? flatten(list.toArray()).stream() : Stream.of(argument.toString())).toList();
+  }
+
+  public ProcessHandle handle() {
+    return process.toHandle();
+  }
+
+  public int status() {
+    return process.onExit().orTimeout(5, TimeUnit.MINUTES).join().exitValue();
+  }
+
+  public Run expect(int status) {
+    assertThat(status()).as(this::all).isEqualTo(status);
+    return this;
+  }
+
+  public String out() {
+    return Built.read(out);
+  }
+
+  public String all() {
+    return out() + Built.read(err);
+  }
+
+  public Run awaitOutput(String text) {
+    Waits.until(() -> assertThat(all()).contains(text));
+    return this;
+  }
+
+  public void signal(String name) {
+    signal(name, process.pid());
+  }
+
+  /** Signals a process, or with a negative id its group. */
+  public static void signal(String name, long id) {
+    new Run(Built.SCRATCH, Map.of(), "bash", "-c", "kill -s \"$0\" -- \"$1\"", name, id).expect(0);
+  }
+
+  @Override
+  public void close() {
+    process.destroyForcibly().onExit().join();
+  }
+}

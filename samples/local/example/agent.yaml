@@ -1,0 +1,6 @@
+resource:
+  local_file:
+    motd:
+      filename: motd.txt
+      content: Welcome
+      file_permission: "0644"

@@ -1,0 +1,50 @@
+# Sourced by scripts/test. Puts the real programs that the tests need on PATH, installing from
+# conda-forge into a cache those that are absent or too old, and lists the rest in $missing.
+
+# Under root the tests run PostgreSQL as nobody, who cannot read root's home.
+if [ "$(id -u)" -eq 0 ]; then cache=/var/cache; else cache=${XDG_CACHE_HOME:-$HOME/.cache}; fi
+cache=${LOAM_TOOLS:-$cache/loam/tools}
+installer=$(command -v micromamba || command -v conda || true)
+missing=()
+export CHECKPOINT_DISABLE=1
+
+# at_least MINOR COMMAND...: whether the command prints a version of 1.MINOR or later.
+at_least() {
+  local minor=$1 printed
+  shift
+  printed=$("$@" 2>/dev/null) || return 1
+  [[ $printed =~ v1\.([0-9]+)\. ]] && [ "${BASH_REMATCH[1]}" -ge "$minor" ]
+}
+
+on_path() {
+  local program
+  for program in "$@"; do command -v "$program" >/dev/null || return 1; done
+}
+
+# install NAME PACKAGE...: makes the environment $cache/NAME, unless an earlier run finished it.
+install() {
+  local prefix=$cache/$1
+  shift
+  if [ "$(cat "$prefix/.installed" 2>/dev/null)" != "$*" ]; then
+    [ -z "$installer" ] || echo "Installing $* into $prefix"
+    rm -rf "$prefix"
+    if [ -z "$installer" ] || ! "$installer" create -q -y -p "$prefix" --override-channels -c conda-forge "$@" >/dev/null; then
+      missing+=("$*")
+      return 0
+    fi
+    echo "$*" >"$prefix/.installed"
+  fi
+  export PATH=$prefix/bin:$PATH
+}
+
+at_least 14 terraform version || install terraform terraform=1.15.5
+at_least 11 tofu version || install tofu opentofu=1.11.5
+{ at_least 30 kube-apiserver --version && on_path kube-controller-manager etcd kubectl; } ||
+  install kubernetes kubernetes-server=1.34.3 kubernetes-client=1.34.3 etcd
+on_path initdb pg_ctl || install postgresql postgresql
+
+# A filesystem mirror with the Go providers that Loam is compared with.
+if [ -z "${LOAM_TEST_MIRROR:-}" ]; then
+  install providers terraform-provider-local=2.9.0
+  export LOAM_TEST_MIRROR=$cache/providers/plugins
+fi
