@@ -31,7 +31,8 @@
     <project.build.outputTimestamp>2026-01-01T00:00:00Z</project.build.outputTimestamp>
     <!-- Each module lists the direct dependencies it may ship with. Any other fails the build. -->
     <loam.mayUse>none:none</loam.mayUse>
-    <errorprone.flags>-Xplugin:ErrorProne -XepExcludedPaths:.*/target/generated-.*</errorprone.flags>
+    <!-- The formatter itself splits long strings, which StringConcatToTextBlock would then report. -->
+    <errorprone.flags>-Xplugin:ErrorProne -Xep:StringConcatToTextBlock:OFF -XepExcludedPaths:.*/target/generated-.*</errorprone.flags>
     <immutables.version>2.12.2</immutables.version>
     <slf4j.version>2.0.20</slf4j.version>
   </properties>

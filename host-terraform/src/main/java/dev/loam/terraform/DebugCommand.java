@@ -7,6 +7,7 @@ import dev.loam.engine.lifecycle.Lifecycle;
 import dev.loam.engine.lifecycle.ProviderSource;
 import dev.loam.engine.value.JsonObject;
 import dev.loam.engine.value.Suggestion;
+import dev.loam.wire.Handshake;
 import io.grpc.Attributes;
 import io.grpc.Contexts;
 import io.grpc.InsecureServerCredentials;
@@ -17,6 +18,7 @@ import io.grpc.ServerCallHandler;
 import io.grpc.ServerInterceptor;
 import io.grpc.ServerTransportFilter;
 import java.io.IOException;
+import java.net.InetSocketAddress;
 import java.util.Map;
 import java.util.concurrent.Callable;
 import java.util.function.Supplier;
@@ -33,9 +35,10 @@ import picocli.CommandLine.Parameters;
             + " use it. Any user of this machine can reach it.")
 final class DebugCommand implements Callable<Integer> {
   /** Terraform probes with a bare connection, of which the transport would warn each time. */
-private static final java.util.logging.Logger TRANSPORT_LOG = java.util.logging.Logger.getLogger("io.grpc.okhttp.OkHttpServerTransport");
+  private static final java.util.logging.Logger TRANSPORT_LOG =
+      java.util.logging.Logger.getLogger("io.grpc.okhttp.OkHttpServerTransport");
 
-private final Invocation invocation;
+  private final Invocation invocation;
 
   @Mixin private ProvidersOption providers = new ProvidersOption();
 
@@ -59,7 +62,7 @@ private final Invocation invocation;
           "The address must end in a provider's name." + Suggestion.among(loaded.keySet(), name));
     }
     TRANSPORT_LOG.setLevel(java.util.logging.Level.SEVERE);
-Connections connections = new Connections(() -> provider.start(invocation.environment()));
+    Connections connections = new Connections(() -> provider.start(invocation.environment()));
     Server server =
         new Services(Connections.CURRENT::get, () -> {})
             .on(InsecureServerCredentials.create())
@@ -74,7 +77,13 @@ Connections connections = new Connections(() -> provider.start(invocation.enviro
               .put("ProtocolVersion", 6)
               .put("Pid", ProcessHandle.current().pid())
               .put("Test", true)
-              .put("Addr", Map.of("Network", "tcp", "String", "127.0.0.1:" + server.getPort()));
+              .put(
+                  "Addr",
+                  Map.of(
+                      "Network",
+                      "tcp",
+                      "String",
+                      Handshake.text((InetSocketAddress) server.getListenSockets().get(0))));
       invocation
           .out()
           .println(

@@ -13,6 +13,7 @@ import io.grpc.Status;
 import io.grpc.okhttp.OkHttpServerBuilder;
 import io.grpc.stub.ServerCalls;
 import io.grpc.stub.StreamObserver;
+import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.util.HashMap;
 import java.util.Map;
@@ -92,7 +93,8 @@ final class Services {
   /** Returns a server for these calls on a free loopback port. */
   OkHttpServerBuilder on(ServerCredentials credentials) {
     OkHttpServerBuilder server =
-        OkHttpServerBuilder.forPort(new InetSocketAddress("127.0.0.1", 0), credentials)
+        OkHttpServerBuilder.forPort(
+                new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), credentials)
             .maxInboundMessageSize(Rpcs.MAX_MESSAGE_BYTES)
             .flowControlWindow(8 << 20);
     services.values().forEach(service -> server.addService(service.build()));

@@ -42,10 +42,11 @@ final class StateCalls {
 
   static Wire.UpgradeIdentityReply upgradeIdentity(Exchange exchange, Wire.UpgradeRequest request) {
     Wire.UpgradeIdentityReply.Builder reply = Wire.UpgradeIdentityReply.newBuilder();
-// Terraform asks even about an object from before its type had an identity. The next read gives it one.
-if (request.getStored().getJson().isEmpty()) {
-  return reply.build();
-}
+    // Terraform asks even about an object from before its type had an identity. The next read gives
+    // it one.
+    if (request.getStored().getJson().isEmpty()) {
+      return reply.build();
+    }
     return reply
         .addAllProblems(
             exchange.attempt(

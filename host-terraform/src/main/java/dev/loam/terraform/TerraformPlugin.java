@@ -76,7 +76,7 @@ public final class TerraformPlugin implements PluginHost {
         out.println(
             "The provider cannot start: "
                 + (e instanceof Failure || e instanceof DefinitionException
-                        ? e.getMessage()
+                        ? String.valueOf(e.getMessage())
                         : e.toString())
                     .replace('\n', ' ')
                     .replace('|', '/'));

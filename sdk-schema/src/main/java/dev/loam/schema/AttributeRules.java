@@ -58,10 +58,15 @@ final class AttributeRules {
         attribute.nesting() == Nesting.SET
             && (nested.type().hasDynamic() || nested.contains(Attribute::isWriteOnly)),
         "is a set, which cannot hold dynamic or write-only values; use a list or a map");
-    refuse((attribute.nesting() == Nesting.LIST || attribute.nesting() == Nesting.SET) && nested.attributes().stream().noneMatch(Attribute::isKey)
-    && nested.contains(member -> member.serverDefault().isPresent() && member.replaceRule().isPresent()),
-    "has a server default inside that replaces, which any change to the collection would set off; give its elements a key");
-refuse( attribute.isComputed() && nested.contains(Attribute::isWriteOnly),
+    refuse(
+        (attribute.nesting() == Nesting.LIST || attribute.nesting() == Nesting.SET)
+            && nested.attributes().stream().noneMatch(Attribute::isKey)
+            && nested.contains(
+                member -> member.serverDefault().isPresent() && member.replaceRule().isPresent()),
+        "has a server default inside that replaces, which any change to the collection would set"
+            + " off; give its elements a key");
+    refuse(
+        attribute.isComputed() && nested.contains(Attribute::isWriteOnly),
         "has a default or is a result, so it cannot hold write-only values; make it optional");
   }
 

@@ -103,7 +103,8 @@ public final class Schema {
     public Builder add(Attribute.Builder attribute) {
       Attribute built = attribute.build();
       if (attributes.putIfAbsent(built.name(), built) != null) {
-        throw new IllegalArgumentException("there are two attributes named " + built.name() + "; rename one");
+        throw new IllegalArgumentException(
+            "there are two attributes named " + built.name() + "; rename one");
       }
       return this;
     }

@@ -1,28 +1,44 @@
 package dev.loam.schema;
 
-import java.util.List;
-import java.util.Map;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.provider.ValueSource;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class TypeTest {
   @Test
   void readsTerraformsNotationWithSpacesEscapesAndOptionalNames() {
-    assertThat(Type.fromJson(" [\"object\", {\"a\\u0062\": [\"set\",\"bool\"], \"c\": [\"tuple\",[]]}, [\"c\"]] "))
+    assertThat(
+            Type.fromJson(
+                " [\"object\", {\"a\\u0062\": [\"set\",\"bool\"], \"c\": [\"tuple\",[]]},"
+                    + " [\"c\"]] "))
         .isEqualTo(Type.object(Map.of("ab", Type.set(Type.BOOL), "c", Type.tuple(List.of()))));
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"", "\"int\"", "[\"list\"]", "[\"list\",\"string\"", "\"bool\" x", "\"\\q\"", "[\"object\",{\"a\"}]"})
+  @ValueSource(
+      strings = {
+        "",
+        "\"int\"",
+        "[\"list\"]",
+        "[\"list\",\"string\"",
+        "\"bool\" x",
+        "\"\\q\"",
+        "[\"object\",{\"a\"}]"
+      })
   void refusesWhatIsNotAType(String json) {
-    assertThatThrownBy(() -> Type.fromJson(json)).isInstanceOf(IllegalArgumentException.class).hasMessageContaining("at character");
+    assertThatThrownBy(() -> Type.fromJson(json))
+        .isInstanceOf(IllegalArgumentException.class)
+        .hasMessageContaining("at character");
   }
 
   @Test
   void refusesATypePastTheDepthLimit() {
-    assertThatThrownBy(() -> Type.fromJson("[\"list\",".repeat(100_000))).hasMessageContaining("200 levels");
+    assertThatThrownBy(() -> Type.fromJson("[\"list\",".repeat(100_000)))
+        .hasMessageContaining("200 levels");
   }
 }

@@ -1,13 +1,13 @@
 package dev.loam.testing;
 
-import dev.loam.schema.AttributePath;
+import dev.loam.api.Plan;
 import dev.loam.engine.value.Conversion;
 import dev.loam.engine.value.Json;
 import dev.loam.engine.value.JsonObject;
-import java.util.Map;
-import java.nio.file.Path;
-import dev.loam.api.Plan;
+import dev.loam.schema.AttributePath;
 import dev.loam.schema.Value;
+import java.nio.file.Path;
+import java.util.Map;
 
 /** Runs the agent's commands on a configuration with one resource. */
 final class AgentDriver implements Driver {
@@ -31,15 +31,21 @@ final class AgentDriver implements Driver {
 
   @Override
   public Plan plan(Value arguments) {
-    Workplace.Result result = workplace.loam("agent", "plan", configure(arguments), state, "--json");
-    return (result.status() == 2 ? result : result.orFail()).jsonLines().stream().filter(event -> event.get("event").equals(Value.of("planned"))).findFirst()
-        .map(event -> Plan.of(event.get("action").asString(), event.get("diff"))).orElse(NOTHING);
+    Workplace.Result result =
+        workplace.loam("agent", "plan", configure(arguments), state, "--json");
+    return (result.status() == 2 ? result : result.orFail())
+        .jsonLines().stream()
+            .filter(event -> event.get("event").equals(Value.of("planned")))
+            .findFirst()
+            .map(event -> Plan.of(event.get("action").asString(), event.get("diff")))
+            .orElse(NOTHING);
   }
 
   @Override
   public Value load(String id, Value arguments) {
     // No-op, so that the apply which publishes the state changes nothing.
-    String observing = configure(arguments.with("lifecycle", JsonObject.valueOf(Map.of("noop", true))));
+    String observing =
+        configure(arguments.with("lifecycle", JsonObject.valueOf(Map.of("noop", true))));
     workplace.loam("agent", "import", state, "--", observing, type + ".test", id).orFail();
     workplace.loam("agent", "apply", observing, state).orFail();
     return state();
@@ -52,11 +58,17 @@ final class AgentDriver implements Driver {
   }
 
   private String configure(Value arguments) {
-    return Workplace.write(config, provider().put("resource", Map.of(type, Map.of("test", literal(arguments)))).put("output", Map.of("state", Map.of("value", "${{ " + type + ".test }}")))).toString();
+    return Workplace.write(
+            config,
+            provider()
+                .put("resource", Map.of(type, Map.of("test", literal(arguments))))
+                .put("output", Map.of("state", Map.of("value", "${{ " + type + ".test }}"))))
+        .toString();
   }
 
   private JsonObject provider() {
-    return new JsonObject().put("provider", Map.of(workplace.provider().name(), literal(workplace.settings)));
+    return new JsonObject()
+        .put("provider", Map.of(workplace.provider().name(), literal(workplace.settings)));
   }
 
   private static Value literal(Value value) {
@@ -64,6 +76,9 @@ final class AgentDriver implements Driver {
   }
 
   private Value state() {
-    return Conversion.GIVEN.convert(Json.parse(workplace.loam("agent", "output", "state", state, "--json").orFail().out()), workplace.schema(type).type(), AttributePath.ROOT);
+    return Conversion.GIVEN.convert(
+        Json.parse(workplace.loam("agent", "output", "state", state, "--json").orFail().out()),
+        workplace.schema(type).type(),
+        AttributePath.ROOT);
   }
 }

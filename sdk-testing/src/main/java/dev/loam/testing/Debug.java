@@ -1,16 +1,20 @@
 package dev.loam.testing;
 
-import dev.loam.engine.lifecycle.Cancellation;
-import dev.loam.engine.host.Commands;
-import dev.loam.engine.provider.Definition;
-import dev.loam.engine.host.Invocation;
-import java.util.List;
-import java.io.PrintWriter;
-import dev.loam.api.Provider;
-import dev.loam.engine.lifecycle.ProviderSource;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-/** Serves a provider from an IDE, so that breakpoints work under real Terraform. It needs {@code loam-host-terraform} on the class path. */
+import dev.loam.api.Provider;
+import dev.loam.engine.host.Commands;
+import dev.loam.engine.host.Invocation;
+import dev.loam.engine.lifecycle.Cancellation;
+import dev.loam.engine.lifecycle.ProviderSource;
+import dev.loam.engine.provider.Definition;
+import java.io.PrintWriter;
+import java.util.List;
+
+/**
+ * Serves a provider from an IDE, so that breakpoints work under real Terraform. It needs {@code
+ * loam-host-terraform} on the class path.
+ */
 public final class Debug {
   private Debug() {}
 
@@ -23,6 +27,11 @@ public final class Debug {
   public static void serve(Provider provider, String source) {
     PrintWriter console = new PrintWriter(System.out, true, UTF_8);
     List<ProviderSource> providers = List.of(new Definition(provider, ""));
-    Commands.run(new Invocation("loam", () -> providers, System.getenv(), console, console, new Cancellation()), "terraform", "debug", source);
+    Commands.run(
+        new Invocation(
+            "loam", () -> providers, System.getenv(), console, console, new Cancellation()),
+        "terraform",
+        "debug",
+        source);
   }
 }

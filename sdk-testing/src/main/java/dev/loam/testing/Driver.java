@@ -1,15 +1,22 @@
 package dev.loam.testing;
 
 import dev.loam.engine.lifecycle.Failure;
-import java.util.Locale;
 import dev.loam.schema.Value;
+import java.util.Locale;
 
-/** Takes one resource through a host. What the host reports as an error is thrown as a {@link Failure}. */
+/**
+ * Takes one resource through a host. What the host reports as an error is thrown as a {@link
+ * Failure}.
+ */
 interface Driver {
   record Plan(Planned planned, String text) {
     /** Reads a verb that the agent or the controller reports. */
     static Plan of(String action, Value diff) {
-      return new Plan(action.endsWith("create") ? Planned.CREATE : Planned.valueOf(action.toUpperCase(Locale.ROOT)), diff.toString());
+      return new Plan(
+          action.endsWith("create")
+              ? Planned.CREATE
+              : Planned.valueOf(action.toUpperCase(Locale.ROOT)),
+          diff.toString());
     }
   }
 

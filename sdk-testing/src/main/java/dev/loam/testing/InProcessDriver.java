@@ -1,30 +1,30 @@
 package dev.loam.testing;
 
+import dev.loam.api.Plan;
 import dev.loam.engine.lifecycle.Applied;
 import dev.loam.engine.lifecycle.ApplyRequest;
-import dev.loam.schema.Attribute;
 import dev.loam.engine.lifecycle.Bytes;
 import dev.loam.engine.lifecycle.Call;
 import dev.loam.engine.lifecycle.Category;
-import dev.loam.engine.reconcile.Change;
-import dev.loam.engine.reconcile.ChangeText;
-import dev.loam.engine.value.Configs;
 import dev.loam.engine.lifecycle.Failure;
 import dev.loam.engine.lifecycle.Instance;
-import dev.loam.engine.value.Json;
 import dev.loam.engine.lifecycle.Lifecycle;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import dev.loam.api.Plan;
 import dev.loam.engine.lifecycle.PlannedChange;
 import dev.loam.engine.lifecycle.Request;
 import dev.loam.engine.lifecycle.ResourceType;
-import dev.loam.schema.Schema;
-import java.util.Set;
-import dev.loam.engine.value.StateJson;
 import dev.loam.engine.lifecycle.StoredState;
-import java.util.UUID;
+import dev.loam.engine.reconcile.Change;
+import dev.loam.engine.reconcile.ChangeText;
+import dev.loam.engine.value.Configs;
+import dev.loam.engine.value.Json;
+import dev.loam.engine.value.StateJson;
+import dev.loam.schema.Attribute;
+import dev.loam.schema.Schema;
 import dev.loam.schema.Value;
+import java.util.List;
+import java.util.Set;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
 
 /** Plays Terraform's part in this JVM, and holds the provider to Terraform's rules. */
 final class InProcessDriver implements Driver {
@@ -45,7 +45,19 @@ final class InProcessDriver implements Driver {
   public Plan plan(Value arguments) {
     try (Lifecycle lifecycle = workplace.start()) {
       Step step = step(lifecycle, arguments);
-      return new Plan(step.action(), String.join("\n", ChangeText.lines(new Change(Change.Action.UPDATE, workplace.schema(type), step.prior().state(), step.planned().state(), List.of(), Set.of(), ""))));
+      return new Plan(
+          step.action(),
+          String.join(
+              "\n",
+              ChangeText.lines(
+                  new Change(
+                      Change.Action.UPDATE,
+                      workplace.schema(type),
+                      step.prior().state(),
+                      step.planned().state(),
+                      List.of(),
+                      Set.of(),
+                      ""))));
     }
   }
 
@@ -96,13 +108,23 @@ final class InProcessDriver implements Driver {
     if (prior.exists() && !tainted) {
       PlannedChange update = planTwice(lifecycle, prior, config);
       if (update.replacedBy().isEmpty()) {
-        return new Step(update.planned().state().equals(prior.state()) ? Planned.NOTHING : Planned.UPDATE, prior, config, update.planned());
+        return new Step(
+            update.planned().state().equals(prior.state()) ? Planned.NOTHING : Planned.UPDATE,
+            prior,
+            config,
+            update.planned());
       }
     }
-    return new Step(prior.exists() ? Planned.REPLACE : Planned.CREATE, prior, config, planTwice(lifecycle, absent(), config).planned());
+    return new Step(
+        prior.exists() ? Planned.REPLACE : Planned.CREATE,
+        prior,
+        config,
+        planTwice(lifecycle, absent(), config).planned());
   }
 
-  /** Any argument may come from another resource, and so be unknown in the plan that the user sees. */
+  /**
+   * Any argument may come from another resource, and so be unknown in the plan that the user sees.
+   */
   private PlannedChange planTwice(Lifecycle lifecycle, Instance prior, Value config) {
     Schema schema = workplace.schema(type);
     TerraformRules rules = new TerraformRules(schema);
@@ -125,16 +147,25 @@ final class InProcessDriver implements Driver {
     if (stored == null) {
       return absent();
     }
-    Instance last = new Instance(type, lifecycle.upgrade(stored, new Call()), privateData, absent().identity());
+    Instance last =
+        new Instance(type, lifecycle.upgrade(stored, new Call()), privateData, absent().identity());
     return lifecycle.read(last, new Call().retrying()).orElseGet(this::absent);
   }
 
   private void delete(Lifecycle lifecycle, Instance prior) {
-    send(lifecycle, prior, lifecycle.plan(prior, absent().state(), new Call()).planned(), absent().state());
+    send(
+        lifecycle,
+        prior,
+        lifecycle.plan(prior, absent().state(), new Call()).planned(),
+        absent().state());
   }
 
   private Value send(Lifecycle lifecycle, Instance prior, Instance planned, Value config) {
-    Applied applied = lifecycle.apply(new ApplyRequest(prior, planned, config, UUID.randomUUID().toString(), (instance, complete) -> {}), new Call().retrying());
+    Applied applied =
+        lifecycle.apply(
+            new ApplyRequest(
+                prior, planned, config, UUID.randomUUID().toString(), (instance, complete) -> {}),
+            new Call().retrying());
     save(applied.instance());
     boolean failed = applied.failure().isPresent() || !applied.unsettled().isEmpty();
     tainted = failed && (tainted || !prior.exists());
@@ -146,7 +177,13 @@ final class InProcessDriver implements Driver {
 
   private void save(Instance instance) {
     ResourceType resource = workplace.provider().schema().resource(type);
-    stored = instance.exists() ? new StoredState(type, resource.version(), Json.print(StateJson.encode(instance.state(), resource.schema().type()))) : null;
+    stored =
+        instance.exists()
+            ? new StoredState(
+                type,
+                resource.version(),
+                Json.print(StateJson.encode(instance.state(), resource.schema().type())))
+            : null;
     privateData = instance.privateData();
   }
 

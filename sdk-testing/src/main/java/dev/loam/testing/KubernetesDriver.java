@@ -1,33 +1,37 @@
 package dev.loam.testing;
 
-import java.util.Arrays;
-import java.util.Base64;
-import java.io.ByteArrayInputStream;
-import java.util.stream.Collectors;
-import dev.loam.engine.value.Configs;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.loam.api.Plan;
 import dev.loam.engine.lifecycle.Failure;
-import java.util.zip.GZIPInputStream;
-import java.util.HashMap;
+import dev.loam.engine.reconcile.RecordJson;
+import dev.loam.engine.value.Configs;
 import dev.loam.engine.value.Json;
 import dev.loam.engine.value.JsonObject;
-import java.util.List;
-import java.util.Map;
 import dev.loam.engine.value.Names;
-import dev.loam.schema.Nesting;
-import java.util.Optional;
-import java.nio.file.Path;
-import dev.loam.api.Plan;
-import dev.loam.engine.reconcile.RecordJson;
-import dev.loam.schema.Schema;
 import dev.loam.engine.value.Sensitivity;
 import dev.loam.engine.value.StateJson;
-import java.util.stream.Stream;
+import dev.loam.schema.Nesting;
+import dev.loam.schema.Schema;
 import dev.loam.schema.Type;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import java.util.UUID;
 import dev.loam.schema.Value;
+import java.io.ByteArrayInputStream;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.Base64;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.UUID;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import java.util.zip.GZIPInputStream;
 
-/** Runs the controller for one object in a namespace of its own. Between steps the object waits for approval, which is how it shows a plan. */
+/**
+ * Runs the controller for one object in a namespace of its own. Between steps the object waits for
+ * approval, which is how it shows a plan.
+ */
 final class KubernetesDriver implements Driver {
   private static final String KUBECONFIG = "LOAM_TEST_KUBECONFIG";
 
@@ -43,13 +47,24 @@ final class KubernetesDriver implements Driver {
   KubernetesDriver(Workplace workplace, String type) {
     this.workplace = workplace;
     this.type = type;
-    kubeconfig = "--kubeconfig=" + Optional.ofNullable(System.getProperty(KUBECONFIG, System.getenv(KUBECONFIG))).map(Path::of).orElseGet(() -> Programs.missing(KUBECONFIG + " is not set")).toAbsolutePath();
+    kubeconfig =
+        "--kubeconfig="
+            + Optional.ofNullable(System.getProperty(KUBECONFIG, System.getenv(KUBECONFIG)))
+                .map(Path::of)
+                .orElseGet(() -> Programs.missing(KUBECONFIG + " is not set"))
+                .toAbsolutePath();
     directory = workplace.newDirectory();
     kubectl("create", "namespace", namespace).orFail();
-    workplace.atEnd(() -> {
-      kubectl("patch", "providerconfigs." + group(), "test", "--type=merge", "-p={\"metadata\":{\"finalizers\":null}}");
-      kubectl("delete", "namespace", namespace, "--wait=false");
-    });
+    workplace.atEnd(
+        () -> {
+          kubectl(
+              "patch",
+              "providerconfigs." + group(),
+              "test",
+              "--type=merge",
+              "-p={\"metadata\":{\"finalizers\":null}}");
+          kubectl("delete", "namespace", namespace, "--wait=false");
+        });
   }
 
   @Override
@@ -73,7 +88,8 @@ final class KubernetesDriver implements Driver {
 
   @Override
   public Value load(String id, Value arguments) {
-    requireSynced(submit(arguments, "Manual", Map.of("loam.dev/external-name", id), List.of("Observe")));
+    requireSynced(
+        submit(arguments, "Manual", Map.of("loam.dev/external-name", id), List.of("Observe")));
     Value state = state();
     destroy(arguments);
     return state;
@@ -82,77 +98,170 @@ final class KubernetesDriver implements Driver {
   @Override
   public void destroy(Value arguments) {
     controller();
-    kubectl("delete", kind() + "." + group(), "test", "--ignore-not-found", "--timeout=5m").orFail();
+    kubectl("delete", kind() + "." + group(), "test", "--ignore-not-found", "--timeout=5m")
+        .orFail();
   }
 
-  private Value submit(Value arguments, String approval, Map<String, String> annotations, List<String> policies) {
+  private Value submit(
+      Value arguments, String approval, Map<String, String> annotations, List<String> policies) {
     Workplace.Background controller = controller();
     // A spec that differs has a new generation, by which the pass that answers it can be told.
     toggle = !toggle;
-    JsonObject spec = new JsonObject().put("forProvider", fields(workplace.schema(type), arguments)).put("providerConfigRef", Map.of("kind", "ProviderConfig", "name", "test"))
-        .put("replacementPolicy", "DeleteFirst").put("approvalPolicy", approval).put("managementPolicies", policies).put("preventDestroy", toggle ? false : null);
-    JsonObject config = object(group() + "/v1alpha1", "ProviderConfig", Map.of()).put("spec", Map.of("settings", fields(workplace.provider().schema().settings(), workplace.settings)));
-    List<JsonObject> items = List.of(object("v1", "Secret", Map.of()).put("stringData", secrets), config, object(group() + "/v1alpha1", kind(), annotations).put("spec", spec));
-    Workplace.Result applied = kubectl("apply", "--server-side", "-f", Workplace.write(directory.resolve("objects.json"), new JsonObject().put("apiVersion", "v1").put("kind", "List").put("items", items)).toString());
+    JsonObject spec =
+        new JsonObject()
+            .put("forProvider", fields(workplace.schema(type), arguments))
+            .put("providerConfigRef", Map.of("kind", "ProviderConfig", "name", "test"))
+            .put("replacementPolicy", "DeleteFirst")
+            .put("approvalPolicy", approval)
+            .put("managementPolicies", policies)
+            .put("preventDestroy", toggle ? false : null);
+    JsonObject config =
+        object(group() + "/v1alpha1", "ProviderConfig", Map.of())
+            .put(
+                "spec",
+                Map.of(
+                    "settings",
+                    fields(workplace.provider().schema().settings(), workplace.settings)));
+    List<JsonObject> items =
+        List.of(
+            object("v1", "Secret", Map.of()).put("stringData", secrets),
+            config,
+            object(group() + "/v1alpha1", kind(), annotations).put("spec", spec));
+    Workplace.Result applied =
+        kubectl(
+            "apply",
+            "--server-side",
+            "-f",
+            Workplace.write(
+                    directory.resolve("objects.json"),
+                    new JsonObject()
+                        .put("apiVersion", "v1")
+                        .put("kind", "List")
+                        .put("items", items))
+                .toString());
     toggle ^= applied.status() != 0;
     applied.orFail();
-    return Workplace.await("the controller's pass", () -> {
-      controller.checkAlive();
-      Value object = Json.parse(kubectl("get", kind() + "." + group(), "test", "-o=json").orFail().out());
-      return Optional.of(object.get("status")).filter(status -> synced(status).get("observedGeneration").equals(object.get("metadata").get("generation")));
-    });
+    return Workplace.await(
+        "the controller's pass",
+        () -> {
+          controller.checkAlive();
+          Value object =
+              Json.parse(kubectl("get", kind() + "." + group(), "test", "-o=json").orFail().out());
+          return Optional.of(object.get("status"))
+              .filter(
+                  status ->
+                      synced(status)
+                          .get("observedGeneration")
+                          .equals(object.get("metadata").get("generation")));
+        });
   }
 
   private Workplace.Background controller() {
-    Workplace.Background controller = workplace.keepRunning("k8s", "run", kubeconfig, "--namespace=" + namespace, "--watch=" + namespace, "--kinds=" + type);
-    return Workplace.await("the controller to start", () -> {
-      controller.checkAlive();
-      return kubectl("get", "leases", "-o=name").out().isEmpty() ? Optional.empty() : Optional.of(controller);
-    });
+    Workplace.Background controller =
+        workplace.keepRunning(
+            "k8s",
+            "run",
+            kubeconfig,
+            "--namespace=" + namespace,
+            "--watch=" + namespace,
+            "--kinds=" + type);
+    return Workplace.await(
+        "the controller to start",
+        () -> {
+          controller.checkAlive();
+          return kubectl("get", "leases", "-o=name").out().isEmpty()
+              ? Optional.empty()
+              : Optional.of(controller);
+        });
   }
 
-  private static JsonObject object(String apiVersion, String kind, Map<String, String> annotations) {
-    return new JsonObject().put("apiVersion", apiVersion).put("kind", kind).put("metadata", Map.of("name", "test", "annotations", annotations));
+  private static JsonObject object(
+      String apiVersion, String kind, Map<String, String> annotations) {
+    return new JsonObject()
+        .put("apiVersion", apiVersion)
+        .put("kind", kind)
+        .put("metadata", Map.of("name", "test", "annotations", annotations));
   }
 
-  /** Returns arguments as a user would write them in a spec, with each secret moved to the test's Secret. */
+  /**
+   * Returns arguments as a user would write them in a spec, with each secret moved to the test's
+   * Secret.
+   */
   private Value fields(Schema schema, Value arguments) {
     JsonObject fields = new JsonObject();
     Value given = Configs.conform(schema, arguments);
-    schema.attributes().stream().filter(attribute -> given.get(attribute.name()).isPresent()).forEach(attribute -> {
-      Value value = given.get(attribute.name());
-      if (Sensitivity.isSecret(attribute)) {
-        String text = value.kind() == Type.Kind.STRING ? value.asString() : Json.print(value);
-        String key = UUID.nameUUIDFromBytes(text.getBytes(UTF_8)).toString();
-        secrets.put(key, text);
-        fields.put(Names.camelCase(attribute.name()) + "SecretRef", Map.of("name", "test", "key", key));
-      } else if (attribute.isNested() && attribute.nesting() == Nesting.MAP) {
-        fields.put(Names.camelCase(attribute.name()), value.entries().entrySet().stream().collect(Collectors.toMap(Map.Entry::getKey, entry -> fields(attribute.nested(), entry.getValue()))));
-      } else if (attribute.isNested()) {
-        fields.put(Names.camelCase(attribute.name()), value.hasElements() ? value.elements().stream().map(element -> fields(attribute.nested(), element)).toList() : fields(attribute.nested(), value));
-      } else {
-        fields.put(Names.camelCase(attribute.name()), value);
-      }
-    });
+    schema.attributes().stream()
+        .filter(attribute -> given.get(attribute.name()).isPresent())
+        .forEach(
+            attribute -> {
+              Value value = given.get(attribute.name());
+              if (Sensitivity.isSecret(attribute)) {
+                String text =
+                    value.kind() == Type.Kind.STRING ? value.asString() : Json.print(value);
+                String key = UUID.nameUUIDFromBytes(text.getBytes(UTF_8)).toString();
+                secrets.put(key, text);
+                fields.put(
+                    Names.camelCase(attribute.name()) + "SecretRef",
+                    Map.of("name", "test", "key", key));
+              } else if (attribute.isNested() && attribute.nesting() == Nesting.MAP) {
+                fields.put(
+                    Names.camelCase(attribute.name()),
+                    value.entries().entrySet().stream()
+                        .collect(
+                            Collectors.toMap(
+                                Map.Entry::getKey,
+                                entry -> fields(attribute.nested(), entry.getValue()))));
+              } else if (attribute.isNested()) {
+                fields.put(
+                    Names.camelCase(attribute.name()),
+                    value.hasElements()
+                        ? value.elements().stream()
+                            .map(element -> fields(attribute.nested(), element))
+                            .toList()
+                        : fields(attribute.nested(), value));
+              } else {
+                fields.put(Names.camelCase(attribute.name()), value);
+              }
+            });
     return fields.build();
   }
 
   private static Value synced(Value status) {
     Value conditions = status.get("conditions");
-    return (conditions.hasElements() ? conditions.elements() : List.<Value>of()).stream().filter(condition -> condition.get("type").equals(Value.of("Synced"))).findFirst().orElse(Value.nullOf(Type.DYNAMIC));
+    return (conditions.hasElements() ? conditions.elements() : List.<Value>of())
+        .stream()
+            .filter(condition -> condition.get("type").equals(Value.of("Synced")))
+            .findFirst()
+            .orElse(Value.nullOf(Type.DYNAMIC));
   }
 
   private static void requireSynced(Value status) {
     if (!synced(status).get("status").equals(Value.of("True"))) {
-      throw Failure.of(synced(status).get("reason").asString(), synced(status).get("message").asString());
+      throw Failure.of(
+          synced(status).get("reason").asString(), synced(status).get("message").asString());
     }
   }
 
   /** The status leaves out secrets, so the whole state comes from the controller's own Secret. */
   private Value state() {
-    byte[] stored = Base64.getDecoder().decode(kubectl("get", "secrets", "--field-selector=type=loam.dev/state", "-o=jsonpath={.items[0].data.record\\.json\\.gz}").orFail().out());
-    String record = Workplace.io(() -> new String(new GZIPInputStream(new ByteArrayInputStream(stored)).readAllBytes(), UTF_8));
-    return StateJson.decode(Json.parse(RecordJson.parse(record, type).current().orElseThrow().state()), workplace.schema(type).type());
+    byte[] stored =
+        Base64.getDecoder()
+            .decode(
+                kubectl(
+                        "get",
+                        "secrets",
+                        "--field-selector=type=loam.dev/state",
+                        "-o=jsonpath={.items[0].data.record\\.json\\.gz}")
+                    .orFail()
+                    .out());
+    String record =
+        Workplace.io(
+            () ->
+                new String(
+                    new GZIPInputStream(new ByteArrayInputStream(stored)).readAllBytes(), UTF_8));
+    return StateJson.decode(
+        Json.parse(RecordJson.parse(record, type).current().orElseThrow().state()),
+        workplace.schema(type).type());
   }
 
   private String group() {
@@ -164,6 +273,16 @@ final class KubernetesDriver implements Driver {
   }
 
   private Workplace.Result kubectl(String... arguments) {
-    return Workplace.program(directory, Map.of(), Stream.concat(Stream.of(kubectl.toString(), kubeconfig, "--cache-dir=" + directory.resolve("cache"), "--namespace=" + namespace), Arrays.stream(arguments)).toList());
+    return Workplace.program(
+        directory,
+        Map.of(),
+        Stream.concat(
+                Stream.of(
+                    kubectl.toString(),
+                    kubeconfig,
+                    "--cache-dir=" + directory.resolve("cache"),
+                    "--namespace=" + namespace),
+                Arrays.stream(arguments))
+            .toList());
   }
 }

@@ -1,4 +1,9 @@
 package dev.loam.testing;
 
 /** What a plan would do. */
-public enum Planned { NOTHING, CREATE, UPDATE, REPLACE }
+public enum Planned {
+  NOTHING,
+  CREATE,
+  UPDATE,
+  REPLACE
+}

@@ -1,18 +1,18 @@
 package dev.loam.testing;
 
-import java.util.ArrayDeque;
+import dev.loam.api.Provider;
 import dev.loam.engine.lifecycle.Call;
 import dev.loam.engine.lifecycle.Category;
-import dev.loam.engine.value.Configs;
-import dev.loam.engine.provider.Definition;
-import java.util.Deque;
 import dev.loam.engine.lifecycle.Failure;
-import dev.loam.engine.value.JsonObject;
 import dev.loam.engine.lifecycle.Lifecycle;
-import java.util.Map;
-import dev.loam.api.Provider;
 import dev.loam.engine.lifecycle.Request;
+import dev.loam.engine.provider.Definition;
+import dev.loam.engine.value.Configs;
+import dev.loam.engine.value.JsonObject;
 import dev.loam.schema.Value;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.Map;
 
 /**
  * One test's provider and resources. Closing it destroys what is left, newest first.
@@ -43,13 +43,18 @@ public final class Scenario implements AutoCloseable {
   /** Returns a new resource of a type, named in full, that has no object yet. */
   public TestResource resource(String type) {
     workplace.provider().schema().resource(type);
-    TestResource resource = new TestResource(workplace, type, () -> switch (target) {
-      case IN_PROCESS -> new InProcessDriver(workplace, type);
-      case TERRAFORM -> new TerraformDriver(workplace, type, "terraform");
-      case TOFU -> new TerraformDriver(workplace, type, "tofu");
-      case AGENT -> new AgentDriver(workplace, type);
-      case KUBERNETES -> new KubernetesDriver(workplace, type);
-    });
+    TestResource resource =
+        new TestResource(
+            workplace,
+            type,
+            () ->
+                switch (target) {
+                  case IN_PROCESS -> new InProcessDriver(workplace, type);
+                  case TERRAFORM -> new TerraformDriver(workplace, type, "terraform");
+                  case TOFU -> new TerraformDriver(workplace, type, "tofu");
+                  case AGENT -> new AgentDriver(workplace, type);
+                  case KUBERNETES -> new KubernetesDriver(workplace, type);
+                });
     resources.push(resource);
     return resource;
   }
@@ -57,7 +62,12 @@ public final class Scenario implements AutoCloseable {
   /** Reads a data source in-process, whatever the target, and returns its arguments and results. */
   public Value read(String type, Map<String, ?> arguments) {
     try (Lifecycle lifecycle = workplace.start()) {
-      Request request = new Request(type, Configs.conform(lifecycle.schema().of(Category.DATA_SOURCE, type), JsonObject.valueOf(arguments)));
+      Request request =
+          new Request(
+              type,
+              Configs.conform(
+                  lifecycle.schema().of(Category.DATA_SOURCE, type),
+                  JsonObject.valueOf(arguments)));
       lifecycle.validate(Category.DATA_SOURCE, request, new Call());
       return lifecycle.readData(request, new Call().retrying());
     } catch (Failure e) {
@@ -65,7 +75,9 @@ public final class Scenario implements AutoCloseable {
     }
   }
 
-  /** Goes on with another release of the provider, which gets the state that this one has stored. */
+  /**
+   * Goes on with another release of the provider, which gets the state that this one has stored.
+   */
   public void upgradeTo(Provider next) {
     workplace.replaceProvider(new Definition(next, ""));
   }

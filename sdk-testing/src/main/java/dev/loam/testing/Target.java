@@ -14,9 +14,10 @@ public enum Target {
   /** The polling agent. It needs {@code loam-host-polling} on the test class path. */
   AGENT,
   /**
-   * The controller, in a new namespace of a test cluster. It needs {@code loam-host-k8s} on the test
-   * class path, {@code kubectl} on PATH, and a kubeconfig named by the system property or the variable
-   * {@code LOAM_TEST_KUBECONFIG}. {@code KUBECONFIG} is never used, as it may be production.
+   * The controller, in a new namespace of a test cluster. It needs {@code loam-host-k8s} on the
+   * test class path, {@code kubectl} on PATH, and a kubeconfig named by the system property or the
+   * variable {@code LOAM_TEST_KUBECONFIG}. {@code KUBECONFIG} is never used, as it may be
+   * production.
    */
   KUBERNETES
 }

@@ -1,22 +1,23 @@
 package dev.loam.testing;
 
-import java.util.Arrays;
+import static java.util.stream.Collectors.joining;
+
+import dev.loam.api.Plan;
 import dev.loam.engine.lifecycle.Failure;
-import java.nio.file.Files;
 import dev.loam.engine.value.Json;
 import dev.loam.engine.value.JsonObject;
+import dev.loam.engine.value.StateJson;
+import dev.loam.schema.Value;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
-import java.nio.file.Path;
-import java.util.regex.Pattern;
-import dev.loam.api.Plan;
-import dev.loam.engine.value.StateJson;
-import java.util.stream.Stream;
 import java.util.function.UnaryOperator;
-import dev.loam.schema.Value;
-import static java.util.stream.Collectors.joining;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** Runs real terraform or tofu, attached to the provider in this JVM. */
 final class TerraformDriver implements Driver {
@@ -44,8 +45,16 @@ final class TerraformDriver implements Driver {
   @Override
   public Plan plan(Value arguments) {
     configure(Optional.of(arguments));
-    return events("plan", "-json").stream().filter(event -> event.get("type").equals(Value.of("planned_change"))).findFirst()
-        .map(event -> new Plan(Planned.valueOf(event.get("change").get("action").asString().toUpperCase(Locale.ROOT)), event.get("change").toString())).orElse(NOTHING);
+    return events("plan", "-json").stream()
+        .filter(event -> event.get("type").equals(Value.of("planned_change")))
+        .findFirst()
+        .map(
+            event ->
+                new Plan(
+                    Planned.valueOf(
+                        event.get("change").get("action").asString().toUpperCase(Locale.ROOT)),
+                    event.get("change").toString()))
+        .orElse(NOTHING);
   }
 
   @Override
@@ -64,10 +73,21 @@ final class TerraformDriver implements Driver {
   private void configure(Optional<Value> arguments) {
     String name = workplace.provider().name();
     UnaryOperator<String> literal = text -> text.replace("${", "$${").replace("%{", "%%{");
-    Workplace.write(directory.resolve("main.tf.json"), new JsonObject()
-        .put("terraform", Map.of("required_providers", Map.of(name, Map.of("source", address()))))
-        .put("provider", Map.of(name, Workplace.escaped(workplace.settings, literal, literal)))
-        .put("resource", arguments.map(given -> Map.of(type, Map.of("test", Workplace.escaped(given, literal, literal)))).orElse(null)));
+    Workplace.write(
+        directory.resolve("main.tf.json"),
+        new JsonObject()
+            .put(
+                "terraform",
+                Map.of("required_providers", Map.of(name, Map.of("source", address()))))
+            .put("provider", Map.of(name, Workplace.escaped(workplace.settings, literal, literal)))
+            .put(
+                "resource",
+                arguments
+                    .map(
+                        given ->
+                            Map.of(
+                                type, Map.of("test", Workplace.escaped(given, literal, literal))))
+                    .orElse(null)));
   }
 
   private String address() {
@@ -77,24 +97,61 @@ final class TerraformDriver implements Driver {
   private List<Value> events(String... arguments) {
     Workplace.Result result = run(arguments);
     if (result.status() != 0) {
-      throw Failure.of(program.getFileName() + " failed", result.jsonLines().stream().map(event -> event.get("diagnostic")).filter(Value::isPresent)
-          .map(problem -> problem.get("summary").asString() + ": " + problem.get("detail").asString()).collect(joining("\n")) + result.err());
+      throw Failure.of(
+          program.getFileName() + " failed",
+          result.jsonLines().stream()
+                  .map(event -> event.get("diagnostic"))
+                  .filter(Value::isPresent)
+                  .map(
+                      problem ->
+                          problem.get("summary").asString()
+                              + ": "
+                              + problem.get("detail").asString())
+                  .collect(joining("\n"))
+              + result.err());
     }
     return result.jsonLines();
   }
 
   private Workplace.Result run(String... arguments) {
     Workplace.Background server = workplace.keepRunning("terraform", "debug", address());
-    String reattach = Workplace.await("the provider to start", () -> {
-      server.checkAlive();
-      return REATTACH.matcher(server.output().toString()).results().findFirst().map(match -> match.group(1));
-    });
-    Map<String, String> environment = Map.of("TF_REATTACH_PROVIDERS", reattach, "CHECKPOINT_DISABLE", "1", "TF_CLI_CONFIG_FILE", Workplace.write(directory.resolve("empty.tfrc"), "").toString());
-    return Workplace.program(directory, environment, Stream.concat(Stream.of(program.toString()), Arrays.stream(arguments)).toList());
+    String reattach =
+        Workplace.await(
+            "the provider to start",
+            () -> {
+              server.checkAlive();
+              return REATTACH
+                  .matcher(server.output().toString())
+                  .results()
+                  .findFirst()
+                  .map(match -> match.group(1));
+            });
+    Map<String, String> environment =
+        Map.of(
+            "TF_REATTACH_PROVIDERS",
+            reattach,
+            "CHECKPOINT_DISABLE",
+            "1",
+            "TF_CLI_CONFIG_FILE",
+            Workplace.write(directory.resolve("empty.tfrc"), "").toString());
+    return Workplace.program(
+        directory,
+        environment,
+        Stream.concat(Stream.of(program.toString()), Arrays.stream(arguments)).toList());
   }
 
   private Value state() {
-    Value stored = Json.parse(Workplace.io(() -> Files.readString(directory.resolve("terraform.tfstate"))));
-    return StateJson.decode(stored.get("resources").elements().get(0).get("instances").elements().get(0).get("attributes"), workplace.schema(type).type());
+    Value stored =
+        Json.parse(Workplace.io(() -> Files.readString(directory.resolve("terraform.tfstate"))));
+    return StateJson.decode(
+        stored
+            .get("resources")
+            .elements()
+            .get(0)
+            .get("instances")
+            .elements()
+            .get(0)
+            .get("attributes"),
+        workplace.schema(type).type());
   }
 }

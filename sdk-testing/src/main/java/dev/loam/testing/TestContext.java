@@ -1,21 +1,24 @@
 package dev.loam.testing;
 
-import java.util.concurrent.Callable;
-import dev.loam.engine.lifecycle.Cancellation;
-import java.util.concurrent.ConcurrentHashMap;
 import dev.loam.api.Context;
-import java.util.concurrent.CopyOnWriteArrayList;
+import dev.loam.api.None;
+import dev.loam.api.RetryableException;
+import dev.loam.api.State;
+import dev.loam.engine.lifecycle.Cancellation;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
-import dev.loam.api.None;
 import java.util.Optional;
-import dev.loam.api.RetryableException;
-import dev.loam.api.State;
 import java.util.UUID;
+import java.util.concurrent.Callable;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CopyOnWriteArrayList;
 
-/** A {@link Context} for calling a resource's methods directly in a unit test. It remembers what it is given. */
+/**
+ * A {@link Context} for calling a resource's methods directly in a unit test. It remembers what it
+ * is given.
+ */
 public final class TestContext implements Context {
   private final List<String> warnings = new CopyOnWriteArrayList<>();
   private final List<Object> checkpoints = new CopyOnWriteArrayList<>();
@@ -42,28 +45,50 @@ public final class TestContext implements Context {
     return List.copyOf(checkpoints);
   }
 
-  @Override public boolean isCancelled() { return cancellation.isCancelled() || Instant.now().isAfter(deadline); }
+  @Override
+  public boolean isCancelled() {
+    return cancellation.isCancelled() || Instant.now().isAfter(deadline);
+  }
 
   @Override
   public void onCancel(AutoCloseable abort) {
-    cancellation.subscribe(() -> Workplace.io(() -> {
-      abort.close();
-      return None.NONE;
-    }));
+    cancellation.subscribe(
+        () ->
+            Workplace.io(
+                () -> {
+                  abort.close();
+                  return None.NONE;
+                }));
   }
 
-  @Override public Instant deadline() { return deadline; }
+  @Override
+  public Instant deadline() {
+    return deadline;
+  }
 
-  @Override public System.Logger log() { return System.getLogger("provider"); }
+  @Override
+  public System.Logger log() {
+    return System.getLogger("provider");
+  }
 
-  @Override public void warn(String message) { warnings.add(message); }
+  @Override
+  public void warn(String message) {
+    warnings.add(message);
+  }
 
-  @Override public void progress(String message) { log().log(System.Logger.Level.INFO, message); }
+  @Override
+  public void progress(String message) {
+    log().log(System.Logger.Level.INFO, message);
+  }
 
   /** Does nothing, since a test's errors and logs are not redacted. */
-  @Override public void redact(String secret) {}
+  @Override
+  public void redact(String secret) {}
 
-  @Override public Map<String, String> privateState() { return privateState; }
+  @Override
+  public Map<String, String> privateState() {
+    return privateState;
+  }
 
   /** Pauses only a millisecond between checks. */
   @Override
@@ -81,9 +106,18 @@ public final class TestContext implements Context {
     throw new InterruptedException("still waiting for " + what);
   }
 
-  @Override public String idempotencyKey() { return idempotencyKey; }
+  @Override
+  public String idempotencyKey() {
+    return idempotencyKey;
+  }
 
-  @Override public void checkpoint(Object status) { checkpoints.add(status); }
+  @Override
+  public void checkpoint(Object status) {
+    checkpoints.add(status);
+  }
 
-  @Override public void checkpoint(State<?, ?> state) { checkpoints.add(state); }
+  @Override
+  public void checkpoint(State<?, ?> state) {
+    checkpoints.add(state);
+  }
 }

@@ -1,23 +1,27 @@
 package dev.loam.testing;
 
-import dev.loam.engine.lifecycle.Call;
-import dev.loam.engine.lifecycle.Failure;
-import dev.loam.engine.value.JsonObject;
-import dev.loam.engine.lifecycle.Lifecycle;
-import java.util.List;
-import java.util.Map;
-import dev.loam.engine.plan.Meaning;
-import dev.loam.api.None;
-import org.jspecify.annotations.Nullable;
-import dev.loam.schema.Schema;
-import dev.loam.engine.value.Sensitivity;
-import dev.loam.engine.lifecycle.StoredState;
-import java.util.function.Supplier;
-import dev.loam.schema.Value;
-import dev.loam.engine.plan.WriteOnlyValues;
 import static java.util.Objects.requireNonNull;
 
-/** One resource in a {@link Scenario}. Each method throws {@link AssertionError} if the host does not do as it says. */
+import dev.loam.api.None;
+import dev.loam.engine.lifecycle.Call;
+import dev.loam.engine.lifecycle.Failure;
+import dev.loam.engine.lifecycle.Lifecycle;
+import dev.loam.engine.lifecycle.StoredState;
+import dev.loam.engine.plan.Meaning;
+import dev.loam.engine.plan.WriteOnlyValues;
+import dev.loam.engine.value.JsonObject;
+import dev.loam.engine.value.Sensitivity;
+import dev.loam.schema.Schema;
+import dev.loam.schema.Value;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One resource in a {@link Scenario}. Each method throws {@link AssertionError} if the host does
+ * not do as it says.
+ */
 public final class TestResource {
   private final Workplace workplace;
   private final String type;
@@ -62,55 +66,94 @@ public final class TestResource {
   private void expectPlan(Value arguments, Planned expected) {
     Driver.Plan plan = succeed("plan", () -> driver.plan(arguments));
     if (plan.planned() != expected) {
-      throw new AssertionError("The plan for " + type + " should do " + expected + ", but would do " + plan.planned() + ":\n" + plan.text());
+      throw new AssertionError(
+          "The plan for "
+              + type
+              + " should do "
+              + expected
+              + ", but would do "
+              + plan.planned()
+              + ":\n"
+              + plan.text());
     }
   }
 
-  /** Checks that applying arguments fails with a message that has {@code text} in it, and returns the message. */
+  /**
+   * Checks that applying arguments fails with a message that has {@code text} in it, and returns
+   * the message.
+   */
   public String expectError(Map<String, ?> arguments, String text) {
     touched = true;
     try {
       driver.apply(JsonObject.valueOf(arguments));
     } catch (Failure e) {
       if (!e.getMessage().contains(text)) {
-        throw new AssertionError("The error should say \"" + text + "\", but was:\n" + e.getMessage(), e);
+        throw new AssertionError(
+            "The error should say \"" + text + "\", but was:\n" + e.getMessage(), e);
       }
       return e.getMessage();
     }
     throw new AssertionError("Applying " + type + " should fail with \"" + text + "\", but worked");
   }
 
-  /** Imports the object into an empty state, and checks that it equals the applied state apart from the named attributes. */
+  /**
+   * Imports the object into an empty state, and checks that it equals the applied state apart from
+   * the named attributes.
+   */
   public void expectImport(String id, String... unreadable) {
     Value applied = requireNonNull(state, "apply first");
     Value imported = succeed("import", () -> newDriver.get().load(id, lastConfig()));
     Schema schema = workplace.schema(type);
-    List<String> different = schema.attributes().stream()
-        .filter(attribute -> !List.of(unreadable).contains(attribute.name()) && !attribute.name().equals("timeouts") && WriteOnlyValues.triggeredBy(schema, attribute).isEmpty())
-        .filter(attribute -> !Meaning.same(attribute, applied.get(attribute.name()), imported.get(attribute.name())))
-        .map(attribute -> attribute.name() + (Sensitivity.holdsSecret(attribute) ? " differs" : " is " + imported.get(attribute.name()) + ", not " + applied.get(attribute.name()))).toList();
+    List<String> different =
+        schema.attributes().stream()
+            .filter(
+                attribute ->
+                    !List.of(unreadable).contains(attribute.name())
+                        && !attribute.name().equals("timeouts")
+                        && WriteOnlyValues.triggeredBy(schema, attribute).isEmpty())
+            .filter(
+                attribute ->
+                    !Meaning.same(
+                        attribute, applied.get(attribute.name()), imported.get(attribute.name())))
+            .map(
+                attribute ->
+                    attribute.name()
+                        + (Sensitivity.holdsSecret(attribute)
+                            ? " differs"
+                            : " is "
+                                + imported.get(attribute.name())
+                                + ", not "
+                                + applied.get(attribute.name())))
+            .toList();
     if (!different.isEmpty()) {
       throw new AssertionError("After importing " + id + ": " + String.join("; ", different));
     }
   }
 
-  /** Returns what the provider makes of state that an older release stored as this JSON. It runs in-process, whatever the target. */
+  /**
+   * Returns what the provider makes of state that an older release stored as this JSON. It runs
+   * in-process, whatever the target.
+   */
   public Value upgrade(long schemaVersion, String json) {
-    return succeed("upgrade", () -> {
-      try (Lifecycle lifecycle = workplace.start()) {
-        return lifecycle.upgrade(new StoredState(type, schemaVersion, json), new Call());
-      }
-    });
+    return succeed(
+        "upgrade",
+        () -> {
+          try (Lifecycle lifecycle = workplace.start()) {
+            return lifecycle.upgrade(new StoredState(type, schemaVersion, json), new Call());
+          }
+        });
   }
 
   /** Destroys the object, if there is one. */
   public void destroy() {
     if (touched) {
       touched = false;
-      succeed("destroy", () -> {
-        driver.destroy(config != null ? config : Value.object(Map.of()));
-        return None.NONE;
-      });
+      succeed(
+          "destroy",
+          () -> {
+            driver.destroy(config != null ? config : Value.object(Map.of()));
+            return None.NONE;
+          });
     }
   }
 

@@ -1,43 +1,45 @@
 package dev.loam.testing;
 
-import java.util.ArrayDeque;
+import dev.loam.engine.host.Commands;
+import dev.loam.engine.host.Invocation;
 import dev.loam.engine.lifecycle.Call;
-import java.util.concurrent.Callable;
 import dev.loam.engine.lifecycle.Cancellation;
 import dev.loam.engine.lifecycle.Category;
-import java.util.stream.Collectors;
-import dev.loam.engine.host.Commands;
-import java.util.Comparator;
-import java.util.concurrent.CompletableFuture;
-import dev.loam.engine.value.Configs;
-import java.util.Deque;
-import java.time.Duration;
 import dev.loam.engine.lifecycle.Failure;
-import java.io.File;
-import java.nio.file.Files;
-import java.util.HashMap;
-import java.time.Instant;
-import dev.loam.engine.host.Invocation;
-import dev.loam.engine.value.Json;
 import dev.loam.engine.lifecycle.Lifecycle;
+import dev.loam.engine.lifecycle.ProviderSource;
+import dev.loam.engine.lifecycle.Request;
+import dev.loam.engine.value.Configs;
+import dev.loam.engine.value.Json;
+import dev.loam.schema.Schema;
+import dev.loam.schema.Type;
+import dev.loam.schema.Value;
+import java.io.File;
+import java.io.PrintWriter;
+import java.io.StringWriter;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayDeque;
+import java.util.Comparator;
+import java.util.Deque;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.nio.file.Path;
-import java.io.PrintWriter;
-import dev.loam.engine.lifecycle.ProviderSource;
-import dev.loam.engine.lifecycle.Request;
-import dev.loam.schema.Schema;
-import java.util.stream.Stream;
-import java.io.StringWriter;
+import java.util.concurrent.Callable;
+import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
-import dev.loam.schema.Type;
 import java.util.function.UnaryOperator;
-import dev.loam.schema.Value;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
-/** What the drivers of one scenario share: the provider, scratch space, and whatever must be stopped at the end. */
+/**
+ * What the drivers of one scenario share: the provider, scratch space, and whatever must be stopped
+ * at the end.
+ */
 final class Workplace implements AutoCloseable {
-  
 
   final Value settings;
   private final Deque<Runnable> endings = new ArrayDeque<>();
@@ -97,39 +99,70 @@ final class Workplace implements AutoCloseable {
   Result loam(String... arguments) {
     StringWriter out = new StringWriter();
     StringWriter err = new StringWriter();
-    return new Result(Commands.run(invocation(out, err, new Cancellation()), arguments), out.toString(), err.toString());
+    return new Result(
+        Commands.run(invocation(out, err, new Cancellation()), arguments),
+        out.toString(),
+        err.toString());
   }
 
   /** Returns a running command, which is started unless it has been. */
   Background keepRunning(String... arguments) {
-    return commands.computeIfAbsent(String.join(" ", arguments), any -> {
-      StringWriter output = new StringWriter();
-      Cancellation stop = new Cancellation();
-      return new Background(output, stop, CompletableFuture.supplyAsync(() -> Commands.run(invocation(output, output, stop), arguments), task -> new Thread(task, "loam-test-host").start()));
-    });
+    return commands.computeIfAbsent(
+        String.join(" ", arguments),
+        any -> {
+          StringWriter output = new StringWriter();
+          Cancellation stop = new Cancellation();
+          return new Background(
+              output,
+              stop,
+              CompletableFuture.supplyAsync(
+                  () -> Commands.run(invocation(output, output, stop), arguments),
+                  task -> new Thread(task, "loam-test-host").start()));
+        });
   }
 
   private Invocation invocation(StringWriter out, StringWriter err, Cancellation stop) {
-    return new Invocation("loam", () -> List.of(provider), System.getenv(), new PrintWriter(out, true), new PrintWriter(err, true), stop);
+    return new Invocation(
+        "loam",
+        () -> List.of(provider),
+        System.getenv(),
+        new PrintWriter(out, true),
+        new PrintWriter(err, true),
+        stop);
   }
 
   static Result program(Path directory, Map<String, String> environment, List<String> command) {
-    return io(() -> {
-      ProcessBuilder builder = new ProcessBuilder(command).directory(directory.toFile()).redirectOutput(directory.resolve("out").toFile()).redirectError(directory.resolve("err").toFile());
-      builder.environment().putAll(environment);
-      Process process = builder.start();
-      process.getOutputStream().close();
-      return new Result(process.waitFor(), Files.readString(directory.resolve("out")), Files.readString(directory.resolve("err")));
-    });
+    return io(
+        () -> {
+          ProcessBuilder builder =
+              new ProcessBuilder(command)
+                  .directory(directory.toFile())
+                  .redirectOutput(directory.resolve("out").toFile())
+                  .redirectError(directory.resolve("err").toFile());
+          builder.environment().putAll(environment);
+          Process process = builder.start();
+          process.getOutputStream().close();
+          return new Result(
+              process.waitFor(),
+              Files.readString(directory.resolve("out")),
+              Files.readString(directory.resolve("err")));
+        });
   }
 
   Path newDirectory() {
     Path directory = io(() -> Files.createTempDirectory("loam-test-"));
-    atEnd(() -> io(() -> {
-      try (Stream<Path> files = Files.walk(directory)) {
-        return files.sorted(Comparator.reverseOrder()).map(Path::toFile).filter(File::delete).count();
-      }
-    }));
+    atEnd(
+        () ->
+            io(
+                () -> {
+                  try (Stream<Path> files = Files.walk(directory)) {
+                    return files
+                        .sorted(Comparator.reverseOrder())
+                        .map(Path::toFile)
+                        .filter(File::delete)
+                        .count();
+                  }
+                }));
     return directory;
   }
 
@@ -137,27 +170,41 @@ final class Workplace implements AutoCloseable {
     return io(() -> Files.writeString(file, content.toString()));
   }
 
-  /** Returns a value with each string and key rewritten, so that a host takes none of it for a reference. */
+  /**
+   * Returns a value with each string and key rewritten, so that a host takes none of it for a
+   * reference.
+   */
   static Value escaped(Value value, UnaryOperator<String> text, UnaryOperator<String> key) {
     if (value.hasEntries()) {
-      return Value.object(value.entries().entrySet().stream().collect(Collectors.toMap(entry -> key.apply(entry.getKey()), entry -> escaped(entry.getValue(), text, key))));
+      return Value.object(
+          value.entries().entrySet().stream()
+              .collect(
+                  Collectors.toMap(
+                      entry -> key.apply(entry.getKey()),
+                      entry -> escaped(entry.getValue(), text, key))));
     }
     if (value.hasElements()) {
-      return Value.tuple(value.elements().stream().map(element -> escaped(element, text, key)).toList());
+      return Value.tuple(
+          value.elements().stream().map(element -> escaped(element, text, key)).toList());
     }
-    return value.isPresent() && value.kind() == Type.Kind.STRING ? Value.of(text.apply(value.asString())) : value;
+    return value.isPresent() && value.kind() == Type.Kind.STRING
+        ? Value.of(text.apply(value.asString()))
+        : value;
   }
 
   static <T> T await(String what, Supplier<Optional<T>> check) {
-    return io(() -> {
-      for (Instant end = Instant.now().plus(Duration.ofMinutes(5)); Instant.now().isBefore(end); Thread.sleep(20)) {
-        Optional<T> result = check.get();
-        if (result.isPresent()) {
-          return result.get();
-        }
-      }
-      throw new AssertionError("Gave up waiting for " + what);
-    });
+    return io(
+        () -> {
+          for (Instant end = Instant.now().plus(Duration.ofMinutes(5));
+              Instant.now().isBefore(end);
+              Thread.sleep(20)) {
+            Optional<T> result = check.get();
+            if (result.isPresent()) {
+              return result.get();
+            }
+          }
+          throw new AssertionError("Gave up waiting for " + what);
+        });
   }
 
   static <T> T io(Callable<T> work) {

@@ -20,10 +20,14 @@ public final class Handshake {
   /** Returns the line that a protocol 6 plugin prints first, given its certificate or no bytes. */
   public static String line(InetSocketAddress address, byte[] certificate) {
     return "1|6|tcp|"
-        + address.getAddress().getHostAddress()
-        + ":"
-        + address.getPort()
+        + text(address)
         + "|grpc|"
         + Base64.getEncoder().withoutPadding().encodeToString(certificate);
+  }
+
+  /** Returns an address as Go writes it. */
+  public static String text(InetSocketAddress address) {
+    String host = address.getAddress().getHostAddress();
+    return (host.contains(":") ? "[" + host + "]" : host) + ":" + address.getPort();
   }
 }

@@ -65,11 +65,11 @@ final class Caches implements AutoCloseable {
           (before, after) -> {
             ObjectMeta secret = after.or(() -> before).orElseThrow().getMetadata();
             String name = Key.secret(secret.getNamespace(), secret.getName());
-users(name).forEach(this::wakeWithUsers);
-// Not on a change, which would loop for a result that is new at every read.
-if (after.isEmpty()) {
-  users(Managed.connection(name)).forEach(changed);
-}
+            users(name).forEach(this::wakeWithUsers);
+            // Not on a change, which would loop for a result that is new at every read.
+            if (after.isEmpty()) {
+              users(Managed.connection(name)).forEach(changed);
+            }
           });
     }
   }

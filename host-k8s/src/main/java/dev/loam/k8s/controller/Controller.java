@@ -84,8 +84,21 @@ public final class Controller {
   }
 
   boolean usersHaveSettled(Key key) {
-    return users(key).stream().allMatch(user -> Optional.ofNullable(memories.get(user)).map(memory -> memory.phase.equals("ok"))
-    .orElseGet(() -> caches.cached(user).filter(object -> !scope.covers(object) && StatusDraft.holds(Managed.section(object, "status"), "Synced")).isPresent()));
+    return users(key).stream()
+        .allMatch(
+            user ->
+                Optional.ofNullable(memories.get(user))
+                    .map(memory -> memory.phase.equals("ok"))
+                    .orElseGet(
+                        () ->
+                            caches
+                                .cached(user)
+                                .filter(
+                                    object ->
+                                        !scope.covers(object)
+                                            && StatusDraft.holds(
+                                                Managed.section(object, "status"), "Synced"))
+                                .isPresent()));
   }
 
   void soon(Key key) {
@@ -142,7 +155,7 @@ public final class Controller {
       } else {
         LOG.error("Loam itself failed on {}", key, e);
       }
-      scheduler.change(key, lane(key), RETRIES.after(++memory.failures));
+      scheduler.change(key, lane(key), RETRIES.after(memory.failures.incrementAndGet()));
     }
     if (key.kind().isResource()) {
       monitor.pass(key.kind().type(), memory.phase, Duration.ofNanos(System.nanoTime() - began));
@@ -173,15 +186,13 @@ public final class Controller {
     List<Scheduler.Limit> limits =
         new ArrayList<>(List.of(new Scheduler.Limit("controller", tuning.parallelism())));
     if (key.kind().isResource()) {
-// Passes that hang on one config's endpoint, or queue for its rate limit, must leave room for others.
-int share = (int) Math.min(Math.ceil(tuning.rate()), Math.ceil(tuning.parallelism() * 0.75));
+      // Passes that hang on one config's endpoint, or queue for its rate limit, must leave room for
+      // others.
+      int share = (int) Math.min(Math.ceil(tuning.rate()), Math.ceil(tuning.parallelism() * 0.75));
       caches
           .cached(key)
           .map(object -> new Managed(key.kind(), object).providerConfig())
-          .ifPresent(
-              config ->
-                  limits.add(
-                      new Scheduler.Limit(config.toString(), share)));
+          .ifPresent(config -> limits.add(new Scheduler.Limit(config.toString(), share)));
     }
     return new Scheduler.Lane(limits, "");
   }

@@ -1,13 +1,18 @@
 package dev.loam.k8s.controller;
 
+import dev.loam.engine.value.Json;
+import dev.loam.engine.value.JsonObject;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientException;
+import io.fabric8.kubernetes.client.dsl.base.PatchContext;
+import io.fabric8.kubernetes.client.dsl.base.PatchType;
 import io.fabric8.kubernetes.client.extended.leaderelection.LeaderCallbacks;
 import io.fabric8.kubernetes.client.extended.leaderelection.LeaderElectionConfig;
 import io.fabric8.kubernetes.client.extended.leaderelection.LeaderElectionConfigBuilder;
-import io.fabric8.kubernetes.client.extended.leaderelection.LeaderElector;
 import io.fabric8.kubernetes.client.extended.leaderelection.resourcelock.LeaseLock;
 import java.time.Duration;
+import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
@@ -20,15 +25,20 @@ import org.slf4j.LoggerFactory;
 final class Leadership implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(Leadership.class);
 
+  private static final String HOLDER = "/spec/holderIdentity";
+
   private final KubernetesClient client;
+  private final Scope scope;
+  private final String self;
   private final LeaderElectionConfig config;
   private volatile boolean leading;
   private boolean closed;
-  private @Nullable LeaderElector elector;
   private @Nullable CompletableFuture<?> term;
 
   Leadership(KubernetesClient client, Scope scope, Duration lease, String self, Runnable elected) {
     this.client = client;
+    this.scope = scope;
+    this.self = self;
     config =
         new LeaderElectionConfigBuilder()
             .withName(scope.lease())
@@ -53,8 +63,7 @@ final class Leadership implements AutoCloseable {
 
   synchronized void stand() {
     if (!closed) {
-      elector = client.leaderElector().withConfig(config).build();
-      term = elector.start();
+      term = client.leaderElector().withConfig(config).build().start();
       var unused =
           term.whenCompleteAsync(
               (result, thrown) -> {
@@ -74,12 +83,21 @@ final class Leadership implements AutoCloseable {
   @Override
   public synchronized void close() {
     closed = true;
-    if (term != null && elector != null) {
+    if (term != null) {
       term.cancel(true);
       try {
-        elector.release();
+        // A patch that tests the holder, since the elector's own release loses to a last renewal.
+        List<Map<String, String>> release =
+            List.of(
+                Map.of("op", "test", "path", HOLDER, "value", self),
+                Map.of("op", "replace", "path", HOLDER, "value", ""));
+        client
+            .leases()
+            .inNamespace(scope.home())
+            .withName(scope.lease())
+            .patch(PatchContext.of(PatchType.JSON), Json.print(JsonObject.valueOf(release)));
       } catch (KubernetesClientException e) {
-        LOG.warn("Cannot give up the Lease: {}", Cluster.describe(e));
+        LOG.debug("Did not give up the Lease: {}", Cluster.describe(e));
       }
     }
   }

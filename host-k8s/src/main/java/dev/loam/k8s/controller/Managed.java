@@ -135,15 +135,18 @@ final class Managed {
   }
 
   /** Returns the name under which it hears that its connection Secret has gone. */
-static String connection(String secret) {
-  return "connection " + secret;
-}
+  static String connection(String secret) {
+    return "connection " + secret;
+  }
 
-/** Returns the name of each thing whose change this object must hear of. */
+  /** Returns the name of each thing whose change this object must hear of. */
   List<String> uses() {
     List<String> used = new ArrayList<>(secretsIn(spec, key.namespace()));
     used.add(providerConfig().toString());
-used.add(connection(Key.secret(key.namespace(), text(spec.get("writeConnectionSecretToRef").get("name"), ""))));
+    used.add(
+        connection(
+            Key.secret(
+                key.namespace(), text(spec.get("writeConnectionSecretToRef").get("name"), ""))));
     references()
         .forEach(
             reference ->

@@ -1,13 +1,10 @@
 package dev.loam.k8s.controller;
 
-import dev.loam.engine.value.Names;
-
 import static java.util.stream.Collectors.joining;
 
 import dev.loam.engine.lifecycle.Call;
 import dev.loam.engine.lifecycle.Failure;
 import dev.loam.engine.lifecycle.Instance;
-import dev.loam.engine.lifecycle.ResourceType;
 import dev.loam.engine.reconcile.Change;
 import dev.loam.engine.reconcile.ConfiguredProvider;
 import dev.loam.engine.reconcile.Held;
@@ -16,22 +13,18 @@ import dev.loam.engine.reconcile.Reconciler;
 import dev.loam.engine.reconcile.ResourceRecord;
 import dev.loam.engine.reconcile.StoredObject;
 import dev.loam.engine.reconcile.Surroundings;
-import dev.loam.engine.value.Elements;
-import dev.loam.engine.value.Json;
 import dev.loam.engine.value.JsonObject;
+import dev.loam.engine.value.Names;
 import dev.loam.k8s.kind.Fields;
 import dev.loam.schema.Type;
 import dev.loam.schema.Value;
 import java.time.Duration;
-import java.time.Instant;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
-import java.util.concurrent.ThreadLocalRandom;
-import java.util.function.Function;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -41,7 +34,6 @@ import org.slf4j.LoggerFactory;
  */
 final class ObjectPass implements Surroundings {
   private static final Logger LOG = LoggerFactory.getLogger(ObjectPass.class);
-
 
   private final Controller controller;
   private final Cluster cluster;
@@ -81,7 +73,7 @@ final class ObjectPass implements Surroundings {
                 key.kind(), cluster.setFinalizer(key, managed.object, Managed.FINALIZER, true));
         reconcile();
       }
-      memory.failures = 0;
+      memory.failures.set(0);
     } catch (Held held) {
       held.token().ifPresent(token -> status.pending(proposed, token));
       boolean waiting = held.reason() == Held.Reason.WAITING;
@@ -98,7 +90,9 @@ final class ObjectPass implements Surroundings {
                       + "To leave the external object behind, take Delete out of"
                       + " spec.managementPolicies."
                   : ""));
-      again = Optional.of(Controller.RETRIES.after(++memory.failures, failure.retryAfter()));
+      again =
+          Optional.of(
+              Controller.RETRIES.after(memory.failures.incrementAndGet(), failure.retryAfter()));
     }
     annotate();
     status.write(cluster, managed);
@@ -155,33 +149,41 @@ final class ObjectPass implements Surroundings {
    */
   private void retire(Reconciler reconciler, boolean justReplaced) {
     if (justReplaced) {
-  controller.soon(key);
-} else if (managed.may("Delete") && !managed.policy().protect() && controller.isLeading() && controller.usersHaveSettled(key)) {
-  reconciler.retire();
-  controller.soon(key);
-}
+      controller.soon(key);
+    } else if (managed.may("Delete")
+        && !managed.policy().protect()
+        && controller.isLeading()
+        && controller.usersHaveSettled(key)) {
+      reconciler.retire();
+      controller.soon(key);
+    }
   }
 
-private ConfiguredProvider acquire() {
-  ConfiguredProvider provider = controller.configs.acquire(managed, call);
-  try {
-    ownership = Optional.of(new Ownership(managed, provider, state));
-    return provider;
-  } catch (RuntimeException e) {
-    provider.close();
-    throw e;
+  private ConfiguredProvider acquire() {
+    ConfiguredProvider provider = controller.configs.acquire(managed, call);
+    try {
+      ownership = Optional.of(new Ownership(managed, provider, state));
+      return provider;
+    } catch (RuntimeException e) {
+      provider.close();
+      throw e;
+    }
   }
-}
 
-/** Adopts what the external name names, once: after a replacement it names the old object. */
-private void adopt(Reconciler reconciler) {
-  managed.annotation(Managed.EXTERNAL_NAME).filter(state::takeUp).filter(name -> state.load().flatMap(ResourceRecord::current).isEmpty()).ifPresent(name -> {
-    Instance found = reconciler.lookUp(name);
-    ownership.orElseThrow().check(found.state());
-    reconciler.adopt(found, managed.policy());
-    cluster.event(managed.object, false, "AdoptedExternalResource", "Adopted " + name);
-  });
-}
+  /** Adopts what the external name names, once: after a replacement it names the old object. */
+  private void adopt(Reconciler reconciler) {
+    managed
+        .annotation(Managed.EXTERNAL_NAME)
+        .filter(state::takeUp)
+        .filter(name -> state.load().flatMap(ResourceRecord::current).isEmpty())
+        .ifPresent(
+            name -> {
+              Instance found = reconciler.lookUp(name);
+              ownership.orElseThrow().check(found.state());
+              reconciler.adopt(found, managed.policy());
+              cluster.event(managed.object, false, "AdoptedExternalResource", "Adopted " + name);
+            });
+  }
 
   private void checkStateIsThere() {
     if (managed.hadState() && state.load().isEmpty()) {
@@ -290,10 +292,16 @@ private void adopt(Reconciler reconciler) {
                   ? "Set spec.replacementPolicy to DeleteFirst or CreateFirst to allow that."
                   : "managementPolicies do not include Delete."));
     }
-    if (change.action() == Change.Action.REPLACE && change.replacedBy().isEmpty() && state.anotherMayBeAtWork() && !isApproved(change.token())) {
-  throw Held.untilApproved(Held.Reason.NEEDS_APPROVAL, "It is half made, and the controller that began it may only be slow.", change.token());
-}
-if (StateSecret.compress(change.after().toString()).length > StateSecret.LARGEST_CHANGE) {
+    if (change.action() == Change.Action.REPLACE
+        && change.replacedBy().isEmpty()
+        && state.anotherMayBeAtWork()
+        && !isApproved(change.token())) {
+      throw Held.untilApproved(
+          Held.Reason.NEEDS_APPROVAL,
+          "It is half made, and the controller that began it may only be slow.",
+          change.token());
+    }
+    if (StateSecret.compress(change.after().toString()).length > StateSecret.LARGEST_CHANGE) {
       throw Failure.of(
           "Too large",
           "Its arguments are over "
@@ -302,7 +310,7 @@ if (StateSecret.compress(change.after().toString()).length > StateSecret.LARGEST
               + " changed.");
     }
     ConnectionSecret.existing(cluster, managed);
-ownership.orElseThrow().check(change.after());
+    ownership.orElseThrow().check(change.after());
     if (managed.spec.get("approvalPolicy").equals(Value.of("Manual"))
         && !isApproved(change.token())) {
       throw Held.untilApproved(
@@ -410,6 +418,7 @@ ownership.orElseThrow().check(change.after());
   }
 
   @Override
-  public boolean mayStillBeSent(ResourceRecord.Intent intent) { return state.anotherMayBeAtWork();
+  public boolean mayStillBeSent(ResourceRecord.Intent intent) {
+    return state.anotherMayBeAtWork();
   }
 }

@@ -1,8 +1,5 @@
 package dev.loam.k8s.controller;
 
-import dev.loam.schema.Attribute;
-import dev.loam.k8s.kind.Kind;
-
 import static java.util.stream.Collectors.joining;
 
 import dev.loam.engine.lifecycle.Call;
@@ -11,6 +8,8 @@ import dev.loam.engine.lifecycle.Throttle;
 import dev.loam.engine.reconcile.ConfiguredProvider;
 import dev.loam.engine.reconcile.ProviderPool;
 import dev.loam.k8s.kind.Fields;
+import dev.loam.k8s.kind.Kind;
+import dev.loam.schema.Attribute;
 import dev.loam.schema.Schema;
 import dev.loam.schema.Type;
 import dev.loam.schema.Value;
@@ -58,13 +57,16 @@ final class ProviderConfigs implements AutoCloseable {
     }
     Value spec =
         config.map(found -> Managed.section(found, "spec")).orElse(Value.nullOf(Type.DYNAMIC));
-checkAllowed(key, spec, user);
-    if (key.kind().isNamespaced() && schema.attributes().stream().noneMatch(Attribute::isRequired)) {
-  // Such a provider works with the controller's own powers, whatever a tenant's config says.
-  Key operators = new Key(key.kind().config(Kind.CLUSTER_CONFIG), "", "default");
-  cluster.get(operators).ifPresent(found -> checkAllowed(operators, Managed.section(found, "spec"), user));
-}
-if (config.isPresent() && !config.get().isMarkedForDeletion()) {
+    checkAllowed(key, spec, user);
+    if (key.kind().isNamespaced()
+        && schema.attributes().stream().noneMatch(Attribute::isRequired)) {
+      // Such a provider works with the controller's own powers, whatever a tenant's config says.
+      Key operators = new Key(key.kind().config(Kind.CLUSTER_CONFIG), "", "default");
+      cluster
+          .get(operators)
+          .ifPresent(found -> checkAllowed(operators, Managed.section(found, "spec"), user));
+    }
+    if (config.isPresent() && !config.get().isMarkedForDeletion()) {
       cluster.setFinalizer(key, config.get(), finalizer, true);
     }
     call.throttledBy(throttles.computeIfAbsent(key, any -> new Throttle(tuning.rate())));
@@ -84,13 +86,20 @@ if (config.isPresent() && !config.get().isMarkedForDeletion()) {
   }
 
   private static void checkAllowed(Key config, Value spec, Managed user) {
-  Value allowed = spec.get("allowedNamespaces");
-  if (allowed.isPresent() && !allowed.elements().contains(Value.of(user.key.namespace()))) {
-    throw Failure.of("Not allowed", config.kind().name() + " " + config.name() + " does not list namespace " + user.key.namespace() + " in its allowedNamespaces.");
+    Value allowed = spec.get("allowedNamespaces");
+    if (allowed.isPresent() && !allowed.elements().contains(Value.of(user.key.namespace()))) {
+      throw Failure.of(
+          "Not allowed",
+          config.kind().name()
+              + " "
+              + config.name()
+              + " does not list namespace "
+              + user.key.namespace()
+              + " in its allowedNamespaces.");
+    }
   }
-}
 
-/** Lets a config that is being deleted go, once nothing uses it. */
+  /** Lets a config that is being deleted go, once nothing uses it. */
   void review(Key key, boolean inUse) {
     Optional<GenericKubernetesResource> config = cluster.get(key);
     if (!inUse && config.map(HasMetadata::isMarkedForDeletion).orElse(true)) {

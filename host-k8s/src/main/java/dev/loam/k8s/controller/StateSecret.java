@@ -1,15 +1,11 @@
 package dev.loam.k8s.controller;
 
-import dev.loam.engine.reconcile.Held;
-import java.time.Instant;
-import java.util.function.Predicate;
-import java.util.concurrent.ThreadLocalRandom;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.loam.engine.lifecycle.Backoff;
 import dev.loam.engine.lifecycle.Diagnostic;
 import dev.loam.engine.lifecycle.Failure;
+import dev.loam.engine.reconcile.Held;
 import dev.loam.engine.reconcile.RecordJson;
 import dev.loam.engine.reconcile.RecordSlot;
 import dev.loam.engine.reconcile.ResourceRecord;
@@ -26,6 +22,7 @@ import java.io.InputStream;
 import java.io.OutputStream;
 import java.io.UncheckedIOException;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.Base64;
 import java.util.HashMap;
 import java.util.List;
@@ -36,8 +33,10 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.Executor;
 import java.util.concurrent.Executors;
+import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.zip.GZIPInputStream;
 import java.util.zip.GZIPOutputStream;
 import org.slf4j.Logger;
@@ -59,12 +58,15 @@ final class StateSecret implements RecordSlot {
   private static final String WRITER_ANNOTATION = "loam.dev/written-by";
   private static final String CREATOR_ANNOTATION = "loam.dev/claimed-by";
   private static final String CLAIM_TIME_ANNOTATION = "loam.dev/claimed-at";
-private static final String ADOPTED_ANNOTATION = "loam.dev/adopted";
+  private static final String ADOPTED_ANNOTATION = "loam.dev/adopted";
 
-/** How long another controller's change is taken to be possibly still running: an operation's default timeout. */
-private static final Duration TAKEOVER_WAIT = Duration.ofMinutes(20);
+  /**
+   * How long another controller's change is taken to be possibly still running: an operation's
+   * default timeout.
+   */
+  private static final Duration TAKEOVER_WAIT = Duration.ofMinutes(20);
 
-private static final String CONFIG_LABEL = "loam.dev/provider-config";
+  private static final String CONFIG_LABEL = "loam.dev/provider-config";
   private static final String OWNS_LABEL = "loam.dev/owns";
   private static final Backoff PAUSES = new Backoff(Duration.ofMillis(200), Duration.ofSeconds(3));
   private static final Executor ELSEWHERE =
@@ -82,8 +84,8 @@ private static final String CONFIG_LABEL = "loam.dev/provider-config";
   private Optional<Secret> secret;
   private Function<ResourceRecord, Optional<String>> owned = record -> Optional.empty();
   private final Map<String, String> notes = new HashMap<>();
-private boolean claimed;
-private boolean lost;
+  private boolean claimed;
+  private boolean lost;
 
   StateSecret(Cluster cluster, String home, Key key, String self) {
     this.cluster = cluster;
@@ -160,49 +162,71 @@ private boolean lost;
         .isPresent();
   }
 
-/** Returns whether the record says that it owns anything. */
-boolean ownsAnything() {
-  return secret.filter(stored -> stored.getMetadata().getLabels().containsKey(OWNS_LABEL)).isPresent();
-}
+  /** Returns whether the record says that it owns anything. */
+  boolean ownsAnything() {
+    return secret
+        .filter(stored -> stored.getMetadata().getLabels().containsKey(OWNS_LABEL))
+        .isPresent();
+  }
 
-/** Returns the namespace of another object that owns an external object. */
-Optional<String> otherOwner(String identity) {
-  return cluster.client.secrets().inNamespace(home).withLabel(OWNS_LABEL, identity).list().getItems().stream().map(Secret::getMetadata)
-      .filter(other -> !other.getName().equals(name())).findFirst().map(other -> other.getAnnotations().getOrDefault(OBJECT_ANNOTATION, "//").split("/", -1)[1]);
-}
+  /** Returns the namespace of another object that owns an external object. */
+  Optional<String> otherOwner(String identity) {
+    return cluster
+        .client
+        .secrets()
+        .inNamespace(home)
+        .withLabel(OWNS_LABEL, identity)
+        .list()
+        .getItems()
+        .stream()
+        .map(Secret::getMetadata)
+        .filter(other -> !other.getName().equals(name()))
+        .findFirst()
+        .map(
+            other ->
+                other.getAnnotations().getOrDefault(OBJECT_ANNOTATION, "//").split("/", -1)[1]);
+  }
 
-/** Returns whether the last change was begun by another controller, recently enough to be running still. */
-boolean anotherMayBeAtWork() {
-  return annotation(CREATOR_ANNOTATION).filter(creator -> !creator.equals(self)).isPresent() && annotation(CLAIM_TIME_ANNOTATION).filter(at -> Instant.now().isBefore(Instant.parse(at).plus(TAKEOVER_WAIT))).isPresent();
-}
+  /**
+   * Returns whether the last change was begun by another controller, recently enough to be running
+   * still.
+   */
+  boolean anotherMayBeAtWork() {
+    return annotation(CREATOR_ANNOTATION).filter(creator -> !creator.equals(self)).isPresent()
+        && annotation(CLAIM_TIME_ANNOTATION)
+            .filter(at -> Instant.now().isBefore(Instant.parse(at).plus(TAKEOVER_WAIT)))
+            .isPresent();
+  }
 
-/** Returns whether an external name has yet to be acted on. The next claim says that it has. */
-boolean takeUp(String externalName) {
-  notes.put(ADOPTED_ANNOTATION, externalName);
-  return !annotation(ADOPTED_ANNOTATION).equals(Optional.of(externalName));
-}
+  /** Returns whether an external name has yet to be acted on. The next claim says that it has. */
+  boolean takeUp(String externalName) {
+    notes.put(ADOPTED_ANNOTATION, externalName);
+    return !annotation(ADOPTED_ANNOTATION).equals(Optional.of(externalName));
+  }
 
-private Optional<String> annotation(String name) {
-  return secret.map(stored -> stored.getMetadata().getAnnotations().get(name));
-}
+  private Optional<String> annotation(String name) {
+    return secret.map(stored -> stored.getMetadata().getAnnotations().get(name));
+  }
 
   @Override
   public void claim(ResourceRecord record, String event) {
     uninterruptibly(
         () -> {
           Optional<ResourceRecord> before = load();
-Optional<String> gained = owned.apply(record).filter(identity -> !owns(identity));
-if (!swap(record, true, Map.of())) {
-  throw overtaken();
-}
-// Two may have checked at once. Each has now written, so at least one sees the other.
-if (gained.filter(identity -> otherOwner(identity).isPresent()).isPresent()) {
-  owned = any -> Optional.empty();
-  notes.put(ADOPTED_ANNOTATION, "");
-  swap(before.orElseGet(() -> record.withCurrent(Optional.empty())), true, Map.of());
-  throw Held.waiting("Another object is claiming the same external object.", Duration.ofMillis(ThreadLocalRandom.current().nextInt(500, 3000)));
-}
-claimed = true;
+          Optional<String> gained = owned.apply(record).filter(identity -> !owns(identity));
+          if (!swap(record, true, Map.of())) {
+            throw overtaken();
+          }
+          // Two may have checked at once. Each has now written, so at least one sees the other.
+          if (gained.filter(identity -> otherOwner(identity).isPresent()).isPresent()) {
+            owned = any -> Optional.empty();
+            notes.put(ADOPTED_ANNOTATION, "");
+            swap(before.orElseGet(() -> record.withCurrent(Optional.empty())), true, Map.of());
+            throw Held.waiting(
+                "Another object is claiming the same external object.",
+                Duration.ofMillis(ThreadLocalRandom.current().nextInt(500, 3000)));
+          }
+          claimed = true;
         });
   }
 
@@ -246,9 +270,14 @@ claimed = true;
         record -> List.of(record.current(), record.intent(), record.deposed());
     boolean created =
         base.flatMap(ResourceRecord::intent).isPresent() && ours.current().isPresent();
-    Predicate<Optional<ResourceRecord>> halfMade = record -> record.flatMap(ResourceRecord::current).filter(StoredObject::tainted).isPresent();
-boolean stillOurCheckpoint = halfMade.test(base) && halfMade.test(theirs) && annotation(CREATOR_ANNOTATION).equals(Optional.of(self));
-if (stillOurCheckpoint || theirs.map(objects).equals(base.map(objects))
+    Predicate<Optional<ResourceRecord>> halfMade =
+        record -> record.flatMap(ResourceRecord::current).filter(StoredObject::tainted).isPresent();
+    boolean stillOurCheckpoint =
+        halfMade.test(base)
+            && halfMade.test(theirs)
+            && annotation(CREATOR_ANNOTATION).equals(Optional.of(self));
+    if (stillOurCheckpoint
+        || theirs.map(objects).equals(base.map(objects))
         || (created && theirs.filter(ResourceRecord::holdsAnything).isEmpty())) {
       return false;
     }
@@ -276,9 +305,9 @@ if (stillOurCheckpoint || theirs.map(objects).equals(base.map(objects))
 
   /** Returns whether the record was written. If it was not, this now has the other's version. */
   private boolean swap(ResourceRecord record, boolean claiming, Map<String, String> extra) {
-if (lost) {
-  throw overtaken();
-}
+    if (lost) {
+      throw overtaken();
+    }
     SecretBuilder next =
         secret
             .map(SecretBuilder::new)
@@ -295,8 +324,9 @@ if (lost) {
         new HashMap<>(Map.of(OBJECT_ANNOTATION, key.toString(), WRITER_ANNOTATION, write));
     if (claiming) {
       annotations.putAll(notes);
-annotations.putAll(Map.of(CREATOR_ANNOTATION, self, CLAIM_TIME_ANNOTATION, Instant.now().toString()));
-}
+      annotations.putAll(
+          Map.of(CREATOR_ANNOTATION, self, CLAIM_TIME_ANNOTATION, Instant.now().toString()));
+    }
     Map<String, String> labels =
         new HashMap<>(Map.of(CONFIG_LABEL, Key.digest(record.origin().provider())));
     owned.apply(record).ifPresent(identity -> labels.put(OWNS_LABEL, identity));
@@ -343,9 +373,12 @@ annotations.putAll(Map.of(CREATOR_ANNOTATION, self, CLAIM_TIME_ANNOTATION, Insta
     secret = Optional.empty();
   }
 
-  /** From here on this pass writes nothing: it now holds the other's version, so a swap would wrongly succeed. */
-private Failure overtaken() {
-lost = true;
+  /**
+   * From here on this pass writes nothing: it now holds the other's version, so a swap would
+   * wrongly succeed.
+   */
+  private Failure overtaken() {
+    lost = true;
     return new Failure(
         List.of(
             Diagnostic.error(

@@ -43,10 +43,10 @@ final class StatusDraft {
   }
 
   static boolean isReady(Value status) {
-  return holds(status, "Ready");
-}
+    return holds(status, "Ready");
+  }
 
-static boolean holds(Value status, String type) {
+  static boolean holds(Value status, String type) {
     return Managed.list(status.get("conditions")).stream()
         .anyMatch(
             condition ->

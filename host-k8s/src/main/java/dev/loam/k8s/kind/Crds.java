@@ -1,10 +1,9 @@
 package dev.loam.k8s.kind;
 
-import dev.loam.engine.value.Names;
-
-import static dev.loam.k8s.kind.OpenApi.of;
+import static dev.loam.k8s.kind.OpenApi.schemaOf;
 
 import dev.loam.engine.value.JsonObject;
+import dev.loam.engine.value.Names;
 import dev.loam.schema.Attribute;
 import dev.loam.schema.Schema;
 import dev.loam.schema.Type;
@@ -60,11 +59,11 @@ public final class Crds {
         new TreeMap<>(
             Map.of(
                 "apiVersion",
-                of("string", ""),
+                schemaOf("string", ""),
                 "kind",
-                of("string", ""),
+                schemaOf("string", ""),
                 "metadata",
-                of("object", "")));
+                schemaOf("object", "")));
     JsonObject version =
         new JsonObject().put("name", Kind.VERSION).put("served", true).put("storage", true);
     if (kind.isResource()) {
@@ -84,7 +83,7 @@ public final class Crds {
         "schema",
         Map.of(
             "openAPIV3Schema",
-            of(
+            schemaOf(
                 "object",
                 description,
                 "properties",
@@ -125,7 +124,7 @@ public final class Crds {
 
   private static Map<String, Object> spec(Schema schema) {
     Map<String, Object> from =
-        of(
+        schemaOf(
             "object",
             "Another object in this namespace, which must be Ready.",
             "required",
@@ -133,15 +132,15 @@ public final class Crds {
             "properties",
             Map.of(
                 "apiVersion",
-                of("string", "Its API version, if it belongs to another provider."),
+                schemaOf("string", "Its API version, if it belongs to another provider."),
                 "kind",
-                of("string", "Its kind."),
+                schemaOf("string", "Its kind."),
                 "name",
-                of("string", "Its name."),
+                schemaOf("string", "Its name."),
                 "field",
-                of("string", "A path under its status.atProvider, such as id.")));
+                schemaOf("string", "A path under its status.atProvider, such as id.")));
     Map<String, Object> reference =
-        of(
+        schemaOf(
             "object",
             "",
             "required",
@@ -149,7 +148,7 @@ public final class Crds {
             "properties",
             Map.of(
                 "to",
-                of(
+                schemaOf(
                     "string",
                     "A path under forProvider, such as rules[0].target.",
                     "maxLength",
@@ -165,7 +164,7 @@ public final class Crds {
         OpenApi.ARGUMENTS.object(schema, "Arguments that count only when the object is created."));
     properties.put(
         "references",
-        of(
+        schemaOf(
             "array",
             "Arguments that are taken from other objects.",
             "items",
@@ -175,7 +174,7 @@ public final class Crds {
     properties.put("exact", exact("forProvider"));
     properties.put(
         "providerConfigRef",
-        of(
+        schemaOf(
             "object",
             "The provider's settings. The default is the ClusterProviderConfig named default.",
             "required",
@@ -183,23 +182,23 @@ public final class Crds {
             "properties",
             Map.of(
                 "kind",
-                of(
+                schemaOf(
                     "string",
                     "The default is ClusterProviderConfig.",
                     "enum",
                     List.of(Kind.CONFIG, Kind.CLUSTER_CONFIG)),
                 "name",
-                of("string", "Its name."))));
+                schemaOf("string", "Its name."))));
     properties.put(
         "managementPolicies",
-        of(
+        schemaOf(
             "array",
             "What the controller may do. The default is everything; without Delete the external"
                 + " object is orphaned.",
             "maxItems",
             6,
             "items",
-            of(
+            schemaOf(
                 "string",
                 "",
                 "maxLength",
@@ -208,30 +207,30 @@ public final class Crds {
                 List.of("*", "Observe", "Create", "Update", "Delete", "LateInitialize"))));
     properties.put(
         "replacementPolicy",
-        of(
+        schemaOf(
             "string",
             "What to do when a change needs a new external object. The default is Never.",
             "enum",
             List.of("Never", "DeleteFirst", "CreateFirst")));
     properties.put(
         "approvalPolicy",
-        of(
+        schemaOf(
             "string",
             "With Manual, each change waits in status.pendingChange for approval. The default is"
                 + " Automatic.",
             "enum",
             List.of("Automatic", "Manual")));
     properties.put(
-        "preventDestroy", of("boolean", "Refuse to delete or replace the external object."));
+        "preventDestroy", schemaOf("boolean", "Refuse to delete or replace the external object."));
     properties.put(
         "writeConnectionSecretToRef",
-        of(
+        schemaOf(
             "object",
             "The Secret in this namespace that gets the sensitive results.",
             "required",
             List.of("name"),
             "properties",
-            Map.of("name", of("string", "Its name."))));
+            Map.of("name", schemaOf("string", "Its name."))));
     List<Map<String, String>> rules =
         schema.attributes().stream()
             .filter(
@@ -241,7 +240,7 @@ public final class Crds {
                         && Character.isLetter(attribute.name().charAt(0)))
             .map(Crds::requiredRule)
             .toList();
-    return of(
+    return schemaOf(
         "object", "What is wanted.", "properties", properties, "x-kubernetes-validations", rules);
   }
 
@@ -274,13 +273,13 @@ public final class Crds {
   }
 
   private static Map<String, Object> exact(String under) {
-    return of(
+    return schemaOf(
         "object",
         "Values with numbers that Kubernetes cannot hold exactly, as JSON text by their path under "
             + under
             + ".",
         "additionalProperties",
-        of("string", ""));
+        schemaOf("string", ""));
   }
 
   private static Map<String, Object> settings(Kind kind) {
@@ -293,21 +292,21 @@ public final class Crds {
     if (!kind.isNamespaced()) {
       properties.put(
           "allowedNamespaces",
-          of(
+          schemaOf(
               "array",
               "The only namespaces whose objects may use this. If it is left out, all may.",
               "items",
-              of("string", "")));
+              schemaOf("string", "")));
     }
-    return of("object", "", "properties", properties);
+    return schemaOf("object", "", "properties", properties);
   }
 
   private static Map<String, Object> status(Schema schema) {
-    Map<String, Object> text = of("string", "");
+    Map<String, Object> text = schemaOf("string", "");
     Map<String, Object> generation =
-        of("integer", "The generation of the spec that this is about.", "format", "int64");
+        schemaOf("integer", "The generation of the spec that this is about.", "format", "int64");
     Map<String, Object> condition =
-        of(
+        schemaOf(
             "object",
             "",
             "required",
@@ -323,10 +322,10 @@ public final class Crds {
                 "message",
                 text,
                 "lastTransitionTime",
-                of("string", "", "format", "date-time"),
+                schemaOf("string", "", "format", "date-time"),
                 "observedGeneration",
                 generation));
-    return of(
+    return schemaOf(
         "object",
         "What is observed.",
         "properties",
@@ -337,10 +336,11 @@ public final class Crds {
                     "The external object's arguments and results, without the sensitive ones."),
             "exact", exact("atProvider"),
             "omitted",
-                of("array", "The fields of atProvider that are too large to show.", "items", text),
+                schemaOf(
+                    "array", "The fields of atProvider that are too large to show.", "items", text),
             "observedGeneration", generation,
             "conditions",
-                of(
+                schemaOf(
                     "array",
                     "Ready says whether the external object is usable, and Synced whether the last"
                         + " pass worked.",
@@ -351,12 +351,17 @@ public final class Crds {
                     "x-kubernetes-list-map-keys",
                     List.of("type")),
             "pendingChange",
-                of(
+                schemaOf(
                     "object",
                     "What waits for approval. Set the annotation loam.dev/approve to its token.",
                     "properties",
                     Map.of(
-                        "action", text, "token", text, "diff", of("array", "", "items", text)))));
+                        "action",
+                        text,
+                        "token",
+                        text,
+                        "diff",
+                        schemaOf("array", "", "items", text)))));
   }
 
   private static List<Map<String, Object>> columns(Schema schema) {

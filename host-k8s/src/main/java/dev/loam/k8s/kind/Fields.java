@@ -1,9 +1,8 @@
 package dev.loam.k8s.kind;
 
-import dev.loam.engine.value.Names;
-
 import dev.loam.engine.lifecycle.Diagnostic;
 import dev.loam.engine.value.Elements;
+import dev.loam.engine.value.Names;
 import dev.loam.engine.value.Sensitivity;
 import dev.loam.schema.Attribute;
 import dev.loam.schema.AttributePath;
@@ -13,12 +12,10 @@ import dev.loam.schema.Type;
 import dev.loam.schema.Value;
 import java.util.HashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.BiFunction;
 import java.util.function.UnaryOperator;
-import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
 /**
@@ -30,7 +27,6 @@ public final class Fields {
   static final String SECRET_SUFFIX = "SecretRef";
 
   private Fields() {}
-
 
   /** Returns a message that starts with a path, with that path as fields. */
   public static String describe(Diagnostic error) {

@@ -1,9 +1,8 @@
 package dev.loam.k8s.kind;
 
-import dev.loam.engine.value.Names;
-
 import dev.loam.engine.lifecycle.Failure;
 import dev.loam.engine.lifecycle.ProviderSource;
+import dev.loam.engine.value.Names;
 import dev.loam.engine.value.Suggestion;
 import dev.loam.schema.Schema;
 import java.util.ArrayList;
@@ -45,7 +44,12 @@ public record Kind(String group, String name, ProviderSource provider, String ty
       String group = provider.name() + "." + suffix;
       int before = kinds.size();
       for (String type : provider.schema().resources().keySet()) {
-        Kind kind = new Kind(group, Names.pascalCase(type.replaceFirst("^" + Pattern.quote(provider.name() + "_"), "")), provider, type);
+        Kind kind =
+            new Kind(
+                group,
+                Names.pascalCase(type.replaceFirst("^" + Pattern.quote(provider.name() + "_"), "")),
+                provider,
+                type);
         names.addAll(List.of(type, kind.name));
         if (wanted.isEmpty() || wanted.contains(type) || wanted.contains(kind.name)) {
           kinds.add(kind);

@@ -1,8 +1,7 @@
 package dev.loam.k8s.kind;
 
-import dev.loam.engine.value.Names;
-
 import dev.loam.engine.lifecycle.Failure;
+import dev.loam.engine.value.Names;
 import dev.loam.engine.value.Sensitivity;
 import dev.loam.schema.Attribute;
 import dev.loam.schema.Constraint;
@@ -35,7 +34,7 @@ enum OpenApi {
   private static final Pattern JAVA_ONLY =
       Pattern.compile("\\(\\?(?!:)|[*+?}]\\+|\\\\[^dDwWsSrnt\\W]|&&|\\{\\d*,?\\d{4}");
 
-  static Map<String, Object> of(String type, String description, Object... more) {
+  static Map<String, Object> schemaOf(String type, String description, Object... more) {
     Map<String, Object> schema = new TreeMap<>(Map.of("type", type));
     if (!description.isEmpty()) {
       schema.put("description", description);
@@ -57,7 +56,7 @@ enum OpenApi {
       String field = field(attribute);
       String other = sources.put(field, attribute.name());
       if (other != null) {
-        throw Failure.of(
+        throw Failure.schemaOf(
             "Name clash",
             "The attributes "
                 + other
@@ -69,7 +68,7 @@ enum OpenApi {
       }
       properties.put(field, secret ? secretReference(attribute) : attribute(attribute));
     }
-    return of("object", description, "properties", properties);
+    return schemaOf("object", description, "properties", properties);
   }
 
   static String field(Attribute attribute) {
@@ -82,9 +81,9 @@ enum OpenApi {
         new TreeMap<>(
             Map.of(
                 "name",
-                of("string", "The Secret."),
+                schemaOf("string", "The Secret."),
                 "key",
-                of(
+                schemaOf(
                     "string",
                     "The key that holds the value. For a map of strings, leave it out to take the"
                         + " whole Secret.")));
@@ -94,10 +93,10 @@ enum OpenApi {
                 ? List.of("name")
                 : List.of("name", "key"));
     if (this == CLUSTER_ARGUMENTS) {
-      properties.put("namespace", of("string", "The Secret's namespace."));
+      properties.put("namespace", schemaOf("string", "The Secret's namespace."));
       required.add("namespace");
     }
-    return of("object", describe(attribute), "properties", properties, "required", required);
+    return schemaOf("object", describe(attribute), "properties", properties, "required", required);
   }
 
   private Map<String, Object> attribute(Attribute attribute) {
@@ -108,8 +107,8 @@ enum OpenApi {
           Fields.isSingle(attribute)
               ? object
               : attribute.nesting() == Nesting.MAP
-                  ? of("object", "", "additionalProperties", object)
-                  : of("array", "", "items", object);
+                  ? schemaOf("object", "", "additionalProperties", object)
+                  : schemaOf("array", "", "items", object);
     }
     if (this != STATUS) {
       for (Constraint constraint : attribute.constraints()) {
@@ -155,13 +154,13 @@ enum OpenApi {
 
   private static Map<String, Object> type(Type type) {
     return switch (type.kind()) {
-      case STRING -> of("string", "");
-      case NUMBER -> of("number", "");
-      case BOOL -> of("boolean", "");
-      case LIST, SET -> of("array", "", "items", element(type));
-      case MAP -> of("object", "", "additionalProperties", type(type.element()));
+      case STRING -> schemaOf("string", "");
+      case NUMBER -> schemaOf("number", "");
+      case BOOL -> schemaOf("boolean", "");
+      case LIST, SET -> schemaOf("array", "", "items", element(type));
+      case MAP -> schemaOf("object", "", "additionalProperties", type(type.element()));
       case OBJECT ->
-          of(
+          schemaOf(
               "object",
               "",
               "properties",
@@ -172,7 +171,7 @@ enum OpenApi {
                           entry -> type(entry.getValue()),
                           (a, b) -> a)));
       case TUPLE ->
-          of(
+          schemaOf(
               "array",
               "",
               "items",

@@ -35,6 +35,8 @@ abstract class AgentCommand implements Callable<Integer> {
   abstract int run(Printer printer) throws InterruptedException;
 
   @Override
+  @SuppressWarnings(
+      "SystemConsoleNull") // The launcher picks the console that is null without a terminal.
   public final Integer call() throws InterruptedException {
     boolean terminal =
         System.console() != null

@@ -35,7 +35,11 @@ public record Block(
 
   /** Returns what must still hold once this block is gone. */
   public Policy policy() {
-    return new Policy(dependsOn, options.preventDestroy(), options.noop() ? Policy.OnRemove.KEEP : options.onRemove(), body.sensitive());
+    return new Policy(
+        dependsOn,
+        options.preventDestroy(),
+        options.noop() ? Policy.OnRemove.KEEP : options.onRemove(),
+        body.sensitive());
   }
 
   /** Returns whether a pass over either would do the same. */

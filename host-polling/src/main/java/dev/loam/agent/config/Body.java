@@ -81,12 +81,16 @@ public final class Body {
     return Configs.conform(schema, Value.object(values));
   }
 
-  /** Returns the configuration before anything has run, with an unknown for each reference beyond {@code known}. */
-Value foresee(Map<String, Value> known, Call call) {
+  /**
+   * Returns the configuration before anything has run, with an unknown for each reference beyond
+   * {@code known}.
+   */
+  Value foresee(Map<String, Value> known, Call call) {
     return evaluate(
         new Scope() {
           @Override
-          public Value valueOf(String address) { return known.getOrDefault(address, Value.unknown(Type.DYNAMIC));
+          public Value valueOf(String address) {
+            return known.getOrDefault(address, Value.unknown(Type.DYNAMIC));
           }
 
           @Override

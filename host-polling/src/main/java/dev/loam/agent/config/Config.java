@@ -1,15 +1,14 @@
 package dev.loam.agent.config;
 
-import java.util.HashMap;
-import dev.loam.schema.Value;
-
 import static java.util.Objects.requireNonNull;
 
 import dev.loam.engine.lifecycle.Diagnostic;
 import dev.loam.engine.lifecycle.Failure;
 import dev.loam.engine.lifecycle.ProviderSource;
+import dev.loam.schema.Value;
 import java.util.ArrayDeque;
 import java.util.Deque;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -26,7 +25,9 @@ import java.util.stream.Collectors;
  * @param saysWhatToManage whether it has a {@code resource} map, even an empty one
  */
 public record Config(
-    Map<String, Block> blocks, Map<String, Block> unwanted, Map<String, ProviderBlock> providers,
+    Map<String, Block> blocks,
+    Map<String, Block> unwanted,
+    Map<String, ProviderBlock> providers,
     Map<String, Output> outputs,
     Map<String, String> moves,
     List<Diagnostic> warnings,
@@ -42,11 +43,11 @@ public record Config(
   }
 
   /** Returns each block's arguments as far as the configuration alone can tell them. */
-public Map<String, Value> foresee() {
-  return Edges.foresee(blocks);
-}
+  public Map<String, Value> foresee() {
+    return Edges.foresee(blocks);
+  }
 
-/** Returns this with no resources, and only the data sources that providers' settings need. */
+  /** Returns this with no resources, and only the data sources that providers' settings need. */
   public Config withNothingWanted() {
     Set<String> needed = new HashSet<>();
     Deque<String> toVisit =
@@ -62,7 +63,7 @@ public Map<String, Value> foresee() {
     Map<String, Block> kept = new LinkedHashMap<>(blocks);
     kept.keySet().retainAll(needed);
     Map<String, Block> rest = new HashMap<>(blocks);
-rest.keySet().removeAll(needed);
-return new Config(kept, rest, providers, Map.of(), moves, warnings, true);
+    rest.keySet().removeAll(needed);
+    return new Config(kept, rest, providers, Map.of(), moves, warnings, true);
   }
 }

@@ -114,7 +114,13 @@ final class ConfigReader {
                             && types.entries().values().stream()
                                 .noneMatch(type -> type.value().isNull()));
     return new Config(
-        Edges.addInferred(ordered), Map.of(), providers, outputs, moves, warnings, saysWhatToManage);
+        Edges.addInferred(ordered),
+        Map.of(),
+        providers,
+        outputs,
+        moves,
+        warnings,
+        saysWhatToManage);
   }
 
   /** A key that starts with {@code x-} is the user's own, as a home for anchors. */

@@ -1,17 +1,16 @@
 package dev.loam.agent.config;
 
-import dev.loam.engine.value.Elements;
-import dev.loam.engine.lifecycle.Failure;
-import dev.loam.schema.Schema;
-import dev.loam.schema.Type;
-
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import dev.loam.engine.lifecycle.Call;
+import dev.loam.engine.lifecycle.Failure;
 import dev.loam.engine.lifecycle.ResourceType;
 import dev.loam.engine.plan.Defaults;
+import dev.loam.engine.value.Elements;
 import dev.loam.engine.value.Sensitivity;
+import dev.loam.schema.Schema;
+import dev.loam.schema.Type;
 import dev.loam.schema.Value;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -74,7 +73,7 @@ final class Edges {
    */
   static Map<String, Block> addInferred(Map<String, Block> ordered) {
     Map<String, Value> foreseen = foresee(ordered);
-Map<Offer, List<String>> offers = new HashMap<>();
+    Map<Offer, List<String>> offers = new HashMap<>();
     ordered
         .values()
         .forEach(
@@ -100,22 +99,34 @@ Map<Offer, List<String>> offers = new HashMap<>();
     return order(linked);
   }
 
-  /** Returns each block's arguments, following references to other arguments. What only a provider knows is unknown. */
-static Map<String, Value> foresee(Map<String, Block> ordered) {
-  Map<String, Value> known = new HashMap<>();
-  ordered.forEach((address, block) -> {
-    Schema schema = block.body().schema();
-    try {
-      known.put(address, Elements.rewrite(schema, Defaults.fixed(schema, block.body().foresee(known, new Call())), (attribute, value) -> value.isNull() && attribute.isComputed() ? Value.unknown(attribute.type()) : value));
-    } catch (Failure e) {
-      // Its own pass reports that, with the values that it then has.
-      known.put(address, Value.unknown(schema.type()));
-    }
-  });
-  return known;
-}
+  /**
+   * Returns each block's arguments, following references to other arguments. What only a provider
+   * knows is unknown.
+   */
+  static Map<String, Value> foresee(Map<String, Block> ordered) {
+    Map<String, Value> known = new HashMap<>();
+    ordered.forEach(
+        (address, block) -> {
+          Schema schema = block.body().schema();
+          try {
+            known.put(
+                address,
+                Elements.rewrite(
+                    schema,
+                    Defaults.fixed(schema, block.body().foresee(known, new Call())),
+                    (attribute, value) ->
+                        value.isNull() && attribute.isComputed()
+                            ? Value.unknown(attribute.type())
+                            : value));
+          } catch (Failure e) {
+            // Its own pass reports that, with the values that it then has.
+            known.put(address, Value.unknown(schema.type()));
+          }
+        });
+    return known;
+  }
 
-private static boolean reaches(String from, String to, Map<String, Block> blocks) {
+  private static boolean reaches(String from, String to, Map<String, Block> blocks) {
     Set<String> seen = new HashSet<>(Set.of(from));
     for (Deque<String> open = new ArrayDeque<>(seen); !open.isEmpty(); ) {
       requireNonNull(blocks.get(open.pop())).dependsOn().stream()
@@ -126,7 +137,9 @@ private static boolean reaches(String from, String to, Map<String, Block> blocks
   }
 
   private static List<Offer> links(
-      Block block, Map<String, Value> foreseen, Function<ResourceType, List<ResourceType.Link>> side) {
+      Block block,
+      Map<String, Value> foreseen,
+      Function<ResourceType, List<ResourceType.Link>> side) {
     List<ResourceType.Link> links =
         block.isData() || !block.options().autoEdges()
             ? List.of()

@@ -1,8 +1,5 @@
 package dev.loam.agent.converge;
 
-import java.util.stream.Collectors;
-import java.util.LinkedHashMap;
-import java.util.Set;
 import static java.util.Objects.requireNonNull;
 
 import dev.loam.agent.config.Block;
@@ -18,13 +15,14 @@ import dev.loam.schema.AttributePath;
 import dev.loam.schema.Type;
 import dev.loam.schema.Value;
 import java.time.Duration;
-import java.util.ArrayDeque;
-import java.util.Deque;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.BiFunction;
+import java.util.stream.Collectors;
 
 /**
  * Before an object is destroyed to be replaced, deletes those that depend on it and will be
@@ -49,7 +47,7 @@ final class Cascade {
   static void clearTheWay(
       Convergence agent, Pass pass, Node node, Change change, Runnable goingAlone) {
     Graph graph = agent.graph;
-if (!graph.hasUsers(node)) {
+    if (!graph.hasUsers(node)) {
       pass.awaitTurn(change.token(), "replaced", 1);
       return;
     }
@@ -67,59 +65,97 @@ if (!graph.hasUsers(node)) {
     }
   }
 
-private void run(Node node, Change change, List<Node> dependants) {
-  planned.put(node.address, change.after());
-  Map<Node, Change> doomed = new LinkedHashMap<>();
-  for (Node dependant : dependants) {
-    Optional<Block> block = dependant.block;
-    if (agent.graph.record(dependant).flatMap(ResourceRecord::current).isEmpty()) {
-      planned.put(dependant.address, Value.unknown(Type.DYNAMIC));
-    } else if (block.isEmpty()) {
-      Change removal = with(dependant, (reconciler, call) -> {
-        agent.graph.patience.hold(dependant.address).ifPresent(held -> {
-          throw held;
-        });
-        return reconciler.planRemoval();
-      });
-      if (removal.action() == Change.Action.DELETE) {
-        doomed.put(dependant, removal);
-      }
-    } else if (!dependant.options().noop()) {
-      Change effect = with(dependant, (reconciler, call) -> reconciler.plan(block.get().desired(new Values(agent.graph, call, planned))));
-      planned.put(dependant.address, effect.after());
-      if (effect.action() == Change.Action.REPLACE && !dependant.options().createBeforeDestroy()) {
-        doomed.put(dependant, effect);
+  private void run(Node node, Change change, List<Node> dependants) {
+    planned.put(node.address, change.after());
+    Map<Node, Change> doomed = new LinkedHashMap<>();
+    for (Node dependant : dependants) {
+      Optional<Block> block = dependant.block;
+      if (agent.graph.record(dependant).flatMap(ResourceRecord::current).isEmpty()) {
+        planned.put(dependant.address, Value.unknown(Type.DYNAMIC));
+      } else if (block.isEmpty()) {
+        Change removal =
+            with(
+                dependant,
+                (reconciler, call) -> {
+                  agent
+                      .graph
+                      .patience
+                      .hold(dependant.address)
+                      .ifPresent(
+                          held -> {
+                            throw held;
+                          });
+                  return reconciler.planRemoval();
+                });
+        if (removal.action() == Change.Action.DELETE) {
+          doomed.put(dependant, removal);
+        }
+      } else if (!dependant.options().noop()) {
+        Change effect =
+            with(
+                dependant,
+                (reconciler, call) ->
+                    reconciler.plan(block.get().desired(new Values(agent.graph, call, planned))));
+        planned.put(dependant.address, effect.after());
+        if (effect.action() == Change.Action.REPLACE
+            && !dependant.options().createBeforeDestroy()) {
+          doomed.put(dependant, effect);
+        }
       }
     }
+    int replaced =
+        (int) doomed.keySet().stream().filter(dependant -> !dependant.isRemoved()).count();
+    pass.awaitTurn(
+        change.token(),
+        replaced == 0 ? "replaced" : "replaced, with " + replaced + " that depend on it",
+        1 + replaced);
+    agent.graph.changing(node, change);
+    while (!doomed.isEmpty()) {
+      // The objects were made under the recorded edges, which the configuration may since have
+      // changed.
+      Set<String> used =
+          doomed.keySet().stream()
+              .flatMap(user -> agent.graph.record(user).stream())
+              .flatMap(record -> record.policy().dependsOn().stream())
+              .collect(Collectors.toSet());
+      List<Node> free =
+          doomed.keySet().stream().filter(candidate -> !used.contains(candidate.address)).toList();
+      (free.isEmpty() ? List.copyOf(doomed.keySet()) : free)
+          .forEach(dependant -> delete(dependant, requireNonNull(doomed.remove(dependant))));
+    }
   }
-  int replaced = (int) doomed.keySet().stream().filter(dependant -> !dependant.isRemoved()).count();
-  pass.awaitTurn(change.token(), replaced == 0 ? "replaced" : "replaced, with " + replaced + " that depend on it", 1 + replaced);
-  agent.graph.changing(node, change);
-  while (!doomed.isEmpty()) {
-    // The objects were made under the recorded edges, which the configuration may since have changed.
-    Set<String> used = doomed.keySet().stream().flatMap(user -> agent.graph.record(user).stream()).flatMap(record -> record.policy().dependsOn().stream()).collect(Collectors.toSet());
-    List<Node> free = doomed.keySet().stream().filter(candidate -> !used.contains(candidate.address)).toList();
-    (free.isEmpty() ? List.copyOf(doomed.keySet()) : free).forEach(dependant -> delete(dependant, requireNonNull(doomed.remove(dependant))));
-  }
-}
 
-private void delete(Node dependant, Change effect) {
-  Change deletion = new Change(Change.Action.DELETE, effect.schema(), effect.before(), Value.nullOf(Type.DYNAMIC), List.of(), effect.sensitive(), "");
-  long began = System.nanoTime();
-  agent.graph.listener.started(dependant.address, deletion);
-  with(dependant, (reconciler, call) -> {
-    reconciler.vacate();
-    return deletion;
-  });
-  agent.graph.listener.finished(dependant.address, deletion, Duration.ofNanos(System.nanoTime() - began));
-}
+  private void delete(Node dependant, Change effect) {
+    Change deletion =
+        new Change(
+            Change.Action.DELETE,
+            effect.schema(),
+            effect.before(),
+            Value.nullOf(Type.DYNAMIC),
+            List.of(),
+            effect.sensitive(),
+            "");
+    long began = System.nanoTime();
+    agent.graph.listener.started(dependant.address, deletion);
+    with(
+        dependant,
+        (reconciler, call) -> {
+          reconciler.vacate();
+          return deletion;
+        });
+    agent.graph.listener.finished(
+        dependant.address, deletion, Duration.ofNanos(System.nanoTime() - began));
+  }
 
   /** Runs the reconciler on a dependant, under its provider as it is configured today. */
   private Change with(Node dependant, BiFunction<Reconciler, Call, Change> work) {
     Call call = new Call(agent.abort);
     dependant.options().timeout().ifPresent(call::timeout);
     try (ConfiguredProvider provider =
-        agent.providers.acquire(agent.graph.requireProvider(dependant), new Values(agent.graph, call, Map.of()), call)) {
+        agent.providers.acquire(
+            agent.graph.requireProvider(dependant),
+            new Values(agent.graph, call, Map.of()),
+            call)) {
       return work.apply(pass.reconciler(provider, dependant, call), call);
     } catch (Held held) {
       String message = "Replacing it affects " + dependant.address + ". " + held.getMessage();

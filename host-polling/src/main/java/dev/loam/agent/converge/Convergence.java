@@ -43,7 +43,7 @@ public final class Convergence implements AutoCloseable {
   private final Map<Pass, Duration> nextProgress = new ConcurrentHashMap<>();
   private final Set<String> warned = ConcurrentHashMap.newKeySet();
   private volatile boolean healthy = true;
-private Optional<Config> incoming = Optional.empty();
+  private Optional<Config> incoming = Optional.empty();
 
   /** Prepares an agent. The caller closes the state. */
   public Convergence(
@@ -115,15 +115,15 @@ private Optional<Config> incoming = Optional.empty();
   }
 
   /** Waits up to one tick. */
-private boolean isOver(Cancellation stop) throws InterruptedException {
-  if (graph.mode == Mode.RUN) {
-    graph.recheckCreated();
-    return stop.await(TICK);
+  private boolean isOver(Cancellation stop) throws InterruptedException {
+    if (graph.mode == Mode.RUN) {
+      graph.recheckCreated();
+      return stop.await(TICK);
+    }
+    return (graph.scheduler.awaitIdle(TICK) && !graph.recheckCreated()) || stop.isCancelled();
   }
-  return (graph.scheduler.awaitIdle(TICK) && !graph.recheckCreated()) || stop.isCancelled();
-}
 
-/** Adopts an existing object as a resource of the configuration, and changes nothing else. */
+  /** Adopts an existing object as a resource of the configuration, and changes nothing else. */
   public void adopt(String address, String id) {
     Block block = graph.config().blocks().get(address);
     if (block == null || block.isData()) {
@@ -144,9 +144,9 @@ private boolean isOver(Cancellation stop) throws InterruptedException {
   }
 
   private boolean load(Config config) {
-  config.warnings().forEach(this::warnOnce);
-  return graph.load(config);
-}
+    config.warnings().forEach(this::warnOnce);
+    return graph.load(config);
+  }
 
   private void tick(Supplier<Optional<Config>> reloads) {
     healthy = state.flush();
@@ -160,14 +160,14 @@ private boolean isOver(Cancellation stop) throws InterruptedException {
     }
     try {
       Optional<Config> earlier = incoming;
-incoming = reloads.get().or(() -> earlier);
-if (incoming.isPresent() && load(incoming.get())) {
-  incoming = Optional.empty();
-  listener.notice("Reloaded the configuration.");
-}
-} catch (Failure e) {
-incoming = Optional.empty();
-graph.patience.suspend(true);
+      incoming = reloads.get().or(() -> earlier);
+      if (incoming.isPresent() && load(incoming.get())) {
+        incoming = Optional.empty();
+        listener.notice("Reloaded the configuration.");
+      }
+    } catch (Failure e) {
+      incoming = Optional.empty();
+      graph.patience.suspend(true);
       listener.warning("The last good configuration stays in force. " + e.getMessage());
     }
   }
@@ -193,12 +193,13 @@ graph.patience.suspend(true);
             (name, output) -> {
               try {
                 boolean wasSensitive = output.isSensitive(state.records());
-Value value = output.evaluate(new Values(graph, new Call(), Map.of()));
+                Value value = output.evaluate(new Values(graph, new Call(), Map.of()));
                 if (value.isWhollyKnown()) {
                   latest.put(
                       name,
                       new StateView.OutputValue(
-                          Json.parse(Json.print(value)), wasSensitive || output.isSensitive(state.records())));
+                          Json.parse(Json.print(value)),
+                          wasSensitive || output.isSensitive(state.records())));
                 }
               } catch (Failure | IllegalArgumentException e) {
                 warnOnce(

@@ -1,7 +1,5 @@
 package dev.loam.agent.converge;
 
-import java.util.HashMap;
-
 import dev.loam.agent.config.Block;
 import dev.loam.agent.config.Config;
 import dev.loam.agent.config.Options;
@@ -25,6 +23,7 @@ import java.util.Collection;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.Deque;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
@@ -57,8 +56,8 @@ final class Graph {
   final Scheduler<Node> scheduler;
   private final Map<String, Node> nodes = new ConcurrentHashMap<>();
   private final Map<String, Set<Node>> deleters = new HashMap<>();
-private volatile Config config;
-private boolean started;
+  private volatile Config config;
+  private boolean started;
 
   Graph(
       Mode mode,
@@ -88,25 +87,38 @@ private boolean started;
     return Optional.ofNullable(state.records().get(node.address));
   }
 
-private Optional<ProviderBlock> provider(Node node) {
-  return node.block.map(Block::provider).or(() -> record(node).map(record -> config.providers().get(record.origin().provider())));
-}
+  private Optional<ProviderBlock> provider(Node node) {
+    return node.block
+        .map(Block::provider)
+        .or(() -> record(node).map(record -> config.providers().get(record.origin().provider())));
+  }
 
-ProviderBlock requireProvider(Node node) {
-  return provider(node).orElseThrow(() -> Failure.of("Cannot remove it", "It was made by provider " + record(node).map(record -> record.origin().provider()).orElse("") + ", which is no longer there. Put that back until it is gone, or forget it."));
-}
+  ProviderBlock requireProvider(Node node) {
+    return provider(node)
+        .orElseThrow(
+            () ->
+                Failure.of(
+                    "Cannot remove it",
+                    "It was made by provider "
+                        + record(node).map(record -> record.origin().provider()).orElse("")
+                        + ", which is no longer there. Put that back until it is gone, or forget"
+                        + " it."));
+  }
 
   Collection<Node> nodes() {
     return nodes.values();
   }
 
-  /** Puts a configuration in force and gives a pass to whatever it changes, unless a move has to wait for a running pass. */
-synchronized boolean load(Config next) {
-  if (!move(next.moves())) {
-    return false;
-  }
-  config = next;
-  patience.suspend(false);
+  /**
+   * Puts a configuration in force and gives a pass to whatever it changes, unless a move has to
+   * wait for a running pass.
+   */
+  synchronized boolean load(Config next) {
+    if (!move(next.moves())) {
+      return false;
+    }
+    config = next;
+    patience.suspend(false);
     Set<Node> changed = new LinkedHashSet<>();
     next.blocks()
         .forEach(
@@ -135,33 +147,49 @@ synchronized boolean load(Config next) {
     List.copyOf(state.statuses().keySet()).stream()
         .filter(address -> !nodes.containsKey(address))
         .forEach(state::clearStatus);
-    Stream.concat(next.blocks().values().stream(), next.unwanted().values().stream()).forEach(this::takeLifecycle);
-new Wiring(nodes, next, state.records()).connect();
+    Stream.concat(next.blocks().values().stream(), next.unwanted().values().stream())
+        .forEach(this::takeLifecycle);
+    new Wiring(nodes, next, state.records()).connect();
     patience.holdIfTooMany();
     // What was blocked or held may not be so under the new edges.
-    nodes.values().stream().filter(node -> !node.isDone() && !node.busy && !(node.isReady() && scheduler.isDue(node))).forEach(changed::add);
+    nodes.values().stream()
+        .filter(node -> !node.isDone() && !node.busy && !(node.isReady() && scheduler.isDue(node)))
+        .forEach(changed::add);
     changed.forEach(this::markPending);
     // Under the scheduler's lock, so that those that can batch start together.
-synchronized (scheduler) {
-  release(changed);
-}
-started = true;
-return true;
-}
+    synchronized (scheduler) {
+      release(changed);
+    }
+    started = true;
+    return true;
+  }
 
-/** Protection counts from when it is read, even for a resource that gets no pass before it is removed. */
-private void takeLifecycle(Block block) {
-  node(block.address()).ifPresent(node -> {
-    node.options = block.options();
-    record(node).filter(record -> !node.busy).ifPresent(record -> {
-      Policy asked = block.policy();
-      Policy policy = new Policy(record.policy().dependsOn(), asked.protect(), asked.onRemove(), record.policy().sensitive());
-      if (!policy.equals(record.policy())) {
-        state.slot(node.address).claim(record.withPolicy(policy), "");
-      }
-    });
-  });
-}
+  /**
+   * Protection counts from when it is read, even for a resource that gets no pass before it is
+   * removed.
+   */
+  private void takeLifecycle(Block block) {
+    node(block.address())
+        .ifPresent(
+            node -> {
+              node.options = block.options();
+              record(node)
+                  .filter(record -> !node.busy)
+                  .ifPresent(
+                      record -> {
+                        Policy asked = block.policy();
+                        Policy policy =
+                            new Policy(
+                                record.policy().dependsOn(),
+                                asked.protect(),
+                                asked.onRemove(),
+                                record.policy().sensitive());
+                        if (!policy.equals(record.policy())) {
+                          state.slot(node.address).claim(record.withPolicy(policy), "");
+                        }
+                      });
+            });
+  }
 
   private void announceRemoval(Node node, ResourceRecord record) {
     if (!record.policy().protect() || record.policy().onRemove() == Policy.OnRemove.KEEP) {
@@ -180,9 +208,12 @@ private void takeLifecycle(Block block) {
       for (int hops = 0; moves.containsKey(to) && hops <= moves.size(); hops++) {
         to = moves.get(to);
       }
-      if (node(from).isPresent() && Stream.of(from, to).flatMap(address -> node(address).stream()).anyMatch(node -> node.busy)) {
-  return false;
-}
+      if (node(from).isPresent()
+          && Stream.of(from, to)
+              .flatMap(address -> node(address).stream())
+              .anyMatch(node -> node.busy)) {
+        return false;
+      }
       if (state.records().containsKey(from)) {
         if (moves.containsKey(to)
             || due.containsValue(to)
@@ -202,8 +233,9 @@ private void takeLifecycle(Block block) {
         (from, to) -> {
           state.move(from, to);
           listener.moved(from, to);
-          node(from).ifPresent(this::drop); });
-return true;
+          node(from).ifPresent(this::drop);
+        });
+    return true;
   }
 
   /** Claims a node for a pass, unless it has to wait. */
@@ -225,8 +257,8 @@ return true;
   synchronized void succeeded(Node node, Value value, boolean changed, Status status) {
     boolean differs = !value.equals(node.value);
     node.value = value;
-// A pass that leaves an old half to be deleted has not got past a failure to delete it.
-node.failures = record(node).filter(ResourceRecord::canRetire).isPresent() ? node.failures : 0;
+    // A pass that leaves an old half to be deleted has not got past a failure to delete it.
+    node.failures = record(node).filter(ResourceRecord::canRetire).isPresent() ? node.failures : 0;
     node.changesInARow = changed ? node.changesInARow + 1 : 0;
     node.willChange =
         mode == Mode.PLAN
@@ -241,32 +273,49 @@ node.failures = record(node).filter(ResourceRecord::canRetire).isPresent() ? nod
     if (end(node, status)) {
       poll(node);
       release(node.waiters);
-      retireWhatCan(Stream.concat(Stream.of(node), node.prerequisites.stream())); } }
-
-private void retireWhatCan(Stream<Node> candidates) {
-  candidates.filter(node -> !node.busy && mayRetire(node)).forEach(node -> scheduler.change(node, lane(node), Duration.ZERO));
-}
-
-/** Notes a change that was made. */
-synchronized void made(Node node, Change.Action action) {
-  if (action == Change.Action.DELETE || action == Change.Action.REPLACE) {
-    deleters.computeIfAbsent(node.type, any -> new HashSet<>()).add(node);
+      retireWhatCan(Stream.concat(Stream.of(node), node.prerequisites.stream()));
+    }
   }
-  node.created |= action == Change.Action.CREATE || action == Change.Action.REPLACE;
-}
 
-/** A deletion may have taken what another resource had just made under the same name. Returns whether any is looked at again. */
-synchronized boolean recheckCreated() {
-  List<Node> exposed = deleters.isEmpty() ? List.of() : nodes.values().stream()
-      .filter(node -> node.created && node.status.phase() == Status.Phase.OK && deleters.getOrDefault(node.type, Set.of()).stream().anyMatch(other -> other != node)).toList();
-  deleters.clear();
-  exposed.forEach(node -> {
-    node.created = false;
-    markPending(node);
-  });
-  release(exposed);
-  return !exposed.isEmpty();
-}
+  private void retireWhatCan(Stream<Node> candidates) {
+    candidates
+        .filter(node -> !node.busy && mayRetire(node))
+        .forEach(node -> scheduler.change(node, lane(node), Duration.ZERO));
+  }
+
+  /** Notes a change that was made. */
+  synchronized void made(Node node, Change.Action action) {
+    if (action == Change.Action.DELETE || action == Change.Action.REPLACE) {
+      deleters.computeIfAbsent(node.type, any -> new HashSet<>()).add(node);
+    }
+    node.created |= action == Change.Action.CREATE || action == Change.Action.REPLACE;
+  }
+
+  /**
+   * A deletion may have taken what another resource had just made under the same name. Returns
+   * whether any is looked at again.
+   */
+  synchronized boolean recheckCreated() {
+    List<Node> exposed =
+        deleters.isEmpty()
+            ? List.of()
+            : nodes.values().stream()
+                .filter(
+                    node ->
+                        node.created
+                            && node.status.phase() == Status.Phase.OK
+                            && deleters.getOrDefault(node.type, Set.of()).stream()
+                                .anyMatch(other -> other != node))
+                .toList();
+    deleters.clear();
+    exposed.forEach(
+        node -> {
+          node.created = false;
+          markPending(node);
+        });
+    release(exposed);
+    return !exposed.isEmpty();
+  }
 
   /** Ends the pass that removed a resource. */
   synchronized void removed(Node node, Set<String> usedToUse) {
@@ -278,7 +327,7 @@ synchronized boolean recheckCreated() {
     }
     drop(node);
     release(node.waiters);
-retireWhatCan(usedToUse.stream().flatMap(address -> node(address).stream()));
+    retireWhatCan(usedToUse.stream().flatMap(address -> node(address).stream()));
   }
 
   private void drop(Node node) {
@@ -379,7 +428,13 @@ retireWhatCan(usedToUse.stream().flatMap(address -> node(address).stream()));
         && !node.isRemoved()
         && node.isDone()
         && record(node).filter(ResourceRecord::canRetire).isPresent()
-        && node.waiters.stream().allMatch(waiter -> waiter.isRemoved() || (waiter.isDone() && record(waiter).filter(ResourceRecord::canRetire).isEmpty())) && leavingUsers(node).findAny().isEmpty();
+        && node.waiters.stream()
+            .allMatch(
+                waiter ->
+                    waiter.isRemoved()
+                        || (waiter.isDone()
+                            && record(waiter).filter(ResourceRecord::canRetire).isEmpty()))
+        && leavingUsers(node).findAny().isEmpty();
   }
 
   /**
@@ -390,7 +445,11 @@ retireWhatCan(usedToUse.stream().flatMap(address -> node(address).stream()));
     Set<Node> found = new HashSet<>();
     for (Deque<Node> open = new ArrayDeque<>(List.of(node)); !open.isEmpty(); ) {
       Node next = open.pop();
-Stream.concat(next.waiters.stream().filter(waiter -> !waiter.isRemoved() && !next.isRemoved()), leavingUsers(next)).filter(found::add).forEach(open::push);
+      Stream.concat(
+              next.waiters.stream().filter(waiter -> !waiter.isRemoved() && !next.isRemoved()),
+              leavingUsers(next))
+          .filter(found::add)
+          .forEach(open::push);
     }
     found.forEach(dependant -> dependant.fences++);
     while (found.stream().anyMatch(dependant -> dependant.busy)) {
@@ -410,17 +469,17 @@ Stream.concat(next.waiters.stream().filter(waiter -> !waiter.isRemoved() && !nex
     release(dependants);
   }
 
-private Stream<Node> leavingUsers(Node node) {
-return node.leavingUsers.stream().filter(user -> nodes.get(user.address) == user);
-}
+  private Stream<Node> leavingUsers(Node node) {
+    return node.leavingUsers.stream().filter(user -> nodes.get(user.address) == user);
+  }
 
   synchronized boolean followsAChange(Node node) {
     return node.prerequisites.stream().anyMatch(other -> other.willChange);
   }
 
   synchronized boolean hasUsers(Node node) {
-  return !node.waiters.isEmpty() || leavingUsers(node).findAny().isPresent();
-}
+    return !node.waiters.isEmpty() || leavingUsers(node).findAny().isPresent();
+  }
 
   synchronized Map<String, Status> statuses() {
     return nodes.values().stream()
@@ -448,12 +507,16 @@ return node.leavingUsers.stream().filter(user -> nodes.get(user.address) == user
       }
       if (node.isReady()) {
         node.status = PENDING;
-        if (mode == Mode.RUN && !started && record(node).filter(ResourceRecord::hasHistory).isPresent() && !node.isRemoved()) {
-  // After a restart the first look at what exists is routine, and must not keep edits waiting.
-  scheduler.check(node, lane(node));
-} else {
-  ready.put(node, lane(node));
-}
+        if (mode == Mode.RUN
+            && !started
+            && record(node).filter(ResourceRecord::hasHistory).isPresent()
+            && !node.isRemoved()) {
+          // After a restart the first look at what exists is routine, and must not keep edits
+          // waiting.
+          scheduler.check(node, lane(node));
+        } else {
+          ready.put(node, lane(node));
+        }
       } else if (node.status.phase() == Status.Phase.PENDING) {
         node.prerequisites.stream()
             .filter(other -> other.status.phase().isStuck())
@@ -516,7 +579,7 @@ return node.leavingUsers.stream().filter(user -> nodes.get(user.address) == user
   private Scheduler.Lane lane(Node node) {
     List<Scheduler.Limit> limits = new ArrayList<>(node.options().semaphores());
     limits.add(new Scheduler.Limit("agent", settings.parallelism()));
-ProviderBlock provider = provider(node).orElse(null);
+    ProviderBlock provider = provider(node).orElse(null);
     if (provider == null) {
       return new Scheduler.Lane(limits, "");
     }

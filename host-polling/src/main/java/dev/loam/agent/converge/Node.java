@@ -32,9 +32,9 @@ final class Node {
   final Set<Node> waiters = new LinkedHashSet<>();
 
   /** The removed resources whose objects still use this one's. */
-final Set<Node> leavingUsers = new HashSet<>();
+  final Set<Node> leavingUsers = new HashSet<>();
 
-volatile Options options = Options.DEFAULT;
+  volatile Options options = Options.DEFAULT;
 
   Status status = Status.of(Status.Phase.PENDING, "");
   volatile @Nullable Value value;
@@ -54,10 +54,13 @@ volatile Options options = Options.DEFAULT;
   /** Whether a plan has found that it, or something that it depends on, will change. */
   boolean willChange;
 
-  /** Whether this agent created its object, and has not looked again since it deleted another of the type. */
-boolean created;
+  /**
+   * Whether this agent created its object, and has not looked again since it deleted another of the
+   * type.
+   */
+  boolean created;
 
-int failures;
+  int failures;
   Instant firstFailure = Instant.MIN;
   int changesInARow;
 

@@ -1,7 +1,5 @@
 package dev.loam.agent.converge;
 
-import java.util.Set;
-
 import static java.util.stream.Collectors.joining;
 
 import dev.loam.agent.config.Block;
@@ -29,6 +27,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -120,7 +119,9 @@ final class Pass implements Surroundings {
       boolean looksOnly = graph.mode == Mode.PLAN || resource.options().noop();
       adopt(
           reconciler,
-          resource.importId().filter(id -> graph.record(node).filter(ResourceRecord::hasHistory).isEmpty()),
+          resource
+              .importId()
+              .filter(id -> graph.record(node).filter(ResourceRecord::hasHistory).isEmpty()),
           looksOnly);
       if (looksOnly) {
         look(reconciler.plan(desired), resource.options().noop());
@@ -199,11 +200,12 @@ final class Pass implements Surroundings {
   private void remove() {
     Optional<ResourceRecord> record = graph.record(node);
     Set<String> used = record.map(stored -> stored.policy().dependsOn()).orElse(Set.of());
-if (record.filter(ResourceRecord::holdsAnything).isEmpty()) {
-      record.ifPresent(empty -> graph.state.slot(node.address).delete("")); graph.removed(node, used);
+    if (record.filter(ResourceRecord::holdsAnything).isEmpty()) {
+      record.ifPresent(empty -> graph.state.slot(node.address).delete(""));
+      graph.removed(node, used);
       return;
     }
-ProviderBlock settings = graph.requireProvider(node);
+    ProviderBlock settings = graph.requireProvider(node);
     node.watch.close();
     try (ConfiguredProvider provider =
         agent.providers.acquire(settings, new Values(graph, call, Map.of()), call)) {
@@ -214,7 +216,8 @@ ProviderBlock settings = graph.requireProvider(node);
       } else {
         finish(reconciler.remove());
       }
-    } graph.removed(node, used);
+    }
+    graph.removed(node, used);
   }
 
   private boolean finish(Change change) {
@@ -222,7 +225,7 @@ ProviderBlock settings = graph.requireProvider(node);
     graph.state.spendApprovals(node.address);
     if (change.action() != Change.Action.NONE) {
       graph.made(node, change.action());
-graph.listener.finished(node.address, change, elapsed());
+      graph.listener.finished(node.address, change, elapsed());
       agent.monitor.change(node.type, change.action().verb());
     }
     return change.action() != Change.Action.NONE;

@@ -37,7 +37,7 @@ final class Patience {
 
   private boolean suspended;
 
-Patience(Settings settings, State state, Listener listener) {
+  Patience(Settings settings, State state, Listener listener) {
     this.settings = settings;
     this.state = state;
     this.listener = listener;
@@ -103,9 +103,12 @@ Patience(Settings settings, State state, Listener listener) {
               announcement.token));
     }
     if (suspended) {
-  return Optional.of(Held.waiting("It is not " + announcement.what + " while the configuration on disk is broken.", Duration.ofSeconds(1)));
-}
-Instant due = announcement.since.plus(settings.removalDelay());
+      return Optional.of(
+          Held.waiting(
+              "It is not " + announcement.what + " while the configuration on disk is broken.",
+              Duration.ofSeconds(1)));
+    }
+    Instant due = announcement.since.plus(settings.removalDelay());
     Duration left = Duration.between(Instant.now(), due);
     return left.isNegative()
         ? Optional.empty()
@@ -119,15 +122,18 @@ Instant due = announcement.since.plus(settings.removalDelay());
                 left.plusMillis(5)));
   }
 
-  /** Stops the clock while the files are broken, since the last good version may have been half of them. */
-synchronized void suspend(boolean broken) {
-  if (suspended && !broken) {
-    announced.values().forEach(each -> each.since = Instant.now());
+  /**
+   * Stops the clock while the files are broken, since the last good version may have been half of
+   * them.
+   */
+  synchronized void suspend(boolean broken) {
+    if (suspended && !broken) {
+      announced.values().forEach(each -> each.since = Instant.now());
+    }
+    suspended = broken;
   }
-  suspended = broken;
-}
 
-synchronized void withdraw(String address) {
+  synchronized void withdraw(String address) {
     announced.remove(address);
   }
 }

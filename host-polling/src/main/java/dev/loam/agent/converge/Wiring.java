@@ -1,13 +1,10 @@
 package dev.loam.agent.converge;
 
-import java.util.Objects;
-
 import static java.util.Objects.requireNonNull;
 
 import dev.loam.agent.config.Block;
 import dev.loam.agent.config.Config;
 import dev.loam.agent.config.ProviderBlock;
-import dev.loam.engine.lifecycle.Call;
 import dev.loam.engine.reconcile.ResourceRecord;
 import dev.loam.engine.value.Json;
 import dev.loam.schema.Attribute;
@@ -20,6 +17,7 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
@@ -46,8 +44,8 @@ final class Wiring {
     for (Node node : nodes.values()) {
       node.prerequisites.clear();
       node.waiters.clear();
-node.leavingUsers.clear();
-      
+      node.leavingUsers.clear();
+
       node.late = false;
     }
     int position = 0;
@@ -75,9 +73,12 @@ node.leavingUsers.clear();
               .filter(used -> !user.isRemoved() || !upstreamOf(user).contains(used))
               .forEach(used -> used.waitFor(user));
           if (user.isRemoved()) {
-  record.policy().dependsOn().stream().map(nodes::get).filter(Objects::nonNull).forEach(used -> used.leavingUsers.add(user));
-}
-ProviderBlock provider = config.providers().get(record.origin().provider());
+            record.policy().dependsOn().stream()
+                .map(nodes::get)
+                .filter(Objects::nonNull)
+                .forEach(used -> used.leavingUsers.add(user));
+          }
+          ProviderBlock provider = config.providers().get(record.origin().provider());
           if (user.isRemoved() && provider != null) {
             among(provider.body().references(), false).forEach(user::waitFor);
           }
@@ -118,7 +119,7 @@ ProviderBlock provider = config.providers().get(record.origin().provider());
                                   .add(node)));
     }
     Map<String, Value> foreseen = config.foresee();
-Set<String> types = removed.stream().map(node -> node.type).collect(Collectors.toSet());
+    Set<String> types = removed.stream().map(node -> node.type).collect(Collectors.toSet());
     for (Block block : config.blocks().values()) {
       if (block.isData() || !types.contains(block.type())) {
         continue;
@@ -140,7 +141,14 @@ Set<String> types = removed.stream().map(node -> node.type).collect(Collectors.t
                   ? removed.stream().filter(old -> old.type.equals(block.type())).toList()
                   : leaving.getOrDefault(
                       new Naming(block.type(), argument.name(), value), List.of());
-          twins.stream().filter(old -> !old.late && Optional.ofNullable(records.get(old.address)).filter(record -> !record.policy().protect()).isPresent()).forEach(node::waitFor);
+          twins.stream()
+              .filter(
+                  old ->
+                      !old.late
+                          && Optional.ofNullable(records.get(old.address))
+                              .filter(record -> !record.policy().protect())
+                              .isPresent())
+              .forEach(node::waitFor);
         }
       }
     }

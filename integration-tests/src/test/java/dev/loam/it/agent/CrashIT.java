@@ -1,24 +1,36 @@
 package dev.loam.it.agent;
 
-import java.util.ArrayList;
-import dev.loam.it.world.Built;
-import java.util.stream.IntStream;
-import dev.loam.it.lab.Lab;
-import java.util.List;
-import org.junit.jupiter.params.provider.MethodSource;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.util.Random;
-import dev.loam.it.world.Run;
-import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
 import static java.util.stream.Collectors.joining;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.loam.it.lab.Lab;
+import dev.loam.it.world.Built;
+import dev.loam.it.world.Run;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Random;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
 
 /** The real process, killed, signalled and starved of disk. */
 class CrashIT extends AgentFixture {
   private static final int EACH = 4;
 
   private Run process(String command, Object... more) {
-    return new Run(directory, environment, Built.LOAM, "agent", command, config, "--providers", Built.labJars(), "--state", state, List.of(more));
+    return new Run(
+        directory,
+        environment,
+        Built.LOAM,
+        "agent",
+        command,
+        config,
+        "--providers",
+        Built.labJars(),
+        "--state",
+        state,
+        List.of(more));
   }
 
   private List<String> generation(String prefix) {
@@ -28,8 +40,18 @@ class CrashIT extends AgentFixture {
       yaml.append("  lab_").append(type).append(":\n");
       for (int i = 0; i < EACH; i++) {
         names.add(prefix + "-" + type + "-" + i);
-        String parent = i == 1 ? ", parent: '${{ lab_" + type + ".r0.id }}'" : i == 2 ? ", lifecycle: {create_before_destroy: true}" : i == 3 ? ", note: two steps" : "";
-        yaml.append("    r").append(i).append(": {name: ").append(names.get(names.size() - 1)).append(parent).append("}\n");
+        String parent =
+            i == 1
+                ? ", parent: '${{ lab_" + type + ".r0.id }}'"
+                : i == 2
+                    ? ", lifecycle: {create_before_destroy: true}"
+                    : i == 3 ? ", note: two steps" : "";
+        yaml.append("    r")
+            .append(i)
+            .append(": {name: ")
+            .append(names.get(names.size() - 1))
+            .append(parent)
+            .append("}\n");
       }
     }
     write(yaml.toString());
@@ -58,13 +80,17 @@ class CrashIT extends AgentFixture {
 
     // Only the type that has no way to recover may stop, and then a person looks for the object.
     for (int round = 0; round < 3; round++) {
-      for (String line : agent("apply").awaitEnd().lines().filter(each -> each.contains(": held: ")).toList()) {
+      for (String line :
+          agent("apply").awaitEnd().lines().filter(each -> each.contains(": held: ")).toList()) {
         assertThat(line).startsWith("lab_thing.r").contains("may or may not");
         String name = "new-thing-" + line.charAt("lab_thing.r".length());
-        
-        onState("resolve", line.substring(0, line.indexOf(':')), lab.names().contains(name) ? "--id=" + lab.only(name).get("id") : "--not-created").expect(0);
+
+        onState(
+                "resolve",
+                line.substring(0, line.indexOf(':')),
+                lab.names().contains(name) ? "--id=" + lab.only(name).get("id") : "--not-created")
+            .expect(0);
       }
-      
     }
     agent("plan").expect(0);
     assertThat(lab.names()).containsExactlyInAnyOrderElementsOf(wanted);
@@ -103,9 +129,30 @@ class CrashIT extends AgentFixture {
 
   @Test
   void whenTheStateCannotGrowNothingIsCreatedUnrecorded() {
-    write("resource:\n  lab_keyed:\n" + IntStream.range(0, 40).mapToObj(i -> "    t" + i + ": {name: t" + i + ", note: " + "x".repeat(60_000) + "}\n").collect(joining()));
-    // A limit on file size fails writes as a full disk does. It leaves room to unpack SQLite's library.
-    Run limited = new Run(directory, environment, "bash", "-c", "ulimit -f 2000 && exec \"$@\"", "bash", Built.LOAM, "agent", "apply", config, "--providers", Built.labJars(), "--state", state);
+    write(
+        "resource:\n  lab_keyed:\n"
+            + IntStream.range(0, 40)
+                .mapToObj(
+                    i -> "    t" + i + ": {name: t" + i + ", note: " + "x".repeat(60_000) + "}\n")
+                .collect(joining()));
+    // A limit on file size fails writes as a full disk does. It leaves room to unpack SQLite's
+    // library.
+    Run limited =
+        new Run(
+            directory,
+            environment,
+            "bash",
+            "-c",
+            "ulimit -f 2000 && exec \"$@\"",
+            "bash",
+            Built.LOAM,
+            "agent",
+            "apply",
+            config,
+            "--providers",
+            Built.labJars(),
+            "--state",
+            state);
     assertThat(limited.expect(1).all()).contains("Cannot write the state", "Is the disk full?");
     assertThat(lab.names().size()).isLessThan(40);
     apply();

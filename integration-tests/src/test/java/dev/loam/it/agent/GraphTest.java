@@ -1,30 +1,31 @@
 package dev.loam.it.agent;
 
+import static java.util.stream.Collectors.joining;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import dev.loam.agent.Agent;
 import dev.loam.agent.AgentException;
 import dev.loam.api.Batchable;
-import dev.loam.it.world.Built;
-import dev.loam.engine.reconcile.Change;
 import dev.loam.api.Context;
-import java.util.concurrent.CopyOnWriteArrayList;
-import java.io.IOException;
-import dev.loam.it.world.InJvm;
-import java.util.stream.IntStream;
-import dev.loam.it.lab.Lab;
-import java.util.List;
-import java.util.Map;
 import dev.loam.api.None;
-import java.util.Optional;
 import dev.loam.api.Provider;
 import dev.loam.api.Registry;
 import dev.loam.api.RejectedException;
 import dev.loam.api.State;
-import org.junit.jupiter.api.Test;
+import dev.loam.engine.reconcile.Change;
+import dev.loam.it.lab.Lab;
+import dev.loam.it.world.Built;
+import dev.loam.it.world.InJvm;
 import dev.loam.it.world.Waits;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static java.util.stream.Collectors.joining;
 import dev.loam.samples.local.LocalProvider;
+import java.io.IOException;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
 
 class GraphTest extends AgentFixture {
   private static final String CHILD = "b: {name: b, parent: '${{ lab_thing.a.id }}'}";
@@ -33,7 +34,9 @@ class GraphTest extends AgentFixture {
   void r9AFailureUsesItsRetriesAndBlocksOnlyItsDependants() {
     lab.set("before-create.a", Lab.Hook.REJECT);
     things("a: {name: a, lifecycle: {retry: 2, retry_delay: 1ms}}", CHILD, "c: {name: c}");
-    assertThat(agent("apply").expect(1)).contains("lab_thing.b: blocked: It waits for lab_thing.a, which failed.", "1 blocked, 1 failed");
+    assertThat(agent("apply").expect(1))
+        .contains(
+            "lab_thing.b: blocked: It waits for lab_thing.a, which failed.", "1 blocked, 1 failed");
     assertThat(lab.calls("before-create a")).hasSize(3);
     assertThat(lab.names()).containsExactly("c");
   }
@@ -54,7 +57,8 @@ class GraphTest extends AgentFixture {
   @Test
   void independentResourcesRunTogetherUnlessASemaphoreOrTheProviderSaysNot() {
     lab.set("after-create", Lab.Hook.BLOCK);
-    write("""
+    write(
+        """
         provider: {lab: [{}, {alias: slow, lifecycle: {concurrency: 1}}]}
         resource:
           lab_thing:
@@ -75,14 +79,28 @@ class GraphTest extends AgentFixture {
 
   @Test
   void aReplacementDeletesDependantsFirstAndRemovalGoesBackwards() {
-    things("a: {name: a}", CHILD, "c: {name: c, note: '${{ lab_thing.b.id }}'}", "d: {name: d, depends_on: [lab_thing.b]}");
+    things(
+        "a: {name: a}",
+        CHILD,
+        "c: {name: c, note: '${{ lab_thing.b.id }}'}",
+        "d: {name: d, depends_on: [lab_thing.b]}");
     apply();
     int before = changes().size();
     things("a: {name: a2}", CHILD, "c: {name: c, note: '${{ lab_thing.b.id }}'}");
     apply();
     things();
     apply();
-    assertThat(changes().stream().skip(before)).containsExactly("delete d", "delete b", "delete a", "create a2", "create b", "update c", "delete c", "delete b", "delete a2");
+    assertThat(changes().stream().skip(before))
+        .containsExactly(
+            "delete d",
+            "delete b",
+            "delete a",
+            "create a2",
+            "create b",
+            "update c",
+            "delete c",
+            "delete b",
+            "delete a2");
   }
 
   @Test
@@ -91,9 +109,12 @@ class GraphTest extends AgentFixture {
     things("a: {name: old}", user);
     apply();
     lab.set("delete", Lab.Hook.REJECT);
-    things("a: {name: new, lifecycle: {create_before_destroy: true, retry: 1, retry_delay: 1ms}}", user);
+    things(
+        "a: {name: new, lifecycle: {create_before_destroy: true, retry: 1, retry_delay: 1ms}}",
+        user);
     agent("apply").expect(1);
-    assertThat(changes().stream().skip(2)).containsExactly("create new", "update b", "delete old", "delete old");
+    assertThat(changes().stream().skip(2))
+        .containsExactly("create new", "update b", "delete old", "delete old");
     lab.clear("delete");
     apply();
     assertThat(lab.names()).containsExactly("b", "new");
@@ -113,7 +134,9 @@ class GraphTest extends AgentFixture {
     things("a: {name: a}", "b: {name: b, size: 2, lifecycle: {ignore_changes: [size]}}");
     apply();
     lab.edit("b", "size", "9");
-    things("a: {name: a, size: 5, lifecycle: {noop: true}}", "b: {name: b, size: 3, note: new, lifecycle: {ignore_changes: [size]}}");
+    things(
+        "a: {name: a, size: 5, lifecycle: {noop: true}}",
+        "b: {name: b, size: 3, note: new, lifecycle: {ignore_changes: [size]}}");
     assertThat(apply()).contains("lab_thing.a would be updated, but is no-op");
     assertThat(lab.only("a")).containsEntry("size", "1");
     assertThat(lab.only("b")).containsEntry("size", "9").containsEntry("note", "new");
@@ -131,7 +154,9 @@ class GraphTest extends AgentFixture {
     things("a: {name: a, password: MARKER-two}");
     apply();
     assertThat(lab.only("a")).containsEntry("password", "MARKER-two");
-    assertThat(Built.read(state)).contains("password_version").doesNotContain("MARKER-one", "MARKER-two");
+    assertThat(Built.read(state))
+        .contains("password_version")
+        .doesNotContain("MARKER-one", "MARKER-two");
   }
 
   @Test
@@ -149,7 +174,9 @@ class GraphTest extends AgentFixture {
       @Override
       public void applyAll(List<Change<Spec, None>> changes) {
         writes.add(changes.size());
-        changes.stream().filter(change -> !change.spec().orElseThrow().name().equals("p7")).forEach(change -> change.written(None.NONE));
+        changes.stream()
+            .filter(change -> !change.spec().orElseThrow().name().equals("p7"))
+            .forEach(change -> change.written(None.NONE));
         throw new RejectedException("no such package");
       }
 
@@ -168,32 +195,41 @@ class GraphTest extends AgentFixture {
       @Override
       public void delete(State<Spec, None> last, Context context) {}
     }
-    providers = InJvm.of(new Provider() {
-      @Override
-      public String name() {
-        return "apt";
-      }
+    providers =
+        InJvm.of(
+            new Provider() {
+              @Override
+              public String name() {
+                return "apt";
+              }
 
-      @Override
-      public void define(Registry registry) {
-        registry.resource("package", Packages.class, Packages::new);
-      }
-    });
-    write("resource:\n  apt_package:\n    last: {name: last, depends_on: [apt_package.p0]}\n" + IntStream.range(0, 30).mapToObj(i -> "    p" + i + ": {name: p" + i + "}\n").collect(joining()));
-    assertThat(agent("apply").expect(1)).contains("apt_package.p7: failed", "30 creates", "1 failed");
+              @Override
+              public void define(Registry registry) {
+                registry.resource("package", Packages.class, Packages::new);
+              }
+            });
+    write(
+        "resource:\n  apt_package:\n    last: {name: last, depends_on: [apt_package.p0]}\n"
+            + IntStream.range(0, 30)
+                .mapToObj(i -> "    p" + i + ": {name: p" + i + "}\n")
+                .collect(joining()));
+    assertThat(agent("apply").expect(1))
+        .contains("apt_package.p7: failed", "30 creates", "1 failed");
     assertThat(writes).containsExactly(30, 1);
     assertThat(reads).containsExactlyInAnyOrder(29, 1);
   }
 
-  
   @Test
   void aRenameKeepsTheObjectWithAMoveAndStillEndsWithOneWithout() {
     write("resource: {local_file: {a: {filename: DIR/f, content: x}}}");
     apply();
-    write("resource: {local_file: {b: {filename: DIR/f, content: x}}}\nmoved: [{from: local_file.a, to: local_file.b}]");
+    write(
+        "resource: {local_file: {b: {filename: DIR/f, content: x}}}\n"
+            + "moved: [{from: local_file.a, to: local_file.b}]");
     assertThat(agent("plan").expect(2)).contains("Plan: 1 to move.");
     assertThat(apply()).contains("Applied: 1 move.");
-    for (String next : List.of("c: {filename: DIR/f, content: x}", "d: {filename: DIR/./f, content: x}")) {
+    for (String next :
+        List.of("c: {filename: DIR/f, content: x}", "d: {filename: DIR/./f, content: x}")) {
       write("resource: {local_file: {" + next + "}}");
       agent("apply", "--parallelism=1").expect(0);
       assertThat(directory.resolve("f")).hasContent("x");
@@ -202,12 +238,20 @@ class GraphTest extends AgentFixture {
 
   @Test
   void anApplicationCanEmbedTheAgent() throws InterruptedException {
-    write("variable: {text: {}}\nresource: {local_file: {a: {filename: DIR/f, content: '${{ var.text }}'}}}");
-    Agent agent = Agent.builder(config, state).provider(new LocalProvider()).variable("text", "embedded").build();
+    write(
+        "variable: {text: {}}\n"
+            + "resource: {local_file: {a: {filename: DIR/f, content: '${{ var.text }}'}}}");
+    Agent agent =
+        Agent.builder(config, state)
+            .provider(new LocalProvider())
+            .variable("text", "embedded")
+            .build();
     assertThat(agent.plan().changes()).isEqualTo(Map.of("local_file.a", "create"));
     try (Agent.Running running = agent.start()) {
       Waits.until(() -> assertThat(directory.resolve("f")).hasContent("embedded"));
-      assertThatThrownBy(agent::apply).isInstanceOf(AgentException.class).hasMessageContaining("in use by another agent");
+      assertThatThrownBy(agent::apply)
+          .isInstanceOf(AgentException.class)
+          .hasMessageContaining("in use by another agent");
     }
     assertThat(agent.destroy().problems()).isEmpty();
     assertThat(directory.resolve("f")).doesNotExist();

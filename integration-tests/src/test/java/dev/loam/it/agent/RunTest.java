@@ -1,14 +1,15 @@
 package dev.loam.it.agent;
 
+import static java.util.stream.Collectors.joining;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.loam.it.lab.Lab;
 import dev.loam.it.world.Built;
 import dev.loam.it.world.InJvm;
-import java.util.stream.IntStream;
-import dev.loam.it.lab.Lab;
-import java.util.Map;
-import org.junit.jupiter.api.Test;
 import dev.loam.it.world.Waits;
-import static org.assertj.core.api.Assertions.assertThat;
-import static java.util.stream.Collectors.joining;
+import java.util.Map;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
 
 /** The agent left running. */
 class RunTest extends AgentFixture {
@@ -20,8 +21,14 @@ class RunTest extends AgentFixture {
       lab.edit("a", "size", "9");
       run.awaitOutput("updated");
       assertThat(lab.only("a")).containsEntry("size", "1");
-      Waits.until(() -> assertThat(Built.fetch(port, "/metrics")).contains("loam_changes_total{action=\"update\",type=\"lab_thing\"} 1.0", "loam_resources{phase=\"ok\"} 1.0"));
-      assertThat(Built.fetch(port, "/healthz") + Built.fetch(port, "/readyz")).isEqualTo("200 ok\n200 ok\n");
+      Waits.until(
+          () ->
+              assertThat(Built.fetch(port, "/metrics"))
+                  .contains(
+                      "loam_changes_total{action=\"update\",type=\"lab_thing\"} 1.0",
+                      "loam_resources{phase=\"ok\"} 1.0"));
+      assertThat(Built.fetch(port, "/healthz") + Built.fetch(port, "/readyz"))
+          .isEqualTo("200 ok\n200 ok\n");
       assertThat(agent("apply").expect(1)).contains("in use by another agent");
       assertThat(agent("plan").expect(0)).contains("No changes");
     }
@@ -41,11 +48,18 @@ class RunTest extends AgentFixture {
   @Test
   void r5ADifferenceThatSurvivesIsUpdatedOncePerPollAndNamed() {
     lab.set("store", Lab.Hook.ADD_KEY);
-    things("a: {name: a, note: '{\"a\":1}', lifecycle: {poll: 100ms}}", "b: {name: b, note: '{\"a\":1}', lifecycle: {poll: 24h}}");
+    things(
+        "a: {name: a, note: '{\"a\":1}', lifecycle: {poll: 100ms}}",
+        "b: {name: b, note: '{\"a\":1}', lifecycle: {poll: 24h}}");
     try (InJvm run = agent("run")) {
-      Waits.until(() -> assertThat(onState("status").expect(0)).containsPattern("lab_thing.a +unsettled +note will not settle"));
+      Waits.until(
+          () ->
+              assertThat(onState("status").expect(0))
+                  .containsPattern("lab_thing.a +unsettled +note will not settle"));
       awaitPolls("a");
-      assertThat(changes()).containsOnlyOnce("create a", "create b").doesNotContain("update b", "delete a");
+      assertThat(changes())
+          .containsOnlyOnce("create a", "create b")
+          .doesNotContain("update b", "delete a");
     }
   }
 
@@ -53,7 +67,15 @@ class RunTest extends AgentFixture {
   void aBrokenOrEmptyFileLeavesTheLastGoodOneInForce() {
     things("a: {name: a, lifecycle: {poll: 50ms}}");
     try (InJvm run = agent("run", "--removal-delay=0s").awaitOutput("created")) {
-      for (Map.Entry<String, String> bad : Map.of("resource: {lab_thing: {a: {nam", "not valid YAML", "", "is empty", "provider: {lab: {}}\nresource:\n", "has no resources").entrySet()) {
+      for (Map.Entry<String, String> bad :
+          Map.of(
+                  "resource: {lab_thing: {a: {nam",
+                  "not valid YAML",
+                  "",
+                  "is empty",
+                  "provider: {lab: {}}\nresource:\n",
+                  "has no resources")
+              .entrySet()) {
         write(bad.getKey());
         run.awaitOutput(bad.getValue());
         awaitPolls("a");
@@ -66,14 +88,21 @@ class RunTest extends AgentFixture {
 
   @Test
   void aRemovalOrReplacementIsAnnouncedAndIsCalledOffWhenTheFileIsPutBack() {
-    String[] whole = {"a: {name: a, lifecycle: {poll: 50ms}}", "b: {name: b}", "c: {name: complete}"};
+    String[] whole = {
+      "a: {name: a, lifecycle: {poll: 50ms}}", "b: {name: b}", "c: {name: complete}"
+    };
     things(whole);
     apply();
     try (InJvm run = agent("run", "--removal-delay=1h").awaitOutput("Running")) {
       things(whole[0], "c: {name: comp}");
-      run.awaitOutput("lab_thing.b is due to be destroyed in 1h").awaitOutput("lab_thing.c is due to be replaced");
+      run.awaitOutput("lab_thing.b is due to be destroyed in 1h")
+          .awaitOutput("lab_thing.c is due to be replaced");
       things(whole);
-      Waits.until(() -> assertThat(onState("status").expect(0).lines()).hasSize(3).allMatch(line -> line.endsWith("ok")));
+      Waits.until(
+          () ->
+              assertThat(onState("status").expect(0).lines())
+                  .hasSize(3)
+                  .allMatch(line -> line.endsWith("ok")));
       assertThat(changes()).hasSize(3);
     }
   }
@@ -100,7 +129,10 @@ class RunTest extends AgentFixture {
     apply();
     plainThings(1);
     try (InJvm run = agent("run", "--removal-delay=0s")) {
-      Waits.until(() -> assertThat(onState("status").expect(0).lines().filter(line -> line.contains("held"))).hasSize(6));
+      Waits.until(
+          () ->
+              assertThat(onState("status").expect(0).lines().filter(line -> line.contains("held")))
+                  .hasSize(6));
       onState("approve", "lab_thing.t1", "lab_thing.t2").expect(0);
       run.awaitOutput("t1: deleted").awaitOutput("t2: deleted");
     }
@@ -118,8 +150,14 @@ class RunTest extends AgentFixture {
   void r11UnderARateLimitAnEditIsServedAheadOfTheBacklogOfPolls() {
     plainThings(200);
     apply();
-    String others = IntStream.range(1, 200).mapToObj(i -> "    t" + i + ": {name: t" + i + "}\n").collect(joining());
-    String template = "provider: {lab: {lifecycle: {rate: 5}}}\nresource:\n  lab_thing:\n" + others + "    t0: {name: t0, size: %d}\n";
+    String others =
+        IntStream.range(1, 200)
+            .mapToObj(i -> "    t" + i + ": {name: t" + i + "}\n")
+            .collect(joining());
+    String template =
+        "provider: {lab: {lifecycle: {rate: 5}}}\nresource:\n  lab_thing:\n"
+            + others
+            + "    t0: {name: t0, size: %d}\n";
     write(template.formatted(1));
     int before = lab.calls("read").size();
     try (InJvm run = agent("run", "--drain=0s").awaitOutput("Running")) {

@@ -1,29 +1,30 @@
 package dev.loam.it.agent;
 
-import java.util.Arrays;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.loam.api.Context;
-import org.junit.jupiter.params.provider.CsvSource;
-import dev.loam.api.model.Default;
-import dev.loam.engine.provider.Definition;
-import java.nio.file.Files;
-import java.io.IOException;
-import dev.loam.it.world.InJvm;
-import dev.loam.it.lab.Lab;
-import java.util.List;
-import java.util.Map;
 import dev.loam.api.None;
-import java.util.Optional;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.nio.file.Path;
-import java.nio.file.attribute.PosixFilePermissions;
 import dev.loam.api.Provider;
 import dev.loam.api.Registry;
 import dev.loam.api.Resource;
 import dev.loam.api.State;
+import dev.loam.api.model.Default;
+import dev.loam.engine.provider.Definition;
+import dev.loam.it.lab.Lab;
+import dev.loam.it.world.InJvm;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.function.Supplier;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
-import static org.assertj.core.api.Assertions.assertThat;
 
 /** Never lose, duplicate or wrongly destroy. */
 class SafetyTest extends AgentFixture {
@@ -35,7 +36,8 @@ class SafetyTest extends AgentFixture {
     agent("apply").expect(1);
     lab.clear("after-create.a");
     lab.clear("before-create.b");
-    assertThat(agent("apply").expect(1)).contains("may or may not have made an object", "resolve lab_thing.a");
+    assertThat(agent("apply").expect(1))
+        .contains("may or may not have made an object", "resolve lab_thing.a");
     onState("approve", "--all").expect(0);
     agent("apply").expect(1);
     assertThat(changes()).hasSize(2);
@@ -93,7 +95,8 @@ class SafetyTest extends AgentFixture {
     apply();
     onState("replace", "lab_thing.a").expect(0);
     apply();
-    assertThat(changes()).containsExactly("create a", "delete a", "create a", "delete a", "create a");
+    assertThat(changes())
+        .containsExactly("create a", "delete a", "create a", "delete a", "create a");
   }
 
   @Test
@@ -117,7 +120,8 @@ class SafetyTest extends AgentFixture {
     apply();
     lab.ids().forEach(lab::remove);
     assertThat(agent("destroy").expect(1)).contains("8 held");
-    assertThat(agent("apply").expect(1)).contains("8 of 8 objects checked under provider lab are gone");
+    assertThat(agent("apply").expect(1))
+        .contains("8 of 8 objects checked under provider lab are gone");
     assertThat(lab.names()).isEmpty();
     onState("approve", "--all").expect(0);
     apply();
@@ -144,17 +148,21 @@ class SafetyTest extends AgentFixture {
   }
 
   private <S, T extends Zones<S>> void release(String version, Class<T> type, Supplier<T> factory) {
-    providers = List.of(new Definition(new Provider() {
-      @Override
-      public String name() {
-        return "cloud";
-      }
+    providers =
+        List.of(
+            new Definition(
+                new Provider() {
+                  @Override
+                  public String name() {
+                    return "cloud";
+                  }
 
-      @Override
-      public void define(Registry registry) {
-        registry.resource("disk", type, factory);
-      }
-    }, version));
+                  @Override
+                  public void define(Registry registry) {
+                    registry.resource("disk", type, factory);
+                  }
+                },
+                version));
   }
 
   @Test
@@ -167,7 +175,8 @@ class SafetyTest extends AgentFixture {
     release("1.9.0", Old.class, Old::new);
     assertThat(agent("apply").expect(1)).contains("last managed by version 1.10.0");
     release("2.0.0", New.class, New::new);
-    assertThat(agent("apply").expect(1)).contains("version 2.0.0 of its provider would replace it because of zone");
+    assertThat(agent("apply").expect(1))
+        .contains("version 2.0.0 of its provider would replace it because of zone");
     onState("approve", "--all").expect(0);
     assertThat(apply()).contains("1 replace");
   }
@@ -176,7 +185,10 @@ class SafetyTest extends AgentFixture {
   void protectionOutlivesItsBlockAndCountsForDestroyAtOnce() {
     plainThings(3);
     apply();
-    things("t0: {name: t0, lifecycle: {prevent_destroy: true}}", "t1: {name: t1, lifecycle: {on_remove: keep}}", "t2: {name: t2}");
+    things(
+        "t0: {name: t0, lifecycle: {prevent_destroy: true}}",
+        "t1: {name: t1, lifecycle: {on_remove: keep}}",
+        "t2: {name: t2}");
     assertThat(agent("destroy").expect(1)).contains("it is protected");
     things();
     agent("apply").expect(1);
@@ -189,7 +201,10 @@ class SafetyTest extends AgentFixture {
   void anAdoptedObjectIsRestoredToHowItWasFound() {
     lab.put(Map.of("id", "one", "name", "a", "size", "7"));
     lab.put(Map.of("id", "two", "name", "b", "size", "1"));
-    write("resource: {lab_thing: {a: {name: a, note: ours, lifecycle: {on_remove: restore}}, b: {name: b}}}\nimport: [{to: lab_thing.a, id: one}]");
+    write(
+        "resource: {lab_thing: {a: {name: a, note: ours, lifecycle: {on_remove: restore}}, b:"
+            + " {name: b}}}\n"
+            + "import: [{to: lab_thing.a, id: one}]");
     agent("import", "lab_thing.b", "two").expect(0);
     assertThat(agent("plan").expect(2)).contains("1 to import, 1 to update");
     apply();
@@ -205,20 +220,28 @@ class SafetyTest extends AgentFixture {
     state = directory.resolve("it's?a=state#1.db");
     plainThings(1);
     assertThat(apply()).contains("Starting a new state file");
-    assertThat(onState("audit").expect(0)).containsSubsequence("lab_thing.t0  creating", "lab_thing.t0  created");
+    assertThat(onState("audit").expect(0))
+        .containsSubsequence("lab_thing.t0  creating", "lab_thing.t0  created");
     Path copy = directory.resolve("copy of it's.db");
     onState("backup", copy).expect(0);
     assertThat(onState("backup", copy).expect(1)).contains("exists already");
     for (Path file : List.of(state, copy)) {
-      assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(file))).isEqualTo("rw-------");
+      assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(file)))
+          .isEqualTo("rw-------");
     }
     state = copy;
     assertThat(apply()).isEqualTo("No changes.\n");
   }
 
   @ParameterizedTest
-  @CsvSource({"emptied,Damaged state", "cut,Damaged state", "flipped,does not match its checksum", "newer,State from a newer Loam"})
-  void stateThatCannotBeTrustedIsLeftUntouchedAndNothingIsDone(String damage, String message) throws IOException {
+  @CsvSource({
+    "emptied,Damaged state",
+    "cut,Damaged state",
+    "flipped,does not match its checksum",
+    "newer,State from a newer Loam"
+  })
+  void stateThatCannotBeTrustedIsLeftUntouchedAndNothingIsDone(String damage, String message)
+      throws IOException {
     plainThings(1);
     apply();
     byte[] bytes = Files.readAllBytes(state);
@@ -226,7 +249,11 @@ class SafetyTest extends AgentFixture {
       case "emptied" -> bytes = new byte[0];
       case "cut" -> bytes = Arrays.copyOf(bytes, bytes.length / 2);
       case "newer" -> bytes[63] = 2;
-      default -> bytes = new String(bytes, java.nio.charset.StandardCharsets.ISO_8859_1).replace("MARKER-token", "MARKER-t0ken").getBytes(java.nio.charset.StandardCharsets.ISO_8859_1);
+      default ->
+          bytes =
+              new String(bytes, java.nio.charset.StandardCharsets.ISO_8859_1)
+                  .replace("MARKER-token", "MARKER-t0ken")
+                  .getBytes(java.nio.charset.StandardCharsets.ISO_8859_1);
     }
     Files.write(state, bytes);
     assertThat(agent("apply").expect(1)).contains(message);

@@ -1,22 +1,23 @@
 package dev.loam.it.authoring;
 
-import java.util.function.Consumer;
 import dev.loam.api.Context;
-import java.util.concurrent.CopyOnWriteArrayList;
-import dev.loam.engine.value.Json;
-import java.util.List;
-import java.util.Map;
 import dev.loam.api.None;
-import java.util.Optional;
 import dev.loam.api.Provider;
 import dev.loam.api.Registry;
 import dev.loam.api.ResourceOptions;
 import dev.loam.api.State;
 import dev.loam.api.Updatable;
+import dev.loam.engine.value.Json;
 import dev.loam.schema.Value;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.Consumer;
 
 /**
- * A resource whose server is one variable. A subclass names the models and says what the server does.
+ * A resource whose server is one variable. A subclass names the models and says what the server
+ * does.
  *
  * @param <S> the arguments
  * @param <R> the results
@@ -66,7 +67,9 @@ abstract class Fake<S, R> implements Updatable<S, R> {
 
   @SuppressWarnings("unchecked")
   Provider provider(Consumer<ResourceOptions<S, R, None>> options) {
-    return defining(registry -> options.accept(registry.resource("it", (Class<Fake<S, R>>) getClass(), () -> this)));
+    return defining(
+        registry ->
+            options.accept(registry.resource("it", (Class<Fake<S, R>>) getClass(), () -> this)));
   }
 
   static Provider defining(Consumer<Registry> definition) {

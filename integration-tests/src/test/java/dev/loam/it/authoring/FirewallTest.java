@@ -1,23 +1,23 @@
 package dev.loam.it.authoring;
 
-import dev.loam.api.model.Block;
-import dev.loam.api.Context;
-import java.util.HashMap;
-import dev.loam.api.model.Key;
-import java.util.List;
-import java.util.Map;
-import dev.loam.engine.binding.Model;
-import java.util.Optional;
-import dev.loam.testing.Scenario;
-import dev.loam.api.model.Stable;
-import org.junit.jupiter.api.Test;
-import dev.loam.testing.TestResource;
+import static dev.loam.it.authoring.Fake.json;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import static dev.loam.it.authoring.Fake.json;
+import dev.loam.api.Context;
+import dev.loam.api.model.Block;
+import dev.loam.api.model.Key;
+import dev.loam.api.model.Stable;
+import dev.loam.engine.binding.Model;
+import dev.loam.testing.Scenario;
 import dev.loam.testing.Target;
+import dev.loam.testing.TestResource;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import org.immutables.value.Value.Immutable;
+import org.junit.jupiter.api.Test;
 
 /** A provider written with Immutables, whose rules get ids from the server. */
 class FirewallTest {
@@ -66,7 +66,19 @@ class FirewallTest {
     @Override
     FirewallStatus results(AbstractFirewall spec, Context context) {
       // The server lists rules in an order of its own.
-      return ImmutableFirewallStatus.builder().rule(spec.getRule().stream().map(Rule::name).sorted().map(name -> ImmutableRuleStatus.builder().name(name).id(ids.computeIfAbsent(name, any -> ids.size() + 1)).build()).toList()).build();
+      return ImmutableFirewallStatus.builder()
+          .rule(
+              spec.getRule().stream()
+                  .map(Rule::name)
+                  .sorted()
+                  .map(
+                      name ->
+                          ImmutableRuleStatus.builder()
+                              .name(name)
+                              .id(ids.computeIfAbsent(name, any -> ids.size() + 1))
+                              .build())
+                  .toList())
+          .build();
     }
   }
 
@@ -74,16 +86,25 @@ class FirewallTest {
   void idsFollowTheirRulesThroughInsertReorderAndRemoval(Target target) {
     try (Scenario scenario = Scenario.on(target, new Firewalls().provider())) {
       TestResource firewall = scenario.resource("fake_it");
-      assertThat(rules(firewall, "{'name':'ssh','port':22},{'name':'web'}")).containsExactly("ssh 1 22", "web 2 443");
-      assertThat(rules(firewall, "{'name':'dns','port':53},{'name':'ssh','port':22},{'name':'web'}")).containsExactly("dns 3 53", "ssh 1 22", "web 2 443");
-      assertThat(rules(firewall, "{'name':'web'},{'name':'dns','port':53},{'name':'ssh','port':2222}")).containsExactly("web 2 443", "dns 3 53", "ssh 1 2222");
+      assertThat(rules(firewall, "{'name':'ssh','port':22},{'name':'web'}"))
+          .containsExactly("ssh 1 22", "web 2 443");
+      assertThat(
+              rules(firewall, "{'name':'dns','port':53},{'name':'ssh','port':22},{'name':'web'}"))
+          .containsExactly("dns 3 53", "ssh 1 22", "web 2 443");
+      assertThat(
+              rules(firewall, "{'name':'web'},{'name':'dns','port':53},{'name':'ssh','port':2222}"))
+          .containsExactly("web 2 443", "dns 3 53", "ssh 1 2222");
       assertThat(rules(firewall, "{'name':'ssh','port':2222}")).containsExactly("ssh 1 2222");
-      firewall.expectError(json("{'rule':[{'name':'a'},{'name':'a','port':1}]}"), "rule[1]: has the same name as another element");
+      firewall.expectError(
+          json("{'rule':[{'name':'a'},{'name':'a','port':1}]}"),
+          "rule[1]: has the same name as another element");
     }
   }
 
   private static List<String> rules(TestResource firewall, String rules) {
-    return firewall.apply(json("{'rule':[" + rules + "]}")).get("rule").elements().stream().map(rule -> rule.get("name").asString() + " " + rule.get("id") + " " + rule.get("port")).toList();
+    return firewall.apply(json("{'rule':[" + rules + "]}")).get("rule").elements().stream()
+        .map(rule -> rule.get("name").asString() + " " + rule.get("id") + " " + rule.get("port"))
+        .toList();
   }
 
   @Immutable
@@ -98,6 +119,9 @@ class FirewallTest {
 
   @Test
   void aDefaultThatDependsOnAnotherMemberIsAMistake() {
-    assertThatThrownBy(() -> Model.ofArguments(Dependent.class)).hasMessage("Dependent.title: its default depends on name(), which a plan may not know; make it an Optional and choose the value in the resource");
+    assertThatThrownBy(() -> Model.ofArguments(Dependent.class))
+        .hasMessage(
+            "Dependent.title: its default depends on name(), which a plan may not know; make it an"
+                + " Optional and choose the value in the resource");
   }
 }

@@ -1,50 +1,49 @@
 package dev.loam.it.authoring;
 
-import dev.loam.it.world.Built;
-import java.nio.file.Path;
-import org.junit.jupiter.api.io.TempDir;
-import dev.loam.it.world.Terraform;
+import static dev.loam.it.authoring.Fake.json;
+import static org.assertj.core.api.Assertions.assertThat;
 
-import java.util.concurrent.atomic.AtomicLong;
-import java.math.BigInteger;
-import dev.loam.api.model.Block;
-import java.util.stream.Collectors;
-import java.util.function.Consumer;
 import dev.loam.api.Context;
+import dev.loam.api.None;
+import dev.loam.api.Provider;
+import dev.loam.api.ProviderException;
+import dev.loam.api.Secret;
+import dev.loam.api.State;
+import dev.loam.api.model.Block;
 import dev.loam.api.model.Default;
-import org.junit.jupiter.params.provider.EnumSource;
-import dev.loam.schema.Equivalence;
 import dev.loam.api.model.Equivalent;
 import dev.loam.api.model.IgnoreCase;
-import java.util.stream.IntStream;
-import dev.loam.engine.value.Json;
 import dev.loam.api.model.Key;
+import dev.loam.api.model.Replaces;
+import dev.loam.api.model.ServerDefault;
+import dev.loam.api.model.Stable;
+import dev.loam.engine.value.Json;
+import dev.loam.it.world.Built;
 import dev.loam.it.world.Kubernetes;
+import dev.loam.it.world.Terraform;
+import dev.loam.schema.Equivalence;
+import dev.loam.schema.Value;
+import dev.loam.testing.Planned;
+import dev.loam.testing.Scenario;
+import dev.loam.testing.Target;
+import dev.loam.testing.TestResource;
+import java.math.BigInteger;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import dev.loam.api.None;
 import java.util.Optional;
-import org.junit.jupiter.params.ParameterizedTest;
-import dev.loam.testing.Planned;
-import dev.loam.api.Provider;
-import dev.loam.api.ProviderException;
-import dev.loam.api.model.Replaces;
-import dev.loam.testing.Scenario;
-import dev.loam.api.Secret;
-import dev.loam.api.model.ServerDefault;
 import java.util.Set;
-import dev.loam.api.model.Stable;
-import dev.loam.api.State;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Consumer;
+import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
-import dev.loam.testing.TestResource;
-import java.util.function.UnaryOperator;
-import dev.loam.schema.Value;
-import static org.assertj.core.api.Assertions.assertThat;
-
-import static dev.loam.it.authoring.Fake.json;
-import dev.loam.testing.Target;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
 
 /** Faults that users of other SDKs report. Those of the plugin process are tested beside it. */
 class KnownFaultsTest {
@@ -61,11 +60,22 @@ class KnownFaultsTest {
   @OnTerraforms
   void p1EachElementOfASetGetsItsOwnDefaults(Target target) {
     var fake = new Fake.Plain<Flagged>() {};
-    on(target, fake.provider(), it -> {
-      it.apply(json("{'users':[{'name':'a','read':true},{'name':'b','write':false}],'guest':[{'name':'c','read':true},{'name':'d'}]}"));
-      assertThat(fake.stored.spec()).isEqualTo(new Flagged(Set.of(new Flags("a", true, true), new Flags("b", false, false)), Set.of(new Flags("c", true, true), new Flags("d", false, true))));
-      it.expectError(json("{'users':[{'name':'a'},{'name':'a','write':true}]}"), "means the same as another element");
-    });
+    on(
+        target,
+        fake.provider(),
+        it -> {
+          it.apply(
+              json(
+                  "{'users':[{'name':'a','read':true},{'name':'b','write':false}],'guest':[{'name':'c','read':true},{'name':'d'}]}"));
+          assertThat(fake.stored.spec())
+              .isEqualTo(
+                  new Flagged(
+                      Set.of(new Flags("a", true, true), new Flags("b", false, false)),
+                      Set.of(new Flags("c", true, true), new Flags("d", false, true))));
+          it.expectError(
+              json("{'users':[{'name':'a'},{'name':'a','write':true}]}"),
+              "means the same as another element");
+        });
   }
 
   record Member(String name) {}
@@ -82,19 +92,34 @@ class KnownFaultsTest {
 
   @OnTerraforms
   void p2IdsFollowAKeyOrGoUnknownAndNeverGoByPosition(Target target) {
-    var fake = new Fake<Members, MemberIds>() {
-      @Override
-      MemberIds results(Members spec, Context context) {
-        return new MemberIds(spec.ordered().stream().map(member -> new Id("id-" + member.name())).toList(),
-            spec.keyed().stream().map(member -> new KeyedId(member.name(), "id-" + member.name())).toList(),
-            spec.named().keySet().stream().collect(Collectors.toMap(key -> key, key -> new Id("id-" + key))));
-      }
-    };
-    on(target, fake.provider(), it -> {
-      it.apply(json("{'ordered':[{'name':'a'},{'name':'b'}],'keyed':[{'name':'a'},{'name':'b'}],'named':{'a':{'name':'x'},'b':{'name':'y'}}}"));
-      Value state = it.apply(json("{'ordered':[{'name':'b'}],'keyed':[{'name':'b'},{'name':'c'}],'named':{'b':{'name':'z'}}}"));
-      assertThat(Json.print(state).replace('"', '\'')).isEqualTo("{'keyed':[{'id':'id-b','name':'b'},{'id':'id-c','name':'c'}],'named':{'b':{'id':'id-b','name':'z'}},'ordered':[{'id':'id-b','name':'b'}]}");
-    });
+    var fake =
+        new Fake<Members, MemberIds>() {
+          @Override
+          MemberIds results(Members spec, Context context) {
+            return new MemberIds(
+                spec.ordered().stream().map(member -> new Id("id-" + member.name())).toList(),
+                spec.keyed().stream()
+                    .map(member -> new KeyedId(member.name(), "id-" + member.name()))
+                    .toList(),
+                spec.named().keySet().stream()
+                    .collect(Collectors.toMap(key -> key, key -> new Id("id-" + key))));
+          }
+        };
+    on(
+        target,
+        fake.provider(),
+        it -> {
+          it.apply(
+              json(
+                  "{'ordered':[{'name':'a'},{'name':'b'}],'keyed':[{'name':'a'},{'name':'b'}],'named':{'a':{'name':'x'},'b':{'name':'y'}}}"));
+          Value state =
+              it.apply(
+                  json(
+                      "{'ordered':[{'name':'b'}],'keyed':[{'name':'b'},{'name':'c'}],'named':{'b':{'name':'z'}}}"));
+          assertThat(Json.print(state).replace('"', '\''))
+              .isEqualTo(
+                  "{'keyed':[{'id':'id-b','name':'b'},{'id':'id-c','name':'c'}],'named':{'b':{'id':'id-b','name':'z'}},'ordered':[{'id':'id-b','name':'b'}]}");
+        });
   }
 
   record Sized(@Default("1") int size) {}
@@ -103,16 +128,20 @@ class KnownFaultsTest {
 
   @OnTerraforms
   void p3AChangeThatOnlyADefaultCausesStillRecomputesResults(Target target) {
-    var fake = new Fake<Sized, Revision>() {
-      @Override
-      Revision results(Sized spec, Context context) {
-        return new Revision(calls.size());
-      }
-    };
-    on(target, fake.provider(), it -> {
-      it.apply(Map.of("size", 5));
-      assertThat(it.apply(Map.of()).entries()).isEqualTo(json("{'size':1,'revision':2}"));
-    });
+    var fake =
+        new Fake<Sized, Revision>() {
+          @Override
+          Revision results(Sized spec, Context context) {
+            return new Revision(calls.size());
+          }
+        };
+    on(
+        target,
+        fake.provider(),
+        it -> {
+          it.apply(Map.of("size", 5));
+          assertThat(it.apply(Map.of()).entries()).isEqualTo(json("{'size':1,'revision':2}"));
+        });
   }
 
   record Tags(Optional<List<String>> tags) {}
@@ -120,38 +149,60 @@ class KnownFaultsTest {
   @OnTerraforms
   void p4NullAndEmptyKeepTheUsersFormButRealLossIsDrift(Target target) {
     var fake = new Fake.Plain<Tags>() {};
-    on(target, fake.provider(), it -> {
-      for (String config : List.of("{'tags':[]}", "{'tags':null}")) {
-        assertThat(it.apply(json(config)).get("tags").isNull()).isEqualTo(config.contains("null"));
-        for (Optional<List<String>> answer : List.of(Optional.<List<String>>empty(), Optional.of(List.<String>of()))) {
-          fake.stored = fake.stored.withSpec(new Tags(answer));
-          it.expectPlan(Planned.NOTHING);
-        }
-      }
-      assertThat(fake.calls).containsExactly("create");
-      it.apply(json("{'tags':['a']}"));
-      fake.stored = fake.stored.withSpec(new Tags(Optional.empty()));
-      it.expectPlan(Planned.UPDATE);
-    });
+    on(
+        target,
+        fake.provider(),
+        it -> {
+          for (String config : List.of("{'tags':[]}", "{'tags':null}")) {
+            assertThat(it.apply(json(config)).get("tags").isNull())
+                .isEqualTo(config.contains("null"));
+            for (Optional<List<String>> answer :
+                List.of(Optional.<List<String>>empty(), Optional.of(List.<String>of()))) {
+              fake.stored = fake.stored.withSpec(new Tags(answer));
+              it.expectPlan(Planned.NOTHING);
+            }
+          }
+          assertThat(fake.calls).containsExactly("create");
+          it.apply(json("{'tags':['a']}"));
+          fake.stored = fake.stored.withSpec(new Tags(Optional.empty()));
+          it.expectPlan(Planned.UPDATE);
+        });
   }
 
-  record Names(@Replaces @IgnoreCase String declared, @IgnoreCase Set<String> aliases, Optional<String> undeclared) {}
+  record Names(
+      @Replaces @IgnoreCase String declared,
+      @IgnoreCase Set<String> aliases,
+      Optional<String> undeclared) {}
 
   @OnTerraforms
-  void p5DeclaredEquivalenceKeepsTheSpellingAndOtherwiseTheErrorIsClearWithStateSaved(Target target) {
-    var fake = new Fake.Plain<Names>() {
-      @Override
-      Names keep(Names spec) {
-        UnaryOperator<String> lower = text -> text.toLowerCase(Locale.ROOT);
-        return new Names(lower.apply(spec.declared()), spec.aliases().stream().map(lower).collect(Collectors.toSet()), spec.undeclared().map(lower));
-      }
-    };
-    on(target, fake.provider(), it -> {
-      it.expectError(json("{'declared':'a','undeclared':'Mixed'}"), "undeclared was accepted, but reads back as \"mixed\"");
-      assertThat(it.apply(json("{'declared':'MiXed','aliases':['A','b']}")).get("declared").asString()).isEqualTo("MiXed");
-      assertThat(fake.calls).containsExactly("create", "delete", "create");
-      it.expectPlan(json("{'declared':'MIXED','aliases':['A','b']}"), Planned.NOTHING);
-    });
+  void p5DeclaredEquivalenceKeepsTheSpellingAndOtherwiseTheErrorIsClearWithStateSaved(
+      Target target) {
+    var fake =
+        new Fake.Plain<Names>() {
+          @Override
+          Names keep(Names spec) {
+            UnaryOperator<String> lower = text -> text.toLowerCase(Locale.ROOT);
+            return new Names(
+                lower.apply(spec.declared()),
+                spec.aliases().stream().map(lower).collect(Collectors.toSet()),
+                spec.undeclared().map(lower));
+          }
+        };
+    on(
+        target,
+        fake.provider(),
+        it -> {
+          it.expectError(
+              json("{'declared':'a','undeclared':'Mixed'}"),
+              "undeclared was accepted, but reads back as \"mixed\"");
+          assertThat(
+                  it.apply(json("{'declared':'MiXed','aliases':['A','b']}"))
+                      .get("declared")
+                      .asString())
+              .isEqualTo("MiXed");
+          assertThat(fake.calls).containsExactly("create", "delete", "create");
+          it.expectPlan(json("{'declared':'MIXED','aliases':['A','b']}"), Planned.NOTHING);
+        });
   }
 
   record Large(List<BigInteger> numbers, long exact) {}
@@ -159,59 +210,76 @@ class KnownFaultsTest {
   @OnTerraforms
   void p6LargeIntegersStayExact(Target target) {
     var fake = new Fake.Plain<Large>() {};
-    List<BigInteger> numbers = List.of(BigInteger.TWO.pow(63), BigInteger.TWO.pow(64), new BigInteger("7227701560655103597"));
-    on(target, fake.provider(), it -> {
-      assertThat(it.apply(Map.of("numbers", numbers, "exact", 7227701560655103597L)).get("numbers")).hasToString(numbers.toString());
-      assertThat(fake.stored.spec()).isEqualTo(new Large(numbers, 7227701560655103597L));
-    });
+    List<BigInteger> numbers =
+        List.of(
+            BigInteger.TWO.pow(63), BigInteger.TWO.pow(64), new BigInteger("7227701560655103597"));
+    on(
+        target,
+        fake.provider(),
+        it -> {
+          assertThat(
+                  it.apply(Map.of("numbers", numbers, "exact", 7227701560655103597L))
+                      .get("numbers"))
+              .hasToString(numbers.toString());
+          assertThat(fake.stored.spec()).isEqualTo(new Large(numbers, 7227701560655103597L));
+        });
   }
 
   @OnTerraforms
   void p8AHalfMadeObjectIsSavedAndTainted(Target target) {
-    var fake = new Fake<Sized, Id>() {
-      @Override
-      Id results(Sized spec, Context context) {
-        if (calls.size() == 1) {
-          stored = State.of(spec, new Id("half"));
-          context.checkpoint(new Id("half"));
-          throw new IllegalStateException("the second call failed");
-        }
-        return new Id("whole");
-      }
-    };
-    on(target, fake.provider(), it -> {
-      it.expectError(Map.of(), "the second call failed");
-      it.expectPlan(Map.of(), Planned.REPLACE);
-      it.apply(Map.of());
-      assertThat(fake.calls).containsExactly("create", "delete", "create");
-    });
+    var fake =
+        new Fake<Sized, Id>() {
+          @Override
+          Id results(Sized spec, Context context) {
+            if (calls.size() == 1) {
+              stored = State.of(spec, new Id("half"));
+              context.checkpoint(new Id("half"));
+              throw new IllegalStateException("the second call failed");
+            }
+            return new Id("whole");
+          }
+        };
+    on(
+        target,
+        fake.provider(),
+        it -> {
+          it.expectError(Map.of(), "the second call failed");
+          it.expectPlan(Map.of(), Planned.REPLACE);
+          it.apply(Map.of());
+          assertThat(fake.calls).containsExactly("create", "delete", "create");
+        });
   }
 
   record Account(Secret<String> password, int size) {}
 
   @OnTerraforms
   void p9AFailedUpdateKeepsThePriorStateOrItsCheckpoint(Target target) {
-    var fake = new Fake.Plain<Account>() {
-      @Override
-      None results(Account spec, Context context) {
-        if (spec.password().reveal().equals("refused")) {
-          context.checkpoint(State.of(new Account(Secret.of("first"), spec.size()), None.NONE));
-          throw new ProviderException("it will not take " + spec.password().reveal()).at("password");
-        }
-        return None.NONE;
-      }
+    var fake =
+        new Fake.Plain<Account>() {
+          @Override
+          None results(Account spec, Context context) {
+            if (spec.password().reveal().equals("refused")) {
+              context.checkpoint(State.of(new Account(Secret.of("first"), spec.size()), None.NONE));
+              throw new ProviderException("it will not take " + spec.password().reveal())
+                  .at("password");
+            }
+            return None.NONE;
+          }
 
-      @Override
-      public Optional<State<Account, None>> read(State<Account, None> last, Context context) {
-        return stored == null ? Optional.empty() : Optional.of(last);
-      }
-    };
-    on(target, fake.provider(), it -> {
-      it.apply(Map.of("password", "first", "size", 1));
-      it.expectError(Map.of("password", "refused", "size", 2), "it will not take (sensitive)");
-      it.expectPlan(Map.of("password", "refused", "size", 2), Planned.UPDATE);
-      it.expectPlan(Map.of("password", "first", "size", 2), Planned.NOTHING);
-    });
+          @Override
+          public Optional<State<Account, None>> read(State<Account, None> last, Context context) {
+            return stored == null ? Optional.empty() : Optional.of(last);
+          }
+        };
+    on(
+        target,
+        fake.provider(),
+        it -> {
+          it.apply(Map.of("password", "first", "size", 1));
+          it.expectError(Map.of("password", "refused", "size", 2), "it will not take (sensitive)");
+          it.expectPlan(Map.of("password", "refused", "size", 2), Planned.UPDATE);
+          it.expectPlan(Map.of("password", "first", "size", 2), Planned.NOTHING);
+        });
   }
 
   @Test
@@ -220,7 +288,10 @@ class KnownFaultsTest {
     try (Terraform terraform = Terraform.attached("terraform", directory, fake.provider())) {
       for (String letter : List.of("a", "b")) {
         Built.write(directory.resolve("large.txt"), letter.repeat(5_000_000));
-        terraform.configure("resource \"fake_it\" \"a\" { name = sensitive(file(\"large.txt\")) }").apply().expect(0);
+        terraform
+            .configure("resource \"fake_it\" \"a\" { name = sensitive(file(\"large.txt\")) }")
+            .apply()
+            .expect(0);
       }
     }
     assertThat(fake.calls).containsExactly("create", "update");
@@ -235,13 +306,17 @@ class KnownFaultsTest {
     if (target == Target.KUBERNETES) {
       System.setProperty("LOAM_TEST_KUBECONFIG", Kubernetes.shared().admin().toString());
     }
-    var fake = new Fake.Plain<Accents>() {
-      @Override
-      Accents keep(Accents spec) {
-        return new Accents("e\u0301", Map.of("e\u0301", "x"), Set.of("e\u0301"));
-      }
-    };
-    on(target, fake.provider(), it -> it.apply(json("{'text':'\u00e9','keyed':{'\u00e9':'x'},'members':['\u00e9']}")));
+    var fake =
+        new Fake.Plain<Accents>() {
+          @Override
+          Accents keep(Accents spec) {
+            return new Accents("e\u0301", Map.of("e\u0301", "x"), Set.of("e\u0301"));
+          }
+        };
+    on(
+        target,
+        fake.provider(),
+        it -> it.apply(json("{'text':'\u00e9','keyed':{'\u00e9':'x'},'members':['\u00e9']}")));
     assertThat(fake.calls).containsExactly("create", "delete");
   }
 
@@ -257,30 +332,36 @@ class KnownFaultsTest {
     }
   }
 
-  record Documents(@dev.loam.api.model.Json String policy, @Equivalent(AddsLines.class) String settings) {}
+  record Documents(
+      @dev.loam.api.model.Json String policy, @Equivalent(AddsLines.class) String settings) {}
 
   record Merged(String mergedSettings) {}
 
   @OnTerraforms
   void p15ADocumentKeepsItsTextWhileTheServerRewritesOrAddsToIt(Target target) {
-    var fake = new Fake<Documents, Merged>() {
-      @Override
-      Documents keep(Documents spec) {
-        return new Documents("{\n \"b\": 2.0,\n \"a\": 1\n}", spec.settings() + "\nadded: 1");
-      }
+    var fake =
+        new Fake<Documents, Merged>() {
+          @Override
+          Documents keep(Documents spec) {
+            return new Documents("{\n \"b\": 2.0,\n \"a\": 1\n}", spec.settings() + "\nadded: 1");
+          }
 
-      @Override
-      Merged results(Documents spec, Context context) {
-        return new Merged(keep(spec).settings());
-      }
-    };
-    on(target, fake.provider(), it -> {
-      Value state = it.apply(Map.of("policy", "{\"a\":1,\"b\":2}", "settings", "x: 1\ny: 2"));
-      assertThat(state.get("policy").asString()).isEqualTo("{\"a\":1,\"b\":2}");
-      assertThat(state.get("merged_settings").asString()).endsWith("added: 1");
-      it.expectPlan(Map.of("policy", "{\"a\":1,\"b\":2}", "settings", "x: 1"), Planned.UPDATE);
-      it.expectError(Map.of("policy", "{\"a\":", "settings", ""), "policy: not valid JSON at line 1");
-    });
+          @Override
+          Merged results(Documents spec, Context context) {
+            return new Merged(keep(spec).settings());
+          }
+        };
+    on(
+        target,
+        fake.provider(),
+        it -> {
+          Value state = it.apply(Map.of("policy", "{\"a\":1,\"b\":2}", "settings", "x: 1\ny: 2"));
+          assertThat(state.get("policy").asString()).isEqualTo("{\"a\":1,\"b\":2}");
+          assertThat(state.get("merged_settings").asString()).endsWith("added: 1");
+          it.expectPlan(Map.of("policy", "{\"a\":1,\"b\":2}", "settings", "x: 1"), Planned.UPDATE);
+          it.expectError(
+              Map.of("policy", "{\"a\":", "settings", ""), "policy: not valid JSON at line 1");
+        });
   }
 
   static final class Counting implements Equivalence {
@@ -299,17 +380,34 @@ class KnownFaultsTest {
 
   @Test
   void p16TheWorkOnASetGrowsInStepWithItsSize() {
-    List<Long> comparisons = Stream.of(1000, 3000).map(size -> {
-      Counting.CALLS.set(0);
-      var fake = new Fake.Plain<Hosts>() {
-        @Override
-        Hosts keep(Hosts spec) {
-          return new Hosts(spec.host().stream().map(host -> new Host(host.name(), Optional.of(80))).collect(Collectors.toSet()));
-        }
-      };
-      on(Target.AGENT, fake.provider(), it -> it.apply(Map.of("host", IntStream.range(0, size).mapToObj(i -> Map.of("name", "h" + i)).toList())));
-      return Counting.CALLS.get();
-    }).toList();
+    List<Long> comparisons =
+        Stream.of(1000, 3000)
+            .map(
+                size -> {
+                  Counting.CALLS.set(0);
+                  var fake =
+                      new Fake.Plain<Hosts>() {
+                        @Override
+                        Hosts keep(Hosts spec) {
+                          return new Hosts(
+                              spec.host().stream()
+                                  .map(host -> new Host(host.name(), Optional.of(80)))
+                                  .collect(Collectors.toSet()));
+                        }
+                      };
+                  on(
+                      Target.AGENT,
+                      fake.provider(),
+                      it ->
+                          it.apply(
+                              Map.of(
+                                  "host",
+                                  IntStream.range(0, size)
+                                      .mapToObj(i -> Map.of("name", "h" + i))
+                                      .toList())));
+                  return Counting.CALLS.get();
+                })
+            .toList();
     assertThat(comparisons.get(1)).isBetween(2 * comparisons.get(0), 4 * comparisons.get(0));
   }
 }

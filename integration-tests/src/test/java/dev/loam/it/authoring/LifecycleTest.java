@@ -1,52 +1,53 @@
 package dev.loam.it.authoring;
 
+import static java.util.stream.Collectors.joining;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.loam.api.Action;
-import org.junit.jupiter.api.AfterEach;
-import java.util.concurrent.atomic.AtomicInteger;
-import dev.loam.it.world.Built;
-import java.util.concurrent.ConcurrentHashMap;
 import dev.loam.api.Context;
-import java.util.concurrent.CopyOnWriteArrayList;
-import dev.loam.api.model.Default;
-import dev.loam.api.model.Deprecation;
-import java.time.Duration;
-import dev.loam.api.model.FromEnvironment;
-import java.io.IOException;
 import dev.loam.api.Importable;
-import java.net.InetAddress;
-import dev.loam.it.lab.Lab;
-import dev.loam.it.lab.LabProvider;
-import java.util.List;
 import dev.loam.api.Listable;
 import dev.loam.api.None;
 import dev.loam.api.Operation;
-import java.util.Optional;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.nio.file.Path;
 import dev.loam.api.Provider;
 import dev.loam.api.ProviderException;
 import dev.loam.api.ProviderFunction;
 import dev.loam.api.RejectedException;
 import dev.loam.api.Renewable;
-import java.lang.annotation.Retention;
-import java.lang.annotation.RetentionPolicy;
 import dev.loam.api.RetryableException;
-import dev.loam.it.world.Run;
 import dev.loam.api.Secret;
-import java.net.ServerSocket;
-import java.util.Set;
+import dev.loam.api.State;
+import dev.loam.api.model.Default;
+import dev.loam.api.model.Deprecation;
+import dev.loam.api.model.FromEnvironment;
 import dev.loam.api.model.Size;
 import dev.loam.api.model.Stable;
-import dev.loam.api.State;
-import java.util.stream.Stream;
-import org.junit.jupiter.api.io.TempDir;
-import dev.loam.it.world.Terraform;
-import org.junit.jupiter.api.Test;
-import dev.loam.schema.Value;
-import org.junit.jupiter.params.provider.ValueSource;
 import dev.loam.api.model.Variadic;
-import static org.assertj.core.api.Assertions.assertThat;
-import static java.util.stream.Collectors.joining;
+import dev.loam.it.lab.Lab;
+import dev.loam.it.lab.LabProvider;
+import dev.loam.it.world.Built;
+import dev.loam.it.world.Run;
+import dev.loam.it.world.Terraform;
+import dev.loam.schema.Value;
+import java.io.IOException;
+import java.lang.annotation.Retention;
+import java.lang.annotation.RetentionPolicy;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** What an author can add beyond create, read, update and delete, on terraform and on tofu. */
 class LifecycleTest {
@@ -55,7 +56,11 @@ class LifecycleTest {
   @ValueSource(strings = {"terraform", "tofu"})
   @interface OnBoth {}
 
-  record Topic(String cluster, String name, @Default("1") int size, @Deprecation("Use size.") @FromEnvironment("FROM_OUTSIDE") Optional<String> old) {}
+  record Topic(
+      String cluster,
+      String name,
+      @Default("1") int size,
+      @Deprecation("Use size.") @FromEnvironment("FROM_OUTSIDE") Optional<String> old) {}
 
   record Status(@Stable String id, String summary) {}
 
@@ -63,7 +68,8 @@ class LifecycleTest {
 
   record Query(String cluster) {}
 
-  static class Topics extends Fake<Topic, Status> implements Importable<Id, Topic, Status>, Listable<Query, Topic, Status> {
+  static class Topics extends Fake<Topic, Status>
+      implements Importable<Id, Topic, Status>, Listable<Query, Topic, Status> {
     @Override
     Status results(Topic spec, Context context) throws Exception {
       return new Status("id", spec.name() + " of " + spec.size());
@@ -78,7 +84,12 @@ class LifecycleTest {
 
     @Override
     public Stream<State<Topic, Status>> list(Query query, Context context) {
-      return Stream.iterate(1, i -> i + 1).map(i -> State.of(new Topic(query.cluster(), "t" + i, i, Optional.empty()), new Status("id", "")));
+      return Stream.iterate(1, i -> i + 1)
+          .map(
+              i ->
+                  State.of(
+                      new Topic(query.cluster(), "t" + i, i, Optional.empty()),
+                      new Status("id", "")));
     }
   }
 
@@ -96,7 +107,8 @@ class LifecycleTest {
   }
 
   private Terraform topic(String more) {
-    return terraform.configure("resource \"fake_it\" \"a\" {\n cluster = \"c\"\n name = \"n\"\n" + more + "\n}\n");
+    return terraform.configure(
+        "resource \"fake_it\" \"a\" {\n cluster = \"c\"\n name = \"n\"\n" + more + "\n}\n");
   }
 
   private static String flat(Run run) {
@@ -106,10 +118,20 @@ class LifecycleTest {
   @OnBoth
   void importsByCompositeIdAndGeneratesAConfigurationThatPlansNothing(String program) {
     attach(program, new Topics().provider());
-    assertThat(flat(topic("").run("import", "fake_it.a", "just-one").expect(1))).contains("Write it as cluster/name");
-    assertThat(flat(terraform.run("import", "fake_it.a", "c/missing").expect(1))).contains("There is no object with the identity");
+    assertThat(flat(topic("").run("import", "fake_it.a", "just-one").expect(1)))
+        .contains("Write it as cluster/name");
+    assertThat(flat(terraform.run("import", "fake_it.a", "c/missing").expect(1)))
+        .contains("There is no object with the identity");
 
-    terraform.configure("provider \"fake\" {}\nimport {\n to = fake_it.a\n id = jsonencode({cluster = \"a/b\", name = \"n\"})\n}").run("plan", "-generate-config-out=generated.tf").expect(0);
+    terraform
+        .configure(
+            "provider \"fake\" {}\n"
+                + "import {\n"
+                + " to = fake_it.a\n"
+                + " id = jsonencode({cluster = \"a/b\", name = \"n\"})\n"
+                + "}")
+        .run("plan", "-generate-config-out=generated.tf")
+        .expect(0);
     assertThat(terraform.apply().expect(0).out()).contains("1 imported, 0 added, 0 changed");
     assertThat(terraform.attributes("a").get("cluster").asString()).isEqualTo("a/b");
   }
@@ -117,18 +139,45 @@ class LifecycleTest {
   @Test
   void importsByIdentityAndKeepsTheIdentityThroughChanges() {
     Topics topics = new Topics();
-    attach("terraform", topics.provider()).configure("import {\n to = fake_it.a\n identity = {cluster = \"c\", name = \"n\"}\n}\nresource \"fake_it\" \"a\" {\n cluster = \"c\"\n name = \"n\"\n size = 3\n}").apply().expect(0);
+    attach("terraform", topics.provider())
+        .configure(
+            "import {\n"
+                + " to = fake_it.a\n"
+                + " identity = {cluster = \"c\", name = \"n\"}\n"
+                + "}\n"
+                + "resource \"fake_it\" \"a\" {\n"
+                + " cluster = \"c\"\n"
+                + " name = \"n\"\n"
+                + " size = 3\n"
+                + "}")
+        .apply()
+        .expect(0);
     assertThat(topics.calls).isEmpty();
     topic("size = 4").apply().expect(0);
-    assertThat(terraform.instance("a").get("identity").entries()).isEqualTo(Fake.json("{'cluster':'c','name':'n'}"));
-    terraform.attach(topics.provider(options -> options.upgrade(0, state -> state))).plan().expect(0);
+    assertThat(terraform.instance("a").get("identity").entries())
+        .isEqualTo(Fake.json("{'cluster':'c','name':'n'}"));
+    terraform
+        .attach(topics.provider(options -> options.upgrade(0, state -> state)))
+        .plan()
+        .expect(0);
   }
 
   @Test
   void listsNoMoreThanTheQueryAsksFor() {
     attach("terraform", new Topics().provider());
-    Built.write(directory.resolve("all.tfquery.hcl"), "list \"fake_it\" \"all\" {\n provider = fake\n limit = 2\n include_resource = true\n config {\n cluster = \"c\"\n }\n}");
-    assertThat(terraform.run("query", "-generate-config-out=found.tf").expect(0).out()).contains("cluster=c,name=t1", "name=t2").doesNotContain("t3");
+    Built.write(
+        directory.resolve("all.tfquery.hcl"),
+        "list \"fake_it\" \"all\" {\n"
+            + " provider = fake\n"
+            + " limit = 2\n"
+            + " include_resource = true\n"
+            + " config {\n"
+            + " cluster = \"c\"\n"
+            + " }\n"
+            + "}");
+    assertThat(terraform.run("query", "-generate-config-out=found.tf").expect(0).out())
+        .contains("cluster=c,name=t1", "name=t2")
+        .doesNotContain("t3");
     assertThat(Built.read(directory.resolve("found.tf"))).containsPattern("size += 2");
   }
 
@@ -137,19 +186,44 @@ class LifecycleTest {
   @OnBoth
   void upgradesOldStateAndRefusesNewerState(String program) {
     Provider old = new Fake.Plain<Before>() {}.provider();
-    attach(program, old).configure("resource \"fake_it\" \"a\" {\n cluster = \"c\"\n title = \"n\"\n size = \"2 parts\"\n}").apply().expect(0);
-    Topics topics = new Topics() {
-      @Override
-      public Optional<State<Topic, Status>> read(State<Topic, Status> last, Context context) {
-        return Optional.of(last);
-      }
-    };
+    attach(program, old)
+        .configure(
+            "resource \"fake_it\" \"a\" {\n"
+                + " cluster = \"c\"\n"
+                + " title = \"n\"\n"
+                + " size = \"2 parts\"\n"
+                + "}")
+        .apply()
+        .expect(0);
+    Topics topics =
+        new Topics() {
+          @Override
+          public Optional<State<Topic, Status>> read(State<Topic, Status> last, Context context) {
+            return Optional.of(last);
+          }
+        };
     terraform.attach(topics.provider());
     assertThat(flat(topic("size = 2").plan().expect(1))).contains("must declare an upgrade");
 
-    terraform.attach(topics.provider(options -> options
-        .upgrade(0, state -> state.with("name", state.get("title")).with("old", Value.of("outside")))
-        .upgrade(1, state -> state.with("size", Value.of(state.get("size").asString().replace(" parts", "")))))).apply().expect(0);
+    terraform
+        .attach(
+            topics.provider(
+                options ->
+                    options
+                        .upgrade(
+                            0,
+                            state ->
+                                state
+                                    .with("name", state.get("title"))
+                                    .with("old", Value.of("outside")))
+                        .upgrade(
+                            1,
+                            state ->
+                                state.with(
+                                    "size",
+                                    Value.of(state.get("size").asString().replace(" parts", ""))))))
+        .apply()
+        .expect(0);
     assertThat(topics.calls).isEmpty();
     assertThat(terraform.instance("a").get("schema_version")).isEqualTo(Value.of(2));
     terraform.attach(old).configure("").plan().expect(1);
@@ -158,43 +232,73 @@ class LifecycleTest {
   @OnBoth
   void movesStateBetweenTypes(String program) {
     Topics topics = new Topics();
-    attach(program, Fake.defining(registry -> {
-      registry.resource("it", Topics.class, () -> topics);
-      registry.resource("next", Topics.class, () -> topics).movedFrom("fake_it", (state, version) -> state);
-    }));
+    attach(
+        program,
+        Fake.defining(
+            registry -> {
+              registry.resource("it", Topics.class, () -> topics);
+              registry
+                  .resource("next", Topics.class, () -> topics)
+                  .movedFrom("fake_it", (state, version) -> state);
+            }));
     topic("").apply().expect(0);
-    terraform.configure("moved {\n from = fake_it.a\n to = fake_next.b\n}\nresource \"fake_next\" \"b\" {\n cluster = \"c\"\n name = \"n\"\n}").apply().expect(0);
+    terraform
+        .configure(
+            "moved {\n"
+                + " from = fake_it.a\n"
+                + " to = fake_next.b\n"
+                + "}\n"
+                + "resource \"fake_next\" \"b\" {\n"
+                + " cluster = \"c\"\n"
+                + " name = \"n\"\n"
+                + "}")
+        .apply()
+        .expect(0);
     assertThat(terraform.attributes("b").get("summary").asString()).isEqualTo("n of 1");
     assertThat(topics.calls).containsExactly("create");
   }
 
   @OnBoth
   void planRulesWarnSetResultsReplaceAndRefuse(String program) {
-    attach(program, new Topics().provider(options -> options.plan(plan -> {
-      if (plan.isDestroy()) {
-        throw new ProviderException("topics are for ever");
-      }
-      plan.spec().ifPresent(spec -> plan.set("summary", Value.of(spec.name() + " of " + spec.size())));
-      if (plan.prior().isPresent() && plan.changes("size")) {
-        plan.warn("resizing loses order");
-        plan.replaceOn("size");
-      }
-    })));
-    assertThat(flat(topic("").apply().expect(0))).contains("summary = \"n of 1\"", "old = \"outside\"").doesNotContain("Deprecated");
-    assertThat(flat(topic("size = 2\nold = \"x\"").plan().expect(2))).contains("resizing loses order", "size = 1 -> 2 # forces replacement", "old: Use size.");
+    attach(
+        program,
+        new Topics()
+            .provider(
+                options ->
+                    options.plan(
+                        plan -> {
+                          if (plan.isDestroy()) {
+                            throw new ProviderException("topics are for ever");
+                          }
+                          plan.spec()
+                              .ifPresent(
+                                  spec ->
+                                      plan.set(
+                                          "summary", Value.of(spec.name() + " of " + spec.size())));
+                          if (plan.prior().isPresent() && plan.changes("size")) {
+                            plan.warn("resizing loses order");
+                            plan.replaceOn("size");
+                          }
+                        })));
+    assertThat(flat(topic("").apply().expect(0)))
+        .contains("summary = \"n of 1\"", "old = \"outside\"")
+        .doesNotContain("Deprecated");
+    assertThat(flat(topic("size = 2\nold = \"x\"").plan().expect(2)))
+        .contains("resizing loses order", "size = 1 -> 2 # forces replacement", "old: Use size.");
     assertThat(flat(terraform.run("plan", "-destroy").expect(1))).contains("topics are for ever");
   }
 
   @OnBoth
   void privateStateReturnsUnchangedAndUnseenDriftIsRepaired(String program) {
     List<String> tags = new CopyOnWriteArrayList<>();
-    Topics topics = new Topics() {
-      @Override
-      Status results(Topic spec, Context context) throws Exception {
-        tags.add(String.valueOf(context.privateState().put("etag", "e\u0301" + calls.size())));
-        return super.results(spec, context);
-      }
-    };
+    Topics topics =
+        new Topics() {
+          @Override
+          Status results(Topic spec, Context context) throws Exception {
+            tags.add(String.valueOf(context.privateState().put("etag", "e\u0301" + calls.size())));
+            return super.results(spec, context);
+          }
+        };
     attach(program, topics.provider());
     topic("").apply().expect(0);
     topics.stored = topics.stored.drifted("its log is corrupt");
@@ -207,69 +311,89 @@ class LifecycleTest {
   void retriesWithOneKeyWaitsAndTimesOutABlockedCall(String program) {
     Set<String> keys = ConcurrentHashMap.newKeySet();
     AtomicInteger checks = new AtomicInteger();
-    Topics topics = new Topics() {
-      @Override
-      Status results(Topic spec, Context context) throws Exception {
-        if (spec.size() == 2) {
-          try (ServerSocket deaf = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
-            context.onCancel(deaf);
-            deaf.accept();
+    Topics topics =
+        new Topics() {
+          @Override
+          Status results(Topic spec, Context context) throws Exception {
+            if (spec.size() == 2) {
+              try (ServerSocket deaf = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
+                context.onCancel(deaf);
+                deaf.accept();
+              }
+            }
+            keys.add(context.idempotencyKey());
+            if (calls.size() < 3) {
+              throw new RetryableException("busy");
+            }
+            return context.await(
+                "the topic",
+                () ->
+                    checks.incrementAndGet() < 3
+                        ? Optional.empty()
+                        : Optional.of(new Status("id", "ready")));
           }
-        }
-        keys.add(context.idempotencyKey());
-        if (calls.size() < 3) {
-          throw new RetryableException("busy");
-        }
-        return context.await("the topic", () -> checks.incrementAndGet() < 3 ? Optional.empty() : Optional.of(new Status("id", "ready")));
-      }
-    };
-    attach(program, topics.provider(options -> options.timeout(Operation.UPDATE, Duration.ofHours(1))));
+        };
+    attach(
+        program,
+        topics.provider(options -> options.timeout(Operation.UPDATE, Duration.ofHours(1))));
     topic("").apply().expect(0);
     assertThat(topics.calls).containsExactly("create", "create", "create");
     assertThat(keys).hasSize(1);
     assertThat(terraform.attributes("a").get("summary").asString()).isEqualTo("ready");
-    assertThat(flat(topic("size = 2\ntimeouts {\n update = \"200ms\"\n}").apply().expect(1))).contains("did not finish within its timeout of 0.2s");
+    assertThat(flat(topic("size = 2\ntimeouts {\n update = \"200ms\"\n}").apply().expect(1)))
+        .contains("did not finish within its timeout of 0.2s");
   }
 
   @OnBoth
   void anExceptionPointsAtItsAttributeAndABrokenPromiseIsNamed(String program) {
-    attach(program, new Topics() {
-      @Override
-      Status results(Topic spec, Context context) {
-        if (spec.size() == 9) {
-          throw new RejectedException("too many", new IOException("HTTP 400")).at("size");
-        }
-        return new Status("id" + spec.size(), "");
-      }
-    }.provider());
-    assertThat(flat(topic("size = 9").apply().expect(1))).contains("Cannot create fake_it", ": size = 9 too many: IOException: HTTP 400").doesNotContain("at dev.loam");
+    attach(
+        program,
+        new Topics() {
+          @Override
+          Status results(Topic spec, Context context) {
+            if (spec.size() == 9) {
+              throw new RejectedException("too many", new IOException("HTTP 400")).at("size");
+            }
+            return new Status("id" + spec.size(), "");
+          }
+        }.provider());
+    assertThat(flat(topic("size = 9").apply().expect(1)))
+        .contains("Cannot create fake_it", ": size = 9 too many: IOException: HTTP 400")
+        .doesNotContain("at dev.loam");
     topic("").apply().expect(0);
-    assertThat(flat(topic("size = 2").apply().expect(1))).contains("id is declared stable, but the update changed it").doesNotContain("inconsistent");
+    assertThat(flat(topic("size = 2").apply().expect(1)))
+        .contains("id is declared stable, but the update changed it")
+        .doesNotContain("inconsistent");
     assertThat(terraform.attributes("a").get("id").asString()).isEqualTo("id2");
   }
 
   @OnBoth
   void p7UnknownSettingsPlanOfflineAndAliasesGetTheirOwnClients(String program) {
-    attach(program, new LabProvider()).configure("""
-        resource "terraform_data" "where" { input = "%1$s/late" }
-        provider "lab" { directory = terraform_data.where.output }
-        provider "lab" {
-          alias     = "early"
-          directory = "%1$s/early"
-        }
-        resource "lab_thing" "a" { name = "a" }
-        resource "lab_thing" "b" {
-          provider = lab.early
-          name     = "b"
-          size     = 7
-        }
-        data "lab_lookup" "b" {
-          provider   = lab.early
-          name       = "b"
-          depends_on = [lab_thing.b]
-        }
-        output "size" { value = data.lab_lookup.b.size }
-        """.formatted(directory)).plan().expect(2);
+    attach(program, new LabProvider())
+        .configure(
+            """
+            resource "terraform_data" "where" { input = "%1$s/late" }
+            provider "lab" { directory = terraform_data.where.output }
+            provider "lab" {
+              alias     = "early"
+              directory = "%1$s/early"
+            }
+            resource "lab_thing" "a" { name = "a" }
+            resource "lab_thing" "b" {
+              provider = lab.early
+              name     = "b"
+              size     = 7
+            }
+            data "lab_lookup" "b" {
+              provider   = lab.early
+              name       = "b"
+              depends_on = [lab_thing.b]
+            }
+            output "size" { value = data.lab_lookup.b.size }
+            """
+                .formatted(directory))
+        .plan()
+        .expect(2);
     assertThat(directory.resolve("late")).doesNotExist();
     assertThat(directory.resolve("early")).doesNotExist();
 
@@ -277,7 +401,9 @@ class LifecycleTest {
     assertThat(new Lab(directory.resolve("late")).names()).containsExactly("a");
     assertThat(new Lab(directory.resolve("early")).names()).containsExactly("b");
     assertThat(terraform.output("size")).isEqualTo(Value.of(7));
-    assertThat(flat(terraform.run("plan", "-replace=terraform_data.where").expect(0))).contains("Not refreshed").doesNotContain("lab_thing.a will be created");
+    assertThat(flat(terraform.run("plan", "-replace=terraform_data.where").expect(0)))
+        .contains("Not refreshed")
+        .doesNotContain("lab_thing.a will be created");
   }
 
   record Parts(@Size(min = 1) String separator, @Variadic List<Integer> numbers) {}
@@ -285,15 +411,25 @@ class LifecycleTest {
   static final class Join implements ProviderFunction<Parts, List<String>> {
     @Override
     public List<String> call(Parts parts) {
-      return List.of(parts.numbers().stream().map(String::valueOf).collect(joining(parts.separator())));
+      return List.of(
+          parts.numbers().stream().map(String::valueOf).collect(joining(parts.separator())));
     }
   }
 
   @OnBoth
   void functionsTakeVariadicArgumentsAndBlameTheRightOne(String program) {
-    attach(program, Fake.defining(registry -> registry.function("join", new Join()))).configure("output \"it\" { value = provider::fake::join(\"-\", 1, 2, 3) }").apply().expect(0);
+    attach(program, Fake.defining(registry -> registry.function("join", new Join())))
+        .configure("output \"it\" { value = provider::fake::join(\"-\", 1, 2, 3) }")
+        .apply()
+        .expect(0);
     assertThat(terraform.output("it")).hasToString("[\"1-2-3\"]");
-    assertThat(flat(terraform.configure("output \"it\" { value = provider::fake::join(\"\", 1) }").plan().expect(1))).contains("Invalid value for \"separator\" parameter", "length of at least 1");
+    assertThat(
+            flat(
+                terraform
+                    .configure("output \"it\" { value = provider::fake::join(\"\", 1) }")
+                    .plan()
+                    .expect(1)))
+        .contains("Invalid value for \"separator\" parameter", "length of at least 1");
   }
 
   record Token(Secret<String> value) {}
@@ -329,14 +465,24 @@ class LifecycleTest {
       @Override
       None results(ModelsTest.Login spec, Context context) throws Exception {
         events.clear();
-        return context.await("a renewal", () -> events.contains("renew") ? Optional.of(None.NONE) : Optional.empty());
+        return context.await(
+            "a renewal",
+            () -> events.contains("renew") ? Optional.of(None.NONE) : Optional.empty());
       }
     }
     Logins logins = new Logins();
-    attach(program, Fake.defining(registry -> {
-      registry.ephemeral("token", Tokens.class, () -> new Tokens(events));
-      registry.resource("it", Logins.class, () -> logins);
-    })).configure("ephemeral \"fake_token\" \"t\" { cluster = \"c\" }\nresource \"fake_it\" \"a\" { password = ephemeral.fake_token.t.value }").apply().expect(0);
+    attach(
+            program,
+            Fake.defining(
+                registry -> {
+                  registry.ephemeral("token", Tokens.class, () -> new Tokens(events));
+                  registry.resource("it", Logins.class, () -> logins);
+                }))
+        .configure(
+            "ephemeral \"fake_token\" \"t\" { cluster = \"c\" }\n"
+                + "resource \"fake_it\" \"a\" { password = ephemeral.fake_token.t.value }")
+        .apply()
+        .expect(0);
     assertThat(logins.stored.spec().password().reveal()).contains("MARKER-c");
     assertThat(events).contains("renew", "close MARKER-c {lease=7}");
     assertThat(terraform.state().toString()).doesNotContain("MARKER");
@@ -354,10 +500,19 @@ class LifecycleTest {
 
   @Test
   void anActionShowsItsProgressAndItsFailure() {
-    attach("terraform", Fake.defining(registry -> registry.action("restart", Restart.class, Restart::new)));
+    attach(
+        "terraform",
+        Fake.defining(registry -> registry.action("restart", Restart.class, Restart::new)));
     for (String cluster : List.of("fine", "stuck")) {
-      Run run = terraform.configure("action \"fake_restart\" \"r\" {\n config { cluster = \"" + cluster + "\" }\n}").run("apply", "-auto-approve", "-invoke=action.fake_restart.r");
-      assertThat(flat(run.expect(cluster.equals("fine") ? 0 : 1))).contains("restarting " + cluster, cluster.equals("fine") ? "1 invoked" : "it did not come back");
+      Run run =
+          terraform
+              .configure(
+                  "action \"fake_restart\" \"r\" {\n config { cluster = \"" + cluster + "\" }\n}")
+              .run("apply", "-auto-approve", "-invoke=action.fake_restart.r");
+      assertThat(flat(run.expect(cluster.equals("fine") ? 0 : 1)))
+          .contains(
+              "restarting " + cluster,
+              cluster.equals("fine") ? "1 invoked" : "it did not come back");
     }
   }
 }

@@ -1,51 +1,56 @@
 package dev.loam.it.authoring;
 
+import static dev.loam.it.authoring.Fake.json;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.loam.api.ProviderException;
+import dev.loam.api.Secret;
+import dev.loam.api.WriteOnly;
 import dev.loam.api.model.AllOrNoneOf;
 import dev.loam.api.model.AtMostOneOf;
-import java.math.BigDecimal;
 import dev.loam.api.model.Block;
 import dev.loam.api.model.Codec;
-import org.junit.jupiter.params.provider.CsvSource;
 import dev.loam.api.model.Default;
-import java.time.Duration;
 import dev.loam.api.model.EncodedBy;
-import java.util.HashMap;
-import java.time.Instant;
-import dev.loam.engine.value.Json;
-import java.util.List;
-import java.util.Map;
 import dev.loam.api.model.Matches;
 import dev.loam.api.model.Name;
-import dev.loam.schema.OnRemoval;
 import dev.loam.api.model.OneOf;
-import java.util.Optional;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.nio.file.Path;
-import dev.loam.testing.Planned;
-import dev.loam.api.ProviderException;
 import dev.loam.api.model.Range;
 import dev.loam.api.model.ReplaceRule;
 import dev.loam.api.model.Replaces;
 import dev.loam.api.model.ReplacesIf;
-import dev.loam.testing.Scenario;
-import dev.loam.api.Secret;
 import dev.loam.api.model.ServerDefault;
 import dev.loam.api.model.Size;
-import dev.loam.testing.TestResource;
-import java.net.URI;
-import java.util.UUID;
 import dev.loam.api.model.ValidatedBy;
 import dev.loam.api.model.Validator;
+import dev.loam.engine.value.Json;
+import dev.loam.schema.OnRemoval;
 import dev.loam.schema.Value;
-import dev.loam.api.WriteOnly;
-import static org.assertj.core.api.Assertions.assertThat;
-
-import static dev.loam.it.authoring.Fake.json;
+import dev.loam.testing.Planned;
+import dev.loam.testing.Scenario;
 import dev.loam.testing.Target;
+import dev.loam.testing.TestResource;
+import java.math.BigDecimal;
+import java.net.URI;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.UUID;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** Each Java type and annotation, from a configuration to the author's code and back. */
 class ModelsTest {
-  enum Tier { FREE, PAY_AS_YOU_GO, @Name("Gold") GOLD }
+  enum Tier {
+    FREE,
+    PAY_AS_YOU_GO,
+    @Name("Gold")
+    GOLD
+  }
 
   sealed interface Driver {}
 
@@ -65,20 +70,59 @@ class ModelsTest {
     }
   }
 
-  record Everything(boolean on, byte tiny, short small, float ratio, double real, BigDecimal price, Tier tier, Duration period, Instant since, URI link, Path file, byte[] bytes,
-      Value free, @EncodedBy(Uuids.class) List<UUID> ids, Map<String, List<Integer>> ports, Driver driver, @Block Optional<Docker> single, @Block Map<String, AmazonEc2> labelled) {}
+  @SuppressWarnings("ArrayRecordComponent")
+  record Everything(
+      boolean on,
+      byte tiny,
+      short small,
+      float ratio,
+      double real,
+      BigDecimal price,
+      Tier tier,
+      Duration period,
+      Instant since,
+      URI link,
+      Path file,
+      byte[] bytes,
+      Value free,
+      @EncodedBy(Uuids.class) List<UUID> ids,
+      Map<String, List<Integer>> ports,
+      Driver driver,
+      @Block Optional<Docker> single,
+      @Block Map<String, AmazonEc2> labelled) {}
 
-  private static final String EVERYTHING = "{'on':true,'tiny':-128,'small':300,'ratio':0.1,'real':0.1,'price':0.12345678901234567890123,'tier':'pay_as_you_go','period':'90s','since':'2030-01-31T13:00:00+01:00',"
-      + "'link':'HTTP://Example.com/a/../b','file':'a//b/','bytes':'AP8=','free':{'a':[1,'x']},'ids':['0000000A-0000-0000-0000-00000000000B'],'ports':{'web':[80,443]},'driver':{'amazon_ec2':{'zone':'b'}},'single':{},'labelled':{'x':{'zone':'c'}}}";
+  private static final String EVERYTHING =
+      "{'on':true,'tiny':-128,'small':300,'ratio':0.1,'real':0.1,'price':0.12345678901234567890123,'tier':'pay_as_you_go','period':'90s','since':'2030-01-31T13:00:00+01:00',"
+          + "'link':'HTTP://Example.com/a/../b','file':'a//b/','bytes':'AP8=','free':{'a':[1,'x']},'ids':['0000000A-0000-0000-0000-00000000000B'],'ports':{'web':[80,443]},'driver':{'amazon_ec2':{'zone':'b'}},'single':{},'labelled':{'x':{'zone':'c'}}}";
 
   @OnTerraforms
   void everyTypeArrivesAsJavaAndTheUsersSpellingStaysInState(Target target) {
     var fake = new Fake.Plain<Everything>() {};
     try (Scenario scenario = Scenario.on(target, fake.provider())) {
       Value state = scenario.resource("fake_it").apply(json(EVERYTHING));
-      assertThat(fake.stored.spec()).usingRecursiveComparison().withEqualsForType(Object::equals, Value.class).isEqualTo(new Everything(true, (byte) -128, (short) 300, 0.1f, 0.1, new BigDecimal("0.12345678901234567890123"), Tier.PAY_AS_YOU_GO, Duration.ofSeconds(90),
-          Instant.parse("2030-01-31T12:00:00Z"), URI.create("HTTP://Example.com/a/../b"), Path.of("a/b"), new byte[] {0, -1}, Json.parse("{\"a\":[1,\"x\"]}"), List.of(new UUID(10L << 32, 11)), Map.of("web", List.of(80, 443)),
-          new AmazonEc2("b", Optional.empty()), Optional.of(new Docker()), Map.of("x", new AmazonEc2("c", Optional.empty()))));
+      assertThat(fake.stored.spec())
+          .usingRecursiveComparison()
+          .withEqualsForType(Object::equals, Value.class)
+          .isEqualTo(
+              new Everything(
+                  true,
+                  (byte) -128,
+                  (short) 300,
+                  0.1f,
+                  0.1,
+                  new BigDecimal("0.12345678901234567890123"),
+                  Tier.PAY_AS_YOU_GO,
+                  Duration.ofSeconds(90),
+                  Instant.parse("2030-01-31T12:00:00Z"),
+                  URI.create("HTTP://Example.com/a/../b"),
+                  Path.of("a/b"),
+                  new byte[] {0, -1},
+                  Json.parse("{\"a\":[1,\"x\"]}"),
+                  List.of(new UUID(10L << 32, 11)),
+                  Map.of("web", List.of(80, 443)),
+                  new AmazonEc2("b", Optional.empty()),
+                  Optional.of(new Docker()),
+                  Map.of("x", new AmazonEc2("c", Optional.empty()))));
       for (String name : List.of("period", "since", "link", "file", "ids")) {
         assertThat(state.get(name)).hasToString(json(EVERYTHING).get(name).toString());
       }
@@ -86,20 +130,24 @@ class ModelsTest {
   }
 
   @ParameterizedTest
-  @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
-      {'tiny':128}                                   | tiny: must be from -128 to 127
-      {'small':1.5}                                  | small: must be a whole number
-      {'ratio':16777217}                             | ratio: has more digits or is larger than a float can hold
-      {'real':9007199254740993}                      | real: has more digits or is larger than a double can hold
-      {'tier':'gold'}                                | tier: must be one of "free", "pay_as_you_go", "Gold"
-      {'period':'90'}                                | period: must be a duration with a unit
-      {'since':'2030-01-31'}                         | since: must be a time with its zone
-      {'bytes':'!'}                                  | bytes: must be Base64 text
-      {'ids':['x']}                                  | ids[0]: Invalid UUID string
-      {'ports':{'web':[null]}}                       | ports["web"][0]: must not be null
-      {'driver':{}}                                  | driver: exactly one of amazon_ec2, docker must be set, but none is
-      {'driver':{'docker':{},'amazon_ec2':{'zone':'a'}}} | but amazon_ec2 and docker are
-      """)
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '`',
+      textBlock =
+          """
+          {'tiny':128}                                   | tiny: must be from -128 to 127
+          {'small':1.5}                                  | small: must be a whole number
+          {'ratio':16777217}                             | ratio: has more digits or is larger than a float can hold
+          {'real':9007199254740993}                      | real: has more digits or is larger than a double can hold
+          {'tier':'gold'}                                | tier: must be one of "free", "pay_as_you_go", "Gold"
+          {'period':'90'}                                | period: must be a duration with a unit
+          {'since':'2030-01-31'}                         | since: must be a time with its zone
+          {'bytes':'!'}                                  | bytes: must be Base64 text
+          {'ids':['x']}                                  | ids[0]: Invalid UUID string
+          {'ports':{'web':[null]}}                       | ports["web"][0]: must not be null
+          {'driver':{}}                                  | driver: exactly one of amazon_ec2, docker must be set, but none is
+          {'driver':{'docker':{},'amazon_ec2':{'zone':'a'}}} | but amazon_ec2 and docker are
+          """)
   void whatAJavaTypeCannotHoldIsRefusedBeforeAnythingRuns(String change, String message) {
     var fake = new Fake.Plain<Everything>() {};
     Map<String, Value> arguments = new HashMap<>(json(EVERYTHING));
@@ -124,18 +172,28 @@ class ModelsTest {
   @AtMostOneOf({"name", "tags"})
   @AllOrNoneOf({"user", "key"})
   @ValidatedBy(Ordered.class)
-  record Limits(@Default("1") @Range(min = 1, max = 9) int low, @Default("5") int high, @Matches("[a-z]+") Optional<String> name, @Size(max = 1) @OneOf({"a", "b"}) List<String> tags, Optional<String> user, Optional<String> key) {}
+  record Limits(
+      @Default("1") @Range(min = 1, max = 9) int low,
+      @Default("5") int high,
+      @Matches("[a-z]+") Optional<String> name,
+      @Size(max = 1) @OneOf({"a", "b"}) List<String> tags,
+      Optional<String> user,
+      Optional<String> key) {}
 
   @ParameterizedTest
-  @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
-      {'low':0}                 | low: must be at least 1 and at most 9
-      {'low':6}                 | low: must not be above high
-      {'name':'a1'}             | name: must match [a-z]+
-      {'tags':['c']}            | tags[0]: must be one of "a", "b"
-      {'tags':['a','b']}        | tags: must have a length of at most 1
-      {'name':'a','tags':['a']} | at most one of name, tags may be set
-      {'user':'a'}              | all or none of user, key must be set, but user is
-      """)
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '`',
+      textBlock =
+          """
+          {'low':0}                 | low: must be at least 1 and at most 9
+          {'low':6}                 | low: must not be above high
+          {'name':'a1'}             | name: must match [a-z]+
+          {'tags':['c']}            | tags[0]: must be one of "a", "b"
+          {'tags':['a','b']}        | tags: must have a length of at most 1
+          {'name':'a','tags':['a']} | at most one of name, tags may be set
+          {'user':'a'}              | all or none of user, key must be set, but user is
+          """)
   void constraintsHoldWithinAndAcrossAttributes(String arguments, String message) {
     var fake = new Fake.Plain<Limits>() {};
     try (Scenario scenario = Scenario.on(Target.TERRAFORM, fake.provider())) {
@@ -166,20 +224,27 @@ class ModelsTest {
     }
   }
 
-  record Filled(@ServerDefault Optional<String> kept, @ServerDefault(onRemoval = OnRemoval.RESET) Optional<String> reset) {}
+  record Filled(
+      @ServerDefault Optional<String> kept,
+      @ServerDefault(onRemoval = OnRemoval.RESET) Optional<String> reset) {}
 
   @OnTerraforms
   void aServerDefaultIsFilledInYieldsToTheUserAndIsKeptOrResetOnRemoval(Target target) {
-    var fake = new Fake.Plain<Filled>() {
-      @Override
-      Filled keep(Filled spec) {
-        return new Filled(spec.kept().or(() -> Optional.of("server")), spec.reset().or(() -> Optional.of("server")));
-      }
-    };
+    var fake =
+        new Fake.Plain<Filled>() {
+          @Override
+          Filled keep(Filled spec) {
+            return new Filled(
+                spec.kept().or(() -> Optional.of("server")),
+                spec.reset().or(() -> Optional.of("server")));
+          }
+        };
     try (Scenario scenario = Scenario.on(target, fake.provider())) {
       TestResource it = scenario.resource("fake_it");
-      assertThat(it.apply(Map.of()).entries()).isEqualTo(json("{'kept':'server','reset':'server'}"));
-      assertThat(it.apply(json("{'kept':'user','reset':'user'}")).entries()).isEqualTo(json("{'kept':'user','reset':'user'}"));
+      assertThat(it.apply(Map.of()).entries())
+          .isEqualTo(json("{'kept':'server','reset':'server'}"));
+      assertThat(it.apply(json("{'kept':'user','reset':'user'}")).entries())
+          .isEqualTo(json("{'kept':'user','reset':'user'}"));
       assertThat(it.apply(Map.of()).entries()).isEqualTo(json("{'kept':'user','reset':'server'}"));
     }
   }
@@ -191,7 +256,8 @@ class ModelsTest {
     var fake = new Fake.Plain<Login>() {};
     try (Scenario scenario = Scenario.on(target, fake.provider())) {
       TestResource it = scenario.resource("fake_it");
-      assertThat(it.apply(json("{'password':'one','password_version':1}")).entries()).isEqualTo(json("{'password':null,'password_version':1}"));
+      assertThat(it.apply(json("{'password':'one','password_version':1}")).entries())
+          .isEqualTo(json("{'password':null,'password_version':1}"));
       it.expectPlan(json("{'password':'two','password_version':1}"), Planned.NOTHING);
       it.apply(json("{'password':'two','password_version':2}"));
       assertThat(fake.stored.spec().password().reveal()).contains("two");

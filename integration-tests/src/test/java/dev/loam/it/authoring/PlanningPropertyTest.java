@@ -1,35 +1,38 @@
 package dev.loam.it.authoring;
 
-import java.util.ArrayList;
-import dev.loam.schema.Attribute;
-import dev.loam.it.world.Built;
-import java.util.Collections;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.loam.api.Context;
+import dev.loam.engine.plan.Meaning;
 import dev.loam.engine.value.Elements;
+import dev.loam.it.world.Built;
+import dev.loam.schema.Attribute;
 import dev.loam.schema.Equivalence;
+import dev.loam.schema.Nesting;
+import dev.loam.schema.OnRemoval;
+import dev.loam.schema.Schema;
+import dev.loam.schema.Type;
+import dev.loam.schema.Value;
+import dev.loam.testing.Scenario;
+import dev.loam.testing.Target;
+import dev.loam.testing.TestResource;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
-import java.util.stream.IntStream;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import dev.loam.engine.plan.Meaning;
-import org.junit.jupiter.params.provider.MethodSource;
-import dev.loam.schema.Nesting;
-import dev.loam.schema.OnRemoval;
-import org.junit.jupiter.params.ParameterizedTest;
 import java.util.Random;
-import dev.loam.testing.Scenario;
-import dev.loam.schema.Schema;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
-import dev.loam.testing.TestResource;
-import dev.loam.schema.Type;
-import dev.loam.schema.Value;
-import static org.assertj.core.api.Assertions.assertThat;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
 
-import dev.loam.testing.Target;
-
-/** Generated schemas and changes: each plan is valid, each result matches it, and each second plan is empty. */
+/**
+ * Generated schemas and changes: each plan is valid, each result matches it, and each second plan
+ * is empty.
+ */
 class PlanningPropertyTest {
   private static final int STEPS = 4;
 
@@ -57,19 +60,30 @@ class PlanningPropertyTest {
     Schema schema = cases.schema(2, true, false, false);
     Server server = new Server(schema);
     Value config = Value.object(Map.of());
-    try (Scenario scenario = Scenario.on(target, server.provider(options -> options.schema(schema)))) {
+    try (Scenario scenario =
+        Scenario.on(target, server.provider(options -> options.schema(schema)))) {
       TestResource it = scenario.resource("fake_it");
       for (int step = 0; step < STEPS; step++) {
         config = cases.config(schema, config, "k");
         Value state = it.apply(config.entries());
-        assertThat(Meaning.of(Attribute.block("all", Nesting.LIST, schema).build(), Value.tuple(List.of(state)))).isEqualTo(Meaning.of(Attribute.block("all", Nesting.LIST, schema).build(), Value.tuple(List.of(server.stored.spec()))));
+        assertThat(
+                Meaning.of(
+                    Attribute.block("all", Nesting.LIST, schema).build(),
+                    Value.tuple(List.of(state))))
+            .isEqualTo(
+                Meaning.of(
+                    Attribute.block("all", Nesting.LIST, schema).build(),
+                    Value.tuple(List.of(server.stored.spec()))));
       }
     } catch (AssertionError | RuntimeException e) {
       throw new AssertionError("Seed " + seed + ", " + config + " as " + schema.type(), e);
     }
   }
 
-  /** Lower-cases where it may, fills in defaults, swaps null for empty, and gives new values to all but stable results. */
+  /**
+   * Lower-cases where it may, fills in defaults, swaps null for empty, and gives new values to all
+   * but stable results.
+   */
   static final class Server extends Fake<Value, Value> {
     private final Schema schema;
 
@@ -79,14 +93,19 @@ class PlanningPropertyTest {
 
     @Override
     Value keep(Value spec) {
-      return Elements.rewrite(schema, spec, (attribute, value) -> {
-        if (value.isNull() && attribute.serverDefault().isPresent()) {
-          return Value.of("server");
-        } else if (value.isNull() && attribute.type().equals(Type.list(Type.STRING))) {
-          return Value.list(Type.STRING, List.of());
-        }
-        return value.isPresent() && attribute.equivalence().isPresent() ? Value.of(value.asString().toLowerCase(Locale.ROOT)) : value;
-      });
+      return Elements.rewrite(
+          schema,
+          spec,
+          (attribute, value) -> {
+            if (value.isNull() && attribute.serverDefault().isPresent()) {
+              return Value.of("server");
+            } else if (value.isNull() && attribute.type().equals(Type.list(Type.STRING))) {
+              return Value.list(Type.STRING, List.of());
+            }
+            return value.isPresent() && attribute.equivalence().isPresent()
+                ? Value.of(value.asString().toLowerCase(Locale.ROOT))
+                : value;
+          });
     }
 
     @Override
@@ -95,14 +114,21 @@ class PlanningPropertyTest {
     }
 
     private Value withResults(Schema of, Value object) {
-      return Elements.object(of, attribute -> {
-        Value value = object.get(attribute.name());
-        if (!attribute.isNested()) {
-          return !attribute.isResult() ? value : Value.of(attribute.isStable() ? "id-" + object.get("key") : "revision-" + calls.size());
-        }
-        Elements elements = Elements.of(attribute, value);
-        return elements.map(i -> withResults(attribute.nested(), elements.get(i)));
-      });
+      return Elements.object(
+          of,
+          attribute -> {
+            Value value = object.get(attribute.name());
+            if (!attribute.isNested()) {
+              return !attribute.isResult()
+                  ? value
+                  : Value.of(
+                      attribute.isStable()
+                          ? "id-" + object.get("key")
+                          : "revision-" + calls.size());
+            }
+            Elements elements = Elements.of(attribute, value);
+            return elements.map(i -> withResults(attribute.nested(), elements.get(i)));
+          });
     }
   }
 
@@ -112,10 +138,13 @@ class PlanningPropertyTest {
       for (int i = random.nextInt(4); i >= 0; i--) {
         schema.add(attribute("a" + i, depth, blocks, inUnkeyedSet));
       }
-      return named ? schema.add(Attribute.of("label", Type.STRING).required()).build() : schema.build();
+      return named
+          ? schema.add(Attribute.of("label", Type.STRING).required()).build()
+          : schema.build();
     }
 
-    private Attribute.Builder attribute(String name, int depth, boolean blocks, boolean inUnkeyedSet) {
+    private Attribute.Builder attribute(
+        String name, int depth, boolean blocks, boolean inUnkeyedSet) {
       Attribute.Builder text = Attribute.of(name, Type.STRING);
       return switch (random.nextInt(depth == 0 ? 8 : 14)) {
         case 0 -> text;
@@ -129,10 +158,17 @@ class PlanningPropertyTest {
         default -> {
           Nesting nesting = pick(List.of(Nesting.SINGLE, Nesting.LIST, Nesting.SET, Nesting.MAP));
           boolean block = blocks && random.nextBoolean();
-          boolean keyed = (nesting == Nesting.LIST || nesting == Nesting.SET) && random.nextBoolean();
-          Schema inner = schema(depth - 1, block, !keyed, inUnkeyedSet || (nesting == Nesting.SET && !keyed));
-          Schema nested = keyed ? inner.toBuilder().add(Attribute.of("key", Type.STRING).required().key()).build() : inner;
-          yield block ? Attribute.block(name, nesting, nested) : Attribute.nested(name, nesting, nested);
+          boolean keyed =
+              (nesting == Nesting.LIST || nesting == Nesting.SET) && random.nextBoolean();
+          Schema inner =
+              schema(depth - 1, block, !keyed, inUnkeyedSet || (nesting == Nesting.SET && !keyed));
+          Schema nested =
+              keyed
+                  ? inner.toBuilder().add(Attribute.of("key", Type.STRING).required().key()).build()
+                  : inner;
+          yield block
+              ? Attribute.block(name, nesting, nested)
+              : Attribute.nested(name, nesting, nested);
         }
       };
     }
@@ -145,7 +181,9 @@ class PlanningPropertyTest {
         if (attribute.isRequired()) {
           config.put(attribute.name(), Value.of(label));
         } else if (!attribute.isResult() && random.nextInt(4) > 0) {
-          config.put(attribute.name(), old.isPresent() && random.nextBoolean() ? old : value(attribute, old));
+          config.put(
+              attribute.name(),
+              old.isPresent() && random.nextBoolean() ? old : value(attribute, old));
         }
       }
       return Value.object(config);
@@ -153,7 +191,9 @@ class PlanningPropertyTest {
 
     private Value value(Attribute attribute, Value old) {
       if (!attribute.isNested()) {
-        return attribute.type().equals(Type.STRING) ? Value.of(pick(List.of("a", "A", "b"))) : Value.tuple(pick(List.of(List.of(), List.of(Value.of("x")))));
+        return attribute.type().equals(Type.STRING)
+            ? Value.of(pick(List.of("a", "A", "b")))
+            : Value.tuple(pick(List.of(List.of(), List.of(Value.of("x")))));
       }
       if (attribute.nesting() == Nesting.SINGLE) {
         return config(attribute.nested(), old, "only");
@@ -161,9 +201,15 @@ class PlanningPropertyTest {
       List<String> labels = new ArrayList<>(List.of("p", "q", "r"));
       Collections.shuffle(labels, random);
       Map<String, Value> elements = new LinkedHashMap<>();
-      labels.subList(0, random.nextInt(4)).forEach(label -> elements.put(label, config(attribute.nested(), Value.object(Map.of()), label)));
+      labels
+          .subList(0, random.nextInt(4))
+          .forEach(
+              label ->
+                  elements.put(label, config(attribute.nested(), Value.object(Map.of()), label)));
       if (attribute.nesting() == Nesting.MAP) {
-        return elements.isEmpty() && attribute.isBlock() ? Value.nullOf(Type.DYNAMIC) : Value.object(elements);
+        return elements.isEmpty() && attribute.isBlock()
+            ? Value.nullOf(Type.DYNAMIC)
+            : Value.object(elements);
       }
       return Value.tuple(List.copyOf(elements.values()));
     }

@@ -1,28 +1,28 @@
 package dev.loam.it.authoring;
 
-import java.util.ArrayList;
-import dev.loam.api.Context;
-import org.junit.jupiter.params.provider.EnumSource;
-import dev.loam.it.world.Kubernetes;
-import dev.loam.it.lab.Lab;
-import dev.loam.it.lab.LabProvider;
-import java.util.List;
-import java.util.Map;
-import java.util.Optional;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.nio.file.Path;
-import dev.loam.testing.Planned;
-import dev.loam.api.ResourceOptions;
-import dev.loam.testing.Scenario;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
-import dev.loam.testing.TestContext;
-import dev.loam.testing.TestResource;
-import dev.loam.schema.Value;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.loam.api.Context;
+import dev.loam.api.ResourceOptions;
+import dev.loam.it.lab.Lab;
+import dev.loam.it.lab.LabProvider;
+import dev.loam.it.world.Kubernetes;
+import dev.loam.schema.Value;
+import dev.loam.testing.Planned;
+import dev.loam.testing.Scenario;
 import dev.loam.testing.Target;
+import dev.loam.testing.TestContext;
+import dev.loam.testing.TestResource;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
 
 /** One scenario on every target, and the kit's checks shown to fail when they should. */
 class TestingKitTest {
@@ -35,10 +35,27 @@ class TestingKitTest {
       System.setProperty("LOAM_TEST_KUBECONFIG", Kubernetes.shared().admin().toString());
     }
     Lab lab = new Lab(directory);
-    try (Scenario scenario = Scenario.on(target, new LabProvider(), Map.of("directory", directory, "api_key", "hush-hush"))) {
+    try (Scenario scenario =
+        Scenario.on(
+            target, new LabProvider(), Map.of("directory", directory, "api_key", "hush-hush"))) {
       TestResource thing = scenario.resource("lab_thing");
-      String id = thing.apply(Map.of("name", "a", "note", "${x} %{y} ${{ z }}", "secret", "hush", "password", "quiet")).get("id").asString();
-      assertThat(lab.only("a")).containsEntry("note", "${x} %{y} ${{ z }}").containsEntry("password", "quiet");
+      String id =
+          thing
+              .apply(
+                  Map.of(
+                      "name",
+                      "a",
+                      "note",
+                      "${x} %{y} ${{ z }}",
+                      "secret",
+                      "hush",
+                      "password",
+                      "quiet"))
+              .get("id")
+              .asString();
+      assertThat(lab.only("a"))
+          .containsEntry("note", "${x} %{y} ${{ z }}")
+          .containsEntry("password", "quiet");
 
       lab.edit("a", "size", "9");
       thing.expectPlan(Planned.UPDATE);
@@ -47,7 +64,8 @@ class TestingKitTest {
       thing.expectPlan(Map.of("name", "b"), Planned.REPLACE);
       lab.set("update", Lab.Hook.REJECT);
       thing.expectError(Map.of("name", "a", "size", 2), "the lab refused at update");
-      assertThat(scenario.read("lab_lookup", Map.of("name", "a")).get("size")).isEqualTo(Value.of(1));
+      assertThat(scenario.read("lab_lookup", Map.of("name", "a")).get("size"))
+          .isEqualTo(Value.of(1));
 
       lab.clear("update");
       scenario.upgradeTo(new LabProvider());
@@ -62,36 +80,59 @@ class TestingKitTest {
 
   @Test
   void aPlanThatDependsOnWhatIsKnownIsCaughtInProcess() {
-    var fake = new Fake<Spec, Status>() {
-      @Override
-      Status results(Spec spec, Context context) {
-        return new Status("known");
-      }
-    };
-    try (Scenario scenario = Scenario.on(Target.IN_PROCESS, fake.provider(options -> options.plan(plan -> plan.set("stamp", Value.of(plan.spec().isPresent() ? "known" : "guess")))))) {
-      assertThatThrownBy(() -> scenario.resource("fake_it").apply(Map.of("name", "a"))).hasMessage("Provider produced an inconsistent final plan: stamp was known in the first plan, and has changed");
+    var fake =
+        new Fake<Spec, Status>() {
+          @Override
+          Status results(Spec spec, Context context) {
+            return new Status("known");
+          }
+        };
+    try (Scenario scenario =
+        Scenario.on(
+            Target.IN_PROCESS,
+            fake.provider(
+                options ->
+                    options.plan(
+                        plan ->
+                            plan.set(
+                                "stamp",
+                                Value.of(plan.spec().isPresent() ? "known" : "guess")))))) {
+      assertThatThrownBy(() -> scenario.resource("fake_it").apply(Map.of("name", "a")))
+          .hasMessage(
+              "Provider produced an inconsistent final plan: stamp was known in the first plan, and"
+                  + " has changed");
     }
   }
 
   @Test
   void aPerpetualDiffAndAnErrorThatDoesNotComeAreCaught() {
-    var fake = new Fake.Plain<Spec>() {
-      @Override
-      Spec keep(Spec spec) {
-        return new Spec("other");
-      }
-    };
-    try (Scenario scenario = Scenario.on(Target.IN_PROCESS, fake.provider(ResourceOptions::skipReadAfterWrite))) {
+    var fake =
+        new Fake.Plain<Spec>() {
+          @Override
+          Spec keep(Spec spec) {
+            return new Spec("other");
+          }
+        };
+    try (Scenario scenario =
+        Scenario.on(Target.IN_PROCESS, fake.provider(ResourceOptions::skipReadAfterWrite))) {
       TestResource it = scenario.resource("fake_it");
-      assertThatThrownBy(() -> it.apply(Map.of("name", "a"))).hasMessageContaining("should do NOTHING, but would do UPDATE").hasMessageContaining("\"other\" -> \"a\"");
-      assertThatThrownBy(() -> it.expectError(Map.of("name", "a"), "boom")).hasMessageContaining("but worked");
+      assertThatThrownBy(() -> it.apply(Map.of("name", "a")))
+          .hasMessageContaining("should do NOTHING, but would do UPDATE")
+          .hasMessageContaining("\"other\" -> \"a\"");
+      assertThatThrownBy(() -> it.expectError(Map.of("name", "a"), "boom"))
+          .hasMessageContaining("but worked");
     }
   }
 
   @Test
   void oldStateCanBeGivenAsJson() {
-    try (Scenario scenario = Scenario.on(Target.IN_PROCESS, new Fake.Plain<Spec>() {}.provider(options -> options.upgrade(0, state -> state.with("name", state.get("title")))))) {
-      assertThat(scenario.resource("fake_it").upgrade(0, "{\"title\": \"a\"}").entries()).isEqualTo(Map.of("name", Value.of("a")));
+    try (Scenario scenario =
+        Scenario.on(
+            Target.IN_PROCESS,
+            new Fake.Plain<Spec>() {}.provider(
+                options -> options.upgrade(0, state -> state.with("name", state.get("title")))))) {
+      assertThat(scenario.resource("fake_it").upgrade(0, "{\"title\": \"a\"}").entries())
+          .isEqualTo(Map.of("name", Value.of("a")));
     }
   }
 
@@ -104,6 +145,7 @@ class TestingKitTest {
     context.cancel();
     assertThat(context.checkpoints()).containsExactly("made");
     assertThat(aborted).containsExactly("socket");
-    assertThatThrownBy(() -> context.await("ever", Optional::empty)).isInstanceOf(InterruptedException.class);
+    assertThatThrownBy(() -> context.await("ever", Optional::empty))
+        .isInstanceOf(InterruptedException.class);
   }
 }

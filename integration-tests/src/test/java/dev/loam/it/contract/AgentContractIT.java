@@ -1,19 +1,32 @@
 package dev.loam.it.contract;
 
-import dev.loam.it.world.Built;
-import java.util.Map;
-import java.nio.file.Path;
-import dev.loam.it.world.Run;
 import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.loam.it.world.Built;
+import dev.loam.it.world.Run;
+import java.nio.file.Path;
+import java.util.Map;
 
 class AgentContractIT extends HostContract {
   private Run agent(String command) {
-    return new Run(directory, Map.of(), Built.LOAM, "agent", command, "agent.yaml", "--providers", Built.LOCAL_JARS, "--state", "state.db");
+    return new Run(
+        directory,
+        Map.of(),
+        Built.LOAM,
+        "agent",
+        command,
+        "agent.yaml",
+        "--providers",
+        Built.LOCAL_JARS,
+        "--state",
+        "state.db");
   }
 
   @Override
   String converge(Path file, String content) {
-    Built.write(directory.resolve("agent.yaml"), """
+    Built.write(
+        directory.resolve("agent.yaml"),
+        """
         provider:
           local: {}
         resource:
@@ -21,10 +34,14 @@ class AgentContractIT extends HostContract {
             it: {filename: "%s", content: %s}
         output:
           id: {value: "${{ local_file.it.id }}"}
-        """.formatted(file, content));
+        """
+            .formatted(file, content));
     agent("plan").expect(2);
     agent("apply").expect(0);
-    return new Run(directory, Map.of(), Built.LOAM, "agent", "output", "id", "--state", "state.db").expect(0).out().strip();
+    return new Run(directory, Map.of(), Built.LOAM, "agent", "output", "id", "--state", "state.db")
+        .expect(0)
+        .out()
+        .strip();
   }
 
   @Override

@@ -1,17 +1,21 @@
 package dev.loam.it.contract;
 
-import java.nio.file.Files;
-import java.io.IOException;
-import java.nio.file.Path;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
 import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 /** What every host must do with the one packaged {@code local_file} class. */
 abstract class HostContract {
   @TempDir Path directory;
 
-  /** Asks for the file to have this content, and returns the id that the host reports once it has converged. */
+  /**
+   * Asks for the file to have this content, and returns the id that the host reports once it has
+   * converged.
+   */
   abstract String converge(Path file, String content);
 
   /** Checks that the host, looking again, finds nothing to do. */

@@ -1,14 +1,15 @@
 package dev.loam.it.contract;
 
-import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.BeforeEach;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.loam.it.world.Built;
 import dev.loam.it.world.Kubernetes;
-import java.util.Map;
-import java.nio.file.Path;
 import dev.loam.it.world.Run;
 import dev.loam.it.world.Waits;
-import static org.assertj.core.api.Assertions.assertThat;
+import java.nio.file.Path;
+import java.util.Map;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
 
 class KubernetesContractIT extends HostContract {
   private final Kubernetes cluster = Kubernetes.shared();
@@ -18,8 +19,25 @@ class KubernetesContractIT extends HostContract {
 
   @BeforeEach
   void start() {
-    cluster.apply(new Run(directory, Map.of(), Built.LOAM, "k8s", "crds", "--providers", Built.LOCAL_JARS).expect(0).out()).expect(0);
-    controller = new Run(directory, Map.of("KUBECONFIG", cluster.admin().toString()), Built.LOAM, "k8s", "run", "--providers", Built.LOCAL_JARS, "--poll=200ms", "--listen", port).awaitOutput("Leading");
+    cluster
+        .apply(
+            new Run(directory, Map.of(), Built.LOAM, "k8s", "crds", "--providers", Built.LOCAL_JARS)
+                .expect(0)
+                .out())
+        .expect(0);
+    controller =
+        new Run(
+                directory,
+                Map.of("KUBECONFIG", cluster.admin().toString()),
+                Built.LOAM,
+                "k8s",
+                "run",
+                "--providers",
+                Built.LOCAL_JARS,
+                "--poll=200ms",
+                "--listen",
+                port)
+            .awaitOutput("Leading");
   }
 
   @AfterEach
@@ -30,23 +48,37 @@ class KubernetesContractIT extends HostContract {
 
   @Override
   String converge(Path file, String content) {
-    cluster.apply("""
-        apiVersion: local.loam.dev/v1alpha1
-        kind: File
-        metadata: {name: it}
-        spec:
-          replacementPolicy: DeleteFirst
-          forProvider: {filename: "%s", content: %s}
-        """.formatted(file, content), "-n", namespace).expect(0);
-    Waits.until(() -> {
-      assertThat(file).as(controller::all).hasContent(content);
-      assertThat(field("{.status.atProvider.content} {.status.conditions[*].status} {.metadata.finalizers[0]}")).isEqualTo(content + " True True loam.dev/managed");
-    });
+    cluster
+        .apply(
+            """
+            apiVersion: local.loam.dev/v1alpha1
+            kind: File
+            metadata: {name: it}
+            spec:
+              replacementPolicy: DeleteFirst
+              forProvider: {filename: "%s", content: %s}
+            """
+                .formatted(file, content),
+            "-n",
+            namespace)
+        .expect(0);
+    Waits.until(
+        () -> {
+          assertThat(file).as(controller::all).hasContent(content);
+          assertThat(
+                  field(
+                      "{.status.atProvider.content} {.status.conditions[*].status}"
+                          + " {.metadata.finalizers[0]}"))
+              .isEqualTo(content + " True True loam.dev/managed");
+        });
     return field("{.status.atProvider.id}");
   }
 
   private String field(String path) {
-    return cluster.kubectl("get", "files.local.loam.dev", "it", "-n", namespace, "-o=jsonpath=" + path).expect(0).out();
+    return cluster
+        .kubectl("get", "files.local.loam.dev", "it", "-n", namespace, "-o=jsonpath=" + path)
+        .expect(0)
+        .out();
   }
 
   @Override
@@ -58,11 +90,17 @@ class KubernetesContractIT extends HostContract {
   }
 
   private double passes() {
-    return Built.fetch(port, "/metrics").lines().filter(line -> line.startsWith("loam_pass_seconds_count")).mapToDouble(line -> Double.parseDouble(line.substring(line.lastIndexOf(' ')))).sum();
+    return Built.fetch(port, "/metrics")
+        .lines()
+        .filter(line -> line.startsWith("loam_pass_seconds_count"))
+        .mapToDouble(line -> Double.parseDouble(line.substring(line.lastIndexOf(' '))))
+        .sum();
   }
 
   @Override
   void destroy() {
-    cluster.kubectl("delete", "files.local.loam.dev", "it", "-n", namespace, "--timeout=90s").expect(0);
+    cluster
+        .kubectl("delete", "files.local.loam.dev", "it", "-n", namespace, "--timeout=90s")
+        .expect(0);
   }
 }

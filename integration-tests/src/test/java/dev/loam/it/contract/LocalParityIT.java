@@ -1,23 +1,27 @@
 package dev.loam.it.contract;
 
-import org.junit.jupiter.api.Assumptions;
-import dev.loam.it.world.Built;
-import java.nio.file.Files;
-import java.io.IOException;
-import dev.loam.engine.value.Json;
-import java.util.List;
-import java.util.Map;
-import java.nio.file.Path;
-import org.junit.jupiter.api.io.TempDir;
-import dev.loam.it.world.Terraform;
-import org.junit.jupiter.api.Test;
-import java.util.TreeMap;
-import dev.loam.schema.Value;
 import static org.assertj.core.api.Assertions.assertThat;
 
-/** The sample beside hashicorp/local 2.9.0, on one configuration in which only the source differs. */
+import dev.loam.engine.value.Json;
+import dev.loam.it.world.Built;
+import dev.loam.it.world.Terraform;
+import dev.loam.schema.Value;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import org.junit.jupiter.api.Assumptions;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/**
+ * The sample beside hashicorp/local 2.9.0, on one configuration in which only the source differs.
+ */
 class LocalParityIT {
-  private static final String CONFIG = """
+  private static final String CONFIG =
+      """
       resource "local_file" "text" {
         filename = "a/b/text.txt"
         content  = "h\u00e9llo\\n"
@@ -48,9 +52,19 @@ class LocalParityIT {
   @Test
   void hasTheSameSchemaStateAndFiles() throws IOException {
     Path goMirror = Path.of(System.getenv().getOrDefault("LOAM_TEST_MIRROR", "none"));
-    Assumptions.assumeTrue(Files.isDirectory(goMirror) || System.getenv("CI") != null, "LOAM_TEST_MIRROR does not name a mirror with hashicorp/local");
-    Terraform go = Terraform.installed("terraform", directory.resolve("go"), "hashicorp/local", goMirror).configure(CONFIG);
-    Terraform loam = Terraform.installed("terraform", directory.resolve("loam"), "example.com/loam/local", Built.LOCAL_MIRROR).configure(CONFIG);
+    Assumptions.assumeTrue(
+        Files.isDirectory(goMirror) || System.getenv("CI") != null,
+        "LOAM_TEST_MIRROR does not name a mirror with hashicorp/local");
+    Terraform go =
+        Terraform.installed("terraform", directory.resolve("go"), "hashicorp/local", goMirror)
+            .configure(CONFIG);
+    Terraform loam =
+        Terraform.installed(
+                "terraform",
+                directory.resolve("loam"),
+                "example.com/loam/local",
+                Built.LOCAL_MIRROR)
+            .configure(CONFIG);
 
     assertThat(schema(loam)).hasSize(14).isEqualTo(schema(go));
     go.apply().expect(0);
@@ -61,22 +75,43 @@ class LocalParityIT {
       Path ours = directory.resolve("loam").resolve(file).normalize();
       Path theirs = directory.resolve("go").resolve(file).normalize();
       assertThat(ours).hasSameBinaryContentAs(theirs);
-      assertThat(Files.getPosixFilePermissions(ours)).isEqualTo(Files.getPosixFilePermissions(theirs));
-      assertThat(Files.getPosixFilePermissions(ours.getParent())).isEqualTo(Files.getPosixFilePermissions(theirs.getParent()));
+      assertThat(Files.getPosixFilePermissions(ours))
+          .isEqualTo(Files.getPosixFilePermissions(theirs));
+      assertThat(Files.getPosixFilePermissions(ours.getParent()))
+          .isEqualTo(Files.getPosixFilePermissions(theirs.getParent()));
     }
 
-    Built.write(directory.resolve("loam/terraform.tfstate"), Built.read(directory.resolve("go/terraform.tfstate")).replace("registry.terraform.io/hashicorp", "example.com/loam"));
+    Built.write(
+        directory.resolve("loam/terraform.tfstate"),
+        Built.read(directory.resolve("go/terraform.tfstate"))
+            .replace("registry.terraform.io/hashicorp", "example.com/loam"));
     loam.plan().expect(0);
   }
 
   /** Returns each attribute's type and flags. The prose is each project's own. */
   private static Map<String, Map<String, Value>> schema(Terraform terraform) {
-    Value provider = Json.parse(terraform.run("providers", "schema", "-json").expect(0).out()).get("provider_schemas").entries().values().iterator().next();
+    Value provider =
+        Json.parse(terraform.run("providers", "schema", "-json").expect(0).out())
+            .get("provider_schemas")
+            .entries()
+            .values()
+            .iterator()
+            .next();
     Map<String, Map<String, Value>> attributes = new TreeMap<>();
-    provider.get("resource_schemas").get("local_file").get("block").get("attributes").entries().forEach((name, attribute) -> {
-      attributes.put(name, new TreeMap<>(attribute.entries()));
-      attributes.get(name).keySet().removeAll(List.of("description", "description_kind", "deprecation_message"));
-    });
+    provider
+        .get("resource_schemas")
+        .get("local_file")
+        .get("block")
+        .get("attributes")
+        .entries()
+        .forEach(
+            (name, attribute) -> {
+              attributes.put(name, new TreeMap<>(attribute.entries()));
+              attributes
+                  .get(name)
+                  .keySet()
+                  .removeAll(List.of("description", "description_kind", "deprecation_message"));
+            });
     return attributes;
   }
 }

@@ -1,9 +1,9 @@
 package dev.loam.it.contract;
 
-import org.junit.jupiter.api.BeforeEach;
 import dev.loam.it.world.Built;
-import java.nio.file.Path;
 import dev.loam.it.world.Terraform;
+import java.nio.file.Path;
+import org.junit.jupiter.api.BeforeEach;
 
 class TerraformContractIT extends HostContract {
   private Terraform terraform;
@@ -14,12 +14,18 @@ class TerraformContractIT extends HostContract {
 
   @BeforeEach
   void install() {
-    terraform = Terraform.installed(program(), directory, "example.com/loam/local", Built.LOCAL_MIRROR);
+    terraform =
+        Terraform.installed(program(), directory, "example.com/loam/local", Built.LOCAL_MIRROR);
   }
 
   @Override
   String converge(Path file, String content) {
-    terraform.configure("resource \"local_file\" \"it\" {\n filename = \"%s\"\n content = \"%s\"\n}".formatted(file, content)).apply().expect(0);
+    terraform
+        .configure(
+            "resource \"local_file\" \"it\" {\n filename = \"%s\"\n content = \"%s\"\n}"
+                .formatted(file, content))
+        .apply()
+        .expect(0);
     return terraform.attributes("it").get("id").asString();
   }
 

@@ -1,12 +1,12 @@
 package dev.loam.it.docs;
 
 import dev.loam.api.Context;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.util.Optional;
-import java.nio.file.Path;
 import dev.loam.api.Resource;
 import dev.loam.api.State;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Optional;
 
 final class Notes implements Resource<Notes.Spec, Notes.Status> {
   record Spec(Path path, String text) {}
@@ -19,9 +19,12 @@ final class Notes implements Resource<Notes.Spec, Notes.Status> {
   }
 
   @Override
-  public Optional<State<Spec, Status>> read(State<Spec, Status> last, Context context) throws IOException {
+  public Optional<State<Spec, Status>> read(State<Spec, Status> last, Context context)
+      throws IOException {
     Path path = last.spec().path();
-    return Files.notExists(path) ? Optional.empty() : Optional.of(last.withSpec(new Spec(path, Files.readString(path))));
+    return Files.notExists(path)
+        ? Optional.empty()
+        : Optional.of(last.withSpec(new Spec(path, Files.readString(path))));
   }
 
   @Override

@@ -1,27 +1,27 @@
 package dev.loam.it.k8s;
 
-import org.junit.jupiter.api.AfterAll;
-import org.junit.jupiter.api.AfterEach;
-import java.util.Base64;
-import org.junit.jupiter.api.BeforeAll;
-import org.junit.jupiter.api.BeforeEach;
-import dev.loam.it.world.Built;
-import dev.loam.it.world.InJvm;
-import dev.loam.it.lab.Lab;
-import java.util.List;
-import java.util.Map;
-import java.nio.file.Path;
-import java.util.Random;
-import java.util.stream.Stream;
-import java.util.function.Supplier;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
-import dev.loam.schema.Value;
-import dev.loam.it.world.Waits;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.loam.it.lab.Lab;
+import dev.loam.it.world.Built;
+import dev.loam.it.world.InJvm;
+import dev.loam.it.world.Waits;
+import dev.loam.schema.Value;
 import io.fabric8.kubernetes.api.model.Secret;
+import java.nio.file.Path;
+import java.util.Base64;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 /** One controller under its generated RBAC, with a new tenant for each test. */
 class ControllerTest {
@@ -36,7 +36,14 @@ class ControllerTest {
   @BeforeAll
   static void start() {
     installation = new Installation();
-    controller = new InJvm(installation.providers, Map.of("LAB_DIRECTORY", "/the/controllers/own"), installation.install("all"), "--poll=300ms", "--listen", PORT);
+    controller =
+        new InJvm(
+            installation.providers,
+            Map.of("LAB_DIRECTORY", "/the/controllers/own"),
+            installation.install("all"),
+            "--poll=300ms",
+            "--listen",
+            PORT);
   }
 
   @AfterAll
@@ -54,12 +61,34 @@ class ControllerTest {
 
   @AfterEach
   void pauseWhatIsLeft() {
-    tenant.client.genericKubernetesResources(installation.group() + "/v1alpha1", "Thing").inAnyNamespace().list().getItems().stream().filter(thing -> !thing.getMetadata().getAnnotations().containsKey("loam.dev/paused"))
-        .forEach(thing -> installation.cluster.kubectl("annotate", "things." + installation.group(), thing.getMetadata().getName(), "-n", thing.getMetadata().getNamespace(), "loam.dev/paused=true").status());
+    tenant
+        .client
+        .genericKubernetesResources(installation.group() + "/v1alpha1", "Thing")
+        .inAnyNamespace()
+        .list()
+        .getItems()
+        .stream()
+        .filter(thing -> !thing.getMetadata().getAnnotations().containsKey("loam.dev/paused"))
+        .forEach(
+            thing ->
+                installation
+                    .cluster
+                    .kubectl(
+                        "annotate",
+                        "things." + installation.group(),
+                        thing.getMetadata().getName(),
+                        "-n",
+                        thing.getMetadata().getNamespace(),
+                        "loam.dev/paused=true")
+                    .status());
   }
 
   private String kubectl(int status, Object... arguments) {
-    return installation.cluster.kubectl(List.of(arguments), "-n", tenant.namespace).expect(status).all();
+    return installation
+        .cluster
+        .kubectl(List.of(arguments), "-n", tenant.namespace)
+        .expect(status)
+        .all();
   }
 
   @Test
@@ -67,33 +96,62 @@ class ControllerTest {
     tenant.thing("a", "forProvider: {name: a}");
     String things = "things." + installation.group();
     kubectl(0, "wait", things + "/a", "--for=condition=Ready", "--timeout=90s");
-    assertThat(kubectl(0, "get", things)).containsPattern("SYNCED +READY +ID +AGE").containsPattern("a +True +True +" + lab.only("a").get("id"));
+    assertThat(kubectl(0, "get", things))
+        .containsPattern("SYNCED +READY +ID +AGE")
+        .containsPattern("a +True +True +" + lab.only("a").get("id"));
     assertThat(kubectl(0, "get", "managed")).contains("thing.lab.");
-    Waits.until(() -> assertThat(kubectl(0, "explain", things + ".spec.forProvider.size")).contains("<integer>", "How large it is. The default is 1."));
-    assertThatThrownBy(() -> tenant.thing("b", "forProvider: {name: b, size: 0}")).hasMessageContaining("greater than or equal to 1");
-    assertThatThrownBy(() -> tenant.thing("b", "forProvider: {size: 1}")).hasMessageContaining("spec.forProvider.name is required");
+    Waits.until(
+        () ->
+            assertThat(kubectl(0, "explain", things + ".spec.forProvider.size"))
+                .contains("<integer>", "How large it is. The default is 1."));
+    assertThatThrownBy(() -> tenant.thing("b", "forProvider: {name: b, size: 0}"))
+        .hasMessageContaining("greater than or equal to 1");
+    assertThatThrownBy(() -> tenant.thing("b", "forProvider: {size: 1}"))
+        .hasMessageContaining("spec.forProvider.name is required");
     assertThat(tenant.events()).contains("CreatedExternalResource");
-    assertThat(Built.fetch(PORT, "/readyz") + Built.fetch(PORT, "/metrics")).startsWith("200 ok").contains("loam_changes_total{action=\"create\",type=\"lab_thing\"}");
+    assertThat(Built.fetch(PORT, "/readyz") + Built.fetch(PORT, "/metrics"))
+        .startsWith("200 ok")
+        .contains("loam_changes_total{action=\"create\",type=\"lab_thing\"}");
   }
 
   @Test
   void statusHasNativeTypesAndNoNumberIsSilentlyChanged() {
     var thing = tenant.thing("a", "forProvider: {name: a, weight: 0.25}").synced();
-    assertThat(thing.status().get("atProvider").get("facts")).hasToString("{\"mixed_tuple\": [\"a\", 1], \"on\": false, \"ratio\": 1.9}");
+    assertThat(thing.status().get("atProvider").get("facts"))
+        .hasToString("{\"mixed_tuple\": [\"a\", 1], \"on\": false, \"ratio\": 1.9}");
     assertThat(thing.status().get("atProvider").get("weight")).isEqualTo(Value.of(0.25));
 
-    tenant.thing("a", "forProvider: {name: a, weight: 18446744073709551617}").refused("may have been rounded");
+    tenant
+        .thing("a", "forProvider: {name: a, weight: 18446744073709551617}")
+        .refused("may have been rounded");
     tenant.thing("a", "forProvider: {name: a}, exact: {weight: '18446744073709551617'}").synced();
     assertThat(lab.only("a")).containsEntry("weight", "18446744073709551617");
     assertThat(thing.status().get("atProvider").entries()).doesNotContainKey("weight");
-    assertThat(thing.status().get("exact").get("weight").asString()).isEqualTo("18446744073709551617");
+    assertThat(thing.status().get("exact").get("weight").asString())
+        .isEqualTo("18446744073709551617");
   }
 
   @Test
   void aPollThatFindsNoChangeWritesNothingAndDriftIsRepaired() {
-    var thing = tenant.thing("a", "forProvider: {name: a}, writeConnectionSecretToRef: {name: out}").synced();
+    var thing =
+        tenant
+            .thing("a", "forProvider: {name: a}, writeConnectionSecretToRef: {name: out}")
+            .synced();
     tenant.awaitPolls("a");
-    Supplier<List<String>> versions = () -> Stream.concat(Stream.of(thing.resource().get(), tenant.client.secrets().inNamespace(tenant.namespace).withName("out").get()), ownState().stream()).map(object -> object.getMetadata().getResourceVersion()).toList();
+    Supplier<List<String>> versions =
+        () ->
+            Stream.concat(
+                    Stream.of(
+                        thing.resource().get(),
+                        tenant
+                            .client
+                            .secrets()
+                            .inNamespace(tenant.namespace)
+                            .withName("out")
+                            .get()),
+                    ownState().stream())
+                .map(object -> object.getMetadata().getResourceVersion())
+                .toList();
     List<String> before = versions.get();
     tenant.awaitPolls("a");
     assertThat(versions.get()).hasSize(3).isEqualTo(before);
@@ -104,37 +162,72 @@ class ControllerTest {
   }
 
   private List<Secret> ownState() {
-    return installation.states().stream().filter(state -> state.getMetadata().getAnnotations().get("loam.dev/object").contains(tenant.namespace)).toList();
+    return installation.states().stream()
+        .filter(
+            state ->
+                state
+                    .getMetadata()
+                    .getAnnotations()
+                    .get("loam.dev/object")
+                    .contains(tenant.namespace))
+        .toList();
   }
 
   @Test
   void secretsComeFromReferencesAreActedOnAndGoOnlyToAnOwnedConnectionSecret() {
     tenant.secret("in", "MARKER-one");
     tenant.secret("foreign", "theirs");
-    String inputs = "forProvider: {name: a, secretSecretRef: {name: in, key: value}, passwordSecretRef: {name: in, key: value}}, writeConnectionSecretToRef: ";
-    tenant.object("Thing", "a", "{loam.dev/poll-interval: 24h}", inputs + "{name: foreign}").refused("does not belong to this object");
-    var thing = tenant.object("Thing", "a", "{loam.dev/poll-interval: 24h}", inputs + "{name: out}").synced();
+    String inputs =
+        "forProvider: {name: a, secretSecretRef: {name: in, key: value}, passwordSecretRef: {name:"
+            + " in, key: value}}, writeConnectionSecretToRef: ";
+    tenant
+        .object("Thing", "a", "{loam.dev/poll-interval: 24h}", inputs + "{name: foreign}")
+        .refused("does not belong to this object");
+    var thing =
+        tenant
+            .object("Thing", "a", "{loam.dev/poll-interval: 24h}", inputs + "{name: out}")
+            .synced();
     assertThat(tenant.secretValue("foreign", "value")).contains("theirs");
-    assertThat(tenant.secretValue("out", "token")).contains("MARKER-token-" + lab.only("a").get("id"));
+    assertThat(tenant.secretValue("out", "token"))
+        .contains("MARKER-token-" + lab.only("a").get("id"));
 
     lab.set("update", Lab.Hook.FAIL);
     tenant.secret("in", "MARKER-two");
     thing.refused("the lab broke at update");
     assertThat(thing.status() + tenant.events()).doesNotContain("MARKER");
     lab.clear("update");
-    Waits.until(() -> assertThat(lab.only("a")).as("R10: a failed update is not done").containsEntry("password", "MARKER-two").containsEntry("secret", "MARKER-two"));
+    Waits.until(
+        () ->
+            assertThat(lab.only("a"))
+                .as("R10: a failed update is not done")
+                .containsEntry("password", "MARKER-two")
+                .containsEntry("secret", "MARKER-two"));
 
-    tenant.thing("b", "forProvider: {name: b, secretSecretRef: {name: '../../" + installation.home + "/secrets/x', key: value}}").refused("cannot be the name");
+    tenant
+        .thing(
+            "b",
+            "forProvider: {name: b, secretSecretRef: {name: '../../"
+                + installation.home
+                + "/secrets/x', key: value}}")
+        .refused("cannot be the name");
   }
 
   @Test
   void r4AReplacementIsRefusedByNameUntilAPolicyAllowsIt() {
     var thing = tenant.thing("a", "forProvider: {name: a}").synced();
-    tenant.thing("a", "forProvider: {name: b}").refused("The change to spec.forProvider.name needs a new external object").await("Ready", "True");
+    tenant
+        .thing("a", "forProvider: {name: b}")
+        .refused("The change to spec.forProvider.name needs a new external object")
+        .await("Ready", "True");
     tenant.thing("a", "forProvider: {name: a}").synced();
-    tenant.thing("a", "forProvider: {name: c}, replacementPolicy: DeleteFirst, preventDestroy: true").refused("protected");
+    tenant
+        .thing("a", "forProvider: {name: c}, replacementPolicy: DeleteFirst, preventDestroy: true")
+        .refused("protected");
     tenant.thing("a", "forProvider: {name: c}, replacementPolicy: CreateFirst").synced();
-    Waits.until(() -> assertThat(lab.calls("before-create", "delete")).containsExactly("before-create a", "before-create c", "delete a"));
+    Waits.until(
+        () ->
+            assertThat(lab.calls("before-create", "delete"))
+                .containsExactly("before-create a", "before-create c", "delete a"));
 
     thing.patch("{'spec':{'preventDestroy':true}}").delete().refused("protected");
     assertThat(lab.names()).containsExactly("c");
@@ -145,12 +238,22 @@ class ControllerTest {
 
   @Test
   void approvalAppliesOnlyThePlanThatWasShown() {
-    var thing = tenant.thing("a", "forProvider: {name: a}, approvalPolicy: Manual").refused("waits for approval to create").approve().synced();
-    tenant.thing("a", "forProvider: {name: a, size: 2}, approvalPolicy: Manual").refused("waits for approval to update");
+    var thing =
+        tenant
+            .thing("a", "forProvider: {name: a}, approvalPolicy: Manual")
+            .refused("waits for approval to create")
+            .approve()
+            .synced();
+    tenant
+        .thing("a", "forProvider: {name: a, size: 2}, approvalPolicy: Manual")
+        .refused("waits for approval to update");
     Value shown = thing.status().get("pendingChange");
     assertThat(shown.get("diff").toString()).contains("size = 1 -> 2");
 
-    tenant.thing("a", "forProvider: {name: a, size: 3}, approvalPolicy: Manual").refused("waits for approval").annotate("approve", shown.get("token").asString());
+    tenant
+        .thing("a", "forProvider: {name: a, size: 3}, approvalPolicy: Manual")
+        .refused("waits for approval")
+        .annotate("approve", shown.get("token").asString());
     tenant.awaitPolls("a");
     assertThat(lab.only("a")).containsEntry("size", "1");
     thing.approve().synced();
@@ -160,11 +263,18 @@ class ControllerTest {
   @Test
   void r6CreateOnlyValuesAreNotEnforced() {
     tenant.secret("in", "first");
-    var thing = tenant.thing("a", "forProvider: {name: a}, initProvider: {size: 5, passwordSecretRef: {name: in, key: value}}").synced();
+    var thing =
+        tenant
+            .thing(
+                "a",
+                "forProvider: {name: a}, initProvider: {size: 5, passwordSecretRef: {name: in, key:"
+                    + " value}}")
+            .synced();
     assertThat(lab.only("a")).containsEntry("size", "5").containsEntry("password", "first");
     lab.edit("a", "size", "9");
     tenant.secret("in", "second");
-    Waits.until(() -> assertThat(thing.status().get("atProvider").get("size")).isEqualTo(Value.of(9)));
+    Waits.until(
+        () -> assertThat(thing.status().get("atProvider").get("size")).isEqualTo(Value.of(9)));
     tenant.awaitPolls("a");
     assertThat(lab.calls("update")).isEmpty();
   }
@@ -172,8 +282,16 @@ class ControllerTest {
   @Test
   void r5ADifferenceThatSurvivesIsNamedAndUpdatedAtMostOncePerPoll() {
     lab.set("store", Lab.Hook.ADD_KEY);
-    tenant.object("Thing", "slow", "{loam.dev/poll-interval: 24h}", "forProvider: {name: slow, note: '{\"a\":1}'}").refused("WillNotSettle");
-    tenant.thing("fast", "forProvider: {name: fast, note: '{\"a\":1}'}").refused("note will not settle");
+    tenant
+        .object(
+            "Thing",
+            "slow",
+            "{loam.dev/poll-interval: 24h}",
+            "forProvider: {name: slow, note: '{\"a\":1}'}")
+        .refused("WillNotSettle");
+    tenant
+        .thing("fast", "forProvider: {name: fast, note: '{\"a\":1}'}")
+        .refused("note will not settle");
     tenant.awaitPolls("fast");
     assertThat(lab.calls("update slow")).isEmpty();
   }
@@ -189,7 +307,15 @@ class ControllerTest {
 
   @Test
   void aReferenceWakesItsDependantAndHoldsBackDeletion() {
-    var user = tenant.object("Thing", "user", "{loam.dev/poll-interval: 24h}", "forProvider: {name: user}, references: [{to: size, from: {kind: Thing, name: used, field: size}}]").refused("Thing used does not exist");
+    var user =
+        tenant
+            .object(
+                "Thing",
+                "user",
+                "{loam.dev/poll-interval: 24h}",
+                "forProvider: {name: user}, references: [{to: size, from: {kind: Thing, name: used,"
+                    + " field: size}}]")
+            .refused("Thing used does not exist");
     var used = tenant.thing("used", "forProvider: {name: used, size: 4}").synced();
     user.synced();
     tenant.thing("used", "forProvider: {name: used, size: 6}");
@@ -207,15 +333,35 @@ class ControllerTest {
     String named = "{loam.dev/external-name: found}";
     var thing = tenant.object("Thing", "a", named, "managementPolicies: [Observe]").synced();
     assertThat(thing.status().get("atProvider").get("size")).isEqualTo(Value.of(7));
-    tenant.object("Thing", "a", named, "forProvider: {name: a}, managementPolicies: [Observe, Create, Update]").synced();
+    tenant
+        .object(
+            "Thing",
+            "a",
+            named,
+            "forProvider: {name: a}, managementPolicies: [Observe, Create, Update]")
+        .synced();
     assertThat(lab.only("a")).containsEntry("size", "1");
 
     Tenant rival = new Tenant(installation, lab);
-    rival.object("Thing", "b", named, "forProvider: {name: a}").refused("Another object already manages").delete().awaitGone();
-    rival.object("Thing", "c", named, "managementPolicies: [Observe], writeConnectionSecretToRef: {name: out}").refused("Another object already manages");
+    rival
+        .object("Thing", "b", named, "forProvider: {name: a}")
+        .refused("Another object already manages")
+        .delete()
+        .awaitGone();
+    rival
+        .object(
+            "Thing",
+            "c",
+            named,
+            "managementPolicies: [Observe], writeConnectionSecretToRef: {name: out}")
+        .refused("Another object already manages");
     assertThat(rival.secretValue("out", "token")).isEmpty();
 
-    thing.annotate("paused", "true").refused("ReconcilePaused").patch("{'spec':{'forProvider':{'size':3}}}").refused("ReconcilePaused");
+    thing
+        .annotate("paused", "true")
+        .refused("ReconcilePaused")
+        .patch("{'spec':{'forProvider':{'size':3}}}")
+        .refused("ReconcilePaused");
     assertThat(lab.only("a")).containsEntry("size", "1");
     thing.annotate("paused", null).synced().delete().awaitGone();
     assertThat(lab.only("a")).containsEntry("size", "3");
@@ -224,10 +370,16 @@ class ControllerTest {
   @Test
   void tenantsGetNeitherTheControllersEnvironmentNorAnotherNamespacesConfig() {
     tenant.apply("ProviderConfig", "bare", "{}", "{}");
-    tenant.thing("a", "forProvider: {name: a}, providerConfigRef: {kind: ProviderConfig, name: bare}").refused("directory: is required");
+    tenant
+        .thing("a", "forProvider: {name: a}, providerConfigRef: {kind: ProviderConfig, name: bare}")
+        .refused("directory: is required");
     String settings = "{settings: {directory: '" + directory + "'}, allowedNamespaces: [%s]}";
-    var shared = tenant.apply("ClusterProviderConfig", "shared", "{}", settings.formatted("elsewhere"));
-    var thing = tenant.thing("a", "forProvider: {name: a}, providerConfigRef: {name: shared}").refused("does not list namespace");
+    var shared =
+        tenant.apply("ClusterProviderConfig", "shared", "{}", settings.formatted("elsewhere"));
+    var thing =
+        tenant
+            .thing("a", "forProvider: {name: a}, providerConfigRef: {name: shared}")
+            .refused("does not list namespace");
     tenant.apply("ClusterProviderConfig", "shared", "{}", settings.formatted(tenant.namespace));
     thing.synced();
 
@@ -242,24 +394,40 @@ class ControllerTest {
   void r7DeletionNeedsNoInputSecretAndSaysWhichCredentialsAreMissing() {
     tenant.secret("in", "value");
     tenant.secret("credentials", "key");
-    tenant.apply("ProviderConfig", "keyed", "{}", "{settings: {directory: '" + directory + "', apiKeySecretRef: {name: credentials, key: value}}}");
+    tenant.apply(
+        "ProviderConfig",
+        "keyed",
+        "{}",
+        "{settings: {directory: '"
+            + directory
+            + "', apiKeySecretRef: {name: credentials, key: value}}}");
     tenant.thing("a", "forProvider: {name: a, secretSecretRef: {name: in, key: value}}").synced();
-    var stuck = tenant.thing("b", "forProvider: {name: b}, providerConfigRef: {kind: ProviderConfig, name: keyed}").synced();
+    var stuck =
+        tenant
+            .thing(
+                "b",
+                "forProvider: {name: b}, providerConfigRef: {kind: ProviderConfig, name: keyed}")
+            .synced();
 
     tenant.client.secrets().inNamespace(tenant.namespace).delete();
     tenant.client.namespaces().withName(tenant.namespace).delete();
     stuck.refused("/credentials does not exist");
     Waits.until(() -> assertThat(lab.names()).containsExactly("b"));
     stuck.patch("{'spec':{'managementPolicies':['Observe']}}").awaitGone();
-    Waits.until(() -> assertThat(tenant.client.namespaces().withName(tenant.namespace).get()).isNull());
+    Waits.until(
+        () -> assertThat(tenant.client.namespaces().withName(tenant.namespace).get()).isNull());
     assertThat(lab.names()).containsExactly("b");
   }
 
   @Test
   void aRestoreWithANewUidCarriesOnAndLostStateStops() {
     String spec = "forProvider: {name: a}, writeConnectionSecretToRef: {name: out}";
-    var thing = tenant.thing("a", spec).synced().annotate("paused", "true").refused("ReconcilePaused");
-    String mark = "{loam.dev/has-state: " + thing.resource().get().getMetadata().getAnnotations().get("loam.dev/has-state") + "}";
+    var thing =
+        tenant.thing("a", spec).synced().annotate("paused", "true").refused("ReconcilePaused");
+    String mark =
+        "{loam.dev/has-state: "
+            + thing.resource().get().getMetadata().getAnnotations().get("loam.dev/has-state")
+            + "}";
     thing.patch("{'metadata':{'finalizers':null}}").delete().awaitGone();
     tenant.object("Thing", "a", mark, spec).synced();
 
@@ -273,14 +441,24 @@ class ControllerTest {
   void whatMightNotFitInASecretIsRefusedBeforeItIsCreated() {
     byte[] noise = new byte[500_000];
     new Random(1).nextBytes(noise);
-    tenant.thing("a", "forProvider: {name: a, note: '" + Base64.getEncoder().encodeToString(noise) + "'}").refused("Too large").delete().awaitGone();
+    tenant
+        .thing(
+            "a",
+            "forProvider: {name: a, note: '" + Base64.getEncoder().encodeToString(noise) + "'}")
+        .refused("Too large")
+        .delete()
+        .awaitGone();
     assertThat(lab.calls("before-create")).isEmpty();
   }
 
   @Test
   void anotherTargetStopsInsteadOfCreatingAgain() {
     var thing = tenant.thing("a", "forProvider: {name: a}").synced();
-    tenant.apply("ProviderConfig", "lab", "{}", "{settings: {directory: '" + directory.resolve("other") + "'}}");
+    tenant.apply(
+        "ProviderConfig",
+        "lab",
+        "{}",
+        "{settings: {directory: '" + directory.resolve("other") + "'}}");
     thing.refused("TargetChanged");
     assertThat(new Lab(directory.resolve("other")).names()).isEmpty();
   }

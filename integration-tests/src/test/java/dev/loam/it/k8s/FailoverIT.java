@@ -1,18 +1,19 @@
 package dev.loam.it.k8s;
 
-import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.BeforeEach;
-import dev.loam.it.world.Built;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.loam.it.lab.Lab;
+import dev.loam.it.world.Built;
+import dev.loam.it.world.Run;
+import dev.loam.it.world.Waits;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
-import java.nio.file.Path;
-import dev.loam.it.world.Run;
 import java.util.stream.Stream;
-import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
-import dev.loam.it.world.Waits;
-import static org.assertj.core.api.Assertions.assertThat;
+import org.junit.jupiter.api.io.TempDir;
 
 /** Real controller processes and a real API server, each lost in mid-create. */
 class FailoverIT {
@@ -36,13 +37,25 @@ class FailoverIT {
   }
 
   private Run controller() {
-    return new Run(directory, Map.of(), Built.LOAM, arguments, "--providers", Built.labJars(), "--lease-duration=5s", "--poll=1s", "--drain=5m");
+    return new Run(
+        directory,
+        Map.of(),
+        Built.LOAM,
+        arguments,
+        "--providers",
+        Built.labJars(),
+        "--lease-duration=5s",
+        "--poll=1s",
+        "--drain=5m");
   }
 
   /** Returns a thing, a keyed and a named object, each made in the lab but not yet recorded. */
   private List<Tenant.Handle> threeInMidCreate() {
     lab.set("after-create", Lab.Hook.BLOCK);
-    List<Tenant.Handle> objects = Stream.of("Thing", "Keyed", "Named").map(kind -> tenant.object(kind, "a", "forProvider: {name: " + kind + "}")).toList();
+    List<Tenant.Handle> objects =
+        Stream.of("Thing", "Keyed", "Named")
+            .map(kind -> tenant.object(kind, "a", "forProvider: {name: " + kind + "}"))
+            .toList();
     Waits.until(() -> assertThat(lab.calls("after-create")).as(leader::all).hasSize(3));
     return objects;
   }
@@ -60,7 +73,10 @@ class FailoverIT {
       List<Tenant.Handle> objects = threeInMidCreate();
       leader.close();
       lab.clear("after-create");
-      objects.get(0).refused("may or may not have made an object").annotate("external-name", lab.only("Thing").get("id"));
+      objects
+          .get(0)
+          .refused("may or may not have made an object")
+          .annotate("external-name", lab.only("Thing").get("id"));
       expectOneOfEachToTheEnd(objects);
     }
   }
@@ -102,7 +118,9 @@ class FailoverIT {
     leader.signal("TERM");
     lab.clear("after-create");
     leader.expect(0);
-    assertThat(tenant.client.leases().inNamespace(installation.home).list().getItems()).singleElement().satisfies(lease -> assertThat(lease.getSpec().getHolderIdentity()).isNullOrEmpty());
+    assertThat(tenant.client.leases().inNamespace(installation.home).list().getItems())
+        .singleElement()
+        .satisfies(lease -> assertThat(lease.getSpec().getHolderIdentity()).isNullOrEmpty());
     leader = controller();
     tenant.awaitPolls("Thing");
     expectOneOfEachToTheEnd(objects);

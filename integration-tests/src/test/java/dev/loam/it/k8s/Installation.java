@@ -1,14 +1,17 @@
 package dev.loam.it.k8s;
 
+import dev.loam.engine.lifecycle.ProviderSource;
+import dev.loam.it.lab.LabProvider;
 import dev.loam.it.world.InJvm;
 import dev.loam.it.world.Kubernetes;
-import dev.loam.it.lab.LabProvider;
 import java.util.List;
 import java.util.Map;
-import dev.loam.engine.lifecycle.ProviderSource;
 import java.util.UUID;
 
-/** One controller's CRDs and RBAC, as the manifests command prints them, in an API group of their own. */
+/**
+ * One controller's CRDs and RBAC, as the manifests command prints them, in an API group of their
+ * own.
+ */
 final class Installation {
   final Kubernetes cluster = Kubernetes.shared();
   final String suffix = "t" + UUID.randomUUID().toString().substring(0, 8) + ".test";
@@ -17,9 +20,21 @@ final class Installation {
 
   /** Installs a shard, and returns the arguments that run it under its own service account. */
   List<Object> install(String shard, Object... scope) {
-    List<Object> options = List.of("--group-suffix=" + suffix, "--namespace=" + home, "--shard=" + shard + home, List.of(scope));
-    String manifests = new InJvm(providers, Map.of(), "k8s", "manifests", "--image=example.com/lab", options).expect(0);
-    return List.of("k8s", "run", "--no-install-crds", "--kubeconfig=" + cluster.install(manifests, home, shard + home), options);
+    List<Object> options =
+        List.of(
+            "--group-suffix=" + suffix,
+            "--namespace=" + home,
+            "--shard=" + shard + home,
+            List.of(scope));
+    String manifests =
+        new InJvm(providers, Map.of(), "k8s", "manifests", "--image=example.com/lab", options)
+            .expect(0);
+    return List.of(
+        "k8s",
+        "run",
+        "--no-install-crds",
+        "--kubeconfig=" + cluster.install(manifests, home, shard + home),
+        options);
   }
 
   String group() {
@@ -27,6 +42,12 @@ final class Installation {
   }
 
   List<io.fabric8.kubernetes.api.model.Secret> states() {
-    return cluster.client().secrets().inNamespace(home).withField("type", "loam.dev/state").list().getItems();
+    return cluster
+        .client()
+        .secrets()
+        .inNamespace(home)
+        .withField("type", "loam.dev/state")
+        .list()
+        .getItems();
   }
 }

@@ -1,24 +1,25 @@
 package dev.loam.it.k8s;
 
-import org.junit.jupiter.params.provider.CsvSource;
-import dev.loam.it.world.InJvm;
-import java.util.stream.IntStream;
-import dev.loam.it.world.Kubernetes;
-import dev.loam.it.lab.Lab;
-import dev.loam.it.lab.LabProvider;
-import java.util.List;
-import java.util.Map;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.loam.api.None;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.nio.file.Path;
 import dev.loam.api.Provider;
 import dev.loam.api.Registry;
 import dev.loam.api.Resource;
 import dev.loam.api.Secret;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
+import dev.loam.it.lab.Lab;
+import dev.loam.it.lab.LabProvider;
+import dev.loam.it.world.InJvm;
+import dev.loam.it.world.Kubernetes;
 import dev.loam.it.world.Waits;
-import static org.assertj.core.api.Assertions.assertThat;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** What is installed, and how installations share a cluster. */
 class InstallationTest {
@@ -30,7 +31,9 @@ class InstallationTest {
 
   @Test
   void onlyTheKindsAskedForAreDefined() {
-    assertThat(crds(new LabProvider(), "--kinds=Keyed,lab_named").expect(0)).contains("keyeds.lab.loam.dev", "nameds.lab.loam.dev", "providerconfigs.lab.loam.dev").doesNotContain("things");
+    assertThat(crds(new LabProvider(), "--kinds=Keyed,lab_named").expect(0))
+        .contains("keyeds.lab.loam.dev", "nameds.lab.loam.dev", "providerconfigs.lab.loam.dev")
+        .doesNotContain("things");
     assertThat(crds(new LabProvider(), "--kinds=Thng").expect(1)).contains("Did you mean Thing?");
   }
 
@@ -39,19 +42,25 @@ class InstallationTest {
   abstract static class Clashes implements Resource<Clashing, None> {}
 
   @ParameterizedTest
-  @CsvSource({"provider_config,clash_provider_config and Loam's own ProviderConfig would both be called", "fine,would both be the field keySecretRef"})
+  @CsvSource({
+    "provider_config,clash_provider_config and Loam's own ProviderConfig would both be called",
+    "fine,would both be the field keySecretRef"
+  })
   void aNameClashIsReported(String type, String message) {
-    assertThat(crds(new Provider() {
-      @Override
-      public String name() {
-        return "clash";
-      }
+    assertThat(
+            crds(new Provider() {
+                  @Override
+                  public String name() {
+                    return "clash";
+                  }
 
-      @Override
-      public void define(Registry registry) {
-        registry.resource(type, Clashes.class, () -> null);
-      }
-    }).expect(1)).contains(message);
+                  @Override
+                  public void define(Registry registry) {
+                    registry.resource(type, Clashes.class, () -> null);
+                  }
+                })
+                .expect(1))
+        .contains(message);
   }
 
   @Test
@@ -61,14 +70,24 @@ class InstallationTest {
     Tenant first = new Tenant(installation, new Lab(directory.resolve("first")));
     Tenant second = new Tenant(installation, new Lab(directory.resolve("second")));
     try (InJvm byLabel = new InJvm(installation.providers, Map.of(), labelled, "--poll=200ms");
-        InJvm byNamespace = new InJvm(installation.providers, Map.of(), installation.install("own", "--watch=" + second.namespace))) {
+        InJvm byNamespace =
+            new InJvm(
+                installation.providers,
+                Map.of(),
+                installation.install("own", "--watch=" + second.namespace))) {
       first.thing("plain", "forProvider: {name: plain}");
-      first.thing("red", "forProvider: {name: red}").patch("{'metadata':{'labels':{'team':'red'}}}").synced();
+      first
+          .thing("red", "forProvider: {name: red}")
+          .patch("{'metadata':{'labels':{'team':'red'}}}")
+          .synced();
       second.thing("a", "forProvider: {name: a}").synced();
       first.awaitPolls("red");
       assertThat(first.lab.names()).containsExactly("red");
 
-      installation.cluster.kubectl("delete", "crd", "things." + installation.group(), "--timeout=90s").expect(0);
+      installation
+          .cluster
+          .kubectl("delete", "crd", "things." + installation.group(), "--timeout=90s")
+          .expect(0);
       assertThat(first.lab.names()).containsExactly("red");
       assertThat(second.lab.names()).containsExactly("a");
       assertThat(installation.states()).hasSize(2);
@@ -81,10 +100,14 @@ class InstallationTest {
     List<Object> run = installation.install("all");
     Tenant tenant = new Tenant(installation, new Lab(directory));
     try (InJvm unlimited = new InJvm(installation.providers, Map.of(), run)) {
-      IntStream.range(0, 60).mapToObj(i -> tenant.thing("t" + i, "forProvider: {name: t" + i + "}")).toList().forEach(Tenant.Handle::synced);
+      IntStream.range(0, 60)
+          .mapToObj(i -> tenant.thing("t" + i, "forProvider: {name: t" + i + "}"))
+          .toList()
+          .forEach(Tenant.Handle::synced);
     }
     int before = tenant.lab.calls("read").size();
-    try (InJvm limited = new InJvm(installation.providers, Map.of(), run, "--rate=2", "--drain=0s")) {
+    try (InJvm limited =
+        new InJvm(installation.providers, Map.of(), run, "--rate=2", "--drain=0s")) {
       Waits.until(() -> assertThat(tenant.lab.calls("read").size()).isGreaterThan(before));
       tenant.thing("new", "forProvider: {name: new}").synced();
       assertThat(tenant.lab.calls("read").size() - before).isLessThan(45);
@@ -95,11 +118,36 @@ class InstallationTest {
   void theDeploymentMeetsTheRestrictedPodSecurityStandard() {
     Kubernetes cluster = Kubernetes.shared();
     String home = cluster.newNamespace();
-    cluster.kubectl("label", "namespace", home, "pod-security.kubernetes.io/warn=restricted").expect(0);
-    String manifests = new InJvm(InJvm.of(new LabProvider()), Map.of(), "k8s", "manifests", "--image=example.com/lab", "--namespace=" + home, "--group-suffix=restricted.test", "--shard=restricted").expect(0);
+    cluster
+        .kubectl("label", "namespace", home, "pod-security.kubernetes.io/warn=restricted")
+        .expect(0);
+    String manifests =
+        new InJvm(
+                InJvm.of(new LabProvider()),
+                Map.of(),
+                "k8s",
+                "manifests",
+                "--image=example.com/lab",
+                "--namespace=" + home,
+                "--group-suffix=restricted.test",
+                "--shard=restricted")
+            .expect(0);
     cluster.apply(manifests, "--warnings-as-errors").expect(0);
-    for (String power : List.of("delete secrets -n default", "create customresourcedefinitions", "update things.lab.restricted.test")) {
-      assertThat(cluster.kubectl("auth", "can-i", List.of(power.split(" ", -1)), "--as=system:serviceaccount:" + home + ":loam-restricted").expect(1).out()).startsWith("no");
+    for (String power :
+        List.of(
+            "delete secrets -n default",
+            "create customresourcedefinitions",
+            "update things.lab.restricted.test")) {
+      assertThat(
+              cluster
+                  .kubectl(
+                      "auth",
+                      "can-i",
+                      List.of(power.split(" ", -1)),
+                      "--as=system:serviceaccount:" + home + ":loam-restricted")
+                  .expect(1)
+                  .out())
+          .startsWith("no");
     }
   }
 }

@@ -1,21 +1,21 @@
 package dev.loam.it.k8s;
 
-import java.util.Base64;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.loam.engine.value.JsonObject;
+import dev.loam.it.lab.Lab;
+import dev.loam.it.world.Waits;
+import dev.loam.schema.Value;
 import io.fabric8.kubernetes.api.model.GenericKubernetesResource;
 import io.fabric8.kubernetes.api.model.HasMetadata;
-import dev.loam.engine.value.JsonObject;
 import io.fabric8.kubernetes.client.KubernetesClient;
-import dev.loam.it.lab.Lab;
-import java.util.Optional;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import dev.loam.schema.Value;
-import dev.loam.it.world.Waits;
-import static org.assertj.core.api.Assertions.assertThat;
-import static java.util.stream.Collectors.joining;
-
 import io.fabric8.kubernetes.client.dsl.Resource;
 import io.fabric8.kubernetes.client.dsl.base.PatchContext;
 import io.fabric8.kubernetes.client.dsl.base.PatchType;
+import java.util.Base64;
+import java.util.Optional;
 
 /** A namespace with a provider config for a lab, and short ways to write and watch its objects. */
 final class Tenant {
@@ -29,11 +29,26 @@ final class Tenant {
     this.lab = lab;
     client = installation.cluster.client();
     namespace = installation.cluster.newNamespace();
-    Waits.until(() -> apply("ProviderConfig", "lab", "{}", "{settings: {directory: '" + lab.directory() + "'}}"));
+    Waits.until(
+        () ->
+            apply(
+                "ProviderConfig",
+                "lab",
+                "{}",
+                "{settings: {directory: '" + lab.directory() + "'}}"));
   }
 
   Resource<? extends HasMetadata> apply(String kind, String name, String annotations, String spec) {
-    var resource = client.resource("apiVersion: %s/v1alpha1\nkind: %s\nmetadata: {name: %s, namespace: %s, annotations: %s}\nspec: %s".formatted(installation.group(), kind, name, kind.startsWith("Cluster") ? "null" : namespace, annotations, spec));
+    var resource =
+        client.resource(
+            "apiVersion: %s/v1alpha1\nkind: %s\nmetadata: {name: %s, namespace: %s, annotations: %s}\nspec: %s"
+                .formatted(
+                    installation.group(),
+                    kind,
+                    name,
+                    kind.startsWith("Cluster") ? "null" : namespace,
+                    annotations,
+                    spec));
     resource.forceConflicts().serverSideApply();
     return resource;
   }
@@ -44,7 +59,16 @@ final class Tenant {
   }
 
   Handle object(String kind, String name, String annotations, String spec) {
-    apply(kind, name, annotations, "{" + (spec.contains("providerConfigRef") ? "" : "providerConfigRef: {kind: ProviderConfig, name: lab}, ") + spec + "}");
+    apply(
+        kind,
+        name,
+        annotations,
+        "{"
+            + (spec.contains("providerConfigRef")
+                ? ""
+                : "providerConfigRef: {kind: ProviderConfig, name: lab}, ")
+            + spec
+            + "}");
     return new Handle(kind, name);
   }
 
@@ -53,15 +77,24 @@ final class Tenant {
   }
 
   void secret(String name, String value) {
-    client.resource("apiVersion: v1\nkind: Secret\nmetadata: {name: %s, namespace: %s}\nstringData: {value: %s}".formatted(name, namespace, value)).forceConflicts().serverSideApply();
+    client
+        .resource(
+            "apiVersion: v1\nkind: Secret\nmetadata: {name: %s, namespace: %s}\nstringData: {value: %s}"
+                .formatted(name, namespace, value))
+        .forceConflicts()
+        .serverSideApply();
   }
 
   Optional<String> secretValue(String name, String key) {
-    return Optional.ofNullable(client.secrets().inNamespace(namespace).withName(name).get()).map(secret -> secret.getData().get(key)).map(encoded -> new String(Base64.getDecoder().decode(encoded), UTF_8));
+    return Optional.ofNullable(client.secrets().inNamespace(namespace).withName(name).get())
+        .map(secret -> secret.getData().get(key))
+        .map(encoded -> new String(Base64.getDecoder().decode(encoded), UTF_8));
   }
 
   String events() {
-    return client.v1().events().inNamespace(namespace).list().getItems().stream().map(event -> event.getReason() + ": " + event.getMessage()).collect(joining("\n"));
+    return client.v1().events().inNamespace(namespace).list().getItems().stream()
+        .map(event -> event.getReason() + ": " + event.getMessage())
+        .collect(joining("\n"));
   }
 
   void awaitPolls(String name) {
@@ -79,20 +112,41 @@ final class Tenant {
     }
 
     Resource<GenericKubernetesResource> resource() {
-      return client.genericKubernetesResources(installation.group() + "/v1alpha1", kind).inNamespace(namespace).withName(name);
+      return client
+          .genericKubernetesResources(installation.group() + "/v1alpha1", kind)
+          .inNamespace(namespace)
+          .withName(name);
     }
 
     Value status() {
       return JsonObject.valueOf(resource().get().getAdditionalProperties().get("status"));
     }
 
-    /** Waits for a condition about the latest spec, written as "Status Reason message", to have some text in it. */
+    /**
+     * Waits for a condition about the latest spec, written as "Status Reason message", to have some
+     * text in it.
+     */
     Handle await(String type, String text) {
-      Waits.until(() -> {
-        Value generation = Value.of(resource().get().getMetadata().getGeneration());
-        assertThat(status().get("conditions").elements().stream().filter(condition -> condition.get("type").asString().equals(type) && condition.get("observedGeneration").equals(generation))
-            .map(condition -> condition.get("status").asString() + " " + condition.get("reason").asString() + " " + condition.get("message"))).singleElement().asString().contains(text);
-      });
+      Waits.until(
+          () -> {
+            Value generation = Value.of(resource().get().getMetadata().getGeneration());
+            assertThat(
+                    status().get("conditions").elements().stream()
+                        .filter(
+                            condition ->
+                                condition.get("type").asString().equals(type)
+                                    && condition.get("observedGeneration").equals(generation))
+                        .map(
+                            condition ->
+                                condition.get("status").asString()
+                                    + " "
+                                    + condition.get("reason").asString()
+                                    + " "
+                                    + condition.get("message")))
+                .singleElement()
+                .asString()
+                .contains(text);
+          });
       return this;
     }
 
@@ -110,7 +164,12 @@ final class Tenant {
     }
 
     Handle annotate(String key, String value) {
-      return patch("{'metadata':{'annotations':{'loam.dev/" + key + "':" + (value == null ? "null" : "'" + value + "'") + "}}}");
+      return patch(
+          "{'metadata':{'annotations':{'loam.dev/"
+              + key
+              + "':"
+              + (value == null ? "null" : "'" + value + "'")
+              + "}}}");
     }
 
     Handle approve() {

@@ -1,22 +1,23 @@
 package dev.loam.it.lab;
 
-import java.util.Arrays;
-import java.util.concurrent.Callable;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
+
+import dev.loam.api.RejectedException;
+import dev.loam.api.RetryableException;
 import java.io.FileOutputStream;
-import java.nio.file.Files;
 import java.io.InputStream;
+import java.io.OutputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.io.OutputStream;
-import java.nio.file.Path;
-import dev.loam.api.RejectedException;
-import dev.loam.api.RetryableException;
-import java.nio.file.StandardCopyOption;
 import java.util.TreeMap;
-import static java.nio.charset.StandardCharsets.UTF_8;
 import java.util.UUID;
-import static java.util.stream.Collectors.joining;
+import java.util.concurrent.Callable;
 
 /**
  * A backend that is a directory, so that it outlives a killed process and its objects can be
@@ -24,7 +25,14 @@ import static java.util.stream.Collectors.joining;
  */
 public final class Lab {
   /** What a call does when it comes to a hook. */
-  public enum Hook { FAIL, REJECT, RETRY_ONCE, BLOCK, INVISIBLE, ADD_KEY }
+  public enum Hook {
+    FAIL,
+    REJECT,
+    RETRY_ONCE,
+    BLOCK,
+    INVISIBLE,
+    ADD_KEY
+  }
 
   private final Path directory;
 
@@ -40,7 +48,12 @@ public final class Lab {
   /** Sets a hook at a point such as "after-create", for one name if that follows a dot. */
   public void set(String point, Hook hook) {
     Path draft = directory.resolve("draft-" + UUID.randomUUID());
-    io(() -> Files.move(Files.writeString(draft, hook.name()), directory.resolve(point), StandardCopyOption.ATOMIC_MOVE));
+    io(
+        () ->
+            Files.move(
+                Files.writeString(draft, hook.name()),
+                directory.resolve(point),
+                StandardCopyOption.ATOMIC_MOVE));
   }
 
   public void clear(String point) {
@@ -54,12 +67,13 @@ public final class Lab {
   /** Notes that a call has come to a point, and does what a hook there says. */
   void reach(String point, String name, String secrets) throws InterruptedException {
     // Not through a channel, which an interrupt would close.
-    io(() -> {
-      try (OutputStream log = new FileOutputStream(directory.resolve("calls").toFile(), true)) {
-        log.write((point + " " + name + "\n").getBytes(UTF_8));
-      }
-      return log();
-    });
+    io(
+        () -> {
+          try (OutputStream log = new FileOutputStream(directory.resolve("calls").toFile(), true)) {
+            log.write((point + " " + name + "\n").getBytes(UTF_8));
+          }
+          return log();
+        });
     for (String hook : List.of(point, point + "." + name)) {
       while (is(hook, Hook.BLOCK)) {
         Thread.sleep(20);
@@ -82,7 +96,11 @@ public final class Lab {
 
   /** Returns the calls so far that start with any of the prefixes, such as "update a". */
   public List<String> calls(String... prefixes) {
-    return text(log()).orElse("").lines().filter(call -> Arrays.stream(prefixes).anyMatch(call::startsWith)).toList();
+    return text(log())
+        .orElse("")
+        .lines()
+        .filter(call -> Arrays.stream(prefixes).anyMatch(call::startsWith))
+        .toList();
   }
 
   public void awaitCall(String call) {
@@ -104,11 +122,19 @@ public final class Lab {
 
   /** Returns each object's name, once for each object. */
   public List<String> names() {
-    return ids().stream().flatMap(id -> get(id).stream()).map(object -> object.get("name")).sorted().toList();
+    return ids().stream()
+        .flatMap(id -> get(id).stream())
+        .map(object -> object.get("name"))
+        .sorted()
+        .toList();
   }
 
   public Map<String, String> only(String name) {
-    List<Map<String, String>> found = ids().stream().flatMap(id -> get(id).stream()).filter(object -> object.get("name").equals(name)).toList();
+    List<Map<String, String>> found =
+        ids().stream()
+            .flatMap(id -> get(id).stream())
+            .filter(object -> object.get("name").equals(name))
+            .toList();
     if (found.size() != 1) {
       throw new AssertionError("There are " + found.size() + " objects named " + name);
     }
@@ -116,17 +142,29 @@ public final class Lab {
   }
 
   public Optional<Map<String, String>> get(String id) {
-    return text(directory.resolve("objects").resolve(id)).map(text -> {
-      Map<String, String> object = new TreeMap<>();
-      text.lines().map(line -> line.split("=", 2)).forEach(pair -> object.put(pair[0], pair[1]));
-      return object;
-    });
+    return text(directory.resolve("objects").resolve(id))
+        .map(
+            text -> {
+              Map<String, String> object = new TreeMap<>();
+              text.lines()
+                  .map(line -> line.split("=", 2))
+                  .forEach(pair -> object.put(pair[0], pair[1]));
+              return object;
+            });
   }
 
   public void put(Map<String, String> object) {
     Path draft = directory.resolve("draft-" + UUID.randomUUID());
-    String text = object.entrySet().stream().map(entry -> entry.getKey() + "=" + entry.getValue()).collect(joining("\n"));
-    io(() -> Files.move(Files.writeString(draft, text), directory.resolve("objects").resolve(object.get("id")), StandardCopyOption.ATOMIC_MOVE));
+    String text =
+        object.entrySet().stream()
+            .map(entry -> entry.getKey() + "=" + entry.getValue())
+            .collect(joining("\n"));
+    io(
+        () ->
+            Files.move(
+                Files.writeString(draft, text),
+                directory.resolve("objects").resolve(object.get("id")),
+                StandardCopyOption.ATOMIC_MOVE));
   }
 
   public void edit(String name, String field, String value) {
@@ -140,13 +178,14 @@ public final class Lab {
   }
 
   private static Optional<String> text(Path file) {
-    return io(() -> {
-      try (InputStream in = new java.io.FileInputStream(file.toFile())) {
-        return Optional.of(new String(in.readAllBytes(), UTF_8));
-      } catch (java.io.FileNotFoundException e) {
-        return Optional.empty();
-      }
-    });
+    return io(
+        () -> {
+          try (InputStream in = new java.io.FileInputStream(file.toFile())) {
+            return Optional.of(new String(in.readAllBytes(), UTF_8));
+          } catch (java.io.FileNotFoundException e) {
+            return Optional.empty();
+          }
+        });
   }
 
   private static <T> T io(Callable<T> work) {

@@ -1,38 +1,40 @@
 package dev.loam.it.lab;
 
-import java.math.BigDecimal;
 import dev.loam.api.Connected;
 import dev.loam.api.Context;
 import dev.loam.api.DataSource;
+import dev.loam.api.Findable;
+import dev.loam.api.Importable;
+import dev.loam.api.Provider;
+import dev.loam.api.Registry;
+import dev.loam.api.Secret;
+import dev.loam.api.State;
+import dev.loam.api.Updatable;
+import dev.loam.api.WriteOnly;
 import dev.loam.api.model.Default;
 import dev.loam.api.model.Description;
-import java.time.Duration;
-import dev.loam.api.Findable;
 import dev.loam.api.model.FromEnvironment;
-import java.util.function.Function;
 import dev.loam.api.model.IdentifiesTarget;
-import dev.loam.api.Importable;
+import dev.loam.api.model.Range;
+import dev.loam.api.model.Replaces;
+import dev.loam.api.model.Size;
+import dev.loam.api.model.Stable;
+import dev.loam.schema.Value;
+import java.math.BigDecimal;
+import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.nio.file.Path;
-import dev.loam.api.Provider;
-import dev.loam.api.model.Range;
-import dev.loam.api.Registry;
-import dev.loam.api.model.Replaces;
-import dev.loam.api.Secret;
-import dev.loam.api.model.Size;
-import dev.loam.api.model.Stable;
-import dev.loam.api.State;
 import java.util.TreeMap;
 import java.util.UUID;
-import dev.loam.api.Updatable;
-import dev.loam.schema.Value;
-import dev.loam.api.WriteOnly;
+import java.util.function.Function;
 
 /** Three resource types over a {@link Lab}, which differ in how a lost create can be recovered. */
 public final class LabProvider implements Provider {
-  record Settings(@IdentifiesTarget @FromEnvironment("LAB_DIRECTORY") Path directory, Optional<Secret<String>> apiKey) {}
+  record Settings(
+      @IdentifiesTarget @FromEnvironment("LAB_DIRECTORY") Path directory,
+      Optional<Secret<String>> apiKey) {}
 
   @Description("A thing in the lab.")
   record Spec(
@@ -60,7 +62,8 @@ public final class LabProvider implements Provider {
   @Override
   public void define(Registry registry) {
     System.out.println("A library greets you on standard output");
-    Connected<Lab> lab = registry.connect(Settings.class, settings -> new Lab(settings.directory()));
+    Connected<Lab> lab =
+        registry.connect(Settings.class, settings -> new Lab(settings.directory()));
     lab.resource("thing", Things.class, Things::new).visibleWithin(Duration.ofSeconds(60));
     lab.resource("keyed", Keyed.class, Keyed::new).visibleWithin(Duration.ZERO).idempotentCreate();
     lab.resource("named", Named.class, Named::new).visibleWithin(Duration.ZERO);
@@ -92,24 +95,39 @@ public final class LabProvider implements Provider {
     }
 
     @Override
-    public Status update(Spec spec, State<Spec, Status> prior, Context context) throws InterruptedException {
+    public Status update(Spec spec, State<Spec, Status> prior, Context context)
+        throws InterruptedException {
       lab.reach("update", spec.name(), secrets(spec));
       return store(prior.status().id(), spec);
     }
 
     @Override
-    public Optional<State<Spec, Status>> read(State<Spec, Status> last, Context context) throws InterruptedException {
+    public Optional<State<Spec, Status>> read(State<Spec, Status> last, Context context)
+        throws InterruptedException {
       lab.reach("read", last.spec().name(), secrets(last.spec()));
-      return lab.is("read", Lab.Hook.INVISIBLE) ? Optional.empty() : load(new Id(last.status().id()), context);
+      return lab.is("read", Lab.Hook.INVISIBLE)
+          ? Optional.empty()
+          : load(new Id(last.status().id()), context);
     }
 
     @Override
     public Optional<State<Spec, Status>> load(Id id, Context context) {
-      return lab.get(id.id()).map(object -> {
-        Function<String, Optional<String>> field = name -> Optional.ofNullable(object.get(name));
-        Spec spec = new Spec(object.get("name"), Integer.parseInt(object.get("size")), field.apply("note"), field.apply("parent"), field.apply("weight").map(BigDecimal::new), field.apply("secret").map(Secret::of), WriteOnly.absent());
-        return State.of(spec, status(id.id()));
-      });
+      return lab.get(id.id())
+          .map(
+              object -> {
+                Function<String, Optional<String>> field =
+                    name -> Optional.ofNullable(object.get(name));
+                Spec spec =
+                    new Spec(
+                        object.get("name"),
+                        Integer.parseInt(object.get("size")),
+                        field.apply("note"),
+                        field.apply("parent"),
+                        field.apply("weight").map(BigDecimal::new),
+                        field.apply("secret").map(Secret::of),
+                        WriteOnly.absent());
+                return State.of(spec, status(id.id()));
+              });
     }
 
     @Override
@@ -120,8 +138,16 @@ public final class LabProvider implements Provider {
     }
 
     private Status store(String id, Spec spec) {
-      Map<String, String> object = new TreeMap<>(Map.of("id", id, "name", spec.name(), "size", String.valueOf(spec.size())));
-      spec.note().ifPresent(note -> object.put("note", lab.is("store", Lab.Hook.ADD_KEY) ? note.replace("}", ",\"added\":1}") : note));
+      Map<String, String> object =
+          new TreeMap<>(Map.of("id", id, "name", spec.name(), "size", String.valueOf(spec.size())));
+      spec.note()
+          .ifPresent(
+              note ->
+                  object.put(
+                      "note",
+                      lab.is("store", Lab.Hook.ADD_KEY)
+                          ? note.replace("}", ",\"added\":1}")
+                          : note));
       spec.parent().ifPresent(parent -> object.put("parent", parent));
       spec.weight().ifPresent(weight -> object.put("weight", weight.toPlainString()));
       spec.secret().ifPresent(secret -> object.put("secret", secret.reveal()));
@@ -131,11 +157,23 @@ public final class LabProvider implements Provider {
     }
 
     private static String secrets(Spec spec) {
-      return spec.secret().map(Secret::reveal).orElse("") + " " + spec.password().reveal().orElse("") + " " + spec.note().filter(note -> note.length() < 100).orElse("");
+      return spec.secret().map(Secret::reveal).orElse("")
+          + " "
+          + spec.password().reveal().orElse("")
+          + " "
+          + spec.note().filter(note -> note.length() < 100).orElse("");
     }
 
     static Status status(String id) {
-      Value facts = Value.object(Map.of("on", Value.of(false), "ratio", Value.of(new BigDecimal("1.9")), "mixed_tuple", Value.tuple(List.of(Value.of("a"), Value.of(1)))));
+      Value facts =
+          Value.object(
+              Map.of(
+                  "on",
+                  Value.of(false),
+                  "ratio",
+                  Value.of(new BigDecimal("1.9")),
+                  "mixed_tuple",
+                  Value.tuple(List.of(Value.of("a"), Value.of(1)))));
       return new Status(id, Secret.of("MARKER-token-" + id), facts);
     }
   }
@@ -160,7 +198,12 @@ public final class LabProvider implements Provider {
 
     @Override
     public Optional<Status> find(Spec spec, Context context) {
-      return lab.ids().stream().filter(id -> lab.get(id).filter(object -> object.get("name").equals(spec.name())).isPresent()).findFirst().map(Things::status);
+      return lab.ids().stream()
+          .filter(
+              id ->
+                  lab.get(id).filter(object -> object.get("name").equals(spec.name())).isPresent())
+          .findFirst()
+          .map(Things::status);
     }
   }
 

@@ -1,34 +1,24 @@
 package dev.loam.it.plugin;
 
-import org.junit.jupiter.api.AfterEach;
-import java.util.Base64;
-import org.junit.jupiter.api.BeforeEach;
-import dev.loam.it.world.Built;
-import com.google.protobuf.ByteString;
-import dev.loam.engine.lifecycle.Category;
-import java.security.cert.CertificateException;
-import dev.loam.engine.value.Configs;
-import java.security.GeneralSecurityException;
-import dev.loam.wire.Handshake;
-import dev.loam.it.world.InJvm;
-import dev.loam.it.lab.LabProvider;
-import dev.loam.wire.LaunchIdentity;
-import java.util.List;
-import java.util.Map;
-import dev.loam.wire.Msgpack;
-import java.nio.file.Path;
-import dev.loam.wire.PinnedPeer;
-import dev.loam.engine.lifecycle.ProviderSchema;
-import dev.loam.wire.Rpcs;
-import dev.loam.it.world.Run;
-import dev.loam.schema.Schema;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
-import dev.loam.schema.Type;
-import dev.loam.schema.Value;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import com.google.protobuf.ByteString;
+import dev.loam.engine.lifecycle.Category;
+import dev.loam.engine.lifecycle.ProviderSchema;
+import dev.loam.engine.value.Configs;
+import dev.loam.it.lab.LabProvider;
+import dev.loam.it.world.Built;
+import dev.loam.it.world.InJvm;
+import dev.loam.it.world.Run;
+import dev.loam.schema.Schema;
+import dev.loam.schema.Type;
+import dev.loam.schema.Value;
+import dev.loam.wire.Handshake;
+import dev.loam.wire.LaunchIdentity;
+import dev.loam.wire.Msgpack;
+import dev.loam.wire.PinnedPeer;
+import dev.loam.wire.Rpcs;
 import dev.loam.wire.proto.Wire;
 import io.grpc.CallOptions;
 import io.grpc.ChannelCredentials;
@@ -39,6 +29,16 @@ import io.grpc.StatusRuntimeException;
 import io.grpc.TlsChannelCredentials;
 import io.grpc.okhttp.OkHttpChannelBuilder;
 import io.grpc.stub.ClientCalls;
+import java.nio.file.Path;
+import java.security.GeneralSecurityException;
+import java.security.cert.CertificateException;
+import java.util.Base64;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 /** The plugin's socket, with this test in Terraform's place. */
 class HandshakeIT {
@@ -50,8 +50,22 @@ class HandshakeIT {
   @BeforeEach
   void launch() throws GeneralSecurityException {
     launcher = new LaunchIdentity();
-    String pem = "-----BEGIN CERTIFICATE-----\n" + Base64.getMimeEncoder().encodeToString(launcher.certificate().getEncoded()) + "\n-----END CERTIFICATE-----\n";
-    plugin = new Run(directory, Map.of(Handshake.COOKIE_VARIABLE, Handshake.COOKIE, Handshake.CERTIFICATE_VARIABLE, pem, "LOAM_JAVA_OPTS", "-Xlog:class+load:file=classes.txt"), Built.launcher(Built.labMirror())).awaitOutput("|grpc|");
+    String pem =
+        "-----BEGIN CERTIFICATE-----\n"
+            + Base64.getMimeEncoder().encodeToString(launcher.certificate().getEncoded())
+            + "\n-----END CERTIFICATE-----\n";
+    plugin =
+        new Run(
+                directory,
+                Map.of(
+                    Handshake.COOKIE_VARIABLE,
+                    Handshake.COOKIE,
+                    Handshake.CERTIFICATE_VARIABLE,
+                    pem,
+                    "LOAM_JAVA_OPTS",
+                    "-Xlog:class+load:file=classes.txt"),
+                Built.launcher(Built.labMirror()))
+            .awaitOutput("|grpc|");
     handshake = plugin.out().strip().split("\\|", -1);
   }
 
@@ -61,11 +75,17 @@ class HandshakeIT {
   }
 
   private TlsChannelCredentials.Builder tls() throws CertificateException {
-    return TlsChannelCredentials.newBuilder().trustManager(new PinnedPeer(Base64.getDecoder().decode(handshake[5])));
+    return TlsChannelCredentials.newBuilder()
+        .trustManager(new PinnedPeer(Base64.getDecoder().decode(handshake[5])));
   }
 
   private <Q, R> R call(ChannelCredentials credentials, MethodDescriptor<Q, R> method, Q request) {
-    ManagedChannel channel = OkHttpChannelBuilder.forAddress("127.0.0.1", Integer.parseInt(handshake[3].split(":", -1)[1]), credentials).overrideAuthority("localhost").maxInboundMessageSize(Integer.MAX_VALUE).build();
+    ManagedChannel channel =
+        OkHttpChannelBuilder.forAddress(
+                "127.0.0.1", Integer.parseInt(handshake[3].split(":", -1)[1]), credentials)
+            .overrideAuthority("localhost")
+            .maxInboundMessageSize(Integer.MAX_VALUE)
+            .build();
     try {
       return ClientCalls.blockingUnaryCall(channel, method, CallOptions.DEFAULT, request);
     } finally {
@@ -78,8 +98,13 @@ class HandshakeIT {
     Wire.Empty empty = Wire.Empty.getDefaultInstance();
     assertThat(handshake).hasSize(6).startsWith("1", "6", "tcp");
     assertThat(handshake[3]).startsWith("127.0.0.1:");
-    for (ChannelCredentials stranger : List.of(InsecureChannelCredentials.create(), tls().build(), tls().keyManager(new LaunchIdentity()).build())) {
-      assertThatThrownBy(() -> call(stranger, Rpcs.GET_SCHEMA, empty)).isInstanceOf(StatusRuntimeException.class);
+    for (ChannelCredentials stranger :
+        List.of(
+            InsecureChannelCredentials.create(),
+            tls().build(),
+            tls().keyManager(new LaunchIdentity()).build())) {
+      assertThatThrownBy(() -> call(stranger, Rpcs.GET_SCHEMA, empty))
+          .isInstanceOf(StatusRuntimeException.class);
     }
     ChannelCredentials own = tls().keyManager(launcher).build();
     assertThat(call(own, Rpcs.GET_SCHEMA, empty).getResourcesMap()).containsKey("lab_thing");
@@ -87,29 +112,57 @@ class HandshakeIT {
 
     call(own, Rpcs.SHUTDOWN, empty);
     assertThat(plugin.expect(0).out().lines()).hasSize(1);
-    assertThat(Built.read(directory.resolve("classes.txt"))).contains("TerraformPlugin").doesNotContain("picocli", "TerraformHost");
+    assertThat(Built.read(directory.resolve("classes.txt")))
+        .contains("TerraformPlugin")
+        .doesNotContain("picocli", "TerraformHost");
   }
 
   @Test
   void p10AcceptsAMessageOfNearly256MiB() throws GeneralSecurityException {
-    Wire.HandleRequest large = Wire.HandleRequest.newBuilder().setType("lab_none").setHandle(ByteString.copyFrom(new byte[255 << 20])).build();
-    assertThat(call(tls().keyManager(launcher).build(), Rpcs.CLOSE, large).getProblems(0).getSummary()).isEqualTo("Unknown ephemeral resource");
+    Wire.HandleRequest large =
+        Wire.HandleRequest.newBuilder()
+            .setType("lab_none")
+            .setHandle(ByteString.copyFrom(new byte[255 << 20]))
+            .build();
+    assertThat(
+            call(tls().keyManager(launcher).build(), Rpcs.CLOSE, large).getProblems(0).getSummary())
+        .isEqualTo("Unknown ephemeral resource");
   }
 
   @Test
   void p7DefersWhileItsSettingsAreUnknownIfTheClientCan() throws GeneralSecurityException {
     ChannelCredentials own = tls().keyManager(launcher).build();
     ProviderSchema schema = InJvm.of(new LabProvider()).get(0).schema();
-    call(own, Rpcs.CONFIGURE, Wire.ConfigureRequest.newBuilder().setConfig(encoded(schema.settings(), Map.of("directory", Value.unknown(Type.STRING)))).build());
-    Wire.DataRequest.Builder read = Wire.DataRequest.newBuilder().setType("lab_lookup").setConfig(encoded(schema.of(Category.DATA_SOURCE, "lab_lookup"), Map.of("name", Value.of("a"))));
+    call(
+        own,
+        Rpcs.CONFIGURE,
+        Wire.ConfigureRequest.newBuilder()
+            .setConfig(encoded(schema.settings(), Map.of("directory", Value.unknown(Type.STRING))))
+            .build());
+    Wire.DataRequest.Builder read =
+        Wire.DataRequest.newBuilder()
+            .setType("lab_lookup")
+            .setConfig(
+                encoded(
+                    schema.of(Category.DATA_SOURCE, "lab_lookup"), Map.of("name", Value.of("a"))));
 
-    assertThat(call(own, Rpcs.READ_DATA, read.build()).getProblems(0).getSummary()).isEqualTo("Provider settings are unknown");
-    Wire.DataReply deferred = call(own, Rpcs.READ_DATA, read.setAbilities(Wire.ClientAbilities.newBuilder().setDeferral(true)).build());
+    assertThat(call(own, Rpcs.READ_DATA, read.build()).getProblems(0).getSummary())
+        .isEqualTo("Provider settings are unknown");
+    Wire.DataReply deferred =
+        call(
+            own,
+            Rpcs.READ_DATA,
+            read.setAbilities(Wire.ClientAbilities.newBuilder().setDeferral(true)).build());
     assertThat(deferred.getProblemsList()).isEmpty();
-    assertThat(deferred.getDeferral().getReason()).isEqualTo(Wire.Deferral.Reason.PROVIDER_CONFIG_UNKNOWN);
+    assertThat(deferred.getDeferral().getReason())
+        .isEqualTo(Wire.Deferral.Reason.PROVIDER_CONFIG_UNKNOWN);
   }
 
   private static Wire.Encoded encoded(Schema schema, Map<String, Value> given) {
-    return Wire.Encoded.newBuilder().setMsgpack(ByteString.copyFrom(Msgpack.encode(Configs.conform(schema, Value.object(given)), schema.type()))).build();
+    return Wire.Encoded.newBuilder()
+        .setMsgpack(
+            ByteString.copyFrom(
+                Msgpack.encode(Configs.conform(schema, Value.object(given)), schema.type())))
+        .build();
   }
 }

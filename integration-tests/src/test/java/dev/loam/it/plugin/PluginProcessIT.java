@@ -1,16 +1,17 @@
 package dev.loam.it.plugin;
 
-import org.junit.jupiter.api.BeforeEach;
-import dev.loam.it.world.Built;
-import dev.loam.it.lab.Lab;
-import java.util.List;
-import java.nio.file.Path;
-import dev.loam.it.world.Run;
-import org.junit.jupiter.api.io.TempDir;
-import dev.loam.it.world.Terraform;
-import org.junit.jupiter.api.Test;
-import dev.loam.it.world.Waits;
 import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.loam.it.lab.Lab;
+import dev.loam.it.world.Built;
+import dev.loam.it.world.Run;
+import dev.loam.it.world.Terraform;
+import dev.loam.it.world.Waits;
+import java.nio.file.Path;
+import java.util.List;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 /** The packaged plugin as a process under real terraform. */
 class PluginProcessIT {
@@ -21,11 +22,14 @@ class PluginProcessIT {
   @BeforeEach
   void install() {
     lab = new Lab(directory.resolve("lab"));
-    terraform = Terraform.installed("terraform", directory, "example.com/loam/lab", Built.labMirror()).with("LAB_DIRECTORY", lab.directory().toString());
+    terraform =
+        Terraform.installed("terraform", directory, "example.com/loam/lab", Built.labMirror())
+            .with("LAB_DIRECTORY", lab.directory().toString());
   }
 
   private Terraform thing(String arguments) {
-    return terraform.configure("resource \"lab_thing\" \"a\" {\n name = \"a\"\n" + arguments + "\n}");
+    return terraform.configure(
+        "resource \"lab_thing\" \"a\" {\n name = \"a\"\n" + arguments + "\n}");
   }
 
   @Test
@@ -57,11 +61,24 @@ class PluginProcessIT {
   void p14p17SurvivesNoiseOnStdoutAndKeepsSecretsOutOfErrorsAndLogs() {
     lab.set("before-create", Lab.Hook.FAIL);
     Path log = directory.resolve("terraform.log");
-    terraform.with("JAVA_TOOL_OPTIONS", "-XX:+PrintCommandLineFlags -Xlog:gc -XX:+UseParallelGC").with("LOAM_JAVA_OPTS", "").with("TF_LOG", "debug").with("TF_LOG_PATH", log.toString());
-    String shown = thing("secret = upper(\"marker-one\")\n password = upper(\"marker-two\")").apply().expect(1).all();
+    terraform
+        .with("JAVA_TOOL_OPTIONS", "-XX:+PrintCommandLineFlags -Xlog:gc -XX:+UseParallelGC")
+        .with("LOAM_JAVA_OPTS", "")
+        .with("TF_LOG", "debug")
+        .with("TF_LOG_PATH", log.toString());
+    String shown =
+        thing("secret = upper(\"marker-one\")\n password = upper(\"marker-two\")")
+            .apply()
+            .expect(1)
+            .all();
 
-    assertThat(shown.replaceAll("\\s+", " ")).contains("the lab broke at before-create, given (sensitive) (sensitive)").doesNotContain("MARKER", "Lab.reach");
-    assertThat(Built.read(log)).contains("A library greets you", "about to fail with (sensitive)", "Lab.reach", "Using Parallel").doesNotContain("MARKER", "plugin failed to exit gracefully")
+    assertThat(shown.replaceAll("\\s+", " "))
+        .contains("the lab broke at before-create, given (sensitive) (sensitive)")
+        .doesNotContain("MARKER", "Lab.reach");
+    assertThat(Built.read(log))
+        .contains(
+            "A library greets you", "about to fail with (sensitive)", "Lab.reach", "Using Parallel")
+        .doesNotContain("MARKER", "plugin failed to exit gracefully")
         .containsPattern("\\[INFO] +provider.terraform-provider-lab: A library greets");
   }
 }

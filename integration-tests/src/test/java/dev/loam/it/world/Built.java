@@ -1,24 +1,25 @@
 package dev.loam.it.world;
 
-import java.util.concurrent.Callable;
-import java.nio.file.Files;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.loam.it.lab.LabProvider;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
-import java.io.IOException;
-import java.net.InetAddress;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.util.List;
+import java.util.UUID;
+import java.util.concurrent.Callable;
 import java.util.jar.JarEntry;
 import java.util.jar.JarOutputStream;
-import dev.loam.it.lab.LabProvider;
-import java.util.List;
-import java.nio.file.Path;
-import java.net.ServerSocket;
-import java.nio.file.StandardCopyOption;
 import java.util.stream.Stream;
-import java.net.URI;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import java.util.UUID;
-import java.io.UncheckedIOException;
 
 /** What the build has packaged, and the lab provider packaged likewise. */
 public final class Built {
@@ -34,7 +35,10 @@ public final class Built {
   private Built() {}
 
   public static Path launcher(Path mirror) {
-    return files(mirror).stream().filter(file -> file.getFileName().toString().startsWith("terraform-provider-")).findFirst().orElseThrow();
+    return files(mirror).stream()
+        .filter(file -> file.getFileName().toString().startsWith("terraform-provider-"))
+        .findFirst()
+        .orElseThrow();
   }
 
   public static Path labJars() {
@@ -46,11 +50,14 @@ public final class Built {
     if (labMirror == null) {
       Path mirror = SCRATCH.resolve("mirror-" + UUID.randomUUID());
       Path sample = launcher(LOCAL_MIRROR);
-      Path home = mirror.resolve("example.com/loam/lab/1.0.0").resolve(sample.getParent().getFileName());
+      Path home =
+          mirror.resolve("example.com/loam/lab/1.0.0").resolve(sample.getParent().getFileName());
       copy(sample.resolveSibling("lib/runtime"), home.resolve("lib/runtime"));
       copy(sample, home.resolve("terraform-provider-lab"));
       Path classes = Path.of("target/test-classes");
-      try (JarOutputStream jar = new JarOutputStream(Files.newOutputStream(directory(home.resolve("lib/provider")).resolve("lab.jar")))) {
+      try (JarOutputStream jar =
+          new JarOutputStream(
+              Files.newOutputStream(directory(home.resolve("lib/provider")).resolve("lab.jar")))) {
         for (Path file : files(classes.resolve("dev/loam/it/lab"))) {
           jar.putNextEntry(new JarEntry(classes.relativize(file).toString()));
           Files.copy(file, jar);
@@ -74,11 +81,12 @@ public final class Built {
   }
 
   public static List<Path> files(Path root) {
-    return io(() -> {
-      try (Stream<Path> files = Files.walk(root)) {
-        return files.filter(Files::isRegularFile).sorted().toList();
-      }
-    });
+    return io(
+        () -> {
+          try (Stream<Path> files = Files.walk(root)) {
+            return files.filter(Files::isRegularFile).sorted().toList();
+          }
+        });
   }
 
   public static Path directory(Path path) {
@@ -95,16 +103,24 @@ public final class Built {
   }
 
   public static int freePort() {
-    return io(() -> {
-      try (ServerSocket socket = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
-        return socket.getLocalPort();
-      }
-    });
+    return io(
+        () -> {
+          try (ServerSocket socket = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
+            return socket.getLocalPort();
+          }
+        });
   }
 
   /** Returns the status and the body of a loopback URL, with a space between. */
   public static String fetch(int port, String path) {
-    HttpResponse<String> response = io(() -> HttpClient.newHttpClient().send(HttpRequest.newBuilder(URI.create("http://127.0.0.1:" + port + path)).build(), HttpResponse.BodyHandlers.ofString()));
+    HttpResponse<String> response =
+        io(
+            () ->
+                HttpClient.newHttpClient()
+                    .send(
+                        HttpRequest.newBuilder(URI.create("http://127.0.0.1:" + port + path))
+                            .build(),
+                        HttpResponse.BodyHandlers.ofString()));
     return response.statusCode() + " " + response.body();
   }
 

@@ -1,19 +1,20 @@
 package dev.loam.it.world;
 
-import java.util.Arrays;
-import dev.loam.engine.lifecycle.Cancellation;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.loam.api.Provider;
 import dev.loam.engine.host.Commands;
-import java.util.concurrent.CompletableFuture;
-import dev.loam.engine.provider.Definition;
 import dev.loam.engine.host.Invocation;
+import dev.loam.engine.lifecycle.Cancellation;
+import dev.loam.engine.lifecycle.ProviderSource;
+import dev.loam.engine.provider.Definition;
+import java.io.PrintWriter;
+import java.io.StringWriter;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
-import java.io.PrintWriter;
-import dev.loam.api.Provider;
-import dev.loam.engine.lifecycle.ProviderSource;
-import java.io.StringWriter;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
-import static org.assertj.core.api.Assertions.assertThat;
 
 /** One of Loam's commands, running in the test's own JVM. Closing it stops it as SIGTERM would. */
 public final class InJvm implements AutoCloseable {
@@ -21,14 +22,21 @@ public final class InJvm implements AutoCloseable {
   private final Cancellation stop = new Cancellation();
   private final CompletableFuture<Integer> status;
 
-  public InJvm(List<ProviderSource> providers, Map<String, String> environment, Object... arguments) {
+  public InJvm(
+      List<ProviderSource> providers, Map<String, String> environment, Object... arguments) {
     PrintWriter writer = new PrintWriter(output, true);
-    Invocation invocation = new Invocation("loam", () -> providers, environment, writer, writer, stop);
-    status = CompletableFuture.supplyAsync(() -> Commands.run(invocation, Run.flatten(arguments).toArray(String[]::new)), task -> new Thread(task).start());
+    Invocation invocation =
+        new Invocation("loam", () -> providers, environment, writer, writer, stop);
+    status =
+        CompletableFuture.supplyAsync(
+            () -> Commands.run(invocation, Run.flatten(arguments).toArray(String[]::new)),
+            task -> new Thread(task).start());
   }
 
   public static List<ProviderSource> of(Provider... providers) {
-    return Arrays.stream(providers).<ProviderSource>map(provider -> new Definition(provider, "")).toList();
+    return Arrays.stream(providers)
+        .<ProviderSource>map(provider -> new Definition(provider, ""))
+        .toList();
   }
 
   /** Waits for the command to end with a status, and returns what it printed. */
@@ -38,12 +46,12 @@ public final class InJvm implements AutoCloseable {
   }
 
   /** Waits for the command to end in any way, and returns what it printed. */
-public String awaitEnd() {
-  status.orTimeout(3, TimeUnit.MINUTES).join();
-  return output();
-}
+  public String awaitEnd() {
+    status.orTimeout(3, TimeUnit.MINUTES).join();
+    return output();
+  }
 
-public String output() {
+  public String output() {
     return output.toString();
   }
 

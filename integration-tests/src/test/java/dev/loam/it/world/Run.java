@@ -1,15 +1,16 @@
 package dev.loam.it.world;
 
-import java.util.Arrays;
-import java.nio.file.Files;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
-import java.nio.file.Path;
-import java.util.stream.Stream;
 import java.util.concurrent.TimeUnit;
-import java.io.UncheckedIOException;
-import static org.assertj.core.api.Assertions.assertThat;
+import java.util.stream.Stream;
 
 /** A real process, whose output goes to files. Closing it kills it by its process id. */
 public final class Run implements AutoCloseable {
@@ -21,7 +22,11 @@ public final class Run implements AutoCloseable {
     try {
       out = Files.createTempFile(Built.SCRATCH, "out", ".txt");
       err = Files.createTempFile(Built.SCRATCH, "err", ".txt");
-      ProcessBuilder builder = new ProcessBuilder(flatten(command)).directory(directory.toFile()).redirectOutput(out.toFile()).redirectError(err.toFile());
+      ProcessBuilder builder =
+          new ProcessBuilder(flatten(command))
+              .directory(directory.toFile())
+              .redirectOutput(out.toFile())
+              .redirectError(err.toFile());
       builder.environment().put("JAVA_HOME", System.getProperty("java.home"));
       // Tests are short and share two cores, so compiling hard only slows them.
       builder.environment().put("LOAM_JAVA_OPTS", "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC");
@@ -34,7 +39,13 @@ public final class Run implements AutoCloseable {
 
   /** Returns arguments as text, with each list spread out. */
   public static List<String> flatten(Object... arguments) {
-    return Arrays.stream(arguments).flatMap(argument -> argument instanceof List<?> list ? flatten(list.toArray()).stream() : Stream.of(argument.toString())).toList();
+    return Arrays.stream(arguments)
+        .flatMap(
+            argument ->
+                argument instanceof List<?> list
+                    ? flatten(list.toArray()).stream()
+                    : Stream.of(argument.toString()))
+        .toList();
   }
 
   public ProcessHandle handle() {

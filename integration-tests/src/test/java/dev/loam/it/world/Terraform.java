@@ -1,27 +1,36 @@
 package dev.loam.it.world;
 
-import java.util.HashMap;
+import dev.loam.api.Provider;
 import dev.loam.engine.value.Json;
+import dev.loam.schema.Value;
+import dev.loam.testing.Programs;
+import java.nio.file.Path;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.nio.file.Path;
-import dev.loam.testing.Programs;
-import dev.loam.api.Provider;
-import dev.loam.schema.Value;
 
 /** A working directory for real terraform or tofu, which can reach no registry. */
 public final class Terraform implements AutoCloseable {
   private final Path program;
   private final Path directory;
   private final String header;
-  private final Map<String, String> environment = new HashMap<>(Map.of("CHECKPOINT_DISABLE", "1", "TF_INPUT", "0", "TF_CLI_ARGS", "-no-color"));
+  private final Map<String, String> environment =
+      new HashMap<>(Map.of("CHECKPOINT_DISABLE", "1", "TF_INPUT", "0", "TF_CLI_ARGS", "-no-color"));
   private InJvm attached;
 
   private Terraform(String program, Path directory, String source, Path mirror) {
     this.program = Programs.require(program);
     this.directory = Built.directory(directory);
-    header = "terraform {\n required_providers {\n %s = { source = \"%s\" }\n }\n}\n".formatted(source.substring(source.lastIndexOf('/') + 1), source);
-    environment.put("TF_CLI_CONFIG_FILE", Built.write(directory.resolve("cli.tfrc"), "provider_installation {\n filesystem_mirror { path = \"%s\" }\n}\n".formatted(mirror)).toString());
+    header =
+        "terraform {\n required_providers {\n %s = { source = \"%s\" }\n }\n}\n"
+            .formatted(source.substring(source.lastIndexOf('/') + 1), source);
+    environment.put(
+        "TF_CLI_CONFIG_FILE",
+        Built.write(
+                directory.resolve("cli.tfrc"),
+                "provider_installation {\n filesystem_mirror { path = \"%s\" }\n}\n"
+                    .formatted(mirror))
+            .toString());
     configure("");
   }
 
@@ -34,12 +43,20 @@ public final class Terraform implements AutoCloseable {
 
   /** Attaches to a provider in this JVM. */
   public static Terraform attached(String program, Path directory, Provider provider) {
-    return new Terraform(program, directory, "example.com/loam/" + provider.name(), directory).attach(provider);
+    return new Terraform(program, directory, "example.com/loam/" + provider.name(), directory)
+        .attach(provider);
   }
 
   public Terraform attach(Provider provider) {
     close();
-    attached = new InJvm(InJvm.of(provider), Map.of("FROM_OUTSIDE", "outside"), "terraform", "debug", "example.com/loam/" + provider.name()).awaitOutput("}'");
+    attached =
+        new InJvm(
+                InJvm.of(provider),
+                Map.of("FROM_OUTSIDE", "outside"),
+                "terraform",
+                "debug",
+                "example.com/loam/" + provider.name())
+            .awaitOutput("}'");
     return with("TF_REATTACH_PROVIDERS", attached.output().split("'", -1)[1]);
   }
 
@@ -76,7 +93,13 @@ public final class Terraform implements AutoCloseable {
   }
 
   public Value instance(String name) {
-    return state().get("resources").elements().stream().filter(resource -> resource.get("name").equals(Value.of(name))).findFirst().orElseThrow().get("instances").elements().get(0);
+    return state().get("resources").elements().stream()
+        .filter(resource -> resource.get("name").equals(Value.of(name)))
+        .findFirst()
+        .orElseThrow()
+        .get("instances")
+        .elements()
+        .get(0);
   }
 
   public Value attributes(String name) {

@@ -1,7 +1,6 @@
 package dev.loam.it.world;
 
 import java.time.Duration;
-
 import org.awaitility.Awaitility;
 import org.awaitility.core.ThrowingRunnable;
 
@@ -10,6 +9,13 @@ public final class Waits {
   private Waits() {}
 
   public static void until(ThrowingRunnable assertion) {
-    Awaitility.await().atMost(Duration.ofSeconds(90)).pollDelay(Duration.ZERO).pollInterval(Duration.ofMillis(100)).pollInSameThread().dontCatchUncaughtExceptions().ignoreExceptions().untilAsserted(assertion);
+    Awaitility.await()
+        .atMost(Duration.ofSeconds(90))
+        .pollDelay(Duration.ZERO)
+        .pollInterval(Duration.ofMillis(100))
+        .pollInSameThread()
+        .dontCatchUncaughtExceptions()
+        .ignoreExceptions()
+        .untilAsserted(assertion);
   }
 }

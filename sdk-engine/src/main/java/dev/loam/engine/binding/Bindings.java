@@ -71,9 +71,12 @@ final class Bindings {
       throw unsupported(type);
     }
     if (reader.isReading(type)) {
-  throw mistake(type.getSimpleName() + " contains itself, but a schema has a fixed depth; use a Value or @Json text for the inner part");
-}
-Model model = reader.read(type);
+      throw mistake(
+          type.getSimpleName()
+              + " contains itself, but a schema has a fixed depth; use a Value or @Json text for"
+              + " the inner part");
+    }
+    Model model = reader.read(type);
     return new Binding(model.schema().type(), model::encode, model::decode, null, List.of(), model);
   }
 

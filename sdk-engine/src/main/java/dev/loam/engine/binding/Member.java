@@ -1,13 +1,12 @@
 package dev.loam.engine.binding;
 
-import dev.loam.engine.value.Names;
-
 import static java.util.Objects.requireNonNull;
 
 import dev.loam.api.WriteOnly;
 import dev.loam.api.model.EncodedBy;
 import dev.loam.api.model.Name;
 import dev.loam.engine.plan.WriteOnlyValues;
+import dev.loam.engine.value.Names;
 import dev.loam.schema.Attribute;
 import dev.loam.schema.AttributePath;
 import dev.loam.schema.Schema;

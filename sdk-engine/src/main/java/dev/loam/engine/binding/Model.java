@@ -1,9 +1,8 @@
 package dev.loam.engine.binding;
 
-import dev.loam.engine.value.Elements;
-
 import dev.loam.engine.lifecycle.Failure;
 import dev.loam.engine.value.Configs;
+import dev.loam.engine.value.Elements;
 import dev.loam.schema.Attribute;
 import dev.loam.schema.AttributePath;
 import dev.loam.schema.Schema;
@@ -57,7 +56,12 @@ public final class Model {
         schema,
         schema.attributes().stream().map(Attribute::name).toList(),
         (java, path) -> Configs.conform(schema, (Value) java),
-        (value, path) -> Elements.rewrite(schema, value, (attribute, member) -> member.isUnknown() ? Value.nullOf(attribute.type()) : member));
+        (value, path) ->
+            Elements.rewrite(
+                schema,
+                value,
+                (attribute, member) ->
+                    member.isUnknown() ? Value.nullOf(attribute.type()) : member));
   }
 
   /** Returns the class of the instances. */

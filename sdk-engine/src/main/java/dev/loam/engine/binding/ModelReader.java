@@ -42,10 +42,10 @@ final class ModelReader {
   }
 
   boolean isReading(Class<?> type) {
-  return reading.contains(type);
-}
+    return reading.contains(type);
+  }
 
-boolean atTopLevel() {
+  boolean atTopLevel() {
     return reading.size() == 1;
   }
 
@@ -58,7 +58,7 @@ boolean atTopLevel() {
           (java, path) -> Value.object(Map.of()),
           (value, path) -> None.NONE);
     }
-    
+
     reading.push(type);
     Model model = read(type, structure(type));
     reading.pop();

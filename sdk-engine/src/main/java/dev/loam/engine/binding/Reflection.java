@@ -8,7 +8,6 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.stream.Stream;
 
@@ -106,5 +105,4 @@ public final class Reflection {
               + "; give it a constructor with no parameters, and make it static if it is nested");
     }
   }
-
 }

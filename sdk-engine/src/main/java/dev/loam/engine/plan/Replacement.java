@@ -50,8 +50,9 @@ public final class Replacement {
     }
     Elements olds = Elements.of(attribute, before);
     Elements news = Elements.of(attribute, after);
-    boolean sameLengthList = attribute.nesting() == Nesting.LIST && after.isPresent() && olds.size() == news.size();
-if (!Pairing.isAddressable(attribute) && !sameLengthList) {
+    boolean sameLengthList =
+        attribute.nesting() == Nesting.LIST && after.isPresent() && olds.size() == news.size();
+    if (!Pairing.isAddressable(attribute) && !sameLengthList) {
       Predicate<Attribute> ruled =
           member ->
               hasRule(member)

@@ -1,19 +1,18 @@
 package dev.loam.engine.reconcile;
 
-import java.util.ArrayList;
-import java.util.HashSet;
-import dev.loam.schema.Nesting;
-import java.util.Set;
 import dev.loam.engine.plan.WriteOnlyValues;
-
 import dev.loam.engine.value.Configs;
 import dev.loam.engine.value.Elements;
 import dev.loam.schema.Attribute;
+import dev.loam.schema.Nesting;
 import dev.loam.schema.Schema;
 import dev.loam.schema.Value;
+import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 
 /**
  * What a user wants of one resource.
@@ -25,34 +24,51 @@ public record Desired(
 
   /** Returns {@code wanted} with the ignored places as they are in {@code state}. */
   Value ignoring(Schema schema, Value wanted, Value state) {
-    Value arguments = ignored.isEmpty() ? state : Elements.without(schema, state, Attribute::isResult);
-Value result = wanted;
+    Value arguments =
+        ignored.isEmpty() ? state : Elements.without(schema, state, Attribute::isResult);
+    Value result = wanted;
     for (List<String> place : ignored) {
       result = copy(arguments, result, place);
-// A write-only value is ignored through its version, if it has one.
-List<String> trigger = new ArrayList<>(place);
-trigger.add(trigger.remove(place.size() - 1) + WriteOnlyValues.TRIGGER_SUFFIX);
-if (isWriteOnly(schema, place)) {
-  result = copy(arguments, result, trigger);
-}
-}
+      // A write-only value is ignored through its version, if it has one.
+      List<String> trigger = new ArrayList<>(place);
+      trigger.add(trigger.remove(place.size() - 1) + WriteOnlyValues.TRIGGER_SUFFIX);
+      if (isWriteOnly(schema, place)) {
+        result = copy(arguments, result, trigger);
+      }
+    }
     return ignored.isEmpty() ? wanted : Configs.conform(schema, result);
   }
 
-  /** Returns the policy once a pass has converged. An ignored attribute keeps its old value, and so its secrecy. */
-Policy settledPolicy(Policy during) {
-  Set<String> sensitive = new HashSet<>(policy.sensitive());
-  ignored.stream().map(place -> place.get(0)).filter(during.sensitive()::contains).forEach(sensitive::add);
-  return new Policy(policy.dependsOn(), policy.protect(), policy.onRemove(), sensitive);
-}
+  /**
+   * Returns the policy once a pass has converged. An ignored attribute keeps its old value, and so
+   * its secrecy.
+   */
+  Policy settledPolicy(Policy during) {
+    Set<String> sensitive = new HashSet<>(policy.sensitive());
+    ignored.stream()
+        .map(place -> place.get(0))
+        .filter(during.sensitive()::contains)
+        .forEach(sensitive::add);
+    return new Policy(policy.dependsOn(), policy.protect(), policy.onRemove(), sensitive);
+  }
 
-private static boolean isWriteOnly(Schema schema, List<String> place) {
-  return !place.isEmpty() && schema.attribute(place.get(0)).filter(attribute -> attribute.isNested()
-      ? isWriteOnly(attribute.nested(), place.subList(Math.min(place.size(), attribute.nesting() == Nesting.MAP ? 2 : 1), place.size()))
-      : attribute.isWriteOnly()).isPresent();
-}
+  private static boolean isWriteOnly(Schema schema, List<String> place) {
+    return !place.isEmpty()
+        && schema
+            .attribute(place.get(0))
+            .filter(
+                attribute ->
+                    attribute.isNested()
+                        ? isWriteOnly(
+                            attribute.nested(),
+                            place.subList(
+                                Math.min(place.size(), attribute.nesting() == Nesting.MAP ? 2 : 1),
+                                place.size()))
+                        : attribute.isWriteOnly())
+            .isPresent();
+  }
 
-private static Value copy(Value from, Value to, List<String> place) {
+  private static Value copy(Value from, Value to, List<String> place) {
     if (place.isEmpty()) {
       return from;
     }

@@ -80,7 +80,8 @@ public final class Reconciler {
     Applied applied = make(step, desired.createBeforeDestroy());
     ledger.save(
         ledger.here(
-            ledger.record().withPolicy(desired.settledPolicy(ledger.record().policy())), lifecycle.schema().version(),
+            ledger.record().withPolicy(desired.settledPolicy(ledger.record().policy())),
+            lifecycle.schema().version(),
             step.configDigest()),
         "");
     return new Outcome(step.change(), applied.instance(), applied.unsettled());
@@ -185,14 +186,14 @@ public final class Reconciler {
   }
 
   /** Does {@link #undo}, and removes the record. */
-public Change remove() {
-  Change change = undo();
-  ledger.delete(change.action() == Change.Action.NONE ? "" : "no longer managed");
-  return change;
-}
+  public Change remove() {
+    Change change = undo();
+    ledger.delete(change.action() == Change.Action.NONE ? "" : "no longer managed");
+    return change;
+  }
 
-/** Deals with the objects as the recorded policy says, from the record alone. */
-public Change undo() {
+  /** Deals with the objects as the recorded policy says, from the record alone. */
+  public Change undo() {
     Change change = planRemoval();
     if (change.action() != Change.Action.NONE) {
       ledger.host.permit(change);
@@ -202,11 +203,11 @@ public Change undo() {
       ledger.record().intent().ifPresent(intent -> creation.recover(intent, type.absent().state()));
       deleteDeposed();
       if (change.action() == Change.Action.DELETE) {
-  Instance seen = refresh();
-  if (!seen.exists() && ledger.record().current().isPresent()) {
-    safeguards.checkDisappearance();
-  }
-  deleteCurrent(seen);
+        Instance seen = refresh();
+        if (!seen.exists() && ledger.record().current().isPresent()) {
+          safeguards.checkDisappearance();
+        }
+        deleteCurrent(seen);
       } else {
         Step step =
             step(
@@ -217,7 +218,10 @@ public Change undo() {
                     false),
                 refresh());
         perform(step, false);
-      } } return change; }
+      }
+    }
+    return change;
+  }
 
   /**
    * Deletes the object ahead of its replacement, because something that it depends on is replaced
@@ -271,7 +275,7 @@ public Change undo() {
   }
 
   private Step step(Desired desired, Instance seen) {
-Instance prior = seen;
+    Instance prior = seen;
     ResourceRecord record = ledger.record();
     Value config = WriteOnlyValues.withTriggers(type.schema(), desired.config(), this::version);
     String digest = Digests.ofConfig(record.digestKey(), config);
@@ -283,13 +287,23 @@ Instance prior = seen;
     if (prior.exists() && !record.current().orElseThrow().tainted()) {
       Value forUpdate = desired.ignoring(type.schema(), config, prior.state());
       PlannedChange update = lifecycle.plan(prior, forUpdate, call);
-if (!update.replacedBy().isEmpty() && record.origin().configDigest().isEmpty() && type.schema().contains(Attribute::isWriteOnly)) {
-  // An adopted object's write-only values cannot be known, which is no reason to destroy it.
-  prior = prior.withState(Elements.without(type.schema(), WriteOnlyValues.withTriggers(type.schema(), WriteOnlyValues.restore(type.schema(), prior.state(), forUpdate), this::version), Attribute::isWriteOnly));
-  ledger.note(record.withCurrent(Optional.of(ledger.store(prior, false, Optional.empty()))));
-  update = lifecycle.plan(prior, forUpdate, call);
-}
-replacedBy = update.replacedBy();
+      if (!update.replacedBy().isEmpty()
+          && record.origin().configDigest().isEmpty()
+          && type.schema().contains(Attribute::isWriteOnly)) {
+        // An adopted object's write-only values cannot be known, which is no reason to destroy it.
+        prior =
+            prior.withState(
+                Elements.without(
+                    type.schema(),
+                    WriteOnlyValues.withTriggers(
+                        type.schema(),
+                        WriteOnlyValues.restore(type.schema(), prior.state(), forUpdate),
+                        this::version),
+                    Attribute::isWriteOnly));
+        ledger.note(record.withCurrent(Optional.of(ledger.store(prior, false, Optional.empty()))));
+        update = lifecycle.plan(prior, forUpdate, call);
+      }
+      replacedBy = update.replacedBy();
       if (replacedBy.isEmpty()) {
         Change.Action action =
             update.planned().state().equals(prior.state())

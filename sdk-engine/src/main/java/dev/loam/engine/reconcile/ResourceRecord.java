@@ -49,11 +49,11 @@ public record ResourceRecord(
   }
 
   /** Returns whether there is or ever was an object. */
-public boolean hasHistory() {
-  return holdsAnything() || original.isPresent() || !origin.configDigest().isEmpty();
-}
+  public boolean hasHistory() {
+    return holdsAnything() || original.isPresent() || !origin.configDigest().isEmpty();
+  }
 
-/** Returns whether a replacement's new half is sound, so that its old half can go. */
+  /** Returns whether a replacement's new half is sound, so that its old half can go. */
   public boolean canRetire() {
     return !deposed.isEmpty() && current.filter(object -> !object.tainted()).isPresent();
   }

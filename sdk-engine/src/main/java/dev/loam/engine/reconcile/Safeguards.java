@@ -82,7 +82,8 @@ final class Safeguards {
                     Held.Reason.MASS_DISAPPEARANCE,
                     "It is gone, and "
                         + finding
-                        + ". Check the provider's account and endpoint, or approve to take it as gone.",
+                        + ". Check the provider's account and endpoint, or approve to take it as"
+                        + " gone.",
                     ledger.record().current().map(StoredObject::state)));
   }
 

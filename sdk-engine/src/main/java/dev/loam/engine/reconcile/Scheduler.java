@@ -150,12 +150,12 @@ public final class Scheduler<K> {
   }
 
   /** Returns whether a key's pass is only waiting for its turn. */
-public synchronized boolean isDue(K key) {
-  Entry entry = waiting.get(key);
-  return entry != null && entry.due <= now();
-}
+  public synchronized boolean isDue(K key) {
+    Entry entry = waiting.get(key);
+    return entry != null && entry.due <= now();
+  }
 
-/** Returns how many passes are due but have not started. */
+  /** Returns how many passes are due but have not started. */
   public synchronized int backlog() {
     return Stream.concat(changes.values().stream(), polls.values().stream())
         .mapToInt(Set::size)

@@ -1,21 +1,31 @@
 package dev.loam.engine.log;
 
-import org.junit.jupiter.params.ParameterizedTest;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import java.util.Set;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
-import static org.assertj.core.api.Assertions.assertThat;
 
 class RedactorTest {
   @ParameterizedTest
-  @ValueSource(strings = {"p'a ss\"w/d", "p'a ss\\\"w/d", "p%27a+ss%22w%2Fd", "p''a ss\"w/d", "cCdhIHNzIncvZA=="})
+  @ValueSource(
+      strings = {
+        "p'a ss\"w/d",
+        "p'a ss\\\"w/d",
+        "p%27a+ss%22w%2Fd",
+        "p''a ss\"w/d",
+        "cCdhIHNzIncvZA=="
+      })
   void masksASecretInTheFormsThatLibrariesQuoteItIn(String form) {
-    assertThat(Redactor.redact("got <" + form + ">", Set.of("p'a ss\"w/d"))).isEqualTo("got <(sensitive)>");
+    assertThat(Redactor.redact("got <" + form + ">", Set.of("p'a ss\"w/d")))
+        .isEqualTo("got <(sensitive)>");
   }
 
   @Test
   void leavesNoFragmentOfSecretsThatOverlap() {
-    assertThat(Redactor.redact("x abcdefgh y", Set.of("abcde", "defgh"))).isEqualTo("x (sensitive) y");
+    assertThat(Redactor.redact("x abcdefgh y", Set.of("abcde", "defgh")))
+        .isEqualTo("x (sensitive) y");
   }
 
   @Test
@@ -25,6 +35,9 @@ class RedactorTest {
 
   @Test
   void masksOneLineOfALongKey() {
-    assertThat(Redactor.redact("line MIIEvQIBADAN", Set.of("-----BEGIN-----\nMIIEvQIBADAN\n-----END-----"))).isEqualTo("line (sensitive)");
+    assertThat(
+            Redactor.redact(
+                "line MIIEvQIBADAN", Set.of("-----BEGIN-----\nMIIEvQIBADAN\n-----END-----")))
+        .isEqualTo("line (sensitive)");
   }
 }

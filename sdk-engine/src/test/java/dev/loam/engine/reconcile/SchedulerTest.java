@@ -1,25 +1,28 @@
 package dev.loam.engine.reconcile;
 
-import org.junit.jupiter.api.AfterEach;
-import java.util.concurrent.CopyOnWriteArrayList;
-import java.time.Duration;
-import java.util.stream.IntStream;
-import java.util.List;
-import java.util.concurrent.Semaphore;
-import org.junit.jupiter.api.Test;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.Semaphore;
+import java.util.stream.IntStream;
 import org.awaitility.Awaitility;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
 
 class SchedulerTest {
-  private static final Scheduler.Lane ONE_AT_A_TIME = new Scheduler.Lane(List.of(new Scheduler.Limit("all", 1)), "");
+  private static final Scheduler.Lane ONE_AT_A_TIME =
+      new Scheduler.Lane(List.of(new Scheduler.Limit("all", 1)), "");
 
   private final List<String> ran = new CopyOnWriteArrayList<>();
   private final Semaphore finish = new Semaphore(0);
-  private final Scheduler<String> scheduler = new Scheduler<>((key, batch) -> {
-    ran.add(key);
-    finish.acquireUninterruptibly();
-  });
+  private final Scheduler<String> scheduler =
+      new Scheduler<>(
+          (key, batch) -> {
+            ran.add(key);
+            finish.acquireUninterruptibly();
+          });
 
   @AfterEach
   void stop() {

@@ -1,15 +1,14 @@
 package dev.loam.maven;
 
 import dev.loam.engine.binding.DefinitionException;
+import dev.loam.engine.host.Versions;
 import dev.loam.engine.lifecycle.Failure;
 import java.io.File;
 import java.io.IOException;
-import java.util.List;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Set;
 import java.util.stream.Stream;
-import dev.loam.engine.host.Versions;
-
 import javax.inject.Inject;
 import org.apache.maven.RepositoryUtils;
 import org.apache.maven.execution.MavenSession;
@@ -36,7 +35,10 @@ import org.eclipse.aether.resolution.DependencyResolutionException;
 public final class PackageMojo extends AbstractMojo {
   private static final Set<String> SHIPPED_SCOPES = Set.of("compile", "runtime");
 
-  /** The first part of the provider's source address. Terraform does not contact it for a mirrored provider. */
+  /**
+   * The first part of the provider's source address. Terraform does not contact it for a mirrored
+   * provider.
+   */
   @Parameter(property = "loam.hostname", defaultValue = "example.com")
   private String hostname;
 
@@ -62,18 +64,49 @@ public final class PackageMojo extends AbstractMojo {
   public void execute() throws MojoExecutionException, MojoFailureException {
     File jar = project.getArtifact().getFile();
     if (jar == null || !jar.isFile()) {
-      throw new MojoFailureException("The project's jar has not been built. Run this goal in the package phase, or as: mvn package loam:package");
+      throw new MojoFailureException(
+          "The project's jar has not been built. Run this goal in the package phase, or as: mvn"
+              + " package loam:package");
     }
-    List<Dependency> declared = convert(project.getDependencies()).filter(dependency -> SHIPPED_SCOPES.contains(dependency.getScope())).toList();
+    List<Dependency> declared =
+        convert(project.getDependencies())
+            .filter(dependency -> SHIPPED_SCOPES.contains(dependency.getScope()))
+            .toList();
     // Hosts are resolved apart, so that neither side's library versions can displace the other's.
-    List<Dependency> hosts = Stream.concat(Stream.of("loam-host-terraform"), declared.stream().filter(PackageMojo::isHost).map(host -> host.getArtifact().getArtifactId())).distinct()
-        .map(host -> new Dependency(new DefaultArtifact("dev.loam", host, "jar", Versions.ofSdk()), "runtime")).toList();
-    List<Dependency> managed = project.getDependencyManagement() == null ? List.of() : convert(project.getDependencyManagement().getDependencies()).toList();
+    List<Dependency> hosts =
+        Stream.concat(
+                Stream.of("loam-host-terraform"),
+                declared.stream()
+                    .filter(PackageMojo::isHost)
+                    .map(host -> host.getArtifact().getArtifactId()))
+            .distinct()
+            .map(
+                host ->
+                    new Dependency(
+                        new DefaultArtifact("dev.loam", host, "jar", Versions.ofSdk()), "runtime"))
+            .toList();
+    List<Dependency> managed =
+        project.getDependencyManagement() == null
+            ? List.of()
+            : convert(project.getDependencyManagement().getDependencies()).toList();
     try {
-      List<Path> jars = Stream.concat(Stream.of(jar.toPath()), resolve(declared.stream().filter(dependency -> !isHost(dependency)).toList(), managed).stream()).toList();
+      List<Path> jars =
+          Stream.concat(
+                  Stream.of(jar.toPath()),
+                  resolve(
+                      declared.stream().filter(dependency -> !isHost(dependency)).toList(), managed)
+                      .stream())
+              .toList();
       Path target = Path.of(project.getBuild().getDirectory());
-      String address = Packager.provider(target, hostname, namespace, project.getVersion(), jars, resolve(hosts, List.of()));
-      getLog().info("Packaged " + address + ". Install it with: terraform init -plugin-dir=" + target.resolve("mirror"));
+      String address =
+          Packager.provider(
+              target, hostname, namespace, project.getVersion(), jars, resolve(hosts, List.of()));
+      getLog()
+          .info(
+              "Packaged "
+                  + address
+                  + ". Install it with: terraform init -plugin-dir="
+                  + target.resolve("mirror"));
     } catch (Failure | DefinitionException e) {
       throw new MojoFailureException(e.getMessage(), e);
     } catch (IOException | DependencyResolutionException e) {
@@ -82,7 +115,8 @@ public final class PackageMojo extends AbstractMojo {
   }
 
   private static boolean isHost(Dependency dependency) {
-    return dependency.getArtifact().getGroupId().equals("dev.loam") && dependency.getArtifact().getArtifactId().startsWith("loam-host-");
+    return dependency.getArtifact().getGroupId().equals("dev.loam")
+        && dependency.getArtifact().getArtifactId().startsWith("loam-host-");
   }
 
   private Stream<Dependency> convert(List<org.apache.maven.model.Dependency> dependencies) {
@@ -90,9 +124,20 @@ public final class PackageMojo extends AbstractMojo {
     return dependencies.stream().map(dependency -> RepositoryUtils.toDependency(dependency, types));
   }
 
-  private List<Path> resolve(List<Dependency> roots, List<Dependency> managed) throws DependencyResolutionException {
-    DependencyRequest request = new DependencyRequest(new CollectRequest(roots, managed, project.getRemoteProjectRepositories()), (node, parents) -> node.getDependency() == null || SHIPPED_SCOPES.contains(node.getDependency().getScope()));
-    return repositories.resolveDependencies(session.getRepositorySession(), request).getArtifactResults().stream()
-        .filter(result -> result.getArtifact().getExtension().equals("jar")).map(result -> result.getArtifact().getFile().toPath()).toList();
+  private List<Path> resolve(List<Dependency> roots, List<Dependency> managed)
+      throws DependencyResolutionException {
+    DependencyRequest request =
+        new DependencyRequest(
+            new CollectRequest(roots, managed, project.getRemoteProjectRepositories()),
+            (node, parents) ->
+                node.getDependency() == null
+                    || SHIPPED_SCOPES.contains(node.getDependency().getScope()));
+    return repositories
+        .resolveDependencies(session.getRepositorySession(), request)
+        .getArtifactResults()
+        .stream()
+        .filter(result -> result.getArtifact().getExtension().equals("jar"))
+        .map(result -> result.getArtifact().getFile().toPath())
+        .toList();
   }
 }

@@ -1,50 +1,72 @@
 package dev.loam.maven;
 
-import java.util.Comparator;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import dev.loam.engine.host.ProviderJars;
 import dev.loam.engine.lifecycle.Failure;
-import java.nio.file.Files;
+import dev.loam.engine.lifecycle.ProviderSource;
 import java.io.IOException;
 import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.regex.Matcher;
 import java.util.Objects;
-import java.nio.file.Path;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import dev.loam.engine.host.ProviderJars;
-import dev.loam.engine.lifecycle.ProviderSource;
 import java.util.stream.Stream;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNull;
 
 /** Lays out a provider, or the {@code loam} command, as jars with a launch script. */
 final class Packager {
   private static final Pattern ADDRESS_PART = Pattern.compile("[a-z0-9]([a-z0-9.-]*[a-z0-9])?");
-  private static final Pattern VERSION = Pattern.compile("(\\d+)(\\.\\d+)?(\\.\\d+)?(-[0-9A-Za-z.-]+)?");
+  private static final Pattern VERSION =
+      Pattern.compile("(\\d+)(\\.\\d+)?(\\.\\d+)?(-[0-9A-Za-z.-]+)?");
 
   private Packager() {}
 
   /**
-   * Writes {@code provider/} and {@code mirror/} under {@code target}, and returns the provider's address.
+   * Writes {@code provider/} and {@code mirror/} under {@code target}, and returns the provider's
+   * address.
    *
    * @param jars the provider's own jar and its dependencies
    * @param runtime the hosts and their dependencies
    */
-  static String provider(Path target, String hostname, String namespace, String mavenVersion, List<Path> jars, List<Path> runtime) throws IOException {
-    if (!ADDRESS_PART.matcher(hostname).matches() || !ADDRESS_PART.matcher(namespace).matches() || namespace.contains(".")) {
-      throw Failure.of("Invalid provider address", hostname + "/" + namespace + " must be a host name and a namespace, in lower-case letters, digits and dashes.");
+  static String provider(
+      Path target,
+      String hostname,
+      String namespace,
+      String mavenVersion,
+      List<Path> jars,
+      List<Path> runtime)
+      throws IOException {
+    if (!ADDRESS_PART.matcher(hostname).matches()
+        || !ADDRESS_PART.matcher(namespace).matches()
+        || namespace.contains(".")) {
+      throw Failure.of(
+          "Invalid provider address",
+          hostname
+              + "/"
+              + namespace
+              + " must be a host name and a namespace, in lower-case letters, digits and dashes.");
     }
     copy(jars, fresh(target.resolve("provider")));
     // Loading it checks its models, so that a mistake fails the build and not a user's plan.
     List<ProviderSource> providers = ProviderJars.load(target.resolve("provider"));
     if (providers.size() > 1) {
-      throw Failure.of("Too many providers", "A plugin serves one provider, but these jars have " + providers.stream().map(ProviderSource::name).toList() + ".");
+      throw Failure.of(
+          "Too many providers",
+          "A plugin serves one provider, but these jars have "
+              + providers.stream().map(ProviderSource::name).toList()
+              + ".");
     }
     String name = providers.get(0).name();
     String version = terraformVersion(mavenVersion);
     String address = hostname + "/" + namespace + "/" + name;
-    Path home = fresh(target.resolve("mirror")).resolve(address).resolve(version).resolve(platform());
+    Path home =
+        fresh(target.resolve("mirror")).resolve(address).resolve(version).resolve(platform());
     copy(jars, home.resolve("lib/provider"));
     copy(runtime, home.resolve("lib/runtime"));
     String program = "terraform-provider-" + name + "_v" + version;
@@ -58,24 +80,40 @@ final class Packager {
     launcher(Files.createDirectories(home.resolve("bin")).resolve("loam"), "loam", "..", "");
   }
 
-  /** Terraform needs three numbers, and picks a pre-release only by exact name, which a snapshot should not need. */
+  /**
+   * Terraform needs three numbers, and picks a pre-release only by exact name, which a snapshot
+   * should not need.
+   */
   static String terraformVersion(String mavenVersion) {
     Matcher parts = VERSION.matcher(mavenVersion.replaceFirst("-SNAPSHOT$", ""));
     if (!parts.matches()) {
-      throw Failure.of("Invalid provider version", "Terraform needs a version such as 1.2.3 or 1.2.3-beta1, not " + mavenVersion + ".");
+      throw Failure.of(
+          "Invalid provider version",
+          "Terraform needs a version such as 1.2.3 or 1.2.3-beta1, not " + mavenVersion + ".");
     }
-    return parts.group(1) + Objects.toString(parts.group(2), ".0") + Objects.toString(parts.group(3), ".0") + Objects.toString(parts.group(4), "");
+    return parts.group(1)
+        + Objects.toString(parts.group(2), ".0")
+        + Objects.toString(parts.group(3), ".0")
+        + Objects.toString(parts.group(4), "");
   }
 
   private static String platform() {
     String os = System.getProperty("os.name").toLowerCase(Locale.ROOT);
     String arch = System.getProperty("os.arch");
-    return (os.startsWith("mac") ? "darwin" : os.split(" ", 2)[0]) + "_" + Map.of("x86_64", "amd64", "aarch64", "arm64").getOrDefault(arch, arch);
+    return (os.startsWith("mac") ? "darwin" : os.split(" ", 2)[0])
+        + "_"
+        + Map.of("x86_64", "amd64", "aarch64", "arm64").getOrDefault(arch, arch);
   }
 
-  private static void launcher(Path file, String program, String home, String bundle) throws IOException {
+  private static void launcher(Path file, String program, String home, String bundle)
+      throws IOException {
     try (InputStream template = requireNonNull(Packager.class.getResourceAsStream("launcher.sh"))) {
-      Files.writeString(file, new String(template.readAllBytes(), UTF_8).replace("@PROGRAM@", program).replace("@HOME@", home).replace("@BUNDLE@", bundle));
+      Files.writeString(
+          file,
+          new String(template.readAllBytes(), UTF_8)
+              .replace("@PROGRAM@", program)
+              .replace("@HOME@", home)
+              .replace("@BUNDLE@", bundle));
     }
     if (!file.toFile().setExecutable(true, false)) {
       throw new IOException("cannot make " + file + " executable");

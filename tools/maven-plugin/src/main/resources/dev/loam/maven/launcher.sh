@@ -69,6 +69,6 @@ fi
 # the JVM or a library prints can get into a handshake or a command's output.
 set -f
 # shellcheck disable=SC2086
-exec "$java" $tuning -Dfile.encoding=UTF-8 --enable-native-access=ALL-UNNAMED $LOAM_JAVA_OPTS \
+exec "$java" $tuning -Dfile.encoding=UTF-8 -Djdk.console=java.base --enable-native-access=ALL-UNNAMED $LOAM_JAVA_OPTS \
   -Dloam.program=@PROGRAM@ -Dloam.parent="$PPID" -Dloam.stdoutIsMoved=true @BUNDLE@ \
   -cp "$home/lib/runtime/*" dev.loam.engine.host.Launcher "$@" 0>&1 1>&2

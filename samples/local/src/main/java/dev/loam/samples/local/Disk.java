@@ -1,25 +1,25 @@
 package dev.loam.samples.local;
 
+import java.io.IOException;
+import java.io.OutputStream;
 import java.nio.channels.Channels;
 import java.nio.file.ClosedWatchServiceException;
 import java.nio.file.FileSystems;
 import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.nio.file.StandardWatchEventKinds;
+import java.nio.file.WatchEvent;
+import java.nio.file.WatchKey;
+import java.nio.file.WatchService;
 import java.util.HashMap;
 import java.util.HashSet;
-import java.io.IOException;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import java.io.OutputStream;
-import java.nio.file.Path;
 import java.util.Set;
-import java.nio.file.StandardOpenOption;
-import java.nio.file.StandardWatchEventKinds;
 import java.util.stream.Stream;
-import java.nio.file.WatchEvent;
-import java.nio.file.WatchKey;
-import java.nio.file.WatchService;
 
 /** The provider's client: what its resources share about paths, and one watcher for them all. */
 final class Disk implements AutoCloseable {
@@ -31,7 +31,11 @@ final class Disk implements AutoCloseable {
   }
 
   static List<String> ancestors(String path) {
-    return Stream.iterate(Path.of(path).toAbsolutePath().normalize(), Objects::nonNull, Path::getParent).skip(1).map(Path::toString).toList();
+    return Stream.iterate(
+            Path.of(path).toAbsolutePath().normalize(), Objects::nonNull, Path::getParent)
+        .skip(1)
+        .map(Path::toString)
+        .toList();
   }
 
   /** Opens a file for writing from the start. The modes apply only to what has to be made. */
@@ -40,7 +44,14 @@ final class Disk implements AutoCloseable {
     if (directory != null && !Files.isDirectory(directory)) {
       Files.createDirectories(directory, directoryMode.atCreation());
     }
-    return Channels.newOutputStream(Files.newByteChannel(file, Set.of(StandardOpenOption.CREATE, StandardOpenOption.WRITE, StandardOpenOption.TRUNCATE_EXISTING), fileMode.atCreation()));
+    return Channels.newOutputStream(
+        Files.newByteChannel(
+            file,
+            Set.of(
+                StandardOpenOption.CREATE,
+                StandardOpenOption.WRITE,
+                StandardOpenOption.TRUNCATE_EXISTING),
+            fileMode.atCreation()));
   }
 
   synchronized AutoCloseable watch(Path path, Runnable changed) throws IOException {
@@ -52,15 +63,25 @@ final class Disk implements AutoCloseable {
       thread.start();
     }
     Path absolute = path.toAbsolutePath().normalize();
-    WatchKey key = Objects.requireNonNullElse(absolute.getParent(), absolute).register(service.get(), StandardWatchEventKinds.ENTRY_CREATE, StandardWatchEventKinds.ENTRY_MODIFY, StandardWatchEventKinds.ENTRY_DELETE);
+    WatchKey key =
+        Objects.requireNonNullElse(absolute.getParent(), absolute)
+            .register(
+                service.get(),
+                StandardWatchEventKinds.ENTRY_CREATE,
+                StandardWatchEventKinds.ENTRY_MODIFY,
+                StandardWatchEventKinds.ENTRY_DELETE);
     Path name = Objects.requireNonNullElse(absolute.getFileName(), absolute);
-    listeners.computeIfAbsent(key, any -> new HashMap<>()).computeIfAbsent(name, any -> new HashSet<>()).add(changed);
+    listeners
+        .computeIfAbsent(key, any -> new HashMap<>())
+        .computeIfAbsent(name, any -> new HashSet<>())
+        .add(changed);
     return () -> unwatch(key, name, changed);
   }
 
   private synchronized void unwatch(WatchKey key, Path name, Runnable changed) {
     Map<Path, Set<Runnable>> names = listeners.getOrDefault(key, new HashMap<>());
-    names.computeIfPresent(name, (same, those) -> those.remove(changed) && those.isEmpty() ? null : those);
+    names.computeIfPresent(
+        name, (same, those) -> those.remove(changed) && those.isEmpty() ? null : those);
     if (names.isEmpty()) {
       listeners.remove(key);
       key.cancel();
@@ -81,8 +102,15 @@ final class Disk implements AutoCloseable {
     List<WatchEvent<?>> events = key.pollEvents();
     Map<Path, Set<Runnable>> names = listeners.getOrDefault(key, Map.of());
     // When events were lost, or the directory itself is gone, anything in it may have changed.
-    boolean all = !key.reset() || events.stream().anyMatch(event -> event.kind() == StandardWatchEventKinds.OVERFLOW);
-    return (all ? names.values().stream() : events.stream().map(event -> names.getOrDefault((Path) event.context(), Set.of()))).flatMap(Set::stream).distinct().toList();
+    boolean all =
+        !key.reset()
+            || events.stream().anyMatch(event -> event.kind() == StandardWatchEventKinds.OVERFLOW);
+    return (all
+            ? names.values().stream()
+            : events.stream().map(event -> names.getOrDefault((Path) event.context(), Set.of())))
+        .flatMap(Set::stream)
+        .distinct()
+        .toList();
   }
 
   @Override

@@ -1,28 +1,33 @@
 package dev.loam.samples.local;
 
-import dev.loam.api.State;
-
 import dev.loam.api.Context;
-import dev.loam.api.model.Default;
-import dev.loam.api.model.Description;
-import java.nio.file.Files;
 import dev.loam.api.Findable;
-import java.io.IOException;
 import dev.loam.api.Importable;
-import java.nio.file.NoSuchFileException;
 import dev.loam.api.None;
-import java.util.Optional;
-import java.nio.file.Path;
 import dev.loam.api.ProviderException;
 import dev.loam.api.RejectedException;
-import dev.loam.api.model.Replaces;
+import dev.loam.api.State;
 import dev.loam.api.Updatable;
 import dev.loam.api.Watchable;
+import dev.loam.api.model.Default;
+import dev.loam.api.model.Description;
+import dev.loam.api.model.Replaces;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.util.Optional;
 
 /** A directory with an exact mode. */
 @Description("A directory on the local disk. It is deleted only when it is empty.")
-final class LocalDirectory implements Updatable<LocalDirectory.Spec, None>, Importable<LocalDirectory.Id, LocalDirectory.Spec, None>, Findable<LocalDirectory.Spec, None>, Watchable<LocalDirectory.Spec, None> {
-  record Spec(@Description("Where it is. Its parent must exist.") @Replaces Path path, @Description("Its mode, regardless of the umask.") @Default("0755") Mode permission) {}
+final class LocalDirectory
+    implements Updatable<LocalDirectory.Spec, None>,
+        Importable<LocalDirectory.Id, LocalDirectory.Spec, None>,
+        Findable<LocalDirectory.Spec, None>,
+        Watchable<LocalDirectory.Spec, None> {
+  record Spec(
+      @Description("Where it is. Its parent must exist.") @Replaces Path path,
+      @Description("Its mode, regardless of the umask.") @Default("0755") Mode permission) {}
 
   record Id(Path path) {}
 
@@ -52,7 +57,8 @@ final class LocalDirectory implements Updatable<LocalDirectory.Spec, None>, Impo
   @Override
   public Optional<State<Spec, None>> load(Id id, Context context) throws IOException {
     try {
-      var found = Files.readAttributes(id.path(), java.nio.file.attribute.PosixFileAttributes.class);
+      var found =
+          Files.readAttributes(id.path(), java.nio.file.attribute.PosixFileAttributes.class);
       if (!found.isDirectory()) {
         throw new ProviderException("Something that is not a directory is in the way").at("path");
       }
@@ -63,7 +69,8 @@ final class LocalDirectory implements Updatable<LocalDirectory.Spec, None>, Impo
   }
 
   @Override
-  public Optional<State<Spec, None>> read(State<Spec, None> last, Context context) throws IOException {
+  public Optional<State<Spec, None>> read(State<Spec, None> last, Context context)
+      throws IOException {
     return load(new Id(last.spec().path()), context);
   }
 

@@ -2,11 +2,11 @@ package dev.loam.samples.local;
 
 import dev.loam.api.model.Codec;
 import dev.loam.api.model.EncodedBy;
-import java.nio.file.attribute.FileAttribute;
 import java.nio.file.FileSystems;
-import java.util.Locale;
+import java.nio.file.attribute.FileAttribute;
 import java.nio.file.attribute.PosixFilePermission;
 import java.nio.file.attribute.PosixFilePermissions;
+import java.util.Locale;
 import java.util.Set;
 
 /** File permissions, which users write in octal. */
@@ -16,20 +16,28 @@ record Mode(Set<PosixFilePermission> permissions) {
 
   FileAttribute<?>[] atCreation() {
     boolean posix = FileSystems.getDefault().supportedFileAttributeViews().contains("posix");
-    return posix ? new FileAttribute<?>[] {PosixFilePermissions.asFileAttribute(permissions)} : new FileAttribute<?>[0];
+    return posix
+        ? new FileAttribute<?>[] {PosixFilePermissions.asFileAttribute(permissions)}
+        : new FileAttribute<?>[0];
   }
 
   static final class Octal implements Codec<Mode, String> {
     @Override
     public String encode(Mode mode) {
-      int bits = Integer.parseInt(PosixFilePermissions.toString(mode.permissions()).replace('-', '0').replaceAll("[rwx]", "1"), 2);
+      int bits =
+          Integer.parseInt(
+              PosixFilePermissions.toString(mode.permissions())
+                  .replace('-', '0')
+                  .replaceAll("[rwx]", "1"),
+              2);
       return String.format(Locale.ROOT, "%04o", bits);
     }
 
     @Override
     public Mode decode(String octal) {
       if (!octal.matches("0?[0-7]{3}")) {
-        throw new IllegalArgumentException("must be three octal digits, with or without a leading zero, such as 0644");
+        throw new IllegalArgumentException(
+            "must be three octal digits, with or without a leading zero, such as 0644");
       }
       int bits = Integer.parseInt(octal, 8);
       StringBuilder letters = new StringBuilder();

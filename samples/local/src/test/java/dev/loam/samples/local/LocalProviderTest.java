@@ -1,20 +1,20 @@
 package dev.loam.samples.local;
 
-import org.junit.jupiter.params.provider.EnumSource;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.util.Map;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.nio.file.Path;
-import dev.loam.testing.Planned;
-import java.nio.file.attribute.PosixFilePermissions;
-import dev.loam.testing.Scenario;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
-import dev.loam.testing.TestResource;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.loam.testing.Planned;
+import dev.loam.testing.Scenario;
 import dev.loam.testing.Target;
+import dev.loam.testing.TestResource;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
 
 class LocalProviderTest {
   @TempDir Path directory;
@@ -29,7 +29,8 @@ class LocalProviderTest {
       Files.setPosixFilePermissions(path, PosixFilePermissions.fromString("rwx------"));
       made.expectPlan(Planned.UPDATE);
       made.apply();
-      assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(path))).isEqualTo("rwxrwx---");
+      assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(path)))
+          .isEqualTo("rwxrwx---");
       made.expectImport(path.toString());
     }
     assertThat(path).doesNotExist();
@@ -46,13 +47,19 @@ class LocalProviderTest {
   }
 
   @Test
-  void aFileNeedsOneSourceAndAnOctalModeAndKeepsWhatIsThereIfItsSourceIsMissing() throws IOException {
+  void aFileNeedsOneSourceAndAnOctalModeAndKeepsWhatIsThereIfItsSourceIsMissing()
+      throws IOException {
     Path file = Files.writeString(directory.resolve("kept"), "precious");
     try (Scenario scenario = Scenario.on(Target.IN_PROCESS, new LocalProvider())) {
       TestResource it = scenario.resource("local_file");
-      it.expectError(Map.of("filename", file), "exactly one of content, sensitive_content, content_base64, source must be set");
-      it.expectError(Map.of("filename", file, "content", "", "file_permission", "999"), "file_permission: must be three octal digits");
-      it.expectError(Map.of("filename", file, "source", directory.resolve("absent")), "NoSuchFileException");
+      it.expectError(
+          Map.of("filename", file),
+          "exactly one of content, sensitive_content, content_base64, source must be set");
+      it.expectError(
+          Map.of("filename", file, "content", "", "file_permission", "999"),
+          "file_permission: must be three octal digits");
+      it.expectError(
+          Map.of("filename", file, "source", directory.resolve("absent")), "NoSuchFileException");
     }
     assertThat(file).hasContent("precious");
   }

@@ -1,27 +1,35 @@
 package dev.loam.samples.postgres;
 
 import dev.loam.api.Context;
-import dev.loam.api.model.Default;
-import dev.loam.api.model.Description;
 import dev.loam.api.Findable;
 import dev.loam.api.Importable;
 import dev.loam.api.None;
-import dev.loam.schema.OnRemoval;
-import java.util.Optional;
-import dev.loam.api.model.Range;
-import dev.loam.api.model.Replaces;
-import java.sql.SQLException;
-import dev.loam.api.model.ServerDefault;
 import dev.loam.api.State;
 import dev.loam.api.Updatable;
+import dev.loam.api.model.Default;
+import dev.loam.api.model.Description;
+import dev.loam.api.model.Range;
+import dev.loam.api.model.Replaces;
+import dev.loam.api.model.ServerDefault;
+import dev.loam.schema.OnRemoval;
+import java.sql.SQLException;
+import java.util.Optional;
 
 /** Databases. */
 @Description("A database. Deleting it deletes its data.")
-final class Databases implements Updatable<Databases.Spec, None>, Importable<Databases.Id, Databases.Spec, None>, Findable<Databases.Spec, None> {
+final class Databases
+    implements Updatable<Databases.Spec, None>,
+        Importable<Databases.Id, Databases.Spec, None>,
+        Findable<Databases.Spec, None> {
   record Spec(
       @Replaces Identifier name,
-      @Description("By default, the provider's own user.") @ServerDefault(onRemoval = OnRemoval.RESET) Optional<Identifier> owner,
-      @Description("How many connections it may have at once; -1 for no limit.") @Default("-1") @Range(min = -1) int connectionLimit) {}
+      @Description("By default, the provider's own user.")
+          @ServerDefault(onRemoval = OnRemoval.RESET)
+          Optional<Identifier> owner,
+      @Description("How many connections it may have at once; -1 for no limit.")
+          @Default("-1")
+          @Range(min = -1)
+          int connectionLimit) {}
 
   record Id(Identifier name) {}
 
@@ -33,27 +41,60 @@ final class Databases implements Updatable<Databases.Spec, None>, Importable<Dat
 
   @Override
   public None create(Spec spec, Context context) throws SQLException {
-    server.run(context, "CREATE DATABASE " + spec.name().quoted() + " OWNER " + spec.owner().map(Identifier::quoted).orElse("DEFAULT") + " CONNECTION LIMIT " + spec.connectionLimit());
+    server.run(
+        context,
+        "CREATE DATABASE "
+            + spec.name().quoted()
+            + " OWNER "
+            + spec.owner().map(Identifier::quoted).orElse("DEFAULT")
+            + " CONNECTION LIMIT "
+            + spec.connectionLimit());
     return None.NONE;
   }
 
   @Override
   public None update(Spec spec, State<Spec, None> prior, Context context) throws SQLException {
-    return server.transaction(context, session -> {
-      session.execute("ALTER DATABASE " + spec.name().quoted() + " CONNECTION LIMIT " + spec.connectionLimit());
-      session.execute("ALTER DATABASE " + spec.name().quoted() + " OWNER TO " + spec.owner().map(Identifier::quoted).orElse("CURRENT_USER"));
-      return None.NONE;
-    });
+    return server.transaction(
+        context,
+        session -> {
+          session.execute(
+              "ALTER DATABASE "
+                  + spec.name().quoted()
+                  + " CONNECTION LIMIT "
+                  + spec.connectionLimit());
+          session.execute(
+              "ALTER DATABASE "
+                  + spec.name().quoted()
+                  + " OWNER TO "
+                  + spec.owner().map(Identifier::quoted).orElse("CURRENT_USER"));
+          return None.NONE;
+        });
   }
 
   @Override
   public Optional<State<Spec, None>> load(Id id, Context context) throws SQLException {
-    return server.session(context, session -> session.query("SELECT pg_get_userbyid(datdba), datconnlimit FROM pg_database WHERE datname = ?",
-        row -> State.of(new Spec(id.name(), Optional.of(new Identifier(row.getString(1))), row.getInt(2)), None.NONE), id.name().text())).stream().findFirst();
+    return server
+        .session(
+            context,
+            session ->
+                session.query(
+                    "SELECT pg_get_userbyid(datdba), datconnlimit FROM pg_database WHERE datname ="
+                        + " ?",
+                    row ->
+                        State.of(
+                            new Spec(
+                                id.name(),
+                                Optional.of(new Identifier(row.getString(1))),
+                                row.getInt(2)),
+                            None.NONE),
+                    id.name().text()))
+        .stream()
+        .findFirst();
   }
 
   @Override
-  public Optional<State<Spec, None>> read(State<Spec, None> last, Context context) throws SQLException {
+  public Optional<State<Spec, None>> read(State<Spec, None> last, Context context)
+      throws SQLException {
     return load(new Id(last.spec().name()), context);
   }
 

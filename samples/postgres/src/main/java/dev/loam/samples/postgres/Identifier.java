@@ -1,8 +1,9 @@
 package dev.loam.samples.postgres;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.loam.api.model.Codec;
 import dev.loam.api.model.EncodedBy;
-import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.loam.api.model.Validator;
 
 /** The name of a role or a database. It reaches SQL only quoted, so any name stays a name. */
@@ -13,7 +14,8 @@ record Identifier(String text) {
   Identifier {
     // The server would silently cut a longer name, and then it could never be found again.
     if (text.isEmpty() || text.getBytes(UTF_8).length > MAX_BYTES || text.contains("\0")) {
-      throw new IllegalArgumentException("must be from 1 to " + MAX_BYTES + " bytes long, with no NUL");
+      throw new IllegalArgumentException(
+          "must be from 1 to " + MAX_BYTES + " bytes long, with no NUL");
     }
   }
 

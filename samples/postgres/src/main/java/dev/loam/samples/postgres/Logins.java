@@ -1,22 +1,25 @@
 package dev.loam.samples.postgres;
 
-import java.time.temporal.ChronoUnit;
 import dev.loam.api.Context;
-import dev.loam.api.model.Default;
-import dev.loam.api.model.Description;
-import java.time.Duration;
-import java.time.Instant;
 import dev.loam.api.ProviderException;
 import dev.loam.api.Renewable;
-import java.sql.SQLException;
 import dev.loam.api.Secret;
 import dev.loam.api.State;
+import dev.loam.api.model.Default;
+import dev.loam.api.model.Description;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 import java.util.UUID;
 
 /** A role that lasts for one Terraform run. If the run dies, its password expires by itself. */
 @Description("A short-lived user, whose password is never stored.")
 final class Logins implements Renewable<Logins.Spec, Logins.Status> {
-  record Spec(@Description("The role whose privileges it has.") Identifier memberOf, @Description("How long its password lasts without renewal.") @Default("10m") Duration lifetime) {
+  record Spec(
+      @Description("The role whose privileges it has.") Identifier memberOf,
+      @Description("How long its password lasts without renewal.") @Default("10m")
+          Duration lifetime) {
     Spec {
       if (lifetime.toSeconds() < 2) {
         throw new ProviderException("must be at least 2s").at("lifetime");
@@ -34,13 +37,23 @@ final class Logins implements Renewable<Logins.Spec, Logins.Status> {
 
   @Override
   public Status open(Spec spec, Context context) throws SQLException {
-    Status login = new Status(new Identifier("loam_" + context.idempotencyKey()), Secret.of(UUID.randomUUID().toString()));
+    Status login =
+        new Status(
+            new Identifier("loam_" + context.idempotencyKey()),
+            Secret.of(UUID.randomUUID().toString()));
     context.redact(login.password().reveal());
-    return server.transaction(context, session -> {
-      session.execute("CREATE ROLE " + login.username().quoted() + " LOGIN IN ROLE " + spec.memberOf().quoted() + expiry(spec));
-      session.setPassword(login.username(), login.password().reveal());
-      return login;
-    });
+    return server.transaction(
+        context,
+        session -> {
+          session.execute(
+              "CREATE ROLE "
+                  + login.username().quoted()
+                  + " LOGIN IN ROLE "
+                  + spec.memberOf().quoted()
+                  + expiry(spec));
+          session.setPassword(login.username(), login.password().reveal());
+          return login;
+        });
   }
 
   @Override
@@ -50,7 +63,8 @@ final class Logins implements Renewable<Logins.Spec, Logins.Status> {
 
   @Override
   public void renew(State<Spec, Status> opened, Context context) throws SQLException {
-    server.run(context, "ALTER ROLE " + opened.status().username().quoted() + expiry(opened.spec()));
+    server.run(
+        context, "ALTER ROLE " + opened.status().username().quoted() + expiry(opened.spec()));
   }
 
   @Override
@@ -59,6 +73,8 @@ final class Logins implements Renewable<Logins.Spec, Logins.Status> {
   }
 
   private static String expiry(Spec spec) {
-    return " VALID UNTIL '" + Instant.now().plus(spec.lifetime()).truncatedTo(ChronoUnit.MILLIS) + "'";
+    return " VALID UNTIL '"
+        + Instant.now().plus(spec.lifetime()).truncatedTo(ChronoUnit.MILLIS)
+        + "'";
   }
 }

@@ -1,38 +1,47 @@
 package dev.loam.samples.postgres;
 
 import dev.loam.api.Context;
-import dev.loam.api.model.Default;
-import dev.loam.api.model.Description;
 import dev.loam.api.Findable;
 import dev.loam.api.Importable;
 import dev.loam.api.Listable;
-import java.util.Optional;
-import dev.loam.api.model.Range;
-import dev.loam.api.model.Replaces;
-import java.sql.ResultSet;
-import java.sql.SQLException;
-import dev.loam.api.model.Size;
 import dev.loam.api.State;
-import java.util.stream.Stream;
 import dev.loam.api.Updatable;
 import dev.loam.api.WriteOnly;
+import dev.loam.api.model.Default;
+import dev.loam.api.model.Description;
+import dev.loam.api.model.Range;
+import dev.loam.api.model.Replaces;
+import dev.loam.api.model.Size;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.Optional;
+import java.util.stream.Stream;
 
 /** Roles, which can be imported and listed. */
 @Description("A role, which is a user if it can log in.")
-final class Roles implements Updatable<Roles.Spec, Roles.Status>, Importable<Roles.Id, Roles.Spec, Roles.Status>, Findable<Roles.Spec, Roles.Status>, Listable<Roles.Query, Roles.Spec, Roles.Status> {
+final class Roles
+    implements Updatable<Roles.Spec, Roles.Status>,
+        Importable<Roles.Id, Roles.Spec, Roles.Status>,
+        Findable<Roles.Spec, Roles.Status>,
+        Listable<Roles.Query, Roles.Spec, Roles.Status> {
   record Spec(
       @Replaces Identifier name,
       @Default("false") boolean login,
-      @Description("How many connections it may have at once; -1 for no limit.") @Default("-1") @Range(min = -1) int connectionLimit,
+      @Description("How many connections it may have at once; -1 for no limit.")
+          @Default("-1")
+          @Range(min = -1)
+          int connectionLimit,
       @Size(min = 1) WriteOnly<String> password) {}
 
   record Status(long oid) {}
 
   record Id(Identifier name) {}
 
-  record Query(@Description("Only roles whose name starts with this.") @Default("") String prefix) {}
+  record Query(
+      @Description("Only roles whose name starts with this.") @Default("") String prefix) {}
 
-  private static final String SELECT = "SELECT rolname, rolcanlogin, rolconnlimit, oid FROM pg_roles WHERE ";
+  private static final String SELECT =
+      "SELECT rolname, rolcanlogin, rolconnlimit, oid FROM pg_roles WHERE ";
 
   private final Server server;
 
@@ -50,23 +59,42 @@ final class Roles implements Updatable<Roles.Spec, Roles.Status>, Importable<Rol
     return write("ALTER", spec, spec.password().changedSince(prior.spec().password()), context);
   }
 
-  private Status write(String verb, Spec spec, boolean withPassword, Context context) throws SQLException {
-    return server.transaction(context, session -> {
-      session.execute(verb + " ROLE " + spec.name().quoted() + (spec.login() ? " LOGIN" : " NOLOGIN") + " CONNECTION LIMIT " + spec.connectionLimit() + (withPassword ? " PASSWORD NULL" : ""));
-      if (withPassword && spec.password().reveal().isPresent()) {
-        session.setPassword(spec.name(), spec.password().reveal().get());
-      }
-      return session.query(SELECT + "rolname = ?", Roles::state, spec.name().text()).get(0).status();
-    });
+  private Status write(String verb, Spec spec, boolean withPassword, Context context)
+      throws SQLException {
+    return server.transaction(
+        context,
+        session -> {
+          session.execute(
+              verb
+                  + " ROLE "
+                  + spec.name().quoted()
+                  + (spec.login() ? " LOGIN" : " NOLOGIN")
+                  + " CONNECTION LIMIT "
+                  + spec.connectionLimit()
+                  + (withPassword ? " PASSWORD NULL" : ""));
+          if (withPassword && spec.password().reveal().isPresent()) {
+            session.setPassword(spec.name(), spec.password().reveal().get());
+          }
+          return session
+              .query(SELECT + "rolname = ?", Roles::state, spec.name().text())
+              .get(0)
+              .status();
+        });
   }
 
   @Override
   public Optional<State<Spec, Status>> load(Id id, Context context) throws SQLException {
-    return server.session(context, session -> session.query(SELECT + "rolname = ?", Roles::state, id.name().text())).stream().findFirst();
+    return server
+        .session(
+            context,
+            session -> session.query(SELECT + "rolname = ?", Roles::state, id.name().text()))
+        .stream()
+        .findFirst();
   }
 
   @Override
-  public Optional<State<Spec, Status>> read(State<Spec, Status> last, Context context) throws SQLException {
+  public Optional<State<Spec, Status>> read(State<Spec, Status> last, Context context)
+      throws SQLException {
     return load(new Id(last.spec().name()), context);
   }
 
@@ -77,7 +105,17 @@ final class Roles implements Updatable<Roles.Spec, Roles.Status>, Importable<Rol
 
   @Override
   public Stream<State<Spec, Status>> list(Query query, Context context) throws SQLException {
-    return server.session(context, session -> session.query(SELECT + "starts_with(rolname, ?) AND NOT starts_with(rolname, 'pg_') ORDER BY rolname", Roles::state, query.prefix())).stream();
+    return server
+        .session(
+            context,
+            session ->
+                session.query(
+                    SELECT
+                        + "starts_with(rolname, ?) AND NOT starts_with(rolname, 'pg_') ORDER BY"
+                        + " rolname",
+                    Roles::state,
+                    query.prefix()))
+        .stream();
   }
 
   @Override
@@ -86,6 +124,9 @@ final class Roles implements Updatable<Roles.Spec, Roles.Status>, Importable<Rol
   }
 
   private static State<Spec, Status> state(ResultSet row) throws SQLException {
-    return State.of(new Spec(new Identifier(row.getString(1)), row.getBoolean(2), row.getInt(3), WriteOnly.absent()), new Status(row.getLong(4)));
+    return State.of(
+        new Spec(
+            new Identifier(row.getString(1)), row.getBoolean(2), row.getInt(3), WriteOnly.absent()),
+        new Status(row.getLong(4)));
   }
 }

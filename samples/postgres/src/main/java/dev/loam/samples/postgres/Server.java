@@ -1,38 +1,49 @@
 package dev.loam.samples.postgres;
 
-import java.util.ArrayList;
-import java.sql.Connection;
 import dev.loam.api.Context;
+import dev.loam.api.None;
+import dev.loam.api.RejectedException;
+import dev.loam.api.RetryableException;
+import dev.loam.api.Secret;
 import dev.loam.api.model.Default;
 import dev.loam.api.model.Description;
 import dev.loam.api.model.FromEnvironment;
 import dev.loam.api.model.IdentifiesTarget;
-import java.util.List;
-import java.util.Locale;
 import dev.loam.api.model.Matches;
 import dev.loam.api.model.Name;
-import dev.loam.api.None;
+import dev.loam.api.model.Range;
+import java.sql.Connection;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
 import java.util.Objects;
 import java.util.Optional;
-import java.sql.PreparedStatement;
-import dev.loam.api.model.Range;
-import dev.loam.api.RejectedException;
-import java.sql.ResultSet;
-import dev.loam.api.RetryableException;
-import java.sql.SQLException;
-import dev.loam.api.Secret;
-import java.sql.Statement;
-
 import org.postgresql.PGConnection;
 import org.postgresql.ds.PGSimpleDataSource;
 
-/** The provider's client. Each operation has a connection of its own, so that cancelling one spares the rest. */
+/**
+ * The provider's client. Each operation has a connection of its own, so that cancelling one spares
+ * the rest.
+ */
 final class Server {
-  enum SslMode { DISABLE, PREFER, REQUIRE, @Name("verify-ca") VERIFY_CA, @Name("verify-full") VERIFY_FULL }
+  enum SslMode {
+    DISABLE,
+    PREFER,
+    REQUIRE,
+    @Name("verify-ca")
+    VERIFY_CA,
+    @Name("verify-full")
+    VERIFY_FULL
+  }
 
   record Settings(
       @IdentifiesTarget @FromEnvironment("PGHOST") @Matches("[\\w.:\\[\\]-]+") String host,
-      @IdentifiesTarget @FromEnvironment("PGPORT") @Default("5432") @Range(min = 1, max = 65535) int port,
+      @IdentifiesTarget @FromEnvironment("PGPORT") @Default("5432") @Range(min = 1, max = 65535)
+          int port,
       @FromEnvironment("PGUSER") String username,
       @FromEnvironment("PGPASSWORD") Optional<Secret<String>> password,
       @Description("The database to connect to.") @Default("postgres") String database,
@@ -60,23 +71,27 @@ final class Server {
 
   /** Runs work in one transaction. */
   <T> T transaction(Context context, Work<T> work) throws SQLException {
-    return session(context, session -> {
-      session.connection().setAutoCommit(false);
-      T result = work.run(session);
-      session.connection().commit();
-      return result;
-    });
+    return session(
+        context,
+        session -> {
+          session.connection().setAutoCommit(false);
+          T result = work.run(session);
+          session.connection().commit();
+          return result;
+        });
   }
 
   /** Runs one statement. */
-void run(Context context, String sql) throws SQLException {
-  session(context, session -> {
-    session.execute(sql);
-    return None.NONE;
-  });
-}
+  void run(Context context, String sql) throws SQLException {
+    session(
+        context,
+        session -> {
+          session.execute(sql);
+          return None.NONE;
+        });
+  }
 
-/** Runs queries, and at most one change. */
+  /** Runs queries, and at most one change. */
   <T> T session(Context context, Work<T> work) throws SQLException {
     try (Connection connection = connect()) {
       context.onCancel(connection.unwrap(PGConnection.class)::cancelQuery);
@@ -87,8 +102,11 @@ void run(Context context, String sql) throws SQLException {
         // The connection broke, perhaps after the commit.
         throw e;
       }
-      boolean passing = state.startsWith("40") || String.valueOf(e.getMessage()).contains("tuple concurrently");
-      throw passing ? new RetryableException("Another session was changing the same object", e) : new RejectedException("PostgreSQL refused", e);
+      boolean passing =
+          state.startsWith("40") || String.valueOf(e.getMessage()).contains("tuple concurrently");
+      throw passing
+          ? new RetryableException("Another session was changing the same object", e)
+          : new RejectedException("PostgreSQL refused", e);
     }
   }
 
@@ -110,7 +128,9 @@ void run(Context context, String sql) throws SQLException {
 
     /** The driver sends only a hash, so the password cannot reach the server's log. */
     void setPassword(Identifier role, String password) throws SQLException {
-      connection.unwrap(PGConnection.class).alterUserPassword(role.text(), password.toCharArray(), "scram-sha-256");
+      connection
+          .unwrap(PGConnection.class)
+          .alterUserPassword(role.text(), password.toCharArray(), "scram-sha-256");
     }
 
     <T> List<T> query(String sql, Row<T> reader, String... parameters) throws SQLException {

@@ -2,10 +2,10 @@ package dev.loam.samples.postgres;
 
 import dev.loam.api.Context;
 import dev.loam.api.DataSource;
-import dev.loam.api.model.Description;
-import java.util.Optional;
 import dev.loam.api.ProviderException;
+import dev.loam.api.model.Description;
 import java.sql.SQLException;
+import java.util.Optional;
 
 /** Looks up one of the server's settings. */
 @Description("One of the server's settings, such as `server_version`.")
@@ -22,7 +22,16 @@ final class Settings implements DataSource<Settings.Spec, Settings.Status> {
 
   @Override
   public Status read(Spec spec, Context context) throws SQLException {
-    return server.session(context, session -> session.query("SELECT setting, unit FROM pg_settings WHERE lower(name) = lower(?)", row -> new Status(row.getString(1), Optional.ofNullable(row.getString(2))), spec.name()))
-        .stream().findFirst().orElseThrow(() -> new ProviderException("The server has no such setting").at("name"));
+    return server
+        .session(
+            context,
+            session ->
+                session.query(
+                    "SELECT setting, unit FROM pg_settings WHERE lower(name) = lower(?)",
+                    row -> new Status(row.getString(1), Optional.ofNullable(row.getString(2))),
+                    spec.name()))
+        .stream()
+        .findFirst()
+        .orElseThrow(() -> new ProviderException("The server has no such setting").at("name"));
   }
 }

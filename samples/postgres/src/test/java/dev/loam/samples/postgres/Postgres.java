@@ -1,24 +1,24 @@
 package dev.loam.samples.postgres;
 
-import java.util.ArrayList;
-import java.util.Comparator;
-import java.sql.Connection;
-import java.io.File;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.net.InetAddress;
-import java.util.List;
-import java.util.Map;
-import java.nio.file.Path;
-import java.nio.file.attribute.PosixFilePermissions;
-import dev.loam.testing.Programs;
-import java.sql.ResultSet;
-import java.sql.SQLException;
-import java.net.ServerSocket;
-import java.sql.Statement;
-import java.util.stream.Stream;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.loam.testing.Programs;
+import java.io.File;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.sql.Connection;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
 import org.postgresql.ds.PGSimpleDataSource;
 
 /** A real PostgreSQL on loopback that asks for passwords. */
@@ -34,20 +34,46 @@ final class Postgres implements AutoCloseable {
     }
     Files.setPosixFilePermissions(home, PosixFilePermissions.fromString("rwxrwxrwx"));
     Files.writeString(home.resolve("password"), PASSWORD);
-    run("initdb", "--pgdata=data", "--username=admin", "--pwfile=password", "--auth=scram-sha-256", "--encoding=UTF8", "--no-locale", "--no-sync");
-    run("pg_ctl", "start", "--wait", "--pgdata=data", "--log=log", "-o", "-h 127.0.0.1 -k '' -F -c log_statement=all -p " + port);
+    run(
+        "initdb",
+        "--pgdata=data",
+        "--username=admin",
+        "--pwfile=password",
+        "--auth=scram-sha-256",
+        "--encoding=UTF8",
+        "--no-locale",
+        "--no-sync");
+    run(
+        "pg_ctl",
+        "start",
+        "--wait",
+        "--pgdata=data",
+        "--log=log",
+        "-o",
+        "-h 127.0.0.1 -k '' -F -c log_statement=all -p " + port);
   }
 
   private void run(String program, String... arguments) throws IOException, InterruptedException {
     List<String> command = new ArrayList<>();
     if (System.getProperty("user.name").equals("root")) {
       // PostgreSQL refuses root, so it runs as nobody.
-      command.addAll(List.of(Programs.require("setpriv").toString(), "--reuid=65534", "--regid=65534", "--clear-groups"));
+      command.addAll(
+          List.of(
+              Programs.require("setpriv").toString(),
+              "--reuid=65534",
+              "--regid=65534",
+              "--clear-groups"));
     }
     command.add(Programs.require(program).toString());
     command.addAll(List.of(arguments));
     Path output = home.resolve("output");
-    int status = new ProcessBuilder(command).directory(home.toFile()).redirectErrorStream(true).redirectOutput(output.toFile()).start().waitFor();
+    int status =
+        new ProcessBuilder(command)
+            .directory(home.toFile())
+            .redirectErrorStream(true)
+            .redirectOutput(output.toFile())
+            .start()
+            .waitFor();
     assertThat(status).as(Files.readString(output)).isZero();
   }
 
@@ -67,9 +93,11 @@ final class Postgres implements AutoCloseable {
 
   /** Runs SQL as the administrator, and returns the first column of any rows. */
   List<String> sql(String sql) throws SQLException {
-    try (Connection connection = logIn("admin", PASSWORD); Statement statement = connection.createStatement()) {
+    try (Connection connection = logIn("admin", PASSWORD);
+        Statement statement = connection.createStatement()) {
       List<String> rows = new ArrayList<>();
-      for (ResultSet row = statement.execute(sql) ? statement.getResultSet() : null; row != null && row.next(); ) {
+      for (ResultSet row = statement.execute(sql) ? statement.getResultSet() : null;
+          row != null && row.next(); ) {
         rows.add(row.getString(1));
       }
       return rows;
