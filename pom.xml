@@ -18,6 +18,7 @@
     <module>host-monitoring</module>
     <module>host-polling</module>
     <module>host-k8s</module>
+    <module>terraform-bridge</module>
     <module>sdk-testing</module>
     <module>tools/maven-plugin</module>
     <module>tools/cli</module>

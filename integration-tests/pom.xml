@@ -18,6 +18,12 @@
   <dependencies>
     <dependency>
       <groupId>dev.loam</groupId>
+      <artifactId>loam-terraform-bridge</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.loam</groupId>
       <artifactId>loam-sdk-testing</artifactId>
       <version>${project.version}</version>
       <scope>test</scope>

@@ -20,6 +20,11 @@
   <dependencies>
     <dependency>
       <groupId>dev.loam</groupId>
+      <artifactId>loam-terraform-bridge</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>dev.loam</groupId>
       <artifactId>loam-host-terraform</artifactId>
       <version>${project.version}</version>
     </dependency>

@@ -2,6 +2,9 @@ package dev.loam.wire;
 
 import java.net.InetSocketAddress;
 import java.util.Base64;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 /** How Terraform tells a plugin that it launched it, and how the plugin says where it listens. */
 public final class Handshake {
@@ -15,7 +18,30 @@ public final class Handshake {
   /** The variable with the launcher's certificate, which turns mutual TLS on. */
   public static final String CERTIFICATE_VARIABLE = "PLUGIN_CLIENT_CERT";
 
+  private static final Pattern LINE =
+      Pattern.compile("1\\|([56])\\|(unix|tcp)\\|([^|]+)\\|grpc\\|([A-Za-z0-9+/]{50,})(?:\\|.*)?");
+
+  /**
+   * Where a plugin listens.
+   *
+   * @param certificate its certificate in Base64
+   */
+  public record Listening(int protocol, boolean isUnix, String address, String certificate) {}
+
   private Handshake() {}
+
+  /** Reads a plugin's first line, if it offers protocol 5 or 6 over mutual TLS. */
+  public static Optional<Listening> parse(String line) {
+    Matcher parts = LINE.matcher(line.strip());
+    return parts.matches()
+        ? Optional.of(
+            new Listening(
+                Integer.parseInt(parts.group(1)),
+                parts.group(2).equals("unix"),
+                parts.group(3),
+                parts.group(4)))
+        : Optional.empty();
+  }
 
   /** Returns the line that a protocol 6 plugin prints first, given its certificate or no bytes. */
   public static String line(InetSocketAddress address, byte[] certificate) {

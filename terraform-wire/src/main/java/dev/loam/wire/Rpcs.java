@@ -1,9 +1,12 @@
 package dev.loam.wire;
 
+import static java.util.Objects.requireNonNull;
+
 import com.google.protobuf.MessageLite;
 import dev.loam.wire.proto.Wire;
 import io.grpc.MethodDescriptor;
 import io.grpc.protobuf.lite.ProtoLiteUtils;
+import java.util.Map;
 
 /** The calls of protocol 6, and of the plugin system around it, with the messages of each. */
 public final class Rpcs {
@@ -192,7 +195,35 @@ public final class Rpcs {
           Wire.Empty.getDefaultInstance(),
           Wire.HealthReply.getDefaultInstance());
 
+  private static final Map<String, String> RENAMED_IN_5 =
+      Map.of(
+          "GetProviderSchema",
+          "GetSchema",
+          "ValidateProviderConfig",
+          "PrepareProviderConfig",
+          "ValidateResourceConfig",
+          "ValidateResourceTypeConfig",
+          "ValidateDataResourceConfig",
+          "ValidateDataSourceConfig",
+          "ConfigureProvider",
+          "Configure",
+          "StopProvider",
+          "Stop");
+
   private Rpcs() {}
+
+  /**
+   * Returns a call as a protocol version names it. Version 5's messages are the same on the wire,
+   * apart from a schema's.
+   */
+  public static <Q, R> MethodDescriptor<Q, R> in(int protocol, MethodDescriptor<Q, R> call) {
+    String name = requireNonNull(call.getBareMethodName());
+    return protocol == 5 && PROVIDER.equals(call.getServiceName())
+        ? call.toBuilder()
+            .setFullMethodName("tfplugin5.Provider/" + RENAMED_IN_5.getOrDefault(name, name))
+            .build()
+        : call;
+  }
 
   private static <Q extends MessageLite, R extends MessageLite> MethodDescriptor<Q, R> unary(
       String service, String name, Q request, R reply) {

@@ -50,8 +50,11 @@ final class KindOptions {
    * Returns these options as arguments, apart from the providers, whose place in an image differs.
    */
   List<String> arguments() {
-    return Stream.concat(
-            Stream.of("--group-suffix=" + suffix), wanted.stream().map(kind -> "--kinds=" + kind))
+    return Stream.of(
+            Stream.of("--group-suffix=" + suffix),
+            wanted.stream().map(kind -> "--kinds=" + kind),
+            providers.choices().stream())
+        .flatMap(each -> each)
         .toList();
   }
 }

@@ -43,11 +43,22 @@ public record Kind(String group, String name, ProviderSource provider, String ty
     for (ProviderSource provider : providers) {
       String group = provider.name() + "." + suffix;
       int before = kinds.size();
+      // Asking a plugin for its schema means starting it.
+      if (!wanted.isEmpty()
+          && wanted.stream()
+              .allMatch(
+                  name ->
+                      name.contains("_")
+                          && !name.startsWith(provider.name().split("-", 2)[0] + "_"))) {
+        continue;
+      }
       for (String type : provider.schema().resources().keySet()) {
         Kind kind =
             new Kind(
                 group,
-                Names.pascalCase(type.replaceFirst("^" + Pattern.quote(provider.name() + "_"), "")),
+                Names.pascalCase(
+                    type.replaceFirst(
+                        "^" + Pattern.quote(provider.name().split("-", 2)[0] + "_"), "")),
                 provider,
                 type);
         names.addAll(List.of(type, kind.name));

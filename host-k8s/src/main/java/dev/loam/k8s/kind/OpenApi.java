@@ -56,7 +56,7 @@ enum OpenApi {
       String field = field(attribute);
       String other = sources.put(field, attribute.name());
       if (other != null) {
-        throw Failure.schemaOf(
+        throw Failure.of(
             "Name clash",
             "The attributes "
                 + other

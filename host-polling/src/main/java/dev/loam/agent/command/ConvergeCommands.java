@@ -4,12 +4,18 @@ import dev.loam.agent.converge.Job;
 import dev.loam.agent.converge.Listener;
 import dev.loam.agent.converge.Mode;
 import dev.loam.agent.converge.Settings;
+import dev.loam.agent.state.TerraformState;
 import dev.loam.engine.host.Invocation;
 import dev.loam.engine.lifecycle.Failure;
+import dev.loam.engine.reconcile.StoredObject;
 import dev.loam.monitoring.ListenOption;
 import dev.loam.monitoring.Monitor;
+import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -163,11 +169,19 @@ final class ConvergeCommands {
       name = "import",
       description = "Take over an existing object as a resource of the configuration.")
   private static final class Import extends Converging {
-    @Parameters(index = "1", paramLabel = "ADDRESS", description = "Such as postgres_role.app.")
-    private String address;
+    @Parameters(
+        index = "1..2",
+        arity = "0..2",
+        paramLabel = "ADDRESS ID",
+        hideParamSyntax = true,
+        description = "A resource, such as postgres_role.app, and its object's import id.")
+    private List<String> addressAndId = new ArrayList<>();
 
-    @Parameters(index = "2", paramLabel = "ID", description = "The object's import id.")
-    private String id;
+    @Option(
+        names = "--tfstate",
+        paramLabel = "FILE",
+        description = "Take over every object of a Terraform state instead.")
+    private @Nullable Path tfstate;
 
     Import(Invocation invocation) {
       super(invocation);
@@ -176,8 +190,20 @@ final class ConvergeCommands {
     @Override
     int run(Printer printer) {
       Narrator narrator = new Narrator(printer, Mode.APPLY);
-      job(narrator).adopt(address, id);
-      narrator.imported(address);
+      if (addressAndId.size() != (tfstate == null ? 2 : 0)) {
+        throw Failure.of("Nothing imported", "Give either an address and an id, or --tfstate.");
+      }
+      if (tfstate == null) {
+        job(narrator).adopt(agent -> agent.adopt(addressAndId.get(0), addressAndId.get(1)));
+        narrator.imported(addressAndId.get(0));
+      } else {
+        Map<String, StoredObject> objects = TerraformState.read(tfstate);
+        job(narrator).adopt(agent -> agent.adopt(objects));
+        narrator.notice(
+            "The agent now manages all "
+                + objects.size()
+                + " objects. Stop applying that Terraform state.");
+      }
       return 0;
     }
   }

@@ -13,6 +13,7 @@ import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 
@@ -27,6 +28,7 @@ import java.util.stream.Collectors;
 public record Config(
     Map<String, Block> blocks,
     Map<String, Block> unwanted,
+    Map<String, ProviderSource> sources,
     Map<String, ProviderBlock> providers,
     Map<String, Output> outputs,
     Map<String, String> moves,
@@ -40,6 +42,18 @@ public record Config(
    */
   public static Config read(Inputs inputs, Map<String, ProviderSource> providers) {
     return new ConfigReader(inputs, providers).read();
+  }
+
+  /**
+   * Returns a provider configuration. One that nothing here uses is made only now, since that may
+   * start a plugin.
+   */
+  public Optional<ProviderBlock> provider(String name) {
+    return Optional.ofNullable(providers.get(name))
+        .or(
+            () ->
+                Optional.ofNullable(sources.get(name))
+                    .map(source -> ProviderBlock.withoutSettings(source, "the configuration")));
   }
 
   /** Returns each block's arguments as far as the configuration alone can tell them. */
@@ -64,6 +78,6 @@ public record Config(
     kept.keySet().retainAll(needed);
     Map<String, Block> rest = new HashMap<>(blocks);
     rest.keySet().removeAll(needed);
-    return new Config(kept, rest, providers, Map.of(), moves, warnings, true);
+    return new Config(kept, rest, sources, providers, Map.of(), moves, warnings, true);
   }
 }

@@ -23,6 +23,7 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
+import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
@@ -31,7 +32,7 @@ import java.util.stream.Stream;
  */
 final class ConfigReader {
   private static final List<String> SECTIONS =
-      List.of("provider", "resource", "data", "variable", "output", "moved", "import");
+      List.of("provider", "resource", "data", "variable", "output", "moved", "import", "terraform");
   private static final List<String> META_ARGUMENTS = List.of("provider", "depends_on", "lifecycle");
   private static final Pattern NAME = Pattern.compile("[\\p{L}\\p{N}_][\\p{L}\\p{N}_-]*");
   private static final int MOST_MISTAKES = 20;
@@ -50,7 +51,7 @@ final class ConfigReader {
 
   ConfigReader(Inputs inputs, Map<String, ProviderSource> sources) {
     this.inputs = inputs;
-    this.sources = sources;
+    this.sources = new TreeMap<>(sources);
   }
 
   Config read() {
@@ -62,6 +63,17 @@ final class ConfigReader {
       throw new Place(inputs.path().toString(), 0)
           .mistake("the configuration is empty. To manage nothing, write resource: {}");
     }
+    each(
+        listed("terraform"),
+        block ->
+            block
+                .mapping("terraform")
+                .allowing(List.of("required_providers"), "terraform")
+                .get("required_providers")
+                .ifPresent(
+                    required ->
+                        required.labelled("required_providers").forEach(this::selectRelease)));
+    stopOnMistakes();
     List<Declared> declared = new ArrayList<>();
     each(labelled("resource"), type -> declare(type, Category.RESOURCE, declared));
     each(labelled("data"), type -> declare(type, Category.DATA_SOURCE, declared));
@@ -70,16 +82,14 @@ final class ConfigReader {
 
     Compiler compiler = new Compiler(schemas, new Variables(labelled("variable"), inputs, yaml));
     each(labelled("provider"), entry -> readProviders(entry, compiler));
-    Place nowhere = new Place(inputs.path().toString(), 0);
-    sources
-        .values()
+    declared.stream()
+        .map(Declared::source)
+        .distinct()
         .forEach(
             source ->
                 providers.computeIfAbsent(
                     source.name(),
-                    name ->
-                        ProviderBlock.read(
-                            source, nowhere, new Syntax.Mapping(Map.of(), nowhere), compiler)));
+                    name -> ProviderBlock.withoutSettings(source, inputs.path().toString())));
     Map<String, String> imports = new HashMap<>();
     each(listed("import"), entry -> readImport(entry, compiler, imports));
     Map<String, Block> blocks = new LinkedHashMap<>();
@@ -116,6 +126,7 @@ final class ConfigReader {
     return new Config(
         Edges.addInferred(ordered),
         Map.of(),
+        sources,
         providers,
         outputs,
         moves,
@@ -149,8 +160,17 @@ final class ConfigReader {
   }
 
   private void declare(Syntax.Entry type, Category category, List<Declared> declared) {
-    ProviderSource source =
+    // Asking a plugin for its schema means starting it, so only those that could have the type are
+    // asked.
+    List<ProviderSource> likely =
         sources.values().stream()
+            .filter(
+                candidate ->
+                    !candidate.isFromMirror()
+                        || type.key().split("_", 2)[0].equals(candidate.name().split("-", 2)[0]))
+            .toList();
+    ProviderSource source =
+        likely.stream()
             .filter(candidate -> candidate.schema().all(category).containsKey(type.key()))
             .findFirst()
             .orElseThrow(
@@ -163,7 +183,7 @@ final class ConfigReader {
                                 + type.key()
                                 + "."
                                 + Suggestion.among(
-                                    sources.values().stream()
+                                    likely.stream()
                                         .flatMap(
                                             candidate ->
                                                 candidate.schema().all(category).keySet().stream())
@@ -181,7 +201,7 @@ final class ConfigReader {
         });
   }
 
-  private void readProviders(Syntax.Entry entry, Compiler compiler) {
+  private ProviderSource source(Syntax.Entry entry) {
     ProviderSource source = sources.get(entry.key());
     if (source == null) {
       throw entry
@@ -192,6 +212,26 @@ final class ConfigReader {
                   + " is not among those given with --providers."
                   + Suggestion.among(sources.keySet(), entry.key()));
     }
+    return source;
+  }
+
+  private void selectRelease(Syntax.Entry entry) {
+    ProviderSource source = source(entry);
+    Syntax.Mapping wanted =
+        entry
+            .value()
+            .mapping(entry.key() + ", such as {version: ...},")
+            .allowing(List.of("source", "version"), "a required provider");
+    UnaryOperator<String> text = key -> wanted.get(key).map(value -> value.scalar(key)).orElse("");
+    try {
+      sources.put(entry.key(), source.select(text.apply("source"), text.apply("version")));
+    } catch (Failure e) {
+      throw entry.place().mistake(e.errors().get(0).detail());
+    }
+  }
+
+  private void readProviders(Syntax.Entry entry, Compiler compiler) {
+    ProviderSource source = source(entry);
     for (Syntax given : entry.value().oneOrMany()) {
       Place place = entry.value() instanceof Syntax.Sequence ? given.place() : entry.place();
       ProviderBlock block =

@@ -3,6 +3,7 @@ package dev.loam.agent.config;
 import dev.loam.engine.lifecycle.ProviderSource;
 import dev.loam.schema.Schema;
 import java.util.List;
+import java.util.Map;
 
 /**
  * One configuration of a provider.
@@ -39,6 +40,19 @@ public record ProviderBlock(
             .map(count -> Scalars.count(count, "concurrency", 1))
             .orElse(DEFAULT_CONCURRENCY),
         limits.get("rate").map(ProviderBlock::rate).orElse(Double.POSITIVE_INFINITY));
+  }
+
+  static ProviderBlock withoutSettings(ProviderSource source, String where) {
+    Place place = new Place(where, 0);
+    Body body =
+        new Body(
+            "provider " + source.name(),
+            place,
+            new Syntax.Mapping(Map.of(), place),
+            source.schema().settings(),
+            new Expression.MapOf(Map.of()));
+    return new ProviderBlock(
+        source.name(), source, body, DEFAULT_CONCURRENCY, Double.POSITIVE_INFINITY);
   }
 
   private static double rate(Syntax syntax) {

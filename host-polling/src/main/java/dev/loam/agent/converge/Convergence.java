@@ -1,5 +1,7 @@
 package dev.loam.agent.converge;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.loam.agent.config.Block;
 import dev.loam.agent.config.Config;
 import dev.loam.agent.state.State;
@@ -10,10 +12,13 @@ import dev.loam.engine.lifecycle.Call;
 import dev.loam.engine.lifecycle.Cancellation;
 import dev.loam.engine.lifecycle.Diagnostic;
 import dev.loam.engine.lifecycle.Failure;
+import dev.loam.engine.lifecycle.Instance;
 import dev.loam.engine.reconcile.ConfiguredProvider;
 import dev.loam.engine.reconcile.Held;
 import dev.loam.engine.reconcile.Reconciler;
+import dev.loam.engine.reconcile.ResourceRecord;
 import dev.loam.engine.reconcile.Scheduler;
+import dev.loam.engine.reconcile.StoredObject;
 import dev.loam.engine.value.Durations;
 import dev.loam.engine.value.Json;
 import dev.loam.engine.value.Suggestion;
@@ -22,11 +27,13 @@ import dev.loam.schema.AttributePath;
 import dev.loam.schema.Value;
 import java.time.Duration;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.BiFunction;
 import java.util.function.Supplier;
 
 /** One agent at work on one state file: a plan, an apply, or a run until it is stopped. */
@@ -125,6 +132,53 @@ public final class Convergence implements AutoCloseable {
 
   /** Adopts an existing object as a resource of the configuration, and changes nothing else. */
   public void adopt(String address, String id) {
+    adopt(address, (reconciler, provider) -> reconciler.lookUp(id));
+  }
+
+  /**
+   * Takes over every object of a Terraform state as it is stored, or none if the configuration
+   * lacks any.
+   */
+  public void adopt(Map<String, StoredObject> objects) {
+    List<String> missing =
+        objects.keySet().stream()
+            .filter(address -> !graph.config().blocks().containsKey(address))
+            .toList();
+    if (!missing.isEmpty()) {
+      throw Failure.of(
+          "Nothing imported",
+          "The configuration lacks "
+              + String.join(", ", missing)
+              + ", which the next apply would then destroy. Add them, or take them out of the"
+              + " Terraform state.");
+    }
+    // In order, since a provider's settings may refer to a resource. One that is there already is
+    // from an earlier try.
+    graph.config().blocks().values().stream()
+        .filter(
+            block ->
+                objects.containsKey(block.address())
+                    && !state.records().containsKey(block.address()))
+        .forEach(
+            block -> {
+              StoredObject object = requireNonNull(objects.get(block.address()));
+              adopt(
+                  block.address(),
+                  (reconciler, provider) ->
+                      object.open(provider.lifecycle(), block.type(), new Call()));
+              if (object.tainted()) {
+                ResourceRecord record = requireNonNull(state.records().get(block.address()));
+                state
+                    .slot(block.address())
+                    .claim(
+                        record.withCurrent(record.current().map(StoredObject::taint)),
+                        "marked for replacement");
+              }
+              listener.imported(block.address());
+            });
+  }
+
+  private void adopt(String address, BiFunction<Reconciler, ConfiguredProvider, Instance> find) {
     Block block = graph.config().blocks().get(address);
     if (block == null || block.isData()) {
       throw Failure.of(
@@ -138,7 +192,7 @@ public final class Convergence implements AutoCloseable {
         providers.acquire(block.provider(), new Values(graph, call, Map.of()), call)) {
       Reconciler reconciler =
           new Pass(this, node, Optional.empty()).reconciler(provider, node, call);
-      reconciler.adopt(reconciler.lookUp(id), block.policy());
+      reconciler.adopt(find.apply(reconciler, provider), block.policy());
     }
     state.clearStatus(address);
   }

@@ -90,7 +90,7 @@ final class Graph {
   private Optional<ProviderBlock> provider(Node node) {
     return node.block
         .map(Block::provider)
-        .or(() -> record(node).map(record -> config.providers().get(record.origin().provider())));
+        .or(() -> record(node).flatMap(record -> config.provider(record.origin().provider())));
   }
 
   ProviderBlock requireProvider(Node node) {

@@ -13,6 +13,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 
 /**
@@ -66,8 +67,8 @@ public record Job(
     }
   }
 
-  /** Adopts an existing object. */
-  public void adopt(String address, String id) {
+  /** Lets {@code importer} adopt existing objects, and changes nothing else. */
+  public void adopt(Consumer<Convergence> importer) {
     Config config = Config.read(inputs, providers);
     try (State state = openState();
         Convergence agent =
@@ -79,7 +80,7 @@ public record Job(
                 inputs.environment(),
                 listener,
                 new Monitor())) {
-      agent.adopt(address, id);
+      importer.accept(agent);
     }
   }
 

@@ -36,7 +36,9 @@ final class Values implements Scope {
   }
 
   private Optional<Value> stored(ResourceRecord record) {
-    return Optional.ofNullable(graph.config().providers().get(record.origin().provider()))
+    return graph
+        .config()
+        .provider(record.origin().provider())
         .flatMap(
             provider ->
                 record

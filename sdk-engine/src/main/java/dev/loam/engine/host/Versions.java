@@ -37,12 +37,15 @@ public final class Versions {
    * version is never older or newer.
    */
   public static boolean isOlder(String version, String than) {
-    return !version.isEmpty()
-        && !than.isEmpty()
-        && Arrays.compare(numbers(version), numbers(than)) < 0;
+    return !version.isEmpty() && !than.isEmpty() && compare(version, than) < 0;
   }
 
-  private static long[] numbers(String version) {
+  /** Orders versions by their three numbers. */
+  public static int compare(String a, String b) {
+    return Arrays.compare(numbers(a), numbers(b));
+  }
+
+  static long[] numbers(String version) {
     Matcher parts =
         Pattern.compile("v?(\\d{1,18})(?:\\.(\\d{1,18}))?(?:\\.(\\d{1,18}))?").matcher(version);
     boolean numeric = parts.lookingAt();

@@ -49,6 +49,18 @@ public final class Failure extends RuntimeException {
     return of(List.of(Diagnostic.invalid(path, problem)));
   }
 
+  /** Returns the failure of a provider that cannot connect while it is being planned for. */
+  public static Failure settingsUnknown(String provider) {
+    String detail =
+        "The settings of provider "
+            + provider
+            + " depend on values that are not known yet. Apply what they depend on first.";
+    return new Failure(
+        List.of(Diagnostic.error("Provider settings are unknown", detail, AttributePath.ROOT)),
+        Effect.SETTINGS_UNKNOWN,
+        Duration.ZERO);
+  }
+
   /** Returns the errors. */
   public List<Diagnostic> errors() {
     return errors;

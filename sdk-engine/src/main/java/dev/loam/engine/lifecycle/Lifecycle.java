@@ -27,7 +27,9 @@ public interface Lifecycle extends AutoCloseable {
   Value upgradeIdentity(StoredState stored, Call call);
 
   /** Returns the stored state of another type as an object of {@code type}. */
-  Instance move(StoredState stored, String type, Call call);
+  default Instance move(StoredState stored, String type, Call call) {
+    throw notOffered(type);
+  }
 
   /** Returns the object as it is now, or empty if it is gone. */
   Optional<Instance> read(Instance last, Call call);
@@ -42,31 +44,47 @@ public interface Lifecycle extends AutoCloseable {
   Instance load(Request identity, Call call);
 
   /** Returns the object that a planned create would make, for a type that is findable. */
-  Optional<Instance> find(Instance planned, Call call);
+  default Optional<Instance> find(Instance planned, Call call) {
+    throw notOffered(planned.type());
+  }
 
   /** Runs {@code changed} whenever the object may have changed, for a type that can watch. */
-  Cancellation.Subscription watch(Instance current, Runnable changed, Call call);
+  default Cancellation.Subscription watch(Instance current, Runnable changed, Call call) {
+    throw notOffered(current.type());
+  }
 
   /** Passes up to {@code limit} existing objects to {@code found}. */
-  void list(Request query, long limit, Consumer<Instance> found, Call call);
+  default void list(Request query, long limit, Consumer<Instance> found, Call call) {
+    throw notOffered(query.type());
+  }
 
   /** Reads a data source. */
   Value readData(Request request, Call call);
 
   /** Opens an ephemeral resource. */
-  Lease open(Request request, Call call);
+  default Lease open(Request request, Call call) {
+    throw notOffered(request.type());
+  }
 
   /** Renews an ephemeral resource, given the handle of its {@link Lease}. */
-  Lease renew(String type, Bytes handle, Call call);
+  default Lease renew(String type, Bytes handle, Call call) {
+    throw notOffered(type);
+  }
 
   /** Closes an ephemeral resource, given the handle of its {@link Lease}. */
-  void release(String type, Bytes handle, Call call);
+  default void release(String type, Bytes handle, Call call) {
+    throw notOffered(type);
+  }
 
   /** Runs an action. */
-  void invoke(Request request, Call call);
+  default void invoke(Request request, Call call) {
+    throw notOffered(request.type());
+  }
 
   /** Calls a function. Its arguments are an object keyed by parameter name. */
-  Value callFunction(Request request, Call call);
+  default Value callFunction(Request request, Call call) {
+    throw notOffered(request.type());
+  }
 
   /** Cancels every running call and refuses later ones, except those that close something. */
   void stop();
@@ -74,4 +92,11 @@ public interface Lifecycle extends AutoCloseable {
   /** Releases the provider's client. */
   @Override
   void close();
+
+  /**
+   * The default for what a lifecycle's schema does not list, as with a bridged plugin's functions.
+   */
+  private static Failure notOffered(String type) {
+    return Failure.of("Not supported", "This provider does not offer that for " + type + ".");
+  }
 }

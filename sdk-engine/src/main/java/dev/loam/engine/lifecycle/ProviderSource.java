@@ -1,5 +1,6 @@
 package dev.loam.engine.lifecycle;
 
+import dev.loam.engine.host.VersionConstraint;
 import java.util.Map;
 
 /** A provider that a host can start once for each configuration of it. */
@@ -9,6 +10,38 @@ public interface ProviderSource {
 
   /** Returns what it offers. */
   ProviderSchema schema();
+
+  /**
+   * Returns the release to use. Either argument may be empty. A provider that has only one checks
+   * its version.
+   *
+   * @param source a source address, or the end of one, such as {@code hashicorp/random}
+   * @param constraint such as {@code ~> 3.6}
+   * @throws Failure if no release fits
+   */
+  default ProviderSource select(String source, String constraint) {
+    String version = schema().version();
+    if (!VersionConstraint.parse(constraint).allows(version)) {
+      throw Failure.of(
+          "No such release",
+          "Provider "
+              + name()
+              + " is version "
+              + (version.isEmpty() ? "(unknown)" : version)
+              + ", which is not "
+              + constraint
+              + ".");
+    }
+    return this;
+  }
+
+  /**
+   * Returns whether this was only found in a directory of many, so that one named outright takes
+   * its place.
+   */
+  default boolean isFromMirror() {
+    return false;
+  }
 
   /** Returns a new, unconfigured lifecycle whose defaults come from {@code environment}. */
   Lifecycle start(Map<String, String> environment);

@@ -5,16 +5,13 @@ import static java.util.Objects.requireNonNull;
 import dev.loam.api.None;
 import dev.loam.engine.lifecycle.Call;
 import dev.loam.engine.lifecycle.Cancellation;
-import dev.loam.engine.lifecycle.Diagnostic;
 import dev.loam.engine.lifecycle.Failure;
 import dev.loam.engine.log.Redactor;
 import dev.loam.engine.plan.Defaults;
 import dev.loam.engine.plan.Validation;
 import dev.loam.engine.value.Sensitivity;
-import dev.loam.schema.AttributePath;
 import dev.loam.schema.Schema;
 import dev.loam.schema.Value;
-import java.time.Duration;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
@@ -82,14 +79,7 @@ final class Session {
   Object client() throws Exception {
     Value current = settings;
     if (current == null || !current.isWhollyKnown()) {
-      String detail =
-          "The settings of provider "
-              + definition.name()
-              + " depend on values that are not known yet. Apply what they depend on first.";
-      throw new Failure(
-          List.of(Diagnostic.error("Provider settings are unknown", detail, AttributePath.ROOT)),
-          Failure.Effect.SETTINGS_UNKNOWN,
-          Duration.ZERO);
+      throw Failure.settingsUnknown(definition.name());
     }
     connecting.lockInterruptibly();
     try {

@@ -23,17 +23,7 @@ final class Upgrading {
 
   static Value upgrade(ManagedType type, Session session, StoredState stored, Call call) {
     long current = type.description.version();
-    if (stored.version() > current) {
-      throw Failure.of(
-          "State from a newer provider",
-          "This "
-              + type.name()
-              + " was stored with schema version "
-              + stored.version()
-              + ", and this provider knows up to "
-              + current
-              + ". Use the version that wrote it, or a later one.");
-    }
+    stored.refuseIfNewerThan(current);
     return rewrite(
         type,
         session,

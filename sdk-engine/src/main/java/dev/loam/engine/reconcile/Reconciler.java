@@ -335,15 +335,15 @@ public final class Reconciler {
   }
 
   /**
-   * Returns the version of a write-only value: the user's, or else a keyed digest that any JSON
-   * reader holds exactly.
+   * Returns the version of a write-only value: the user's, or else a keyed digest that fits any
+   * provider's integer.
    */
   private Value version(Value configured, Value secret) {
     if (!configured.isNull() || secret.isNull()) {
       return configured;
     }
     return secret.isWhollyKnown()
-        ? Value.of(Long.parseLong(ledger.token(secret), 16))
+        ? Value.of(Long.parseLong(ledger.token(secret), 16) % Integer.MAX_VALUE)
         : Value.unknown(Type.NUMBER);
   }
 

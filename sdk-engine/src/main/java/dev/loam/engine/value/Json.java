@@ -7,6 +7,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JacksonException;
 import tools.jackson.core.JsonGenerator;
@@ -41,7 +42,16 @@ public final class Json {
    * @throws IllegalArgumentException with the place of the mistake, but none of the text
    */
   public static Value parse(String json) {
-    try (JsonParser parser = FACTORY.createParser(ObjectReadContext.empty(), json)) {
+    return parse(() -> FACTORY.createParser(ObjectReadContext.empty(), json));
+  }
+
+  /** Like {@link #parse(String)}, for a file's bytes. */
+  public static Value parse(byte[] json) {
+    return parse(() -> FACTORY.createParser(ObjectReadContext.empty(), json));
+  }
+
+  private static Value parse(Supplier<JsonParser> source) {
+    try (JsonParser parser = source.get()) {
       if (parser.nextToken() == null) {
         throw new IllegalArgumentException("not valid JSON: it is empty");
       }

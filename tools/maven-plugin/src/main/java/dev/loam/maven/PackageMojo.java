@@ -116,7 +116,7 @@ public final class PackageMojo extends AbstractMojo {
 
   private static boolean isHost(Dependency dependency) {
     return dependency.getArtifact().getGroupId().equals("dev.loam")
-        && dependency.getArtifact().getArtifactId().startsWith("loam-host-");
+        && dependency.getArtifact().getArtifactId().matches("loam-host-.*|loam-terraform-bridge");
   }
 
   private Stream<Dependency> convert(List<org.apache.maven.model.Dependency> dependencies) {

@@ -3,6 +3,7 @@ package dev.loam.maven;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
+import dev.loam.engine.host.Platform;
 import dev.loam.engine.host.ProviderJars;
 import dev.loam.engine.lifecycle.Failure;
 import dev.loam.engine.lifecycle.ProviderSource;
@@ -12,8 +13,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Comparator;
 import java.util.List;
-import java.util.Locale;
-import java.util.Map;
 import java.util.Objects;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -66,7 +65,10 @@ final class Packager {
     String version = terraformVersion(mavenVersion);
     String address = hostname + "/" + namespace + "/" + name;
     Path home =
-        fresh(target.resolve("mirror")).resolve(address).resolve(version).resolve(platform());
+        fresh(target.resolve("mirror"))
+            .resolve(address)
+            .resolve(version)
+            .resolve(Platform.current());
     copy(jars, home.resolve("lib/provider"));
     copy(runtime, home.resolve("lib/runtime"));
     String program = "terraform-provider-" + name + "_v" + version;
@@ -95,14 +97,6 @@ final class Packager {
         + Objects.toString(parts.group(2), ".0")
         + Objects.toString(parts.group(3), ".0")
         + Objects.toString(parts.group(4), "");
-  }
-
-  private static String platform() {
-    String os = System.getProperty("os.name").toLowerCase(Locale.ROOT);
-    String arch = System.getProperty("os.arch");
-    return (os.startsWith("mac") ? "darwin" : os.split(" ", 2)[0])
-        + "_"
-        + Map.of("x86_64", "amd64", "aarch64", "arm64").getOrDefault(arch, arch);
   }
 
   private static void launcher(Path file, String program, String home, String bundle)

@@ -1,0 +1,30 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0">
+  <modelVersion>4.0.0</modelVersion>
+  <parent>
+    <groupId>dev.loam</groupId>
+    <artifactId>loam-parent</artifactId>
+    <version>0.1.0</version>
+  </parent>
+
+  <artifactId>loam-terraform-bridge</artifactId>
+  <name>Loam Terraform bridge</name>
+  <description>Runs existing Terraform provider binaries under the agent and the controller.</description>
+
+  <properties>
+    <loam.mayUse>dev.loam:loam-sdk-engine,dev.loam:loam-terraform-wire</loam.mayUse>
+  </properties>
+
+  <dependencies>
+    <dependency>
+      <groupId>dev.loam</groupId>
+      <artifactId>loam-sdk-engine</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>dev.loam</groupId>
+      <artifactId>loam-terraform-wire</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+  </dependencies>
+</project>

@@ -1,0 +1,259 @@
+package dev.loam.bridge;
+
+import com.google.protobuf.ByteString;
+import dev.loam.engine.lifecycle.Applied;
+import dev.loam.engine.lifecycle.ApplyRequest;
+import dev.loam.engine.lifecycle.Call;
+import dev.loam.engine.lifecycle.Category;
+import dev.loam.engine.lifecycle.Failure;
+import dev.loam.engine.lifecycle.Instance;
+import dev.loam.engine.lifecycle.Lifecycle;
+import dev.loam.engine.lifecycle.PlannedChange;
+import dev.loam.engine.lifecycle.ProviderSchema;
+import dev.loam.engine.lifecycle.Request;
+import dev.loam.engine.lifecycle.ResourceType;
+import dev.loam.engine.lifecycle.StoredState;
+import dev.loam.engine.plan.Validation;
+import dev.loam.engine.value.Json;
+import dev.loam.engine.value.Sensitivity;
+import dev.loam.engine.value.StateJson;
+import dev.loam.schema.Schema;
+import dev.loam.schema.Value;
+import dev.loam.wire.Rpcs;
+import dev.loam.wire.proto.Wire;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+
+/** A plugin's managed resources and data sources as a lifecycle. */
+final class BridgedLifecycle implements Lifecycle {
+  private final Description description;
+  private final Plugin plugin;
+  private final Changes changes;
+
+  BridgedLifecycle(Description description, Map<String, String> environment) {
+    this.description = description;
+    plugin = new Plugin(description, environment);
+    changes = new Changes(description, plugin);
+  }
+
+  @Override
+  public ProviderSchema schema() {
+    return description.schema();
+  }
+
+  @Override
+  public void validate(Category category, Request request, Call call) {
+    Schema schema = schema().of(category, request.type());
+    // Plugins leave required attributes and the number of blocks to Terraform, and warn of
+    // deprecation themselves.
+    Validation.check(schema, request.value(), new Call());
+    Set<String> secrets = plugin.secrets(call, schema, request.value());
+    Wire.Encoded config = Encoding.encode(request.value(), schema.type());
+    Problems.check(
+        switch (category) {
+          case PROVIDER ->
+              plugin
+                  .ask(
+                      Rpcs.VALIDATE_PROVIDER,
+                      Wire.SettingsRequest.newBuilder().setConfig(config).build(),
+                      call,
+                      secrets)
+                  .getProblemsList();
+          case RESOURCE ->
+              plugin
+                  .ask(
+                      Rpcs.VALIDATE_RESOURCE,
+                      Wire.ConfigRequest.newBuilder()
+                          .setType(request.type())
+                          .setConfig(config)
+                          .setAbilities(Plugin.ABILITIES)
+                          .build(),
+                      call,
+                      secrets)
+                  .getProblemsList();
+          default ->
+              plugin
+                  .ask(
+                      Rpcs.VALIDATE_DATA,
+                      Wire.PlainConfigRequest.newBuilder()
+                          .setType(request.type())
+                          .setConfig(config)
+                          .build(),
+                      call,
+                      secrets)
+                  .getProblemsList();
+        },
+        call,
+        secrets);
+  }
+
+  @Override
+  public void configure(Value settings, Call call) {
+    plugin.configure(settings);
+  }
+
+  @Override
+  public Value upgrade(StoredState stored, Call call) {
+    ResourceType type = schema().resource(stored.type());
+    stored.refuseIfNewerThan(type.version());
+    Value raw = Json.parse(stored.json());
+    boolean current = stored.version() == type.version();
+    // As Terraform does, drop what the schema no longer has. An older schema's secrets could be
+    // anywhere.
+    Value known = current ? StateJson.decode(raw, type.schema().type()) : type.absent().state();
+    Set<String> secrets =
+        plugin.secrets(
+            current ? call : new Call().hiding(Sensitivity.texts(raw)), type.schema(), known);
+    Wire.UpgradeReply reply =
+        plugin.ask(
+            Rpcs.UPGRADE,
+            upgradeRequest(
+                stored,
+                current
+                    ? Json.print(StateJson.encode(known, type.schema().type()))
+                    : stored.json()),
+            call,
+            secrets);
+    Problems.check(reply.getProblemsList(), call, secrets);
+    Value state =
+        Encoding.storable(type.schema(), Encoding.decode(reply.getState(), type.schema().type()));
+    if (state.isNull()) {
+      throw Failure.of(
+          "Bug in the provider", "It upgraded a stored " + type.name() + " to nothing.");
+    }
+    return state;
+  }
+
+  @Override
+  public Value upgradeIdentity(StoredState stored, Call call) {
+    Wire.UpgradeIdentityReply reply =
+        plugin.ask(
+            Rpcs.UPGRADE_IDENTITY, upgradeRequest(stored, stored.json()), call, call.secrets());
+    Problems.check(reply.getProblemsList(), call, call.secrets());
+    return Encoding.decode(
+        reply.getIdentity().getValue(), schema().resource(stored.type()).identity().type());
+  }
+
+  private static Wire.UpgradeRequest upgradeRequest(StoredState stored, String json) {
+    return Wire.UpgradeRequest.newBuilder()
+        .setType(stored.type())
+        .setVersion(stored.version())
+        .setStored(Wire.Stored.newBuilder().setJson(ByteString.copyFromUtf8(json)))
+        .build();
+  }
+
+  @Override
+  public Optional<Instance> read(Instance last, Call call) {
+    ResourceType type = schema().resource(last.type());
+    Wire.ReadRequest.Builder request =
+        Wire.ReadRequest.newBuilder()
+            .setType(type.name())
+            .setState(Encoding.encode(last.state(), type.schema().type()))
+            .setPrivateData(Encoding.privateData(last))
+            .setMeta(changes.meta())
+            .setAbilities(Plugin.ABILITIES);
+    Encoding.identity(type, last).ifPresent(request::setIdentity);
+    Set<String> secrets = plugin.secrets(call, type.schema(), last.state());
+    Wire.ReadReply reply = plugin.ask(Rpcs.READ, request.build(), call, secrets);
+    Problems.check(reply.getProblemsList(), call, secrets);
+    Value state = Encoding.decode(reply.getState(), type.schema().type());
+    if (state.isUnknown()) {
+      throw Failure.of(
+          "Bug in the provider",
+          "It read an unknown object, which says nothing of whether it exists.");
+    }
+    return Optional.of(
+            Encoding.instance(
+                type,
+                Encoding.storable(type.schema(), state),
+                reply.getPrivateData(),
+                reply.getIdentity()))
+        .filter(Instance::exists);
+  }
+
+  @Override
+  public PlannedChange plan(Instance prior, Value config, Call call) {
+    return changes.plan(prior, config, call);
+  }
+
+  @Override
+  public Applied apply(ApplyRequest request, Call call) {
+    Applied applied = changes.apply(request, call);
+    if (request.prior().exists() || applied.failure().isPresent()) {
+      return applied;
+    }
+    // One read now ends the grace period, so that drift straight after a create is seen as drift.
+    try {
+      request.checkpoints().reached(applied.instance(), true);
+      return new Applied(
+          applied.instance(),
+          Optional.empty(),
+          List.of(),
+          read(applied.instance(), call.aside()).isPresent());
+    } catch (Failure e) {
+      return applied;
+    }
+  }
+
+  @Override
+  public Instance load(Request identity, Call call) {
+    ResourceType type = schema().resource(identity.type());
+    Set<String> secrets = plugin.secrets(call, type.schema());
+    Wire.ImportReply reply =
+        plugin.ask(
+            Rpcs.IMPORT,
+            Wire.ImportRequest.newBuilder()
+                .setType(type.name())
+                .setId(identity.value().asString())
+                .setAbilities(Plugin.ABILITIES)
+                .build(),
+            call,
+            secrets);
+    Problems.check(reply.getProblemsList(), call, secrets);
+    List<Wire.ImportReply.Imported> found =
+        reply.getObjectsList().stream()
+            .filter(object -> object.getType().equals(type.name()))
+            .toList();
+    if (found.size() != 1) {
+      throw Failure.of(
+          "Cannot import " + type.name(), "That id names " + found.size() + " such objects.");
+    }
+    return Encoding.instance(
+        type,
+        Encoding.storable(
+            type.schema(), Encoding.decode(found.get(0).getState(), type.schema().type())),
+        found.get(0).getPrivateData(),
+        found.get(0).getIdentity());
+  }
+
+  @Override
+  public Value readData(Request request, Call call) {
+    Schema schema = schema().of(Category.DATA_SOURCE, request.type());
+    Set<String> secrets = plugin.secrets(call, schema, request.value());
+    Wire.DataReply reply =
+        plugin.ask(
+            Rpcs.READ_DATA,
+            Wire.DataRequest.newBuilder()
+                .setType(request.type())
+                .setConfig(Encoding.encode(request.value(), schema.type()))
+                .setMeta(changes.meta())
+                .setAbilities(Plugin.ABILITIES)
+                .build(),
+            call,
+            secrets);
+    Problems.check(reply.getProblemsList(), call, secrets);
+    return Encoding.storable(schema, Encoding.decode(reply.getState(), schema.type()));
+  }
+
+  @Override
+  public void stop() {
+    plugin.supervisor.stop();
+  }
+
+  @Override
+  public void close() {
+    plugin.supervisor.close();
+  }
+}

@@ -1,0 +1,92 @@
+package dev.loam.bridge;
+
+import dev.loam.engine.lifecycle.Call;
+import dev.loam.engine.lifecycle.Category;
+import dev.loam.engine.lifecycle.Failure;
+import dev.loam.engine.lifecycle.ProviderSchema;
+import dev.loam.engine.lifecycle.ResourceType;
+import dev.loam.schema.Schema;
+import dev.loam.schema.Type;
+import dev.loam.wire.Rpcs;
+import dev.loam.wire.SchemaReader;
+import dev.loam.wire.proto.Wire;
+import io.grpc.StatusRuntimeException;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+
+/**
+ * What a plugin says about itself.
+ *
+ * @param meta the type of what modules may tell the provider, which is always sent as null
+ */
+record Description(Path binary, ProviderSchema schema, Wire.ServerAbilities abilities, Type meta) {
+  /** A plugin cannot say how long its new objects take to appear. */
+  private static final Duration VISIBLE_WITHIN = Duration.ofSeconds(30);
+
+  static Description of(Release release) {
+    try {
+      Path binary = release.binary();
+      try (PluginProcess process = new PluginProcess(binary, Map.of())) {
+        Wire.SchemaReply reply = process.call(Rpcs.GET_SCHEMA, Wire.Empty.getDefaultInstance());
+        Problems.check(reply.getProblemsList(), new Call(), Set.of());
+        SchemaReader reader = new SchemaReader(process.protocol());
+        Map<String, Wire.IdentitySchema> identities = identities(process);
+        Map<String, ResourceType> resources = new TreeMap<>();
+        reply
+            .getResourcesMap()
+            .forEach(
+                (type, block) -> {
+                  Wire.IdentitySchema identity =
+                      identities.getOrDefault(type, Wire.IdentitySchema.getDefaultInstance());
+                  resources.put(
+                      type,
+                      new ResourceType(
+                          type,
+                          reader.readResource(block.getBlock()),
+                          block.getVersion(),
+                          SchemaReader.identity(identity),
+                          identity.getVersion(),
+                          VISIBLE_WITHIN,
+                          Set.of(),
+                          List.of(),
+                          List.of()));
+                });
+        Map<String, Schema> data = new TreeMap<>();
+        reply
+            .getDataSourcesMap()
+            .forEach((type, block) -> data.put(type, reader.read(block.getBlock())));
+        ProviderSchema schema =
+            new ProviderSchema(
+                release.name(),
+                release.version(),
+                reader.read(reply.getProvider().getBlock()),
+                resources,
+                Map.of(Category.DATA_SOURCE, data),
+                Map.of());
+        return new Description(
+            binary, schema, reply.getAbilities(), reader.read(reply.getMeta().getBlock()).type());
+      }
+    } catch (IOException | IllegalArgumentException | StatusRuntimeException e) {
+      throw Failure.of(
+          "Cannot load a provider from " + release.file(), String.valueOf(e.getMessage()));
+    }
+  }
+
+  private static Map<String, Wire.IdentitySchema> identities(PluginProcess process) {
+    try {
+      return process
+          .call(Rpcs.GET_IDENTITY_SCHEMAS, Wire.Empty.getDefaultInstance())
+          .getSchemasMap();
+    } catch (StatusRuntimeException e) {
+      if (e.getStatus().getCode() == io.grpc.Status.Code.UNIMPLEMENTED) {
+        return Map.of();
+      }
+      throw e;
+    }
+  }
+}

@@ -1,0 +1,219 @@
+package dev.loam.bridge;
+
+import dev.loam.engine.lifecycle.Call;
+import dev.loam.engine.lifecycle.Cancellation;
+import dev.loam.engine.lifecycle.Diagnostic;
+import dev.loam.engine.lifecycle.Failure;
+import dev.loam.engine.log.Redactor;
+import dev.loam.engine.value.Sensitivity;
+import dev.loam.schema.AttributePath;
+import dev.loam.schema.Schema;
+import dev.loam.schema.Type;
+import dev.loam.schema.Value;
+import dev.loam.wire.Rpcs;
+import dev.loam.wire.proto.Wire;
+import io.grpc.MethodDescriptor;
+import io.grpc.StatusRuntimeException;
+import java.time.Duration;
+import java.util.Arrays;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Function;
+
+/**
+ * Makes calls to whichever process is serving one configuration, with their limits, and turns what
+ * goes wrong into failures.
+ */
+final class Plugin {
+  static final Wire.ClientAbilities ABILITIES =
+      Wire.ClientAbilities.newBuilder().setWriteOnly(true).build();
+
+  /**
+   * Some providers refuse a Terraform that is too old for a feature, so this is the one whose
+   * behaviour Loam follows.
+   */
+  private static final String TERRAFORM_VERSION = "1.12.0";
+
+  private static final Duration READ_LIMIT = Duration.ofMinutes(20);
+
+  /** A reply, and whether the plugin was told to stop while it was working on it. */
+  record Answer<R>(R reply, boolean stopped) {}
+
+  final Supervisor supervisor;
+  private final Description description;
+  private volatile Value settings = Value.unknown(Type.DYNAMIC);
+
+  Plugin(Description description, Map<String, String> environment) {
+    this.description = description;
+    supervisor = new Supervisor(description, environment);
+  }
+
+  void configure(Value given) {
+    settings = given;
+  }
+
+  boolean settingsKnown() {
+    return settings.isWhollyKnown();
+  }
+
+  /** Returns the secrets in the settings, the call and some objects. */
+  Set<String> secrets(Call call, Schema schema, Value... objects) {
+    Set<String> secrets = new HashSet<>(call.secrets());
+    secrets.addAll(Sensitivity.secrets(description.schema().settings(), settings));
+    Arrays.stream(objects).forEach(object -> secrets.addAll(Sensitivity.secrets(schema, object)));
+    return secrets;
+  }
+
+  /** Makes a call that changes nothing, and that a cancellation simply abandons. */
+  <Q, R> R ask(MethodDescriptor<Q, R> method, Q request, Call call, Set<String> secrets) {
+    return use(
+        method,
+        call,
+        secrets,
+        running -> {
+          io.grpc.Context.CancellableContext context = io.grpc.Context.current().withCancellation();
+          io.grpc.Context outer = context.attach();
+          try (Cancellation.Subscription unused = call.cancellation().subscribe(context::close)) {
+            return running.process.call(
+                method, request, call.timeout().or(() -> Optional.of(READ_LIMIT)));
+          } finally {
+            context.detachAndCancel(outer, null);
+          }
+        });
+  }
+
+  /**
+   * Makes a change. Abandoning that would lose its state, so a cancellation asks the plugin to
+   * stop, and waits.
+   */
+  Answer<Wire.ApplyReply> apply(Wire.ApplyRequest request, Call call, Set<String> secrets) {
+    return use(
+        Rpcs.APPLY,
+        call,
+        secrets,
+        running -> {
+          CompletableFuture<Boolean> overdue = new CompletableFuture<>();
+          call.timeout()
+              .ifPresent(
+                  limit ->
+                      overdue.completeOnTimeout(true, limit.toMillis(), TimeUnit.MILLISECONDS));
+          var unusedStop =
+              overdue.thenAcceptAsync(
+                  late -> {
+                    if (late) {
+                      running.stop();
+                    }
+                  },
+                  task -> new Thread(task, "loam-plugin-stop").start());
+          try (Cancellation.Subscription unused =
+              call.cancellation().subscribe(() -> overdue.complete(true))) {
+            return new Answer<>(
+                running.process.call(Rpcs.APPLY, request, Optional.empty()), running.wasStopped());
+          } finally {
+            overdue.complete(false);
+          }
+        });
+  }
+
+  private <T> T use(
+      MethodDescriptor<?, ?> method,
+      Call call,
+      Set<String> secrets,
+      Function<Supervisor.Running, T> send) {
+    boolean validates = String.valueOf(method.getBareMethodName()).startsWith("Validate");
+    // Upgrading needs no connection, and a plan must be able to do it while settings are unknown.
+    boolean offline =
+        validates
+            || (!settingsKnown() && (method == Rpcs.UPGRADE || method == Rpcs.UPGRADE_IDENTITY));
+    if (!offline && !settingsKnown()) {
+      throw Failure.settingsUnknown(description.schema().name());
+    }
+    awaitTurn(method, call);
+    try (Supervisor.Running running = supervisor.acquire()) {
+      running.process.log.hide(secrets);
+      boolean sent = false;
+      try {
+        running.introduceOnce(
+            () -> {
+              if (!description.abilities().getSchemaCallOptional()) {
+                running.process.call(Rpcs.GET_SCHEMA, Wire.Empty.getDefaultInstance());
+              }
+            });
+        if (!offline) {
+          running.configureOnce(() -> configure(running.process, call, secrets));
+        }
+        sent = true;
+        T result = send.apply(running);
+        supervisor.answered();
+        return result;
+      } catch (StatusRuntimeException e) {
+        throw broken(e, running, sent && method == Rpcs.APPLY, secrets);
+      }
+    }
+  }
+
+  private void configure(PluginProcess process, Call call, Set<String> secrets) {
+    Wire.ConfigureRequest request =
+        Wire.ConfigureRequest.newBuilder()
+            .setTerraformVersion(TERRAFORM_VERSION)
+            .setConfig(Encoding.encode(settings, description.schema().settings().type()))
+            .setAbilities(ABILITIES)
+            .build();
+    List<Diagnostic> errors =
+        Problems.errors(process.call(Rpcs.CONFIGURE, request).getProblemsList(), call, secrets);
+    if (!errors.isEmpty()) {
+      throw Failure.of(
+          errors.stream()
+              .map(
+                  error ->
+                      Diagnostic.error(
+                          "Cannot configure provider " + description.schema().name(),
+                          error.toString(),
+                          AttributePath.ROOT))
+              .toList());
+    }
+  }
+
+  private static void awaitTurn(MethodDescriptor<?, ?> method, Call call) {
+    try {
+      if (List.of(Rpcs.READ, Rpcs.APPLY, Rpcs.IMPORT, Rpcs.READ_DATA).contains(method)) {
+        call.throttle().await();
+      }
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+    }
+    if (call.cancellation().isCancelled() || Thread.currentThread().isInterrupted()) {
+      throw Failure.of("Cancelled", "It had not started.");
+    }
+  }
+
+  private Failure broken(
+      StatusRuntimeException e,
+      Supervisor.Running running,
+      boolean mayHaveActed,
+      Set<String> secrets) {
+    String name = "Provider " + description.schema().name();
+    Diagnostic error =
+        Diagnostic.error(
+            name + " gave no answer",
+            Redactor.redact(String.valueOf(e.getMessage()), secrets),
+            AttributePath.ROOT);
+    if (e.getStatus().getCode() == io.grpc.Status.Code.UNAVAILABLE) {
+      error =
+          Diagnostic.error(
+              name + " died",
+              "It ended in the middle of a call" + running.process.lastWords(),
+              AttributePath.ROOT);
+      supervisor.died(running);
+    }
+    return new Failure(
+        List.of(error),
+        mayHaveActed ? Failure.Effect.UNCERTAIN : Failure.Effect.REJECTED,
+        Duration.ZERO);
+  }
+}
