@@ -8,17 +8,14 @@ import dev.loam.agent.state.State;
 import dev.loam.agent.state.Status;
 import dev.loam.engine.lifecycle.Backoff;
 import dev.loam.engine.lifecycle.Failure;
-import dev.loam.engine.lifecycle.ResourceType;
 import dev.loam.engine.reconcile.Change;
 import dev.loam.engine.reconcile.Held;
-import dev.loam.engine.reconcile.Policy;
 import dev.loam.engine.reconcile.ResourceRecord;
 import dev.loam.engine.reconcile.Scheduler;
 import dev.loam.schema.Value;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayDeque;
-import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.Comparator;
@@ -26,7 +23,6 @@ import java.util.Deque;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -40,12 +36,9 @@ import java.util.stream.Stream;
  * The nodes and how they stand. It decides which get a pass and when; {@link Pass} does the work.
  */
 final class Graph {
-  /** A watched resource is still polled, in case an event is lost, but this much less often. */
-  private static final int WATCHED_POLL_FACTOR = 10;
 
   private static final Duration RETRYABLE_FOR = Duration.ofMinutes(5);
   private static final Duration LONGEST_RETRY_PAUSE = Duration.ofMinutes(1);
-  private static final Duration EVENT_DELAY = Duration.ofMillis(50);
   private static final Status PENDING = Status.of(Status.Phase.PENDING, "");
 
   final Mode mode;
@@ -54,10 +47,11 @@ final class Graph {
   final Listener listener;
   final Patience patience;
   final Scheduler<Node> scheduler;
+  private final Timetable timetable = new Timetable(this);
   private final Map<String, Node> nodes = new ConcurrentHashMap<>();
   private final Map<String, Set<Node>> deleters = new HashMap<>();
-  private volatile Config config;
-  private boolean started;
+  volatile Config config;
+  boolean started;
 
   Graph(
       Mode mode,
@@ -87,7 +81,7 @@ final class Graph {
     return Optional.ofNullable(state.records().get(node.address));
   }
 
-  private Optional<ProviderBlock> provider(Node node) {
+  Optional<ProviderBlock> provider(Node node) {
     return node.block
         .map(Block::provider)
         .or(() -> record(node).flatMap(record -> config.provider(record.origin().provider())));
@@ -109,133 +103,9 @@ final class Graph {
     return nodes.values();
   }
 
-  /**
-   * Puts a configuration in force and gives a pass to whatever it changes, unless a move has to
-   * wait for a running pass.
-   */
+  /** Puts a configuration in force, unless a move has to wait for a running pass. */
   synchronized boolean load(Config next) {
-    if (!move(next.moves())) {
-      return false;
-    }
-    config = next;
-    patience.suspend(false);
-    Set<Node> changed = new LinkedHashSet<>();
-    next.blocks()
-        .forEach(
-            (address, block) -> {
-              Node node = nodes.computeIfAbsent(address, any -> new Node(address, block.type()));
-              if (node.block.filter(block::saysSameAs).isEmpty()) {
-                changed.add(node);
-                patience.withdraw(address);
-              }
-              node.block = Optional.of(block);
-            });
-    state
-        .records()
-        .forEach(
-            (address, record) ->
-                nodes.computeIfAbsent(address, any -> new Node(address, record.type())));
-    for (Node node : nodes.values()) {
-      if (!next.blocks().containsKey(node.address)) {
-        node.block = Optional.empty();
-        changed.add(node);
-        record(node)
-            .filter(record -> mode == Mode.RUN && record.holdsAnything())
-            .ifPresent(record -> announceRemoval(node, record));
-      }
-    }
-    List.copyOf(state.statuses().keySet()).stream()
-        .filter(address -> !nodes.containsKey(address))
-        .forEach(state::clearStatus);
-    Stream.concat(next.blocks().values().stream(), next.unwanted().values().stream())
-        .forEach(this::takeLifecycle);
-    new Wiring(nodes, next, state.records()).connect();
-    patience.holdIfTooMany();
-    // What was blocked or held may not be so under the new edges.
-    nodes.values().stream()
-        .filter(node -> !node.isDone() && !node.busy && !(node.isReady() && scheduler.isDue(node)))
-        .forEach(changed::add);
-    changed.forEach(this::markPending);
-    // Under the scheduler's lock, so that those that can batch start together.
-    synchronized (scheduler) {
-      release(changed);
-    }
-    started = true;
-    return true;
-  }
-
-  /**
-   * Protection counts from when it is read, even for a resource that gets no pass before it is
-   * removed.
-   */
-  private void takeLifecycle(Block block) {
-    node(block.address())
-        .ifPresent(
-            node -> {
-              node.options = block.options();
-              record(node)
-                  .filter(record -> !node.busy)
-                  .ifPresent(
-                      record -> {
-                        Policy asked = block.policy();
-                        Policy policy =
-                            new Policy(
-                                record.policy().dependsOn(),
-                                asked.protect(),
-                                asked.onRemove(),
-                                record.policy().sensitive());
-                        if (!policy.equals(record.policy())) {
-                          state.slot(node.address).claim(record.withPolicy(policy), "");
-                        }
-                      });
-            });
-  }
-
-  private void announceRemoval(Node node, ResourceRecord record) {
-    if (!record.policy().protect() || record.policy().onRemove() == Policy.OnRemove.KEEP) {
-      patience.announce(
-          node.address,
-          record.token("remove"),
-          record.policy().onRemove() == Policy.OnRemove.DESTROY ? "destroyed" : "let go",
-          1);
-    }
-  }
-
-  private boolean move(Map<String, String> moves) {
-    Map<String, String> due = new LinkedHashMap<>();
-    for (String from : moves.keySet()) {
-      String to = from;
-      for (int hops = 0; moves.containsKey(to) && hops <= moves.size(); hops++) {
-        to = moves.get(to);
-      }
-      if (node(from).isPresent()
-          && Stream.of(from, to)
-              .flatMap(address -> node(address).stream())
-              .anyMatch(node -> node.busy)) {
-        return false;
-      }
-      if (state.records().containsKey(from)) {
-        if (moves.containsKey(to)
-            || due.containsValue(to)
-            || Optional.ofNullable(state.records().get(to))
-                .filter(ResourceRecord::holdsAnything)
-                .isPresent()) {
-          throw Failure.of(
-              "Cannot move " + from,
-              to
-                  + " already has an object, or the moves form a cycle. Forget one of the two, or"
-                  + " remove the move.");
-        }
-        due.put(from, to);
-      }
-    }
-    due.forEach(
-        (from, to) -> {
-          state.move(from, to);
-          listener.moved(from, to);
-          node(from).ifPresent(this::drop);
-        });
-    return true;
+    return new Reload(this, nodes).load(next);
   }
 
   /** Claims a node for a pass, unless it has to wait. */
@@ -271,7 +141,7 @@ final class Graph {
       node.waiters.forEach(this::markPending);
     }
     if (end(node, status)) {
-      poll(node);
+      timetable.poll(node);
       release(node.waiters);
       retireWhatCan(Stream.concat(Stream.of(node), node.prerequisites.stream()));
     }
@@ -280,7 +150,7 @@ final class Graph {
   private void retireWhatCan(Stream<Node> candidates) {
     candidates
         .filter(node -> !node.busy && mayRetire(node))
-        .forEach(node -> scheduler.change(node, lane(node), Duration.ZERO));
+        .forEach(node -> timetable.after(node, Duration.ZERO));
   }
 
   /** Notes a change that was made. */
@@ -330,7 +200,7 @@ final class Graph {
     retireWhatCan(usedToUse.stream().flatMap(address -> node(address).stream()));
   }
 
-  private void drop(Node node) {
+  void drop(Node node) {
     node.busy = false;
     node.status = Status.of(Status.Phase.OK, "");
     nodes.remove(node.address);
@@ -361,7 +231,7 @@ final class Graph {
           node,
           Status.of(
               Status.Phase.WAITING, message + " (try " + node.failures + "; trying again)"))) {
-        scheduler.change(node, lane(node), pause);
+        timetable.after(node, pause);
       }
     } else {
       node.failures = 0;
@@ -375,13 +245,13 @@ final class Graph {
       Status status = Status.of(held);
       stuck(node, new Status(Status.Phase.HELD, status.message(), status.reason(), status.token()));
     } else if (end(node, Status.of(held))) {
-      scheduler.change(node, lane(node), held.recheck());
+      timetable.after(node, held.recheck());
     }
   }
 
   private void stuck(Node node, Status status) {
     if (end(node, status)) {
-      poll(node);
+      timetable.poll(node);
       block(node.waiters, node);
     }
   }
@@ -406,18 +276,13 @@ final class Graph {
 
   /** Gives a node a pass soon, as after an approval. */
   synchronized void hurry(String address) {
-    node(address).ifPresent(node -> scheduler.change(node, lane(node), Duration.ZERO));
+    node(address).ifPresent(node -> timetable.after(node, Duration.ZERO));
   }
 
-  /**
-   * Answers a provider's event. One that each repair sets off again is answered ever more slowly.
-   */
+  /** Answers a provider's event. */
   synchronized void wake(Node node) {
     if (nodes.get(node.address) == node && (node.busy || node.status.phase() == Status.Phase.OK)) {
-      scheduler.change(
-          node,
-          lane(node),
-          new Backoff(EVENT_DELAY, interval(node)).after(Math.max(1, node.changesInARow)));
+      timetable.answerEvent(node);
     }
   }
 
@@ -487,7 +352,7 @@ final class Graph {
             Collectors.toMap(node -> node.address, node -> node.status, (a, b) -> a, TreeMap::new));
   }
 
-  private void markPending(Node node) {
+  void markPending(Node node) {
     if (node.busy) {
       node.stale = true;
     } else if (node.status.phase() != Status.Phase.BLOCKED) {
@@ -496,7 +361,7 @@ final class Graph {
   }
 
   /** Schedules those of some nodes that are waiting for a pass and can now have one. */
-  private void release(Collection<Node> candidates) {
+  void release(Collection<Node> candidates) {
     Map<Node, Scheduler.Lane> ready = new LinkedHashMap<>();
     for (Node node : candidates) {
       if (node.busy
@@ -513,9 +378,9 @@ final class Graph {
             && !node.isRemoved()) {
           // After a restart the first look at what exists is routine, and must not keep edits
           // waiting.
-          scheduler.check(node, lane(node));
+          scheduler.check(node, timetable.lane(node));
         } else {
-          ready.put(node, lane(node));
+          ready.put(node, timetable.lane(node));
         }
       } else if (node.status.phase() == Status.Phase.PENDING) {
         node.prerequisites.stream()
@@ -561,42 +426,5 @@ final class Graph {
     if (state.setStatus(node.address, shown)) {
       listener.status(node.address, shown);
     }
-  }
-
-  private void poll(Node node) {
-    if (mode == Mode.RUN) {
-      scheduler.poll(node, lane(node), interval(node));
-    }
-  }
-
-  private Duration interval(Node node) {
-    boolean watched = node.watch.isActive() && node.status.phase() == Status.Phase.OK;
-    return node.options()
-        .poll()
-        .orElse(settings.poll().multipliedBy(watched ? WATCHED_POLL_FACTOR : 1));
-  }
-
-  private Scheduler.Lane lane(Node node) {
-    List<Scheduler.Limit> limits = new ArrayList<>(node.options().semaphores());
-    limits.add(new Scheduler.Limit("agent", settings.parallelism()));
-    ProviderBlock provider = provider(node).orElse(null);
-    if (provider == null) {
-      return new Scheduler.Lane(limits, "");
-    }
-    // Passes that only queue for the rate limit would take the places of other providers' passes,
-    // and of changes.
-    limits.add(
-        new Scheduler.Limit(
-            "provider " + provider.name(),
-            (int) Math.min(provider.concurrency(), Math.ceil(provider.rate()))));
-    ResourceType type =
-        node.block.filter(Block::isData).isPresent()
-            ? null
-            : provider.source().schema().resources().get(node.type);
-    return new Scheduler.Lane(
-        limits,
-        type != null && type.can(ResourceType.Ability.BATCH) && node.options().batch()
-            ? node.type
-            : "");
   }
 }

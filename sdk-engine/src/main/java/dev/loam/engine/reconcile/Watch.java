@@ -19,7 +19,7 @@ public final class Watch implements AutoCloseable {
   private record Active(
       ConfiguredProvider provider, int stateHash, Cancellation.Subscription subscription) {}
 
-  private @Nullable Active active;
+  private volatile @Nullable Active active;
 
   /**
    * Watches an object, if its type can.
@@ -51,8 +51,10 @@ public final class Watch implements AutoCloseable {
     }
   }
 
-  /** Returns whether events are arriving. */
-  public synchronized boolean isActive() {
+  /**
+   * Returns whether events are arriving. It takes no lock, since a host asks while answering one.
+   */
+  public boolean isActive() {
     return active != null;
   }
 

@@ -1,0 +1,164 @@
+package dev.loam.agent.converge;
+
+import dev.loam.agent.config.Block;
+import dev.loam.agent.config.Config;
+import dev.loam.agent.state.State;
+import dev.loam.engine.lifecycle.Failure;
+import dev.loam.engine.reconcile.Policy;
+import dev.loam.engine.reconcile.ResourceRecord;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/** Brings the graph into line with a configuration. It runs under the graph's lock. */
+final class Reload {
+  private final Graph graph;
+  private final Map<String, Node> nodes;
+  private final State state;
+  private final Patience patience;
+
+  Reload(Graph graph, Map<String, Node> nodes) {
+    this.graph = graph;
+    this.nodes = nodes;
+    state = graph.state;
+    patience = graph.patience;
+  }
+
+  /**
+   * Puts a configuration in force and gives a pass to whatever it changes, unless a move has to
+   * wait for a running pass.
+   */
+  boolean load(Config next) {
+    if (!move(next.moves())) {
+      return false;
+    }
+    graph.config = next;
+    patience.suspend(false);
+    Set<Node> changed = new LinkedHashSet<>();
+    next.blocks()
+        .forEach(
+            (address, block) -> {
+              Node node = nodes.computeIfAbsent(address, any -> new Node(address, block.type()));
+              if (node.block.filter(block::saysSameAs).isEmpty()) {
+                changed.add(node);
+                patience.withdraw(address);
+              }
+              node.block = Optional.of(block);
+            });
+    state
+        .records()
+        .forEach(
+            (address, record) ->
+                nodes.computeIfAbsent(address, any -> new Node(address, record.type())));
+    for (Node node : nodes.values()) {
+      if (!next.blocks().containsKey(node.address)) {
+        node.block = Optional.empty();
+        changed.add(node);
+        graph
+            .record(node)
+            .filter(record -> graph.mode == Mode.RUN && record.holdsAnything())
+            .ifPresent(record -> announceRemoval(node, record));
+      }
+    }
+    List.copyOf(state.statuses().keySet()).stream()
+        .filter(address -> !nodes.containsKey(address))
+        .forEach(state::clearStatus);
+    Stream.concat(next.blocks().values().stream(), next.unwanted().values().stream())
+        .forEach(this::takeLifecycle);
+    new Wiring(nodes, next, state.records()).connect();
+    patience.holdIfTooMany();
+    // What was blocked or held may not be so under the new edges.
+    nodes.values().stream()
+        .filter(
+            node ->
+                !node.isDone() && !node.busy && !(node.isReady() && graph.scheduler.isDue(node)))
+        .forEach(changed::add);
+    changed.forEach(graph::markPending);
+    // Under the scheduler's lock, so that those that can batch start together.
+    synchronized (graph.scheduler) {
+      graph.release(changed);
+    }
+    graph.started = true;
+    return true;
+  }
+
+  /**
+   * Protection counts from when it is read, even for a resource that gets no pass before it is
+   * removed.
+   */
+  private void takeLifecycle(Block block) {
+    graph
+        .node(block.address())
+        .ifPresent(
+            node -> {
+              node.options = block.options();
+              graph
+                  .record(node)
+                  .filter(record -> !node.busy)
+                  .ifPresent(
+                      record -> {
+                        Policy asked = block.policy();
+                        Policy policy =
+                            new Policy(
+                                record.policy().dependsOn(),
+                                asked.protect(),
+                                asked.onRemove(),
+                                record.policy().sensitive());
+                        if (!policy.equals(record.policy())) {
+                          state.slot(node.address).claim(record.withPolicy(policy), "");
+                        }
+                      });
+            });
+  }
+
+  private void announceRemoval(Node node, ResourceRecord record) {
+    if (!record.policy().protect() || record.policy().onRemove() == Policy.OnRemove.KEEP) {
+      patience.announce(
+          node.address,
+          record.token("remove"),
+          record.policy().onRemove() == Policy.OnRemove.DESTROY ? "destroyed" : "let go",
+          1);
+    }
+  }
+
+  private boolean move(Map<String, String> moves) {
+    Map<String, String> due = new LinkedHashMap<>();
+    for (String from : moves.keySet()) {
+      String to = from;
+      for (int hops = 0; moves.containsKey(to) && hops <= moves.size(); hops++) {
+        to = moves.get(to);
+      }
+      if (graph.node(from).isPresent()
+          && Stream.of(from, to)
+              .flatMap(address -> graph.node(address).stream())
+              .anyMatch(node -> node.busy)) {
+        return false;
+      }
+      if (state.records().containsKey(from)) {
+        if (moves.containsKey(to)
+            || due.containsValue(to)
+            || Optional.ofNullable(state.records().get(to))
+                .filter(ResourceRecord::holdsAnything)
+                .isPresent()) {
+          throw Failure.of(
+              "Cannot move " + from,
+              to
+                  + " already has an object, or the moves form a cycle. Forget one of the two, or"
+                  + " remove the move.");
+        }
+        due.put(from, to);
+      }
+    }
+    due.forEach(
+        (from, to) -> {
+          state.move(from, to);
+          graph.listener.moved(from, to);
+          graph.node(from).ifPresent(graph::drop);
+        });
+    return true;
+  }
+}

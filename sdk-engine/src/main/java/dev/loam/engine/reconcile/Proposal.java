@@ -1,0 +1,164 @@
+package dev.loam.engine.reconcile;
+
+import dev.loam.engine.lifecycle.Call;
+import dev.loam.engine.lifecycle.Category;
+import dev.loam.engine.lifecycle.Failure;
+import dev.loam.engine.lifecycle.Instance;
+import dev.loam.engine.lifecycle.Lifecycle;
+import dev.loam.engine.lifecycle.PlannedChange;
+import dev.loam.engine.lifecycle.Request;
+import dev.loam.engine.lifecycle.ResourceType;
+import dev.loam.engine.plan.WriteOnlyValues;
+import dev.loam.engine.value.Elements;
+import dev.loam.schema.Attribute;
+import dev.loam.schema.AttributePath;
+import dev.loam.schema.Type;
+import dev.loam.schema.Value;
+import java.util.List;
+import java.util.Optional;
+
+/** Reads an object and works out its change. It writes nothing. */
+final class Proposal {
+  private final Ledger ledger;
+  private final Lifecycle lifecycle;
+  private final ResourceType type;
+  private final Call call;
+  private final Safeguards safeguards;
+
+  Proposal(Ledger ledger) {
+    this.ledger = ledger;
+    lifecycle = ledger.lifecycle;
+    type = ledger.type;
+    call = ledger.call;
+    safeguards = new Safeguards(ledger);
+  }
+
+  /** A change with what the provider needs to make it. */
+  record Step(Change change, Instance prior, Value config, Instance planned, String configDigest) {}
+
+  /** Reads the current object into the record in memory. If it is gone, the record keeps it. */
+  Instance refresh() {
+    ResourceRecord record = ledger.record();
+    Optional<Instance> seen = record.current().flatMap(this::read);
+    seen.ifPresent(
+        instance ->
+            ledger.note(
+                record.withCurrent(
+                    Optional.of(
+                        ledger.store(
+                            instance,
+                            record.current().orElseThrow().tainted(),
+                            Optional.empty())))));
+    return seen.orElse(type.absent());
+  }
+
+  Optional<Instance> read(StoredObject object) {
+    Instance last = ledger.open(object);
+    try {
+      Optional<Instance> seen = lifecycle.read(last, call);
+      if (seen.isEmpty()) {
+        object.unseenSince().ifPresent(safeguards::checkGrace);
+      }
+      return seen;
+    } catch (Failure e) {
+      // Only a plan can have unknown settings, and it goes by what is stored.
+      if (e.effect() == Failure.Effect.SETTINGS_UNKNOWN) {
+        return Optional.of(last);
+      }
+      throw e;
+    }
+  }
+
+  Step step(Desired desired, Instance seen) {
+    Instance prior = seen;
+    ResourceRecord record = ledger.record();
+    Value config = WriteOnlyValues.withTriggers(type.schema(), desired.config(), this::version);
+    String digest = Digests.ofConfig(record.digestKey(), config);
+    if (!digest.equals(record.origin().configDigest())
+        || !record.origin().providerVersion().equals(lifecycle.schema().version())) {
+      lifecycle.validate(Category.RESOURCE, new Request(type.name(), config), call);
+    }
+    List<AttributePath> replacedBy = List.of();
+    if (prior.exists() && !record.current().orElseThrow().tainted()) {
+      Value forUpdate = desired.ignoring(type.schema(), config, prior.state());
+      PlannedChange update = lifecycle.plan(prior, forUpdate, call);
+      if (!update.replacedBy().isEmpty()
+          && record.origin().configDigest().isEmpty()
+          && type.schema().contains(Attribute::isWriteOnly)) {
+        // An adopted object's write-only values cannot be known, which is no reason to destroy it.
+        prior =
+            prior.withState(
+                Elements.without(
+                    type.schema(),
+                    WriteOnlyValues.withTriggers(
+                        type.schema(),
+                        WriteOnlyValues.restore(type.schema(), prior.state(), forUpdate),
+                        this::version),
+                    Attribute::isWriteOnly));
+        ledger.note(record.withCurrent(Optional.of(ledger.store(prior, false, Optional.empty()))));
+        update = lifecycle.plan(prior, forUpdate, call);
+      }
+      replacedBy = update.replacedBy();
+      if (replacedBy.isEmpty()) {
+        Change.Action action =
+            update.planned().state().equals(prior.state())
+                ? Change.Action.NONE
+                : Change.Action.UPDATE;
+        return new Step(
+            change(action, prior, update.planned(), replacedBy),
+            prior,
+            forUpdate,
+            update.planned(),
+            digest);
+      }
+    }
+    Instance planned = lifecycle.plan(type.absent(), config, call).planned();
+    Change change =
+        change(
+            prior.exists()
+                ? Change.Action.REPLACE
+                : record.current().isPresent() ? Change.Action.RECREATE : Change.Action.CREATE,
+            prior,
+            planned,
+            replacedBy);
+    if (change.action() == Change.Action.REPLACE) {
+      safeguards.checkReplacement(change, digest);
+    } else if (change.action() == Change.Action.RECREATE) {
+      safeguards.checkDisappearance();
+    }
+    return new Step(change, prior, config, planned, digest);
+  }
+
+  /**
+   * Returns the version of a write-only value: the user's, or else a keyed digest that fits any
+   * provider's integer.
+   */
+  private Value version(Value configured, Value secret) {
+    if (!configured.isNull() || secret.isNull()) {
+      return configured;
+    }
+    return secret.isWhollyKnown()
+        ? Value.of(Long.parseLong(ledger.token(secret), 16) % Integer.MAX_VALUE)
+        : Value.unknown(Type.NUMBER);
+  }
+
+  private Change change(
+      Change.Action action, Instance prior, Instance planned, List<AttributePath> replacedBy) {
+    // Results are left out, so that a counter or a timestamp does not void an approval.
+    String token =
+        action == Change.Action.NONE
+            ? ""
+            : ledger.token(
+                action,
+                Elements.without(type.schema(), prior.state(), Attribute::isResult),
+                Elements.without(type.schema(), planned.state(), Attribute::isResult));
+    return new Change(
+        action,
+        type.schema(),
+        prior.state(),
+        planned.state(),
+        replacedBy,
+        ledger.record().policy().sensitive(),
+        token);
+  }
+}
