@@ -43,8 +43,8 @@ at_least 11 tofu version || install tofu opentofu=1.11.5
   install kubernetes kubernetes-server=1.34.3 kubernetes-client=1.34.3 etcd
 on_path initdb pg_ctl || install postgresql postgresql
 
-# A filesystem mirror with the Go providers that Loam is compared with.
+# A filesystem mirror with the Go providers that Loam is compared with, and that the bridge runs.
 if [ -z "${LOAM_TEST_MIRROR:-}" ]; then
-  install providers terraform-provider-local=2.9.0
+  install providers terraform-provider-{local=2.9.0,random=3.9.0,tls=4.3.0,time=0.14.0,null=3.3.0,kubernetes=3.1.0,google=7.33.0}
   export LOAM_TEST_MIRROR=$cache/providers/plugins
 fi

@@ -14,6 +14,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /**
  * One custom resource kind.
@@ -136,13 +137,27 @@ public record Kind(String group, String name, ProviderSource provider, String ty
     return group + "/" + VERSION;
   }
 
+  /**
+   * Returns its short name for kubectl, which gives way where it is another kind's plural, as with
+   * level and levels.
+   */
   String singular() {
-    return name.toLowerCase(Locale.ROOT);
+    String own = name.toLowerCase(Locale.ROOT);
+    boolean taken =
+        isResource()
+            && Stream.of(
+                    type.replaceFirst("s$", ""),
+                    type.replaceFirst("es$", ""),
+                    type.replaceFirst("ies$", "y"))
+                .anyMatch(
+                    other ->
+                        !other.equals(type) && provider.schema().resources().containsKey(other));
+    return taken ? own + "-object" : own;
   }
 
   /** Returns the name in its URLs. */
   public String plural() {
-    String singular = singular();
+    String singular = name.toLowerCase(Locale.ROOT);
     return singular.matches(".*[^aeiou]y")
         ? singular.substring(0, singular.length() - 1) + "ies"
         : singular + (singular.matches(".*(s|x|z|ch|sh)") ? "es" : "s");

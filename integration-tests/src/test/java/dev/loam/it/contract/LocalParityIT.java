@@ -12,7 +12,6 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
-import org.junit.jupiter.api.Assumptions;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -51,12 +50,10 @@ class LocalParityIT {
 
   @Test
   void hasTheSameSchemaStateAndFiles() throws IOException {
-    Path goMirror = Path.of(System.getenv().getOrDefault("LOAM_TEST_MIRROR", "none"));
-    Assumptions.assumeTrue(
-        Files.isDirectory(goMirror) || System.getenv("CI") != null,
-        "LOAM_TEST_MIRROR does not name a mirror with hashicorp/local");
+
     Terraform go =
-        Terraform.installed("terraform", directory.resolve("go"), "hashicorp/local", goMirror)
+        Terraform.installed(
+                "terraform", directory.resolve("go"), "hashicorp/local", Built.goMirror())
             .configure(CONFIG);
     Terraform loam =
         Terraform.installed(
@@ -84,7 +81,7 @@ class LocalParityIT {
     Built.write(
         directory.resolve("loam/terraform.tfstate"),
         Built.read(directory.resolve("go/terraform.tfstate"))
-            .replace("registry.terraform.io/hashicorp", "example.com/loam"));
+            .replaceAll("[\\w.]+/hashicorp", "example.com/loam"));
     loam.plan().expect(0);
   }
 

@@ -20,6 +20,7 @@ import java.util.concurrent.Callable;
 import java.util.jar.JarEntry;
 import java.util.jar.JarOutputStream;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Assumptions;
 
 /** What the build has packaged, and the lab provider packaged likewise. */
 public final class Built {
@@ -37,6 +38,23 @@ public final class Built {
   public static Path launcher(Path mirror) {
     return files(mirror).stream()
         .filter(file -> file.getFileName().toString().startsWith("terraform-provider-"))
+        .findFirst()
+        .orElseThrow();
+  }
+
+  /** Returns the mirror with HashiCorp's providers. */
+  public static Path goMirror() {
+    Path mirror = Path.of(System.getenv().getOrDefault("LOAM_TEST_MIRROR", "none"));
+    Assumptions.assumeTrue(
+        Files.isDirectory(mirror) || System.getenv("CI") != null,
+        "LOAM_TEST_MIRROR does not name a mirror of HashiCorp's providers");
+    return mirror;
+  }
+
+  public static Path goProvider(String name) {
+    return files(goMirror()).stream()
+        .filter(
+            file -> file.getFileName().toString().startsWith("terraform-provider-" + name + "_"))
         .findFirst()
         .orElseThrow();
   }

@@ -41,6 +41,14 @@ public final class Terraform implements AutoCloseable {
     return terraform;
   }
 
+  /** Installs whichever of HashiCorp's providers a configuration uses. */
+  public static Terraform withGoProviders(Path directory, String hcl) {
+    Terraform terraform =
+        new Terraform("terraform", directory, "hashicorp/local", Built.goMirror()).configure(hcl);
+    terraform.run("init").expect(0);
+    return terraform;
+  }
+
   /** Attaches to a provider in this JVM. */
   public static Terraform attached(String program, Path directory, Provider provider) {
     return new Terraform(program, directory, "example.com/loam/" + provider.name(), directory)
