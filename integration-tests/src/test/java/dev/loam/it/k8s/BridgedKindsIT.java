@@ -12,9 +12,11 @@ import dev.loam.it.world.Terraform;
 import dev.loam.it.world.Waits;
 import dev.loam.k8s.kind.Crds;
 import dev.loam.k8s.kind.Kind;
+import io.fabric8.kubernetes.client.KubernetesClientException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -195,25 +197,26 @@ class BridgedKindsIT {
     cluster.kubectl("delete", "crd", "containerclusters.google.loam.dev").expect(0);
   }
 
-  /** The long run takes every kind, and the short one each fiftieth. */
+  /** The long run takes every kind, and the short one each fiftieth and the longest names. */
   @Test
   void theKindsOfAVeryLargeProviderPassADryRun() {
     List<Kind> kinds =
         Kind.of(new PluginFinder().find(Built.goProvider("google")), "loam.dev", List.of());
     assertThat(kinds.stream().filter(Kind::isResource)).hasSize(1242);
-    IntStream.range(0, kinds.size())
-        .filter(i -> Built.LONG || i % 50 == 0)
-        .mapToObj(kinds::get)
-        .forEach(
-            kind ->
-                assertThat(
-                        cluster
-                            .client()
-                            .resource(Json.print(Crds.definition(kind)))
-                            .dryRun()
-                            .create()
-                            .getMetadata()
-                            .getName())
-                    .isEqualTo(kind.crdName()));
+    List<Kind> tried =
+        IntStream.range(0, kinds.size())
+            .filter(i -> Built.LONG || i % 50 == 0 || kinds.get(i).type().length() > 65)
+            .mapToObj(kinds::get)
+            .toList();
+    assertThat(tried.stream().flatMap(kind -> refusal(kind).stream())).isEmpty();
+  }
+
+  private Optional<String> refusal(Kind kind) {
+    try {
+      cluster.client().resource(Json.print(Crds.definition(kind))).dryRun().create();
+      return Optional.empty();
+    } catch (KubernetesClientException e) {
+      return Optional.of(kind.type() + ": " + e.getMessage());
+    }
   }
 }
