@@ -5,6 +5,7 @@ import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.charset.CharacterCodingException;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
@@ -16,6 +17,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 import org.snakeyaml.engine.v2.api.LoadSettings;
 import org.snakeyaml.engine.v2.api.lowlevel.Parse;
 import org.snakeyaml.engine.v2.events.AliasEvent;
@@ -86,6 +88,7 @@ final class YamlReader {
               "not valid YAML: "
                   + e.getProblem()
                   + begun
+                  + noBreakSpace(bytes)
                   + (reference ? ". Put quotes around a value with a reference in it" : ""));
     } catch (YamlEngineException e) {
       throw new Place(source, 0)
@@ -94,6 +97,16 @@ final class YamlReader {
                   ? "it is not UTF-8 text; save it as UTF-8"
                   : "not valid YAML: " + e.getMessage());
     }
+  }
+
+  /** Text pasted from a web page has them, and they look like spaces. */
+  private static String noBreakSpace(byte[] bytes) {
+    List<String> lines = new String(bytes, StandardCharsets.UTF_8).lines().toList();
+    return IntStream.range(0, lines.size())
+        .filter(i -> lines.get(i).contains("\u00a0"))
+        .mapToObj(i -> ". Line " + (i + 1) + " has a no-break space, which is not a space to YAML")
+        .findFirst()
+        .orElse("");
   }
 
   private Syntax node(NodeEvent event, Iterator<Event> events, String source, int depth) {

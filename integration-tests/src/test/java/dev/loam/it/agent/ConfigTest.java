@@ -48,6 +48,12 @@ class ConfigTest extends AgentFixture {
   }
 
   @Test
+  void aPastedNoBreakSpaceIsNamed() {
+    write("resource:\n  lab_thing:\n    a:\n      name:\u00a0a\n      size: 1\n");
+    assertThat(check("validate").expect(1)).contains("Line 4 has a no-break space");
+  }
+
+  @Test
   void aLongerCycleIsSpeltOut() {
     things(
         "a: {name: a, depends_on: [lab_thing.b]}",
