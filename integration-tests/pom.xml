@@ -106,6 +106,8 @@
         <!-- Classes named *IT run the packaged command and plugins. -->
         <artifactId>maven-failsafe-plugin</artifactId>
         <configuration>
+          <!-- Failsafe does not read this property by itself. -->
+          <skipTests>${skipTests}</skipTests>
           <systemPropertyVariables>
             <loam.version>${project.version}</loam.version>
             <loam.repository>${settings.localRepository}</loam.repository>
