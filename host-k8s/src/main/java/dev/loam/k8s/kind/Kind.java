@@ -51,9 +51,7 @@ public record Kind(String group, String name, ProviderSource provider, String ty
       if (!wanted.isEmpty()
           && wanted.stream()
               .allMatch(
-                  name ->
-                      name.contains("_")
-                          && !name.startsWith(provider.name().split("-", 2)[0] + "_"))) {
+                  name -> name.contains("_") && !name.startsWith(provider.typePrefix() + "_"))) {
         continue;
       }
       for (String type : provider.schema().resources().keySet()) {
@@ -83,7 +81,7 @@ public record Kind(String group, String name, ProviderSource provider, String ty
   }
 
   private static String nameOf(ProviderSource provider, String type) {
-    String prefix = provider.name().split("-", 2)[0] + "_";
+    String prefix = provider.typePrefix() + "_";
     return fitted(Names.pascalCase(type.replaceFirst("^" + Pattern.quote(prefix), "")), "List");
   }
 

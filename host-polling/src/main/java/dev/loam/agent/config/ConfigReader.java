@@ -167,7 +167,7 @@ final class ConfigReader {
             .filter(
                 candidate ->
                     !candidate.isFromMirror()
-                        || type.key().split("_", 2)[0].equals(candidate.name().split("-", 2)[0]))
+                        || type.key().split("_", 2)[0].equals(candidate.typePrefix()))
             .toList();
     ProviderSource source =
         likely.stream()

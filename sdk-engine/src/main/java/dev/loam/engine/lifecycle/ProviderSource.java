@@ -8,6 +8,11 @@ public interface ProviderSource {
   /** Returns the name that prefixes its types. */
   String name();
 
+  /** Returns the word that its types start with, which for google-beta is google. */
+  default String typePrefix() {
+    return name().split("-", 2)[0];
+  }
+
   /** Returns what it offers. */
   ProviderSchema schema();
 
