@@ -21,6 +21,12 @@ public interface Plan<S, R, C> {
   /** Returns the planned value of one attribute, which may be unknown. */
   Value planned(String attribute);
 
+  /**
+   * Returns the planned value at a place, such as {@code config.zone}, in one of the two attributes
+   * of a {@link Document}. It is null if that attribute does not set the place, and may be unknown.
+   */
+  Value planned(String attribute, String place);
+
   /** Returns whether an attribute will change, or might because it is unknown. */
   boolean changes(String attribute);
 
@@ -35,6 +41,12 @@ public interface Plan<S, R, C> {
 
   /** Replaces the object instead of updating it, if {@code attribute} changes. */
   void replaceOn(String attribute);
+
+  /**
+   * Replaces the object if a place in a {@link Document} changes or might, whichever of its two
+   * attributes sets it.
+   */
+  void replaceOn(String document, String place);
 
   /** Plans a result's value, which apply must then return. A new value causes an update. */
   void set(String result, Value value);

@@ -56,6 +56,13 @@ public interface ResourceOptions<S, R, C> {
   ResourceOptions<S, R, C> upgrade(int from, StateUpgrade upgrade);
 
   /**
+   * Has {@code loam export} show objects as the API would get them. Pass the function that builds
+   * the real request, so that the two cannot drift apart. It gets no client, and the text {@code
+   * (sensitive)} in place of each secret; whatever in its result has that text is left out.
+   */
+  ResourceOptions<S, R, C> export(Factory<S, Asset> request);
+
+  /**
    * Accepts state from another resource type, named in full, when a user moves an object to this
    * one.
    */

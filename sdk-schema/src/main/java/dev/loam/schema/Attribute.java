@@ -257,7 +257,10 @@ public final class Attribute {
       return flag(Flag.TARGET);
     }
 
-    /** Requires JSON text, and ignores its spacing and the order of its keys. */
+    /**
+     * Requires JSON text, and ignores its spacing and the order of its keys. A dynamic attribute
+     * takes an object or the text of one.
+     */
     public Builder json() {
       return flag(Flag.JSON);
     }

@@ -104,6 +104,18 @@ public final class Value {
     }
   }
 
+  /**
+   * Returns the value of what a JSON library reads: a map becomes an object, and a collection a
+   * tuple. Numbers, booleans, nulls and values are taken as they are, and anything else as its
+   * {@code toString()}.
+   *
+   * @throws IllegalArgumentException if it nests past {@link Type#MAX_DEPTH}, or holds a number
+   *     that no value can
+   */
+  public static Value fromJava(@Nullable Object java) {
+    return JavaValues.toValue(java, 1);
+  }
+
   /** Returns the null of a type. */
   public static Value nullOf(Type type) {
     return new Value(type, Absence.NULL);
@@ -280,6 +292,16 @@ public final class Value {
     }
     Value found = entries().get(Text.normalize(key));
     return found != null ? found : nullOf(Type.DYNAMIC);
+  }
+
+  /**
+   * Returns this value for a JSON library to write: as new maps and lists, strings, booleans and
+   * nulls, with {@code BigInteger} for a whole number and {@code BigDecimal} for another.
+   *
+   * @throws IllegalStateException if it holds an unknown
+   */
+  public @Nullable Object toJava() {
+    return JavaValues.toJava(this);
   }
 
   /** Returns this map or object with one entry added or replaced. */

@@ -25,7 +25,7 @@ final class KindOptions {
       names = "--group-suffix",
       paramLabel = "DOMAIN",
       description = "What follows a provider's name in its API group. Default: ${DEFAULT-VALUE}.")
-  private String suffix = "loam.dev";
+  private String suffix = Kind.GROUP_SUFFIX;
 
   static String checked(String option, String value, String form) {
     if (!value.matches(form)) {

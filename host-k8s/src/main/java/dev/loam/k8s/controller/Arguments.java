@@ -11,6 +11,7 @@ import dev.loam.k8s.kind.Fields;
 import dev.loam.k8s.kind.Kind;
 import dev.loam.k8s.kind.Numbers;
 import dev.loam.k8s.kind.Paths;
+import dev.loam.k8s.kind.Spec;
 import dev.loam.schema.Attribute;
 import dev.loam.schema.AttributePath;
 import dev.loam.schema.Schema;
@@ -19,13 +20,12 @@ import io.fabric8.kubernetes.api.model.GenericKubernetesResource;
 import io.fabric8.kubernetes.api.model.Secret;
 import java.nio.ByteBuffer;
 import java.nio.charset.CharacterCodingException;
-import java.util.ArrayList;
 import java.util.Base64;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.stream.Stream;
 
 /** Resolves a spec into a configuration: its fields, its Secrets and its references. */
 final class Arguments {
@@ -47,49 +47,16 @@ final class Arguments {
   }
 
   Desired desired(Managed managed, List<Kind> kinds) {
-    Schema schema = managed.key.kind().schema();
-    Numbers.refuseRounded(managed.spec, "spec");
-    Value fields = Numbers.putBack(managed.spec.get("forProvider"), managed.spec.get("exact"));
-    for (Managed.Reference reference : managed.references()) {
-      fields = Paths.set(fields, reference.to(), follow(reference, kinds));
-    }
-    List<List<String>> createOnly = new ArrayList<>();
-    Value merged =
-        merge(
-            Fields.toAttributes(schema, fields, this::secret),
-            Fields.toAttributes(schema, managed.spec.get("initProvider"), this::secret),
-            List.of(),
-            createOnly);
+    Map<String, Value> references = new LinkedHashMap<>();
+    managed
+        .references()
+        .forEach(reference -> references.put(reference.to(), follow(reference, kinds)));
+    Spec spec = Spec.of(managed.key.kind().schema(), managed.spec, references, this::secret);
     return new Desired(
-        Configs.conform(schema, merged),
+        spec.config(),
         managed.policy(),
-        createOnly,
+        spec.createOnly(),
         managed.replacementPolicy().equals("CreateFirst"));
-  }
-
-  /** Fills in what {@code enforced} leaves out from {@code initial}, and notes where. */
-  private static Value merge(
-      Value enforced, Value initial, List<String> path, List<List<String>> createOnly) {
-    if (initial.hasEntries() && (enforced.hasEntries() || enforced.isNull())) {
-      Map<String, Value> entries = new HashMap<>(enforced.isNull() ? Map.of() : enforced.entries());
-      initial
-          .entries()
-          .forEach(
-              (name, value) ->
-                  entries.put(
-                      name,
-                      merge(
-                          enforced.get(name),
-                          value,
-                          Stream.concat(path.stream(), Stream.of(name)).toList(),
-                          createOnly)));
-      return Value.object(entries);
-    }
-    if (enforced.isNull() && !initial.isNull()) {
-      createOnly.add(path);
-      return initial;
-    }
-    return enforced;
   }
 
   private Value follow(Managed.Reference reference, List<Kind> kinds) {

@@ -26,6 +26,9 @@ public record Kind(String group, String name, ProviderSource provider, String ty
   /** The one version of every kind. */
   public static final String VERSION = "v1alpha1";
 
+  /** What follows a provider's name in its group, unless the user chooses otherwise. */
+  public static final String GROUP_SUFFIX = "loam.dev";
+
   /** The kind of a provider's settings in one namespace. */
   public static final String CONFIG = "ProviderConfig";
 

@@ -3,15 +3,10 @@ package dev.loam.agent.command;
 import dev.loam.agent.config.Inputs;
 import dev.loam.engine.host.Invocation;
 import dev.loam.engine.host.ProvidersOption;
-import dev.loam.engine.lifecycle.Failure;
 import dev.loam.engine.lifecycle.ProviderSource;
 import java.nio.file.Path;
-import java.util.ArrayList;
-import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
 import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 /** The arguments that say where a configuration comes from. */
@@ -23,27 +18,10 @@ final class ConfigOptions {
   private Path config;
 
   @Mixin private ProvidersOption providers;
-
-  // Not a map, because picocli would print a malformed one, which may be a secret.
-  @Option(names = "--var", paramLabel = "NAME=VALUE", description = "Set a variable. Repeatable.")
-  private List<String> variables = new ArrayList<>();
-
-  @Option(
-      names = "--var-file",
-      paramLabel = "FILE",
-      description = "Set variables from a YAML or JSON map. Repeatable.")
-  private List<Path> variableFiles = new ArrayList<>();
+  @Mixin private VariableOptions variables;
 
   Inputs inputs(Invocation invocation) {
-    Map<String, String> values = new HashMap<>();
-    for (String assignment : variables) {
-      String[] parts = assignment.split("=", 2);
-      if (parts.length < 2) {
-        throw Failure.of("Invalid --var", "Write it as NAME=VALUE.");
-      }
-      values.put(parts[0], parts[1]);
-    }
-    return new Inputs(config, values, variableFiles, invocation.environment());
+    return variables.inputs(config, invocation);
   }
 
   Map<String, ProviderSource> providers(Invocation invocation) {

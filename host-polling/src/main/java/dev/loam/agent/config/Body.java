@@ -65,6 +65,28 @@ public final class Body {
         .collect(Collectors.toUnmodifiableSet());
   }
 
+  /**
+   * Returns the arguments' value with {@code mask} for each part that is secret because of where it
+   * comes from.
+   */
+  public Value masking(Value evaluated, Value mask) {
+    return masking(arguments, evaluated, mask);
+  }
+
+  private Value masking(Expression expression, Value value, Value mask) {
+    if (!expression.isSensitive(secretReferences::contains)) {
+      return value;
+    }
+    // A set or a block in a list may be in another order or shape than it was written in, so only
+    // maps are followed.
+    if (!(expression instanceof Expression.MapOf map) || !value.hasEntries()) {
+      return mask;
+    }
+    Map<String, Value> entries = new HashMap<>(value.entries());
+    map.entries().forEach((key, part) -> entries.put(key, masking(part, value.get(key), mask)));
+    return Value.object(entries);
+  }
+
   /** Returns the configuration as a value of the schema's type. */
   public Value evaluate(Scope scope) {
     Map<String, Value> values = new HashMap<>();
@@ -85,7 +107,7 @@ public final class Body {
    * Returns the configuration before anything has run, with an unknown for each reference beyond
    * {@code known}.
    */
-  Value foresee(Map<String, Value> known, Call call) {
+  public Value foresee(Map<String, Value> known, Call call) {
     return evaluate(
         new Scope() {
           @Override

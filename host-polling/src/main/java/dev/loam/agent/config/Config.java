@@ -41,7 +41,15 @@ public record Config(
    * @throws Failure with the file, line and cause of each mistake
    */
   public static Config read(Inputs inputs, Map<String, ProviderSource> providers) {
-    return new ConfigReader(inputs, providers).read();
+    return new ConfigReader(inputs, providers).read(true);
+  }
+
+  /**
+   * Like {@link #read}, but no provider is asked to validate, so their required settings may be
+   * missing.
+   */
+  public static Config readOffline(Inputs inputs, Map<String, ProviderSource> providers) {
+    return new ConfigReader(inputs, providers).read(false);
   }
 
   /**

@@ -54,7 +54,7 @@ final class ConfigReader {
     this.sources = new TreeMap<>(sources);
   }
 
-  Config read() {
+  Config read(boolean validates) {
     each(
         inputs.files(),
         file -> yaml.read(file).forEach(document -> documents.add(topLevel(document))));
@@ -113,7 +113,8 @@ final class ConfigReader {
     Map<String, Output> outputs = new TreeMap<>();
     each(
         labelled("output"), entry -> outputs.put(entry.key(), readOutput(entry, compiler, secret)));
-    List<Diagnostic> warnings = new Checks(inputs.environment(), mistakes).run(ordered.values());
+    List<Diagnostic> warnings =
+        validates ? new Checks(inputs.environment(), mistakes).run(ordered.values()) : List.of();
     stopOnMistakes();
     boolean saysWhatToManage =
         ordered.values().stream().anyMatch(block -> !block.isData())

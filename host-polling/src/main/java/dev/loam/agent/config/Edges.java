@@ -7,7 +7,6 @@ import dev.loam.engine.lifecycle.Call;
 import dev.loam.engine.lifecycle.Failure;
 import dev.loam.engine.lifecycle.ResourceType;
 import dev.loam.engine.plan.Defaults;
-import dev.loam.engine.value.Elements;
 import dev.loam.engine.value.Sensitivity;
 import dev.loam.schema.Schema;
 import dev.loam.schema.Type;
@@ -109,15 +108,7 @@ final class Edges {
         (address, block) -> {
           Schema schema = block.body().schema();
           try {
-            known.put(
-                address,
-                Elements.rewrite(
-                    schema,
-                    Defaults.fixed(schema, block.body().foresee(known, new Call())),
-                    (attribute, value) ->
-                        value.isNull() && attribute.isComputed()
-                            ? Value.unknown(attribute.type())
-                            : value));
+            known.put(address, Defaults.foresee(schema, block.body().foresee(known, new Call())));
           } catch (Failure e) {
             // Its own pass reports that, with the values that it then has.
             known.put(address, Value.unknown(schema.type()));

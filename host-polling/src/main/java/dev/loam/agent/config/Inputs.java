@@ -1,10 +1,12 @@
 package dev.loam.agent.config;
 
 import dev.loam.engine.lifecycle.Failure;
+import dev.loam.schema.Value;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -44,6 +46,18 @@ public record Inputs(
     } catch (IOException e) {
       throw new Place(path.toString(), 0).mistake("it cannot be listed: " + e);
     }
+  }
+
+  /** Returns each document as plain JSON, in order. */
+  public Map<Place, Value> documents() {
+    YamlReader yaml = new YamlReader();
+    Map<Place, Value> documents = new LinkedHashMap<>();
+    files()
+        .forEach(
+            file ->
+                yaml.read(file)
+                    .forEach(document -> documents.put(document.place(), document.toJson())));
+    return documents;
   }
 
   /** Returns something that differs whenever a file has been saved, added or removed. */

@@ -1,11 +1,14 @@
 package dev.loam.agent.config;
 
 import dev.loam.engine.value.Suggestion;
+import dev.loam.schema.Type;
+import dev.loam.schema.Value;
 import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Collectors;
 
 /** YAML as it was typed. A scalar stays text until the schema says what it is. */
 sealed interface Syntax {
@@ -41,6 +44,18 @@ sealed interface Syntax {
     return oneOrMany().stream()
         .flatMap(each -> each.mapping(what).entries().values().stream())
         .toList();
+  }
+
+  /** Returns this with each scalar read by its own form. */
+  default Value toJson() {
+    if (this instanceof Scalar scalar) {
+      return Scalars.read(scalar, Type.DYNAMIC);
+    }
+    return this instanceof Mapping mapping
+        ? Value.object(
+            mapping.entries().values().stream()
+                .collect(Collectors.toMap(Entry::key, entry -> entry.value().toJson())))
+        : Value.tuple(oneOrMany().stream().map(Syntax::toJson).toList());
   }
 
   default String scalar(String what) {

@@ -164,7 +164,7 @@ final class AttributeReader {
     on(
         ReplacesIf.class,
         declared -> {
-          Member.checkWorksOn(declared.value(), ReplaceRule.class, type, place);
+          AttributeMember.checkWorksOn(declared.value(), ReplaceRule.class, type, place);
           ReplaceRule<Object> rule = Reflection.instantiate(declared.value(), place);
           attribute.replacesIf(
               (before, after) -> {

@@ -1,5 +1,6 @@
 package dev.loam.engine.binding;
 
+import dev.loam.api.Document;
 import dev.loam.api.Secret;
 import dev.loam.api.WriteOnly;
 import dev.loam.api.model.Codec;
@@ -67,6 +68,11 @@ final class Bindings {
   }
 
   private Binding nested(Class<?> type) {
+    if (type == Document.class) {
+      throw mistake(
+          "the arguments may have one Document, as a member of their own; use a Value or @Json text"
+              + " here");
+    }
     if (!ModelReader.isModel(type)) {
       throw unsupported(type);
     }

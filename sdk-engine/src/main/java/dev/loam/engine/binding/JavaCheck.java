@@ -30,11 +30,12 @@ final class JavaCheck implements Constraint {
       @Nullable AnnotatedElement annotations,
       String place) {
     this.decoder = decoder;
-    this.type = Reflection.boxed(Reflection.raw(Member.unwrapOptional(type)));
+    this.type = Reflection.boxed(Reflection.raw(AttributeMember.unwrapOptional(type)));
     ValidatedBy declared =
         annotations == null ? null : annotations.getAnnotation(ValidatedBy.class);
     if (declared != null) {
-      Member.checkWorksOn(declared.value(), Validator.class, Member.unwrapOptional(type), place);
+      AttributeMember.checkWorksOn(
+          declared.value(), Validator.class, AttributeMember.unwrapOptional(type), place);
     }
     this.validator = declared == null ? null : Reflection.instantiate(declared.value(), place);
   }

@@ -1,115 +1,18 @@
 package dev.loam.engine.binding;
 
-import static java.util.Objects.requireNonNull;
-
-import dev.loam.api.WriteOnly;
-import dev.loam.api.model.EncodedBy;
-import dev.loam.api.model.Name;
-import dev.loam.engine.plan.WriteOnlyValues;
-import dev.loam.engine.value.Names;
-import dev.loam.schema.Attribute;
 import dev.loam.schema.AttributePath;
-import dev.loam.schema.Schema;
-import dev.loam.schema.Type;
 import dev.loam.schema.Value;
-import java.lang.reflect.ParameterizedType;
 import java.util.Map;
-import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** One member of a model: the attribute that it stands for, and its part in conversions. */
-final class Member {
-  private final Structure.Slot slot;
-  private final String place;
-  private final String name;
-  private final boolean writeOnly;
-  private final Binding binding;
-  private final Attribute attribute;
+/** One member of a model, and its part in conversions. */
+interface Member {
+  /** Returns the name of its main attribute. */
+  String name();
 
-  /** Reads a member and adds its attributes to {@code schema}. */
-  Member(ModelReader reader, Class<?> owner, Structure.Slot slot, Schema.Builder schema) {
-    this.slot = slot;
-    place = owner.getSimpleName() + "." + slot.javaName();
-    Name declared = slot.annotations().getAnnotation(Name.class);
-    name = declared != null ? declared.value() : Names.snakeCase(slot.javaName());
-    writeOnly =
-        slot.type() instanceof ParameterizedType generic && generic.getRawType() == WriteOnly.class;
-    java.lang.reflect.Type type =
-        writeOnly ? ((ParameterizedType) slot.type()).getActualTypeArguments()[0] : slot.type();
-    binding =
-        new Bindings(reader, place, slot.annotations().getAnnotation(EncodedBy.class)).of(type);
-    try {
-      AttributeReader settings = new AttributeReader(slot, type, binding, place, writeOnly);
-      Attribute.Builder builder =
-          reader.readsResults()
-              ? settings.result(name, reader.atTopLevel())
-              : settings.argument(name);
-      attribute = builder.build();
-      schema.add(builder);
-      if (writeOnly) {
-        schema.add(settings.trigger(name));
-      }
-    } catch (IllegalArgumentException e) {
-      throw new DefinitionException(place, String.valueOf(e.getMessage()));
-    }
-  }
+  boolean isRequired();
 
-  static java.lang.reflect.Type unwrapOptional(java.lang.reflect.Type type) {
-    return type instanceof ParameterizedType generic && generic.getRawType() == Optional.class
-        ? generic.getActualTypeArguments()[0]
-        : type;
-  }
+  void encode(Object instance, AttributePath path, Map<String, Value> attributes);
 
-  /** Checks that an author's rule takes the type of what it is put on. */
-  static void checkWorksOn(
-      Class<?> rule, Class<?> generic, java.lang.reflect.Type type, String place) {
-    java.lang.reflect.Type takes = Reflection.typeArguments(rule, generic).get(0);
-    Class<?> boxed = Reflection.boxed(Reflection.raw(type));
-    if (takes instanceof Class<?> plain ? !plain.isAssignableFrom(boxed) : !takes.equals(type)) {
-      throw new DefinitionException(
-          place,
-          rule.getSimpleName()
-              + " takes "
-              + takes.getTypeName()
-              + "; make it implement "
-              + generic.getSimpleName()
-              + "<"
-              + (type instanceof Class ? boxed.getName() : type.getTypeName())
-              + ">");
-    }
-  }
-
-  String name() {
-    return name;
-  }
-
-  boolean isRequired() {
-    return attribute.isRequired();
-  }
-
-  void encode(Object instance, AttributePath path, Map<String, Value> attributes) {
-    AttributePath here = path.attribute(name);
-    Object java =
-        Binding.attempt(here, () -> Optional.ofNullable(slot.getter().get(instance))).orElse(null);
-    if (writeOnly) {
-      attributes.put(name, Value.nullOf(attribute.type()));
-      attributes.put(name + WriteOnlyValues.TRIGGER_SUFFIX, Value.nullOf(Type.NUMBER));
-    } else {
-      attributes.put(name, binding.encode(java, here));
-    }
-  }
-
-  @Nullable Object decode(Value object, AttributePath path) {
-    Value value = object.get(name);
-    AttributePath here = path.attribute(name);
-    if (!writeOnly) {
-      return binding.decode(value.isNull() ? attribute.defaultValue().orElse(value) : value, here);
-    }
-    WriteOnly<?> secret =
-        value.isPresent()
-            ? WriteOnly.of(requireNonNull(binding.decode(value, here)))
-            : WriteOnly.absent();
-    Value version = object.get(name + WriteOnlyValues.TRIGGER_SUFFIX);
-    return version.isPresent() ? secret.withVersion(version.asNumber().longValue()) : secret;
-  }
+  @Nullable Object decode(Value object, AttributePath path);
 }

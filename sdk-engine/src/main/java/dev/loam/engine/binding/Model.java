@@ -1,5 +1,6 @@
 package dev.loam.engine.binding;
 
+import dev.loam.api.PlanRule;
 import dev.loam.engine.lifecycle.Failure;
 import dev.loam.engine.value.Configs;
 import dev.loam.engine.value.Elements;
@@ -15,6 +16,7 @@ public final class Model {
   private final Class<?> type;
   private final Schema schema;
   private final List<String> names;
+  private final List<PlanRule<Object, Object, Object>> rules;
   private final Binding.Encoder encoder;
   private final Binding.Decoder decoder;
 
@@ -22,11 +24,13 @@ public final class Model {
       Class<?> type,
       Schema schema,
       List<String> names,
+      List<PlanRule<Object, Object, Object>> rules,
       Binding.Encoder encoder,
       Binding.Decoder decoder) {
     this.type = type;
     this.schema = schema;
     this.names = names;
+    this.rules = rules;
     this.encoder = encoder;
     this.decoder = decoder;
   }
@@ -55,6 +59,7 @@ public final class Model {
         Value.class,
         schema,
         schema.attributes().stream().map(Attribute::name).toList(),
+        List.of(),
         (java, path) -> Configs.conform(schema, (Value) java),
         (value, path) ->
             Elements.rewrite(
@@ -72,6 +77,11 @@ public final class Model {
   /** Returns the schema. */
   public Schema schema() {
     return schema;
+  }
+
+  /** Returns the plan rules that its annotations ask for. */
+  public List<PlanRule<Object, Object, Object>> rules() {
+    return rules;
   }
 
   /** Returns the attributes in the order in which a record declares them. */

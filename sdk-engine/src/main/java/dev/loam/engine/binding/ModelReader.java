@@ -1,11 +1,15 @@
 package dev.loam.engine.binding;
 
+import dev.loam.api.Document;
 import dev.loam.api.None;
+import dev.loam.api.PlanRule;
 import dev.loam.api.model.AllOrNoneOf;
 import dev.loam.api.model.AtLeastOneOf;
 import dev.loam.api.model.AtMostOneOf;
 import dev.loam.api.model.Description;
 import dev.loam.api.model.ExactlyOneOf;
+import dev.loam.api.model.Name;
+import dev.loam.engine.value.Names;
 import dev.loam.engine.value.Suggestion;
 import dev.loam.schema.Constraint;
 import dev.loam.schema.Schema;
@@ -55,6 +59,7 @@ final class ModelReader {
           type,
           Schema.builder().build(),
           List.of(),
+          List.of(),
           (java, path) -> Value.object(Map.of()),
           (value, path) -> None.NONE);
     }
@@ -68,8 +73,18 @@ final class ModelReader {
   private Model read(Class<?> type, Structure structure) {
     Schema.Builder schema = Schema.builder();
     Map<String, Member> members = new LinkedHashMap<>();
+    List<PlanRule<Object, Object, Object>> rules = new ArrayList<>();
     for (Structure.Slot slot : structure.slots()) {
-      members.put(slot.javaName(), new Member(this, type, slot, schema));
+      String place = type.getSimpleName() + "." + slot.javaName();
+      Name declared = slot.annotations().getAnnotation(Name.class);
+      String name = declared != null ? declared.value() : Names.snakeCase(slot.javaName());
+      if (slot.type() == Document.class && !results && atTopLevel() && rules.isEmpty()) {
+        DocumentMember document = new DocumentMember(slot, name, place, schema);
+        rules.add(document.rule());
+        members.put(slot.javaName(), document);
+      } else {
+        members.put(slot.javaName(), new AttributeMember(this, slot, name, place, schema));
+      }
     }
     Binding.Encoder encoder =
         (java, path) -> {
@@ -94,7 +109,7 @@ final class ModelReader {
       addPresenceRules(type, members, schema);
       schema.constraint(new JavaCheck(decoder, type, type, type.getSimpleName()));
     }
-    return new Model(type, schema.build(), names, encoder, decoder);
+    return new Model(type, schema.build(), names, rules, encoder, decoder);
   }
 
   private static Structure structure(Class<?> type) {

@@ -30,18 +30,24 @@ public final class ProvidersOption {
           "Use only this provider of a mirror, such as 'hashicorp/random@~> 3.6'. Repeatable.")
   private List<String> uses = new ArrayList<>();
 
-  /** Returns the bundled providers and the named ones, by name. */
+  /** Returns the bundled providers and the named ones, by name. There is at least one. */
   public Map<String, ProviderSource> load(Invocation invocation) {
+    Map<String, ProviderSource> loaded = loadAny(invocation);
+    if (loaded.isEmpty()) {
+      throw Failure.of(
+          "No providers",
+          "Name a provider's jar, or a directory of its jars, with --providers PATH.");
+    }
+    return loaded;
+  }
+
+  /** Like {@link #load}, where there may be none. */
+  public Map<String, ProviderSource> loadAny(Invocation invocation) {
     List<ProviderSource> all = new ArrayList<>(invocation.bundled().get());
     paths.stream()
         .map(path -> path.toAbsolutePath().normalize())
         .distinct()
         .forEach(path -> all.addAll(find(path)));
-    if (all.isEmpty()) {
-      throw Failure.of(
-          "No providers",
-          "Name a provider's jar, or a directory of its jars, with --providers PATH.");
-    }
     Map<String, ProviderSource> byName = new TreeMap<>();
     all.stream()
         .filter(ProviderSource::isFromMirror)

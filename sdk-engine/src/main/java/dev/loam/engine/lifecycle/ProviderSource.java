@@ -1,7 +1,9 @@
 package dev.loam.engine.lifecycle;
 
+import dev.loam.api.Asset;
 import dev.loam.engine.host.VersionConstraint;
 import java.util.Map;
+import java.util.Optional;
 
 /** A provider that a host can start once for each configuration of it. */
 public interface ProviderSource {
@@ -46,6 +48,15 @@ public interface ProviderSource {
    */
   default boolean isFromMirror() {
     return false;
+  }
+
+  /**
+   * Returns the request that a type would make of its API for wholly known arguments, if it says.
+   *
+   * @throws Failure if the arguments do not fit its model, or the author's function fails
+   */
+  default Optional<Asset> export(Request arguments) {
+    return Optional.empty();
   }
 
   /** Returns a new, unconfigured lifecycle whose defaults come from {@code environment}. */

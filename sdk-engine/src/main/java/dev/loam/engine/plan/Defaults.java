@@ -41,6 +41,18 @@ public final class Defaults {
             attribute.environmentVariable().map(variable -> Value.unknown(attribute.type())));
   }
 
+  /**
+   * Returns a configuration with its defaults, and with an unknown wherever the provider or its
+   * environment has the last word.
+   */
+  public static Value foresee(Schema schema, Value config) {
+    return Elements.rewrite(
+        schema,
+        fixed(schema, config),
+        (attribute, value) ->
+            value.isNull() && attribute.isComputed() ? Value.unknown(attribute.type()) : value);
+  }
+
   /** Fills in the defaults that the schema declares. */
   public static Value fixed(Schema schema, Value config) {
     return fill(schema, config, Attribute::defaultValue);

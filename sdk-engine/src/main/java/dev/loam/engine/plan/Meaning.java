@@ -1,5 +1,6 @@
 package dev.loam.engine.plan;
 
+import dev.loam.engine.value.Documents;
 import dev.loam.engine.value.Json;
 import dev.loam.schema.Attribute;
 import dev.loam.schema.Equivalence;
@@ -57,6 +58,9 @@ public final class Meaning {
   static Value of(Attribute attribute, Value value, Predicate<Attribute> counted) {
     if (isNothing(attribute, value)) {
       return NOTHING;
+    }
+    if (Documents.isDocument(attribute)) {
+      return Documents.meaning(value);
     }
     if (!attribute.isNested() || attribute.isResult()) {
       return equivalence(attribute).map(equivalence -> normalize(equivalence, value)).orElse(value);

@@ -2,13 +2,13 @@ package dev.loam.engine.plan;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.loam.engine.value.Documents;
 import dev.loam.engine.value.Elements;
 import dev.loam.schema.Attribute;
 import dev.loam.schema.AttributePath;
 import dev.loam.schema.Nesting;
 import dev.loam.schema.OnRemoval;
 import dev.loam.schema.Schema;
-import dev.loam.schema.Type;
 import dev.loam.schema.Value;
 import java.util.List;
 import java.util.Optional;
@@ -132,8 +132,8 @@ public final class Planner {
           if (attribute.isNested()) {
             return nested(attribute, value, partner.get(attribute.name()), before, here);
           }
-          return attribute.type().kind() == Type.Kind.STRING
-                  && before.isPresent()
+          return Documents.isText(value)
+                  && Documents.isText(before)
                   && Meaning.same(attribute, value, before)
               ? before
               : value;

@@ -1,7 +1,9 @@
 package dev.loam.engine.plan;
 
 import dev.loam.engine.value.Configs;
+import dev.loam.engine.value.Documents;
 import dev.loam.engine.value.Elements;
+import dev.loam.engine.value.Json;
 import dev.loam.schema.Attribute;
 import dev.loam.schema.Equivalence;
 import dev.loam.schema.Schema;
@@ -37,6 +39,11 @@ public final class Spelling {
   }
 
   private static Value attribute(Attribute attribute, Value before, Value now) {
+    if (Documents.isDocument(attribute)) {
+      return before.isWhollyKnown() && Meaning.same(attribute, before, now)
+          ? before
+          : Documents.isText(before) && now.hasEntries() ? Value.of(Json.print(now)) : now;
+    }
     if (Meaning.isNothing(attribute, now)) {
       // Blocks are never null, and neither is what a user could not have left null.
       boolean nullable = !attribute.isBlock() && !attribute.isComputed() && !attribute.isRequired();

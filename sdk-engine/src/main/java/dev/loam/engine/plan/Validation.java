@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 import dev.loam.engine.lifecycle.Call;
 import dev.loam.engine.lifecycle.Diagnostic;
 import dev.loam.engine.lifecycle.Failure;
+import dev.loam.engine.value.Documents;
 import dev.loam.engine.value.Elements;
 import dev.loam.engine.value.Json;
 import dev.loam.engine.value.Sensitivity;
@@ -90,15 +91,19 @@ public final class Validation {
       if (attribute.isNested()) {
         nested(attribute, Elements.of(attribute, value), path);
       } else if (attribute.isJson()) {
-        json(value, path);
+        json(attribute, value, path);
       }
       checkInTurn(attribute.constraints(), value, path, before);
     }
   }
 
-  private void json(Value value, AttributePath path) {
+  private void json(Attribute attribute, Value value, AttributePath path) {
     try {
-      Sensitivity.texts(value).forEach(Json::parse);
+      if (Documents.isDocument(attribute)) {
+        Documents.read(value);
+      } else {
+        Sensitivity.texts(value).forEach(Json::parse);
+      }
     } catch (IllegalArgumentException e) {
       report(path, String.valueOf(e.getMessage()));
     }

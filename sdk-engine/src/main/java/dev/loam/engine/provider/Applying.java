@@ -172,7 +172,7 @@ final class Applying {
     try {
       Call once = call.aside().hiding(Sensitivity.secrets(schema, request.config()));
       return Reading.read(type, session, written, once)
-          .map(observed -> compare(written, observed.state()))
+          .map(observed -> compare(written, observed))
           .orElse(Applied.done(written));
     } catch (Failure e) {
       // The change itself worked, and the next read makes up for this one.
@@ -181,7 +181,8 @@ final class Applying {
     }
   }
 
-  private Applied compare(Instance written, Value seen) {
+  private Applied compare(Instance written, Instance observed) {
+    Value seen = observed.state();
     Value state = Results.fillServerDefaults(schema, written.state(), seen);
     List<Diagnostic> unsettled =
         type.changedArguments(state, seen).stream()
@@ -198,7 +199,10 @@ final class Applying {
             .map(attribute -> unsettled(attribute, seen.get(attribute.name())))
             .toList();
     return new Applied(
-        type.instance(state, PrivateData.of(written.privateData())),
+        type.instance(
+            state,
+            PrivateData.of(written.privateData())
+                .withAuthors(PrivateData.of(observed.privateData()).authors())),
         Optional.empty(),
         unsettled,
         true);

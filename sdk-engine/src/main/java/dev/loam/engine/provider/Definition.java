@@ -2,17 +2,22 @@ package dev.loam.engine.provider;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.loam.api.Asset;
 import dev.loam.api.Provider;
 import dev.loam.engine.binding.DefinitionException;
+import dev.loam.engine.lifecycle.Call;
 import dev.loam.engine.lifecycle.Category;
 import dev.loam.engine.lifecycle.FunctionType;
 import dev.loam.engine.lifecycle.Lifecycle;
 import dev.loam.engine.lifecycle.ProviderSchema;
 import dev.loam.engine.lifecycle.ProviderSource;
+import dev.loam.engine.lifecycle.Request;
 import dev.loam.engine.lifecycle.ResourceType;
 import dev.loam.schema.Schema;
 import java.util.EnumMap;
+import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.regex.Pattern;
@@ -90,6 +95,26 @@ public final class Definition implements ProviderSource {
   @Override
   public Lifecycle start(Map<String, String> environment) {
     return new InProcessLifecycle(this, environment);
+  }
+
+  @Override
+  public Optional<Asset> export(Request arguments) {
+    ManagedType type = resource(arguments.type());
+    return Optional.ofNullable(type.options.export)
+        .map(
+            request -> {
+              Session offline = new Session(this, Map.of());
+              try {
+                return offline.guard(
+                    "export " + type.name(),
+                    type.schema(),
+                    List.of(),
+                    new Call(),
+                    () -> request.create(type.models.spec(arguments.value())));
+              } finally {
+                offline.close();
+              }
+            });
   }
 
   ManagedType resource(String type) {

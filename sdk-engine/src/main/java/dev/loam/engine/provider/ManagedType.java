@@ -5,6 +5,7 @@ import dev.loam.api.Findable;
 import dev.loam.api.Importable;
 import dev.loam.api.Listable;
 import dev.loam.api.Operation;
+import dev.loam.api.PlanRule;
 import dev.loam.api.Resource;
 import dev.loam.api.State;
 import dev.loam.api.Watchable;
@@ -37,6 +38,7 @@ final class ManagedType {
   final Optional<Identity> identity;
   final Optional<Model> query;
   final ResourceType description;
+  final List<PlanRule<Object, Object, Object>> rules;
 
   ManagedType(ResourceDeclaration<?, ?, ?> options) {
     this.options = options;
@@ -44,6 +46,7 @@ final class ManagedType {
     Models own = declared.models(Resource.class, options.schema);
     timeouts = new Timeouts(declared, options.timeouts, own.schema());
     models = own.withSchema(timeouts.addBlockTo(own.schema()));
+    rules = Stream.concat(own.arguments().rules().stream(), options.rules.stream()).toList();
     identity =
         declared.is(Importable.class)
             ? Optional.of(

@@ -14,6 +14,7 @@ import dev.loam.engine.plan.Meaning;
 import dev.loam.engine.plan.Planner;
 import dev.loam.engine.plan.Replacement;
 import dev.loam.engine.value.Conversion;
+import dev.loam.engine.value.Documents;
 import dev.loam.engine.value.Sensitivity;
 import dev.loam.engine.value.Suggestion;
 import dev.loam.schema.Attribute;
@@ -28,6 +29,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.stream.Stream;
 
 /** Plans one resource: by the schema's rules first, and then by the author's. */
 final class Planning implements Plan<Object, Object, Object> {
@@ -74,7 +76,7 @@ final class Planning implements Plan<Object, Object, Object> {
       warn("It has drifted and will be repaired: " + stored.drift().get());
       showRepair();
     }
-    for (PlanRule<Object, Object, Object> rule : type.options.rules) {
+    for (PlanRule<Object, Object, Object> rule : type.rules) {
       rule.adjust(this);
     }
     // Results go unknown last, so that a change which only a rule caused has the same effect as
@@ -137,6 +139,32 @@ final class Planning implements Plan<Object, Object, Object> {
   @Override
   public Value planned(String attribute) {
     return planned.get(attribute(attribute).name());
+  }
+
+  @Override
+  public Value planned(String attribute, String place) {
+    return Documents.at(planned.get(document(attribute)), place);
+  }
+
+  @Override
+  public void replaceOn(String document, String place) {
+    Value after = Documents.mergedAt(planned, document(document), place);
+    if (!after.isWhollyKnown() || !after.equals(Documents.mergedAt(prior, document, place))) {
+      Stream.of(document, Documents.SECRET_PREFIX + document)
+          .filter(
+              name ->
+                  !Documents.at(planned.get(name), place)
+                      .equals(Documents.at(prior.get(name), place)))
+          .forEach(replacing::add);
+    }
+  }
+
+  private String document(String name) {
+    if (!Documents.isDocument(attribute(name))) {
+      throw new IllegalArgumentException(
+          "a plan rule names a place in " + name + ", which is not a Document");
+    }
+    return name;
   }
 
   @Override

@@ -1,5 +1,7 @@
 package dev.loam.engine.provider;
 
+import dev.loam.api.Asset;
+import dev.loam.api.Factory;
 import dev.loam.api.Operation;
 import dev.loam.api.PlanRule;
 import dev.loam.api.ResourceOptions;
@@ -27,6 +29,7 @@ final class ResourceDeclaration<S, R, C> implements ResourceOptions<S, R, C> {
   final List<ResourceType.Link> provides = new ArrayList<>();
   final List<ResourceType.Link> needs = new ArrayList<>();
   @Nullable Schema schema;
+  @Nullable Factory<Object, Asset> export;
   Duration visibleWithin = Duration.ofSeconds(30);
   boolean idempotentCreate;
   boolean readAfterWrite = true;
@@ -93,6 +96,12 @@ final class ResourceDeclaration<S, R, C> implements ResourceOptions<S, R, C> {
   public ResourceOptions<S, R, C> needs(
       String kind, String argument, Function<String, List<String>> names) {
     needs.add(new ResourceType.Link(kind, argument, names));
+    return this;
+  }
+
+  @Override
+  public ResourceOptions<S, R, C> export(Factory<S, Asset> request) {
+    export = Declared.erase(request);
     return this;
   }
 

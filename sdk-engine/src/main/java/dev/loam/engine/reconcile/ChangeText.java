@@ -1,6 +1,7 @@
 package dev.loam.engine.reconcile;
 
 import dev.loam.engine.log.Redactor;
+import dev.loam.engine.value.Documents;
 import dev.loam.engine.value.Elements;
 import dev.loam.engine.value.Json;
 import dev.loam.engine.value.Sensitivity;
@@ -8,7 +9,6 @@ import dev.loam.schema.Attribute;
 import dev.loam.schema.AttributePath;
 import dev.loam.schema.Nesting;
 import dev.loam.schema.Schema;
-import dev.loam.schema.Type;
 import dev.loam.schema.Value;
 import java.util.ArrayList;
 import java.util.List;
@@ -61,12 +61,7 @@ public final class ChangeText {
       } else if (attribute.isNested()) {
         lines.add(indent + sign(from, to) + attribute.name() + " = " + show(to) + note);
       } else {
-        plain(
-            attribute.name(),
-            attribute.isJson() ? parsed(from) : from,
-            attribute.isJson() ? parsed(to) : to,
-            note,
-            indent);
+        plain(attribute.name(), parsed(attribute, from), parsed(attribute, to), note, indent);
       }
     }
   }
@@ -141,11 +136,9 @@ public final class ChangeText {
     return IntStream.range(0, elements.size()).mapToObj(elements::get).collect(Collectors.toSet());
   }
 
-  private static Value parsed(Value text) {
+  private static Value parsed(Attribute attribute, Value text) {
     try {
-      return text.isPresent() && text.kind() == Type.Kind.STRING
-          ? Json.parse(text.asString())
-          : text;
+      return attribute.isJson() && Documents.isText(text) ? Json.parse(text.asString()) : text;
     } catch (IllegalArgumentException notJson) {
       return text;
     }

@@ -1,11 +1,8 @@
 package dev.loam.engine.value;
 
-import dev.loam.schema.Type;
 import dev.loam.schema.Value;
-import java.math.BigDecimal;
 import java.util.Collection;
 import java.util.HashMap;
-import java.util.LinkedHashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -28,11 +25,7 @@ public final class JsonObject {
 
   /** Converts maps, collections, numbers and booleans to their JSON form, and the rest to text. */
   public static Value valueOf(@Nullable Object java) {
-    if (java == null) {
-      return Value.nullOf(Type.DYNAMIC);
-    } else if (java instanceof Value value) {
-      return value;
-    } else if (java instanceof JsonObject object) {
+    if (java instanceof JsonObject object) {
       return object.build();
     } else if (java instanceof Map<?, ?> map) {
       Map<String, Value> converted = new HashMap<>();
@@ -40,12 +33,8 @@ public final class JsonObject {
       return Value.object(converted);
     } else if (java instanceof Collection<?> elements) {
       return Value.tuple(elements.stream().map(JsonObject::valueOf).toList());
-    } else if (java instanceof Double number) {
-      return Value.of(number.doubleValue());
-    } else if (java instanceof Number number) {
-      return Value.of(new BigDecimal(number.toString()));
     }
-    return java instanceof Boolean truth ? Value.of(truth) : Value.of(java.toString());
+    return Value.fromJava(java);
   }
 
   /**
@@ -53,22 +42,7 @@ public final class JsonObject {
    * members.
    */
   public static @Nullable Object toJava(Value value) {
-    if (value.hasEntries()) {
-      Map<String, Object> members = new LinkedHashMap<>();
-      value
-          .entries()
-          .forEach((name, member) -> members.computeIfAbsent(name, any -> toJava(member)));
-      return members;
-    }
-    if (value.hasElements()) {
-      return value.elements().stream().map(JsonObject::toJava).toList();
-    }
-    if (!value.isPresent() || value.kind() != Type.Kind.NUMBER) {
-      return !value.isPresent()
-          ? null
-          : value.kind() == Type.Kind.STRING ? value.asString() : value.asBoolean();
-    }
-    return value.asNumber().scale() == 0 ? value.asNumber().toBigInteger() : value.asNumber();
+    return Documents.plain(value).toJava();
   }
 
   @Override

@@ -19,7 +19,7 @@ public final class PathText {
 
   /** Returns the names, keys and indexes of a path, or empty if the text is not one. */
   public static Optional<List<String>> steps(String path) {
-    String text = "." + path.strip();
+    String text = (path.strip().startsWith("[") ? "" : ".") + path.strip();
     Matcher step = STEP.matcher(text);
     List<String> steps = new ArrayList<>();
     for (int at = 0; at < text.length(); at = step.end()) {

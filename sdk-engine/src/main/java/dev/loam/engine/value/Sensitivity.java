@@ -41,6 +41,9 @@ public final class Sensitivity {
       Value value = object.get(attribute.name());
       if (isSecret(attribute)) {
         collect(value, found);
+        if (attribute.isJson()) {
+          collect(Documents.meaning(value), found);
+        }
       } else if (holdsSecret(attribute)) {
         Elements elements = Elements.of(attribute, value);
         for (int i = 0; i < elements.size(); i++) {

@@ -1,0 +1,70 @@
+package dev.loam.k8s.kind;
+
+import dev.loam.engine.value.Configs;
+import dev.loam.schema.Attribute;
+import dev.loam.schema.Schema;
+import dev.loam.schema.Value;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.BiFunction;
+import java.util.stream.Stream;
+
+/**
+ * The arguments that an object's spec gives.
+ *
+ * @param createOnly the places that come from {@code initProvider}
+ */
+public record Spec(Value config, List<List<String>> createOnly) {
+  /**
+   * Resolves a spec.
+   *
+   * @param references the value of each reference, by the path that it goes to
+   * @param secrets reads the value of a secret argument, given its reference
+   */
+  public static Spec of(
+      Schema schema,
+      Value spec,
+      Map<String, Value> references,
+      BiFunction<Attribute, Value, Value> secrets) {
+    Numbers.refuseRounded(spec, "spec");
+    Value fields = Numbers.putBack(spec.get("forProvider"), spec.get("exact"));
+    for (Map.Entry<String, Value> reference : references.entrySet()) {
+      fields = Paths.set(fields, reference.getKey(), reference.getValue());
+    }
+    List<List<String>> createOnly = new ArrayList<>();
+    Value merged =
+        merge(
+            Fields.toAttributes(schema, fields, secrets),
+            Fields.toAttributes(schema, spec.get("initProvider"), secrets),
+            List.of(),
+            createOnly);
+    return new Spec(Configs.conform(schema, merged), createOnly);
+  }
+
+  /** Fills in what {@code enforced} leaves out from {@code initial}, and notes where. */
+  private static Value merge(
+      Value enforced, Value initial, List<String> path, List<List<String>> createOnly) {
+    if (initial.hasEntries() && (enforced.hasEntries() || enforced.isNull())) {
+      Map<String, Value> entries = new HashMap<>(enforced.isNull() ? Map.of() : enforced.entries());
+      initial
+          .entries()
+          .forEach(
+              (name, value) ->
+                  entries.put(
+                      name,
+                      merge(
+                          enforced.get(name),
+                          value,
+                          Stream.concat(path.stream(), Stream.of(name)).toList(),
+                          createOnly)));
+      return Value.object(entries);
+    }
+    if (enforced.isNull() && !initial.isNull()) {
+      createOnly.add(path);
+      return initial;
+    }
+    return enforced;
+  }
+}

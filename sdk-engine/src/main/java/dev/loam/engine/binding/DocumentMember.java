@@ -1,0 +1,153 @@
+package dev.loam.engine.binding;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
+
+import dev.loam.api.Document;
+import dev.loam.api.PlanRule;
+import dev.loam.api.model.Description;
+import dev.loam.api.model.Name;
+import dev.loam.api.model.Required;
+import dev.loam.api.model.Tracked;
+import dev.loam.engine.value.Documents;
+import dev.loam.schema.Attribute;
+import dev.loam.schema.AttributePath;
+import dev.loam.schema.Constraint;
+import dev.loam.schema.Schema;
+import dev.loam.schema.Type;
+import dev.loam.schema.Value;
+import java.lang.annotation.Annotation;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.BiConsumer;
+import java.util.stream.Stream;
+
+/**
+ * A member that is a {@link Document}, which is stored as a plain attribute and a sensitive one.
+ */
+final class DocumentMember implements Member {
+  private final Structure.Slot slot;
+  private final String name;
+  private final String secretName;
+  private final List<String> replaces;
+  private final List<String> secrets;
+
+  DocumentMember(Structure.Slot slot, String name, String place, Schema.Builder schema) {
+    this.slot = slot;
+    this.name = name;
+    secretName = Documents.SECRET_PREFIX + name;
+    Tracked rules = slot.annotations().getAnnotation(Tracked.class);
+    replaces = rules == null ? List.of() : List.of(rules.replaces());
+    secrets = rules == null ? List.of() : List.of(rules.secrets());
+    for (Annotation annotation : slot.annotations().getAnnotations()) {
+      if (annotation.annotationType().getPackageName().equals(Tracked.class.getPackageName())
+          && !Set.of(Tracked.class, Name.class, Description.class, Required.class)
+              .contains(annotation.annotationType())) {
+        throw new DefinitionException(
+            place,
+            "a Document takes @Tracked, @Required, @Description and @Name; remove @"
+                + annotation.annotationType().getSimpleName());
+      }
+    }
+    try {
+      Stream.concat(replaces.stream(), secrets.stream()).forEach(Documents::steps);
+      Description description = slot.annotations().getAnnotation(Description.class);
+      Attribute.Builder plain =
+          Attribute.of(name, Type.DYNAMIC)
+              .json()
+              .description(
+                  ((description == null ? "" : description.value())
+                          + " An object, or its JSON text."
+                          + listing(" A change to %s replaces the resource.", replaces))
+                      .strip());
+      schema
+          .add(isRequired() ? plain.required() : plain)
+          .add(
+              Attribute.of(secretName, Type.DYNAMIC)
+                  .json()
+                  .sensitive()
+                  .description(
+                      "The secret keys, which are merged into `"
+                          + name
+                          + "`."
+                          + listing(" %s may be set only here.", secrets)))
+          .constraint(new Separation());
+    } catch (IllegalArgumentException e) {
+      throw new DefinitionException(place, String.valueOf(e.getMessage()));
+    }
+  }
+
+  private static String listing(String sentence, List<String> places) {
+    return places.isEmpty()
+        ? ""
+        : sentence.formatted(places.stream().collect(joining("`, `", "`", "`")));
+  }
+
+  /** Returns the rule that replaces the resource when one of the declared places changes. */
+  PlanRule<Object, Object, Object> rule() {
+    return plan -> replaces.forEach(place -> plan.replaceOn(name, place));
+  }
+
+  @Override
+  public String name() {
+    return name;
+  }
+
+  @Override
+  public boolean isRequired() {
+    return slot.annotations().isAnnotationPresent(Required.class);
+  }
+
+  @Override
+  public void encode(Object instance, AttributePath path, Map<String, Value> attributes) {
+    Document document =
+        Binding.attempt(
+            path.attribute(name),
+            () -> (Document) requireNonNull(slot.getter().get(instance), "must not be null"));
+    attributes.put(name, Value.fromJava(document.plain()));
+    attributes.put(secretName, Value.fromJava(document.secrets().reveal()));
+  }
+
+  @Override
+  public Object decode(Value object, AttributePath path) {
+    return Document.of(entries(object, name, path)).withSecrets(entries(object, secretName, path));
+  }
+
+  private static Map<String, Value> entries(Value object, String attribute, AttributePath path) {
+    Value document =
+        Binding.attempt(path.attribute(attribute), () -> Documents.read(object.get(attribute)));
+    return document.isPresent() ? document.entries() : Map.of();
+  }
+
+  /** Keeps secret keys out of the plain attribute, as far as it is known. */
+  private final class Separation implements Constraint {
+    @Override
+    public String description() {
+      return "";
+    }
+
+    @Override
+    public void check(Value object, BiConsumer<AttributePath, String> problems) {
+      Stream.concat(
+              secrets.stream().filter(place -> Documents.at(object.get(name), place).isPresent()),
+              shared(
+                  Documents.meaning(object.get(name)),
+                  Documents.meaning(object.get(secretName)),
+                  AttributePath.ROOT))
+          .distinct()
+          .forEach(
+              place ->
+                  problems.accept(
+                      AttributePath.of(name), place + " is secret; set it only in " + secretName));
+    }
+
+    private Stream<String> shared(Value plain, Value secret, AttributePath path) {
+      if (plain.hasEntries() && secret.hasEntries()) {
+        return secret.entries().keySet().stream()
+            .flatMap(key -> shared(plain.get(key), secret.get(key), path.attribute(key)));
+      }
+      return plain.isPresent() && secret.isPresent() ? Stream.of(path.toString()) : Stream.empty();
+    }
+  }
+}

@@ -1,0 +1,55 @@
+package dev.loam.schema;
+
+import java.math.BigDecimal;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** Converts between values and the maps and lists that JSON libraries read and write. */
+final class JavaValues {
+  private JavaValues() {}
+
+  static Value toValue(@Nullable Object java, int depth) {
+    if (depth > Type.MAX_DEPTH) {
+      throw new IllegalArgumentException(
+          "the value nests more than " + Type.MAX_DEPTH + " levels deep");
+    } else if (java == null) {
+      return Value.nullOf(Type.DYNAMIC);
+    } else if (java instanceof Value value) {
+      return value;
+    } else if (java instanceof Map<?, ?> map) {
+      Map<String, Value> entries = new HashMap<>();
+      map.forEach((key, entry) -> entries.put(String.valueOf(key), toValue(entry, depth + 1)));
+      return Value.object(entries);
+    } else if (java instanceof Collection<?> elements) {
+      return Value.tuple(elements.stream().map(element -> toValue(element, depth + 1)).toList());
+    } else if (java instanceof Double number) {
+      return Value.of(number.doubleValue());
+    } else if (java instanceof Number number) {
+      return Value.of(new BigDecimal(number.toString()));
+    }
+    return java instanceof Boolean truth ? Value.of(truth) : Value.of(java.toString());
+  }
+
+  static @Nullable Object toJava(Value value) {
+    if (value.isUnknown()) {
+      throw new IllegalStateException("an unknown value has no form in Java");
+    } else if (value.isNull()) {
+      return null;
+    } else if (value.hasEntries()) {
+      Map<String, @Nullable Object> entries = new LinkedHashMap<>();
+      value.entries().forEach((key, entry) -> entries.put(key, toJava(entry)));
+      return entries;
+    } else if (value.hasElements()) {
+      return new ArrayList<>(value.elements().stream().map(JavaValues::toJava).toList());
+    } else if (value.isInfinite()) {
+      return value.asDouble();
+    } else if (value.kind() == Type.Kind.NUMBER) {
+      return value.asNumber().scale() == 0 ? value.asNumber().toBigInteger() : value.asNumber();
+    }
+    return value.kind() == Type.Kind.STRING ? value.asString() : value.asBoolean();
+  }
+}
