@@ -54,6 +54,24 @@
     </dependency>
     <dependency>
       <groupId>dev.loam</groupId>
+      <artifactId>loam-sample-shell</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.loam</groupId>
+      <artifactId>loam-sample-rest</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.loam</groupId>
+      <artifactId>loam-sample-module</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.loam</groupId>
       <artifactId>loam-maven-plugin</artifactId>
       <version>${project.version}</version>
       <scope>test</scope>
@@ -61,7 +79,6 @@
     <dependency>
       <groupId>dev.loam</groupId>
       <artifactId>loam-cli</artifactId>
-      <type>pom</type>
       <version>${project.version}</version>
       <scope>test</scope>
     </dependency>

@@ -15,10 +15,13 @@
   <modules>
     <module>local</module>
     <module>postgres</module>
+    <module>shell</module>
+    <module>rest</module>
+    <module>module</module>
   </modules>
 
   <properties>
-    <loam.mayUse>dev.loam:loam-sdk-api,org.postgresql:postgresql</loam.mayUse>
+    <loam.mayUse>dev.loam:loam-sdk-api,org.postgresql:postgresql,tools.jackson.core:jackson-databind</loam.mayUse>
   </properties>
 
   <dependencies>

@@ -9,7 +9,6 @@
   </parent>
 
   <artifactId>loam-cli</artifactId>
-  <packaging>pom</packaging>
   <name>Loam command</name>
   <description>The loam command, with every host.</description>
 
@@ -58,6 +57,7 @@
           <arguments>
             <argument>command</argument>
             <argument>${project.build.directory}</argument>
+            <argument>${project.build.directory}/${project.build.finalName}.jar</argument>
           </arguments>
         </configuration>
       </plugin>

@@ -13,11 +13,15 @@ import java.util.stream.Stream;
 public final class ReactorPackaging {
   private ReactorPackaging() {}
 
-  /** Takes {@code command TARGET}, or {@code provider TARGET JAR VERSION HOST_TARGET HOST_JAR}. */
+  /**
+   * Takes {@code command TARGET JAR}, or {@code provider TARGET JAR VERSION HOST_TARGET HOST_JAR}.
+   */
   public static void main(String[] arguments) throws IOException {
     Path target = Path.of(arguments[1]);
     if (arguments[0].equals("command")) {
-      Packager.command(target.resolve("loam"), dependencies(target).toList());
+      Packager.command(
+          target.resolve("loam"),
+          Stream.concat(Stream.of(Path.of(arguments[2])), dependencies(target)).toList());
     } else {
       Path host = Path.of(arguments[4]);
       Packager.provider(

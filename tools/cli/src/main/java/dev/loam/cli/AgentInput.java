@@ -1,0 +1,44 @@
+package dev.loam.cli;
+
+import dev.loam.agent.config.Body;
+import dev.loam.agent.config.Config;
+import dev.loam.agent.config.Inputs;
+import dev.loam.engine.lifecycle.Call;
+import dev.loam.engine.lifecycle.Failure;
+import dev.loam.engine.lifecycle.ProviderSource;
+import dev.loam.engine.plan.Defaults;
+import dev.loam.schema.Value;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** Reads the resources of an agent's configuration. */
+final class AgentInput {
+  private AgentInput() {}
+
+  static List<Wanted> read(Inputs inputs, Map<String, ProviderSource> sources) {
+    Config config = Config.readOffline(inputs, sources);
+    Map<String, Value> foreseen = config.foresee();
+    return config.blocks().values().stream()
+        .filter(block -> !block.isData())
+        .map(
+            block -> {
+              Body body = block.body();
+              Value given;
+              try {
+                given = body.foresee(foreseen, new Call());
+              } catch (Failure e) {
+                throw Failure.of(e.errors().stream().map(body::locate).toList());
+              }
+              return new Wanted(
+                  block.address(),
+                  block.provider().source().name(),
+                  block.type(),
+                  Optional.of(block.provider().source()),
+                  body.masking(Defaults.foresee(body.schema(), given), Masks.SECRET),
+                  attribute -> given.get(attribute).isWhollyKnown(),
+                  List.of());
+            })
+        .toList();
+  }
+}

@@ -1,0 +1,116 @@
+package dev.loam.cli;
+
+import dev.loam.api.Asset;
+import dev.loam.engine.lifecycle.Failure;
+import dev.loam.engine.lifecycle.Request;
+import dev.loam.engine.value.Configs;
+import dev.loam.engine.value.Documents;
+import dev.loam.engine.value.Elements;
+import dev.loam.engine.value.JsonObject;
+import dev.loam.schema.Attribute;
+import dev.loam.schema.AttributePath;
+import dev.loam.schema.Schema;
+import dev.loam.schema.Value;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.stream.Stream;
+
+/** Writes a wanted object in the shape of Cloud Asset Inventory. */
+final class Assets {
+  private Assets() {}
+
+  static Value of(Wanted wanted, List<String> outerAncestors) {
+    Optional<Schema> schema =
+        wanted.source().map(source -> source.schema().resource(wanted.type()).schema());
+    Value state = schema.map(known -> Masks.bySchema(known, wanted.state())).orElse(wanted.state());
+    Set<String> removed = new TreeSet<>();
+    Set<String> unknown = new TreeSet<>();
+    Value plain = Masks.removeSecrets(state, AttributePath.ROOT, removed);
+    Optional<Asset> request =
+        schema.flatMap(known -> request(wanted, known, state, !removed.isEmpty()));
+    Value data =
+        request
+            .map(asset -> Masks.removeSecrets(asset.data(), AttributePath.ROOT, new HashSet<>()))
+            .orElseGet(() -> Masks.markUnknowns(plain, AttributePath.ROOT, unknown));
+    List<String> ancestors =
+        Stream.of(
+                request.map(Asset::ancestors).orElse(List.of()), wanted.ancestors(), outerAncestors)
+            .flatMap(List::stream)
+            .toList();
+    return new JsonObject()
+        .put(
+            "name",
+            request.flatMap(Asset::name).orElse("//" + wanted.provider() + "/" + wanted.address()))
+        .put(
+            "asset_type",
+            request.flatMap(Asset::type).orElse(wanted.provider() + "/" + wanted.type()))
+        .put("ancestors", ancestors)
+        .put(
+            "resource",
+            new JsonObject()
+                .put("parent", ancestors.stream().findFirst().orElse(null))
+                .put("data", Documents.plain(data)))
+        .put(
+            "loam",
+            Map.of(
+                "address",
+                wanted.address(),
+                "type",
+                wanted.type(),
+                "shape",
+                request.isPresent() ? "api" : "schema",
+                "unknown",
+                unknown,
+                "secret",
+                removed))
+        .build();
+  }
+
+  /**
+   * Asks the provider for its request, if every argument is known and the masks fit where they
+   * stand.
+   */
+  private static Optional<Asset> request(
+      Wanted wanted, Schema schema, Value state, boolean masked) {
+    try {
+      Map<String, Value> given = new HashMap<>(state.entries());
+      schema.attributes().stream()
+          .filter(
+              attribute ->
+                  attribute.isSensitive()
+                      && (Documents.isDocument(attribute) || attribute.type().isCollection()))
+          .forEach(secrets -> given.remove(secrets.name()));
+      Value typed = Configs.conform(schema, Value.object(given));
+      Value settled =
+          Elements.rewrite(
+              schema,
+              typed,
+              (attribute, value) ->
+                  attribute.serverDefault().isPresent() && value.isUnknown()
+                      ? Value.nullOf(attribute.type())
+                      : value);
+      Value arguments =
+          Elements.without(
+              schema,
+              Elements.object(
+                  schema,
+                  attribute ->
+                      (wanted.unset().test(attribute.name()) ? settled : typed)
+                          .get(attribute.name())),
+              Attribute::isResult);
+      return arguments.isWhollyKnown()
+          ? wanted.source().orElseThrow().export(new Request(wanted.type(), arguments))
+          : Optional.empty();
+    } catch (Failure e) {
+      if (masked) {
+        return Optional.empty();
+      }
+      throw Failure.of("Cannot export " + wanted.address(), e.getMessage());
+    }
+  }
+}

@@ -1,0 +1,12 @@
+package dev.loam.cli;
+
+import dev.loam.engine.host.Host;
+import dev.loam.engine.host.Invocation;
+
+/** Adds the {@code export} command to the launcher. */
+public final class ExportHost implements Host {
+  @Override
+  public Object command(Invocation invocation) {
+    return new ExportCommand(invocation);
+  }
+}
