@@ -8,6 +8,17 @@
   <packaging>pom</packaging>
   <name>Loam</name>
   <description>Write a resource once in Java; run it under Terraform, a polling agent or Kubernetes.</description>
+  <licenses>
+    <license>
+      <name>Apache-2.0</name>
+      <url>https://www.apache.org/licenses/LICENSE-2.0.txt</url>
+    </license>
+  </licenses>
+  <developers>
+    <developer>
+      <name>The Loam authors</name>
+    </developer>
+  </developers>
 
   <modules>
     <module>sdk-schema</module>
@@ -22,8 +33,11 @@
     <module>sdk-testing</module>
     <module>tools/maven-plugin</module>
     <module>tools/cli</module>
+    <module>tools/archetype</module>
+    <module>bom</module>
     <module>samples</module>
     <module>integration-tests</module>
+    <module>tools/benchmarks</module>
   </modules>
 
   <properties>
@@ -34,6 +48,7 @@
     <loam.mayUse>none:none</loam.mayUse>
     <!-- The formatter itself splits long strings, which StringConcatToTextBlock would then report. -->
     <errorprone.flags>-Xplugin:ErrorProne -Xep:StringConcatToTextBlock:OFF -XepExcludedPaths:.*/target/generated-.*</errorprone.flags>
+    <loam.filterResources>false</loam.filterResources>
     <immutables.version>2.12.2</immutables.version>
     <slf4j.version>2.0.20</slf4j.version>
   </properties>
@@ -160,6 +175,19 @@
   </dependencies>
 
   <build>
+    <resources>
+      <resource>
+        <directory>src/main/resources</directory>
+        <filtering>${loam.filterResources}</filtering>
+      </resource>
+      <resource>
+        <directory>${maven.multiModuleProjectDirectory}</directory>
+        <includes>
+          <include>LICENSE</include>
+        </includes>
+        <targetPath>META-INF</targetPath>
+      </resource>
+    </resources>
     <pluginManagement>
       <plugins>
         <plugin>
@@ -180,6 +208,10 @@
         </plugin>
         <plugin>
           <artifactId>maven-install-plugin</artifactId>
+          <version>3.1.4</version>
+        </plugin>
+        <plugin>
+          <artifactId>maven-deploy-plugin</artifactId>
           <version>3.1.4</version>
         </plugin>
         <plugin>
@@ -246,6 +278,17 @@
     </pluginManagement>
     <plugins>
       <plugin>
+        <artifactId>maven-source-plugin</artifactId>
+        <version>3.3.1</version>
+        <executions>
+          <execution>
+            <goals>
+              <goal>jar-no-fork</goal>
+            </goals>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
         <artifactId>maven-enforcer-plugin</artifactId>
         <version>3.6.2</version>
         <executions>
@@ -271,6 +314,31 @@
   </build>
 
   <profiles>
+    <profile>
+      <!-- Adds Javadoc jars, and each sample's self-contained zip. -->
+      <id>release</id>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-javadoc-plugin</artifactId>
+            <version>3.12.0</version>
+            <configuration>
+              <doclint>all,-missing</doclint>
+              <excludePackageNames>dev.loam.wire.proto</excludePackageNames>
+              <detectOfflineLinks>false</detectOfflineLinks>
+              <quiet>true</quiet>
+            </configuration>
+            <executions>
+              <execution>
+                <goals>
+                  <goal>jar</goal>
+                </goals>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
     <profile>
       <!-- The formatter check and Error Prone on all code, and NullAway on source. -->
       <id>lint</id>

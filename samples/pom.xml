@@ -22,6 +22,10 @@
 
   <properties>
     <loam.mayUse>dev.loam:loam-sdk-api,org.postgresql:postgresql,tools.jackson.core:jackson-databind</loam.mayUse>
+    <loam.packaging>provider</loam.packaging>
+    <maven.deploy.skip>true</maven.deploy.skip>
+    <maven.javadoc.skip>true</maven.javadoc.skip>
+    <maven.source.skip>true</maven.source.skip>
   </properties>
 
   <dependencies>
@@ -64,7 +68,7 @@
           <artifactId>exec-maven-plugin</artifactId>
           <configuration>
             <arguments>
-              <argument>provider</argument>
+              <argument>${loam.packaging}</argument>
               <argument>${project.build.directory}</argument>
               <argument>${project.build.directory}/${project.build.finalName}.jar</argument>
               <argument>${project.version}</argument>
@@ -76,4 +80,13 @@
       </plugins>
     </pluginManagement>
   </build>
+
+  <profiles>
+    <profile>
+      <id>release</id>
+      <properties>
+        <loam.packaging>release</loam.packaging>
+      </properties>
+    </profile>
+  </profiles>
 </project>

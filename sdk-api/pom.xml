@@ -13,6 +13,7 @@
 
   <properties>
     <loam.mayUse>dev.loam:loam-sdk-schema</loam.mayUse>
+    <loam.filterResources>true</loam.filterResources>
   </properties>
 
   <dependencies>
@@ -22,13 +23,4 @@
       <version>${project.version}</version>
     </dependency>
   </dependencies>
-
-  <build>
-    <resources>
-      <resource>
-        <directory>src/main/resources</directory>
-        <filtering>true</filtering>
-      </resource>
-    </resources>
-  </build>
 </project>

@@ -11,10 +11,10 @@
   <artifactId>loam-maven-plugin</artifactId>
   <packaging>maven-plugin</packaging>
   <name>Loam Maven plugin</name>
-  <description>Packages a provider as a Terraform plugin.</description>
+  <description>Packages, installs, documents, checks and releases a provider.</description>
 
   <properties>
-    <loam.mayUse>dev.loam:loam-sdk-engine</loam.mayUse>
+    <loam.mayUse>dev.loam:*,org.apache.commons:commons-compress</loam.mayUse>
   </properties>
 
   <dependencies>
@@ -22,6 +22,24 @@
       <groupId>dev.loam</groupId>
       <artifactId>loam-sdk-engine</artifactId>
       <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <!-- This host and the next print their own schemas for the docs goal. -->
+      <groupId>dev.loam</groupId>
+      <artifactId>loam-host-polling</artifactId>
+      <version>${project.version}</version>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.loam</groupId>
+      <artifactId>loam-host-k8s</artifactId>
+      <version>${project.version}</version>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.commons</groupId>
+      <artifactId>commons-compress</artifactId>
+      <version>1.28.0</version>
     </dependency>
     <dependency>
       <groupId>org.apache.maven</groupId>

@@ -1,46 +1,43 @@
 package dev.loam.maven;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNull;
-
 import dev.loam.engine.host.Platform;
 import dev.loam.engine.host.ProviderJars;
 import dev.loam.engine.lifecycle.Failure;
 import dev.loam.engine.lifecycle.ProviderSource;
 import java.io.IOException;
-import java.io.InputStream;
-import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
-/** Lays out a provider, or the {@code loam} command, as jars with a launch script. */
+/** A provider whose models have been checked, and the ways to lay it out. */
 final class Packager {
   private static final Pattern ADDRESS_PART = Pattern.compile("[a-z0-9]([a-z0-9.-]*[a-z0-9])?");
   private static final Pattern VERSION =
       Pattern.compile("(\\d+)(\\.\\d+)?(\\.\\d+)?(-[0-9A-Za-z.-]+)?");
 
-  private Packager() {}
+  final ProviderSource source;
+  final String address;
+  final String version;
+  private final List<Path> jars;
+  private final List<Path> runtime;
+  private final List<String> jvmOptions;
 
   /**
-   * Writes {@code provider/} and {@code mirror/} under {@code target}, and returns the provider's
-   * address.
+   * Loads the provider, so that a mistake in a model fails the build and not a user's plan.
    *
    * @param jars the provider's own jar and its dependencies
    * @param runtime the hosts and their dependencies
    */
-  static String provider(
-      Path target,
+  Packager(
       String hostname,
       String namespace,
       String mavenVersion,
       List<Path> jars,
-      List<Path> runtime)
-      throws IOException {
+      List<Path> runtime,
+      List<String> jvmOptions) {
     if (!ADDRESS_PART.matcher(hostname).matches()
         || !ADDRESS_PART.matcher(namespace).matches()
         || namespace.contains(".")) {
@@ -51,9 +48,7 @@ final class Packager {
               + namespace
               + " must be a host name and a namespace, in lower-case letters, digits and dashes.");
     }
-    copy(jars, fresh(target.resolve("provider")));
-    // Loading it checks its models, so that a mistake fails the build and not a user's plan.
-    List<ProviderSource> providers = ProviderJars.load(target.resolve("provider"));
+    List<ProviderSource> providers = new ProviderJars(jars.get(0), jars).providers();
     if (providers.size() > 1) {
       throw Failure.of(
           "Too many providers",
@@ -61,32 +56,19 @@ final class Packager {
               + providers.stream().map(ProviderSource::name).toList()
               + ".");
     }
-    String name = providers.get(0).name();
-    String version = terraformVersion(mavenVersion);
-    String address = hostname + "/" + namespace + "/" + name;
-    Path home =
-        fresh(target.resolve("mirror"))
-            .resolve(address)
-            .resolve(version)
-            .resolve(Platform.current());
-    copy(jars, home.resolve("lib/provider"));
-    copy(runtime, home.resolve("lib/runtime"));
-    String program = "terraform-provider-" + name + "_v" + version;
-    launcher(home.resolve(program), program, ".", "-Dloam.provider=\"$home/lib/provider\"");
-    return address;
-  }
-
-  /** Writes {@code bin/loam} and its jars under {@code home}. */
-  static void command(Path home, List<Path> runtime) throws IOException {
-    copy(runtime, fresh(home).resolve("lib/runtime"));
-    launcher(Files.createDirectories(home.resolve("bin")).resolve("loam"), "loam", "..", "");
+    source = providers.get(0);
+    address = hostname + "/" + namespace + "/" + source.name();
+    version = terraformVersion(mavenVersion);
+    this.jars = jars;
+    this.runtime = runtime;
+    this.jvmOptions = jvmOptions;
   }
 
   /**
    * Terraform needs three numbers, and picks a pre-release only by exact name, which a snapshot
    * should not need.
    */
-  static String terraformVersion(String mavenVersion) {
+  private static String terraformVersion(String mavenVersion) {
     Matcher parts = VERSION.matcher(mavenVersion.replaceFirst("-SNAPSHOT$", ""));
     if (!parts.matches()) {
       throw Failure.of(
@@ -99,41 +81,35 @@ final class Packager {
         + Objects.toString(parts.group(4), "");
   }
 
-  private static void launcher(Path file, String program, String home, String bundle)
-      throws IOException {
-    try (InputStream template = requireNonNull(Packager.class.getResourceAsStream("launcher.sh"))) {
-      Files.writeString(
-          file,
-          new String(template.readAllBytes(), UTF_8)
-              .replace("@PROGRAM@", program)
-              .replace("@HOME@", home)
-              .replace("@BUNDLE@", bundle));
-    }
-    if (!file.toFile().setExecutable(true, false)) {
-      throw new IOException("cannot make " + file + " executable");
-    }
+  List<Path> allJars() {
+    return Stream.concat(jars.stream(), runtime.stream()).toList();
   }
 
-  private static void copy(List<Path> jars, Path directory) throws IOException {
-    Files.createDirectories(directory);
-    for (Path jar : jars) {
-      // Artifacts of different groups can have the same file name.
-      Path copy = directory.resolve(jar.getFileName());
-      for (int n = 2; Files.exists(copy); n++) {
-        copy = directory.resolve(n + "-" + jar.getFileName());
-      }
-      Files.copy(jar, copy);
-    }
+  /** Writes {@code provider/} and {@code mirror/}. */
+  void writeTo(Path target) throws IOException {
+    Trees.copyJars(jars, Trees.fresh(target.resolve("provider")));
+    addToMirror(Trees.fresh(target.resolve("mirror")));
   }
 
-  private static Path fresh(Path directory) throws IOException {
-    if (Files.exists(directory)) {
-      try (Stream<Path> files = Files.walk(directory)) {
-        for (Path file : files.sorted(Comparator.reverseOrder()).toList()) {
-          Files.delete(file);
-        }
-      }
+  /** Adds a package for this platform that runs on the machine's own Java. */
+  void addToMirror(Path mirror) throws IOException {
+    layOut(
+        Trees.fresh(mirror.resolve(address).resolve(version).resolve(Platform.current())),
+        Jdk.running());
+  }
+
+  /**
+   * Writes the jars and a launcher for the platform of a JDK. The launcher uses {@code runtime/} if
+   * that is there.
+   */
+  void layOut(Path home, Jdk jdk) throws IOException {
+    Trees.copyJars(jars, home.resolve("lib/provider"));
+    Trees.copyJars(runtime, home.resolve("lib/runtime"));
+    String program = "terraform-provider-" + source.name() + "_v" + version;
+    if (jdk.isWindows()) {
+      Launchers.windows(home, program, jdk, jvmOptions);
+    } else {
+      Launchers.plugin(home, program, jvmOptions);
     }
-    return directory;
   }
 }

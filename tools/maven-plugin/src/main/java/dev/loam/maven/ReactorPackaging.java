@@ -5,6 +5,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
+import java.util.List;
 import java.util.stream.Stream;
 
 /**
@@ -14,29 +15,38 @@ public final class ReactorPackaging {
   private ReactorPackaging() {}
 
   /**
-   * Takes {@code command TARGET JAR}, or {@code provider TARGET JAR VERSION HOST_TARGET HOST_JAR}.
+   * Takes {@code command TARGET JAR}, or {@code provider|release TARGET JAR VERSION HOST_TARGET
+   * HOST_JAR}.
    */
   public static void main(String[] arguments) throws IOException {
     Path target = Path.of(arguments[1]);
+    List<Path> jars = withDependencies(Path.of(arguments[2]), target);
     if (arguments[0].equals("command")) {
-      Packager.command(
-          target.resolve("loam"),
-          Stream.concat(Stream.of(Path.of(arguments[2])), dependencies(target)).toList());
-    } else {
-      Path host = Path.of(arguments[4]);
-      Packager.provider(
-          target,
-          "example.com",
-          "loam",
-          arguments[3],
-          Stream.concat(Stream.of(Path.of(arguments[2])), dependencies(target)).toList(),
-          Stream.concat(Stream.of(host.resolve(arguments[5])), dependencies(host)).toList());
+      Trees.copyJars(jars, Trees.fresh(target.resolve("loam")).resolve("lib/runtime"));
+      Launchers.command(target.resolve("loam"));
+      return;
+    }
+    Path host = Path.of(arguments[4]);
+    Packager provider =
+        new Packager(
+            "example.com",
+            "loam",
+            arguments[3],
+            jars,
+            withDependencies(host.resolve(arguments[5]), host),
+            List.of());
+    provider.writeTo(target);
+    if (arguments[0].equals("release")) {
+      new Release(provider, target).write(List.of(), List.of());
     }
   }
 
-  private static Stream<Path> dependencies(Path target) throws IOException {
-    return Arrays.stream(
-            Files.readString(target.resolve("runtime.classpath")).split(File.pathSeparator))
-        .map(Path::of);
+  private static List<Path> withDependencies(Path jar, Path target) throws IOException {
+    return Stream.concat(
+            Stream.of(jar),
+            Arrays.stream(
+                    Files.readString(target.resolve("runtime.classpath")).split(File.pathSeparator))
+                .map(Path::of))
+        .toList();
   }
 }

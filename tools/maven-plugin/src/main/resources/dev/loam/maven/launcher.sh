@@ -1,47 +1,75 @@
 #!/bin/sh
-# Starts Loam on Java 17 or later, from JAVA_HOME or else from PATH.
+# Starts Loam on the runtime that comes with it, or else on Java 17 or later from JAVA_HOME or PATH.
 # LOAM_JAVA_OPTS adds JVM options, split at spaces.
+# Names here start with _, since setting one that the user has exported would change it for the provider.
+# shellcheck disable=SC2086,SC1091,SC2154
 
-# Sets dir to the real directory of the file that $1 names, through any links.
+# Sets _dir to the real directory of the file that $1 names, through any links.
 locate() {
-  case $1 in /*) file=$1 ;; *) file=./$1 ;; esac
-  while [ -h "$file" ]; do
-    link=$(command -p readlink "$file") || exit 1
-    case $link in /*) file=$link ;; *) file=${file%/*}/$link ;; esac
+  case $1 in /*) _file=$1 ;; *) _file=./$1 ;; esac
+  while [ -h "$_file" ]; do
+    _link=$(command -p readlink "$_file") || exit 1
+    case $_link in /*) _file=$_link ;; *) _file=${_file%/*}/$_link ;; esac
   done
-  dir=$(CDPATH='' cd -P "${file%/*}/" && pwd -P) || exit 1
+  _dir=$(CDPATH='' cd -P "${_file%/*}/" && pwd -P) || exit 1
 }
 
 # Succeeds if $1 is a suitable java. Its release file says so faster than running it does.
 suitable() {
   [ -x "$1" ] || return 1
+  _java=$1
   locate "$1"
-  version=
-  if [ -r "$dir/../release" ]; then
-    while IFS='=' read -r key value; do
-      [ "$key" = JAVA_VERSION ] && version=$value
-    done <"$dir/../release"
+  _version=
+  if [ -r "$_dir/../release" ]; then
+    while IFS='=' read -r _name _value; do
+      [ "$_name" = JAVA_VERSION ] && _version=$_value
+    done <"$_dir/../release"
   fi
-  if [ -z "$version" ]; then
-    version=$("$1" -version 2>&1 </dev/null)
-    version=${version#* version \"}
+  if [ -z "$_version" ]; then
+    _version=$("$1" -version 2>&1 </dev/null)
+    _version=${_version#* version \"}
   fi
-  version=${version#\"}
-  version=${version#1.}
-  version=${version%%[!0-9]*}
-  [ "${version:-0}" -ge 17 ] && return 0
-  found="$found $1 is ${version:+Java }${version:-not a working Java}."
+  _version=${_version#\"}
+  _version=${_version#1.}
+  _version=${_version%%[!0-9]*}
+  [ "${_version:-0}" -ge 17 ] && return 0
+  _found="$_found $1 is ${_version:+Java }${_version:-not a working Java}."
+  return 1
+}
+
+# Succeeds if there is a bundled runtime that this system can run. A platform's name does not say
+# which C library it has, so Alpine gets the same package as Debian.
+bundled() {
+  [ -d "$_home/runtime" ] || return 1
+  if [ ! -e /etc/alpine-release ] || [ -e "$_home/runtime/musl" ]; then
+    "$_home/runtime/bin/java" -fullversion >/dev/null 2>&1 </dev/null && suitable "$_home/runtime/bin/java" && return 0
+  fi
+  _why="The Java runtime in this package was built for another C library or processor; on Alpine, run: apk add openjdk17-jre-headless. So "
   return 1
 }
 
 locate "$0"
-home=$dir/@HOME@
-found=
-java=${JAVA_HOME:+$JAVA_HOME/bin/java}
-suitable "$java" || { java=$(command -v java); suitable "$java"; } || {
-  problem="@PROGRAM@ needs Java 17 or later.${found:- There is none in JAVA_HOME or on PATH.} Install one, and set JAVA_HOME or put its bin directory on PATH."
+_home=$_dir/@HOME@
+_package=$_home
+_found='' _why='' _place='' _caching=''
+
+case $#:$TF_PLUGIN_MAGIC_COOKIE:$1:$2 in
+  0:?*::) _mode=plugin ;;
+  *:agent:run | *:k8s:run | *:terraform:debug) _mode=service ;;
+  *) _mode='command' ;;
+esac
+
+if [ $_mode = plugin ]; then
+  # Ctrl-C must not end the JVM before it can install a handler.
+  trap '' INT
+  . "$_home/lib/share.sh"
+  find_place @PROGRAM@ && join
+fi
+
+bundled || suitable "${JAVA_HOME:+$JAVA_HOME/bin/java}" || suitable "$(command -v java)" || {
+  _problem="${_why}@PROGRAM@ needs Java 17 or later.${_found:- There is none in JAVA_HOME or on PATH.} Install one, and set JAVA_HOME or put its bin directory on PATH."
   # Terraform shows what a plugin prints in place of a handshake, and hides its standard error.
-  if [ -n "$TF_PLUGIN_MAGIC_COOKIE" ]; then echo "$problem"; else echo "$problem" >&2; fi
+  if [ $_mode = plugin ]; then echo "$_problem"; else echo "$_problem" >&2; fi
   exit 1
 }
 
@@ -51,24 +79,40 @@ if [ "$(command -p locale charmap 2>/dev/null)" != UTF-8 ]; then
 fi
 
 # A class path cannot have a colon in it, so such a directory goes by an open descriptor.
-case $home in *:*) exec 9<"$home" && home=/dev/fd/9 ;; esac
+case $_home in *:*) exec 9<"$_home" && _home=/dev/fd/9 ;; esac
 
-tuning=
-if [ -n "$TF_PLUGIN_MAGIC_COOKIE" ] && [ $# -eq 0 ]; then
-  # Ctrl-C must not end the JVM before it can install a handler.
-  trap '' INT
-  tuning='-XX:TieredStopAtLevel=1 -XX:-UsePerfData'
-  case "$JAVA_TOOL_OPTIONS $JDK_JAVA_OPTIONS $_JAVA_OPTIONS $LOAM_JAVA_OPTS" in
-    *+Use*GC*) ;;
-    *) tuning="$tuning -XX:+UseSerialGC" ;;
-  esac
+_jars=$_home/lib/runtime
+# The heap starts small and grows with need. A service is set for throughput, and the rest for a quick start.
+_tuning='-Dfile.encoding=UTF-8 -Djdk.console=java.base --enable-native-access=ALL-UNNAMED -XX:InitialRAMPercentage=0.2'
+_options="$JAVA_TOOL_OPTIONS $JDK_JAVA_OPTIONS $_JAVA_OPTIONS $LOAM_JAVA_OPTS"
+[ -f "$_home/lib/jvm.options" ] && _options="$_options $(command -p cat "$_home/lib/jvm.options")"
+case $_mode:$_options in
+  *+Use*GC*) ;;
+  service:*) _tuning="$_tuning -XX:+UseParallelGC -XX:MaxNewSize=64m -XX:GCTimeRatio=19" ;;
+  *) _tuning="$_tuning -XX:+UseSerialGC" ;;
+esac
+[ "$_version" -ge 23 ] && _tuning="$_tuning --sun-misc-unsafe-memory-access=allow"
+
+if [ $_mode != service ]; then
+  _tuning="$_tuning -XX:TieredStopAtLevel=1 -XX:-UsePerfData"
+  . "$_home/lib/cache.sh"
+  find_cache
 fi
-[ "$version" -ge 23 ] && tuning="$tuning --sun-misc-unsafe-memory-access=allow"
+
+set -f
+set -- -Dloam.program=@PROGRAM@ -Dloam.parent="$PPID" -Dloam.stdoutIsMoved=true @BUNDLE@ \
+  -cp "$_jars/*" dev.loam.engine.host.Launcher "$@"
+set -- $LOAM_JAVA_OPTS "$@"
+[ -f "$_home/lib/jvm.options" ] && set -- "@$_home/lib/jvm.options" "$@"
+case $_caching in
+  use) set -- -XX:SharedArchiveFile="$_entry/$_mode.jsa" $_quiet "$@" ;;
+  record) set -- -XX:DumpLoadedClassList="$_entry.$$.classes" -Dloam.cache.entry="$_entry" -Dloam.cache.mode=$_mode -Dloam.cache.launch=$$ \
+    -Dloam.cache.home="$_package" -Dloam.cache.options="$_tuning $_dumping" "$@" ;;
+esac
+set -- $_tuning "$@"
+
+[ -n "$_place" ] && serve "$@" && join
 
 # Standard output goes in as descriptor 0, and descriptor 1 becomes standard error, so that nothing
 # the JVM or a library prints can get into a handshake or a command's output.
-set -f
-# shellcheck disable=SC2086
-exec "$java" $tuning -Dfile.encoding=UTF-8 -Djdk.console=java.base --enable-native-access=ALL-UNNAMED $LOAM_JAVA_OPTS \
-  -Dloam.program=@PROGRAM@ -Dloam.parent="$PPID" -Dloam.stdoutIsMoved=true @BUNDLE@ \
-  -cp "$home/lib/runtime/*" dev.loam.engine.host.Launcher "$@" 0>&1 1>&2
+exec "$_java" "$@" 0>&1 1>&2

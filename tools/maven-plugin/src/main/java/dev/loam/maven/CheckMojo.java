@@ -1,0 +1,42 @@
+package dev.loam.maven;
+
+import dev.loam.engine.lifecycle.Failure;
+import java.io.IOException;
+import java.nio.file.Path;
+import javax.inject.Inject;
+import org.apache.maven.plugins.annotations.Execute;
+import org.apache.maven.plugins.annotations.LifecyclePhase;
+import org.apache.maven.plugins.annotations.Mojo;
+import org.eclipse.aether.RepositorySystem;
+
+/**
+ * Fails if generated files in the project are stale, or if the schema would break users of the last
+ * release.
+ */
+@Mojo(name = "check", defaultPhase = LifecyclePhase.VERIFY, threadSafe = true)
+@Execute(phase = LifecyclePhase.COMPILE)
+public final class CheckMojo extends ProviderMojo {
+  /** Is called by Maven. */
+  @Inject
+  public CheckMojo(RepositorySystem repositories) {
+    super(repositories);
+  }
+
+  @Override
+  Path code() {
+    return classes();
+  }
+
+  @Override
+  void run(Packager provider) throws IOException {
+    new LastRelease(base(), provider).check();
+    Generated generated = new Generated(base(), provider);
+    if (!generated.exists()) {
+      getLog().info("There are no generated files to check. Write them with: mvn loam:docs");
+    } else if (!generated.stale().isEmpty()) {
+      throw Failure.of(
+          "Generated files are stale",
+          String.join(", ", generated.stale()) + ". Run mvn loam:docs, and commit the result.");
+    }
+  }
+}

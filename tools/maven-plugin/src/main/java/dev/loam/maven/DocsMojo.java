@@ -1,0 +1,33 @@
+package dev.loam.maven;
+
+import java.io.IOException;
+import java.nio.file.Path;
+import javax.inject.Inject;
+import org.apache.maven.plugins.annotations.Execute;
+import org.apache.maven.plugins.annotations.LifecyclePhase;
+import org.apache.maven.plugins.annotations.Mojo;
+import org.eclipse.aether.RepositorySystem;
+
+/**
+ * Builds the provider, and writes its documentation, its CRDs and the schema of an agent's
+ * configuration into the project.
+ */
+@Mojo(name = "docs", threadSafe = true)
+@Execute(phase = LifecyclePhase.COMPILE)
+public final class DocsMojo extends ProviderMojo {
+  /** Is called by Maven. */
+  @Inject
+  public DocsMojo(RepositorySystem repositories) {
+    super(repositories);
+  }
+
+  @Override
+  Path code() {
+    return classes();
+  }
+
+  @Override
+  void run(Packager provider) throws IOException {
+    new Generated(base(), provider).write().forEach(file -> getLog().info("Updated " + file));
+  }
+}

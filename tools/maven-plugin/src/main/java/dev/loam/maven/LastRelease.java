@@ -1,0 +1,71 @@
+package dev.loam.maven;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.loam.engine.host.Versions;
+import dev.loam.engine.lifecycle.Failure;
+import dev.loam.engine.value.Json;
+import dev.loam.engine.value.JsonObject;
+import dev.loam.schema.Value;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+
+/** The record in a project of what its last release promised. */
+final class LastRelease {
+  private static final String FILE = "schemas/released.json";
+  private static final int FORMAT = 1;
+
+  private final Path file;
+  private final Packager provider;
+
+  LastRelease(Path base, Packager provider) {
+    file = base.resolve(FILE);
+    this.provider = provider;
+  }
+
+  /** Records the present schema as released, and returns the file's name. */
+  String record() throws IOException {
+    Trees.write(
+        file,
+        Json.printIndented(
+            new JsonObject()
+                .put("format", FORMAT)
+                .put("version", provider.version)
+                .put("types", Promises.of(provider.source.schema()))
+                .build()));
+    return FILE;
+  }
+
+  /**
+   * Fails if the present schema breaks a promise. A new major version may break any but those to
+   * stored state.
+   */
+  void check() throws IOException {
+    if (Files.notExists(file)) {
+      return;
+    }
+    try {
+      Value last = Json.parse(Files.readAllBytes(file));
+      if (!last.get("format").equals(Value.of(FORMAT))) {
+        throw new IllegalArgumentException(
+            "it is not of format " + FORMAT + ", which this Loam reads");
+      }
+      String version = last.get("version").asString();
+      boolean newMajor = Versions.isOlder(version, provider.version.split("\\.", 2)[0]);
+      List<String> breaks =
+          new Breaks(last.get("types"), Promises.of(provider.source.schema())).list(newMajor);
+      if (!breaks.isEmpty()) {
+        throw Failure.of(
+            "The schema breaks users of " + version,
+            breaks.stream().collect(joining("\n  ", "\n  ", "\n"))
+                + "Undo that or declare the upgrade. A new major version may break configurations,"
+                + " but not stored state.");
+      }
+    } catch (IllegalArgumentException | IllegalStateException e) {
+      throw Failure.of(
+          "Cannot read " + file, e.getMessage() + ". Restore it from version control.");
+    }
+  }
+}

@@ -1,0 +1,67 @@
+package dev.loam.maven;
+
+import java.io.File;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import javax.inject.Inject;
+import org.apache.maven.plugins.annotations.Execute;
+import org.apache.maven.plugins.annotations.LifecyclePhase;
+import org.apache.maven.plugins.annotations.Mojo;
+import org.apache.maven.plugins.annotations.Parameter;
+import org.eclipse.aether.RepositorySystem;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Builds the provider, and writes all that a registry or a mirror needs into {@code
+ * target/release}, with zips that need no Java. It also records the schema in the project, for
+ * {@code check} to compare later ones with.
+ */
+@Mojo(name = "release", threadSafe = true)
+@Execute(phase = LifecyclePhase.PACKAGE)
+public final class ReleaseMojo extends ProviderMojo {
+  /** A JDK for each further platform. One for this platform takes the place of Maven's own. */
+  @Parameter(property = "loam.jdks")
+  private List<File> jdks = new ArrayList<>();
+
+  /** JDK modules to add to those that the jars are seen to use, such as {@code jdk.localedata}. */
+  @Parameter(property = "loam.modules")
+  private List<String> modules = new ArrayList<>();
+
+  /**
+   * The id or the user of the key in gpg's keyring that signs the checksums. Without one there is
+   * no signature.
+   */
+  @Parameter(property = "loam.signingKey")
+  private @Nullable String signingKey;
+
+  /** Is called by Maven. */
+  @Inject
+  public ReleaseMojo(RepositorySystem repositories) {
+    super(repositories);
+  }
+
+  @Override
+  void run(Packager provider) throws IOException {
+    LastRelease last = new LastRelease(base(), provider);
+    last.check();
+    Path checksums =
+        new Release(provider, target()).write(jdks.stream().map(File::toPath).toList(), modules);
+    if (signingKey == null) {
+      getLog()
+          .warn(
+              "The release is not signed, so a registry would refuse it. Name a key with"
+                  + " -Dloam.signingKey=ID.");
+    } else {
+      Signing.sign(checksums, signingKey);
+    }
+    getLog()
+        .info(
+            "Wrote "
+                + checksums.getParent()
+                + ". Once it is published, commit "
+                + last.record()
+                + ".");
+  }
+}

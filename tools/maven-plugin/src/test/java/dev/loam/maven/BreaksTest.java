@@ -1,0 +1,94 @@
+package dev.loam.maven;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.loam.engine.lifecycle.ProviderSchema;
+import dev.loam.engine.lifecycle.ResourceType;
+import dev.loam.schema.Attribute;
+import dev.loam.schema.Nesting;
+import dev.loam.schema.Schema;
+import dev.loam.schema.Type;
+import dev.loam.schema.Value;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+
+class BreaksTest {
+  private static Value promises(long version, Attribute.Builder... attributes) {
+    Schema.Builder schema = Schema.builder();
+    Stream.of(attributes).forEach(schema::add);
+    Schema none = Schema.builder().build();
+    ResourceType type =
+        new ResourceType(
+            "p_it",
+            schema.build(),
+            version,
+            none,
+            0,
+            Duration.ZERO,
+            Set.of(),
+            List.of(),
+            List.of());
+    return Promises.of(new ProviderSchema("p", "", none, Map.of("p_it", type), Map.of(), Map.of()));
+  }
+
+  private static Attribute.Builder text(String name) {
+    return Attribute.of(name, Type.STRING);
+  }
+
+  private static Attribute.Builder rules(Attribute.Builder member) {
+    return Attribute.nested("rules", Nesting.LIST, Schema.builder().add(member).build());
+  }
+
+  @Test
+  void additionsAndLooseningsBreakNothing() {
+    assertThat(
+            new Breaks(
+                    promises(0, text("a").required().replaces()),
+                    promises(
+                        0, text("a").description("Now optional."), text("b"), text("c").result()))
+                .list(false))
+        .isEmpty();
+  }
+
+  @Test
+  void aChangedTypeNeedsAnUpgradeEvenInANewMajorVersion() {
+    Value before = promises(1, rules(text("port")), text("gone"));
+    assertThat(new Breaks(before, promises(1, rules(Attribute.of("port", Type.NUMBER)))).list(true))
+        .containsExactly(
+            "resource type p_it: rules.port has changed from string to number without an upgrade");
+    assertThat(
+            new Breaks(before, promises(2, rules(Attribute.of("port", Type.NUMBER)))).list(false))
+        .containsExactly("resource type p_it: gone was removed");
+    assertThat(new Breaks(before, promises(0, rules(text("port")))).list(true))
+        .singleElement()
+        .asString()
+        .contains("has lost an upgrade");
+  }
+
+  @Test
+  void whatWouldFailOrChangeAWorkingConfigurationIsABreak() {
+    Value before =
+        promises(
+            0, text("a"), text("b"), text("c"), text("d").defaultValue(Value.of("x")), text("e"));
+    Value after =
+        promises(
+            0,
+            text("a").required(),
+            text("b").result(),
+            text("c").replaces(),
+            text("d").defaultValue(Value.of("y")),
+            text("e").sensitive());
+    assertThat(new Breaks(before, after).list(false))
+        .map(line -> line.substring("resource type p_it: ".length()))
+        .containsExactly(
+            "a is newly required",
+            "b can no longer be set",
+            "c now forces replacement",
+            "d has another default, which would change existing objects",
+            "e has changed in how secret it is");
+  }
+}
