@@ -1,5 +1,6 @@
 package dev.loam.terraform;
 
+import dev.loam.engine.host.StartCache;
 import dev.loam.engine.lifecycle.Applied;
 import dev.loam.engine.lifecycle.ApplyRequest;
 import dev.loam.engine.lifecycle.Category;
@@ -62,6 +63,7 @@ final class ResourceCalls {
   }
 
   static Wire.PlanReply plan(Exchange exchange, Wire.PlanRequest request) {
+    StartCache.markTypical();
     Wire.PlanReply.Builder reply = Wire.PlanReply.newBuilder();
     return reply
         .addAllProblems(

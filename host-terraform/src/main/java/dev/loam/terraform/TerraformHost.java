@@ -8,10 +8,15 @@ import picocli.CommandLine.Command;
 /** Adds the {@code terraform} commands to the launcher. */
 public final class TerraformHost implements Host {
   @Override
+  public String name() {
+    return "terraform";
+  }
+
+  @Override
   public Object command(Invocation invocation) {
     return new CommandLine(new Group()).addSubcommand(new DebugCommand(invocation));
   }
 
-  @Command(name = "terraform", description = "Work on a provider with Terraform or OpenTofu.")
+  @Command(description = "Work on a provider with Terraform or OpenTofu.")
   private static final class Group {}
 }

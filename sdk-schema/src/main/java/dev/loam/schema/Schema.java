@@ -23,7 +23,7 @@ public final class Schema {
   private final Type type;
 
   private Schema(Builder builder) {
-    attributes = Text.sortedByKey(builder.attributes);
+    attributes = SortedEntries.of(builder.attributes);
     constraints = List.copyOf(builder.constraints);
     description = builder.description;
     deprecation = builder.deprecation;
@@ -79,11 +79,12 @@ public final class Schema {
 
   /** Returns whether any attribute, at any depth, passes {@code test}. */
   public boolean contains(Predicate<Attribute> test) {
-    return attributes().stream()
-        .anyMatch(
-            attribute ->
-                test.test(attribute)
-                    || (attribute.isNested() && attribute.nested().contains(test)));
+    for (Attribute attribute : attributes()) {
+      if (test.test(attribute) || (attribute.isNested() && attribute.nested().contains(test))) {
+        return true;
+      }
+    }
+    return false;
   }
 
   /** Collects the parts of a {@link Schema}. */

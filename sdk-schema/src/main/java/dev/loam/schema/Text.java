@@ -1,12 +1,7 @@
 package dev.loam.schema;
 
-import static java.util.Objects.requireNonNull;
-
 import java.text.Normalizer;
-import java.util.Collections;
 import java.util.HexFormat;
-import java.util.Map;
-import java.util.TreeMap;
 
 /** The rules for text that types and values share. */
 final class Text {
@@ -23,31 +18,17 @@ final class Text {
     return text;
   }
 
-  static <T> Map<String, T> sortedByKey(Map<String, ? extends T> entries) {
-    Map<String, T> sorted = new TreeMap<>();
-    entries.forEach(
-        (key, value) -> {
-          if (sorted.put(normalize(key), requireNonNull(value, key)) != null) {
-            throw new IllegalArgumentException(
-                "two keys are the same text once normalised to Unicode NFC");
-          }
-        });
-    return Collections.unmodifiableMap(sorted);
-  }
-
   /** Returns the text as a JSON string. */
   static String quote(String text) {
-    StringBuilder quoted = new StringBuilder("\"");
+    StringBuilder quoted = new StringBuilder(text.length() + 2).append('"');
     for (int i = 0; i < text.length(); i++) {
       char c = text.charAt(i);
-      switch (c) {
-        case '"', '\\' -> quoted.append('\\').append(c);
-        case '\n' -> quoted.append("\\n");
-        default ->
-            quoted.append(
-                Character.isISOControl(c)
-                    ? "\\u" + HexFormat.of().toHexDigits(c)
-                    : String.valueOf(c));
+      if (c == '"' || c == '\\') {
+        quoted.append('\\').append(c);
+      } else if (Character.isISOControl(c)) {
+        quoted.append(c == '\n' ? "\\n" : "\\u" + HexFormat.of().toHexDigits(c));
+      } else {
+        quoted.append(c);
       }
     }
     return quoted.append('"').toString();

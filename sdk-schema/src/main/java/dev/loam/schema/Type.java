@@ -63,7 +63,7 @@ public final class Type {
 
   /** Returns the type of objects with exactly these attributes. */
   public static Type object(Map<String, Type> attributes) {
-    return new Type(Kind.OBJECT, List.of(), Text.sortedByKey(attributes));
+    return new Type(Kind.OBJECT, List.of(), SortedEntries.of(attributes));
   }
 
   /** Returns the type of sequences with one element of each given type. */

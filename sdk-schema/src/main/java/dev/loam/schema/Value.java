@@ -165,13 +165,14 @@ public final class Value {
     return new Value(
         Type.Kind.MAP,
         Type.map(element),
-        Text.sortedByKey(entries),
+        SortedEntries.of(entries),
         checked(element, entries.values()));
   }
 
   /** Returns an object, whose type is that of its attributes. */
   public static Value object(Map<String, Value> attributes) {
-    return new Value(Type.Kind.OBJECT, null, Text.sortedByKey(attributes), attributes.values());
+    Map<String, Value> sorted = SortedEntries.of(attributes);
+    return new Value(Type.Kind.OBJECT, null, sorted, sorted.values());
   }
 
   /** Returns a tuple, whose type is that of its elements. */
@@ -241,7 +242,7 @@ public final class Value {
 
   /** Returns whether this is a present map or object, which has {@link #entries}. */
   public boolean hasEntries() {
-    return content instanceof Map;
+    return content instanceof SortedEntries;
   }
 
   /**
@@ -276,7 +277,7 @@ public final class Value {
   /** Returns the entries of a map or an object, in key order. */
   @SuppressWarnings("unchecked") // The factories store nothing else.
   public Map<String, Value> entries() {
-    return as(Map.class, "a map or object");
+    return as(SortedEntries.class, "a map or object");
   }
 
   /**
@@ -290,8 +291,10 @@ public final class Value {
           kind == Type.Kind.MAP ? of.element() : of.attributes().getOrDefault(key, Type.DYNAMIC),
           content);
     }
-    Value found = entries().get(Text.normalize(key));
-    return found != null ? found : nullOf(Type.DYNAMIC);
+    Value found = entries().get(key);
+    return found != null
+        ? found
+        : entries().getOrDefault(Text.normalize(key), nullOf(Type.DYNAMIC));
   }
 
   /**

@@ -52,7 +52,7 @@ record Description(Path binary, ProviderSchema schema, Wire.ServerAbilities abil
                           SchemaReader.identity(identity),
                           identity.getVersion(),
                           VISIBLE_WITHIN,
-                          Set.of(),
+                          Set.of(ResourceType.Ability.UPDATE),
                           List.of(),
                           List.of()));
                 });

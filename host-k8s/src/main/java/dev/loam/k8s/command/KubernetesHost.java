@@ -8,6 +8,11 @@ import picocli.CommandLine.Command;
 /** Adds the {@code k8s} commands to the launcher. */
 public final class KubernetesHost implements Host {
   @Override
+  public String name() {
+    return "k8s";
+  }
+
+  @Override
   public Object command(Invocation invocation) {
     return new CommandLine(new Group())
         .addSubcommand(new CrdsCommand(invocation))
@@ -15,6 +20,6 @@ public final class KubernetesHost implements Host {
         .addSubcommand(new RunCommand(invocation));
   }
 
-  @Command(name = "k8s", description = "Manage resources as Kubernetes objects.")
+  @Command(description = "Manage resources as Kubernetes objects.")
   private static final class Group {}
 }

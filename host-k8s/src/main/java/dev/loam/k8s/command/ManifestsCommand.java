@@ -65,7 +65,7 @@ final class ManifestsCommand implements Callable<Integer> {
       (kind.isNamespaced() ? tenant : clusterWide)
           .add(rule(kind.group(), kind.plural(), "get", "list", "watch", "patch"));
       if (kind.isResource()) {
-        tenant.add(rule(kind.group(), kind.plural() + "/status", "update"));
+        tenant.add(rule(kind.group(), kind.plural() + "/status", "patch"));
       }
     }
     if (scope.namespaces().isEmpty()) {

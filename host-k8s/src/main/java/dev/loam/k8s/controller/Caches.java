@@ -9,6 +9,8 @@ import io.fabric8.kubernetes.api.model.Secret;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import io.fabric8.kubernetes.client.informers.ResourceEventHandler;
 import io.fabric8.kubernetes.client.informers.SharedIndexInformer;
+import io.fabric8.kubernetes.client.informers.cache.BasicItemStore;
+import io.fabric8.kubernetes.client.informers.cache.Cache;
 import io.fabric8.kubernetes.client.informers.cache.ReducedStateItemStore;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -42,6 +44,7 @@ final class Caches implements AutoCloseable {
                     ? cluster.objects(kind).inAnyNamespace()
                     : cluster.objects(kind).inNamespace(namespace))
                 .runnableInformer(0);
+        informer.itemStore(new WithoutManagedFields());
         informer.addIndexers(Map.of(USES, object -> uses(kind, object)));
         watched.add(new Watched(kind, informer));
         follow(informer, (before, after) -> objectChanged(kind, before, after));
@@ -71,6 +74,20 @@ final class Caches implements AutoCloseable {
               users(Managed.connection(name)).forEach(changed);
             }
           });
+    }
+  }
+
+  /** They are a third of an object, and nothing here reads them. */
+  private static final class WithoutManagedFields
+      extends BasicItemStore<GenericKubernetesResource> {
+    WithoutManagedFields() {
+      super(Cache::metaNamespaceKeyFunc);
+    }
+
+    @Override
+    public GenericKubernetesResource put(String key, GenericKubernetesResource object) {
+      object.getMetadata().setManagedFields(List.of());
+      return super.put(key, object);
     }
   }
 

@@ -23,6 +23,7 @@ import io.fabric8.kubernetes.client.dsl.base.ResourceDefinitionContext;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.UUID;
@@ -136,18 +137,16 @@ final class Cluster {
         object);
   }
 
-  GenericKubernetesResource setStatus(Key key, GenericKubernetesResource object, Value status) {
-    GenericKubernetesResource changed = new GenericKubernetesResource();
-    changed.setApiVersion(object.getApiVersion());
-    changed.setKind(object.getKind());
+  void setStatus(Key key, GenericKubernetesResource object, Value status) {
     // The status names the generation that it is about, so a newer spec is no reason to refuse it.
-    changed.setMetadata(
-        get(key)
-            .filter(latest -> latest.getMetadata().getUid().equals(object.getMetadata().getUid()))
-            .orElse(object)
-            .getMetadata());
-    changed.setAdditionalProperty("status", JsonObject.toJava(status));
-    return objects(key.kind()).resource(changed).updateStatus();
+    List<Object> patch =
+        List.of(
+            Map.of("op", "test", "path", "/metadata/uid", "value", object.getMetadata().getUid()),
+            Map.of("op", "add", "path", "/status", "value", status));
+    objects(key.kind())
+        .resource(object)
+        .subresource("status")
+        .patch(PatchContext.of(PatchType.JSON), Json.print(Value.fromJava(patch)));
   }
 
   void event(GenericKubernetesResource object, boolean warning, String reason, String message) {

@@ -101,6 +101,11 @@ public final class Controller {
                                 .isPresent()));
   }
 
+  /** Looks at an object as soon as no change is waiting. */
+  void lookAgain(Key key) {
+    scheduler.check(key, lane(key));
+  }
+
   void soon(Key key) {
     scheduler.change(key, lane(key), Duration.ofSeconds(2));
   }
@@ -130,7 +135,7 @@ public final class Controller {
 
   /** Everything is looked at once, behind any edit that comes in meanwhile. */
   private void elected() {
-    caches.all().forEach(key -> scheduler.check(key, lane(key)));
+    caches.all().forEach(this::lookAgain);
   }
 
   private void pass(Key key) {

@@ -135,7 +135,7 @@ final class ObjectPass implements Surroundings {
           unsettled.orElse(""));
       memory.changesInARow = changed ? memory.changesInARow + 1 : 0;
       if (memory.watch.follow(provider, seen, changed, controller.waker(key))) {
-        controller.waker(key).run();
+        controller.lookAgain(key);
       }
       if (state.load().filter(ResourceRecord::canRetire).isPresent()) {
         retire(reconciler, changed);

@@ -2,6 +2,7 @@ package dev.loam.k8s.controller;
 
 import dev.loam.engine.reconcile.Change;
 import dev.loam.engine.reconcile.ChangeText;
+import dev.loam.engine.value.Documents;
 import dev.loam.engine.value.JsonObject;
 import dev.loam.k8s.kind.Fields;
 import dev.loam.k8s.kind.Numbers;
@@ -124,8 +125,8 @@ final class StatusDraft {
   void write(Cluster cluster, Managed managed) {
     fields.put("conditions", Value.tuple(List.copyOf(conditions.values())));
     fields.put("observedGeneration", Value.of(generation));
-    // Through the form that is sent, so that it compares equal with what comes back.
-    Value status = JsonObject.valueOf(JsonObject.toJava(Value.object(fields)));
+    // In the form that comes back, so that it compares equal with that.
+    Value status = Documents.plain(Value.object(fields));
     if (!status.equals(written)) {
       cluster.setStatus(managed.key, managed.object, status);
       written = status;

@@ -10,6 +10,11 @@ import picocli.CommandLine.Command;
 /** Adds the {@code agent} commands to the launcher. */
 public final class AgentHost implements Host {
   @Override
+  public String name() {
+    return "agent";
+  }
+
+  @Override
   public Object command(Invocation invocation) {
     CommandLine agent = new CommandLine(new Group());
     Stream.of(
@@ -22,6 +27,6 @@ public final class AgentHost implements Host {
     return agent;
   }
 
-  @Command(name = "agent", description = "Keep the resources in a YAML configuration converged.")
+  @Command(description = "Keep the resources in a YAML configuration converged.")
   private static final class Group {}
 }

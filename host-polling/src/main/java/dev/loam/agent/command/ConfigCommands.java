@@ -1,9 +1,13 @@
 package dev.loam.agent.command;
 
 import dev.loam.agent.config.Config;
+import dev.loam.agent.config.JsonSchema;
 import dev.loam.agent.converge.Mode;
 import dev.loam.engine.host.Invocation;
+import dev.loam.engine.host.ProvidersOption;
+import dev.loam.engine.value.Json;
 import dev.loam.engine.value.JsonObject;
+import dev.loam.schema.Value;
 import java.util.List;
 import java.util.StringJoiner;
 import picocli.CommandLine.Command;
@@ -14,7 +18,25 @@ final class ConfigCommands {
   private ConfigCommands() {}
 
   static List<AgentCommand> all(Invocation invocation) {
-    return List.of(new Validate(invocation), new Picture(invocation));
+    return List.of(new Validate(invocation), new Picture(invocation), new Describe(invocation));
+  }
+
+  @Command(
+      name = "schema",
+      description = "Print the JSON Schema of a configuration, for an editor.")
+  private static final class Describe extends AgentCommand {
+    @Mixin private ProvidersOption providers;
+
+    Describe(Invocation invocation) {
+      super(invocation);
+    }
+
+    @Override
+    int run(Printer printer) {
+      Value schema = JsonSchema.of(providers.load(invocation).values());
+      invocation.out().print(json ? Json.print(schema) + "\n" : Json.printIndented(schema));
+      return 0;
+    }
   }
 
   @Command(name = "validate", description = "Check a configuration, without state or a connection.")

@@ -6,6 +6,7 @@ import dev.loam.agent.converge.Mode;
 import dev.loam.agent.converge.Settings;
 import dev.loam.agent.state.TerraformState;
 import dev.loam.engine.host.Invocation;
+import dev.loam.engine.host.StartCache;
 import dev.loam.engine.lifecycle.Failure;
 import dev.loam.engine.reconcile.StoredObject;
 import dev.loam.monitoring.ListenOption;
@@ -76,7 +77,11 @@ final class ConvergeCommands {
 
     int once(Printer printer, Mode mode, boolean destroy) throws InterruptedException {
       Narrator narrator = new Narrator(printer, mode);
-      return narrator.finish(job(narrator).once(mode, destroy, invocation.stop()));
+      int status = narrator.finish(job(narrator).once(mode, destroy, invocation.stop()));
+      if (status != 1) {
+        StartCache.markTypical();
+      }
+      return status;
     }
   }
 

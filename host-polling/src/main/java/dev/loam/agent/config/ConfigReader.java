@@ -31,7 +31,8 @@ import java.util.stream.Stream;
  * Reads the files of a configuration into blocks, and reports as many mistakes at once as it can.
  */
 final class ConfigReader {
-  private static final List<String> SECTIONS =
+  static final List<String> OUTPUT_KEYS = List.of("value", "sensitive", "description");
+  static final List<String> SECTIONS =
       List.of("provider", "resource", "data", "variable", "output", "moved", "import", "terraform");
   private static final List<String> META_ARGUMENTS = List.of("provider", "depends_on", "lifecycle");
   private static final Pattern NAME = Pattern.compile("[\\p{L}\\p{N}_][\\p{L}\\p{N}_-]*");
@@ -298,8 +299,7 @@ final class ConfigReader {
     String what = "output " + entry.key();
     claim(what, entry);
     Syntax.Mapping given =
-        single(entry.value(), what + ", such as {value: ...},")
-            .allowing(List.of("value", "sensitive", "description"), "an output");
+        single(entry.value(), what + ", such as {value: ...},").allowing(OUTPUT_KEYS, "an output");
     Expression value = compiler.value(given.require("value", what), Type.DYNAMIC, true);
     return new Output(
         value,

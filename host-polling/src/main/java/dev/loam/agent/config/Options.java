@@ -32,9 +32,9 @@ public record Options(
     boolean autoEdges,
     boolean batch) {
 
-  private static final List<String> FOR_DATA =
+  static final List<String> FOR_DATA =
       List.of("poll", "retry", "retry_delay", "timeout", "semaphores");
-  private static final List<String> FOR_RESOURCES =
+  static final List<String> FOR_RESOURCES =
       Stream.concat(
               FOR_DATA.stream(),
               Stream.of(

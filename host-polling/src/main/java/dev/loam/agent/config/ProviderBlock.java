@@ -13,6 +13,7 @@ import java.util.Map;
  */
 public record ProviderBlock(
     String name, ProviderSource source, Body body, int concurrency, double rate) {
+  static final List<String> LIMITS = List.of("concurrency", "rate");
   private static final int DEFAULT_CONCURRENCY = Integer.MAX_VALUE;
 
   static ProviderBlock read(
@@ -20,8 +21,7 @@ public record ProviderBlock(
     String name =
         source.name() + given.get("alias").map(alias -> "." + alias.scalar("alias")).orElse("");
     Syntax.Mapping limits =
-        ConfigReader.lifecycle(given)
-            .allowing(List.of("concurrency", "rate"), "a provider's lifecycle");
+        ConfigReader.lifecycle(given).allowing(LIMITS, "a provider's lifecycle");
     Syntax.Mapping settings = given.without(List.of("alias", "lifecycle"));
     Schema schema = source.schema().settings();
     Body body =

@@ -21,6 +21,7 @@ import org.jspecify.annotations.Nullable;
  * then its default.
  */
 final class Variables {
+  static final List<String> KEYS = List.of("default", "description", "sensitive", "type");
   private static final String ENVIRONMENT_PREFIX = "LOAM_VAR_";
   private static final Pattern COLLECTION = Pattern.compile("(list|set|map)\\((.*)\\)");
 
@@ -54,7 +55,7 @@ final class Variables {
           entry
               .value()
               .mapping("variable " + name + ", such as {default: ...},")
-              .allowing(List.of("default", "description", "sensitive", "type"), "a variable");
+              .allowing(KEYS, "a variable");
       Optional<Type> type = body.get("type").map(text -> type(text.scalar("type"), text.place()));
       Optional<Syntax> fallback =
           Optional.ofNullable(body.entries().get("default")).map(Syntax.Entry::value);

@@ -29,6 +29,7 @@ public record Job(
   /** Plans or applies once, and returns how each resource stands. */
   public Map<String, Status> once(Mode mode, boolean destroy, Cancellation stop)
       throws InterruptedException {
+    State.prepare();
     Config config = Config.read(inputs, providers);
     if (!Files.exists(stateFile) && destroy) {
       throw Failure.of(

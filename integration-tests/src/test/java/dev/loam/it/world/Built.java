@@ -24,7 +24,11 @@ import org.junit.jupiter.api.Assumptions;
 
 /** What the build has packaged, and the lab provider packaged likewise. */
 public final class Built {
-  public static final Path ROOT = Path.of("").toAbsolutePath().getParent();
+  public static final Path ROOT =
+      Stream.iterate(Path.of("").toAbsolutePath(), Path::getParent)
+          .filter(directory -> Files.isDirectory(directory.resolve(".mvn")))
+          .findFirst()
+          .orElseThrow();
   public static final Path SCRATCH = directory(Path.of("target/scratch").toAbsolutePath());
   public static final Path LOAM = ROOT.resolve("tools/cli/target/loam/bin/loam");
   public static final Path LOCAL_JARS = ROOT.resolve("samples/local/target/provider");
@@ -70,7 +74,8 @@ public final class Built {
       Path sample = launcher(LOCAL_MIRROR);
       Path home =
           mirror.resolve("example.com/loam/lab/1.0.0").resolve(sample.getParent().getFileName());
-      copy(sample.resolveSibling("lib/runtime"), home.resolve("lib/runtime"));
+      Stream.of("lib/runtime", "lib/cache.sh", "lib/share.sh")
+          .forEach(part -> copy(sample.resolveSibling(part), home.resolve(part)));
       copy(sample, home.resolve("terraform-provider-lab"));
       Path classes = Path.of("target/test-classes");
       try (JarOutputStream jar =

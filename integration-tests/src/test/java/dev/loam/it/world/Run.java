@@ -30,6 +30,7 @@ public final class Run implements AutoCloseable {
       builder.environment().put("JAVA_HOME", System.getProperty("java.home"));
       // Tests are short and share two cores, so compiling hard only slows them.
       builder.environment().put("LOAM_JAVA_OPTS", "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC");
+      builder.environment().put("XDG_CACHE_HOME", Built.SCRATCH.resolve("cache").toString());
       builder.environment().putAll(environment);
       process = builder.start();
     } catch (IOException e) {
@@ -52,8 +53,17 @@ public final class Run implements AutoCloseable {
     return process.toHandle();
   }
 
+  /** Returns a line of what Linux says about it, such as VmRSS in KiB or Threads. */
+  public long vital(String name) {
+    return Built.read(Path.of("/proc", String.valueOf(process.pid()), "status"))
+        .lines()
+        .filter(line -> line.startsWith(name + ":"))
+        .mapToLong(line -> Long.parseLong(line.replaceAll("\\D", "")))
+        .sum();
+  }
+
   public int status() {
-    return process.onExit().orTimeout(5, TimeUnit.MINUTES).join().exitValue();
+    return process.onExit().orTimeout(Built.LONG ? 60 : 5, TimeUnit.MINUTES).join().exitValue();
   }
 
   public Run expect(int status) {

@@ -32,8 +32,17 @@ public final class Commands {
             .build());
     root.version("Loam " + Versions.ofSdk());
     CommandLine line = new CommandLine(root);
-    ServiceLoader.load(Host.class, Commands.class.getClassLoader())
-        .forEach(host -> line.addSubcommand(host.command(invocation)));
+    List<Host> hosts =
+        ServiceLoader.load(Host.class, Commands.class.getClassLoader()).stream()
+            .map(ServiceLoader.Provider::get)
+            .toList();
+    List<Host> named =
+        hosts.stream()
+            .filter(host -> arguments.length > 0 && host.name().equals(arguments[0]))
+            .toList();
+    // Describing a host's commands takes time, so the others are left out when one is named.
+    (named.isEmpty() ? hosts : named)
+        .forEach(host -> line.addSubcommand(host.name(), host.command(invocation)));
     line.setOut(invocation.out())
         .setErr(invocation.err())
         .setExpandAtFiles(false)

@@ -13,11 +13,13 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.ServiceLoader;
-import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.event.Level;
 
 /** The main class of the {@code loam} command and of every packaged provider. */
 public final class Launcher {
+  private static @Nullable ProviderJars bundle;
+
   private Launcher() {}
 
   /**
@@ -25,13 +27,10 @@ public final class Launcher {
    */
   public static void main(String[] arguments) {
     Map<String, String> environment = System.getenv();
-    String bundle = System.getProperty("loam.provider");
-    Supplier<List<ProviderSource>> bundled =
-        () -> bundle == null ? List.of() : ProviderJars.load(Path.of(bundle));
-    if (bundle != null && arguments.length == 0) {
+    if (System.getProperty("loam.provider") != null && arguments.length == 0) {
       for (PluginHost host : ServiceLoader.load(PluginHost.class)) {
         if (host.isLaunch(environment)) {
-          System.exit(host.serve(() -> bundled.get().get(0), environment));
+          exit(host.serve(() -> bundled().get(0), environment));
         }
       }
     }
@@ -47,16 +46,29 @@ public final class Launcher {
             stop.cancel();
           });
     }
-    System.exit(
+    exit(
         Commands.run(
             new Invocation(
                 System.getProperty("loam.program", "loam"),
-                bundled,
+                Launcher::bundled,
                 environment,
                 writer(StandardOutput.open()),
                 writer(new FileOutputStream(FileDescriptor.err)),
                 stop),
             arguments));
+  }
+
+  private static synchronized List<ProviderSource> bundled() {
+    String directory = System.getProperty("loam.provider");
+    if (bundle == null && directory != null) {
+      bundle = ProviderJars.at(Path.of(directory));
+    }
+    return bundle == null ? List.of() : bundle.providers();
+  }
+
+  private static void exit(int status) {
+    StartCache.finish();
+    System.exit(status);
   }
 
   private static PrintWriter writer(OutputStream stream) {

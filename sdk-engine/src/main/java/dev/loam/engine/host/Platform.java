@@ -9,8 +9,12 @@ public final class Platform {
 
   /** Returns a name such as {@code linux_amd64}. */
   public static String current() {
-    String os = System.getProperty("os.name").toLowerCase(Locale.ROOT);
-    String arch = System.getProperty("os.arch");
+    return of(System.getProperty("os.name"), System.getProperty("os.arch"));
+  }
+
+  /** Returns the name of a platform as Java or a JDK's release file gives it. */
+  public static String of(String system, String arch) {
+    String os = system.toLowerCase(Locale.ROOT);
     return (os.startsWith("mac") ? "darwin" : os.split(" ", 2)[0])
         + "_"
         + Map.of("x86_64", "amd64", "aarch64", "arm64").getOrDefault(arch, arch);

@@ -6,6 +6,7 @@ import dev.loam.engine.lifecycle.ProviderSource;
 import dev.loam.engine.provider.Definition;
 import java.io.File;
 import java.io.IOException;
+import java.net.MalformedURLException;
 import java.net.URISyntaxException;
 import java.net.URL;
 import java.nio.file.Files;
@@ -22,20 +23,41 @@ import java.util.zip.ZipFile;
 
 /** Loads the providers in a jar or a directory of jars. */
 public final class ProviderJars {
-  private ProviderJars() {}
+  private final Path path;
+  private final ProviderClassLoader loader;
+
+  /** Opens some jars, which errors call by {@code path}. */
+  public ProviderJars(Path path, List<Path> jars) {
+    this.path = path;
+    List<URL> urls = new ArrayList<>();
+    for (Path jar : jars) {
+      try {
+        urls.add(jar.toUri().toURL());
+      } catch (MalformedURLException e) {
+        throw cannotLoad(path, e.toString());
+      }
+    }
+    loader = new ProviderClassLoader(urls.toArray(URL[]::new));
+  }
+
+  /** Opens a jar, or the jars in a directory. */
+  public static ProviderJars at(Path path) {
+    try {
+      return new ProviderJars(path, jars(path));
+    } catch (NoSuchFileException e) {
+      throw cannotLoad(path, "There is no such file or directory.");
+    } catch (IOException e) {
+      throw cannotLoad(path, e.toString());
+    }
+  }
 
   /**
-   * Returns each provider there, of which there is at least one.
+   * Returns a new instance of each provider, of which there is at least one.
    *
    * @throws Failure if there is none, or it cannot be loaded
    */
-  public static List<ProviderSource> load(Path path) {
+  public List<ProviderSource> providers() {
     try {
-      List<URL> jars = new ArrayList<>();
-      for (Path jar : jars(path)) {
-        jars.add(jar.toUri().toURL());
-      }
-      ProviderClassLoader loader = new ProviderClassLoader(jars.toArray(URL[]::new));
       URL builtWith = loader.findResource(Versions.SDK_RESOURCE);
       if (builtWith != null && Versions.isOlder(Versions.ofSdk(), Versions.read(builtWith))) {
         throw cannotLoad(
@@ -58,8 +80,6 @@ public final class ProviderJars {
                 + ".");
       }
       return found;
-    } catch (NoSuchFileException e) {
-      throw cannotLoad(path, "There is no such file or directory.");
     } catch (IOException | URISyntaxException | ServiceConfigurationError | LinkageError e) {
       throw cannotLoad(path, e + (e.getCause() == null ? "" : ", caused by " + e.getCause()));
     }
@@ -76,9 +96,11 @@ public final class ProviderJars {
 
   /** Returns the version that Maven recorded in a class's jar, or empty. */
   private static String version(Class<?> provider) throws IOException, URISyntaxException {
-    try (ZipFile jar =
-        new ZipFile(
-            new File(provider.getProtectionDomain().getCodeSource().getLocation().toURI()))) {
+    File code = new File(provider.getProtectionDomain().getCodeSource().getLocation().toURI());
+    if (code.isDirectory()) {
+      return "";
+    }
+    try (ZipFile jar = new ZipFile(code)) {
       List<? extends ZipEntry> poms =
           jar.stream()
               .filter(

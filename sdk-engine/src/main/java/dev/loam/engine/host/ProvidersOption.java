@@ -94,6 +94,6 @@ public final class ProvidersOption {
         .map(finder -> finder.get().find(path))
         .filter(found -> !found.isEmpty())
         .findFirst()
-        .orElseGet(() -> ProviderJars.load(path));
+        .orElseGet(() -> ProviderJars.at(path).providers());
   }
 }

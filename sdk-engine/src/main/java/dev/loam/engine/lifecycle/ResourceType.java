@@ -33,6 +33,7 @@ public record ResourceType(
 
   /** What a type can do besides create, read and delete. */
   public enum Ability {
+    UPDATE,
     IDEMPOTENT_CREATE,
     FIND,
     WATCH,

@@ -11,6 +11,8 @@ import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Objects;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.bridge.SLF4JBridgeHandler;
 import org.slf4j.event.Level;
@@ -39,7 +41,17 @@ public final class ProcessLog {
   private static volatile Format format = TEXT;
   private static volatile Level threshold = Level.INFO;
 
+  private static volatile Supplier<@Nullable PrintStream> diversion = () -> null;
+
   private ProcessLog() {}
+
+  /**
+   * Sends each line to the stream that {@code streams} then gives, or to standard error when it
+   * gives null.
+   */
+  public static void divert(Supplier<@Nullable PrintStream> streams) {
+    diversion = streams;
+  }
 
   /**
    * Sends SLF4J, java.util.logging, {@code System.out} and {@code System.err} to standard error.
@@ -80,7 +92,8 @@ public final class ProcessLog {
 
   static void write(Level level, String logger, String message) {
     if (isEnabled(level, logger)) {
-      ERROR_STREAM.println(format.line(level, logger, Redactor.redactAll(message)));
+      Objects.requireNonNullElse(diversion.get(), ERROR_STREAM)
+          .println(format.line(level, logger, Redactor.redactAll(message)));
     }
   }
 

@@ -8,6 +8,7 @@ import dev.loam.api.Operation;
 import dev.loam.api.PlanRule;
 import dev.loam.api.Resource;
 import dev.loam.api.State;
+import dev.loam.api.Updatable;
 import dev.loam.api.Watchable;
 import dev.loam.engine.binding.Model;
 import dev.loam.engine.binding.Models;
@@ -67,6 +68,8 @@ final class ManagedType {
       abilities.add(ResourceType.Ability.IDEMPOTENT_CREATE);
     }
     Map.<Class<?>, ResourceType.Ability>of(
+            Updatable.class,
+            ResourceType.Ability.UPDATE,
             Findable.class,
             ResourceType.Ability.FIND,
             Watchable.class,

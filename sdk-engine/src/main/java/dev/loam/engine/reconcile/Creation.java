@@ -15,6 +15,7 @@ import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 
 /**
@@ -36,8 +37,11 @@ final class Creation {
    * Creates the object.
    *
    * @param depose whether the current object stays until later, as the old half of a replacement
+   * @param settled finishes the record of a create that worked, so that one write can hold all of
+   *     it
    */
-  Applied create(Value config, Instance planned, boolean depose) {
+  Applied create(
+      Value config, Instance planned, boolean depose, UnaryOperator<ResourceRecord> settled) {
     boolean finds =
         type.can(ResourceType.Ability.FIND) && !type.can(ResourceType.Ability.IDEMPOTENT_CREATE);
     if (finds && lifecycle.find(planned, ledger.call).isPresent()) {
@@ -65,7 +69,7 @@ final class Creation {
             lifecycle.schema().version(),
             before.origin().configDigest()),
         "creating");
-    Applied applied = send(intent, config, planned);
+    Applied applied = send(intent, config, planned, settled);
     if (!applied.instance().exists()
         && applied
             .failure()
@@ -144,7 +148,7 @@ final class Creation {
 
   private void repeat(ResourceRecord.Intent intent, Value config, Instance planned) {
     ledger.claim(ledger.record(), "repeating an interrupted create");
-    Applied applied = send(intent, config, planned);
+    Applied applied = send(intent, config, planned, UnaryOperator.identity());
     Optional<Failure> refusal =
         applied
             .failure()
@@ -166,7 +170,11 @@ final class Creation {
         "approved: an interrupted create made nothing");
   }
 
-  private Applied send(ResourceRecord.Intent intent, Value config, Instance planned) {
+  private Applied send(
+      ResourceRecord.Intent intent,
+      Value config,
+      Instance planned,
+      UnaryOperator<ResourceRecord> settled) {
     ApplyRequest.Checkpoints checkpoints =
         (instance, complete) -> ledger.save(made(instance, !complete, false), "");
     Applied applied =
@@ -175,9 +183,9 @@ final class Creation {
             ledger.call);
     if (applied.instance().exists()) {
       boolean failed = applied.failure().isPresent();
+      ResourceRecord record = made(applied.instance(), failed, applied.seen());
       ledger.save(
-          made(applied.instance(), failed, applied.seen()),
-          failed ? "create failed half way" : "created");
+          failed ? record : settled.apply(record), failed ? "create failed half way" : "created");
     }
     return applied;
   }

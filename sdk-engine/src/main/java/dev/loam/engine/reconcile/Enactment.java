@@ -11,6 +11,7 @@ import dev.loam.schema.Value;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.function.Function;
+import java.util.function.UnaryOperator;
 
 /** Makes a change, claiming it first and recording what is left however it ends. */
 final class Enactment {
@@ -26,7 +27,8 @@ final class Enactment {
     call = ledger.call;
   }
 
-  Applied make(Proposal.Step step, boolean createBeforeDestroy) {
+  Applied make(
+      Proposal.Step step, boolean createBeforeDestroy, UnaryOperator<ResourceRecord> settled) {
     if (step.change().action() != Change.Action.NONE) {
       try {
         ledger.host.permit(step.change());
@@ -37,10 +39,11 @@ final class Enactment {
         throw held;
       }
     }
-    return perform(step, createBeforeDestroy);
+    return perform(step, createBeforeDestroy, settled);
   }
 
-  Applied perform(Proposal.Step step, boolean createBeforeDestroy) {
+  Applied perform(
+      Proposal.Step step, boolean createBeforeDestroy, UnaryOperator<ResourceRecord> settled) {
     Change.Action action = step.change().action();
     if (action == Change.Action.NONE) {
       return Applied.done(step.prior());
@@ -53,7 +56,7 @@ final class Enactment {
     if (action == Change.Action.REPLACE && !depose) {
       deleteCurrent(step.prior());
     }
-    return new Creation(ledger).create(step.config(), step.planned(), depose);
+    return new Creation(ledger).create(step.config(), step.planned(), depose, settled);
   }
 
   void deleteCurrent(Instance current) {

@@ -11,6 +11,7 @@ import dev.loam.engine.plan.GeneratedConfig;
 import dev.loam.schema.Value;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.UnaryOperator;
 
 /**
  * One pass over one resource: read, plan, apply, record. Each method throws {@link Failure} when
@@ -66,13 +67,14 @@ public final class Reconciler {
     safeguards.checkProvider();
     ledger.record().intent().ifPresent(intent -> creation.recover(intent, desired.config()));
     Proposal.Step step = proposal.step(desired, proposal.refresh());
-    Applied applied = enactment.make(step, desired.createBeforeDestroy());
-    ledger.save(
-        ledger.here(
-            ledger.record().withPolicy(desired.settledPolicy(ledger.record().policy())),
-            lifecycle.schema().version(),
-            step.configDigest()),
-        "");
+    UnaryOperator<ResourceRecord> settled =
+        record ->
+            ledger.here(
+                record.withPolicy(desired.settledPolicy(record.policy())),
+                lifecycle.schema().version(),
+                step.configDigest());
+    Applied applied = enactment.make(step, desired.createBeforeDestroy(), settled);
+    ledger.save(settled.apply(ledger.record()), "");
     return new Outcome(step.change(), applied.instance(), applied.unsettled());
   }
 
@@ -206,7 +208,7 @@ public final class Reconciler {
                     List.of(),
                     false),
                 proposal.refresh());
-        enactment.perform(step, false);
+        enactment.perform(step, false, UnaryOperator.identity());
       }
     }
     return change;

@@ -7,6 +7,7 @@ import dev.loam.schema.Value;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 
@@ -138,7 +139,7 @@ public enum Conversion {
     if (this == GIVEN) {
       refuseExtras(value, type, path);
     }
-    Map<String, Value> attributes = new HashMap<>();
+    Map<String, Value> attributes = new LinkedHashMap<>();
     type.attributes()
         .forEach(
             (name, of) -> attributes.put(name, convert(value.get(name), of, path.attribute(name))));

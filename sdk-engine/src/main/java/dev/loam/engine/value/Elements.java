@@ -7,6 +7,7 @@ import dev.loam.schema.Schema;
 import dev.loam.schema.Type;
 import dev.loam.schema.Value;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.BiFunction;
@@ -48,7 +49,7 @@ public final class Elements {
 
   /** Returns an object with each of a schema's attributes. */
   public static Value object(Schema schema, Function<Attribute, Value> member) {
-    Map<String, Value> members = new HashMap<>();
+    Map<String, Value> members = new LinkedHashMap<>(2 * schema.attributes().size());
     for (Attribute attribute : schema.attributes()) {
       members.put(attribute.name(), member.apply(attribute));
     }

@@ -4,7 +4,7 @@ import dev.loam.schema.Type;
 import dev.loam.schema.Value;
 import java.io.StringWriter;
 import java.util.ArrayList;
-import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Supplier;
@@ -15,11 +15,15 @@ import tools.jackson.core.JsonParser;
 import tools.jackson.core.JsonToken;
 import tools.jackson.core.ObjectReadContext;
 import tools.jackson.core.ObjectWriteContext;
+import tools.jackson.core.PrettyPrinter;
 import tools.jackson.core.StreamReadConstraints;
 import tools.jackson.core.StreamReadFeature;
 import tools.jackson.core.TokenStreamLocation;
 import tools.jackson.core.exc.StreamConstraintsException;
 import tools.jackson.core.json.JsonFactory;
+import tools.jackson.core.util.DefaultIndenter;
+import tools.jackson.core.util.DefaultPrettyPrinter;
+import tools.jackson.core.util.Separators;
 
 /** Plain JSON as values: objects, tuples, strings, exact numbers, bools and untyped nulls. */
 public final class Json {
@@ -83,7 +87,7 @@ public final class Json {
   private static Value read(JsonParser parser) {
     return switch (parser.currentToken()) {
       case START_OBJECT -> {
-        Map<String, Value> entries = new HashMap<>();
+        Map<String, Value> entries = new LinkedHashMap<>();
         for (String name = parser.nextName(); name != null; name = parser.nextName()) {
           parser.nextToken();
           entries.put(name, read(parser));
@@ -110,11 +114,37 @@ public final class Json {
    * @throws IllegalArgumentException if it holds an unknown or an infinity
    */
   public static String print(Value value) {
+    return print(value, ObjectWriteContext.empty());
+  }
+
+  private static String print(Value value, ObjectWriteContext layout) {
     StringWriter text = new StringWriter();
-    try (JsonGenerator generator = FACTORY.createGenerator(ObjectWriteContext.empty(), text)) {
+    try (JsonGenerator generator = FACTORY.createGenerator(layout, text)) {
       write(value, generator);
     }
     return text.toString();
+  }
+
+  /** Like {@link #print}, for a file that people will read and compare. */
+  public static String printIndented(Value value) {
+    DefaultIndenter indenter = new DefaultIndenter("  ", "\n");
+    PrettyPrinter layout =
+        new DefaultPrettyPrinter(
+                Separators.createDefaultInstance()
+                    .withObjectNameValueSpacing(Separators.Spacing.AFTER)
+                    .withObjectEmptySeparator("")
+                    .withArrayEmptySeparator(""))
+            .withObjectIndenter(indenter)
+            .withArrayIndenter(indenter);
+    return print(
+            value,
+            new ObjectWriteContext.Base() {
+              @Override
+              public PrettyPrinter getPrettyPrinter() {
+                return layout;
+              }
+            })
+        + "\n";
   }
 
   private static void write(Value value, JsonGenerator out) {

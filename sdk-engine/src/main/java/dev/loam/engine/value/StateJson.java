@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.loam.schema.AttributePath;
 import dev.loam.schema.Type;
 import dev.loam.schema.Value;
-import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.stream.IntStream;
 
@@ -26,7 +26,7 @@ public final class StateJson {
       return Value.of(value.asDouble() > 0 ? "+Inf" : "-Inf");
     }
     if (value.hasEntries()) {
-      Map<String, Value> entries = new HashMap<>();
+      Map<String, Value> entries = new LinkedHashMap<>();
       value
           .entries()
           .forEach(

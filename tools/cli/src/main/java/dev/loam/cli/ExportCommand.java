@@ -23,7 +23,6 @@ import picocli.CommandLine.Parameters;
 
 /** Prints what is planned as assets for policy tools. */
 @Command(
-    name = "export",
     description =
         "Print a Terraform plan, an agent configuration or Kubernetes manifests as assets for"
             + " policy tools. No provider is configured.")

@@ -1,0 +1,34 @@
+package dev.loam.benchmarks;
+
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * Runs the benchmarks that are named, or all. A name may be followed by a size, as in {@code
+ * controller=2000}.
+ */
+public final class Benchmarks {
+  private Benchmarks() {}
+
+  public static void main(String[] arguments) throws Exception {
+    for (String argument :
+        arguments.length == 0
+            ? List.of("terraform", "agent", "engine", "controller")
+            : List.of(arguments)) {
+      String[] parts = argument.split("=", 2);
+      Optional<Integer> size =
+          parts.length > 1 ? Optional.of(Integer.parseInt(parts[1])) : Optional.empty();
+      switch (parts[0]) {
+        case "terraform" ->
+            size.map(List::of).orElse(List.of(1, 1000)).forEach(Plans::underTerraform);
+        case "agent" -> Plans.underTheAgent(size.orElse(10_000));
+        case "engine" -> Sets.run();
+        case "controller" -> new Readiness(size.orElse(10_000)).run();
+        default ->
+            throw new IllegalArgumentException(
+                argument + " is not one of terraform, agent, engine and controller");
+      }
+    }
+    System.exit(0);
+  }
+}
