@@ -20,7 +20,7 @@ resource "rest_object" "host" {
     amazonec2Config = { instanceType = "t2.xlarge", zone = "b", securityGroup = ["a"] }
     labels          = {}
   }
-  sensitive_data = { amazonec2Config = { secretKey = var.secret_key } }
+  sensitive_data = jsonencode({ amazonec2Config = { secretKey = var.secret_key } })
   secret_keys    = ["amazonec2Config.secretKey"]
   replace_on     = ["amazonec2Config.zone"]
 }

@@ -73,18 +73,22 @@ final class SharedJvm {
   private void launch(long pid) {
     Path answer = place.resolve(pid + ".out");
     try (PrintStream relay = open(answer)) {
-      Launch launch = new Launch(terms, Files.readString(place.resolve(pid + ".pem")));
-      Files.delete(answer);
+      Launch launch;
+      String handshake = "";
       // The handshake must come first, so what is logged before it is held back.
       ByteArrayOutputStream early = new ByteArrayOutputStream();
       PrintStream holding = new PrintStream(early, true, UTF_8);
       relays.add(holding);
       try {
-        relay.println(launch.start());
-        relays.add(relay);
+        launch = new Launch(terms, Files.readString(place.resolve(pid + ".pem")));
+        Files.delete(answer);
+        handshake = launch.start();
       } finally {
+        // An empty line sends the script on to a JVM of its own.
+        relay.println(handshake);
         relays.remove(holding);
       }
+      relays.add(relay);
       early.writeTo(relay);
       try {
         launch.await(() -> ProcessHandle.of(pid).isPresent());

@@ -1,5 +1,6 @@
 package dev.loam.terraform;
 
+import dev.loam.engine.host.StartCache;
 import dev.loam.engine.lifecycle.Bytes;
 import dev.loam.engine.lifecycle.Category;
 import dev.loam.engine.lifecycle.Diagnostic;
@@ -24,6 +25,7 @@ final class StatelessCalls {
   private StatelessCalls() {}
 
   static Wire.DataReply readData(Exchange exchange, Wire.DataRequest request) {
+    StartCache.markTypical();
     Wire.DataReply.Builder reply = Wire.DataReply.newBuilder();
     Supplier<Type> type =
         () -> exchange.schema().of(Category.DATA_SOURCE, request.getType()).type();

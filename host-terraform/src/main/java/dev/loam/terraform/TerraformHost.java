@@ -2,7 +2,7 @@ package dev.loam.terraform;
 
 import dev.loam.engine.host.Host;
 import dev.loam.engine.host.Invocation;
-import picocli.CommandLine;
+import java.util.List;
 import picocli.CommandLine.Command;
 
 /** Adds the {@code terraform} commands to the launcher. */
@@ -14,7 +14,12 @@ public final class TerraformHost implements Host {
 
   @Override
   public Object command(Invocation invocation) {
-    return new CommandLine(new Group()).addSubcommand(new DebugCommand(invocation));
+    return new Group();
+  }
+
+  @Override
+  public List<?> subcommands(Invocation invocation) {
+    return List.of(new DebugCommand(invocation));
   }
 
   @Command(description = "Work on a provider with Terraform or OpenTofu.")

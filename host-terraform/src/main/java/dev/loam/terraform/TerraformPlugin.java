@@ -10,6 +10,7 @@ import dev.loam.engine.lifecycle.ProviderSource;
 import dev.loam.engine.log.ProcessLog;
 import dev.loam.engine.value.JsonObject;
 import dev.loam.wire.Handshake;
+import java.io.File;
 import java.io.PrintStream;
 import java.nio.file.Path;
 import java.time.OffsetDateTime;
@@ -48,6 +49,9 @@ public final class TerraformPlugin implements PluginHost {
     // A CI runner signals the whole group too, and ending at once would lose the state of a create.
     Cancellation terminated = new Cancellation();
     Signals.on("TERM", terminated::cancel);
+    if (File.separatorChar == '/') {
+      Signals.on("HUP", terminated::cancel);
+    }
     Launch.Terms terms =
         new Launch.Terms(
             provider, identities, environment, terminated, new Parent(Long.getLong("loam.parent")));

@@ -72,7 +72,9 @@ final class Echoes {
       now.add(digest);
       return wanted;
     }
-    return !echoed && (secret || given.isNull() || isShuffle(wanted, given)) ? wanted : given;
+    return !echoed && (secret || given.isNull() || isShuffle(wanted, given))
+        ? wanted
+        : shapedLike(wanted, given);
   }
 
   private Value elements(
@@ -83,22 +85,30 @@ final class Echoes {
                 i ->
                     i < wanted.size()
                         ? follow(wanted.get(i), given.get(i), secret, path.index(i))
-                        : wanted.isEmpty() ? given.get(i) : shapedLike(wanted.get(0), given.get(i)))
+                        : shapedLike(first(Value.tuple(wanted)), given.get(i)))
             .toList());
   }
 
   /**
-   * An element that someone else added is shown by the keys that the user tracks, since its others
-   * may be secret.
+   * What someone else put there is shown by the keys that the user tracks, since its others may be
+   * secret.
    */
   private static Value shapedLike(Value example, Value added) {
-    if (!example.hasEntries() || !added.hasEntries()) {
+    if (added.hasElements()) {
+      return Value.tuple(
+          added.elements().stream().map(element -> shapedLike(first(example), element)).toList());
+    }
+    if (!added.hasEntries()) {
       return added;
     }
     Map<String, Value> entries = new HashMap<>(added.entries());
-    entries.keySet().retainAll(example.entries().keySet());
+    entries.keySet().retainAll(example.hasEntries() ? example.entries().keySet() : Set.of());
     entries.replaceAll((key, entry) -> shapedLike(example.get(key), entry));
     return Value.object(entries);
+  }
+
+  private static Value first(Value list) {
+    return list.hasElements() && !list.elements().isEmpty() ? list.elements().get(0) : list;
   }
 
   /** Returns whether they agree on every key that both have. */

@@ -1,6 +1,6 @@
 package dev.loam.api;
 
-/** The operations on a resource that each have a timeout. */
+/** The operations on a resource that each have a timeout. Loam may add more. */
 public enum Operation {
   CREATE,
   READ,

@@ -2,37 +2,68 @@ package dev.loam.api;
 
 import java.io.IOException;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.HashSet;
+import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
+import java.util.stream.Stream;
 
 /** Ends a process with all that it started. */
 final class ProcessTree {
   private ProcessTree() {}
 
   /**
-   * Asks the process alone to end, so that it can wind its children down, and then kills whatever
-   * is left.
+   * Asks the process to end, so that it can wind its children down, then asks those that it left,
+   * and kills whatever outlasts the grace.
    */
   static void end(Process process, Duration grace, boolean leadsGroup) {
+    Instant deadline = Instant.now().plus(grace);
+    // This JVM may be ending too, so the last resort is left with another process.
+    Optional<Process> lastResort =
+        leadsGroup ? killGroup(process, grace.toSeconds() + 1) : Optional.empty();
     Set<ProcessHandle> tree = new HashSet<>(process.descendants().toList());
     process.toHandle().destroy();
     process.onExit().completeOnTimeout(process, grace.toMillis(), TimeUnit.MILLISECONDS).join();
+    if (!process.isAlive()) {
+      tree.forEach(ProcessHandle::destroy);
+      await(tree, deadline);
+    }
     tree.add(process.toHandle());
     tree.addAll(tree.stream().flatMap(ProcessHandle::descendants).toList());
     if (leadsGroup) {
-      try {
-        // Java cannot signal a group.
-        new ProcessBuilder("/bin/sh", "-c", "kill -s KILL -- -" + process.pid())
-            .start()
-            .onExit()
-            .join();
-      } catch (IOException e) {
-        System.getLogger(ProcessTree.class.getName())
-            .log(System.Logger.Level.WARNING, "Cannot kill a process group", e);
-      }
+      killGroup(process, 0).ifPresent(killer -> killer.onExit().join());
     }
     tree.forEach(ProcessHandle::destroyForcibly);
+    lastResort.ifPresent(
+        waiting ->
+            Stream.concat(Stream.of(waiting.toHandle()), waiting.descendants().toList().stream())
+                .forEach(ProcessHandle::destroyForcibly));
     process.onExit().join();
+  }
+
+  /** One that has died and is not reaped yet counts as alive to Java, but has no command. */
+  private static void await(Set<ProcessHandle> processes, Instant deadline) {
+    while (Instant.now().isBefore(deadline)
+        && processes.stream().anyMatch(process -> process.info().command().isPresent())) {
+      new CompletableFuture<Boolean>().completeOnTimeout(true, 20, TimeUnit.MILLISECONDS).join();
+    }
+  }
+
+  /** Java cannot signal a group. */
+  private static Optional<Process> killGroup(Process leader, long afterSeconds) {
+    try {
+      return Optional.of(
+          new ProcessBuilder(
+                  "/bin/sh",
+                  "-c",
+                  "command -p sleep " + afterSeconds + "; kill -s KILL -- -" + leader.pid())
+              .start());
+    } catch (IOException e) {
+      System.getLogger(ProcessTree.class.getName())
+          .log(System.Logger.Level.WARNING, "Cannot kill a process group", e);
+      return Optional.empty();
+    }
   }
 }

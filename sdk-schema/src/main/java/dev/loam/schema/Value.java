@@ -30,6 +30,8 @@ public final class Value {
     UNKNOWN
   }
 
+  private static final Value MISSING = nullOf(Type.DYNAMIC);
+
   private final Type.Kind kind;
   private final Object content;
   private final boolean whollyKnown;
@@ -50,7 +52,10 @@ public final class Value {
   }
 
   private Value(Type type, Object content) {
-    this(type.kind(), type, content, List.of());
+    kind = type.kind();
+    this.type = type;
+    this.content = content;
+    whollyKnown = content != Absence.UNKNOWN;
   }
 
   /** Returns a string. */
@@ -277,7 +282,9 @@ public final class Value {
   /** Returns the entries of a map or an object, in key order. */
   @SuppressWarnings("unchecked") // The factories store nothing else.
   public Map<String, Value> entries() {
-    return as(SortedEntries.class, "a map or object");
+    return content instanceof SortedEntries<?> sorted
+        ? (Map<String, Value>) sorted
+        : as(Map.class, "a map or object");
   }
 
   /**
@@ -292,9 +299,7 @@ public final class Value {
           content);
     }
     Value found = entries().get(key);
-    return found != null
-        ? found
-        : entries().getOrDefault(Text.normalize(key), nullOf(Type.DYNAMIC));
+    return found != null ? found : entries().getOrDefault(Text.normalize(key), MISSING);
   }
 
   /**

@@ -1,6 +1,6 @@
 package dev.loam.testing;
 
-/** What a plan would do. */
+/** What a plan would do. Loam may add more. */
 public enum Planned {
   NOTHING,
   CREATE,

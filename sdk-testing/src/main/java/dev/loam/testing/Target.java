@@ -1,8 +1,9 @@
 package dev.loam.testing;
 
 /**
- * Where a scenario runs. The provider itself is always in the test's JVM, so fakes and breakpoints
- * work. A missing program skips the test, or fails it if the variable {@code CI} is set.
+ * Where a scenario runs. Loam may add more. The provider itself is always in the test's JVM, so
+ * fakes and breakpoints work. A missing program skips the test, or fails it if the variable {@code
+ * CI} is set.
  */
 public enum Target {
   /** No host: milliseconds, under the rules that Terraform enforces on plans and results. */

@@ -2,7 +2,7 @@ package dev.loam.k8s.command;
 
 import dev.loam.engine.host.Host;
 import dev.loam.engine.host.Invocation;
-import picocli.CommandLine;
+import java.util.List;
 import picocli.CommandLine.Command;
 
 /** Adds the {@code k8s} commands to the launcher. */
@@ -14,10 +14,13 @@ public final class KubernetesHost implements Host {
 
   @Override
   public Object command(Invocation invocation) {
-    return new CommandLine(new Group())
-        .addSubcommand(new CrdsCommand(invocation))
-        .addSubcommand(new ManifestsCommand(invocation))
-        .addSubcommand(new RunCommand(invocation));
+    return new Group();
+  }
+
+  @Override
+  public List<?> subcommands(Invocation invocation) {
+    return List.of(
+        new CrdsCommand(invocation), new ManifestsCommand(invocation), new RunCommand(invocation));
   }
 
   @Command(description = "Manage resources as Kubernetes objects.")

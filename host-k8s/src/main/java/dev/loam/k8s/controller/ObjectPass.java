@@ -14,7 +14,6 @@ import dev.loam.engine.reconcile.ResourceRecord;
 import dev.loam.engine.reconcile.StoredObject;
 import dev.loam.engine.reconcile.Surroundings;
 import dev.loam.engine.value.JsonObject;
-import dev.loam.engine.value.Names;
 import dev.loam.k8s.kind.Fields;
 import dev.loam.schema.Type;
 import dev.loam.schema.Value;
@@ -22,24 +21,21 @@ import java.time.Duration;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /**
  * One look at one object: it applies the object's policies, hands it to the reconciler, and reports
  * back.
  */
 final class ObjectPass implements Surroundings {
-  private static final Logger LOG = LoggerFactory.getLogger(ObjectPass.class);
 
   private final Controller controller;
   private final Cluster cluster;
   private final Memory memory;
   private final Key key;
   private final StatusDraft status;
+  private final Reporter reporter;
   private final Call call;
   private final StateSecret state;
   private Managed managed;
@@ -53,6 +49,7 @@ final class ObjectPass implements Surroundings {
     this.memory = memory;
     key = managed.key;
     status = new StatusDraft(managed.object);
+    reporter = new Reporter(controller, managed, memory, status);
     call = new Call(controller.abort);
     state = new StateSecret(cluster, controller.scope.home(), key, controller.self);
   }
@@ -63,7 +60,7 @@ final class ObjectPass implements Surroundings {
     try {
       managed.pollInterval();
       if (managed.isPaused()) {
-        report("paused", "ReconcilePaused", "");
+        reporter.report("paused", "ReconcilePaused", "");
       } else if (managed.object.isMarkedForDeletion()) {
         remove();
         return again;
@@ -76,20 +73,10 @@ final class ObjectPass implements Surroundings {
       memory.failures.set(0);
     } catch (Held held) {
       held.token().ifPresent(token -> status.pending(proposed, token));
-      boolean waiting = held.reason() == Held.Reason.WAITING;
-      report(waiting ? "waiting" : "held", reason(held), held.getMessage() + advice(held));
-      again = waiting ? Optional.of(held.recheck()) : again;
+      reporter.held(held);
+      again = held.reason() == Held.Reason.WAITING ? Optional.of(held.recheck()) : again;
     } catch (Failure failure) {
-      boolean mayOrphan = managed.object.isMarkedForDeletion();
-      report(
-          "failed",
-          "ReconcileError",
-          failure.errors().stream().map(Fields::describe).collect(joining("\n"))
-              + (mayOrphan
-                  ? "\n"
-                      + "To leave the external object behind, take Delete out of"
-                      + " spec.managementPolicies."
-                  : ""));
+      reporter.failed(failure);
       again =
           Optional.of(
               Controller.RETRIES.after(memory.failures.incrementAndGet(), failure.retryAfter()));
@@ -124,12 +111,12 @@ final class ObjectPass implements Surroundings {
                 new Arguments(cluster, key.namespace()).desired(managed, controller.scope.kinds()));
         seen = outcome.instance();
         unsettled = memory.settling.after(outcome);
-        changed = announce(outcome.change());
+        changed = reporter.announce(outcome.change(), call.warnings());
       }
       status.observed(key.kind().schema(), seen.state());
       status.ready(true, "Available");
       ConnectionSecret.publish(cluster, managed, seen.state());
-      report(
+      reporter.report(
           unsettled.isEmpty() ? "ok" : "unsettled",
           unsettled.isEmpty() ? "ReconcileSuccess" : "WillNotSettle",
           unsettled.orElse(""));
@@ -246,7 +233,7 @@ final class ObjectPass implements Surroundings {
       Reconciler reconciler = new Reconciler(provider, key.kind().type(), state, this, call);
       adopt(reconciler);
       reconciler.follow(managed.policy());
-      announce(reconciler.undo());
+      reporter.announce(reconciler.undo(), call.warnings());
     }
   }
 
@@ -301,14 +288,7 @@ final class ObjectPass implements Surroundings {
           "It is half made, and the controller that began it may only be slow.",
           change.token());
     }
-    if (StateSecret.compress(change.after().toString()).length > StateSecret.LARGEST_CHANGE) {
-      throw Failure.of(
-          "Too large",
-          "Its arguments are over "
-              + (StateSecret.LARGEST_CHANGE >> 10)
-              + " KiB when compressed, so its state might not fit in a Secret. Nothing was"
-              + " changed.");
-    }
+    RecordData.checkFits(change);
     ConnectionSecret.existing(cluster, managed);
     ownership.orElseThrow().check(change.after());
     if (managed.spec.get("approvalPolicy").equals(Value.of("Manual"))
@@ -335,42 +315,6 @@ final class ObjectPass implements Surroundings {
             + ".");
   }
 
-  private boolean announce(Change change) {
-    if (change.action() == Change.Action.NONE) {
-      return false;
-    }
-    String verb = change.action() == Change.Action.RECREATE ? "create" : change.action().verb();
-    String done = Names.pascalCase(verb) + "d";
-    LOG.info("{}: {}d", key, verb);
-    cluster.event(
-        managed.object,
-        false,
-        done + "ExternalResource",
-        done
-            + " the external object"
-            + (change.action() == Change.Action.UPDATE
-                ? ": " + change.attributes().stream().map(Names::camelCase).collect(joining(", "))
-                : ""));
-    call.warnings()
-        .forEach(
-            warning ->
-                cluster.event(managed.object, true, "ProviderWarning", Fields.describe(warning)));
-    controller.monitor.change(key.kind().type(), change.action().verb());
-    return true;
-  }
-
-  private void report(String phase, String reason, String message) {
-    memory.phase = phase;
-    if (status.synced(phase.equals("ok"), reason, message) && !phase.equals("ok")) {
-      LOG.info("{}: {} {}", key, reason, message);
-      cluster.event(
-          managed.object,
-          !phase.equals("paused") && !phase.equals("waiting"),
-          reason,
-          message.isEmpty() ? "Paused" : message);
-    }
-  }
-
   /** Marks that there is state, and takes away an approval that has been used. */
   private void annotate() {
     Map<String, Value> changes = new HashMap<>();
@@ -386,25 +330,6 @@ final class ObjectPass implements Surroundings {
     }
   }
 
-  private String reason(Held held) {
-    if (held.reason() == Held.Reason.NEEDS_APPROVAL && held.token().isEmpty()) {
-      return "ReplacementRefused";
-    }
-    return Names.pascalCase(held.reason().name().toLowerCase(Locale.ROOT));
-  }
-
-  private static String advice(Held held) {
-    String imports =
-        held.reason() == Held.Reason.OUTCOME_UNKNOWN || held.reason() == Held.Reason.ALREADY_EXISTS
-            ? " To import, set the annotation " + Managed.EXTERNAL_NAME + "."
-            : "";
-    return held.token()
-        .map(
-            token ->
-                imports + " To approve, set the annotation " + Managed.APPROVE + "=" + token + ".")
-        .orElse(held.getMessage().contains("Import it") ? imports : "");
-  }
-
   @Override
   public boolean isApproved(String token) {
     return managed.annotation(Managed.APPROVE).stream()
@@ -414,7 +339,7 @@ final class ObjectPass implements Surroundings {
 
   @Override
   public List<ResourceRecord> records() {
-    return state.siblings(managed.providerConfig().toString());
+    return state.others.siblings(managed.providerConfig().toString());
   }
 
   @Override

@@ -58,7 +58,7 @@ final class Ownership {
   void check(Value object) {
     identity(object)
         .filter(wanted -> !state.owns(wanted))
-        .flatMap(state::otherOwner)
+        .flatMap(state.others::otherOwner)
         .filter(namespace -> !managed.onlyObserves() || !namespace.equals(managed.key.namespace()))
         .ifPresent(
             namespace -> {

@@ -1,29 +1,18 @@
 package dev.loam.k8s.controller;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.loam.engine.lifecycle.Backoff;
 import dev.loam.engine.lifecycle.Diagnostic;
 import dev.loam.engine.lifecycle.Failure;
 import dev.loam.engine.reconcile.Held;
-import dev.loam.engine.reconcile.RecordJson;
 import dev.loam.engine.reconcile.RecordSlot;
 import dev.loam.engine.reconcile.ResourceRecord;
 import dev.loam.engine.reconcile.StoredObject;
 import dev.loam.schema.AttributePath;
-import io.fabric8.kubernetes.api.model.ListOptionsBuilder;
 import io.fabric8.kubernetes.api.model.Secret;
 import io.fabric8.kubernetes.api.model.SecretBuilder;
 import io.fabric8.kubernetes.client.KubernetesClientException;
-import java.io.ByteArrayInputStream;
-import java.io.ByteArrayOutputStream;
-import java.io.IOException;
-import java.io.InputStream;
-import java.io.OutputStream;
-import java.io.UncheckedIOException;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.Base64;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -37,8 +26,6 @@ import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
 import java.util.function.Predicate;
-import java.util.zip.GZIPInputStream;
-import java.util.zip.GZIPOutputStream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -49,12 +36,7 @@ import org.slf4j.LoggerFactory;
 final class StateSecret implements RecordSlot {
   static final String TYPE = "loam.dev/state";
 
-  /** A Secret holds 1 MiB. A replacement stores two objects, and results are yet to come. */
-  static final int LARGEST_CHANGE = 400 << 10;
-
   private static final Logger LOG = LoggerFactory.getLogger(StateSecret.class);
-  private static final String RECORD = "record.json.gz";
-  private static final String OBJECT_ANNOTATION = "loam.dev/object";
   private static final String WRITER_ANNOTATION = "loam.dev/written-by";
   private static final String CREATOR_ANNOTATION = "loam.dev/claimed-by";
   private static final String CLAIM_TIME_ANNOTATION = "loam.dev/claimed-at";
@@ -66,8 +48,6 @@ final class StateSecret implements RecordSlot {
    */
   private static final Duration TAKEOVER_WAIT = Duration.ofMinutes(20);
 
-  private static final String CONFIG_LABEL = "loam.dev/provider-config";
-  private static final String OWNS_LABEL = "loam.dev/owns";
   private static final Backoff PAUSES = new Backoff(Duration.ofMillis(200), Duration.ofSeconds(3));
   private static final Executor ELSEWHERE =
       Executors.newCachedThreadPool(
@@ -77,6 +57,7 @@ final class StateSecret implements RecordSlot {
             return thread;
           });
 
+  final StateIndex others;
   private final Cluster cluster;
   private final String home;
   private final Key key;
@@ -92,6 +73,7 @@ final class StateSecret implements RecordSlot {
     this.home = home;
     this.key = key;
     this.self = self;
+    others = new StateIndex(cluster, home, name());
     secret = fetch();
   }
 
@@ -105,46 +87,7 @@ final class StateSecret implements RecordSlot {
 
   @Override
   public Optional<ResourceRecord> load() {
-    return secret.map(StateSecret::record);
-  }
-
-  private static ResourceRecord record(Secret stored) {
-    String place = "Secret " + stored.getMetadata().getName();
-    try (InputStream in =
-        new GZIPInputStream(
-            new ByteArrayInputStream(
-                Base64.getDecoder().decode(stored.getData().getOrDefault(RECORD, ""))))) {
-      return RecordJson.parse(new String(in.readAllBytes(), UTF_8), place);
-    } catch (IOException e) {
-      throw Failure.of(
-          "Damaged state",
-          place
-              + " has no record that can be read. Nothing was changed; restore it from a backup.");
-    }
-  }
-
-  static byte[] compress(String text) {
-    ByteArrayOutputStream bytes = new ByteArrayOutputStream();
-    try (OutputStream out = new GZIPOutputStream(bytes)) {
-      out.write(text.getBytes(UTF_8));
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
-    return bytes.toByteArray();
-  }
-
-  /** Returns a sample of the records under one provider config. */
-  List<ResourceRecord> siblings(String providerConfig) {
-    return cluster
-        .client
-        .secrets()
-        .inNamespace(home)
-        .withLabel(CONFIG_LABEL, Key.digest(providerConfig))
-        .list(new ListOptionsBuilder().withLimit(100L).build())
-        .getItems()
-        .stream()
-        .map(StateSecret::record)
-        .toList();
+    return secret.map(RecordData::read);
   }
 
   /** Has each write say which external object this record owns. */
@@ -158,33 +101,16 @@ final class StateSecret implements RecordSlot {
 
   boolean owns(String identity) {
     return secret
-        .filter(stored -> identity.equals(stored.getMetadata().getLabels().get(OWNS_LABEL)))
+        .filter(
+            stored -> identity.equals(stored.getMetadata().getLabels().get(StateIndex.OWNS_LABEL)))
         .isPresent();
   }
 
   /** Returns whether the record says that it owns anything. */
   boolean ownsAnything() {
     return secret
-        .filter(stored -> stored.getMetadata().getLabels().containsKey(OWNS_LABEL))
+        .filter(stored -> stored.getMetadata().getLabels().containsKey(StateIndex.OWNS_LABEL))
         .isPresent();
-  }
-
-  /** Returns the namespace of another object that owns an external object. */
-  Optional<String> otherOwner(String identity) {
-    return cluster
-        .client
-        .secrets()
-        .inNamespace(home)
-        .withLabel(OWNS_LABEL, identity)
-        .list()
-        .getItems()
-        .stream()
-        .map(Secret::getMetadata)
-        .filter(other -> !other.getName().equals(name()))
-        .findFirst()
-        .map(
-            other ->
-                other.getAnnotations().getOrDefault(OBJECT_ANNOTATION, "//").split("/", -1)[1]);
   }
 
   /**
@@ -218,7 +144,7 @@ final class StateSecret implements RecordSlot {
             throw overtaken();
           }
           // Two may have checked at once. Each has now written, so at least one sees the other.
-          if (gained.filter(identity -> otherOwner(identity).isPresent()).isPresent()) {
+          if (gained.filter(identity -> others.otherOwner(identity).isPresent()).isPresent()) {
             owned = any -> Optional.empty();
             notes.put(ADOPTED_ANNOTATION, "");
             swap(before.orElseGet(() -> record.withCurrent(Optional.empty())), true, Map.of());
@@ -289,7 +215,7 @@ final class StateSecret implements RecordSlot {
       // deleted.
       String entry =
           "unmatched-" + base.flatMap(ResourceRecord::intent).orElseThrow().key() + ".json.gz";
-      if (!swap(theirs.orElseThrow(), false, Map.of(entry, encode(ours)))) {
+      if (!swap(theirs.orElseThrow(), false, Map.of(entry, RecordData.encode(ours)))) {
         return merge(base, ours);
       }
       LOG.error(
@@ -321,20 +247,21 @@ final class StateSecret implements RecordSlot {
                         .endMetadata());
     String write = UUID.randomUUID().toString();
     Map<String, String> annotations =
-        new HashMap<>(Map.of(OBJECT_ANNOTATION, key.toString(), WRITER_ANNOTATION, write));
+        new HashMap<>(
+            Map.of(StateIndex.OBJECT_ANNOTATION, key.toString(), WRITER_ANNOTATION, write));
     if (claiming) {
       annotations.putAll(notes);
       annotations.putAll(
           Map.of(CREATOR_ANNOTATION, self, CLAIM_TIME_ANNOTATION, Instant.now().toString()));
     }
     Map<String, String> labels =
-        new HashMap<>(Map.of(CONFIG_LABEL, Key.digest(record.origin().provider())));
-    owned.apply(record).ifPresent(identity -> labels.put(OWNS_LABEL, identity));
-    next.addToData(RECORD, encode(record))
+        new HashMap<>(Map.of(StateIndex.CONFIG_LABEL, Key.digest(record.origin().provider())));
+    owned.apply(record).ifPresent(identity -> labels.put(StateIndex.OWNS_LABEL, identity));
+    next.addToData(RecordData.KEY, RecordData.encode(record))
         .addToData(extra)
         .editMetadata()
         .addToAnnotations(annotations)
-        .removeFromLabels(OWNS_LABEL)
+        .removeFromLabels(StateIndex.OWNS_LABEL)
         .addToLabels(labels)
         .endMetadata();
     try {
@@ -353,10 +280,6 @@ final class StateSecret implements RecordSlot {
               stored -> write.equals(stored.getMetadata().getAnnotations().get(WRITER_ANNOTATION)))
           .isPresent();
     }
-  }
-
-  private static String encode(ResourceRecord record) {
-    return Base64.getEncoder().encodeToString(compress(RecordJson.print(record)));
   }
 
   @Override

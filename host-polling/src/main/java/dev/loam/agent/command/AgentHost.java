@@ -4,7 +4,6 @@ import dev.loam.engine.host.Host;
 import dev.loam.engine.host.Invocation;
 import java.util.List;
 import java.util.stream.Stream;
-import picocli.CommandLine;
 import picocli.CommandLine.Command;
 
 /** Adds the {@code agent} commands to the launcher. */
@@ -16,15 +15,18 @@ public final class AgentHost implements Host {
 
   @Override
   public Object command(Invocation invocation) {
-    CommandLine agent = new CommandLine(new Group());
-    Stream.of(
+    return new Group();
+  }
+
+  @Override
+  public List<?> subcommands(Invocation invocation) {
+    return Stream.of(
             ConfigCommands.all(invocation),
             ConvergeCommands.all(invocation),
             StateCommands.all(invocation),
             HoldCommands.all(invocation))
         .flatMap(List::stream)
-        .forEach(agent::addSubcommand);
-    return agent;
+        .toList();
   }
 
   @Command(description = "Keep the resources in a YAML configuration converged.")

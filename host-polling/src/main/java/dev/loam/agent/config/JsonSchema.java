@@ -120,7 +120,7 @@ public final class JsonSchema {
             case SINGLE, GROUP -> oneOrMany(object);
           };
     } else {
-      JsonObject plain = type(attribute.type());
+      JsonObject plain = type(attribute.isJson() ? Type.DYNAMIC : attribute.type());
       if (!attribute.type().isCollection()) {
         attribute
             .constraints()

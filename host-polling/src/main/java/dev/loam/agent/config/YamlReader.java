@@ -1,12 +1,11 @@
 package dev.loam.agent.config;
 
+import dev.loam.engine.value.LimitedFile;
 import dev.loam.schema.Value;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
-import java.io.InputStream;
 import java.nio.charset.CharacterCodingException;
 import java.nio.charset.StandardCharsets;
-import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -21,6 +20,7 @@ import java.util.stream.IntStream;
 import org.snakeyaml.engine.v2.api.LoadSettings;
 import org.snakeyaml.engine.v2.api.lowlevel.Parse;
 import org.snakeyaml.engine.v2.events.AliasEvent;
+import org.snakeyaml.engine.v2.events.CollectionEndEvent;
 import org.snakeyaml.engine.v2.events.CollectionStartEvent;
 import org.snakeyaml.engine.v2.events.Event;
 import org.snakeyaml.engine.v2.events.NodeEvent;
@@ -49,24 +49,36 @@ final class YamlReader {
   /** Returns the documents of a file. The limits hold over all that one reader reads. */
   List<Syntax> read(Path file) {
     Place whole = new Place(file.toString(), 0);
-    try (InputStream in = Files.newInputStream(file)) {
-      byte[] bytes = in.readNBytes(MAX_BYTES + 1);
-      if (bytes.length > MAX_BYTES) {
-        throw whole.mistake("it is larger than the limit of " + (MAX_BYTES >> 20) + " MiB");
-      }
-      return read(bytes, file.toString());
+    byte[] bytes;
+    try {
+      bytes = LimitedFile.read(file, MAX_BYTES >> 20);
+    } catch (IllegalArgumentException e) {
+      throw whole.mistake(String.valueOf(e.getMessage()));
     } catch (NoSuchFileException e) {
       throw whole.mistake("there is no such file");
     } catch (IOException e) {
       throw whole.mistake("it cannot be read: " + e);
     }
+    return read(bytes, file.toString());
   }
 
   List<Syntax> read(byte[] bytes, String source) {
     List<Syntax> documents = new ArrayList<>();
     try {
-      Iterator<Event> events =
-          new Parse(SETTINGS).parseInputStream(new ByteArrayInputStream(bytes)).iterator();
+      // Holding that many values takes far more memory than counting them does.
+      if (bytes.length > MAX_VALUES) {
+        YamlReader counter = new YamlReader();
+        int depth = 0;
+        for (Event event : events(bytes)) {
+          counter.count(
+              event instanceof NodeEvent ? 1 : 0, 0, depth, place(source, event.getStartMark()));
+          depth +=
+              event instanceof CollectionStartEvent
+                  ? 1
+                  : event instanceof CollectionEndEvent ? -1 : 0;
+        }
+      }
+      Iterator<Event> events = events(bytes).iterator();
       while (events.hasNext()) {
         if (events.next() instanceof NodeEvent start) {
           documents.add(node(start, events, source, 1));
@@ -97,6 +109,10 @@ final class YamlReader {
                   ? "it is not UTF-8 text; save it as UTF-8"
                   : "not valid YAML: " + e.getMessage());
     }
+  }
+
+  private static Iterable<Event> events(byte[] bytes) {
+    return new Parse(SETTINGS).parseInputStream(new ByteArrayInputStream(bytes));
   }
 
   /** Text pasted from a web page has them, and they look like spaces. */

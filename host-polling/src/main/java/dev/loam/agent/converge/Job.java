@@ -13,6 +13,8 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 
@@ -29,8 +31,21 @@ public record Job(
   /** Plans or applies once, and returns how each resource stands. */
   public Map<String, Status> once(Mode mode, boolean destroy, Cancellation stop)
       throws InterruptedException {
-    State.prepare();
-    Config config = Config.read(inputs, providers);
+    // Reading the state takes as long as reading the configuration, and a plan needs no lock for
+    // it.
+    Optional<CompletableFuture<State>> forPlanning =
+        mode == Mode.PLAN
+            ? Optional.of(CompletableFuture.supplyAsync(() -> State.forPlanning(stateFile)))
+            : Optional.empty();
+    Config config;
+    try {
+      config = Config.read(inputs, providers);
+    } catch (RuntimeException e) {
+      forPlanning
+          .map(state -> state.thenAccept(State::close))
+          .ifPresent(closing -> closing.exceptionally(any -> null).join());
+      throw e;
+    }
     if (!Files.exists(stateFile) && destroy) {
       throw Failure.of(
           "No state",
@@ -40,7 +55,7 @@ public record Job(
       listener.notice(
           "There is no state file at " + stateFile + " yet, so everything is planned as new.");
     }
-    try (State state = mode == Mode.PLAN ? State.forPlanning(stateFile) : openState();
+    try (State state = forPlanning.map(Job::await).orElseGet(this::openState);
         Convergence agent =
             new Convergence(
                 mode,
@@ -82,6 +97,14 @@ public record Job(
                 listener,
                 new Monitor())) {
       importer.accept(agent);
+    }
+  }
+
+  private static State await(CompletableFuture<State> state) {
+    try {
+      return state.join();
+    } catch (CompletionException e) {
+      throw e.getCause() instanceof RuntimeException cause ? cause : e;
     }
   }
 

@@ -21,11 +21,9 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentSkipListMap;
-import java.util.concurrent.ForkJoinPool;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import org.sqlite.SQLiteJDBCLoader;
 
 /**
  * The state of one agent, held in memory and written through. One that is only for planning writes
@@ -55,14 +53,6 @@ public final class State implements AutoCloseable {
         throw e;
       }
     }
-  }
-
-  /**
-   * Starts to unpack and load SQLite, which takes as long as reading a large configuration does.
-   */
-  public static void prepare() {
-    // Opening a state reports the same failure, if there is one.
-    var unused = ForkJoinPool.commonPool().submit(SQLiteJDBCLoader::initialize);
   }
 
   /** Reads a state file for planning. If there is none, the state is empty. */

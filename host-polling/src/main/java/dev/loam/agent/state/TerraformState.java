@@ -4,10 +4,9 @@ import dev.loam.engine.lifecycle.Bytes;
 import dev.loam.engine.lifecycle.Failure;
 import dev.loam.engine.reconcile.StoredObject;
 import dev.loam.engine.value.Json;
+import dev.loam.engine.value.LimitedFile;
 import dev.loam.schema.Value;
 import java.io.IOException;
-import java.io.InputStream;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Base64;
 import java.util.Map;
@@ -18,7 +17,7 @@ import java.util.regex.Pattern;
 
 /** Reads the managed objects of a {@code terraform.tfstate}. */
 public final class TerraformState {
-  private static final int MAX_BYTES = 256 << 20;
+  private static final int MAX_MEBIBYTES = 256;
   private static final Pattern MODULE_WORD = Pattern.compile("(?:^|(?<=\\.))module\\.");
 
   private TerraformState() {}
@@ -28,13 +27,8 @@ public final class TerraformState {
    * the name.
    */
   public static Map<String, StoredObject> read(Path file) {
-    try (InputStream in = Files.newInputStream(file)) {
-      byte[] bytes = in.readNBytes(MAX_BYTES + 1);
-      if (bytes.length > MAX_BYTES) {
-        throw new IllegalArgumentException(
-            "it is larger than the limit of " + (MAX_BYTES >> 20) + " MiB");
-      }
-      Value state = Json.parse(bytes);
+    try {
+      Value state = Json.parse(LimitedFile.read(file, MAX_MEBIBYTES));
       if (!state.hasEntries() || !state.get("version").equals(Value.of(4))) {
         throw new IllegalArgumentException(
             "it is not a state of format 4; get one with terraform state pull");

@@ -92,6 +92,25 @@ class DocumentsTest {
     }
   }
 
+  @Test
+  void whatSomeoneElseAddsToAListShowsNoKeyThatTheUserDidNotSet() {
+    Map<String, Object> theirs = Map.of("name", "b", "password", "hush");
+    Document observed =
+        Document.of(Map.of("none", List.of(), "some", List.of(Map.of("name", "a")), "text", "x"))
+            .observe(
+                Map.of(
+                    "none",
+                    List.of(theirs),
+                    "some",
+                    List.of(Map.of("name", "a"), theirs),
+                    "text",
+                    theirs),
+                new TestContext());
+    assertThat(observed)
+        .hasToString(
+            "{\"none\": [{}], \"some\": [{\"name\": \"a\"}, {\"name\": \"b\"}], \"text\": {}}");
+  }
+
   @Provide
   Arbitrary<Map<String, Object>> objects() {
     return objects(3);

@@ -136,6 +136,13 @@ class ExportTest {
         .doesNotContain("asset_type");
     assertThat(export("objects.yaml", object.replace("rest.", "other.")).expect(1))
         .contains("Unknown provider other");
+    assertThat(
+            export(
+                    "objects.yaml",
+                    object.replace("path: /a", "path: /a, secretKeys: [pin], data: {pin: hush}"))
+                .expect(1))
+        .contains("pin is secret")
+        .doesNotContain("hush");
     assertThat(export("state.json", "{\"format_version\": \"1.0\", \"values\": {}}").expect(1))
         .contains("it is a state, not a plan");
   }

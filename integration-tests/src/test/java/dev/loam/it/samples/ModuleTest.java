@@ -138,6 +138,14 @@ class ModuleTest {
               Map.of("module", backed.apply("remote.tfstate").replace("once", "other")),
               "already holds a state");
       assertThat(Built.read(directory.resolve("remote.tfstate"))).contains(once.asString());
+
+      // The stored variables no longer fit the edited files.
+      Built.write(source.resolve("more.tf"), "variable \"added\" {}");
+      assertThat(
+              it.apply(Map.of("directory", source, "vars", Map.of("added", 1)))
+                  .get("outputs")
+                  .get("once"))
+          .isEqualTo(once);
     }
     assertThat(Built.read(directory.resolve("remote.tfstate"))).doesNotContain("terraform_data");
   }

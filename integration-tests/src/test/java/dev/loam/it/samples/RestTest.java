@@ -53,7 +53,7 @@ class RestTest {
                 "data",
                 data instanceof String text ? json(text) : data,
                 "sensitive_data",
-                json(SECRETS),
+                json(SECRETS).toString(),
                 "replace_on",
                 List.of("amazonec2Config.zone"),
                 "secret_keys",
@@ -91,7 +91,7 @@ class RestTest {
                   host(
                       HOST.replace("'zone'", "'secretKey': 'oops', 'zone'"),
                       "sensitive_data",
-                      Map.of()),
+                      "{}"),
                   "amazonec2Config.secretKey is secret"))
           .doesNotContain("hush");
     }
@@ -200,8 +200,6 @@ class RestTest {
                 "/api/v1/namespaces/" + namespace + "/services",
                 "id_key",
                 "metadata.name",
-                "replace_on",
-                List.of("metadata.name"),
                 "data",
                 json("{'metadata': {'name': 'web'}, 'spec': {'clusterIP': 'None', " + spec + "}}"));
     Supplier<Run> selector =
@@ -231,6 +229,9 @@ class RestTest {
           .expect(0);
       it.expectPlan(Planned.UPDATE);
       it.apply(service.apply("'ports': [{'port': 80}], 'selector': {'app': 'a'}"));
+      Map<String, Object> renamed = new HashMap<>(service.apply("'ports': [{'port': 80}]"));
+      renamed.put("data", json("{'metadata': {'name': 'other'}}"));
+      it.expectPlan(renamed, Planned.REPLACE);
       assertThat(selector.get().expect(0).out()).isEqualTo("{\"app\":\"a\"} TCP");
     }
     assertThat(selector.get().expect(1).all()).contains("NotFound");
@@ -247,7 +248,7 @@ class RestTest {
               resource "rest_object" "a" {
                 path           = "/hosts"
                 data           = jsonencode(%s)
-                sensitive_data = { amazonec2Config = { secretKey = "hush-key" } }
+                sensitive_data = jsonencode({ amazonec2Config = { secretKey = "hush-key" } })
               }
               """
                   .formatted(api.settings().get("base_url"), data))

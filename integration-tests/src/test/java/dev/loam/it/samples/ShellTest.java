@@ -131,6 +131,25 @@ class ShellTest {
   }
 
   @Test
+  void aReadThatPrintsOnlyItsUsualChatterMeansGoneAndItsFirstSuccessIsNoDrift() throws IOException {
+    try (Scenario scenario = Scenario.on(Target.IN_PROCESS, new ShellProvider())) {
+      TestResource it = scenario.resource("shell_script");
+      Built.write(directory.resolve("flaky"), "");
+      it.apply(
+          script(
+              commands(
+                  "! rm flaky 2>/dev/null || exit 1; echo reading; [ ! -e thing ] || echo"
+                      + " '{\"more\": 1}'",
+                  ""),
+              "1"));
+      it.apply();
+      Files.delete(directory.resolve("thing"));
+      it.apply();
+      assertThat(ran()).containsExactly("create", "create");
+    }
+  }
+
+  @Test
   void aFailedReadIsAnErrorThatASettingGetsPast() {
     Path config = directory.resolve("agent.json");
     BiFunction<Boolean, String, InJvm> apply =

@@ -2,7 +2,6 @@ package dev.loam.it.world;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.loam.it.lab.LabProvider;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.InetAddress;
@@ -67,32 +66,42 @@ public final class Built {
     return launcher(labMirror()).resolveSibling("lib/provider");
   }
 
-  /** Returns a mirror with the lab provider in the local sample's package. */
   public static synchronized Path labMirror() {
     if (labMirror == null) {
-      Path mirror = SCRATCH.resolve("mirror-" + UUID.randomUUID());
-      Path sample = launcher(LOCAL_MIRROR);
-      Path home =
-          mirror.resolve("example.com/loam/lab/1.0.0").resolve(sample.getParent().getFileName());
-      Stream.of("lib/runtime", "lib/cache.sh", "lib/share.sh")
-          .forEach(part -> copy(sample.resolveSibling(part), home.resolve(part)));
-      copy(sample, home.resolve("terraform-provider-lab"));
-      Path classes = Path.of("target/test-classes");
-      try (JarOutputStream jar =
-          new JarOutputStream(
-              Files.newOutputStream(directory(home.resolve("lib/provider")).resolve("lab.jar")))) {
-        for (Path file : files(classes.resolve("dev/loam/it/lab"))) {
-          jar.putNextEntry(new JarEntry(classes.relativize(file).toString()));
-          Files.copy(file, jar);
-        }
-        jar.putNextEntry(new JarEntry("META-INF/services/dev.loam.api.Provider"));
-        jar.write(LabProvider.class.getName().getBytes(UTF_8));
-      } catch (IOException e) {
-        throw new UncheckedIOException(e);
-      }
-      labMirror = mirror;
+      labMirror = mirrorOf("lab", "dev.loam.it.lab.LabProvider");
     }
     return labMirror;
+  }
+
+  /**
+   * Returns a new mirror with the test classes of a provider's package, laid out as the local
+   * sample is.
+   */
+  public static Path mirrorOf(String name, String providerClass) {
+    Path mirror = SCRATCH.resolve("mirror-" + UUID.randomUUID());
+    Path sample = launcher(LOCAL_MIRROR);
+    Path home =
+        mirror
+            .resolve("example.com/loam/" + name + "/1.0.0")
+            .resolve(sample.getParent().getFileName());
+    Stream.of("lib/runtime", "lib/cache.sh", "lib/share.sh")
+        .forEach(part -> copy(sample.resolveSibling(part), home.resolve(part)));
+    copy(sample, home.resolve("terraform-provider-" + name));
+    Path classes = Path.of("target/test-classes");
+    try (JarOutputStream jar =
+        new JarOutputStream(
+            Files.newOutputStream(
+                directory(home.resolve("lib/provider")).resolve(name + ".jar")))) {
+      for (Path file : files(classes.resolve(providerClass.replace('.', '/')).getParent())) {
+        jar.putNextEntry(new JarEntry(classes.relativize(file).toString()));
+        Files.copy(file, jar);
+      }
+      jar.putNextEntry(new JarEntry("META-INF/services/dev.loam.api.Provider"));
+      jar.write(providerClass.getBytes(UTF_8));
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+    return mirror;
   }
 
   public static void copy(Path from, Path to) {

@@ -10,6 +10,7 @@ import dev.loam.api.model.Name;
 import dev.loam.api.model.Required;
 import dev.loam.api.model.Tracked;
 import dev.loam.engine.value.Documents;
+import dev.loam.engine.value.Json;
 import dev.loam.schema.Attribute;
 import dev.loam.schema.AttributePath;
 import dev.loam.schema.Constraint;
@@ -64,11 +65,9 @@ final class DocumentMember implements Member {
       schema
           .add(isRequired() ? plain.required() : plain)
           .add(
-              Attribute.of(secretName, Type.DYNAMIC)
-                  .json()
-                  .sensitive()
+              Documents.secretKeys(secretName)
                   .description(
-                      "The secret keys, which are merged into `"
+                      "The secret keys as JSON text, which are merged into `"
                           + name
                           + "`."
                           + listing(" %s may be set only here.", secrets)))
@@ -106,7 +105,12 @@ final class DocumentMember implements Member {
             path.attribute(name),
             () -> (Document) requireNonNull(slot.getter().get(instance), "must not be null"));
     attributes.put(name, Value.fromJava(document.plain()));
-    attributes.put(secretName, Value.fromJava(document.secrets().reveal()));
+    Map<String, Object> secretKeys = document.secrets().reveal();
+    attributes.put(
+        secretName,
+        secretKeys.isEmpty()
+            ? Value.nullOf(Type.STRING)
+            : Value.of(Json.print(Value.fromJava(secretKeys))));
   }
 
   @Override

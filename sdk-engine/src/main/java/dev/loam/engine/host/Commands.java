@@ -9,6 +9,7 @@ import java.io.PrintWriter;
 import java.time.Duration;
 import java.util.List;
 import java.util.ServiceLoader;
+import java.util.function.Function;
 import picocli.CommandLine;
 
 /** The command line of every host on the class path. */
@@ -36,13 +37,16 @@ public final class Commands {
         ServiceLoader.load(Host.class, Commands.class.getClassLoader()).stream()
             .map(ServiceLoader.Provider::get)
             .toList();
-    List<Host> named =
-        hosts.stream()
-            .filter(host -> arguments.length > 0 && host.name().equals(arguments[0]))
-            .toList();
-    // Describing a host's commands takes time, so the others are left out when one is named.
-    (named.isEmpty() ? hosts : named)
-        .forEach(host -> line.addSubcommand(host.name(), host.command(invocation)));
+    for (Host host : narrowed(hosts, Host::name, arguments, 0)) {
+      CommandLine command = new CommandLine(host.command(invocation));
+      narrowed(
+              host.subcommands(invocation),
+              sub -> sub.getClass().getAnnotation(CommandLine.Command.class).name(),
+              arguments,
+              1)
+          .forEach(command::addSubcommand);
+      line.addSubcommand(host.name(), command);
+    }
     line.setOut(invocation.out())
         .setErr(invocation.err())
         .setExpandAtFiles(false)
@@ -65,6 +69,18 @@ public final class Commands {
       invocation.out().flush();
       invocation.err().flush();
     }
+  }
+
+  /**
+   * Reading a command's options takes time, so once an argument names one, the others are left out.
+   */
+  private static <T> List<T> narrowed(
+      List<T> all, Function<T, String> name, String[] arguments, int at) {
+    List<T> named =
+        all.stream()
+            .filter(each -> arguments.length > at && name.apply(each).equals(arguments[at]))
+            .toList();
+    return named.isEmpty() ? all : named;
   }
 
   private static String introduce(List<ProviderSource> bundled) {

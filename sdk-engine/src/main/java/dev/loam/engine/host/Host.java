@@ -1,5 +1,6 @@
 package dev.loam.engine.host;
 
+import java.util.List;
 import java.util.ServiceLoader;
 
 /** A way of running providers that has commands. It is found through {@link ServiceLoader}. */
@@ -9,4 +10,9 @@ public interface Host {
 
   /** Returns a picocli command, which becomes a subcommand of the launcher. */
   Object command(Invocation invocation);
+
+  /** Returns the picocli commands under that one. */
+  default List<?> subcommands(Invocation invocation) {
+    return List.of();
+  }
 }

@@ -19,7 +19,11 @@ public final class StartCache {
    * Says that this run has done the usual work, so its classes are those that later runs will want.
    */
   public static void markTypical() {
-    typical = true;
+    if (!typical) {
+      // Looking for what no jar has opens them all, so that emptying the cache cannot take one away
+      // from a long run.
+      typical = ClassLoader.getSystemResource("dev/loam/absent") == null;
+    }
   }
 
   static void finish() {

@@ -34,6 +34,7 @@ public record ResourceType(
   /** What a type can do besides create, read and delete. */
   public enum Ability {
     UPDATE,
+    EXPORT,
     IDEMPOTENT_CREATE,
     FIND,
     WATCH,

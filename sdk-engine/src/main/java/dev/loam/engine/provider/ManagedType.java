@@ -64,6 +64,9 @@ final class ManagedType {
       throw declared.mistake("Terraform lists objects by their identity; implement Importable too");
     }
     Set<ResourceType.Ability> abilities = EnumSet.noneOf(ResourceType.Ability.class);
+    if (options.export != null) {
+      abilities.add(ResourceType.Ability.EXPORT);
+    }
     if (options.idempotentCreate) {
       abilities.add(ResourceType.Ability.IDEMPOTENT_CREATE);
     }

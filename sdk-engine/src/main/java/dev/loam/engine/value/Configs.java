@@ -54,6 +54,12 @@ public final class Configs {
     if (given.isNull()) {
       return absent(attribute);
     }
+    // YAML has no jsonencode, so there an object stands for its JSON text.
+    if (attribute.isJson()
+        && attribute.type().equals(Type.STRING)
+        && (given.hasEntries() || given.hasElements())) {
+      return given.isWhollyKnown() ? Value.of(Json.print(given)) : Value.unknown(Type.STRING);
+    }
     if (!attribute.isNested() || given.isUnknown()) {
       return Conversion.GIVEN.convert(given, attribute.type(), path);
     }

@@ -1,6 +1,7 @@
 package dev.loam.engine.value;
 
 import dev.loam.schema.Attribute;
+import dev.loam.schema.Equivalence;
 import dev.loam.schema.Type;
 import dev.loam.schema.Value;
 import java.util.HashMap;
@@ -16,11 +17,23 @@ public final class Documents {
 
   private static final Value NOTHING = Value.nullOf(Type.DYNAMIC);
 
+  private static final Equivalence SAME_TEXT = text -> meaning(Value.of(text)).toString();
+
   private Documents() {}
+
+  /**
+   * Starts the attribute for a document's secret keys. It is text, because Terraform writes every
+   * dynamic value to its debug log.
+   */
+  public static Attribute.Builder secretKeys(String name) {
+    return Attribute.of(name, Type.STRING).json().sensitive().equivalence(SAME_TEXT);
+  }
 
   /** Returns whether an attribute holds a document. */
   public static boolean isDocument(Attribute attribute) {
-    return attribute.isJson() && attribute.type().kind() == Type.Kind.DYNAMIC;
+    return attribute.isJson()
+        && (attribute.type().kind() == Type.Kind.DYNAMIC
+            || attribute.equivalence().filter(SAME_TEXT::equals).isPresent());
   }
 
   /** Returns whether a value is present text. */

@@ -26,7 +26,9 @@ final class AgentInput {
               Body body = block.body();
               Value given;
               try {
-                given = body.foresee(foreseen, new Call());
+                Call call = new Call();
+                given = body.foresee(foreseen, call);
+                OfflineCheck.run(block.provider().source(), block.type(), given, call);
               } catch (Failure e) {
                 throw Failure.of(e.errors().stream().map(body::locate).toList());
               }

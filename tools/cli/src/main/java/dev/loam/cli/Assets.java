@@ -3,6 +3,7 @@ package dev.loam.cli;
 import dev.loam.api.Asset;
 import dev.loam.engine.lifecycle.Failure;
 import dev.loam.engine.lifecycle.Request;
+import dev.loam.engine.lifecycle.ResourceType;
 import dev.loam.engine.value.Configs;
 import dev.loam.engine.value.Documents;
 import dev.loam.engine.value.Elements;
@@ -18,13 +19,14 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
 
 /** Writes a wanted object in the shape of Cloud Asset Inventory. */
 final class Assets {
   private Assets() {}
 
-  static Value of(Wanted wanted, List<String> outerAncestors) {
+  static Value of(Wanted wanted, List<String> outerAncestors, Consumer<String> warn) {
     Optional<Schema> schema =
         wanted.source().map(source -> source.schema().resource(wanted.type()).schema());
     Value state = schema.map(known -> Masks.bySchema(known, wanted.state())).orElse(wanted.state());
@@ -32,7 +34,7 @@ final class Assets {
     Set<String> unknown = new TreeSet<>();
     Value plain = Masks.removeSecrets(state, AttributePath.ROOT, removed);
     Optional<Asset> request =
-        schema.flatMap(known -> request(wanted, known, state, !removed.isEmpty()));
+        schema.flatMap(known -> request(wanted, known, state, !removed.isEmpty(), warn));
     Value data =
         request
             .map(asset -> Masks.removeSecrets(asset.data(), AttributePath.ROOT, new HashSet<>()))
@@ -76,7 +78,15 @@ final class Assets {
    * stand.
    */
   private static Optional<Asset> request(
-      Wanted wanted, Schema schema, Value state, boolean masked) {
+      Wanted wanted, Schema schema, Value state, boolean masked, Consumer<String> warn) {
+    if (!wanted
+        .source()
+        .orElseThrow()
+        .schema()
+        .resource(wanted.type())
+        .can(ResourceType.Ability.EXPORT)) {
+      return Optional.empty();
+    }
     try {
       Map<String, Value> given = new HashMap<>(state.entries());
       schema.attributes().stream()
@@ -108,6 +118,11 @@ final class Assets {
           : Optional.empty();
     } catch (Failure e) {
       if (masked) {
+        warn.accept(
+            "The data of "
+                + wanted.address()
+                + " follows its schema, since no request can be built without its secrets. "
+                + e.getMessage());
         return Optional.empty();
       }
       throw Failure.of("Cannot export " + wanted.address(), e.getMessage());

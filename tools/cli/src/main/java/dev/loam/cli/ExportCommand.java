@@ -73,7 +73,7 @@ final class ExportCommand implements Callable<Integer> {
         .println(
             wanted.stream()
                 .sorted(Comparator.comparing(Wanted::address))
-                .map(each -> "\n" + Json.print(Assets.of(each, ancestors)))
+                .map(each -> "\n" + Json.print(Assets.of(each, ancestors, warn)))
                 .collect(joining(",", "[", "\n]")));
     return 0;
   }

@@ -3,6 +3,7 @@ package dev.loam.cli;
 import static java.util.stream.Collectors.joining;
 
 import dev.loam.agent.config.Place;
+import dev.loam.engine.lifecycle.Call;
 import dev.loam.engine.lifecycle.Failure;
 import dev.loam.engine.lifecycle.ProviderSource;
 import dev.loam.engine.plan.Defaults;
@@ -94,6 +95,10 @@ final class ManifestInput {
                 references,
                 (attribute, reference) -> Value.unknown(attribute.type()))
             .config();
+    // One that is only observed need not have its required arguments.
+    if (!spec.get("managementPolicies").equals(Value.fromJava(List.of("Observe")))) {
+      OfflineCheck.run(source, kind.type(), config, new Call());
+    }
     Value metadata = object.get("metadata");
     Optional<String> namespace =
         Optional.of(metadata.get("namespace")).filter(Value::isPresent).map(ManifestInput::text);

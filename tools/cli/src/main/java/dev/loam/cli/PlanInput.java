@@ -5,11 +5,11 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.loam.engine.lifecycle.Failure;
 import dev.loam.engine.lifecycle.ProviderSource;
 import dev.loam.engine.value.Json;
+import dev.loam.engine.value.LimitedFile;
 import dev.loam.engine.value.PathText;
 import dev.loam.schema.Type;
 import dev.loam.schema.Value;
 import java.io.IOException;
-import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -23,7 +23,7 @@ import java.util.stream.Stream;
 
 /** Reads what {@code terraform show -json} prints for a plan. */
 final class PlanInput {
-  private static final int MAX_BYTES = 256 << 20;
+  private static final int MAX_MEBIBYTES = 256;
 
   private PlanInput() {}
 
@@ -33,12 +33,8 @@ final class PlanInput {
     if (Files.isDirectory(file)) {
       return Optional.empty();
     }
-    try (InputStream in = Files.newInputStream(file)) {
-      byte[] bytes = in.readNBytes(MAX_BYTES + 1);
-      if (bytes.length > MAX_BYTES) {
-        throw new IllegalArgumentException(
-            "it is larger than the limit of " + (MAX_BYTES >> 20) + " MiB");
-      }
+    try {
+      byte[] bytes = LimitedFile.read(file, MAX_MEBIBYTES);
       // A shell on Windows saves it as UTF-16.
       String start = new String(bytes, 0, Math.min(bytes.length, 400), UTF_8).replace("\0", "");
       if (start.startsWith("PK")) {

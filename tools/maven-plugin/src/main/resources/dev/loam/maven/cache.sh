@@ -22,8 +22,8 @@ find_cache() {
     command -p wc -c <"$_dir/../lib/modules"
   } 2>/dev/null | command -p cksum)
   _entry=$_cache/${_key% *}-${_key#* }
-  _quiet=-Xlog:cds*=off _dumping=
-  [ "$_version" -ge 25 ] && _quiet=$_quiet,aot*=off _dumping=-XX:+AOTClassLinking
+  _quiet='-Xlog:cds*=off' _dumping=
+  [ "$_version" -ge 25 ] && _quiet="$_quiet,aot*=off" _dumping=-XX:+AOTClassLinking
   if [ -s "$_entry/$_mode.jsa" ] && [ "$(checksums "$_entry/jars")" = "$_sums" ]; then
     _caching=use _jars=$_entry/jars
     [ -w "$_entry" ] && : >"$_entry/used"

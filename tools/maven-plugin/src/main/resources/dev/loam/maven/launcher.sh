@@ -83,18 +83,18 @@ case $_home in *:*) exec 9<"$_home" && _home=/dev/fd/9 ;; esac
 
 _jars=$_home/lib/runtime
 # The heap starts small and grows with need. A service is set for throughput, and the rest for a quick start.
-_tuning='-Dfile.encoding=UTF-8 -Djdk.console=java.base --enable-native-access=ALL-UNNAMED -XX:InitialRAMPercentage=0.2'
+_tuning='-Dfile.encoding=UTF-8 -Djdk.console=java.base --enable-native-access=ALL-UNNAMED'
 _options="$JAVA_TOOL_OPTIONS $JDK_JAVA_OPTIONS $_JAVA_OPTIONS $LOAM_JAVA_OPTS"
 [ -f "$_home/lib/jvm.options" ] && _options="$_options $(command -p cat "$_home/lib/jvm.options")"
 case $_mode:$_options in
   *+Use*GC*) ;;
-  service:*) _tuning="$_tuning -XX:+UseParallelGC -XX:MaxNewSize=64m -XX:GCTimeRatio=19" ;;
-  *) _tuning="$_tuning -XX:+UseSerialGC" ;;
+  service:*) _tuning="$_tuning -XX:+UseParallelGC -XX:InitialRAMPercentage=0.2 -XX:MaxNewSize=64m -XX:GCTimeRatio=19" ;;
+  *) _tuning="$_tuning -XX:+UseSerialGC -XX:InitialRAMPercentage=1" ;;
 esac
 [ "$_version" -ge 23 ] && _tuning="$_tuning --sun-misc-unsafe-memory-access=allow"
 
 if [ $_mode != service ]; then
-  _tuning="$_tuning -XX:TieredStopAtLevel=1 -XX:-UsePerfData"
+  _tuning="$_tuning -XX:TieredStopAtLevel=1 -XX:C1MaxInlineSize=15 -XX:-UsePerfData"
   . "$_home/lib/cache.sh"
   find_cache
 fi

@@ -8,7 +8,7 @@
 #   PID.pem   a launch's client certificate
 #   PID.out   a pipe with that launch's handshake and log, which the JVM closes when the launch is over
 #   log       what the JVM itself prints
-# shellcheck shell=sh disable=SC2086,SC2154,SC3067
+# shellcheck shell=sh disable=SC2086,SC2154,SC3067,SC2094
 
 # Sets _place if the parent is Terraform or OpenTofu. Its start time tells it from an earlier process of that id.
 find_place() {

@@ -10,12 +10,8 @@ import java.util.stream.Stream;
 
 /** What a module's plan would do. */
 record Changes(Value plan) {
-  /**
-   * Refuses a plan that would show a secret, or harm a state that is being taken over.
-   *
-   * @param adopts whether a new workspace has found objects in its backend
-   */
-  void check(Document vars, boolean adopts) {
+  /** Refuses variables that the module lacks, or would show although they are secret. */
+  void check(Document vars) {
     Value declared = plan.get("configuration").get("root_module").get("variables");
     for (String name : vars.reveal().keySet()) {
       if (declared.get(name).isNull()) {
@@ -29,13 +25,6 @@ record Changes(Value plan) {
                     + " in an output; declare that variable with sensitive = true")
             .at("sensitive_vars");
       }
-    }
-    if (adopts
-        && resources().anyMatch(resource -> actions(resource.get("change")).contains("delete"))) {
-      throw new RejectedException(
-          "the backend already holds a state, and this module would "
-              + summary()
-              + ". Give it a backend of its own");
     }
   }
 

@@ -2,6 +2,7 @@ package dev.loam.samples.module;
 
 import dev.loam.api.Context;
 import dev.loam.api.ProviderException;
+import dev.loam.api.RejectedException;
 import dev.loam.api.Subprocess;
 import dev.loam.schema.Type;
 import dev.loam.schema.Value;
@@ -10,6 +11,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /**
@@ -19,6 +21,8 @@ import java.util.stream.Stream;
 final class Cli implements AutoCloseable {
   /** Terraform takes SIGTERM as a request to finish what it is doing and save its state. */
   private static final Duration GRACE = Duration.ofMinutes(2);
+
+  private static final Pattern STEP = Pattern.compile(": [A-Z]\\w+ing\\.\\.\\.");
 
   final Path home;
   final Path directory;
@@ -91,15 +95,19 @@ final class Cli implements AutoCloseable {
   }
 
   void applyPlan(List<String> options) throws InterruptedException {
-    succeed(
-        "apply",
+    Subprocess.Result result =
         start(
             Stream.of(
                     List.of("apply", "-no-color", "-lock-timeout=1m"),
                     options,
                     List.of(plan.toString()))
                 .flatMap(List::stream)
-                .toList()));
+                .toList());
+    // Each step is announced with three dots, so without any it stopped at a lock or a stale plan.
+    if (result.status() != 0 && !STEP.matcher(result.out()).find()) {
+      throw new RejectedException("The module's apply did not begin.\n" + result.err().strip());
+    }
+    succeed("apply", result);
   }
 
   String run(String... arguments) throws InterruptedException {

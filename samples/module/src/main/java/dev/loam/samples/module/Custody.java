@@ -33,7 +33,7 @@ final class Custody {
   private final Cli cli;
   private final Map<String, String> stored;
   private final Path file;
-  private final boolean kept;
+  final boolean kept;
 
   /** Initialises the module, and checks that it will see the state that it last left. */
   Custody(Cli cli, Context context) throws IOException, InterruptedException {

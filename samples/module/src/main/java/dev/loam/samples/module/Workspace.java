@@ -7,6 +7,7 @@ import dev.loam.api.RejectedException;
 import dev.loam.api.Secret;
 import dev.loam.api.State;
 import dev.loam.api.Updatable;
+import dev.loam.api.model.Default;
 import dev.loam.api.model.Description;
 import dev.loam.api.model.ExactlyOneOf;
 import dev.loam.api.model.Stable;
@@ -15,10 +16,12 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Comparator;
+import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** One module with its variables and its state. */
@@ -31,15 +34,30 @@ final class Workspace implements Updatable<Workspace.Spec, Workspace.Status> {
       @Description("The text of the module.") Optional<String> module,
       @Description("The directory of the module. An edit to its files shows as drift.")
           Optional<Path> directory,
-      @Description("The module's variables.") Document vars) {}
+      @Description("The module's variables.") Document vars,
+      @Description("Whether a new workspace may take over a state that its backend already holds.")
+          @Default("false")
+          boolean adoptState) {}
 
   record Status(
       @Stable String id,
       @Description("The outputs that are not sensitive, in their own types.") Value outputs,
-      @Description("The sensitive outputs.") Secret<Value> sensitiveOutputs) {
+      @Description("The sensitive outputs. One that is not a string is JSON text.")
+          Secret<Map<String, String>> sensitiveOutputs) {
 
     static Status of(String id, Snapshot state) {
-      return new Status(id, state.outputs(false), Secret.of(state.outputs(true)));
+      return new Status(
+          id,
+          state.outputs(false),
+          Secret.of(
+              state.outputs(true).entries().entrySet().stream()
+                  .collect(
+                      Collectors.toMap(
+                          Map.Entry::getKey,
+                          output ->
+                              output.getValue().toJava() instanceof String text
+                                  ? text
+                                  : output.getValue().toString()))));
     }
   }
 
@@ -78,22 +96,32 @@ final class Workspace implements Updatable<Workspace.Spec, Workspace.Status> {
         custody.handOver();
         before = custody.current();
         adopts = prior.isEmpty() && before.hasResources();
+        if (adopts && !spec.adoptState()) {
+          throw new RejectedException(
+              "the backend already holds a state. Give this workspace a backend of its own, or set"
+                  + " adopt_state to take that one over");
+        }
         cli.plan(custody.options());
-        new Changes(cli.showPlan()).check(spec.vars(), adopts);
+        new Changes(cli.showPlan()).check(spec.vars());
       } catch (ProviderException | InterruptedException e) {
         throw new RejectedException("Nothing was changed", e);
       }
-      if (adopts) {
-        // A checkpoint would taint it on a failure, and so destroy what the backend held before.
+      // From here on the state may hold what only these arguments can read or destroy.
+      State<Spec, Status> begun = State.of(spec, prior.orElse(Status.of(id, before)));
+      if (prior.isPresent() || custody.kept) {
+        applySaving(cli, custody, () -> context.checkpoint(begun));
+      } else {
         try {
           cli.applyPlan(custody.options());
         } catch (ProviderException e) {
-          throw new RejectedException("The backend has the state, so this is safe to repeat", e);
+          // A checkpoint taints it, so that its backend's state is destroyed. That may be
+          // another's.
+          if (e instanceof RejectedException || adopts) {
+            throw new RejectedException("The backend has the state, so this is safe to repeat", e);
+          }
+          context.checkpoint(begun);
+          throw e;
         }
-      } else {
-        // From here on the state may hold what only these arguments can read or destroy.
-        State<Spec, Status> begun = State.of(spec, prior.orElse(Status.of(id, before)));
-        applySaving(cli, custody, () -> context.checkpoint(begun));
       }
       return Status.of(id, custody.record());
     }
@@ -142,6 +170,10 @@ final class Workspace implements Updatable<Workspace.Spec, Workspace.Status> {
       State<Spec, Status> now = last.withStatus(Status.of(last.status().id(), custody.record()));
       return Optional.of(
           cli.plan(custody.options()) ? now.drifted(new Changes(cli.showPlan()).summary()) : now);
+    } catch (ProviderException e) {
+      // The stored arguments may no longer fit an edited directory. An error here would keep the
+      // new ones from ever being applied.
+      return Optional.of(last.drifted("it cannot be checked. " + e.getMessage()));
     }
   }
 

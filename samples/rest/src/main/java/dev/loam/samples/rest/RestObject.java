@@ -80,6 +80,13 @@ final class RestObject
         throw new RejectedException(place + " is secret; set it only in sensitive_data").at("data");
       }
     }
+    // The object would move to another location, and be taken for gone.
+    plan.prior()
+        .filter(
+            prior ->
+                idIn(prior.spec().data().plain(), prior.spec())
+                    .equals(Optional.of(prior.status().id())))
+        .ifPresent(prior -> plan.replaceOn("data", prior.spec().idKey()));
     // An import tracks no keys yet, which is no reason to destroy the object.
     if (plan.prior().filter(prior -> prior.spec().data().reveal().isEmpty()).isEmpty()) {
       places(plan.planned("replace_on")).forEach(place -> plan.replaceOn("data", place));

@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
@@ -51,6 +52,17 @@ final class Output {
     } catch (JacksonException notJson) {
       return Optional.empty();
     }
+  }
+
+  /** Returns what comes before the JSON object that ends the text, if one does. */
+  static Optional<String> chatter(String printed) {
+    return json(printed)
+        .flatMap(any -> startOfLastObject(printed.stripTrailing()))
+        .map(start -> printed.substring(0, start).strip());
+  }
+
+  static boolean isText(Map<String, String> output) {
+    return output.keySet().equals(Set.of(TEXT));
   }
 
   /** Returns what a read found, which is nothing if it printed nothing. */

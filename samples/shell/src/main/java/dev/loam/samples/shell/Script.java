@@ -30,6 +30,12 @@ final class Script implements Updatable<Script.Spec, Script.Status> {
    */
   private static final String READ_BACK = "read_back";
 
+  /** Stands there until a read has found the object. */
+  private static final String NOT_YET = "?";
+
+  /** What read usually prints before its JSON. With nothing after it, the object is gone. */
+  private static final String CHATTER = "chatter";
+
   private static final List<String> INPUTS =
       List.of("environment", "sensitive_environment", "working_directory", "dirty");
 
@@ -177,14 +183,24 @@ final class Script implements Updatable<Script.Spec, Script.Status> {
       Map<String, String> previous,
       Context context)
       throws InterruptedException {
-    context.privateState().remove(READ_BACK);
+    context.privateState().put(READ_BACK, NOT_YET);
     Map<String, String> output = printed.orElse(previous);
     try {
       if (!spec.scripts().read().isEmpty()) {
         Optional<Map<String, String>> found = look(spec, output, context);
-        output = printed.or(() -> found).orElse(previous);
-        if (!found.equals(Optional.of(output)) && (found.isPresent() || printed.isEmpty())) {
-          context.privateState().put(READ_BACK, found.map(Output::print).orElse(""));
+        // Text must not take the place of JSON, whose id the other scripts may need.
+        output =
+            printed
+                .or(
+                    () ->
+                        found.filter(
+                            now ->
+                                !Output.isText(now)
+                                    || previous.isEmpty()
+                                    || Output.isText(previous)))
+                .orElse(previous);
+        if (found.isPresent() || printed.isEmpty()) {
+          expect(found, output, context);
         }
       }
     } catch (ProviderException e) {
@@ -204,6 +220,12 @@ final class Script implements Updatable<Script.Spec, Script.Status> {
     Optional<String> drift = Optional.empty();
     if (!spec.scripts().read().isEmpty() && !shell.settings.skipRead()) {
       Optional<Map<String, String>> found = look(spec, output, context);
+      if (NOT_YET.equals(context.privateState().get(READ_BACK))) {
+        if (found.isEmpty()) {
+          return Optional.empty();
+        }
+        expect(found, output, context);
+      }
       Optional<Map<String, String>> applied =
           Optional.ofNullable(context.privateState().get(READ_BACK))
               .map(Output::found)
@@ -227,14 +249,30 @@ final class Script implements Updatable<Script.Spec, Script.Status> {
 
   private Optional<Map<String, String>> look(Spec spec, Map<String, String> output, Context context)
       throws InterruptedException {
-    return Output.found(
+    String printed =
         shell.run(
             "read",
             spec.scripts().read(),
             spec,
             shell.variables(spec),
             Output.print(output),
-            context));
+            context);
+    Output.chatter(printed)
+        .filter(text -> !text.isEmpty())
+        .ifPresent(text -> context.privateState().put(CHATTER, text));
+    return printed.strip().equals(context.privateState().get(CHATTER))
+        ? Optional.empty()
+        : Output.found(printed);
+  }
+
+  /** Notes what later reads should print. */
+  private static void expect(
+      Optional<Map<String, String>> found, Map<String, String> output, Context context) {
+    if (found.equals(Optional.of(output))) {
+      context.privateState().remove(READ_BACK);
+    } else {
+      context.privateState().put(READ_BACK, found.map(Output::print).orElse(""));
+    }
   }
 
   @Override

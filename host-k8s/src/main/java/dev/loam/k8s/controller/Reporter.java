@@ -1,0 +1,109 @@
+package dev.loam.k8s.controller;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.loam.engine.lifecycle.Diagnostic;
+import dev.loam.engine.lifecycle.Failure;
+import dev.loam.engine.reconcile.Change;
+import dev.loam.engine.reconcile.Held;
+import dev.loam.engine.value.Names;
+import dev.loam.k8s.kind.Fields;
+import java.util.List;
+import java.util.Locale;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Puts what a pass did, or why it did not, into words: in the status, in events and in the log. */
+final class Reporter {
+  private static final Logger LOG = LoggerFactory.getLogger(Reporter.class);
+
+  private final Controller controller;
+  private final Cluster cluster;
+  private final Managed managed;
+  private final Key key;
+  private final Memory memory;
+  private final StatusDraft status;
+
+  Reporter(Controller controller, Managed managed, Memory memory, StatusDraft status) {
+    this.controller = controller;
+    this.managed = managed;
+    this.memory = memory;
+    this.status = status;
+    cluster = controller.cluster;
+    key = managed.key;
+  }
+
+  void held(Held held) {
+    report(
+        held.reason() == Held.Reason.WAITING ? "waiting" : "held",
+        reason(held),
+        held.getMessage() + advice(held));
+  }
+
+  void failed(Failure failure) {
+    report(
+        "failed",
+        "ReconcileError",
+        failure.errors().stream().map(Fields::describe).collect(joining("\n"))
+            + (managed.object.isMarkedForDeletion()
+                ? "\n"
+                    + "To leave the external object behind, take Delete out of"
+                    + " spec.managementPolicies."
+                : ""));
+  }
+
+  /** Tells of a change that was made, and returns whether there was one. */
+  boolean announce(Change change, List<Diagnostic> warnings) {
+    if (change.action() == Change.Action.NONE) {
+      return false;
+    }
+    String verb = change.action() == Change.Action.RECREATE ? "create" : change.action().verb();
+    String done = Names.pascalCase(verb) + "d";
+    LOG.info("{}: {}d", key, verb);
+    cluster.event(
+        managed.object,
+        false,
+        done + "ExternalResource",
+        done
+            + " the external object"
+            + (change.action() == Change.Action.UPDATE
+                ? ": " + change.attributes().stream().map(Names::camelCase).collect(joining(", "))
+                : ""));
+    warnings.forEach(
+        warning ->
+            cluster.event(managed.object, true, "ProviderWarning", Fields.describe(warning)));
+    controller.monitor.change(key.kind().type(), change.action().verb());
+    return true;
+  }
+
+  void report(String phase, String reason, String message) {
+    memory.phase = phase;
+    if (status.synced(phase.equals("ok"), reason, message) && !phase.equals("ok")) {
+      LOG.info("{}: {} {}", key, reason, message);
+      cluster.event(
+          managed.object,
+          !phase.equals("paused") && !phase.equals("waiting"),
+          reason,
+          message.isEmpty() ? "Paused" : message);
+    }
+  }
+
+  private static String reason(Held held) {
+    if (held.reason() == Held.Reason.NEEDS_APPROVAL && held.token().isEmpty()) {
+      return "ReplacementRefused";
+    }
+    return Names.pascalCase(held.reason().name().toLowerCase(Locale.ROOT));
+  }
+
+  private static String advice(Held held) {
+    String imports =
+        held.reason() == Held.Reason.OUTCOME_UNKNOWN || held.reason() == Held.Reason.ALREADY_EXISTS
+            ? " To import, set the annotation " + Managed.EXTERNAL_NAME + "."
+            : "";
+    return held.token()
+        .map(
+            token ->
+                imports + " To approve, set the annotation " + Managed.APPROVE + "=" + token + ".")
+        .orElse(held.getMessage().contains("Import it") ? imports : "");
+  }
+}

@@ -1,0 +1,56 @@
+package dev.loam.k8s.controller;
+
+import dev.loam.engine.reconcile.ResourceRecord;
+import io.fabric8.kubernetes.api.model.ListOptionsBuilder;
+import io.fabric8.kubernetes.api.model.Secret;
+import java.util.List;
+import java.util.Optional;
+
+/** What one object needs to know of the others' state Secrets, found by their labels. */
+final class StateIndex {
+  static final String OBJECT_ANNOTATION = "loam.dev/object";
+  static final String CONFIG_LABEL = "loam.dev/provider-config";
+  static final String OWNS_LABEL = "loam.dev/owns";
+
+  private final Cluster cluster;
+  private final String home;
+  private final String ownSecret;
+
+  StateIndex(Cluster cluster, String home, String ownSecret) {
+    this.cluster = cluster;
+    this.home = home;
+    this.ownSecret = ownSecret;
+  }
+
+  /** Returns a sample of the records under one provider config. */
+  List<ResourceRecord> siblings(String providerConfig) {
+    return cluster
+        .client
+        .secrets()
+        .inNamespace(home)
+        .withLabel(CONFIG_LABEL, Key.digest(providerConfig))
+        .list(new ListOptionsBuilder().withLimit(100L).build())
+        .getItems()
+        .stream()
+        .map(RecordData::read)
+        .toList();
+  }
+
+  /** Returns the namespace of another object that owns an external object. */
+  Optional<String> otherOwner(String identity) {
+    return cluster
+        .client
+        .secrets()
+        .inNamespace(home)
+        .withLabel(OWNS_LABEL, identity)
+        .list()
+        .getItems()
+        .stream()
+        .map(Secret::getMetadata)
+        .filter(other -> !other.getName().equals(ownSecret))
+        .findFirst()
+        .map(
+            other ->
+                other.getAnnotations().getOrDefault(OBJECT_ANNOTATION, "//").split("/", -1)[1]);
+  }
+}

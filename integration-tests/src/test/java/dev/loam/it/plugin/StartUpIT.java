@@ -1,0 +1,134 @@
+package dev.loam.it.plugin;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.loam.it.witness.WitnessProvider;
+import dev.loam.it.world.Built;
+import dev.loam.it.world.Run;
+import dev.loam.it.world.Terraform;
+import dev.loam.it.world.Waits;
+import dev.loam.schema.Value;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.FileTime;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+import org.junit.jupiter.api.Test;
+
+/** What makes a start quick, the shared JVM and the cache, and what they must never cost. */
+class StartUpIT {
+  private final Path directory =
+      Built.directory(Built.SCRATCH.resolve("start-" + UUID.randomUUID()));
+  private final Path mirror = Built.mirrorOf("witness", WitnessProvider.class.getName());
+  private final Path cache = directory.resolve("cache/loam/start");
+  private final Path temporary = Built.directory(directory.resolve("tmp"));
+
+  private Terraform terraform(String name) {
+    return Terraform.installed(
+            "terraform", directory.resolve(name), "example.com/loam/witness", mirror)
+        .with("XDG_CACHE_HOME", directory.resolve("cache").toString())
+        .with("TMPDIR", temporary.toString())
+        .configure(
+            """
+            provider "witness" { alias = "other" }
+            data "witness_process" "a" {}
+            data "witness_process" "b" { provider = witness.other }
+            """);
+  }
+
+  private void awaitQuiet() {
+    Waits.until(
+        () -> {
+          assertThat(
+                  ProcessHandle.allProcesses()
+                      .flatMap(process -> process.info().commandLine().stream()))
+              .noneMatch(command -> command.contains(directory.toString()));
+          assertThat(temporary).isEmptyDirectory();
+        });
+  }
+
+  @Test
+  void launchesShareAPrivateJvmThatEndsWithTerraformUnlessThatIsTurnedOff() {
+    Terraform terraform = terraform("work").with("LOAM_CACHE", "false");
+    terraform.apply().expect(0);
+    Value a = terraform.attributes("a");
+    assertThat(terraform.attributes("b").get("pid")).isEqualTo(a.get("pid"));
+    assertThat(terraform.attributes("b").get("instance")).isNotEqualTo(a.get("instance"));
+    assertThat(a.get("meeting_place")).isEqualTo(Value.of("rwx------"));
+    awaitQuiet();
+
+    terraform.with("LOAM_SHARE_JVM", "false").apply().expect(0);
+    assertThat(terraform.attributes("b").get("pid"))
+        .isNotEqualTo(terraform.attributes("a").get("pid"));
+    assertThat(cache).doesNotExist();
+  }
+
+  @Test
+  void aJvmThatCannotStartFailsTheCommandInsteadOfHangingIt() {
+    terraform("work").with("LOAM_JAVA_OPTS", "-XX:+NoSuchOption").plan().expect(1);
+    awaitQuiet();
+  }
+
+  @Test
+  void concurrentFirstRunsMakeOneCacheThatIsNotUsedOnceAJarDiffers() throws IOException {
+    Terraform first = terraform("first");
+    List.of(first.apply(), terraform("second").apply()).forEach(run -> run.expect(0));
+    assertThat(first.attributes("a").get("class_path").asString()).doesNotContain(cache.toString());
+    awaitQuiet();
+    assertThat(Built.files(cache))
+        .filteredOn(file -> !file.toString().endsWith(".jar"))
+        .map(file -> file.getFileName().toString())
+        .containsExactly("plugin.jsa", "used");
+    assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(cache)))
+        .isEqualTo("rwx------");
+    first.apply().expect(0);
+    assertThat(first.attributes("a").get("class_path").asString()).contains(cache.toString());
+    assertThat(first.attributes("a").get("vm").asString()).contains("sharing");
+
+    // The same name, size and time, which is all that the JVM itself would look at.
+    Path jar =
+        Built.files(mirror).stream()
+            .filter(file -> file.getFileName().toString().startsWith("loam-host-terraform"))
+            .findFirst()
+            .orElseThrow();
+    FileTime time = Files.getLastModifiedTime(jar);
+    byte[] bytes = Files.readAllBytes(jar);
+    bytes[10] ^= 1;
+    Files.setLastModifiedTime(Files.write(jar, bytes), time);
+    Terraform rebuilt = terraform("rebuilt");
+    rebuilt.apply().expect(0);
+    assertThat(rebuilt.attributes("a").get("class_path").asString())
+        .doesNotContain(cache.toString());
+    awaitQuiet();
+
+    Built.files(cache).stream()
+        .filter(file -> file.toString().endsWith(".jar"))
+        .forEach(file -> Built.write(file, "damaged"));
+    rebuilt.with("LOAM_JAVA_OPTS", "").plan().expect(0);
+    awaitQuiet();
+  }
+
+  @Test
+  void withNowhereToWriteItOnlyTakesLonger() {
+    Path notADirectory = Built.write(directory.resolve("file"), "");
+    Terraform terraform =
+        terraform("work")
+            .with("XDG_CACHE_HOME", notADirectory.toString())
+            .with("TMPDIR", notADirectory.toString());
+    assertThat(terraform.plan().expect(0).all()).doesNotContain("mkdir");
+  }
+
+  @Test
+  void aServiceIsSetForThroughputAndACommandForAQuickStart() {
+    Map<String, String> plain =
+        Map.of("LOAM_JAVA_OPTS", "-XX:+PrintCommandLineFlags", "LOAM_CACHE", "false");
+    assertThat(new Run(directory, plain, Built.LOAM, "agent", "run", "--help").expect(0).all())
+        .contains("+UseParallelGC")
+        .doesNotContain("TieredStopAtLevel");
+    assertThat(new Run(directory, plain, Built.LOAM, "agent", "plan", "--help").expect(0).all())
+        .contains("TieredStopAtLevel=1");
+  }
+}

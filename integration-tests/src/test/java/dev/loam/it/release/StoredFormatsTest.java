@@ -1,0 +1,191 @@
+package dev.loam.it.release;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.loam.agent.state.StateView;
+import dev.loam.engine.reconcile.Policy;
+import dev.loam.engine.reconcile.ResourceRecord;
+import dev.loam.engine.reconcile.StoredObject;
+import dev.loam.it.world.Built;
+import dev.loam.it.world.InJvm;
+import dev.loam.it.world.Kubernetes;
+import dev.loam.it.world.Terraform;
+import dev.loam.it.world.Waits;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.Base64;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Supplier;
+import java.util.zip.CRC32;
+import java.util.zip.GZIPOutputStream;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/**
+ * Opens what a release has stored. A fixture is never rewritten: a new format adds another beside
+ * it.
+ */
+class StoredFormatsTest {
+  private static final Path FIXTURES = Path.of("src/test/resources/stored/1");
+  private static final String ETAG = "e\u0301 plain";
+
+  private final Vault vault = new Vault();
+  @TempDir Path directory;
+
+  @BeforeEach
+  void copyTheFixtures() {
+    Built.copy(FIXTURES, directory);
+  }
+
+  private InJvm agent(Object... arguments) {
+    return new InJvm(
+        InJvm.of(vault),
+        Map.of(),
+        "agent",
+        List.of(arguments),
+        "--state",
+        directory.resolve("agent.db"));
+  }
+
+  private void sql(String statement) throws SQLException {
+    try (Connection database =
+            DriverManager.getConnection("jdbc:sqlite:" + directory.resolve("agent.db"));
+        Statement run = database.createStatement()) {
+      run.execute(statement);
+    }
+  }
+
+  @Test
+  void agentStateOpensWhole() {
+    assertThat(agent("status").awaitEnd())
+        .contains("vault_box.plain", "may or may not have made an object");
+    assertThat(agent("output", "id").expect(0)).contains("id-plain");
+    assertThat(agent("audit").expect(0)).contains("imported", "create failed half way");
+    try (StateView state = new StateView(directory.resolve("agent.db"))) {
+      Map<String, ResourceRecord> records = state.records();
+      assertThat(records.get("vault_box.plain").policy().protect()).isTrue();
+      assertThat(records.get("vault_box.plain").origin().target())
+          .containsEntry("region", "\"main\"");
+      assertThat(records.get("vault_box.found").policy())
+          .isEqualTo(
+              new Policy(Set.of("vault_box.plain"), false, Policy.OnRemove.RESTORE, Set.of()));
+      assertThat(records.get("vault_box.found").original()).isPresent();
+      assertThat(records.get("vault_box.half").current().orElseThrow().tainted()).isTrue();
+      assertThat(records.get("vault_box.moving").deposed())
+          .singleElement()
+          .extracting(StoredObject::state)
+          .asString()
+          .contains("stubborn");
+      assertThat(state.approvals())
+          .containsKey(records.get("vault_box.approved").outcomeToken().orElseThrow());
+    }
+    assertThat(agent("apply", directory.resolve("agent.yaml")).expect(1))
+        .contains("may or may not have made an object", "it will not go");
+    assertThat(vault.changes)
+        .containsExactlyInAnyOrder("delete half", "create half", "create lost");
+    assertThat(vault.privateStates).contains(ETAG);
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {true, false})
+  void aNewerAgentStateOrRecordIsRefusedAndUntouched(boolean wholeFile) throws Exception {
+    CRC32 checksum = new CRC32();
+    checksum.update("vault_box.plain{\"format\":2}".getBytes(UTF_8));
+    sql(
+        wholeFile
+            ? "PRAGMA user_version = 2"
+            : "UPDATE records SET record = '{\"format\":2}', checksum = "
+                + checksum.getValue()
+                + " WHERE address = 'vault_box.plain'");
+    byte[] before = Files.readAllBytes(directory.resolve("agent.db"));
+    assertThat(agent("apply", directory.resolve("agent.yaml")).expect(1))
+        .contains("State from a newer Loam", "has format 2");
+    assertThat(directory.resolve("agent.db")).hasBinaryContent(before);
+    assertThat(vault.changes).isEmpty();
+  }
+
+  @Test
+  void terraformsPrivateDataOpensWholeAndANewerFormIsRefused() {
+    String config = Built.read(directory.resolve("resources.hcl"));
+    Path file =
+        Built.write(
+            directory.resolve("terraform.tfstate"),
+            Built.read(directory.resolve("terraform.json")));
+    try (Terraform terraform =
+        Terraform.attached("terraform", directory, vault).configure(config)) {
+      terraform.plan().expect(0);
+      assertThat(vault.privateStates).containsExactly(ETAG);
+      // Only the private data says that the size was configured, and that the colour used to come
+      // back.
+      terraform.configure(config.replaceFirst("size .*", "")).plan().expect(2);
+      vault.answer = Map.of();
+      terraform.configure(config).plan().expect(2);
+
+      String newer =
+          Built.read(file)
+              .replace(
+                  terraform.instance("plain").get("private").asString(),
+                  Base64.getEncoder().encodeToString("{\"loam_format\":2}".getBytes(UTF_8)));
+      Built.write(file, newer);
+      assertThat(terraform.apply().expect(1).all()).contains("State from a newer provider");
+      assertThat(file).hasContent(newer);
+    }
+  }
+
+  @Test
+  void kubernetesObjectsCarryOnAndANewerRecordIsRefusedAndUntouched() throws IOException {
+    Kubernetes cluster = Kubernetes.shared();
+    cluster.apply("{apiVersion: v1, kind: Namespace, metadata: {name: stored}}").expect(0);
+    cluster.apply(Built.read(directory.resolve("crds.yaml"))).expect(0);
+    Waits.until(() -> cluster.apply(Built.read(directory.resolve("objects.json"))).expect(0));
+    Supplier<String> box =
+        () ->
+            cluster
+                .kubectl("get", "boxes.vault.loam.dev/plain", "-n=stored", "-o=jsonpath={.status}")
+                .expect(0)
+                .out();
+    try (InJvm unused =
+        new InJvm(
+            InJvm.of(vault),
+            Map.of(),
+            "k8s",
+            "run",
+            "--kubeconfig",
+            cluster.admin(),
+            "--namespace=stored",
+            "--watch=stored",
+            "--poll=200ms")) {
+      Waits.until(() -> assertThat(box.get()).contains("ReconcileSuccess", "id-plain"));
+      assertThat(vault.privateStates).containsExactly(ETAG);
+
+      ByteArrayOutputStream newer = new ByteArrayOutputStream();
+      try (OutputStream zip = new GZIPOutputStream(newer)) {
+        zip.write("{\"format\":2}".getBytes(UTF_8));
+      }
+      var states =
+          cluster.client().secrets().inNamespace("stored").withField("type", "loam.dev/state");
+      var state = states.list().getItems().get(0);
+      state
+          .getData()
+          .put("record.json.gz", Base64.getEncoder().encodeToString(newer.toByteArray()));
+      String version = cluster.client().resource(state).update().getMetadata().getResourceVersion();
+      Waits.until(() -> assertThat(box.get()).contains("State from a newer Loam"));
+      assertThat(states.list().getItems().get(0).getMetadata().getResourceVersion())
+          .isEqualTo(version);
+    }
+    assertThat(vault.changes).isEmpty();
+  }
+}
