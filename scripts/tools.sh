@@ -42,6 +42,7 @@ at_least 11 tofu version || install tofu opentofu=1.11.5
 { at_least 30 kube-apiserver --version && on_path kube-controller-manager etcd kubectl; } ||
   install kubernetes kubernetes-server=1.34.3 kubernetes-client=1.34.3 etcd
 on_path initdb pg_ctl || install postgresql postgresql
+on_path gpg gpgconf || install gnupg gnupg
 
 # A filesystem mirror with the Go providers that Loam is compared with, and that the bridge runs.
 if [ -z "${LOAM_TEST_MIRROR:-}" ]; then

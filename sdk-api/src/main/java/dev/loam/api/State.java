@@ -52,6 +52,10 @@ public final class State<S, R> {
    * Returns this state marked as needing repair, for {@code read} to report drift that no argument
    * shows. The next plan updates the object, or replaces it if it cannot be updated. The resource
    * must have a result, since Terraform acts only on a change that it can show.
+   *
+   * <p>A host may store what {@code read} returns without repairing anything, so every read must
+   * report the drift again. Judge it against the arguments, or against results that such a read
+   * leaves as they were.
    */
   public State<S, R> drifted(String reason) {
     return new State<>(spec, status, reason);

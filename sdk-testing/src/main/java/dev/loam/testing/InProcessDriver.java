@@ -46,6 +46,7 @@ final class InProcessDriver implements Driver {
   public Plan plan(Value arguments) {
     try (Lifecycle lifecycle = workplace.start()) {
       Step step = step(lifecycle, arguments);
+      checkDriftLasts(lifecycle, step);
       return new Plan(
           step.action(),
           String.join(
@@ -109,6 +110,31 @@ final class InProcessDriver implements Driver {
           throw new AssertionError("read still finds the " + type + " that delete removed");
         }
       }
+    }
+  }
+
+  /**
+   * A host may store a read and repair later, so the next read must not lose what this one found.
+   */
+  private void checkDriftLasts(Lifecycle lifecycle, Step step) {
+    if (step.action() != Planned.NOTHING
+        && step.prior().exists()
+        && !tainted
+        && lifecycle
+            .read(step.prior(), new Call().retrying())
+            .filter(
+                again ->
+                    lifecycle
+                        .plan(again, step.config(), new Call())
+                        .planned()
+                        .state()
+                        .equals(again.state()))
+            .isPresent()) {
+      throw new AssertionError(
+          "read reported drift in "
+              + type
+              + ", but a second read, given the first one's state, did not. Report it until it is"
+              + " repaired");
     }
   }
 

@@ -1,6 +1,7 @@
 package dev.loam.testing;
 
 import dev.loam.engine.host.Commands;
+import dev.loam.engine.host.Host;
 import dev.loam.engine.host.Invocation;
 import dev.loam.engine.lifecycle.Call;
 import dev.loam.engine.lifecycle.Cancellation;
@@ -28,6 +29,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.ServiceLoader;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
@@ -64,7 +66,7 @@ final class Workplace implements AutoCloseable {
   record Background(StringWriter output, Cancellation stop, CompletableFuture<Integer> status) {
     void checkAlive() {
       if (status.isDone()) {
-        throw new AssertionError("The host has stopped. Is it on the test class path?\n" + output);
+        throw new AssertionError("The host has stopped.\n" + output);
       }
     }
   }
@@ -97,6 +99,7 @@ final class Workplace implements AutoCloseable {
 
   /** Runs one of Loam's own commands in this JVM. */
   Result loam(String... arguments) {
+    requireHost(arguments[0]);
     StringWriter out = new StringWriter();
     StringWriter err = new StringWriter();
     return new Result(
@@ -107,6 +110,7 @@ final class Workplace implements AutoCloseable {
 
   /** Returns a running command, which is started unless it has been. */
   Background keepRunning(String... arguments) {
+    requireHost(arguments[0]);
     return commands.computeIfAbsent(
         String.join(" ", arguments),
         any -> {
@@ -119,6 +123,15 @@ final class Workplace implements AutoCloseable {
                   () -> Commands.run(invocation(output, output, stop), arguments),
                   task -> new Thread(task, "loam-test-host").start()));
         });
+  }
+
+  private static void requireHost(String name) {
+    if (ServiceLoader.load(Host.class).stream().noneMatch(host -> host.get().name().equals(name))) {
+      throw new AssertionError(
+          "This target needs the dependency dev.loam:loam-host-"
+              + (name.equals("agent") ? "polling" : name)
+              + " in test scope");
+    }
   }
 
   private Invocation invocation(StringWriter out, StringWriter err, Cancellation stop) {

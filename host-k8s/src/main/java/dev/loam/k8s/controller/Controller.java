@@ -60,6 +60,10 @@ public final class Controller {
         }
         cluster.ensureNamespace(scope.home());
         caches.start();
+        LOG.info(
+            "Watching {} at {}.",
+            scope.kinds().size() > 8 ? scope.kinds().size() + " kinds" : scope.kinds(),
+            cluster.client.getMasterUrl());
         monitor.ready(new Report());
         leadership.stand();
         stop.await();

@@ -277,7 +277,17 @@ final class ObjectPass implements Surroundings {
               + " needs a new external object. "
               + (managed.may("Delete")
                   ? "Set spec.replacementPolicy to DeleteFirst or CreateFirst to allow that."
-                  : "managementPolicies do not include Delete."));
+                  : "managementPolicies do not include Delete.")
+              + managed
+                  .annotation(Managed.EXTERNAL_NAME)
+                  .filter(any -> managed.may("Delete"))
+                  .map(
+                      name ->
+                          " This object has adopted "
+                              + name
+                              + ", which a replacement or a deletion would destroy. If that was a"
+                              + " mistake, take Delete out of spec.managementPolicies first.")
+                  .orElse(""));
     }
     if (change.action() == Change.Action.REPLACE
         && change.replacedBy().isEmpty()

@@ -66,7 +66,7 @@ final class Reporter {
         done + "ExternalResource",
         done
             + " the external object"
-            + (change.action() == Change.Action.UPDATE
+            + (change.action() == Change.Action.UPDATE && !change.attributes().isEmpty()
                 ? ": " + change.attributes().stream().map(Names::camelCase).collect(joining(", "))
                 : ""));
     warnings.forEach(

@@ -147,6 +147,8 @@ final class Narrator implements Listener {
                 + " resolve "
                 + address
                 + " --state FILE (--id ID | --not-created)";
+      } else if (status.isHeld(Held.Reason.ALREADY_EXISTS)) {
+        remedy = "\n  " + printer.command() + " import CONFIG " + address + " ID --state FILE";
       } else if (!status.token().isEmpty()) {
         remedy =
             "\n  "

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.loam.api.Context;
 import dev.loam.api.ResourceOptions;
+import dev.loam.api.State;
 import dev.loam.it.lab.Lab;
 import dev.loam.it.lab.LabProvider;
 import dev.loam.it.world.Kubernetes;
@@ -19,6 +20,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.atomic.AtomicReference;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -121,6 +123,37 @@ class TestingKitTest {
           .hasMessageContaining("\"other\" -> \"a\"");
       assertThatThrownBy(() -> it.expectError(Map.of("name", "a"), "boom"))
           .hasMessageContaining("but worked");
+    }
+  }
+
+  @Test
+  void driftThatASecondReadLosesIsCaught() {
+    AtomicReference<String> stamp = new AtomicReference<>("first");
+    var fake =
+        new Fake<Spec, Status>() {
+          @Override
+          Status results(Spec spec, Context context) {
+            return new Status(stamp.get());
+          }
+
+          @Override
+          public Optional<State<Spec, Status>> read(State<Spec, Status> last, Context context)
+              throws Exception {
+            Status now = new Status(stamp.get());
+            return super.read(last, context)
+                .map(
+                    found ->
+                        now.equals(last.status())
+                            ? last
+                            : last.withStatus(now).drifted("it moved"));
+          }
+        };
+    try (Scenario scenario = Scenario.on(Target.IN_PROCESS, fake.provider(options -> {}))) {
+      TestResource it = scenario.resource("fake_it");
+      it.apply(Map.of("name", "a"));
+      stamp.set("second");
+      assertThatThrownBy(() -> it.expectPlan(Planned.UPDATE))
+          .hasMessageContaining("Report it until it is repaired");
     }
   }
 

@@ -148,6 +148,18 @@ class AuthorsPathIT {
             "- `text` (String) What it says. Defaults to `\"\"`.",
             "### Read-Only\n\n- `size` (Number)");
     Kubernetes.shared().apply(read("schemas/crds.yaml"), "--dry-run=server").expect(0);
+    assertThat(
+            new Run(
+                    project,
+                    Map.of(),
+                    Built.LOAM,
+                    "export",
+                    "examples/kubernetes.yaml",
+                    "--providers",
+                    "target/provider")
+                .expect(0)
+                .out())
+        .contains("Hello from Java");
     com.networknt.schema.Schema schema =
         SchemaRegistry.withDefaultDialect(SpecificationVersion.DRAFT_7)
             .getSchema(read("schemas/agent.schema.json"));

@@ -95,7 +95,12 @@ class SoakIT {
           cluster
               .client()
               .resource(
-                  "{apiVersion: local.loam.dev/v1alpha1, kind: File, metadata: {name: f%d, namespace: %s}, spec: {forProvider: {filename: controller/%1$d, content: x}}}"
+"""
+apiVersion: local.loam.dev/v1alpha1
+kind: File
+metadata: {name: f%d, namespace: %s}
+spec: {forProvider: {filename: controller/%1$d, content: x}}
+"""
                       .formatted(next, namespace))
               .create();
           files.withName("f" + Math.max(0, next - LIVE) + (next < LIVE ? "-none" : "")).delete();

@@ -143,6 +143,14 @@ class ExportTest {
                 .expect(1))
         .contains("pin is secret")
         .doesNotContain("hush");
+    assertThat(
+            new InJvm(
+                    List.of(),
+                    Map.of(),
+                    "export",
+                    Built.write(directory.resolve("agent.yaml"), "resource: {a_b: {c: {}}}"))
+                .expect(1))
+        .contains("--providers PATH");
     assertThat(export("state.json", "{\"format_version\": \"1.0\", \"values\": {}}").expect(1))
         .contains("it is a state, not a plan");
   }

@@ -38,6 +38,10 @@ public final class ProcessLog {
   private static final List<String> RUNTIME_LIBRARIES =
       List.of("io.grpc.", "io.fabric8.", "io.perfmark.", "jdk.", "sun.", "java.");
 
+  /** It warns at each start that Loam's own kinds are of an alpha version. */
+  private static final String ALPHA_WARNINGS =
+      "io.fabric8.kubernetes.client.dsl.internal.VersionUsageUtils";
+
   private static volatile Format format = TEXT;
   private static volatile Level threshold = Level.INFO;
 
@@ -86,6 +90,7 @@ public final class ProcessLog {
   static boolean isEnabled(Level level, String logger) {
     // At lower levels these dump requests, whose secrets no redactor has been told of yet.
     return level.toInt() >= threshold.toInt()
+        && !logger.equals(ALPHA_WARNINGS)
         && (level.toInt() >= Level.INFO.toInt()
             || RUNTIME_LIBRARIES.stream().noneMatch(logger::startsWith));
   }

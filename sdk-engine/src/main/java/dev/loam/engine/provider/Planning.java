@@ -73,7 +73,7 @@ final class Planning implements Plan<Object, Object, Object> {
     boolean changing = prior.isNull() || !changed.isEmpty() || stored.drift().isPresent();
     planned = changing ? Planner.change(schema, wanted, prior, stored.resettable()) : carried;
     if (stored.drift().isPresent() && !isDestroy()) {
-      warn("It has drifted and will be repaired: " + stored.drift().get());
+      warn("It has drifted, and needs repair: " + stored.drift().get());
       showRepair();
     }
     for (PlanRule<Object, Object, Object> rule : type.rules) {

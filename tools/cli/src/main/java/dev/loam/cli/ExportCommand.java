@@ -64,7 +64,11 @@ final class ExportCommand implements Callable<Integer> {
                 () -> {
                   Inputs inputs = variables.inputs(input, invocation);
                   return ManifestInput.read(inputs.documents(), sources, suffix, warn)
-                      .orElseGet(() -> AgentInput.read(inputs, sources));
+                      .orElseGet(
+                          () ->
+                              AgentInput.read(
+                                  inputs,
+                                  sources.isEmpty() ? providers.load(invocation) : sources));
                 });
     // Made whole before any is printed, so that a failure cannot leave a shorter list that passes a
     // policy.

@@ -16,14 +16,16 @@ find_cache() {
   [ "$LOAM_CACHE" != false ] || return
   [ -d "$_cache" ] || (umask 077 && command -p mkdir -p "$_cache") 2>/dev/null
   [ -O "$_cache" ] && _sums=$(checksums "$_jars") || return
+  _quiet='-Xlog:cds*=off' _dumping=
+  [ "$_version" -ge 25 ] && _quiet="$_quiet,aot*=off" _dumping=-XX:+AOTClassLinking
+  # An archive with linked classes is of no use to a JVM with an agent or with module options.
+  case $_options in *--add-* | *-javaagent* | *-agentlib*) _dumping= ;; esac
   _key=$({
-    echo "$_sums $_tuning"
+    echo "$_sums $_tuning $_dumping"
     command -p cksum <"$_dir/../release"
     command -p wc -c <"$_dir/../lib/modules"
   } 2>/dev/null | command -p cksum)
   _entry=$_cache/${_key% *}-${_key#* }
-  _quiet='-Xlog:cds*=off' _dumping=
-  [ "$_version" -ge 25 ] && _quiet="$_quiet,aot*=off" _dumping=-XX:+AOTClassLinking
   if [ -s "$_entry/$_mode.jsa" ] && [ "$(checksums "$_entry/jars")" = "$_sums" ]; then
     _caching=use _jars=$_entry/jars
     [ -w "$_entry" ] && : >"$_entry/used"
