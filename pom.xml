@@ -48,6 +48,8 @@
     <loam.mayUse>none:none</loam.mayUse>
     <!-- The formatter itself splits long strings, which StringConcatToTextBlock would then report. -->
     <errorprone.flags>-Xplugin:ErrorProne -Xep:StringConcatToTextBlock:OFF -XepExcludedPaths:.*/target/generated-.*</errorprone.flags>
+    <!-- Tests are short and share few cores, so compiling hard only slows them. -->
+    <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
     <loam.filterResources>false</loam.filterResources>
     <immutables.version>2.12.2</immutables.version>
     <slf4j.version>2.0.20</slf4j.version>
