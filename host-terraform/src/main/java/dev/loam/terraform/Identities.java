@@ -1,5 +1,6 @@
 package dev.loam.terraform;
 
+import dev.loam.engine.lifecycle.Daemons;
 import dev.loam.wire.LaunchIdentity;
 import java.security.GeneralSecurityException;
 import java.util.concurrent.ExecutionException;
@@ -14,12 +15,7 @@ import javax.net.ssl.SSLContext;
  */
 final class Identities {
   private final ExecutorService thread =
-      Executors.newSingleThreadExecutor(
-          task -> {
-            Thread daemon = new Thread(task, "loam-keys");
-            daemon.setDaemon(true);
-            return daemon;
-          });
+      Executors.newSingleThreadExecutor(Daemons.named("loam-keys"));
   private Future<LaunchIdentity> next = thread.submit(LaunchIdentity::new);
 
   Identities() {

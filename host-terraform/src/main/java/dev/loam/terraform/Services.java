@@ -11,6 +11,7 @@ import io.grpc.ServerCredentials;
 import io.grpc.ServerServiceDefinition;
 import io.grpc.Status;
 import io.grpc.okhttp.OkHttpServerBuilder;
+import io.grpc.stub.ServerCallStreamObserver;
 import io.grpc.stub.ServerCalls;
 import io.grpc.stub.StreamObserver;
 import java.net.InetAddress;
@@ -95,6 +96,8 @@ final class Services {
     OkHttpServerBuilder server =
         OkHttpServerBuilder.forPort(
                 new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), credentials)
+            .directExecutor()
+            .transportExecutor(Threads::transport)
             .maxInboundMessageSize(Rpcs.MAX_MESSAGE_BYTES)
             .flowControlWindow(8 << 20);
     services.values().forEach(service -> server.addService(service.build()));
@@ -109,9 +112,15 @@ final class Services {
                 (request, replies) ->
                     answer(
                         method,
-                        (exchange, same, reply) -> reply.accept(handler.apply(exchange, same)),
-                        request,
-                        replies)));
+                        replies,
+                        exchange -> {
+                          R reply = handler.apply(exchange, request);
+                          Threads.inOneWrite(
+                              () -> {
+                                replies.onNext(reply);
+                                replies.onCompleted();
+                              });
+                        })));
   }
 
   private <Q, R> void streaming(MethodDescriptor<Q, R> method, Streaming<Q, R> handler) {
@@ -119,42 +128,48 @@ final class Services {
         .addMethod(
             method,
             ServerCalls.asyncServerStreamingCall(
-                (request, replies) -> answer(method, handler, request, replies)));
+                (request, replies) ->
+                    answer(
+                        method,
+                        replies,
+                        exchange -> {
+                          handler.answer(
+                              exchange,
+                              request,
+                              event -> {
+                                synchronized (replies) {
+                                  replies.onNext(event);
+                                }
+                              });
+                          replies.onCompleted();
+                        })));
   }
 
   private ServerServiceDefinition.Builder service(MethodDescriptor<?, ?> method) {
     return services.computeIfAbsent(method.getServiceName(), ServerServiceDefinition::builder);
   }
 
-  private <Q, R> void answer(
-      MethodDescriptor<Q, R> method,
-      Streaming<Q, R> handler,
-      Q request,
-      StreamObserver<R> replies) {
+  private void answer(
+      MethodDescriptor<?, ?> method, StreamObserver<?> replies, Consumer<Exchange> handler) {
     Cancellation gone = new Cancellation();
-    io.grpc.Context call = io.grpc.Context.current();
-    io.grpc.Context.CancellationListener listener = context -> gone.cancel();
-    call.addListener(listener, Runnable::run);
-    try {
-      handler.answer(
-          new Exchange(lifecycle.get(), new Call(gone).retrying()),
-          request,
-          reply -> {
-            synchronized (replies) {
-              replies.onNext(reply);
-            }
-          });
-      replies.onCompleted();
-    } catch (RuntimeException e) {
-      // Authors' exceptions were turned into diagnostics long before, so this one is Loam's own.
-      LOG.error("{} failed", method.getBareMethodName(), e);
-      replies.onError(
-          Status.INTERNAL
-              .withDescription(
-                  e.getClass().getName() + " in Loam; run with TF_LOG=error to see where")
-              .asRuntimeException());
-    } finally {
-      call.removeListener(listener);
-    }
+    ((ServerCallStreamObserver<?>) replies).setOnCancelHandler(gone::cancel);
+    Threads.answer(
+        io.grpc.Context.current()
+            .wrap(
+                () -> {
+                  try {
+                    handler.accept(new Exchange(lifecycle.get(), new Call(gone).retrying()));
+                  } catch (RuntimeException | Error e) {
+                    // Authors' exceptions were turned into diagnostics long before, so this one is
+                    // Loam's own.
+                    LOG.error("{} failed", method.getBareMethodName(), e);
+                    replies.onError(
+                        Status.INTERNAL
+                            .withDescription(
+                                e.getClass().getName()
+                                    + " in Loam; run with TF_LOG=error to see where")
+                            .asRuntimeException());
+                  }
+                }));
   }
 }

@@ -9,7 +9,6 @@ import dev.loam.engine.lifecycle.FunctionType;
 import dev.loam.engine.lifecycle.Lease;
 import dev.loam.engine.lifecycle.Request;
 import dev.loam.schema.Attribute;
-import dev.loam.schema.AttributePath;
 import dev.loam.schema.Type;
 import dev.loam.schema.Value;
 import dev.loam.wire.proto.Wire;
@@ -17,6 +16,7 @@ import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 
@@ -142,7 +142,8 @@ final class StatelessCalls {
                 .path()
                 .steps()
                 .get(0)
-                .equals(new AttributePath.ToAttribute(function.parameters().get(i).name()))) {
+                .attribute()
+                .equals(Optional.of(function.parameters().get(i).name()))) {
           error.setArgument(i);
         }
       }

@@ -1,34 +1,74 @@
 package dev.loam.schema;
 
-import java.util.ArrayList;
-import java.util.Collections;
+import java.util.ArrayDeque;
+import java.util.Deque;
 import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.OptionalInt;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** A place inside a value, such as {@code rules[0].port}. */
 public final class AttributePath {
   /** The whole value. */
-  public static final AttributePath ROOT = new AttributePath(List.of());
+  public static final AttributePath ROOT = new AttributePath(null, new Step(null, null, -1));
 
-  /** One move into a value. */
-  public sealed interface Step {}
+  /** One move into a value. A move to some element of a set has no attribute, key or index. */
+  public static final class Step {
+    private final @Nullable String attribute;
+    private final @Nullable String key;
+    private final int index;
 
-  /** A move to an object's attribute. */
-  public record ToAttribute(String name) implements Step {}
+    private Step(@Nullable String attribute, @Nullable String key, int index) {
+      this.attribute = attribute;
+      this.key = key;
+      this.index = index;
+    }
 
-  /** A move to a map's entry. */
-  public record ToKey(String key) implements Step {}
+    /** Returns the name, for a move to an object's attribute. */
+    public Optional<String> attribute() {
+      return Optional.ofNullable(attribute);
+    }
 
-  /** A move to an element of a list or a tuple. */
-  public record ToIndex(int index) implements Step {}
+    /** Returns the key, for a move to a map's entry. */
+    public Optional<String> key() {
+      return Optional.ofNullable(key);
+    }
 
-  /** A move to some element of a set, which has no address. */
-  public record ToMember() implements Step {}
+    /** Returns the index, for a move to an element of a list or a tuple. */
+    public OptionalInt index() {
+      return index < 0 ? OptionalInt.empty() : OptionalInt.of(index);
+    }
 
-  private final List<Step> steps;
+    @Override
+    public boolean equals(@Nullable Object other) {
+      return other instanceof Step that
+          && Objects.equals(attribute, that.attribute)
+          && Objects.equals(key, that.key)
+          && index == that.index;
+    }
 
-  private AttributePath(List<Step> steps) {
-    this.steps = steps;
+    @Override
+    public int hashCode() {
+      return Objects.hash(attribute, key, index);
+    }
+
+    @Override
+    public String toString() {
+      return attribute != null
+          ? "." + attribute
+          : "[" + (key != null ? Text.quote(key) : index < 0 ? "*" : index) + "]";
+    }
+  }
+
+  // Every walk over a value makes a path for each place, and few are ever read.
+  private final @Nullable AttributePath parent;
+  private final Step last;
+
+  private AttributePath(@Nullable AttributePath parent, Step last) {
+    this.parent = parent;
+    this.last = last;
   }
 
   /** Returns the path of a top-level attribute. */
@@ -38,70 +78,63 @@ public final class AttributePath {
 
   /** Returns the path of an attribute of the object at this path. */
   public AttributePath attribute(String name) {
-    return then(List.of(new ToAttribute(name)));
+    return then(new Step(name, null, -1));
   }
 
   /** Returns the path of an entry of the map at this path. */
   public AttributePath key(String key) {
-    return then(List.of(new ToKey(key)));
+    return then(new Step(null, key, -1));
   }
 
   /** Returns the path of an element of the list at this path. */
   public AttributePath index(int index) {
-    return then(List.of(new ToIndex(index)));
+    return then(new Step(null, null, index));
   }
 
   /** Returns the path of some element of the set at this path. */
   public AttributePath member() {
-    return then(List.of(new ToMember()));
+    return then(new Step(null, null, -1));
+  }
+
+  /** Returns the path that is one move on from here. */
+  public AttributePath then(Step step) {
+    return new AttributePath(this, step);
   }
 
   /** Returns the path reached by following {@code relative} from here. */
   public AttributePath resolve(AttributePath relative) {
-    return then(relative.steps);
+    return relative.parent == null ? this : resolve(relative.parent).then(relative.last);
   }
 
   /** Returns the moves from the whole value to this place. */
   public List<Step> steps() {
-    return steps;
+    Deque<Step> steps = new ArrayDeque<>();
+    for (AttributePath path = this; path.parent != null; path = path.parent) {
+      steps.push(path.last);
+    }
+    return List.copyOf(steps);
   }
 
   /** Returns whether this is the path of the whole value. */
   public boolean isRoot() {
-    return steps.isEmpty();
-  }
-
-  private AttributePath then(List<Step> more) {
-    List<Step> longer = new ArrayList<>(steps.size() + more.size());
-    longer.addAll(steps);
-    longer.addAll(more);
-    return new AttributePath(Collections.unmodifiableList(longer));
+    return parent == null;
   }
 
   @Override
   public boolean equals(@Nullable Object other) {
-    return other instanceof AttributePath that && steps.equals(that.steps);
+    return other instanceof AttributePath that
+        && last.equals(that.last)
+        && Objects.equals(parent, that.parent);
   }
 
   @Override
   public int hashCode() {
-    return steps.hashCode();
+    return Objects.hash(parent, last);
   }
 
   @Override
   public String toString() {
-    StringBuilder text = new StringBuilder();
-    for (Step step : steps) {
-      if (step instanceof ToAttribute to) {
-        text.append(text.isEmpty() ? "" : ".").append(to.name());
-      } else if (step instanceof ToKey to) {
-        text.append('[').append(Text.quote(to.key())).append(']');
-      } else {
-        text.append('[')
-            .append(step instanceof ToIndex to ? String.valueOf(to.index()) : "*")
-            .append(']');
-      }
-    }
-    return text.toString();
+    String text = steps().stream().map(Step::toString).collect(Collectors.joining());
+    return text.startsWith(".") ? text.substring(1) : text;
   }
 }

@@ -6,6 +6,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Function;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
@@ -16,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  * run time.
  */
 public final class Schema {
-  private final Map<String, Attribute> attributes;
+  private final SortedEntries<Attribute> attributes;
   private final List<Constraint> constraints;
   private final String description;
   private final @Nullable String deprecation;
@@ -75,6 +76,11 @@ public final class Schema {
   /** Returns the object type of the values that this schema describes. */
   public Type type() {
     return type;
+  }
+
+  /** Returns an object with a value for each attribute. */
+  public Value object(Function<Attribute, Value> member) {
+    return Value.object(attributes.map(member));
   }
 
   /** Returns whether any attribute, at any depth, passes {@code test}. */

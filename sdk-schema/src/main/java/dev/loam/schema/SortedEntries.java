@@ -15,6 +15,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.BiConsumer;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -37,11 +38,14 @@ final class SortedEntries<T> extends AbstractMap<String, T> {
    *
    * @throws IllegalArgumentException if two keys are then the same
    */
-  static <T> Map<String, T> of(Map<String, ? extends T> entries) {
+  static <T> SortedEntries<T> of(Map<String, T> entries) {
+    if (entries instanceof SortedEntries<T> sorted) {
+      return sorted;
+    }
     String[] keys = new String[entries.size()];
     List<T> values = new ArrayList<>(keys.length);
     boolean ordered = true;
-    for (Map.Entry<String, ? extends T> entry : entries.entrySet()) {
+    for (Map.Entry<String, T> entry : entries.entrySet()) {
       int at = values.size();
       keys[at] = Text.normalize(entry.getKey());
       ordered = ordered && (at == 0 || keys[at - 1].compareTo(keys[at]) < 0);
@@ -58,6 +62,15 @@ final class SortedEntries<T> extends AbstractMap<String, T> {
       }
     }
     return new SortedEntries<>(sorted.keySet().toArray(keys), List.copyOf(sorted.values()));
+  }
+
+  /** Returns a map with the same keys. */
+  <U> SortedEntries<U> map(Function<T, U> convert) {
+    List<U> converted = new ArrayList<>(keys.length);
+    for (int i = 0; i < keys.length; i++) {
+      converted.add(requireNonNull(convert.apply(values.get(i)), keys[i]));
+    }
+    return new SortedEntries<>(keys, Collections.unmodifiableList(converted));
   }
 
   @Override

@@ -117,11 +117,9 @@ final class Changes {
         break;
       }
       String name =
-          step instanceof AttributePath.ToAttribute to
-              ? to.name()
-              : step instanceof AttributePath.ToKey to
-                  ? to.key()
-                  : step instanceof AttributePath.ToIndex to ? String.valueOf(to.index()) : "";
+          step.index().isPresent()
+              ? String.valueOf(step.index().getAsInt())
+              : step.attribute().or(step::key).orElse("");
       value = PathText.follow(value, name).orElse(Value.nullOf(Type.DYNAMIC));
     }
     return value;

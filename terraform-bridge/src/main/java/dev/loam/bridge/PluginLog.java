@@ -1,5 +1,6 @@
 package dev.loam.bridge;
 
+import dev.loam.engine.lifecycle.Daemons;
 import dev.loam.engine.log.Redactor;
 import java.io.BufferedReader;
 import java.io.IOException;
@@ -37,18 +38,17 @@ final class PluginLog {
   /** Reads a stream to its end on another thread. */
   Thread drain(BufferedReader lines) {
     Thread thread =
-        new Thread(
-            () -> {
-              try (lines) {
-                for (String line = lines.readLine(); line != null; line = lines.readLine()) {
-                  take(line);
-                }
-              } catch (IOException e) {
-                LOG.trace("The output of {} has ended", name, e);
-              }
-            },
-            "loam-plugin-log");
-    thread.setDaemon(true);
+        Daemons.named("loam-plugin-log")
+            .newThread(
+                () -> {
+                  try (lines) {
+                    for (String line = lines.readLine(); line != null; line = lines.readLine()) {
+                      take(line);
+                    }
+                  } catch (IOException e) {
+                    LOG.trace("The output of {} has ended", name, e);
+                  }
+                });
     thread.start();
     return thread;
   }

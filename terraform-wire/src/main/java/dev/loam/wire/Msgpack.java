@@ -9,7 +9,7 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.math.BigDecimal;
 import java.util.ArrayList;
-import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import org.msgpack.core.MessageBufferPacker;
@@ -173,7 +173,7 @@ public final class Msgpack {
   }
 
   private Map<String, Value> entries(Type type, int depth) throws IOException {
-    Map<String, Value> entries = new HashMap<>();
+    Map<String, Value> entries = new LinkedHashMap<>();
     for (int left = in.unpackMapHeader(); left > 0; left--) {
       String key = string();
       Type of = type.isCollection() ? type.element() : type.attributes().get(key);

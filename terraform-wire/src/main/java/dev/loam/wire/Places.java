@@ -25,15 +25,14 @@ public final class Places {
   public static Wire.Place encode(AttributePath path) {
     Wire.Place.Builder place = Wire.Place.newBuilder();
     for (AttributePath.Step step : path.steps()) {
-      if (step instanceof AttributePath.ToAttribute to) {
-        place.addSteps(Wire.Place.Step.newBuilder().setAttribute(to.name()));
-      } else if (step instanceof AttributePath.ToKey to) {
-        place.addSteps(Wire.Place.Step.newBuilder().setKey(to.key()));
-      } else if (step instanceof AttributePath.ToIndex to) {
-        place.addSteps(Wire.Place.Step.newBuilder().setIndex(to.index()));
-      } else {
+      Wire.Place.Step.Builder move = Wire.Place.Step.newBuilder();
+      step.attribute().ifPresent(move::setAttribute);
+      step.key().ifPresent(move::setKey);
+      step.index().ifPresent(move::setIndex);
+      if (!move.hasAttribute() && !move.hasKey() && !move.hasIndex()) {
         break;
       }
+      place.addSteps(move);
     }
     return place.build();
   }

@@ -5,7 +5,6 @@ import dev.loam.engine.plan.Meaning;
 import dev.loam.engine.reconcile.ConfiguredProvider;
 import dev.loam.engine.reconcile.Held;
 import dev.loam.engine.reconcile.ResourceRecord;
-import dev.loam.engine.value.Elements;
 import dev.loam.engine.value.Json;
 import dev.loam.schema.Value;
 import java.util.Optional;
@@ -71,11 +70,12 @@ final class Ownership {
 
   private Optional<String> identity(Value object) {
     Value parts =
-        Elements.object(
-            type.identity(),
-            part ->
-                Meaning.of(
-                    type.schema().attribute(part.name()).orElse(part), object.get(part.name())));
+        type.identity()
+            .object(
+                part ->
+                    Meaning.of(
+                        type.schema().attribute(part.name()).orElse(part),
+                        object.get(part.name())));
     boolean whole =
         type.hasIdentity()
             && parts.isWhollyKnown()

@@ -1,6 +1,7 @@
 package dev.loam.k8s.controller;
 
 import dev.loam.engine.lifecycle.Backoff;
+import dev.loam.engine.lifecycle.Daemons;
 import dev.loam.engine.lifecycle.Diagnostic;
 import dev.loam.engine.lifecycle.Failure;
 import dev.loam.engine.reconcile.Held;
@@ -50,12 +51,7 @@ final class StateSecret implements RecordSlot {
 
   private static final Backoff PAUSES = new Backoff(Duration.ofMillis(200), Duration.ofSeconds(3));
   private static final Executor ELSEWHERE =
-      Executors.newCachedThreadPool(
-          task -> {
-            Thread thread = new Thread(task, "loam-state");
-            thread.setDaemon(true);
-            return thread;
-          });
+      Executors.newCachedThreadPool(Daemons.named("loam-state"));
 
   final StateIndex others;
   private final Cluster cluster;

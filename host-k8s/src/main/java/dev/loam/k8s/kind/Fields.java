@@ -47,16 +47,10 @@ public final class Fields {
   public static String path(AttributePath path) {
     AttributePath fields = AttributePath.ROOT;
     for (AttributePath.Step step : path.steps()) {
-      if (step instanceof AttributePath.ToAttribute to) {
-        fields = fields.attribute(Names.camelCase(to.name()));
-      } else {
-        fields =
-            step instanceof AttributePath.ToKey to
-                ? fields.key(to.key())
-                : step instanceof AttributePath.ToIndex to
-                    ? fields.index(to.index())
-                    : fields.member();
-      }
+      fields =
+          step.attribute().isPresent()
+              ? fields.attribute(Names.camelCase(step.attribute().get()))
+              : fields.then(step);
     }
     return fields.toString();
   }

@@ -127,17 +127,14 @@ public final class Body {
     Place found = place;
     Syntax at = syntax;
     for (AttributePath.Step step : diagnostic.path().steps()) {
-      String key =
-          step instanceof AttributePath.ToAttribute to
-              ? to.name()
-              : step instanceof AttributePath.ToKey to ? to.key() : null;
+      String key = step.attribute().or(step::key).orElse(null);
       if (key != null
           && at instanceof Syntax.Mapping mapping
           && mapping.entries().containsKey(key)) {
         found = mapping.entries().get(key).place();
         at = mapping.entries().get(key).value();
-      } else if (step instanceof AttributePath.ToIndex to && to.index() < at.oneOrMany().size()) {
-        at = at.oneOrMany().get(to.index());
+      } else if (step.index().orElse(Integer.MAX_VALUE) < at.oneOrMany().size()) {
+        at = at.oneOrMany().get(step.index().getAsInt());
         found = at.place();
       } else {
         break;

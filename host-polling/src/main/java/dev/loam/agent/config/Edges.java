@@ -71,6 +71,10 @@ final class Edges {
    * cycle.
    */
   static Map<String, Block> addInferred(Map<String, Block> ordered) {
+    if (ordered.values().stream()
+        .allMatch(block -> declared(block, ResourceType::provides).isEmpty())) {
+      return ordered;
+    }
     Map<String, Value> foreseen = foresee(ordered);
     Map<Offer, List<String>> offers = new HashMap<>();
     ordered
@@ -83,9 +87,7 @@ final class Edges {
                             offers
                                 .computeIfAbsent(offer, any -> new ArrayList<>())
                                 .add(block.address())));
-    if (offers.isEmpty()) {
-      return ordered;
-    }
+
     Map<String, Block> linked = new LinkedHashMap<>(ordered);
     for (Block block : ordered.values()) {
       Set<String> dependsOn = new TreeSet<>(block.dependsOn());
@@ -127,20 +129,21 @@ final class Edges {
     return seen.contains(to);
   }
 
+  private static List<ResourceType.Link> declared(
+      Block block, Function<ResourceType, List<ResourceType.Link>> side) {
+    return block.isData() || !block.options().autoEdges()
+        ? List.of()
+        : side.apply(block.provider().source().schema().resource(block.type()));
+  }
+
   private static List<Offer> links(
       Block block,
       Map<String, Value> foreseen,
       Function<ResourceType, List<ResourceType.Link>> side) {
-    List<ResourceType.Link> links =
-        block.isData() || !block.options().autoEdges()
-            ? List.of()
-            : side.apply(block.provider().source().schema().resource(block.type()));
-    if (links.isEmpty()) {
-      return List.of();
-    }
+
     Value config = foreseen.getOrDefault(block.address(), Value.unknown(Type.DYNAMIC));
     List<Offer> found = new ArrayList<>();
-    for (ResourceType.Link link : links) {
+    for (ResourceType.Link link : declared(block, side)) {
       try {
         Sensitivity.texts(config.get(link.attribute()))
             .forEach(

@@ -114,8 +114,7 @@ class PlanningPropertyTest {
     }
 
     private Value withResults(Schema of, Value object) {
-      return Elements.object(
-          of,
+      return of.object(
           attribute -> {
             Value value = object.get(attribute.name());
             if (!attribute.isNested()) {

@@ -26,6 +26,7 @@ public final class Launcher {
    * Serves the bundled provider if a plugin host's program launched this, and else runs a command.
    */
   public static void main(String[] arguments) {
+    StartCache.holdJars();
     Map<String, String> environment = System.getenv();
     if (System.getProperty("loam.provider") != null && arguments.length == 0) {
       for (PluginHost host : ServiceLoader.load(PluginHost.class)) {

@@ -19,11 +19,13 @@ public final class StartCache {
    * Says that this run has done the usual work, so its classes are those that later runs will want.
    */
   public static void markTypical() {
-    if (!typical) {
-      // Looking for what no jar has opens them all, so that emptying the cache cannot take one away
-      // from a long run.
-      typical = ClassLoader.getSystemResource("dev/loam/absent") == null;
-    }
+    typical = true;
+  }
+
+  /** Opens every jar, so that emptying the cache cannot take one away from a long run. */
+  static void holdJars() {
+    // Looking for what no jar has opens them all.
+    ClassLoader.getSystemResource("dev/loam/absent");
   }
 
   static void finish() {

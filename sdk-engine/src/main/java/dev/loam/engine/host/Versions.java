@@ -37,7 +37,10 @@ public final class Versions {
    * version is never older or newer.
    */
   public static boolean isOlder(String version, String than) {
-    return !version.isEmpty() && !than.isEmpty() && compare(version, than) < 0;
+    return !version.isEmpty()
+        && !than.isEmpty()
+        && !version.equals(than)
+        && compare(version, than) < 0;
   }
 
   /** Orders versions by their three numbers. */

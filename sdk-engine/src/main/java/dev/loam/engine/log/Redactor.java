@@ -46,7 +46,7 @@ public final class Redactor implements AutoCloseable {
 
   /** Adds secrets. */
   public void addAll(Collection<String> more) {
-    more.stream().filter(secret -> !secret.isBlank()).forEach(secrets::add);
+    for (String secret : more) { if (!secret.isBlank()) { secrets.add(secret); } }
   }
 
   /** Returns text without these secrets. */

@@ -117,8 +117,7 @@ public final class Planner {
     if (!wanted.isPresent()) {
       return wanted;
     }
-    return Elements.object(
-        schema,
+    return schema.object(
         attribute -> {
           Value value = wanted.get(attribute.name());
           String here = configuredBefore.isEmpty() ? "" : place + "/" + attribute.name();

@@ -19,8 +19,7 @@ public final class ProposedState {
     if (!config.isPresent()) {
       return config;
     }
-    return Elements.object(
-        schema,
+    return schema.object(
         attribute -> {
           Value configured = config.get(attribute.name());
           Value before =

@@ -43,8 +43,7 @@ public final class Results {
     if (!arguments.isPresent()) {
       return Value.nullOf(schema.type());
     }
-    return Elements.object(
-        schema,
+    return schema.object(
         attribute -> {
           Value argument = arguments.get(attribute.name());
           Value result = results.get(attribute.name());
@@ -122,8 +121,7 @@ public final class Results {
         || !schema.contains(attribute -> attribute.serverDefault().isPresent())) {
       return state;
     }
-    return Elements.object(
-        schema,
+    return schema.object(
         attribute -> {
           Value value = state.get(attribute.name());
           Value seen = observed.get(attribute.name());

@@ -23,8 +23,7 @@ public final class Spelling {
     if (!observed.isPresent()) {
       return observed;
     }
-    return Elements.object(
-        schema,
+    return schema.object(
         attribute -> {
           Value before = prior.get(attribute.name());
           Value now = observed.get(attribute.name());
@@ -71,7 +70,10 @@ public final class Spelling {
       return now;
     }
     return switch (now.kind()) {
-      case STRING -> matches(equivalence, before.asString(), now.asString()) ? before : now;
+      case STRING ->
+          before.equals(now) || matches(equivalence, before.asString(), now.asString())
+              ? before
+              : now;
       case LIST ->
           Value.list(
               now.type().element(),

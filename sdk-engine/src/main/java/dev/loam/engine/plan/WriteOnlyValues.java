@@ -37,8 +37,7 @@ public final class WriteOnlyValues {
     if (!planned.isPresent() || !config.isPresent() || !schema.contains(Attribute::isWriteOnly)) {
       return planned;
     }
-    return Elements.object(
-        schema,
+    return schema.object(
         attribute -> {
           Value value = planned.get(attribute.name());
           if (attribute.isWriteOnly() || !attribute.isNested()) {
@@ -61,8 +60,7 @@ public final class WriteOnlyValues {
     if (!object.isPresent() || !schema.contains(Attribute::isWriteOnly)) {
       return object;
     }
-    return Elements.object(
-        schema,
+    return schema.object(
         attribute -> {
           Value value = object.get(attribute.name());
           if (!attribute.isNested()) {

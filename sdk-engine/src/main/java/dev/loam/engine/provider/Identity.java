@@ -8,7 +8,6 @@ import dev.loam.engine.lifecycle.Call;
 import dev.loam.engine.lifecycle.Failure;
 import dev.loam.engine.plan.Validation;
 import dev.loam.engine.value.Configs;
-import dev.loam.engine.value.Elements;
 import dev.loam.engine.value.Json;
 import dev.loam.engine.value.Literals;
 import dev.loam.engine.value.Sensitivity;
@@ -69,7 +68,7 @@ final class Identity {
 
   /** Returns the identity of a state, or a null while any part of it is unknown. */
   Value in(Value state) {
-    Value identity = Elements.object(schema(), member -> state.get(member.name()));
+    Value identity = schema().object(member -> state.get(member.name()));
     return state.isPresent() && identity.isWhollyKnown() ? identity : Value.nullOf(schema().type());
   }
 

@@ -18,7 +18,6 @@ import dev.loam.engine.lifecycle.Request;
 import dev.loam.engine.lifecycle.StoredState;
 import dev.loam.engine.plan.Defaults;
 import dev.loam.engine.plan.Validation;
-import dev.loam.engine.value.Elements;
 import dev.loam.engine.value.Json;
 import dev.loam.schema.Schema;
 import dev.loam.schema.Value;
@@ -70,12 +69,14 @@ final class InProcessLifecycle implements Lifecycle {
   public Value upgradeIdentity(StoredState stored, Call call) {
     // An identity is drawn from the state, so the next read mends whatever does not carry over.
     Value old = Json.parse(stored.json());
-    return Elements.object(
-        schema().resource(stored.type()).identity(),
-        member -> {
-          Value value = old.get(member.name());
-          return value.kind() == member.type().kind() ? value : Value.nullOf(member.type());
-        });
+    return schema()
+        .resource(stored.type())
+        .identity()
+        .object(
+            member -> {
+              Value value = old.get(member.name());
+              return value.kind() == member.type().kind() ? value : Value.nullOf(member.type());
+            });
   }
 
   @Override

@@ -1,6 +1,7 @@
 package dev.loam.engine.provider;
 
 import dev.loam.engine.lifecycle.Cancellation;
+import dev.loam.engine.lifecycle.Daemons;
 import dev.loam.engine.value.Durations;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -17,7 +18,7 @@ import org.slf4j.LoggerFactory;
 final class Interruption implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(Interruption.class);
   private static final ScheduledThreadPoolExecutor TIMER =
-      new ScheduledThreadPoolExecutor(1, task -> daemon(task, "loam-deadlines"));
+      new ScheduledThreadPoolExecutor(1, Daemons.named("loam-deadlines"));
 
   static {
     TIMER.setRemoveOnCancelPolicy(true);
@@ -63,22 +64,16 @@ final class Interruption implements AutoCloseable {
 
   /** An abort may block too, so each gets its own thread. */
   private static void abort(AutoCloseable abort) {
-    daemon(
+    Daemons.named("loam-abort")
+        .newThread(
             () -> {
               try {
                 abort.close();
               } catch (Exception e) {
                 LOG.debug("Aborting a call threw {}", e.getClass().getName());
               }
-            },
-            "loam-abort")
+            })
         .start();
-  }
-
-  private static Thread daemon(Runnable task, String name) {
-    Thread daemon = new Thread(task, name);
-    daemon.setDaemon(true);
-    return daemon;
   }
 
   @Override

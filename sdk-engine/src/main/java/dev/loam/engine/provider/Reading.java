@@ -36,26 +36,38 @@ final class Reading {
         .withPrivateState(stored)
         .run(
             type.declared,
-            (Resource<Object, Object> resource, Execution context) ->
-                AuthorCalls.read(resource, type.models.state(last.state()), context)
-                    .map(
-                        state -> {
-                          if (state.drift().isPresent()
-                              && type.schema().attributes().stream()
-                                  .noneMatch(Attribute::isResult)) {
-                            throw new IllegalStateException(
-                                "read reported drift, but a plan cannot show it; add a result to"
-                                    + " the resource");
-                          }
-                          Value observed = type.observed(state, last.state());
-                          context.hiding(type.schema(), observed);
-                          return type.instance(
-                              observed,
-                              new PrivateData(
-                                  Map.copyOf(context.privateState()),
-                                  stored.resettable(),
-                                  state.drift().map(context::clean)));
-                        }));
+            (Resource<Object, Object> resource, Execution context) -> {
+              State<Object, Object> known = type.models.state(last.state());
+              return AuthorCalls.read(resource, known, context)
+                  .map(
+                      state -> {
+                        if (state.drift().isPresent()
+                            && type.schema().attributes().stream().noneMatch(Attribute::isResult)) {
+                          throw new IllegalStateException(
+                              "read reported drift, but a plan cannot show it; add a result to"
+                                  + " the resource");
+                        }
+                        Value observed =
+                            isSame(state, known)
+                                ? last.state()
+                                : type.observed(state, last.state());
+                        context.hiding(type.schema(), observed);
+                        return type.instance(
+                            observed,
+                            new PrivateData(
+                                Map.copyOf(context.privateState()),
+                                stored.resettable(),
+                                state.drift().map(context::clean)));
+                      });
+            });
+  }
+
+  /**
+   * A read that finds no change often returns what it was given, which need not be converted back.
+   */
+  @SuppressWarnings("ReferenceEquality")
+  private static boolean isSame(State<Object, Object> a, State<Object, Object> b) {
+    return a.spec() == b.spec() && a.status() == b.status();
   }
 
   static Instance load(ManagedType type, Session session, Value given, Call call) {

@@ -36,20 +36,22 @@ final class Proposal {
   /** A change with what the provider needs to make it. */
   record Step(Change change, Instance prior, Value config, Instance planned, String configDigest) {}
 
+  /** Reads the current object, which is absent if it is gone. */
+  Instance look() {
+    return ledger.record().current().flatMap(this::read).orElse(type.absent());
+  }
+
   /** Reads the current object into the record in memory. If it is gone, the record keeps it. */
   Instance refresh() {
     ResourceRecord record = ledger.record();
-    Optional<Instance> seen = record.current().flatMap(this::read);
-    seen.ifPresent(
-        instance ->
-            ledger.note(
-                record.withCurrent(
-                    Optional.of(
-                        ledger.store(
-                            instance,
-                            record.current().orElseThrow().tainted(),
-                            Optional.empty())))));
-    return seen.orElse(type.absent());
+    Instance seen = look();
+    if (seen.exists()) {
+      ledger.note(
+          record.withCurrent(
+              Optional.of(
+                  ledger.store(seen, record.current().orElseThrow().tainted(), Optional.empty()))));
+    }
+    return seen;
   }
 
   Optional<Instance> read(StoredObject object) {

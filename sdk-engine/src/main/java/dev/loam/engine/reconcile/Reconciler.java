@@ -53,7 +53,7 @@ public final class Reconciler {
         .filter(intent -> !creation.canRecover(intent))
         .ifPresent(intent -> creation.requireVerdict(intent, ""));
     ledger.note(ledger.record().withPolicy(desired.policy().after(ledger.record().policy())));
-    return proposal.step(desired, proposal.refresh()).change();
+    return proposal.step(desired, proposal.look()).change();
   }
 
   /** Brings the object to what is wanted. */

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.loam.engine.lifecycle.Batch;
 import dev.loam.engine.lifecycle.Cancellation;
+import dev.loam.engine.lifecycle.Daemons;
 import java.time.Duration;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -72,13 +73,7 @@ public final class Scheduler<K> {
   private final Map<Lane, Set<Entry>> polls = new LinkedHashMap<>();
   private final Set<K> running = new HashSet<>();
   private final Map<String, Integer> held = new HashMap<>();
-  private final ExecutorService threads =
-      Executors.newCachedThreadPool(
-          task -> {
-            Thread thread = new Thread(task, "loam-pass");
-            thread.setDaemon(true);
-            return thread;
-          });
+  private final ExecutorService threads = Executors.newCachedThreadPool(Daemons.named("loam-pass"));
   private long entries;
   private boolean stopped;
 

@@ -44,8 +44,7 @@ public final class Configs {
       throw Conversion.mismatch(given, "a map", path);
     }
     Conversion.refuseExtras(given, schema.type(), path);
-    return Elements.object(
-        schema,
+    return schema.object(
         attribute ->
             attribute(attribute, given.get(attribute.name()), path.attribute(attribute.name())));
   }

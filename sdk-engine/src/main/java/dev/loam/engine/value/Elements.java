@@ -7,11 +7,9 @@ import dev.loam.schema.Schema;
 import dev.loam.schema.Type;
 import dev.loam.schema.Value;
 import java.util.HashMap;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.BiFunction;
-import java.util.function.Function;
 import java.util.function.IntFunction;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
@@ -47,23 +45,13 @@ public final class Elements {
     };
   }
 
-  /** Returns an object with each of a schema's attributes. */
-  public static Value object(Schema schema, Function<Attribute, Value> member) {
-    Map<String, Value> members = new LinkedHashMap<>(2 * schema.attributes().size());
-    for (Attribute attribute : schema.attributes()) {
-      members.put(attribute.name(), member.apply(attribute));
-    }
-    return Value.object(members);
-  }
-
   /** Returns {@code object} with each attribute at any depth rewritten, outer ones first. */
   public static Value rewrite(
       Schema schema, Value object, BiFunction<Attribute, Value, Value> rewrite) {
     if (!object.isPresent()) {
       return object;
     }
-    return object(
-        schema,
+    return schema.object(
         attribute -> {
           Value value = rewrite.apply(attribute, object.get(attribute.name()));
           if (!attribute.isNested()) {

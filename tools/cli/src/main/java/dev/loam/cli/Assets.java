@@ -107,8 +107,7 @@ final class Assets {
       Value arguments =
           Elements.without(
               schema,
-              Elements.object(
-                  schema,
+              schema.object(
                   attribute ->
                       (wanted.unset().test(attribute.name()) ? settled : typed)
                           .get(attribute.name())),
