@@ -55,7 +55,7 @@ spec:
                 - "Automatic"
                 - "Manual"
                 type: "string"
-              exact:
+              exactNumbers:
                 additionalProperties:
                   type: "string"
                 description: "Values with numbers that Kubernetes cannot hold exactly,\
@@ -266,7 +266,7 @@ spec:
             x-kubernetes-validations:
             - message: "spec.forProvider.name is required"
               rule: "(has(self.forProvider) && has(self.forProvider.name)) || (has(self.initProvider)\
-                \ && has(self.initProvider.name)) || has(self.exact) || (has(self.references)\
+                \ && has(self.initProvider.name)) || has(self.exactNumbers) || (has(self.references)\
                 \ && self.references.exists(r, r.to.startsWith('name'))) || (has(self.managementPolicies)\
                 \ && !self.managementPolicies.exists(p, p in ['*', 'Create', 'Update']))"
           status:
@@ -317,7 +317,7 @@ spec:
                 x-kubernetes-list-map-keys:
                 - "type"
                 x-kubernetes-list-type: "map"
-              exact:
+              exactNumbers:
                 additionalProperties:
                   type: "string"
                 description: "Values with numbers that Kubernetes cannot hold exactly,\

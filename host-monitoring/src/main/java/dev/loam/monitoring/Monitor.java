@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpServer;
+import dev.loam.engine.reconcile.Phase;
 import io.prometheus.metrics.core.metrics.Counter;
 import io.prometheus.metrics.core.metrics.GaugeWithCallback;
 import io.prometheus.metrics.core.metrics.Histogram;
@@ -12,10 +13,12 @@ import io.prometheus.metrics.model.registry.PrometheusRegistry;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.time.Duration;
-import java.util.Map;
+import java.util.Collections;
+import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -32,8 +35,8 @@ public final class Monitor implements AutoCloseable {
     /** Returns whether the host can do its work. A failing resource does not count against that. */
     boolean isHealthy();
 
-    /** Returns how many resources are in each phase. */
-    Map<String, Long> resources();
+    /** Returns how each resource stands. */
+    List<Phase> resources();
 
     /** Returns how many passes are due but have not started. */
     int backlog();
@@ -57,9 +60,9 @@ public final class Monitor implements AutoCloseable {
   }
 
   /** Counts a pass over one resource. */
-  public void pass(String type, String result, Duration took) {
+  public void pass(String type, Phase result, Duration took) {
     if (endpoints != null) {
-      endpoints.passes.labelValues(type, result).observe(took.toNanos() / 1e9);
+      endpoints.passes.labelValues(type, result.label()).observe(took.toNanos() / 1e9);
     }
   }
 
@@ -106,11 +109,14 @@ public final class Monitor implements AutoCloseable {
           .callback(
               gauge ->
                   started()
+                      .map(Subject::resources)
                       .ifPresent(
-                          host ->
-                              host.resources()
+                          all ->
+                              Stream.of(Phase.values())
                                   .forEach(
-                                      (phase, count) -> gauge.call(count.doubleValue(), phase))))
+                                      phase ->
+                                          gauge.call(
+                                              Collections.frequency(all, phase), phase.label()))))
           .register(registry);
       GaugeWithCallback.builder()
           .name("loam_backlog")

@@ -7,13 +7,13 @@ import dev.loam.agent.converge.Job;
 import dev.loam.agent.converge.Listener;
 import dev.loam.agent.converge.Mode;
 import dev.loam.agent.converge.Settings;
-import dev.loam.agent.state.Status;
 import dev.loam.api.Provider;
 import dev.loam.engine.binding.DefinitionException;
 import dev.loam.engine.lifecycle.Cancellation;
 import dev.loam.engine.lifecycle.Failure;
 import dev.loam.engine.lifecycle.ProviderSource;
 import dev.loam.engine.provider.Definition;
+import dev.loam.engine.reconcile.Phase;
 import dev.loam.monitoring.Monitor;
 import java.nio.file.Path;
 import java.util.HashMap;
@@ -111,7 +111,7 @@ public final class Agent {
           .once(mode, destroy, new Cancellation())
           .forEach(
               (address, status) -> {
-                if (status.phase() != Status.Phase.OK) {
+                if (status.phase() != Phase.OK) {
                   problems.put(address, status.message());
                 }
               });

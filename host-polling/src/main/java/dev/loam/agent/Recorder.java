@@ -3,6 +3,7 @@ package dev.loam.agent;
 import dev.loam.agent.converge.Listener;
 import dev.loam.agent.state.Status;
 import dev.loam.engine.reconcile.Change;
+import dev.loam.engine.reconcile.Phase;
 import java.time.Duration;
 import java.util.Map;
 import java.util.concurrent.ConcurrentSkipListMap;
@@ -45,7 +46,7 @@ final class Recorder implements Listener {
 
   @Override
   public void status(String address, Status status) {
-    if (!status.message().isEmpty() && status.phase() != Status.Phase.CHANGING) {
+    if (!status.message().isEmpty() && status.phase() != Phase.CHANGING) {
       LOG.warn("{}: {}: {}", address, status.phase().label(), status.message());
     }
   }

@@ -95,7 +95,7 @@ final class Exchange {
   }
 
   Wire.Encoded state(Instance instance) {
-    return encode(instance.state(), schema().resource(instance.type()).schema().type());
+    return Msgpack.message(instance.state(), schema().resource(instance.type()).schema().type());
   }
 
   Optional<Wire.IdentityData> identity(Instance instance) {
@@ -107,7 +107,7 @@ final class Exchange {
         ? Optional.empty()
         : Optional.of(
             Wire.IdentityData.newBuilder()
-                .setValue(encode(identity, schema().resource(type).identity().type()))
+                .setValue(Msgpack.message(identity, schema().resource(type).identity().type()))
                 .build());
   }
 
@@ -126,12 +126,6 @@ final class Exchange {
     } catch (IllegalArgumentException e) {
       throw Failure.of("Cannot read a value from Terraform", String.valueOf(e.getMessage()));
     }
-  }
-
-  static Wire.Encoded encode(Value value, Type type) {
-    return Wire.Encoded.newBuilder()
-        .setMsgpack(ByteString.copyFrom(Msgpack.encode(value, type)))
-        .build();
   }
 
   private static Wire.Problem problem(Diagnostic diagnostic) {

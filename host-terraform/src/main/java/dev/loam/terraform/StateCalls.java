@@ -10,8 +10,9 @@ import dev.loam.engine.lifecycle.ResourceType;
 import dev.loam.engine.lifecycle.StoredState;
 import dev.loam.engine.plan.GeneratedConfig;
 import dev.loam.schema.Schema;
-import dev.loam.schema.Type;
 import dev.loam.schema.Value;
+import dev.loam.schema.internal.JsonValues;
+import dev.loam.wire.Msgpack;
 import dev.loam.wire.proto.Wire;
 import java.util.List;
 import java.util.function.Consumer;
@@ -34,7 +35,7 @@ final class StateCalls {
                           stored(request.getType(), request.getVersion(), request.getStored()),
                           exchange.call);
                   reply.setState(
-                      Exchange.encode(
+                      Msgpack.message(
                           state, exchange.schema().resource(request.getType()).schema().type()));
                 }))
         .build();
@@ -118,7 +119,7 @@ final class StateCalls {
                 () -> {
                   Schema schema = exchange.schema().resource(request.getType()).schema();
                   reply.setConfig(
-                      Exchange.encode(
+                      Msgpack.message(
                           GeneratedConfig.of(
                               schema, Exchange.decode(request.getState(), schema.type())),
                           schema.type()));
@@ -150,7 +151,7 @@ final class StateCalls {
   private static String displayName(Value identity) {
     return identity.entries().values().stream()
         .filter(Value::isPresent)
-        .map(part -> part.kind() == Type.Kind.STRING ? part.asString() : part.toString())
+        .map(part -> JsonValues.bare(part))
         .collect(joining(" "));
   }
 

@@ -11,6 +11,7 @@ import dev.loam.engine.lifecycle.Request;
 import dev.loam.schema.Attribute;
 import dev.loam.schema.Type;
 import dev.loam.schema.Value;
+import dev.loam.wire.Msgpack;
 import dev.loam.wire.proto.Wire;
 import java.time.Instant;
 import java.util.HashMap;
@@ -35,7 +36,7 @@ final class StatelessCalls {
                 request.getAbilities(),
                 () ->
                     reply.setState(
-                        Exchange.encode(
+                        Msgpack.message(
                             exchange.lifecycle.readData(
                                 exchange.request(
                                     Category.DATA_SOURCE, request.getType(), request.getConfig()),
@@ -43,7 +44,7 @@ final class StatelessCalls {
                             type.get())),
                 () ->
                     reply
-                        .setState(Exchange.encode(Value.unknown(type.get()), type.get()))
+                        .setState(Msgpack.message(Value.unknown(type.get()), type.get()))
                         .setDeferral(Exchange.SETTINGS_UNKNOWN)))
         .build();
   }
@@ -62,13 +63,13 @@ final class StatelessCalls {
                               Category.EPHEMERAL, request.getType(), request.getConfig()),
                           exchange.call);
                   reply
-                      .setResult(Exchange.encode(lease.result(), type.get()))
+                      .setResult(Msgpack.message(lease.result(), type.get()))
                       .setHandle(Exchange.bytes(lease.handle()));
                   lease.renewAt().map(StatelessCalls::moment).ifPresent(reply::setRenewAt);
                 },
                 () ->
                     reply
-                        .setResult(Exchange.encode(Value.unknown(type.get()), type.get()))
+                        .setResult(Msgpack.message(Value.unknown(type.get()), type.get()))
                         .setDeferral(Exchange.SETTINGS_UNKNOWN)))
         .build();
   }
@@ -128,7 +129,7 @@ final class StatelessCalls {
               new Request(request.getName(), arguments(function, request.getArgumentsList())),
               exchange.call);
       return Wire.CallReply.newBuilder()
-          .setResult(Exchange.encode(result, function.result()))
+          .setResult(Msgpack.message(result, function.result()))
           .build();
     } catch (Failure failure) {
       Diagnostic first = failure.errors().get(0);

@@ -39,7 +39,8 @@ public interface Context {
 
   /**
    * Returns text that is stored with the object but is no attribute, such as an ETag. Changes to
-   * the map are saved with the operation's result or checkpoint.
+   * the map are saved with the operation's result or checkpoint. Keys that start with {@code loam.}
+   * are Loam's own.
    */
   Map<String, String> privateState();
 
@@ -52,8 +53,9 @@ public interface Context {
   <T> T await(String what, Callable<Optional<T>> check) throws Exception;
 
   /**
-   * Returns a random key that stays the same when this operation is retried. For a create under the
-   * agent or the controller it also survives a crash.
+   * Returns a random key that stays the same while this call is retried. The agent and the
+   * controller keep a create's key across passes and crashes, and give each new try of an update or
+   * a delete a new one.
    */
   String idempotencyKey();
 

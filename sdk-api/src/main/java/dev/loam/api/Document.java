@@ -3,10 +3,10 @@ package dev.loam.api;
 import static java.util.Objects.requireNonNull;
 
 import dev.loam.schema.Value;
+import dev.loam.schema.internal.JsonValues;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Objects;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -33,12 +33,12 @@ public final class Document {
 
   /** Returns a document with no secret keys. */
   public static Document of(Map<String, ?> plain) {
-    return new Document(withoutNulls(Value.fromJava(plain)), EMPTY);
+    return new Document(JsonValues.withoutNulls(Value.fromJava(plain)), EMPTY);
   }
 
   /** Returns this document with other secret keys. */
   public Document withSecrets(Map<String, ?> secrets) {
-    return new Document(plain, withoutNulls(Value.fromJava(secrets)));
+    return new Document(plain, JsonValues.withoutNulls(Value.fromJava(secrets)));
   }
 
   /** Returns the keys that are not secret. */
@@ -56,7 +56,7 @@ public final class Document {
    * replaces it whole.
    */
   public Map<String, Object> reveal() {
-    return toMap(merge(plain, secrets));
+    return toMap(JsonValues.merge(plain, secrets));
   }
 
   /**
@@ -64,7 +64,8 @@ public final class Document {
    * null for each removed key.
    */
   public Map<String, @Nullable Object> revealPatchFrom(Document prior) {
-    return toMap(patch(merge(prior.plain, prior.secrets), merge(plain, secrets)));
+    return toMap(
+        patch(JsonValues.merge(prior.plain, prior.secrets), JsonValues.merge(plain, secrets)));
   }
 
   /**
@@ -77,21 +78,12 @@ public final class Document {
    * @param answer the whole object from the server
    */
   public Document observe(Map<String, ?> answer, Context context) {
-    Value given = withoutNulls(Value.fromJava(answer));
+    Value given = JsonValues.withoutNulls(Value.fromJava(answer));
     Echoes echoes = new Echoes(context.privateState());
     Document observed =
         new Document(echoes.follow(plain, given, false), echoes.follow(secrets, given, true));
     echoes.save();
     return observed;
-  }
-
-  private static Value merge(Value plain, Value secret) {
-    if (!plain.hasEntries() || !secret.hasEntries()) {
-      return secret;
-    }
-    Map<String, Value> merged = new HashMap<>(plain.entries());
-    secret.entries().forEach((key, value) -> merged.merge(key, value, Document::merge));
-    return Value.object(merged);
   }
 
   private static Value patch(Value before, Value after) {
@@ -104,20 +96,6 @@ public final class Document {
         .forEach(
             key -> changes.computeIfAbsent(key, same -> patch(before.get(key), after.get(key))));
     return Value.object(changes);
-  }
-
-  /** Also makes each map an object and each list a tuple, so that equal JSON is an equal value. */
-  private static Value withoutNulls(Value value) {
-    if (value.hasElements()) {
-      return Value.tuple(value.elements().stream().map(Document::withoutNulls).toList());
-    }
-    return !value.hasEntries()
-        ? value
-        : Value.object(
-            value.entries().entrySet().stream()
-                .filter(entry -> !entry.getValue().isNull())
-                .collect(
-                    Collectors.toMap(Map.Entry::getKey, entry -> withoutNulls(entry.getValue()))));
   }
 
   @SuppressWarnings("unchecked") // An object always becomes such a map.

@@ -53,7 +53,7 @@ public interface ResourceOptions<S, R, C> {
    * 0, and the current one is one more than the highest declared here. Adding or removing an
    * attribute needs no upgrade; renaming one or changing its type does.
    */
-  ResourceOptions<S, R, C> upgrade(int from, StateUpgrade upgrade);
+  ResourceOptions<S, R, C> upgrade(long from, StateUpgrade upgrade);
 
   /**
    * Has {@code loam export} show objects as the API would get them. Pass the function that builds

@@ -3,8 +3,9 @@ package dev.loam.api;
 import java.time.Duration;
 
 /**
- * A rejection that should pass, such as an HTTP 429. Loam runs the operation again with growing
- * pauses until its deadline, unless it has made a checkpoint.
+ * A rejection that should pass, such as an HTTP 429. Loam tries again with growing pauses: under
+ * Terraform until the operation's deadline, unless it has made a checkpoint; under the agent for
+ * five minutes, or the resource's timeout; and under Kubernetes without end.
  */
 public final class RetryableException extends RejectedException {
   private static final long serialVersionUID = 1;

@@ -205,19 +205,19 @@ public final class Subprocess {
 
   /** How a program ended. */
   public static final class Result {
-    private final int status;
+    private final int exitCode;
     private final String out;
     private final String err;
 
-    private Result(int status, String out, String err) {
-      this.status = status;
+    private Result(int exitCode, String out, String err) {
+      this.exitCode = exitCode;
       this.out = out;
       this.err = err;
     }
 
     /** Returns its exit status. */
-    public int status() {
-      return status;
+    public int exitCode() {
+      return exitCode;
     }
 
     /** Returns its standard output, read as UTF-8. */

@@ -115,7 +115,7 @@ public final class Attribute {
   /** Returns whether this may have a value that is not in the configuration. */
   public boolean isComputed() {
     return isResult()
-        || settings.onRemoval != null
+        || settings.whenUnset != null
         || settings.defaultValue != null
         || settings.variable != null;
   }
@@ -151,8 +151,8 @@ public final class Attribute {
   }
 
   /** Returns what follows when the user stops setting this, if the server fills it in. */
-  public Optional<OnRemoval> serverDefault() {
-    return Optional.ofNullable(settings.onRemoval);
+  public Optional<WhenUnset> serverDefault() {
+    return Optional.ofNullable(settings.whenUnset);
   }
 
   /** Returns the value used when neither the user nor the environment gives one. */
@@ -207,7 +207,7 @@ public final class Attribute {
     private final Set<Flag> flags = EnumSet.noneOf(Flag.class);
     private final List<Constraint> constraints = new ArrayList<>();
     private @Nullable Schema schema;
-    private @Nullable OnRemoval onRemoval;
+    private @Nullable WhenUnset whenUnset;
     private @Nullable Value defaultValue;
     private @Nullable String variable;
     private @Nullable BiPredicate<Value, Value> replaceRule;
@@ -273,8 +273,8 @@ public final class Attribute {
     }
 
     /** Lets the server fill in the value when the user gives none. */
-    public Builder serverDefault(OnRemoval onRemoval) {
-      this.onRemoval = onRemoval;
+    public Builder serverDefault(WhenUnset whenUnset) {
+      this.whenUnset = whenUnset;
       return this;
     }
 
@@ -357,7 +357,7 @@ public final class Attribute {
       Builder copy = new Builder(name, plainType, nesting, schema);
       copy.flags.addAll(flags);
       copy.constraints.addAll(constraints);
-      copy.onRemoval = onRemoval;
+      copy.whenUnset = whenUnset;
       copy.defaultValue = defaultValue;
       copy.variable = variable;
       copy.replaceRule = replaceRule;

@@ -1,6 +1,6 @@
 package dev.loam.schema;
 
-/** How many objects a nested attribute or a block holds. */
+/** How many objects a nested attribute or a block holds. Loam may add more. */
 public enum Nesting {
   /** One object, or null. */
   SINGLE,

@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The type of a {@link Value}, as Terraform defines types. */
 public final class Type {
-  /** The families of types. */
+  /** The families of types. Loam may add more. */
   public enum Kind {
     STRING,
     NUMBER,
@@ -32,9 +32,6 @@ public final class Type {
 
   /** A placeholder that admits a value of any type. */
   public static final Type DYNAMIC = new Type(Kind.DYNAMIC, List.of(), Map.of());
-
-  /** How deeply types and values may nest when they are read from outside. */
-  public static final int MAX_DEPTH = 200;
 
   private final Kind kind;
   private final List<Type> elements;
@@ -74,7 +71,7 @@ public final class Type {
   /**
    * Reads Terraform's JSON notation for a type, such as {@code ["list","string"]}.
    *
-   * @throws IllegalArgumentException if the text is not a type, or nests past {@link #MAX_DEPTH}
+   * @throws IllegalArgumentException if the text is not a type, or nests past 200 levels
    */
   public static Type fromJson(String json) {
     return TypeJson.parse(json);

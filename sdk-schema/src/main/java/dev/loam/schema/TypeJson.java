@@ -2,6 +2,7 @@ package dev.loam.schema;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.loam.schema.internal.Limits;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HexFormat;
@@ -45,9 +46,9 @@ final class TypeJson {
   }
 
   private Type type(int depth) {
-    if (depth > Type.MAX_DEPTH) {
+    if (depth > Limits.MAX_DEPTH) {
       throw new IllegalArgumentException(
-          "the type nests more than " + Type.MAX_DEPTH + " levels deep");
+          "the type nests more than " + Limits.MAX_DEPTH + " levels deep");
     }
     if (!accept('[')) {
       return switch (string()) {

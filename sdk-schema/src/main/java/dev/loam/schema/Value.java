@@ -2,6 +2,7 @@ package dev.loam.schema;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.loam.schema.internal.Limits;
 import java.math.BigDecimal;
 import java.math.MathContext;
 import java.math.RoundingMode;
@@ -22,8 +23,6 @@ import org.jspecify.annotations.Nullable;
  * all of it.
  */
 public final class Value {
-  /** The most digits that a number may have when it is written without an exponent. */
-  public static final int MAX_DIGITS = 4096;
 
   private enum Absence {
     NULL,
@@ -76,12 +75,13 @@ public final class Value {
   /**
    * Returns a number.
    *
-   * @throws IllegalArgumentException if it has more than {@link #MAX_DIGITS} digits
+   * @throws IllegalArgumentException if it has more than 4,096 digits
    */
   public static Value of(BigDecimal number) {
     long scale = number.scale();
-    if (Math.max(number.precision() - Math.min(scale, 0), scale) > MAX_DIGITS) {
-      throw new IllegalArgumentException("a number may have at most " + MAX_DIGITS + " digits");
+    if (Math.max(number.precision() - Math.min(scale, 0), scale) > Limits.MAX_DIGITS) {
+      throw new IllegalArgumentException(
+          "a number may have at most " + Limits.MAX_DIGITS + " digits");
     }
     BigDecimal stripped = scale > 0 ? number.stripTrailingZeros() : number;
     return new Value(Type.NUMBER, stripped.scale() < 0 ? stripped.setScale(0) : stripped);
@@ -114,8 +114,8 @@ public final class Value {
    * tuple. Numbers, booleans, nulls and values are taken as they are, and anything else as its
    * {@code toString()}.
    *
-   * @throws IllegalArgumentException if it nests past {@link Type#MAX_DEPTH}, or holds a number
-   *     that no value can
+   * @throws IllegalArgumentException if it nests past 200 levels, or holds a number that no value
+   *     can
    */
   public static Value fromJava(@Nullable Object java) {
     return JavaValues.toValue(java, 1);

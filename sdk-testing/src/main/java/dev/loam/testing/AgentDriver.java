@@ -44,8 +44,7 @@ final class AgentDriver implements Driver {
   @Override
   public Value load(String id, Value arguments) {
     // No-op, so that the apply which publishes the state changes nothing.
-    String observing =
-        configure(arguments.with("lifecycle", JsonObject.valueOf(Map.of("noop", true))));
+    String observing = configure(arguments.with("lifecycle", Value.fromJava(Map.of("noop", true))));
     workplace.loam("agent", "import", state, "--", observing, type + ".test", id).orFail();
     workplace.loam("agent", "apply", observing, state).orFail();
     return state();

@@ -162,8 +162,8 @@ final class KubernetesDriver implements Driver {
             "k8s",
             "run",
             kubeconfig,
-            "--namespace=" + namespace,
-            "--watch=" + namespace,
+            "--state-namespace=" + namespace,
+            "--watch-namespaces=" + namespace,
             "--kinds=" + type);
     return Workplace.await(
         "the controller to start",
@@ -220,7 +220,8 @@ final class KubernetesDriver implements Driver {
                             .toList()
                         : fields(attribute.nested(), value));
               } else {
-                fields.put(Names.camelCase(attribute.name()), value);
+                fields.put(
+                    Names.camelCase(attribute.name()), Names.toFields(attribute.type(), value));
               }
             });
     return fields.build();
@@ -269,7 +270,7 @@ final class KubernetesDriver implements Driver {
   }
 
   private String kind() {
-    return Names.pascalCase(type.substring(workplace.provider().name().length() + 1));
+    return Names.kind(workplace.provider().typePrefix(), type);
   }
 
   private Workplace.Result kubectl(String... arguments) {

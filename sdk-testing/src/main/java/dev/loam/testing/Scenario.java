@@ -8,7 +8,6 @@ import dev.loam.engine.lifecycle.Lifecycle;
 import dev.loam.engine.lifecycle.Request;
 import dev.loam.engine.provider.Definition;
 import dev.loam.engine.value.Configs;
-import dev.loam.engine.value.JsonObject;
 import dev.loam.schema.Value;
 import java.util.ArrayDeque;
 import java.util.Deque;
@@ -21,23 +20,23 @@ import java.util.Map;
  * collections, maps and {@link Value}s. Anything else counts as its {@code toString()}.
  */
 public final class Scenario implements AutoCloseable {
-  private final Target target;
+  private final TestHost host;
   private final Deque<TestResource> resources = new ArrayDeque<>();
   private final Workplace workplace;
 
-  private Scenario(Target target, Provider provider, Map<String, ?> settings) {
-    this.target = target;
-    workplace = new Workplace(new Definition(provider, ""), JsonObject.valueOf(settings));
+  private Scenario(TestHost host, Provider provider, Map<String, ?> settings) {
+    this.host = host;
+    workplace = new Workplace(new Definition(provider, ""), Value.fromJava(settings));
   }
 
   /** Starts a scenario for a provider that needs no settings. */
-  public static Scenario on(Target target, Provider provider) {
-    return on(target, provider, Map.of());
+  public static Scenario on(TestHost host, Provider provider) {
+    return on(host, provider, Map.of());
   }
 
   /** Starts a scenario for a provider with these settings. */
-  public static Scenario on(Target target, Provider provider, Map<String, ?> settings) {
-    return new Scenario(target, provider, settings);
+  public static Scenario on(TestHost host, Provider provider, Map<String, ?> settings) {
+    return new Scenario(host, provider, settings);
   }
 
   /** Returns a new resource of a type, named in full, that has no object yet. */
@@ -48,7 +47,7 @@ public final class Scenario implements AutoCloseable {
             workplace,
             type,
             () ->
-                switch (target) {
+                switch (host) {
                   case IN_PROCESS -> new InProcessDriver(workplace, type);
                   case TERRAFORM -> new TerraformDriver(workplace, type, "terraform");
                   case TOFU -> new TerraformDriver(workplace, type, "tofu");
@@ -59,15 +58,14 @@ public final class Scenario implements AutoCloseable {
     return resource;
   }
 
-  /** Reads a data source in-process, whatever the target, and returns its arguments and results. */
+  /** Reads a data source in-process, whatever the host, and returns its arguments and results. */
   public Value read(String type, Map<String, ?> arguments) {
     try (Lifecycle lifecycle = workplace.start()) {
       Request request =
           new Request(
               type,
               Configs.conform(
-                  lifecycle.schema().of(Category.DATA_SOURCE, type),
-                  JsonObject.valueOf(arguments)));
+                  lifecycle.schema().of(Category.DATA_SOURCE, type), Value.fromJava(arguments)));
       lifecycle.validate(Category.DATA_SOURCE, request, new Call());
       return lifecycle.readData(request, new Call().retrying());
     } catch (Failure e) {

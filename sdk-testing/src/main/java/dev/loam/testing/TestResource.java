@@ -9,7 +9,6 @@ import dev.loam.engine.lifecycle.Lifecycle;
 import dev.loam.engine.lifecycle.StoredState;
 import dev.loam.engine.plan.Meaning;
 import dev.loam.engine.plan.WriteOnlyValues;
-import dev.loam.engine.value.JsonObject;
 import dev.loam.engine.value.Sensitivity;
 import dev.loam.schema.Schema;
 import dev.loam.schema.Value;
@@ -40,7 +39,7 @@ public final class TestResource {
 
   /** Applies arguments, checks that a second plan is empty, and returns the state. */
   public Value apply(Map<String, ?> arguments) {
-    config = JsonObject.valueOf(arguments);
+    config = Value.fromJava(arguments);
     return apply();
   }
 
@@ -60,7 +59,7 @@ public final class TestResource {
 
   /** Checks what a plan for other arguments would do, without applying them. */
   public void expectPlan(Map<String, ?> arguments, Planned expected) {
-    expectPlan(JsonObject.valueOf(arguments), expected);
+    expectPlan(Value.fromJava(arguments), expected);
   }
 
   private void expectPlan(Value arguments, Planned expected) {
@@ -85,7 +84,7 @@ public final class TestResource {
   public String expectError(Map<String, ?> arguments, String text) {
     touched = true;
     try {
-      driver.apply(JsonObject.valueOf(arguments));
+      driver.apply(Value.fromJava(arguments));
     } catch (Failure e) {
       if (!e.getMessage().contains(text)) {
         throw new AssertionError(
@@ -132,7 +131,7 @@ public final class TestResource {
 
   /**
    * Returns what the provider makes of state that an older release stored as this JSON. It runs
-   * in-process, whatever the target.
+   * in-process, whatever the host.
    */
   public Value upgrade(long schemaVersion, String json) {
     return succeed(

@@ -128,7 +128,7 @@ final class Workplace implements AutoCloseable {
   private static void requireHost(String name) {
     if (ServiceLoader.load(Host.class).stream().noneMatch(host -> host.get().name().equals(name))) {
       throw new AssertionError(
-          "This target needs the dependency dev.loam:loam-host-"
+          "This host needs the dependency dev.loam:loam-host-"
               + (name.equals("agent") ? "polling" : name)
               + " in test scope");
     }

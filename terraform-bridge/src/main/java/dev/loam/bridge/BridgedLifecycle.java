@@ -19,6 +19,7 @@ import dev.loam.engine.value.Sensitivity;
 import dev.loam.engine.value.StateJson;
 import dev.loam.schema.Schema;
 import dev.loam.schema.Value;
+import dev.loam.wire.Msgpack;
 import dev.loam.wire.Rpcs;
 import dev.loam.wire.proto.Wire;
 import java.util.List;
@@ -50,7 +51,7 @@ final class BridgedLifecycle implements Lifecycle {
     // deprecation themselves.
     Validation.check(schema, request.value(), new Call());
     Set<String> secrets = plugin.secrets(call, schema, request.value());
-    Wire.Encoded config = Encoding.encode(request.value(), schema.type());
+    Wire.Encoded config = Msgpack.message(request.value(), schema.type());
     Problems.check(
         switch (category) {
           case PROVIDER ->
@@ -150,7 +151,7 @@ final class BridgedLifecycle implements Lifecycle {
     Wire.ReadRequest.Builder request =
         Wire.ReadRequest.newBuilder()
             .setType(type.name())
-            .setState(Encoding.encode(last.state(), type.schema().type()))
+            .setState(Msgpack.message(last.state(), type.schema().type()))
             .setPrivateData(Encoding.privateData(last))
             .setMeta(changes.meta())
             .setAbilities(Plugin.ABILITIES);
@@ -237,7 +238,7 @@ final class BridgedLifecycle implements Lifecycle {
             Rpcs.READ_DATA,
             Wire.DataRequest.newBuilder()
                 .setType(request.type())
-                .setConfig(Encoding.encode(request.value(), schema.type()))
+                .setConfig(Msgpack.message(request.value(), schema.type()))
                 .setMeta(changes.meta())
                 .setAbilities(Plugin.ABILITIES)
                 .build(),

@@ -17,6 +17,7 @@ import dev.loam.schema.AttributePath;
 import dev.loam.schema.Schema;
 import dev.loam.schema.Type;
 import dev.loam.schema.Value;
+import dev.loam.wire.Msgpack;
 import dev.loam.wire.Places;
 import dev.loam.wire.Rpcs;
 import dev.loam.wire.proto.Wire;
@@ -199,10 +200,10 @@ final class Changes {
   }
 
   Wire.Encoded meta() {
-    return Encoding.encode(Value.nullOf(description.meta()), description.meta());
+    return Msgpack.message(Value.nullOf(description.meta()), description.meta());
   }
 
   private static Wire.Encoded encode(ResourceType type, Value value) {
-    return Encoding.encode(value, type.schema().type());
+    return Msgpack.message(value, type.schema().type());
   }
 }

@@ -52,6 +52,7 @@ record Description(Path binary, ProviderSchema schema, Wire.ServerAbilities abil
                           SchemaReader.identity(identity),
                           identity.getVersion(),
                           VISIBLE_WITHIN,
+                          state -> Plugin.USUAL_LIMIT,
                           Set.of(ResourceType.Ability.UPDATE),
                           List.of(),
                           List.of()));

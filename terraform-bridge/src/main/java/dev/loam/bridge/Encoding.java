@@ -15,24 +15,16 @@ import dev.loam.schema.AttributePath;
 import dev.loam.schema.Schema;
 import dev.loam.schema.Type;
 import dev.loam.schema.Value;
+import dev.loam.schema.internal.JsonValues;
 import dev.loam.wire.Msgpack;
 import dev.loam.wire.proto.Wire;
 import java.time.Duration;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
-import java.util.stream.Collectors;
 
 /** Values and instances on their way to and from a plugin. */
 final class Encoding {
   private Encoding() {}
-
-  /** A null is sent as a value too, because the legacy SDK does not check for a missing one. */
-  static Wire.Encoded encode(Value value, Type type) {
-    return Wire.Encoded.newBuilder()
-        .setMsgpack(ByteString.copyFrom(Msgpack.encode(value, type)))
-        .build();
-  }
 
   static Value decode(Wire.Encoded encoded, Type type) {
     try {
@@ -59,7 +51,7 @@ final class Encoding {
         ? Optional.empty()
         : Optional.of(
             Wire.IdentityData.newBuilder()
-                .setValue(encode(instance.identity(), type.identity().type()))
+                .setValue(Msgpack.message(instance.identity(), type.identity().type()))
                 .build());
   }
 
@@ -92,14 +84,7 @@ final class Encoding {
     if (value.isWhollyKnown() || value.isUnknown()) {
       return value.isUnknown() ? Value.nullOf(value.type()) : value;
     }
-    Value plain =
-        value.hasElements()
-            ? Value.tuple(value.elements().stream().map(Encoding::withoutUnknowns).toList())
-            : Value.object(
-                value.entries().entrySet().stream()
-                    .collect(
-                        Collectors.toMap(
-                            Map.Entry::getKey, entry -> withoutUnknowns(entry.getValue()))));
+    Value plain = JsonValues.each(value, Encoding::withoutUnknowns);
     return Conversion.GIVEN.convert(plain, value.type(), AttributePath.ROOT);
   }
 }

@@ -10,6 +10,7 @@ import dev.loam.schema.AttributePath;
 import dev.loam.schema.Schema;
 import dev.loam.schema.Type;
 import dev.loam.schema.Value;
+import dev.loam.wire.Msgpack;
 import dev.loam.wire.Rpcs;
 import dev.loam.wire.proto.Wire;
 import io.grpc.MethodDescriptor;
@@ -39,7 +40,11 @@ final class Plugin {
    */
   private static final String TERRAFORM_VERSION = "1.12.0";
 
-  private static final Duration READ_LIMIT = Duration.ofMinutes(20);
+  /**
+   * What Terraform's own SDK gives an operation. A read gets no longer, and a change is limited by
+   * its plugin.
+   */
+  static final Duration USUAL_LIMIT = Duration.ofMinutes(20);
 
   /** A reply, and whether the plugin was told to stop while it was working on it. */
   record Answer<R>(R reply, boolean stopped) {}
@@ -80,7 +85,7 @@ final class Plugin {
           io.grpc.Context outer = context.attach();
           try (Cancellation.Subscription unused = call.cancellation().subscribe(context::close)) {
             return running.process.call(
-                method, request, call.timeout().or(() -> Optional.of(READ_LIMIT)));
+                method, request, call.timeout().or(() -> Optional.of(USUAL_LIMIT)));
           } finally {
             context.detachAndCancel(outer, null);
           }
@@ -161,7 +166,7 @@ final class Plugin {
     Wire.ConfigureRequest request =
         Wire.ConfigureRequest.newBuilder()
             .setTerraformVersion(TERRAFORM_VERSION)
-            .setConfig(Encoding.encode(settings, description.schema().settings().type()))
+            .setConfig(Msgpack.message(settings, description.schema().settings().type()))
             .setAbilities(ABILITIES)
             .build();
     List<Diagnostic> errors =

@@ -22,11 +22,12 @@ final class Supervisor {
   private static final Logger LOG = LoggerFactory.getLogger(Supervisor.class);
   private static final Backoff RESTARTS =
       new Backoff(Duration.ofMillis(250), Duration.ofMinutes(1));
-  private static final long MEMORY_LIMIT = Long.getLong("loam.pluginMemoryMiB", 1024) << 20;
+  private static final String MEMORY_VARIABLE = "LOAM_PLUGIN_MEMORY_MIB";
   private static final int CALLS_BETWEEN_MEMORY_CHECKS = 32;
 
   private final Description description;
   private final Map<String, String> environment;
+  private final long memoryLimit;
   private @Nullable Running current;
   private int failures;
   private Instant notBefore = Instant.EPOCH;
@@ -85,6 +86,13 @@ final class Supervisor {
   Supervisor(Description description, Map<String, String> environment) {
     this.description = description;
     this.environment = environment;
+    String limit = System.getenv().getOrDefault(MEMORY_VARIABLE, "1024").strip();
+    if (!limit.matches("[1-9]\\d{0,8}")) {
+      throw Failure.of(
+          "Invalid environment variable " + MEMORY_VARIABLE,
+          "It must be a whole number of MiB, such as 2048.");
+    }
+    memoryLimit = Long.parseLong(limit) << 20;
   }
 
   /** Returns the running plugin, which the caller must close. */
@@ -148,11 +156,11 @@ final class Supervisor {
   private synchronized boolean release(Running running) {
     if (++running.calls % CALLS_BETWEEN_MEMORY_CHECKS == 0
         && current == running
-        && running.process.residentBytes() > MEMORY_LIMIT) {
+        && running.process.residentBytes() > memoryLimit) {
       LOG.info(
           "Provider {} has grown past {} MiB, and is being replaced.",
           description.schema().name(),
-          MEMORY_LIMIT >> 20);
+          memoryLimit >> 20);
       retire(running);
     }
     return --running.users == 0 && current != running;

@@ -3,8 +3,11 @@ package dev.loam.wire;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
+import com.google.protobuf.ByteString;
 import dev.loam.schema.Type;
 import dev.loam.schema.Value;
+import dev.loam.schema.internal.Limits;
+import dev.loam.wire.proto.Wire;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.math.BigDecimal;
@@ -37,6 +40,14 @@ public final class Msgpack {
   private Msgpack(byte[] bytes) {
     in = UNPACKER.newUnpacker(bytes);
     length = bytes.length;
+  }
+
+  /**
+   * Returns a value as a message carries it. A null is a value too, because the legacy SDK does not
+   * check for a missing one.
+   */
+  public static Wire.Encoded message(Value value, Type type) {
+    return Wire.Encoded.newBuilder().setMsgpack(ByteString.copyFrom(encode(value, type))).build();
   }
 
   /** Writes a value that conforms to {@code type}. */
@@ -133,9 +144,9 @@ public final class Msgpack {
   }
 
   private Value read(Type type, int depth) throws IOException {
-    if (depth > Type.MAX_DEPTH) {
+    if (depth > Limits.MAX_DEPTH) {
       throw new IllegalArgumentException(
-          "the value nests more than " + Type.MAX_DEPTH + " levels deep");
+          "the value nests more than " + Limits.MAX_DEPTH + " levels deep");
     }
     if (in.getNextFormat().getValueType() == ValueType.EXTENSION) {
       payload(in.unpackExtensionTypeHeader().getLength());
@@ -201,7 +212,7 @@ public final class Msgpack {
       }
       default -> {
         String text = string();
-        expect(text.length() <= 2 * Value.MAX_DIGITS, "a number has too many digits");
+        expect(text.length() <= 2 * Limits.MAX_DIGITS, "a number has too many digits");
         yield Value.of(new BigDecimal(text));
       }
     };

@@ -4,9 +4,9 @@ import com.google.protobuf.InvalidProtocolBufferException;
 import dev.loam.schema.Attribute;
 import dev.loam.schema.Constraint;
 import dev.loam.schema.Nesting;
-import dev.loam.schema.OnRemoval;
 import dev.loam.schema.Schema;
 import dev.loam.schema.Type;
+import dev.loam.schema.WhenUnset;
 import dev.loam.wire.proto.Wire;
 
 /** Reads the schemas that a provider describes. */
@@ -79,7 +79,7 @@ public final class SchemaReader {
       attribute.required();
     } else if (field.getComputed()) {
       attribute =
-          field.getOptional() ? attribute.serverDefault(OnRemoval.KEEP) : attribute.result();
+          field.getOptional() ? attribute.serverDefault(WhenUnset.KEEP) : attribute.result();
     }
     if (field.getSensitive()) {
       attribute.sensitive();

@@ -5,6 +5,7 @@ import dev.loam.schema.Attribute;
 import dev.loam.schema.Nesting;
 import dev.loam.schema.Schema;
 import dev.loam.schema.Type;
+import dev.loam.schema.internal.Presence;
 import dev.loam.wire.proto.Wire;
 
 /** Describes schemas to Terraform. */
@@ -74,8 +75,7 @@ public enum SchemaWriter {
   private Wire.Field.Builder field(Attribute attribute, boolean insideResult) {
     boolean result = insideResult || attribute.isResult();
     // Terraform cannot see the environment, so the provider checks such an attribute itself.
-    boolean required =
-        !result && attribute.isRequired() && attribute.environmentVariable().isEmpty();
+    boolean required = !result && Presence.mustBeWritten(attribute);
     Wire.Field.Builder field =
         Wire.Field.newBuilder()
             .setName(attribute.name())

@@ -19,7 +19,7 @@ final class KindOptions {
       split = ",",
       paramLabel = "NAME",
       description = "Only these resource types or kinds. Default: all.")
-  private List<String> wanted = new ArrayList<>();
+  List<String> wanted = new ArrayList<>();
 
   @Option(
       names = "--group-suffix",

@@ -20,13 +20,13 @@ final class ScopeOptions {
   @Mixin KindOptions kinds;
 
   @Option(
-      names = "--namespace",
+      names = "--state-namespace",
       paramLabel = "NAME",
       description = "Where the controller keeps state and its Lease. Default: ${DEFAULT-VALUE}.")
   private String home = "loam-system";
 
   @Option(
-      names = "--watch",
+      names = "--watch-namespaces",
       split = ",",
       paramLabel = "NAMESPACE",
       description = "Only objects in these namespaces. Default: all.")
@@ -54,16 +54,16 @@ final class ScopeOptions {
     }
     List<String> watched =
         namespaces.stream()
-            .map(name -> KindOptions.checked("--watch", name, LABEL))
+            .map(name -> KindOptions.checked("--watch-namespaces", name, LABEL))
             .distinct()
             .sorted()
             .toList();
     // Not from every kind, so that a provider's new release, with more of them, contends for the
-    // same Lease.
+    // same Lease. Changing what goes in here would give an upgraded controller a second leader.
     String facts =
         List.of(
                 all.stream().map(Kind::group).distinct().toList(),
-                kinds.arguments().stream().sorted().toList(),
+                kinds.wanted.stream().distinct().sorted().toList(),
                 watched,
                 new TreeMap<>(selector))
             .toString();
@@ -71,13 +71,14 @@ final class ScopeOptions {
         shard != null
             ? KindOptions.checked("--shard", shard, "(?=.{1,40}$)" + LABEL)
             : all.get(0).provider().name() + "-" + HexFormat.of().toHexDigits(facts.hashCode());
-    return new Scope(all, KindOptions.checked("--namespace", home, LABEL), watched, selector, name);
+    return new Scope(
+        all, KindOptions.checked("--state-namespace", home, LABEL), watched, selector, name);
   }
 
   List<String> arguments(Scope scope) {
     List<String> arguments = new ArrayList<>(kinds.arguments());
-    arguments.addAll(List.of("--namespace=" + scope.home(), "--shard=" + scope.shard()));
-    scope.namespaces().forEach(namespace -> arguments.add("--watch=" + namespace));
+    arguments.addAll(List.of("--state-namespace=" + scope.home(), "--shard=" + scope.shard()));
+    scope.namespaces().forEach(namespace -> arguments.add("--watch-namespaces=" + namespace));
     selector.forEach((label, value) -> arguments.add("--selector=" + label + "=" + value));
     return arguments;
   }

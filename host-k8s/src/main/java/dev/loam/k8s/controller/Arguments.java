@@ -42,7 +42,7 @@ final class Arguments {
   }
 
   Value settings(Schema schema, Value fields) {
-    Numbers.refuseRounded(fields, "spec.settings");
+    Numbers.refuseRounded(fields, "spec.settings", "Use fewer.");
     return Configs.conform(schema, Fields.toAttributes(schema, fields, this::secret));
   }
 
@@ -86,7 +86,8 @@ final class Arguments {
       throw unresolved(name + " is not Ready.");
     }
     return Paths.get(
-            Numbers.putBack(status.get("atProvider"), status.get("exact")), reference.field())
+            Numbers.putBack(status.get("atProvider"), status.get("exactNumbers")),
+            reference.field())
         .orElseThrow(
             () ->
                 unresolved(

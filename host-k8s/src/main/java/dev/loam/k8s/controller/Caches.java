@@ -165,7 +165,8 @@ final class Caches implements AutoCloseable {
 
   private static Object offer(GenericKubernetesResource object) {
     Value status = Managed.section(object, "status");
-    return List.of(StatusDraft.isReady(status), status.get("atProvider"), status.get("exact"));
+    return List.of(
+        StatusDraft.isReady(status), status.get("atProvider"), status.get("exactNumbers"));
   }
 
   private Stream<Key> deleting(String name) {

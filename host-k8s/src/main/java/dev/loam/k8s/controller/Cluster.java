@@ -3,16 +3,13 @@ package dev.loam.k8s.controller;
 import dev.loam.engine.lifecycle.Failure;
 import dev.loam.engine.value.Json;
 import dev.loam.engine.value.JsonObject;
-import dev.loam.k8s.kind.Crds;
 import dev.loam.k8s.kind.Kind;
 import dev.loam.schema.Value;
 import io.fabric8.kubernetes.api.model.EventBuilder;
 import io.fabric8.kubernetes.api.model.GenericKubernetesResource;
 import io.fabric8.kubernetes.api.model.GenericKubernetesResourceList;
-import io.fabric8.kubernetes.api.model.NamespaceBuilder;
 import io.fabric8.kubernetes.api.model.ObjectMeta;
 import io.fabric8.kubernetes.api.model.Secret;
-import io.fabric8.kubernetes.api.model.apiextensions.v1.CustomResourceDefinition;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import io.fabric8.kubernetes.client.dsl.MixedOperation;
@@ -39,7 +36,6 @@ final class Cluster {
 
   private static final Logger LOG = LoggerFactory.getLogger(Cluster.class);
   private static final Pattern NAME = Pattern.compile("[a-z0-9]([a-z0-9.-]{0,251}[a-z0-9])?");
-  private static final int FORBIDDEN = 403;
   private static final int LONGEST_EVENT = 1000;
 
   final KubernetesClient client;
@@ -183,75 +179,6 @@ final class Cluster {
     } catch (KubernetesClientException e) {
       // A namespace that is being deleted refuses events, and the status says the same.
       LOG.debug("Cannot record an event: {}", describe(e));
-    }
-  }
-
-  boolean isBeingUninstalled(Kind kind) {
-    CustomResourceDefinition crd = crd(kind).get();
-    return crd == null || crd.isMarkedForDeletion();
-  }
-
-  /** Waits until a kind is served, installing its CRD first if asked to. */
-  void establish(Kind kind, boolean install) throws InterruptedException {
-    CustomResourceDefinition crd = crd(kind).get();
-    if (crd != null
-        && !Crds.source(kind)
-            .equals(crd.getMetadata().getAnnotations().get(Crds.SOURCE_ANNOTATION))) {
-      throw Failure.of(
-          "Name clash",
-          "The CRD "
-              + kind.crdName()
-              + " exists, and was not made by Loam from "
-              + Crds.source(kind)
-              + ". Choose another --group-suffix.");
-    }
-    if (install) {
-      client
-          .resource(Json.print(Crds.definition(kind)))
-          .fieldManager("loam")
-          .forceConflicts()
-          .serverSideApply();
-    } else if (crd == null) {
-      throw Failure.of(
-          "Missing CRD",
-          kind.crdName() + " is not installed. Apply the output of the crds command.");
-    }
-    for (int tries = 0;
-        crd == null
-            || crd.getStatus() == null
-            || crd.getStatus().getConditions().stream()
-                .noneMatch(
-                    condition ->
-                        condition.getType().equals("Established")
-                            && condition.getStatus().equals("True"));
-        tries++) {
-      if (tries == 300) {
-        throw Failure.of(
-            "CRD not established",
-            kind.crdName()
-                + " is not being served. kubectl describe crd says why; another CRD may have one of"
-                + " its names.");
-      }
-      Thread.sleep(100);
-      crd = crd(kind).get();
-    }
-  }
-
-  private Resource<CustomResourceDefinition> crd(Kind kind) {
-    return client.apiextensions().v1().customResourceDefinitions().withName(kind.crdName());
-  }
-
-  void ensureNamespace(String name) {
-    try {
-      client
-          .namespaces()
-          .resource(new NamespaceBuilder().withNewMetadata().withName(name).endMetadata().build())
-          .create();
-    } catch (KubernetesClientException e) {
-      // Under its own RBAC the controller may not make namespaces, and is running in this one.
-      if (e.getCode() != CONFLICT && e.getCode() != FORBIDDEN) {
-        throw e;
-      }
     }
   }
 }

@@ -4,8 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.loam.engine.lifecycle.Failure;
 import dev.loam.k8s.kind.Fields;
-import dev.loam.schema.Type;
 import dev.loam.schema.Value;
+import dev.loam.schema.internal.JsonValues;
 import io.fabric8.kubernetes.api.model.OwnerReferenceBuilder;
 import io.fabric8.kubernetes.api.model.Secret;
 import io.fabric8.kubernetes.api.model.SecretBuilder;
@@ -104,12 +104,7 @@ final class ConnectionSecret {
                       .substring(0, Math.min(path.codePointCount(0, path.length()), 200))
                   + "-"
                   + Key.digest(path).substring(0, 8);
-      data.put(
-          key,
-          Base64.getEncoder()
-              .encodeToString(
-                  (value.kind() == Type.Kind.STRING ? value.asString() : value.toString())
-                      .getBytes(UTF_8)));
+      data.put(key, Base64.getEncoder().encodeToString((JsonValues.bare(value)).getBytes(UTF_8)));
     }
   }
 }

@@ -3,6 +3,7 @@ package dev.loam.k8s.controller;
 import dev.loam.engine.lifecycle.Backoff;
 import dev.loam.engine.lifecycle.Cancellation;
 import dev.loam.engine.lifecycle.Failure;
+import dev.loam.engine.reconcile.Phase;
 import dev.loam.engine.reconcile.Scheduler;
 import dev.loam.k8s.kind.Kind;
 import dev.loam.monitoring.Monitor;
@@ -15,7 +16,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.stream.Collectors;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -24,11 +24,11 @@ public final class Controller {
   static final Backoff RETRIES = new Backoff(Duration.ofSeconds(1), Duration.ofMinutes(1));
 
   private static final Logger LOG = LoggerFactory.getLogger(Controller.class);
-  private static final Duration EVENT_DELAY = Duration.ofMillis(50);
 
   final String self = UUID.randomUUID().toString();
   final Cancellation abort = new Cancellation();
   final Cluster cluster;
+  final Installation installation;
   final Scope scope;
   final Tuning tuning;
   final Monitor monitor;
@@ -44,6 +44,7 @@ public final class Controller {
     this.tuning = tuning;
     this.monitor = monitor;
     cluster = new Cluster(client);
+    installation = new Installation(client);
     configs = new ProviderConfigs(cluster, scope, tuning);
     caches = new Caches(cluster, scope, this::changed);
     leadership = new Leadership(client, scope, tuning.leaseDuration(), self, this::elected);
@@ -56,9 +57,9 @@ public final class Controller {
         leadership) {
       try {
         for (Kind kind : scope.kinds()) {
-          cluster.establish(kind, installCrds);
+          installation.establish(kind, installCrds);
         }
-        cluster.ensureNamespace(scope.home());
+        installation.ensureNamespace(scope.home());
         caches.start();
         LOG.info(
             "Watching {} at {}.",
@@ -92,7 +93,7 @@ public final class Controller {
         .allMatch(
             user ->
                 Optional.ofNullable(memories.get(user))
-                    .map(memory -> memory.phase.equals("ok"))
+                    .map(memory -> memory.phase == Phase.OK)
                     .orElseGet(
                         () ->
                             caches
@@ -114,24 +115,18 @@ public final class Controller {
     scheduler.change(key, lane(key), Duration.ofSeconds(2));
   }
 
-  /**
-   * Returns what answers a provider's events. One that each repair sets off again is answered ever
-   * more slowly.
-   */
+  /** Returns what answers a provider's events. */
   Runnable waker(Key key) {
     return () -> {
       Memory memory = memories.get(key);
-      if (memory != null && !memory.phase.equals("unsettled")) {
-        scheduler.change(
-            key,
-            lane(key),
-            new Backoff(EVENT_DELAY, tuning.poll()).after(Math.max(1, memory.changesInARow)));
+      if (memory != null && memory.phase != Phase.UNSETTLED) {
+        scheduler.change(key, lane(key), memory.settling.eventDelay(tuning.poll()));
       }
     };
   }
 
   private void changed(Key key) {
-    Optional.ofNullable(memories.get(key)).ifPresent(memory -> memory.phase = "pending");
+    Optional.ofNullable(memories.get(key)).ifPresent(memory -> memory.phase = Phase.PENDING);
     if (isLeading()) {
       scheduler.change(key, lane(key), Duration.ZERO);
     }
@@ -155,8 +150,8 @@ public final class Controller {
       } else {
         configs.review(key, !users(key).isEmpty());
       }
-    } catch (RuntimeException e) {
-      memory.phase = "failed";
+    } catch (RuntimeException | Error e) {
+      memory.phase = Phase.FAILED;
       if (e instanceof KubernetesClientException refused && refused.getCode() == Cluster.CONFLICT) {
         LOG.debug("{} changed during its pass", key);
       } else if (e instanceof KubernetesClientException refused) {
@@ -213,9 +208,8 @@ public final class Controller {
     }
 
     @Override
-    public Map<String, Long> resources() {
-      return memories.values().stream()
-          .collect(Collectors.groupingBy(memory -> memory.phase, Collectors.counting()));
+    public List<Phase> resources() {
+      return memories.values().stream().map(memory -> memory.phase).toList();
     }
 
     @Override

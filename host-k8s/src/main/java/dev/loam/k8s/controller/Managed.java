@@ -3,7 +3,6 @@ package dev.loam.k8s.controller;
 import dev.loam.engine.lifecycle.Failure;
 import dev.loam.engine.reconcile.Policy;
 import dev.loam.engine.value.Durations;
-import dev.loam.engine.value.JsonObject;
 import dev.loam.k8s.kind.Kind;
 import dev.loam.schema.Type;
 import dev.loam.schema.Value;
@@ -41,7 +40,7 @@ final class Managed {
   }
 
   static Value section(GenericKubernetesResource object, String name) {
-    return JsonObject.valueOf(object.getAdditionalProperties().get(name));
+    return Value.fromJava(object.getAdditionalProperties().get(name));
   }
 
   static String text(Value value, String fallback) {

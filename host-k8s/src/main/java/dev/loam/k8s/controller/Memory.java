@@ -1,5 +1,6 @@
 package dev.loam.k8s.controller;
 
+import dev.loam.engine.reconcile.Phase;
 import dev.loam.engine.reconcile.Settling;
 import dev.loam.engine.reconcile.Watch;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -9,6 +10,5 @@ final class Memory {
   final Settling settling = new Settling();
   final Watch watch = new Watch();
   final AtomicInteger failures = new AtomicInteger();
-  volatile int changesInARow;
-  volatile String phase = "pending";
+  volatile Phase phase = Phase.PENDING;
 }

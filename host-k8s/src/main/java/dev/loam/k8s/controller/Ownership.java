@@ -63,7 +63,7 @@ final class Ownership {
             namespace -> {
               // It does not say which, as that may be another tenant's.
               throw Held.firmly(
-                  Held.Reason.ALREADY_EXISTS,
+                  Held.Reason.OWNED_BY_ANOTHER,
                   "Another object already manages this external object.");
             });
   }

@@ -1,8 +1,7 @@
 package dev.loam.k8s.controller;
 
-import static java.util.stream.Collectors.joining;
-
 import dev.loam.engine.lifecycle.Call;
+import dev.loam.engine.lifecycle.Diagnostic;
 import dev.loam.engine.lifecycle.Failure;
 import dev.loam.engine.lifecycle.Throttle;
 import dev.loam.engine.reconcile.ConfiguredProvider;
@@ -10,6 +9,7 @@ import dev.loam.engine.reconcile.ProviderPool;
 import dev.loam.k8s.kind.Fields;
 import dev.loam.k8s.kind.Kind;
 import dev.loam.schema.Attribute;
+import dev.loam.schema.AttributePath;
 import dev.loam.schema.Schema;
 import dev.loam.schema.Type;
 import dev.loam.schema.Value;
@@ -80,8 +80,9 @@ final class ProviderConfigs implements AutoCloseable {
           key.kind().isNamespaced() ? Map.of() : tuning.environment(),
           call);
     } catch (Failure e) {
-      throw Failure.of(
-          "Cannot use " + label, e.errors().stream().map(Fields::describe).collect(joining(" ")));
+      throw e.map(
+          error ->
+              Diagnostic.error("Cannot use " + label, Fields.describe(error), AttributePath.ROOT));
     }
   }
 

@@ -6,6 +6,7 @@ import dev.loam.engine.lifecycle.Diagnostic;
 import dev.loam.engine.lifecycle.Failure;
 import dev.loam.engine.reconcile.Change;
 import dev.loam.engine.reconcile.Held;
+import dev.loam.engine.reconcile.Phase;
 import dev.loam.engine.value.Names;
 import dev.loam.k8s.kind.Fields;
 import java.util.List;
@@ -34,15 +35,12 @@ final class Reporter {
   }
 
   void held(Held held) {
-    report(
-        held.reason() == Held.Reason.WAITING ? "waiting" : "held",
-        reason(held),
-        held.getMessage() + advice(held));
+    report(held.phase(), reason(held), held.getMessage() + advice(held));
   }
 
   void failed(Failure failure) {
     report(
-        "failed",
+        Phase.FAILED,
         "ReconcileError",
         failure.errors().stream().map(Fields::describe).collect(joining("\n"))
             + (managed.object.isMarkedForDeletion()
@@ -76,22 +74,20 @@ final class Reporter {
     return true;
   }
 
-  void report(String phase, String reason, String message) {
+  void report(Phase phase, String reason, String message) {
     memory.phase = phase;
-    if (status.synced(phase.equals("ok"), reason, message) && !phase.equals("ok")) {
+    if (status.synced(phase == Phase.OK, reason, message) && phase != Phase.OK) {
       LOG.info("{}: {} {}", key, reason, message);
       cluster.event(
           managed.object,
-          !phase.equals("paused") && !phase.equals("waiting"),
+          phase != Phase.PAUSED && phase != Phase.WAITING,
           reason,
           message.isEmpty() ? "Paused" : message);
     }
   }
 
   private static String reason(Held held) {
-    if (held.reason() == Held.Reason.NEEDS_APPROVAL && held.token().isEmpty()) {
-      return "ReplacementRefused";
-    }
+
     return Names.pascalCase(held.reason().name().toLowerCase(Locale.ROOT));
   }
 
@@ -100,10 +96,9 @@ final class Reporter {
         held.reason() == Held.Reason.OUTCOME_UNKNOWN || held.reason() == Held.Reason.ALREADY_EXISTS
             ? " To import, set the annotation " + Managed.EXTERNAL_NAME + "."
             : "";
-    return held.token()
-        .map(
-            token ->
-                imports + " To approve, set the annotation " + Managed.APPROVE + "=" + token + ".")
-        .orElse(held.getMessage().contains("Import it") ? imports : "");
+    return imports
+        + held.token()
+            .map(token -> " To approve, set the annotation " + Managed.APPROVE + "=" + token + ".")
+            .orElse("");
   }
 }

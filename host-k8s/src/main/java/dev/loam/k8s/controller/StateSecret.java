@@ -4,6 +4,7 @@ import dev.loam.engine.lifecycle.Backoff;
 import dev.loam.engine.lifecycle.Daemons;
 import dev.loam.engine.lifecycle.Diagnostic;
 import dev.loam.engine.lifecycle.Failure;
+import dev.loam.engine.lifecycle.Futures;
 import dev.loam.engine.reconcile.Held;
 import dev.loam.engine.reconcile.RecordSlot;
 import dev.loam.engine.reconcile.ResourceRecord;
@@ -20,7 +21,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionException;
 import java.util.concurrent.Executor;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ThreadLocalRandom;
@@ -42,12 +42,6 @@ final class StateSecret implements RecordSlot {
   private static final String CREATOR_ANNOTATION = "loam.dev/claimed-by";
   private static final String CLAIM_TIME_ANNOTATION = "loam.dev/claimed-at";
   private static final String ADOPTED_ANNOTATION = "loam.dev/adopted";
-
-  /**
-   * How long another controller's change is taken to be possibly still running: an operation's
-   * default timeout.
-   */
-  private static final Duration TAKEOVER_WAIT = Duration.ofMinutes(20);
 
   private static final Backoff PAUSES = new Backoff(Duration.ofMillis(200), Duration.ofSeconds(3));
   private static final Executor ELSEWHERE =
@@ -113,10 +107,10 @@ final class StateSecret implements RecordSlot {
    * Returns whether the last change was begun by another controller, recently enough to be running
    * still.
    */
-  boolean anotherMayBeAtWork() {
+  boolean anotherMayBeAtWork(Duration timeout) {
     return annotation(CREATOR_ANNOTATION).filter(creator -> !creator.equals(self)).isPresent()
         && annotation(CLAIM_TIME_ANNOTATION)
-            .filter(at -> Instant.now().isBefore(Instant.parse(at).plus(TAKEOVER_WAIT)))
+            .filter(at -> Instant.now().isBefore(Instant.parse(at).plus(timeout)))
             .isPresent();
   }
 
@@ -159,9 +153,10 @@ final class StateSecret implements RecordSlot {
           Optional<ResourceRecord> base = load();
           for (int failures = 1; ; failures++) {
             try {
-              if (swap(record, false, Map.of()) || merge(base, record)) {
+              if (swap(record, false, Map.of())) {
                 return;
               }
+              merge(base, record);
             } catch (KubernetesClientException e) {
               if (!claimed || e.getCode() == 413 || e.getCode() == 422) {
                 throw e;
@@ -180,16 +175,20 @@ final class StateSecret implements RecordSlot {
   }
 
   /**
-   * Deals with another controller's write since {@code base}. Returns false if ours should simply
+   * Deals with another controller's write since {@code base}. It returns only if ours should simply
    * be tried again.
    */
-  private boolean merge(Optional<ResourceRecord> base, ResourceRecord ours) {
+  private void merge(Optional<ResourceRecord> base, ResourceRecord ours) {
     if (!claimed) {
       throw overtaken();
     }
     Optional<ResourceRecord> theirs = load();
     Function<ResourceRecord, Object> objects =
-        record -> List.of(record.current(), record.intent(), record.deposed());
+        record ->
+            List.of(
+                record.current(),
+                record.intent().map(ResourceRecord.Intent::key),
+                record.deposed());
     boolean created =
         base.flatMap(ResourceRecord::intent).isPresent() && ours.current().isPresent();
     Predicate<Optional<ResourceRecord>> halfMade =
@@ -201,7 +200,7 @@ final class StateSecret implements RecordSlot {
     if (stillOurCheckpoint
         || theirs.map(objects).equals(base.map(objects))
         || (created && theirs.filter(ResourceRecord::holdsAnything).isEmpty())) {
-      return false;
+      return;
     }
     if (created
         && !ours.current()
@@ -212,7 +211,8 @@ final class StateSecret implements RecordSlot {
       String entry =
           "unmatched-" + base.flatMap(ResourceRecord::intent).orElseThrow().key() + ".json.gz";
       if (!swap(theirs.orElseThrow(), false, Map.of(entry, RecordData.encode(ours)))) {
-        return merge(base, ours);
+        merge(base, ours);
+        return;
       }
       LOG.error(
           "Another controller settled {} while this one was creating it. What this one made is in"
@@ -311,12 +311,9 @@ final class StateSecret implements RecordSlot {
   /** A checkpoint comes on the operation's thread, which a cancellation interrupts. */
   private static void uninterruptibly(Runnable write) {
     try {
-      CompletableFuture.runAsync(write, ELSEWHERE).join();
-    } catch (CompletionException e) {
-      if (e.getCause() instanceof KubernetesClientException refused) {
-        throw Failure.of("Cannot write the state", Cluster.describe(refused));
-      }
-      throw e.getCause() instanceof RuntimeException cause ? cause : e;
+      Futures.join(CompletableFuture.runAsync(write, ELSEWHERE));
+    } catch (KubernetesClientException e) {
+      throw Failure.of("Cannot write the state", Cluster.describe(e));
     }
   }
 }

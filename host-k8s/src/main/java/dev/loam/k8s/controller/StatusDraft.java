@@ -2,13 +2,13 @@ package dev.loam.k8s.controller;
 
 import dev.loam.engine.reconcile.Change;
 import dev.loam.engine.reconcile.ChangeText;
-import dev.loam.engine.value.Documents;
 import dev.loam.engine.value.JsonObject;
 import dev.loam.k8s.kind.Fields;
 import dev.loam.k8s.kind.Numbers;
 import dev.loam.schema.Schema;
 import dev.loam.schema.Type;
 import dev.loam.schema.Value;
+import dev.loam.schema.internal.JsonValues;
 import io.fabric8.kubernetes.api.model.GenericKubernetesResource;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
@@ -93,7 +93,7 @@ final class StatusDraft {
   }
 
   void observed(Schema schema, Value state) {
-    fields.keySet().removeAll(List.of("atProvider", "exact", "omitted"));
+    fields.keySet().removeAll(List.of("atProvider", "exactNumbers", "omitted"));
     if (state.isPresent()) {
       Map<String, Value> shown = new TreeMap<>(Fields.toFields(schema, state).entries());
       List<String> omitted =
@@ -105,7 +105,7 @@ final class StatusDraft {
       fields.put("atProvider", Numbers.setAside(Value.object(shown), exact));
       fields.putAll(
           new JsonObject()
-              .put("exact", exact.isEmpty() ? null : exact)
+              .put("exactNumbers", exact.isEmpty() ? null : exact)
               .put("omitted", omitted.isEmpty() ? null : omitted)
               .build()
               .entries());
@@ -126,7 +126,7 @@ final class StatusDraft {
     fields.put("conditions", Value.tuple(List.copyOf(conditions.values())));
     fields.put("observedGeneration", Value.of(generation));
     // In the form that comes back, so that it compares equal with that.
-    Value status = Documents.plain(Value.object(fields));
+    Value status = JsonValues.withoutNulls(Value.object(fields));
     if (!status.equals(written)) {
       cluster.setStatus(managed.key, managed.object, status);
       written = status;

@@ -8,6 +8,7 @@ import dev.loam.schema.Attribute;
 import dev.loam.schema.Schema;
 import dev.loam.schema.Type;
 import dev.loam.schema.Value;
+import dev.loam.schema.internal.Presence;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -171,22 +172,18 @@ public final class Crds {
             reference,
             "maxItems",
             128));
-    properties.put("exact", exact("forProvider"));
+    properties.put("exactNumbers", exact("forProvider"));
     properties.put(
         "providerConfigRef",
         schemaOf(
             "object",
             "The provider's settings. The default is the ClusterProviderConfig named default.",
             "required",
-            List.of("name"),
+            List.of("kind", "name"),
             "properties",
             Map.of(
                 "kind",
-                schemaOf(
-                    "string",
-                    "The default is ClusterProviderConfig.",
-                    "enum",
-                    List.of(Kind.CONFIG, Kind.CLUSTER_CONFIG)),
+                schemaOf("string", "Its kind.", "enum", List.of(Kind.CONFIG, Kind.CLUSTER_CONFIG)),
                 "name",
                 schemaOf("string", "Its name."))));
     properties.put(
@@ -235,8 +232,7 @@ public final class Crds {
         schema.attributes().stream()
             .filter(
                 attribute ->
-                    attribute.isRequired()
-                        && attribute.environmentVariable().isEmpty()
+                    Presence.mustBeWritten(attribute)
                         && Character.isLetter(attribute.name().charAt(0)))
             .map(Crds::requiredRule)
             .toList();
@@ -265,7 +261,7 @@ public final class Crds {
         "spec.forProvider." + field + " is required",
         "rule",
         given
-            + " || has(self.exact)"
+            + " || has(self.exactNumbers)"
             + " || (has(self.references) && self.references.exists(r, r.to.startsWith('"
             + Names.camelCase(attribute.name())
             + "'))) || (has(self.managementPolicies) && !self.managementPolicies.exists(p, p in"
@@ -334,7 +330,7 @@ public final class Crds {
                 OpenApi.STATUS.object(
                     schema,
                     "The external object's arguments and results, without the sensitive ones."),
-            "exact", exact("atProvider"),
+            "exactNumbers", exact("atProvider"),
             "omitted",
                 schemaOf(
                     "array", "The fields of atProvider that are too large to show.", "items", text),

@@ -6,17 +6,15 @@ import dev.loam.engine.value.Names;
 import dev.loam.engine.value.Sensitivity;
 import dev.loam.schema.Attribute;
 import dev.loam.schema.AttributePath;
-import dev.loam.schema.Nesting;
 import dev.loam.schema.Schema;
-import dev.loam.schema.Type;
 import dev.loam.schema.Value;
+import dev.loam.schema.internal.JsonValues;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.BiFunction;
 import java.util.function.UnaryOperator;
-import java.util.stream.Collectors;
 
 /**
  * Converts between a schema's values and an object's fields, which are in camel case and hold no
@@ -78,9 +76,10 @@ public final class Fields {
       } else if (value != null && attribute.isNested()) {
         UnaryOperator<Value> object = each -> toAttributes(attribute.nested(), each, secrets);
         attributes.put(
-            attribute.name(), isSingle(attribute) ? object.apply(value) : each(value, object));
+            attribute.name(),
+            Elements.isSingle(attribute) ? object.apply(value) : JsonValues.each(value, object));
       } else if (value != null) {
-        attributes.put(attribute.name(), rename(attribute.type(), value, false));
+        attributes.put(attribute.name(), Names.fromFields(attribute.type(), value));
       }
     }
     // What is left over goes on, to be refused by name.
@@ -101,8 +100,10 @@ public final class Fields {
         fields.put(
             Names.camelCase(attribute.name()),
             !attribute.isNested()
-                ? rename(attribute.type(), value, true)
-                : isSingle(attribute) ? nested.apply(value) : each(value, nested));
+                ? Names.toFields(attribute.type(), value)
+                : Elements.isSingle(attribute)
+                    ? nested.apply(value)
+                    : JsonValues.each(value, nested));
       }
     }
     return Value.object(fields);
@@ -133,7 +134,7 @@ public final class Fields {
               elements.get(i),
               name
                   + "."
-                  + (isSingle(attribute)
+                  + (Elements.isSingle(attribute)
                       ? ""
                       : (keys.isEmpty() ? String.valueOf(i) : keys.get(i)) + "."),
               insideResult || attribute.isResult(),
@@ -141,42 +142,5 @@ public final class Fields {
         }
       }
     }
-  }
-
-  static boolean isSingle(Attribute attribute) {
-    return attribute.nesting() == Nesting.SINGLE || attribute.nesting() == Nesting.GROUP;
-  }
-
-  /**
-   * Renames the attributes of object types. The keys of maps and dynamic values are data, and stay.
-   */
-  private static Value rename(Type type, Value value, boolean toFields) {
-    if (type.kind() != Type.Kind.OBJECT || !value.hasEntries()) {
-      return type.isCollection()
-          ? each(value, element -> rename(type.element(), element, toFields))
-          : value;
-    }
-    Map<String, Value> renamed = new HashMap<>(value.entries());
-    type.attributes()
-        .forEach(
-            (name, of) -> {
-              Value member = renamed.remove(toFields ? name : Names.camelCase(name));
-              if (member != null) {
-                renamed.put(toFields ? Names.camelCase(name) : name, rename(of, member, toFields));
-              }
-            });
-    return Value.object(renamed);
-  }
-
-  private static Value each(Value collection, UnaryOperator<Value> rewrite) {
-    if (collection.hasEntries()) {
-      return Value.object(
-          collection.entries().entrySet().stream()
-              .collect(
-                  Collectors.toMap(Map.Entry::getKey, entry -> rewrite.apply(entry.getValue()))));
-    }
-    return collection.hasElements()
-        ? Value.tuple(collection.elements().stream().map(rewrite).toList())
-        : collection;
   }
 }

@@ -8,13 +8,11 @@ import dev.loam.schema.Schema;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
-import java.util.HexFormat;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /**
@@ -34,8 +32,6 @@ public record Kind(String group, String name, ProviderSource provider, String ty
 
   /** The kind of a provider's settings for many namespaces. */
   public static final String CLUSTER_CONFIG = "ClusterProviderConfig";
-
-  private static final int MAX_NAME_LENGTH = 63;
 
   /**
    * Returns the kinds of some providers, with the provider configs that they need.
@@ -58,7 +54,7 @@ public record Kind(String group, String name, ProviderSource provider, String ty
         continue;
       }
       for (String type : provider.schema().resources().keySet()) {
-        Kind kind = new Kind(group, nameOf(provider, type), provider, type);
+        Kind kind = new Kind(group, Names.kind(provider.typePrefix(), type), provider, type);
         names.addAll(List.of(type, kind.name));
         if (wanted.isEmpty() || wanted.contains(type) || wanted.contains(kind.name)) {
           kinds.add(kind);
@@ -81,18 +77,6 @@ public record Kind(String group, String name, ProviderSource provider, String ty
             });
     refuseClashes(kinds);
     return kinds;
-  }
-
-  private static String nameOf(ProviderSource provider, String type) {
-    String prefix = provider.typePrefix() + "_";
-    return fitted(Names.pascalCase(type.replaceFirst("^" + Pattern.quote(prefix), "")), "List");
-  }
-
-  /** Cuts a name that would pass Kubernetes' limit with a suffix. A hash keeps it distinct. */
-  private static String fitted(String name, String suffix) {
-    int room = MAX_NAME_LENGTH - suffix.length();
-    String hash = HexFormat.of().toHexDigits(name.hashCode());
-    return name.length() <= room ? name : name.substring(0, room - hash.length()) + hash;
   }
 
   private static void refuseClashes(List<Kind> kinds) {
@@ -141,11 +125,6 @@ public record Kind(String group, String name, ProviderSource provider, String ty
     return isResource() ? provider.schema().resource(type).schema() : provider.schema().settings();
   }
 
-  /** Returns its group and version. */
-  public String apiVersion() {
-    return group + "/" + VERSION;
-  }
-
   /**
    * Returns its short name for kubectl, which gives way where it is another kind's plural, as with
    * level and levels.
@@ -161,7 +140,7 @@ public record Kind(String group, String name, ProviderSource provider, String ty
                 .anyMatch(
                     other ->
                         !other.equals(type) && provider.schema().resources().containsKey(other));
-    return taken ? fitted(own, "-object") + "-object" : own;
+    return taken ? Names.fitted(own, "-object") + "-object" : own;
   }
 
   /** Returns the name in its URLs. */

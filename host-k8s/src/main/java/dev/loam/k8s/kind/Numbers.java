@@ -61,7 +61,7 @@ public final class Numbers {
   }
 
   /** Refuses a number that is so long that the API server may have rounded it on the way in. */
-  public static void refuseRounded(Value fields, String under) {
+  public static void refuseRounded(Value fields, String under, String advice) {
     find(
             fields,
             AttributePath.of(under),
@@ -73,9 +73,7 @@ public final class Numbers {
             path -> {
               throw Failure.of(
                   "A number may have been rounded",
-                  path
-                      + " has more digits than Kubernetes is sure to keep. Give it as text under"
-                      + " spec.exact instead.");
+                  path + " has more digits than Kubernetes is sure to keep. " + advice);
             });
   }
 

@@ -1,6 +1,7 @@
 package dev.loam.k8s.kind;
 
 import dev.loam.engine.lifecycle.Failure;
+import dev.loam.engine.value.Elements;
 import dev.loam.engine.value.Names;
 import dev.loam.engine.value.Sensitivity;
 import dev.loam.schema.Attribute;
@@ -104,7 +105,7 @@ enum OpenApi {
     if (attribute.isNested()) {
       Map<String, Object> object = object(attribute.nested(), "");
       schema =
-          Fields.isSingle(attribute)
+          Elements.isSingle(attribute)
               ? object
               : attribute.nesting() == Nesting.MAP
                   ? schemaOf("object", "", "additionalProperties", object)

@@ -28,8 +28,8 @@ public record Spec(Value config, List<List<String>> createOnly) {
       Value spec,
       Map<String, Value> references,
       BiFunction<Attribute, Value, Value> secrets) {
-    Numbers.refuseRounded(spec, "spec");
-    Value fields = Numbers.putBack(spec.get("forProvider"), spec.get("exact"));
+    Numbers.refuseRounded(spec, "spec", "Give it as text under spec.exactNumbers instead.");
+    Value fields = Numbers.putBack(spec.get("forProvider"), spec.get("exactNumbers"));
     for (Map.Entry<String, Value> reference : references.entrySet()) {
       fields = Paths.set(fields, reference.getKey(), reference.getValue());
     }

@@ -87,7 +87,8 @@ final class ConfigCommands {
                     .forEach(other -> dot.add("\"" + address + "\" -> \"" + other + "\";"));
                 edges.put(address, block.dependsOn());
               });
-      printer.print(Printer.Tone.PLAIN, dot.toString(), edges);
+      printer.print(
+          Printer.Tone.PLAIN, dot.toString(), Printer.event("graph").put("depends_on", edges));
       return 0;
     }
   }

@@ -199,13 +199,22 @@ final class ConvergeCommands {
         throw Failure.of("Nothing imported", "Give either an address and an id, or --tfstate.");
       }
       if (tfstate == null) {
-        job(narrator).adopt(agent -> agent.adopt(addressAndId.get(0), addressAndId.get(1)));
+        job(narrator).adopt(importer -> importer.adopt(addressAndId.get(0), addressAndId.get(1)));
         narrator.imported(addressAndId.get(0));
       } else {
         Map<String, StoredObject> objects = TerraformState.read(tfstate);
-        job(narrator).adopt(agent -> agent.adopt(objects));
+        List<String> left = new ArrayList<>();
+        job(narrator).adopt(importer -> left.addAll(importer.adopt(objects)));
+        if (!left.isEmpty()) {
+          narrator.warning(
+              "Not imported, since the agent has an object for each already: "
+                  + String.join(", ", left)
+                  + ". If Terraform's is another object, nothing will manage it.");
+        }
         narrator.notice(
-            "The agent now manages all "
+            "The agent took over "
+                + (objects.size() - left.size())
+                + " of "
                 + objects.size()
                 + " objects. Stop applying that Terraform state.");
       }

@@ -6,6 +6,7 @@ import dev.loam.agent.state.Status;
 import dev.loam.engine.host.Invocation;
 import dev.loam.engine.lifecycle.Failure;
 import dev.loam.engine.reconcile.Held;
+import dev.loam.engine.reconcile.Phase;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -104,7 +105,7 @@ final class HoldCommands {
         // it.
         boolean running =
             Optional.ofNullable(state.statuses().get(address))
-                .filter(status -> status.phase() == Status.Phase.CHANGING)
+                .filter(status -> status.phase() == Phase.CHANGING)
                 .isPresent();
         String token =
             lookUp(state.records(), address, "It is not in the state.")

@@ -8,6 +8,7 @@ import dev.loam.agent.state.Status;
 import dev.loam.engine.reconcile.Change;
 import dev.loam.engine.reconcile.ChangeText;
 import dev.loam.engine.reconcile.Held;
+import dev.loam.engine.reconcile.Phase;
 import dev.loam.engine.value.Durations;
 import dev.loam.engine.value.JsonObject;
 import java.time.Duration;
@@ -137,8 +138,8 @@ final class Narrator implements Listener {
   @Override
   public void status(String address, Status status) {
     if (status.phase().isStuck()
-        || status.phase() == Status.Phase.WAITING
-        || status.phase() == Status.Phase.UNSETTLED) {
+        || status.phase() == Phase.WAITING
+        || status.phase() == Phase.UNSETTLED) {
       String remedy = "";
       if (status.isHeld(Held.Reason.OUTCOME_UNKNOWN)) {
         remedy =
@@ -159,7 +160,7 @@ final class Narrator implements Listener {
                 + " --state FILE";
       }
       printer.problem(
-          status.phase() == Status.Phase.FAILED ? Printer.Tone.BAD : Printer.Tone.NOTABLE,
+          status.phase() == Phase.FAILED ? Printer.Tone.BAD : Printer.Tone.NOTABLE,
           stamp() + address + ": " + status.phase().label() + ": " + status.message() + remedy,
           Printer.event("status")
               .put("address", address)
@@ -187,9 +188,8 @@ final class Narrator implements Listener {
     Map<String, Long> trouble =
         statuses.values().stream()
             .map(Status::phase)
-            .filter(phase -> phase != Status.Phase.OK)
-            .collect(
-                Collectors.groupingBy(Status.Phase::label, TreeMap::new, Collectors.counting()));
+            .filter(phase -> phase != Phase.OK)
+            .collect(Collectors.groupingBy(Phase::label, TreeMap::new, Collectors.counting()));
     String changes =
         counts.entrySet().stream()
             .map(

@@ -8,6 +8,7 @@ import dev.loam.agent.state.Status;
 import dev.loam.engine.host.Invocation;
 import dev.loam.engine.lifecycle.Failure;
 import dev.loam.engine.log.Redactor;
+import dev.loam.engine.reconcile.Phase;
 import dev.loam.engine.reconcile.ResourceRecord;
 import dev.loam.engine.reconcile.StoredObject;
 import dev.loam.engine.value.Json;
@@ -52,7 +53,7 @@ final class StateCommands {
         Map<String, ResourceRecord> records = state.records();
         records
             .keySet()
-            .forEach(address -> statuses.putIfAbsent(address, Status.of(Status.Phase.PENDING, "")));
+            .forEach(address -> statuses.putIfAbsent(address, Status.of(Phase.PENDING, "")));
         int width = statuses.keySet().stream().mapToInt(String::length).max().orElse(0);
         statuses.forEach(
             (address, status) -> {
@@ -67,9 +68,9 @@ final class StateCommands {
                                   .flatMap(ResourceRecord::current)
                                   .filter(StoredObject::tainted)
                                   .isPresent(),
-                          "create_unsettled", record.flatMap(ResourceRecord::intent).isPresent()));
+                          "outcome_unknown", record.flatMap(ResourceRecord::intent).isPresent()));
               JsonObject asJson =
-                  new JsonObject()
+                  Printer.event("status")
                       .put("address", address)
                       .put("phase", status.phase().label())
                       .put("message", status.message());
@@ -128,7 +129,7 @@ final class StateCommands {
                     printer.print(
                         Printer.Tone.PLAIN,
                         each + " = " + (output.sensitive() ? Redactor.MASK : output.value()),
-                        new JsonObject()
+                        Printer.event("output")
                             .put("name", each)
                             .put("sensitive", output.sensitive())
                             .put("value", output.sensitive() ? null : output.value())));
@@ -151,10 +152,10 @@ final class StateCommands {
                 printer.print(
                     Printer.Tone.PLAIN,
                     entry.at() + "  " + entry.address() + "  " + entry.event(),
-                    new JsonObject()
+                    Printer.event("audit")
                         .put("at", entry.at())
                         .put("address", entry.address())
-                        .put("event", entry.event())));
+                        .put("message", entry.event())));
       }
       return 0;
     }
@@ -232,11 +233,7 @@ final class StateCommands {
                   ? "It is protected. Apply it with prevent_destroy: false first."
                   : "It has no object to replace.");
         }
-        state
-            .slot(address)
-            .claim(
-                record.withCurrent(record.current().map(StoredObject::taint)),
-                "marked for replacement");
+        state.slot(address).claim(record.tainted(), "marked for replacement");
       }
       printer.print(
           Printer.Tone.GOOD,

@@ -4,12 +4,15 @@ import dev.loam.engine.lifecycle.Call;
 import dev.loam.engine.lifecycle.Diagnostic;
 import dev.loam.engine.lifecycle.Failure;
 import dev.loam.engine.value.Configs;
+import dev.loam.engine.value.Elements;
 import dev.loam.engine.value.Sensitivity;
+import dev.loam.schema.Attribute;
 import dev.loam.schema.AttributePath;
 import dev.loam.schema.Schema;
 import dev.loam.schema.Type;
 import dev.loam.schema.Value;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
@@ -63,6 +66,24 @@ public final class Body {
         .filter(entry -> entry.getValue().isSensitive(secretReferences::contains))
         .map(Map.Entry::getKey)
         .collect(Collectors.toUnmodifiableSet());
+  }
+
+  /** Returns whether what some steps lead to is a secret, holds one, or was made from one. */
+  boolean reachesSecret(List<String> steps) {
+    Set<String> inherited = sensitive();
+    if (steps.isEmpty() ? !inherited.isEmpty() : inherited.contains(steps.get(0))) {
+      return true;
+    }
+    Schema inner = schema;
+    for (int i = 0; i < steps.size(); ) {
+      Attribute attribute = inner.attribute(steps.get(i)).orElse(null);
+      if (attribute == null || Sensitivity.isSecret(attribute) || !attribute.isNested()) {
+        return attribute == null || Sensitivity.isSecret(attribute);
+      }
+      inner = attribute.nested();
+      i += Elements.isSingle(attribute) ? 1 : 2;
+    }
+    return inner.contains(Sensitivity::isSecret);
   }
 
   /**

@@ -6,10 +6,7 @@ import dev.loam.engine.lifecycle.Category;
 import dev.loam.engine.lifecycle.Diagnostic;
 import dev.loam.engine.lifecycle.Failure;
 import dev.loam.engine.lifecycle.ProviderSource;
-import dev.loam.engine.value.Sensitivity;
 import dev.loam.engine.value.Suggestion;
-import dev.loam.schema.Attribute;
-import dev.loam.schema.Nesting;
 import dev.loam.schema.Schema;
 import dev.loam.schema.Type;
 import java.util.ArrayList;
@@ -107,8 +104,9 @@ final class ConfigReader {
     Map<String, Block> ordered = Edges.order(blocks);
     Predicate<Expression.Reference> secret =
         reference ->
-            reachesSecret(
-                requireNonNull(ordered.get(reference.address())).body(), reference.steps());
+            requireNonNull(ordered.get(reference.address()))
+                .body()
+                .reachesSecret(reference.steps());
     ordered.values().forEach(block -> block.body().markSecrets(secret));
     providers.values().forEach(provider -> provider.body().markSecrets(secret));
     Map<String, Output> outputs = new TreeMap<>();
@@ -360,24 +358,6 @@ final class ConfigReader {
     if (moves.put(from, to) != null) {
       throw entry.place().mistake(from + " is moved twice");
     }
-  }
-
-  /** Returns whether what some steps lead to is a secret, holds one, or was made from one. */
-  private static boolean reachesSecret(Body body, List<String> steps) {
-    Set<String> inherited = body.sensitive();
-    if (steps.isEmpty() ? !inherited.isEmpty() : inherited.contains(steps.get(0))) {
-      return true;
-    }
-    Schema schema = body.schema();
-    for (int i = 0; i < steps.size(); ) {
-      Attribute attribute = schema.attribute(steps.get(i)).orElse(null);
-      if (attribute == null || Sensitivity.isSecret(attribute) || !attribute.isNested()) {
-        return attribute == null || Sensitivity.isSecret(attribute);
-      }
-      schema = attribute.nested();
-      i += attribute.nesting() == Nesting.SINGLE || attribute.nesting() == Nesting.GROUP ? 1 : 2;
-    }
-    return schema.contains(Sensitivity::isSecret);
   }
 
   private void claim(String what, Syntax.Entry entry) {

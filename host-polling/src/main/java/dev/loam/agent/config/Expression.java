@@ -6,6 +6,7 @@ import dev.loam.engine.lifecycle.Failure;
 import dev.loam.engine.value.PathText;
 import dev.loam.schema.Type;
 import dev.loam.schema.Value;
+import dev.loam.schema.internal.JsonValues;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -112,7 +113,7 @@ sealed interface Expression {
                   + (value.isNull() ? "null" : "a collection")
                   + ", so it cannot be part of a text");
         }
-        text.append(value.kind() == Type.Kind.STRING ? value.asString() : value.toString());
+        text.append(JsonValues.bare(value));
       }
       return Value.of(text.toString());
     }

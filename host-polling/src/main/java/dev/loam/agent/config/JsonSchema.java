@@ -10,6 +10,7 @@ import dev.loam.schema.Attribute;
 import dev.loam.schema.Schema;
 import dev.loam.schema.Type;
 import dev.loam.schema.Value;
+import dev.loam.schema.internal.Presence;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
@@ -102,9 +103,7 @@ public final class JsonSchema {
         .put(
             "required",
             arguments.stream()
-                .filter(
-                    attribute ->
-                        attribute.isRequired() && attribute.environmentVariable().isEmpty())
+                .filter(attribute -> Presence.mustBeWritten(attribute))
                 .map(Attribute::name)
                 .toList());
   }

@@ -12,8 +12,8 @@ import java.util.Map;
  * @param rate the most requests each second
  */
 public record ProviderBlock(
-    String name, ProviderSource source, Body body, int concurrency, double rate) {
-  static final List<String> LIMITS = List.of("concurrency", "rate");
+    String name, ProviderSource source, Body body, int parallelism, double rate) {
+  static final List<String> LIMITS = List.of("parallelism", "rate");
   private static final int DEFAULT_CONCURRENCY = Integer.MAX_VALUE;
 
   static ProviderBlock read(
@@ -36,8 +36,8 @@ public record ProviderBlock(
         source,
         body,
         limits
-            .get("concurrency")
-            .map(count -> Scalars.count(count, "concurrency", 1))
+            .get("parallelism")
+            .map(count -> Scalars.count(count, "parallelism", 1))
             .orElse(DEFAULT_CONCURRENCY),
         limits.get("rate").map(ProviderBlock::rate).orElse(Double.POSITIVE_INFINITY));
   }

@@ -90,15 +90,14 @@ final class Cascade {
         if (removal.action() == Change.Action.DELETE) {
           doomed.put(dependant, removal);
         }
-      } else if (!dependant.options().noop()) {
+      } else if (!dependant.options.noop()) {
         Change effect =
             with(
                 dependant,
                 (reconciler, call) ->
                     reconciler.plan(block.get().desired(new Values(agent.graph, call, planned))));
         planned.put(dependant.address, effect.after());
-        if (effect.action() == Change.Action.REPLACE
-            && !dependant.options().createBeforeDestroy()) {
+        if (effect.action() == Change.Action.REPLACE && !dependant.options.createBeforeDestroy()) {
           doomed.put(dependant, effect);
         }
       }
@@ -150,7 +149,7 @@ final class Cascade {
   /** Runs the reconciler on a dependant, under its provider as it is configured today. */
   private Change with(Node dependant, BiFunction<Reconciler, Call, Change> work) {
     Call call = new Call(agent.abort);
-    dependant.options().timeout().ifPresent(call::timeout);
+    dependant.options.timeout().ifPresent(call::timeout);
     try (ConfiguredProvider provider =
         agent.providers.acquire(
             agent.graph.requireProvider(dependant),
@@ -163,17 +162,12 @@ final class Cascade {
           ? Held.waiting(message, held.recheck())
           : Held.untilApproved(held.reason(), message, held.token().orElse(""));
     } catch (Failure e) {
-      throw new Failure(
-          e.errors().stream()
-              .map(
-                  error ->
-                      Diagnostic.error(
-                          "Replacing it affects " + dependant.address,
-                          error.toString(),
-                          AttributePath.ROOT))
-              .toList(),
-          e.effect(),
-          e.retryAfter());
+      throw e.map(
+          error ->
+              Diagnostic.error(
+                  "Replacing it affects " + dependant.address,
+                  error.toString(),
+                  AttributePath.ROOT));
     }
   }
 }

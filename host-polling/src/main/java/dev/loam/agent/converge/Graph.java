@@ -10,6 +10,7 @@ import dev.loam.engine.lifecycle.Backoff;
 import dev.loam.engine.lifecycle.Failure;
 import dev.loam.engine.reconcile.Change;
 import dev.loam.engine.reconcile.Held;
+import dev.loam.engine.reconcile.Phase;
 import dev.loam.engine.reconcile.ResourceRecord;
 import dev.loam.engine.reconcile.Scheduler;
 import dev.loam.schema.Value;
@@ -39,7 +40,7 @@ final class Graph {
 
   private static final Duration RETRYABLE_FOR = Duration.ofMinutes(5);
   private static final Duration LONGEST_RETRY_PAUSE = Duration.ofMinutes(1);
-  private static final Status PENDING = Status.of(Status.Phase.PENDING, "");
+  private static final Status PENDING = Status.of(Phase.PENDING, "");
 
   final Mode mode;
   final Settings settings;
@@ -67,10 +68,6 @@ final class Graph {
     this.listener = listener;
     this.scheduler = scheduler;
     patience = new Patience(settings, state, listener);
-  }
-
-  Config config() {
-    return config;
   }
 
   Optional<Node> node(String address) {
@@ -129,7 +126,7 @@ final class Graph {
     node.value = value;
     // A pass that leaves an old half to be deleted has not got past a failure to delete it.
     node.failures = record(node).filter(ResourceRecord::canRetire).isPresent() ? node.failures : 0;
-    node.changesInARow = changed ? node.changesInARow + 1 : 0;
+
     node.willChange =
         mode == Mode.PLAN
             && (changed
@@ -173,7 +170,7 @@ final class Graph {
                 .filter(
                     node ->
                         node.created
-                            && node.status.phase() == Status.Phase.OK
+                            && node.status.phase() == Phase.OK
                             && deleters.getOrDefault(node.type, Set.of()).stream()
                                 .anyMatch(other -> other != node))
                 .toList();
@@ -202,7 +199,7 @@ final class Graph {
 
   void drop(Node node) {
     node.busy = false;
-    node.status = Status.of(Status.Phase.OK, "");
+    node.status = Status.of(Phase.OK, "");
     nodes.remove(node.address);
     scheduler.cancel(node);
     patience.withdraw(node.address);
@@ -213,7 +210,7 @@ final class Graph {
 
   /** Ends a pass that failed. */
   synchronized void failed(Node node, Failure failure, String message) {
-    Options options = node.options();
+    Options options = node.options;
     if (node.failures++ == 0) {
       node.firstFailure = Instant.now();
     }
@@ -228,14 +225,12 @@ final class Graph {
                   Collections.max(List.of(options.retryDelay(), LONGEST_RETRY_PAUSE)))
               .after(node.failures, failure.retryAfter());
       if (end(
-          node,
-          Status.of(
-              Status.Phase.WAITING, message + " (try " + node.failures + "; trying again)"))) {
+          node, Status.of(Phase.WAITING, message + " (try " + node.failures + "; trying again)"))) {
         timetable.after(node, pause);
       }
     } else {
       node.failures = 0;
-      stuck(node, Status.of(Status.Phase.FAILED, message));
+      stuck(node, Status.of(Phase.FAILED, message));
     }
   }
 
@@ -243,7 +238,7 @@ final class Graph {
   synchronized void held(Node node, Held held) {
     if (held.reason() != Held.Reason.WAITING || mode == Mode.PLAN) {
       Status status = Status.of(held);
-      stuck(node, new Status(Status.Phase.HELD, status.message(), status.reason(), status.token()));
+      stuck(node, new Status(Phase.HELD, status.message(), status.reason(), status.token()));
     } else if (end(node, Status.of(held))) {
       timetable.after(node, held.recheck());
     }
@@ -271,7 +266,7 @@ final class Graph {
 
   /** Marks a node as changing, so that what depends on it waits. */
   synchronized void changing(Node node, Change change) {
-    set(node, Status.of(Status.Phase.CHANGING, change.action().verb()));
+    set(node, Status.of(Phase.CHANGING, change.action().verb()));
   }
 
   /** Gives a node a pass soon, as after an approval. */
@@ -281,7 +276,7 @@ final class Graph {
 
   /** Answers a provider's event. */
   synchronized void wake(Node node) {
-    if (nodes.get(node.address) == node && (node.busy || node.status.phase() == Status.Phase.OK)) {
+    if (nodes.get(node.address) == node && (node.busy || node.status.phase() == Phase.OK)) {
       timetable.answerEvent(node);
     }
   }
@@ -289,7 +284,7 @@ final class Graph {
   /** Returns whether a replacement's old half can go, because all that used it have moved on. */
   synchronized boolean mayRetire(Node node) {
     return mode != Mode.PLAN
-        && !node.options().noop()
+        && !node.options.noop()
         && !node.isRemoved()
         && node.isDone()
         && record(node).filter(ResourceRecord::canRetire).isPresent()
@@ -355,7 +350,7 @@ final class Graph {
   void markPending(Node node) {
     if (node.busy) {
       node.stale = true;
-    } else if (node.status.phase() != Status.Phase.BLOCKED) {
+    } else if (node.status.phase() != Phase.BLOCKED) {
       set(node, PENDING);
     }
   }
@@ -366,8 +361,7 @@ final class Graph {
     for (Node node : candidates) {
       if (node.busy
           || nodes.get(node.address) != node
-          || (node.status.phase() != Status.Phase.PENDING
-              && node.status.phase() != Status.Phase.BLOCKED)) {
+          || (node.status.phase() != Phase.PENDING && node.status.phase() != Phase.BLOCKED)) {
         continue;
       }
       if (node.isReady()) {
@@ -382,7 +376,7 @@ final class Graph {
         } else {
           ready.put(node, timetable.lane(node));
         }
-      } else if (node.status.phase() == Status.Phase.PENDING) {
+      } else if (node.status.phase() == Phase.PENDING) {
         node.prerequisites.stream()
             .filter(other -> other.status.phase().isStuck())
             .findFirst()
@@ -394,17 +388,17 @@ final class Graph {
 
   private void block(Collection<Node> waiters, Node cause) {
     Status blocked =
-        cause.status.phase() == Status.Phase.BLOCKED
+        cause.status.phase() == Phase.BLOCKED
             ? cause.status
             : Status.of(
-                Status.Phase.BLOCKED,
+                Phase.BLOCKED,
                 "It waits for "
                     + cause.address
                     + ", which "
-                    + (cause.status.phase() == Status.Phase.FAILED ? "failed." : "is held."));
+                    + (cause.status.phase() == Phase.FAILED ? "failed." : "is held."));
     for (Deque<Node> open = new ArrayDeque<>(waiters); !open.isEmpty(); ) {
       Node node = open.pop();
-      if (!node.busy && node.status.phase() == Status.Phase.PENDING) {
+      if (!node.busy && node.status.phase() == Phase.PENDING) {
         set(node, blocked);
         open.addAll(node.waiters);
       }
@@ -415,8 +409,7 @@ final class Graph {
     node.status = status;
     // One that waits its turn is shown with the approval that it will need, so that one answer
     // serves all.
-    boolean waitsItsTurn =
-        status.phase() == Status.Phase.PENDING || status.phase() == Status.Phase.BLOCKED;
+    boolean waitsItsTurn = status.phase() == Phase.PENDING || status.phase() == Phase.BLOCKED;
     Status shown =
         patience
             .hold(node.address)

@@ -7,6 +7,7 @@ import dev.loam.agent.state.State;
 import dev.loam.agent.state.Status;
 import dev.loam.engine.lifecycle.Cancellation;
 import dev.loam.engine.lifecycle.Failure;
+import dev.loam.engine.lifecycle.Futures;
 import dev.loam.engine.lifecycle.ProviderSource;
 import dev.loam.monitoring.Monitor;
 import java.nio.file.Files;
@@ -14,7 +15,6 @@ import java.nio.file.Path;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionException;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 
@@ -55,7 +55,7 @@ public record Job(
       listener.notice(
           "There is no state file at " + stateFile + " yet, so everything is planned as new.");
     }
-    try (State state = forPlanning.map(Job::await).orElseGet(this::openState);
+    try (State state = forPlanning.map(Futures::join).orElseGet(this::openState);
         Convergence agent =
             new Convergence(
                 mode,
@@ -83,8 +83,8 @@ public record Job(
     }
   }
 
-  /** Lets {@code importer} adopt existing objects, and changes nothing else. */
-  public void adopt(Consumer<Convergence> importer) {
+  /** Lets {@code work} adopt existing objects, and changes nothing else. */
+  public void adopt(Consumer<Importer> work) {
     Config config = Config.read(inputs, providers);
     try (State state = openState();
         Convergence agent =
@@ -96,15 +96,7 @@ public record Job(
                 inputs.environment(),
                 listener,
                 new Monitor())) {
-      importer.accept(agent);
-    }
-  }
-
-  private static State await(CompletableFuture<State> state) {
-    try {
-      return state.join();
-    } catch (CompletionException e) {
-      throw e.getCause() instanceof RuntimeException cause ? cause : e;
+      work.accept(new Importer(agent));
     }
   }
 

@@ -3,6 +3,7 @@ package dev.loam.agent.converge;
 import dev.loam.agent.config.Block;
 import dev.loam.agent.config.Options;
 import dev.loam.agent.state.Status;
+import dev.loam.engine.reconcile.Phase;
 import dev.loam.engine.reconcile.Settling;
 import dev.loam.engine.reconcile.Watch;
 import dev.loam.schema.Value;
@@ -36,7 +37,7 @@ final class Node {
 
   volatile Options options = Options.DEFAULT;
 
-  Status status = Status.of(Status.Phase.PENDING, "");
+  Status status = Status.of(Phase.PENDING, "");
   volatile @Nullable Value value;
   int position;
 
@@ -62,15 +63,10 @@ final class Node {
 
   int failures;
   Instant firstFailure = Instant.MIN;
-  int changesInARow;
 
   Node(String address, String type) {
     this.address = address;
     this.type = type;
-  }
-
-  Options options() {
-    return options;
   }
 
   boolean isRemoved() {

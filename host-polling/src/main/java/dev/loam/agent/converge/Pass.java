@@ -19,6 +19,7 @@ import dev.loam.engine.reconcile.ConfiguredProvider;
 import dev.loam.engine.reconcile.Desired;
 import dev.loam.engine.reconcile.Held;
 import dev.loam.engine.reconcile.Outcome;
+import dev.loam.engine.reconcile.Phase;
 import dev.loam.engine.reconcile.Reconciler;
 import dev.loam.engine.reconcile.ResourceRecord;
 import dev.loam.engine.reconcile.Surroundings;
@@ -43,6 +44,7 @@ final class Pass implements Surroundings {
   private final Call call;
   private final long began = System.nanoTime();
   private volatile @Nullable Change running;
+  private Phase result = Phase.OK;
 
   Pass(Convergence agent, Node node, Optional<Batch> batch) {
     this.agent = agent;
@@ -50,11 +52,10 @@ final class Pass implements Surroundings {
     this.node = node;
     block = node.block;
     call = new Call(agent.abort).inBatch(batch.orElse(null));
-    node.options().timeout().ifPresent(call::timeout);
+    node.options.timeout().ifPresent(call::timeout);
   }
 
   void run() {
-    String result = "ok";
     try {
       if (block.isEmpty()) {
         remove();
@@ -64,10 +65,10 @@ final class Pass implements Surroundings {
         reconcile(block.get());
       }
     } catch (Held held) {
-      result = "held";
+      result = held.phase();
       graph.held(node, held);
-    } catch (RuntimeException e) {
-      result = "failed";
+    } catch (RuntimeException | Error e) {
+      result = Phase.FAILED;
       if (!(e instanceof Failure)) {
         LOG.error("Loam itself failed on {}", node.address, e);
       }
@@ -107,7 +108,7 @@ final class Pass implements Surroundings {
         result = provider.lifecycle().readData(new Request(data.type(), config), call);
       }
     }
-    graph.succeeded(node, result, false, Status.of(Status.Phase.OK, ""));
+    graph.succeeded(node, result, false, Status.of(Phase.OK, ""));
   }
 
   private void reconcile(Block resource) {
@@ -135,8 +136,9 @@ final class Pass implements Surroundings {
       Status status =
           node.settling
               .after(outcome)
-              .map(why -> Status.of(Status.Phase.UNSETTLED, why))
-              .orElse(Status.of(Status.Phase.OK, ""));
+              .map(why -> Status.of(Phase.UNSETTLED, why))
+              .orElse(Status.of(Phase.OK, ""));
+      result = status.phase();
       boolean lookAgain =
           graph.mode == Mode.RUN
               && node.watch.follow(provider, outcome.instance(), changed, () -> graph.wake(node));
@@ -151,12 +153,12 @@ final class Pass implements Surroundings {
     boolean differs = change.action() != Change.Action.NONE;
     if (noop && change.before().isNull() && graph.hasUsers(node)) {
       throw Held.firmly(
-          Held.Reason.NEEDS_APPROVAL,
+          Held.Reason.ABSENT,
           "It is no-op and does not exist, so what depends on it cannot go ahead.");
     }
     Status status =
         Status.of(
-            Status.Phase.OK,
+            Phase.OK,
             differs && noop
                 ? "It is no-op, and would otherwise " + change.action().verb() + "."
                 : "");
@@ -189,9 +191,10 @@ final class Pass implements Surroundings {
                     found,
                     block
                         .map(Block::policy)
-                        .orElseGet(() -> graph.record(node).orElseThrow().policy()));
+                        .orElseGet(() -> graph.record(node).orElseThrow().policy()),
+                    false);
               }
-              if (!node.options().noop()) {
+              if (!node.options.noop()) {
                 graph.listener.imported(node.address);
               }
             });
@@ -251,12 +254,12 @@ final class Pass implements Surroundings {
 
   @Override
   public void permit(Change change) {
-    if (change.action() == Change.Action.REPLACE && !node.options().createBeforeDestroy()) {
+    if (change.action() == Change.Action.REPLACE && !node.options.createBeforeDestroy()) {
       Cascade.clearTheWay(agent, this, node, change, this::leaveBatch);
     } else if (change.action() == Change.Action.REPLACE) {
       awaitTurn(change.token(), "replaced", 1);
     } else if (block.isEmpty()) {
-      awaitTurn(graph.record(node).orElseThrow().token("remove"), "destroyed", 1);
+      awaitTurn(change.token(), Patience.fate(change.action()), 1);
     }
     graph.changing(node, change);
     running = change;

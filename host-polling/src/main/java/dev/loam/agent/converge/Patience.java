@@ -2,6 +2,7 @@ package dev.loam.agent.converge;
 
 import dev.loam.agent.state.State;
 import dev.loam.agent.state.Status;
+import dev.loam.engine.reconcile.Change;
 import dev.loam.engine.reconcile.Held;
 import dev.loam.engine.value.Durations;
 import java.time.Duration;
@@ -41,6 +42,11 @@ final class Patience {
     this.settings = settings;
     this.state = state;
     this.listener = listener;
+  }
+
+  /** Returns what users are told that a removal does to an object. */
+  static String fate(Change.Action removal) {
+    return removal == Change.Action.DELETE ? "destroyed" : "let go";
   }
 
   /** Starts the wait for a change to so many objects, unless it has started. */

@@ -35,7 +35,7 @@ final class Providers implements AutoCloseable {
       return pool.acquire(
           block.name(), block.source(), block.body().evaluate(scope), environment, call);
     } catch (Failure e) {
-      throw Failure.of(e.errors().stream().map(block.body()::locate).toList());
+      throw e.map(block.body()::locate);
     }
   }
 

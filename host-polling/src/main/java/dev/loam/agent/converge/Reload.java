@@ -4,6 +4,7 @@ import dev.loam.agent.config.Block;
 import dev.loam.agent.config.Config;
 import dev.loam.agent.state.State;
 import dev.loam.engine.lifecycle.Failure;
+import dev.loam.engine.reconcile.Change;
 import dev.loam.engine.reconcile.Policy;
 import dev.loam.engine.reconcile.ResourceRecord;
 import java.util.LinkedHashMap;
@@ -116,12 +117,8 @@ final class Reload {
   }
 
   private void announceRemoval(Node node, ResourceRecord record) {
-    if (!record.policy().protect() || record.policy().onRemove() == Policy.OnRemove.KEEP) {
-      patience.announce(
-          node.address,
-          record.token("remove"),
-          record.policy().onRemove() == Policy.OnRemove.DESTROY ? "destroyed" : "let go",
-          1);
+    if (!record.policy().protect() || record.removal() != Change.Action.DELETE) {
+      patience.announce(node.address, record.removalToken(), Patience.fate(record.removal()), 1);
     }
   }
 

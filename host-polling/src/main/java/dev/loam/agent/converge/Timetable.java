@@ -2,9 +2,8 @@ package dev.loam.agent.converge;
 
 import dev.loam.agent.config.Block;
 import dev.loam.agent.config.ProviderBlock;
-import dev.loam.agent.state.Status;
-import dev.loam.engine.lifecycle.Backoff;
 import dev.loam.engine.lifecycle.ResourceType;
+import dev.loam.engine.reconcile.Phase;
 import dev.loam.engine.reconcile.Scheduler;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -14,8 +13,6 @@ import java.util.List;
 final class Timetable {
   /** A watched resource is still polled, in case an event is lost, but this much less often. */
   private static final int WATCHED_POLL_FACTOR = 10;
-
-  private static final Duration EVENT_DELAY = Duration.ofMillis(50);
 
   private final Graph graph;
 
@@ -28,9 +25,8 @@ final class Timetable {
     graph.scheduler.change(node, lane(node), delay);
   }
 
-  /** An event that each repair sets off again is answered ever more slowly. */
   void answerEvent(Node node) {
-    after(node, new Backoff(EVENT_DELAY, interval(node)).after(Math.max(1, node.changesInARow)));
+    after(node, node.settling.eventDelay(interval(node)));
   }
 
   void poll(Node node) {
@@ -40,14 +36,14 @@ final class Timetable {
   }
 
   private Duration interval(Node node) {
-    boolean watched = node.watch.isActive() && node.status.phase() == Status.Phase.OK;
-    return node.options()
+    boolean watched = node.watch.isActive() && node.status.phase() == Phase.OK;
+    return node.options
         .poll()
         .orElse(graph.settings.poll().multipliedBy(watched ? WATCHED_POLL_FACTOR : 1));
   }
 
   Scheduler.Lane lane(Node node) {
-    List<Scheduler.Limit> limits = new ArrayList<>(node.options().semaphores());
+    List<Scheduler.Limit> limits = new ArrayList<>(node.options.semaphores());
     limits.add(new Scheduler.Limit("agent", graph.settings.parallelism()));
     ProviderBlock provider = graph.provider(node).orElse(null);
     if (provider == null) {
@@ -58,14 +54,14 @@ final class Timetable {
     limits.add(
         new Scheduler.Limit(
             "provider " + provider.name(),
-            (int) Math.min(provider.concurrency(), Math.ceil(provider.rate()))));
+            (int) Math.min(provider.parallelism(), Math.ceil(provider.rate()))));
     ResourceType type =
         node.block.filter(Block::isData).isPresent()
             ? null
             : provider.source().schema().resources().get(node.type);
     return new Scheduler.Lane(
         limits,
-        type != null && type.can(ResourceType.Ability.BATCH) && node.options().batch()
+        type != null && type.can(ResourceType.Ability.BATCH) && node.options.batch()
             ? node.type
             : "");
   }

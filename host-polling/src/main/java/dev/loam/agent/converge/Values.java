@@ -37,22 +37,18 @@ final class Values implements Scope {
 
   private Optional<Value> stored(ResourceRecord record) {
     return graph
-        .config()
+        .config
         .provider(record.origin().provider())
+        .map(provider -> provider.source().schema().resource(record.type()))
         .flatMap(
-            provider ->
+            type ->
                 record
                     .current()
+                    // Another version's state means something else until a pass has upgraded it.
+                    .filter(object -> object.version() == type.version())
                     .map(
                         object ->
-                            StateJson.decode(
-                                Json.parse(object.state()),
-                                provider
-                                    .source()
-                                    .schema()
-                                    .resource(record.type())
-                                    .schema()
-                                    .type())));
+                            StateJson.decode(Json.parse(object.state()), type.schema().type())));
   }
 
   @Override

@@ -3,6 +3,7 @@ package dev.loam.agent.state;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.loam.engine.lifecycle.Failure;
+import dev.loam.engine.reconcile.Phase;
 import dev.loam.engine.reconcile.RecordJson;
 import dev.loam.engine.reconcile.ResourceRecord;
 import dev.loam.engine.value.Json;
@@ -83,7 +84,7 @@ public final class StateView implements AutoCloseable {
             statuses.put(
                 row.getString(1),
                 new Status(
-                    Status.Phase.valueOf(row.getString(2)),
+                    Phase.valueOf(row.getString(2)),
                     row.getString(3),
                     row.getString(4),
                     row.getString(5))));

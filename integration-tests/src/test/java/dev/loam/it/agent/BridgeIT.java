@@ -282,7 +282,7 @@ class BridgeIT extends AgentFixture {
     try (Run run =
         new Run(
                 directory,
-                Map.of("LOAM_JAVA_OPTS", "-Dloam.pluginMemoryMiB=1"),
+                Map.of("LOAM_PLUGIN_MEMORY_MIB", "1"),
                 Built.LOAM,
                 "agent",
                 "run",

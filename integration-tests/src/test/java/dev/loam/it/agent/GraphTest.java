@@ -59,7 +59,7 @@ class GraphTest extends AgentFixture {
     lab.set("after-create", Lab.Hook.BLOCK);
     write(
         """
-        provider: {lab: [{}, {alias: slow, lifecycle: {concurrency: 1}}]}
+        provider: {lab: [{}, {alias: slow, lifecycle: {parallelism: 1}}]}
         resource:
           lab_thing:
             s1: {name: shared, lifecycle: {semaphores: [disk]}}

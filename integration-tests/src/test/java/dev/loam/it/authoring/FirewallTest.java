@@ -10,7 +10,7 @@ import dev.loam.api.model.Key;
 import dev.loam.api.model.Stable;
 import dev.loam.engine.binding.Model;
 import dev.loam.testing.Scenario;
-import dev.loam.testing.Target;
+import dev.loam.testing.TestHost;
 import dev.loam.testing.TestResource;
 import java.util.HashMap;
 import java.util.List;
@@ -83,8 +83,8 @@ class FirewallTest {
   }
 
   @OnTerraforms
-  void idsFollowTheirRulesThroughInsertReorderAndRemoval(Target target) {
-    try (Scenario scenario = Scenario.on(target, new Firewalls().provider())) {
+  void idsFollowTheirRulesThroughInsertReorderAndRemoval(TestHost host) {
+    try (Scenario scenario = Scenario.on(host, new Firewalls().provider())) {
       TestResource firewall = scenario.resource("fake_it");
       assertThat(rules(firewall, "{'name':'ssh','port':22},{'name':'web'}"))
           .containsExactly("ssh 1 22", "web 2 443");

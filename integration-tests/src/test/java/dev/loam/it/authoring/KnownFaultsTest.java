@@ -25,7 +25,7 @@ import dev.loam.schema.Equivalence;
 import dev.loam.schema.Value;
 import dev.loam.testing.Planned;
 import dev.loam.testing.Scenario;
-import dev.loam.testing.Target;
+import dev.loam.testing.TestHost;
 import dev.loam.testing.TestResource;
 import java.math.BigInteger;
 import java.nio.file.Path;
@@ -47,8 +47,8 @@ import org.junit.jupiter.params.provider.EnumSource;
 
 /** Faults that users of other SDKs report. Those of the plugin process are tested beside it. */
 class KnownFaultsTest {
-  private static void on(Target target, Provider provider, Consumer<TestResource> test) {
-    try (Scenario scenario = Scenario.on(target, provider)) {
+  private static void on(TestHost host, Provider provider, Consumer<TestResource> test) {
+    try (Scenario scenario = Scenario.on(host, provider)) {
       test.accept(scenario.resource("fake_it"));
     }
   }
@@ -58,10 +58,10 @@ class KnownFaultsTest {
   record Flagged(Set<Flags> users, @Block Set<Flags> guest) {}
 
   @OnTerraforms
-  void p1EachElementOfASetGetsItsOwnDefaults(Target target) {
+  void p1EachElementOfASetGetsItsOwnDefaults(TestHost host) {
     var fake = new Fake.Plain<Flagged>() {};
     on(
-        target,
+        host,
         fake.provider(),
         it -> {
           it.apply(
@@ -91,7 +91,7 @@ class KnownFaultsTest {
   record MemberIds(List<Id> ordered, List<KeyedId> keyed, Map<String, Id> named) {}
 
   @OnTerraforms
-  void p2IdsFollowAKeyOrGoUnknownAndNeverGoByPosition(Target target) {
+  void p2IdsFollowAKeyOrGoUnknownAndNeverGoByPosition(TestHost host) {
     var fake =
         new Fake<Members, MemberIds>() {
           @Override
@@ -106,7 +106,7 @@ class KnownFaultsTest {
           }
         };
     on(
-        target,
+        host,
         fake.provider(),
         it -> {
           it.apply(
@@ -127,7 +127,7 @@ class KnownFaultsTest {
   record Revision(int revision) {}
 
   @OnTerraforms
-  void p3AChangeThatOnlyADefaultCausesStillRecomputesResults(Target target) {
+  void p3AChangeThatOnlyADefaultCausesStillRecomputesResults(TestHost host) {
     var fake =
         new Fake<Sized, Revision>() {
           @Override
@@ -136,7 +136,7 @@ class KnownFaultsTest {
           }
         };
     on(
-        target,
+        host,
         fake.provider(),
         it -> {
           it.apply(Map.of("size", 5));
@@ -147,10 +147,10 @@ class KnownFaultsTest {
   record Tags(Optional<List<String>> tags) {}
 
   @OnTerraforms
-  void p4NullAndEmptyKeepTheUsersFormButRealLossIsDrift(Target target) {
+  void p4NullAndEmptyKeepTheUsersFormButRealLossIsDrift(TestHost host) {
     var fake = new Fake.Plain<Tags>() {};
     on(
-        target,
+        host,
         fake.provider(),
         it -> {
           for (String config : List.of("{'tags':[]}", "{'tags':null}")) {
@@ -176,7 +176,7 @@ class KnownFaultsTest {
 
   @OnTerraforms
   void p5DeclaredEquivalenceKeepsTheSpellingAndOtherwiseTheErrorIsClearWithStateSaved(
-      Target target) {
+      TestHost host) {
     var fake =
         new Fake.Plain<Names>() {
           @Override
@@ -189,7 +189,7 @@ class KnownFaultsTest {
           }
         };
     on(
-        target,
+        host,
         fake.provider(),
         it -> {
           it.expectError(
@@ -208,13 +208,13 @@ class KnownFaultsTest {
   record Large(List<BigInteger> numbers, long exact) {}
 
   @OnTerraforms
-  void p6LargeIntegersStayExact(Target target) {
+  void p6LargeIntegersStayExact(TestHost host) {
     var fake = new Fake.Plain<Large>() {};
     List<BigInteger> numbers =
         List.of(
             BigInteger.TWO.pow(63), BigInteger.TWO.pow(64), new BigInteger("7227701560655103597"));
     on(
-        target,
+        host,
         fake.provider(),
         it -> {
           assertThat(
@@ -226,7 +226,7 @@ class KnownFaultsTest {
   }
 
   @OnTerraforms
-  void p8AHalfMadeObjectIsSavedAndTainted(Target target) {
+  void p8AHalfMadeObjectIsSavedAndTainted(TestHost host) {
     var fake =
         new Fake<Sized, Id>() {
           @Override
@@ -240,7 +240,7 @@ class KnownFaultsTest {
           }
         };
     on(
-        target,
+        host,
         fake.provider(),
         it -> {
           it.expectError(Map.of(), "the second call failed");
@@ -253,7 +253,7 @@ class KnownFaultsTest {
   record Account(Secret<String> password, int size) {}
 
   @OnTerraforms
-  void p9AFailedUpdateKeepsThePriorStateOrItsCheckpoint(Target target) {
+  void p9AFailedUpdateKeepsThePriorStateOrItsCheckpoint(TestHost host) {
     var fake =
         new Fake.Plain<Account>() {
           @Override
@@ -272,7 +272,7 @@ class KnownFaultsTest {
           }
         };
     on(
-        target,
+        host,
         fake.provider(),
         it -> {
           it.apply(Map.of("password", "first", "size", 1));
@@ -301,9 +301,9 @@ class KnownFaultsTest {
   record Accents(String text, Map<String, String> keyed, Set<String> members) {}
 
   @ParameterizedTest
-  @EnumSource(Target.class)
-  void p11DecomposedTextIsNoDriftOnAnyHost(Target target) {
-    if (target == Target.KUBERNETES) {
+  @EnumSource(TestHost.class)
+  void p11DecomposedTextIsNoDriftOnAnyHost(TestHost host) {
+    if (host == TestHost.KUBERNETES) {
       System.setProperty("LOAM_TEST_KUBECONFIG", Kubernetes.shared().admin().toString());
     }
     var fake =
@@ -314,7 +314,7 @@ class KnownFaultsTest {
           }
         };
     on(
-        target,
+        host,
         fake.provider(),
         it -> it.apply(json("{'text':'\u00e9','keyed':{'\u00e9':'x'},'members':['\u00e9']}")));
     assertThat(fake.calls).containsExactly("create", "delete");
@@ -338,7 +338,7 @@ class KnownFaultsTest {
   record Merged(String mergedSettings) {}
 
   @OnTerraforms
-  void p15ADocumentKeepsItsTextWhileTheServerRewritesOrAddsToIt(Target target) {
+  void p15ADocumentKeepsItsTextWhileTheServerRewritesOrAddsToIt(TestHost host) {
     var fake =
         new Fake<Documents, Merged>() {
           @Override
@@ -352,7 +352,7 @@ class KnownFaultsTest {
           }
         };
     on(
-        target,
+        host,
         fake.provider(),
         it -> {
           Value state = it.apply(Map.of("policy", "{\"a\":1,\"b\":2}", "settings", "x: 1\ny: 2"));
@@ -396,7 +396,7 @@ class KnownFaultsTest {
                         }
                       };
                   on(
-                      Target.AGENT,
+                      TestHost.AGENT,
                       fake.provider(),
                       it ->
                           it.apply(

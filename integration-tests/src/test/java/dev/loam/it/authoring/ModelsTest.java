@@ -24,11 +24,11 @@ import dev.loam.api.model.Size;
 import dev.loam.api.model.ValidatedBy;
 import dev.loam.api.model.Validator;
 import dev.loam.engine.value.Json;
-import dev.loam.schema.OnRemoval;
 import dev.loam.schema.Value;
+import dev.loam.schema.WhenUnset;
 import dev.loam.testing.Planned;
 import dev.loam.testing.Scenario;
-import dev.loam.testing.Target;
+import dev.loam.testing.TestHost;
 import dev.loam.testing.TestResource;
 import java.math.BigDecimal;
 import java.net.URI;
@@ -96,9 +96,9 @@ class ModelsTest {
           + "'link':'HTTP://Example.com/a/../b','file':'a//b/','bytes':'AP8=','free':{'a':[1,'x']},'ids':['0000000A-0000-0000-0000-00000000000B'],'ports':{'web':[80,443]},'driver':{'amazon_ec2':{'zone':'b'}},'single':{},'labelled':{'x':{'zone':'c'}}}";
 
   @OnTerraforms
-  void everyTypeArrivesAsJavaAndTheUsersSpellingStaysInState(Target target) {
+  void everyTypeArrivesAsJavaAndTheUsersSpellingStaysInState(TestHost host) {
     var fake = new Fake.Plain<Everything>() {};
-    try (Scenario scenario = Scenario.on(target, fake.provider())) {
+    try (Scenario scenario = Scenario.on(host, fake.provider())) {
       Value state = scenario.resource("fake_it").apply(json(EVERYTHING));
       assertThat(fake.stored.spec())
           .usingRecursiveComparison()
@@ -152,8 +152,8 @@ class ModelsTest {
     var fake = new Fake.Plain<Everything>() {};
     Map<String, Value> arguments = new HashMap<>(json(EVERYTHING));
     arguments.putAll(json(change));
-    for (Target target : List.of(Target.IN_PROCESS, Target.TERRAFORM)) {
-      try (Scenario scenario = Scenario.on(target, fake.provider())) {
+    for (TestHost host : List.of(TestHost.IN_PROCESS, TestHost.TERRAFORM)) {
+      try (Scenario scenario = Scenario.on(host, fake.provider())) {
         scenario.resource("fake_it").expectError(arguments, message);
       }
     }
@@ -196,7 +196,7 @@ class ModelsTest {
           """)
   void constraintsHoldWithinAndAcrossAttributes(String arguments, String message) {
     var fake = new Fake.Plain<Limits>() {};
-    try (Scenario scenario = Scenario.on(Target.TERRAFORM, fake.provider())) {
+    try (Scenario scenario = Scenario.on(TestHost.TERRAFORM, fake.provider())) {
       scenario.resource("fake_it").expectError(json(arguments), message);
     }
     assertThat(fake.calls).isEmpty();
@@ -214,8 +214,8 @@ class ModelsTest {
   record Disk(@ReplacesIf(Shrinks.class) int size, Map<String, Volume> volumes) {}
 
   @OnTerraforms
-  void replacementFollowsTheRuleAndNestedMembers(Target target) {
-    try (Scenario scenario = Scenario.on(target, new Fake.Plain<Disk>() {}.provider())) {
+  void replacementFollowsTheRuleAndNestedMembers(TestHost host) {
+    try (Scenario scenario = Scenario.on(host, new Fake.Plain<Disk>() {}.provider())) {
       TestResource disk = scenario.resource("fake_it");
       disk.apply(json("{'size':5,'volumes':{'a':{'zone':'x'}}}"));
       disk.expectPlan(json("{'size':6,'volumes':{'b':{'zone':'y'}}}"), Planned.UPDATE);
@@ -226,10 +226,10 @@ class ModelsTest {
 
   record Filled(
       @ServerDefault Optional<String> kept,
-      @ServerDefault(onRemoval = OnRemoval.RESET) Optional<String> reset) {}
+      @ServerDefault(whenUnset = WhenUnset.RESET) Optional<String> reset) {}
 
   @OnTerraforms
-  void aServerDefaultIsFilledInYieldsToTheUserAndIsKeptOrResetOnRemoval(Target target) {
+  void aServerDefaultIsFilledInYieldsToTheUserAndIsKeptOrResetWhenUnset(TestHost host) {
     var fake =
         new Fake.Plain<Filled>() {
           @Override
@@ -239,7 +239,7 @@ class ModelsTest {
                 spec.reset().or(() -> Optional.of("server")));
           }
         };
-    try (Scenario scenario = Scenario.on(target, fake.provider())) {
+    try (Scenario scenario = Scenario.on(host, fake.provider())) {
       TestResource it = scenario.resource("fake_it");
       assertThat(it.apply(Map.of()).entries())
           .isEqualTo(json("{'kept':'server','reset':'server'}"));
@@ -252,9 +252,9 @@ class ModelsTest {
   record Login(WriteOnly<String> password) {}
 
   @OnTerraforms
-  void aWriteOnlyValueIsSentWhenItsVersionChangesAndIsNeverStored(Target target) {
+  void aWriteOnlyValueIsSentWhenItsVersionChangesAndIsNeverStored(TestHost host) {
     var fake = new Fake.Plain<Login>() {};
-    try (Scenario scenario = Scenario.on(target, fake.provider())) {
+    try (Scenario scenario = Scenario.on(host, fake.provider())) {
       TestResource it = scenario.resource("fake_it");
       assertThat(it.apply(json("{'password':'one','password_version':1}")).entries())
           .isEqualTo(json("{'password':null,'password_version':1}"));

@@ -9,6 +9,6 @@ import org.junit.jupiter.params.provider.EnumSource;
 @Retention(RetentionPolicy.RUNTIME)
 @ParameterizedTest
 @EnumSource(
-    value = dev.loam.testing.Target.class,
+    value = dev.loam.testing.TestHost.class,
     names = {"IN_PROCESS", "TERRAFORM", "TOFU"})
 @interface OnTerraforms {}

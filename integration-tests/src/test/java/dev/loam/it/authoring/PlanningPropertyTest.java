@@ -9,12 +9,12 @@ import dev.loam.it.world.Built;
 import dev.loam.schema.Attribute;
 import dev.loam.schema.Equivalence;
 import dev.loam.schema.Nesting;
-import dev.loam.schema.OnRemoval;
 import dev.loam.schema.Schema;
 import dev.loam.schema.Type;
 import dev.loam.schema.Value;
+import dev.loam.schema.WhenUnset;
 import dev.loam.testing.Scenario;
-import dev.loam.testing.Target;
+import dev.loam.testing.TestHost;
 import dev.loam.testing.TestResource;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -46,22 +46,22 @@ class PlanningPropertyTest {
 
   @Test
   void holdsInProcess() {
-    inProcess().forEach(seed -> check(Target.IN_PROCESS, seed));
+    inProcess().forEach(seed -> check(TestHost.IN_PROCESS, seed));
   }
 
   @ParameterizedTest
   @MethodSource
   void onTerraform(int seed) {
-    check(Target.TERRAFORM, seed);
+    check(TestHost.TERRAFORM, seed);
   }
 
-  private static void check(Target target, int seed) {
+  private static void check(TestHost host, int seed) {
     Cases cases = new Cases(new Random(seed * 7919L));
     Schema schema = cases.schema(2, true, false, false);
     Server server = new Server(schema);
     Value config = Value.object(Map.of());
     try (Scenario scenario =
-        Scenario.on(target, server.provider(options -> options.schema(schema)))) {
+        Scenario.on(host, server.provider(options -> options.schema(schema)))) {
       TestResource it = scenario.resource("fake_it");
       for (int step = 0; step < STEPS; step++) {
         config = cases.config(schema, config, "k");
@@ -148,7 +148,7 @@ class PlanningPropertyTest {
       return switch (random.nextInt(depth == 0 ? 8 : 14)) {
         case 0 -> text;
         case 1 -> text.defaultValue(Value.of("a"));
-        case 2 -> text.serverDefault(random.nextBoolean() ? OnRemoval.KEEP : OnRemoval.RESET);
+        case 2 -> text.serverDefault(random.nextBoolean() ? WhenUnset.KEEP : WhenUnset.RESET);
         case 3 -> text.equivalence(Equivalence.ignoreCase());
         case 4 -> text.replaces();
         case 5 -> Attribute.of(name, Type.list(Type.STRING));

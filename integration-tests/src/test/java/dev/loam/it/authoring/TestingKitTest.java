@@ -12,8 +12,8 @@ import dev.loam.it.world.Kubernetes;
 import dev.loam.schema.Value;
 import dev.loam.testing.Planned;
 import dev.loam.testing.Scenario;
-import dev.loam.testing.Target;
 import dev.loam.testing.TestContext;
+import dev.loam.testing.TestHost;
 import dev.loam.testing.TestResource;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -26,20 +26,20 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
-/** One scenario on every target, and the kit's checks shown to fail when they should. */
+/** One scenario on every host, and the kit's checks shown to fail when they should. */
 class TestingKitTest {
   @TempDir Path directory;
 
   @ParameterizedTest
-  @EnumSource(Target.class)
-  void oneScenarioRunsEverywhere(Target target) {
-    if (target == Target.KUBERNETES) {
+  @EnumSource(TestHost.class)
+  void oneScenarioRunsEverywhere(TestHost host) {
+    if (host == TestHost.KUBERNETES) {
       System.setProperty("LOAM_TEST_KUBECONFIG", Kubernetes.shared().admin().toString());
     }
     Lab lab = new Lab(directory);
     try (Scenario scenario =
         Scenario.on(
-            target, new LabProvider(), Map.of("directory", directory, "api_key", "hush-hush"))) {
+            host, new LabProvider(), Map.of("directory", directory, "api_key", "hush-hush"))) {
       TestResource thing = scenario.resource("lab_thing");
       String id =
           thing
@@ -91,7 +91,7 @@ class TestingKitTest {
         };
     try (Scenario scenario =
         Scenario.on(
-            Target.IN_PROCESS,
+            TestHost.IN_PROCESS,
             fake.provider(
                 options ->
                     options.plan(
@@ -116,7 +116,7 @@ class TestingKitTest {
           }
         };
     try (Scenario scenario =
-        Scenario.on(Target.IN_PROCESS, fake.provider(ResourceOptions::skipReadAfterWrite))) {
+        Scenario.on(TestHost.IN_PROCESS, fake.provider(ResourceOptions::skipReadAfterWrite))) {
       TestResource it = scenario.resource("fake_it");
       assertThatThrownBy(() -> it.apply(Map.of("name", "a")))
           .hasMessageContaining("should do NOTHING, but would do UPDATE")
@@ -148,7 +148,7 @@ class TestingKitTest {
                             : last.withStatus(now).drifted("it moved"));
           }
         };
-    try (Scenario scenario = Scenario.on(Target.IN_PROCESS, fake.provider(options -> {}))) {
+    try (Scenario scenario = Scenario.on(TestHost.IN_PROCESS, fake.provider(options -> {}))) {
       TestResource it = scenario.resource("fake_it");
       it.apply(Map.of("name", "a"));
       stamp.set("second");
@@ -161,7 +161,7 @@ class TestingKitTest {
   void oldStateCanBeGivenAsJson() {
     try (Scenario scenario =
         Scenario.on(
-            Target.IN_PROCESS,
+            TestHost.IN_PROCESS,
             new Fake.Plain<Spec>() {}.provider(
                 options -> options.upgrade(0, state -> state.with("name", state.get("title")))))) {
       assertThat(scenario.resource("fake_it").upgrade(0, "{\"title\": \"a\"}").entries())

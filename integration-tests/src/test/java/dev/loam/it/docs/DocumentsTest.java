@@ -10,8 +10,8 @@ import dev.loam.it.world.MergePatch;
 import dev.loam.schema.Value;
 import dev.loam.testing.Planned;
 import dev.loam.testing.Scenario;
-import dev.loam.testing.Target;
 import dev.loam.testing.TestContext;
+import dev.loam.testing.TestHost;
 import dev.loam.testing.TestResource;
 import java.util.List;
 import java.util.Map;
@@ -57,7 +57,7 @@ class DocumentsTest {
 
   @Test
   void declaredPlacesReplaceAndAreKeptSecret() {
-    try (Scenario scenario = Scenario.on(Target.IN_PROCESS, provider)) {
+    try (Scenario scenario = Scenario.on(TestHost.IN_PROCESS, provider)) {
       TestResource it = scenario.resource("cloud_machine");
       it.apply(machine(Map.of("zone", "b", "size", 1)));
       it.expectPlan(machine(Map.of("zone", "b", "size", 2)), Planned.UPDATE);
@@ -73,7 +73,7 @@ class DocumentsTest {
 
   @Test
   void aSealedInterfaceTakesOneDriver() {
-    try (Scenario scenario = Scenario.on(Target.IN_PROCESS, provider)) {
+    try (Scenario scenario = Scenario.on(TestHost.IN_PROCESS, provider)) {
       TestResource it = scenario.resource("cloud_typed");
       assertThat(
               it.apply(Map.of("name", "a", "driver", Map.of("virtualbox", Map.of())))

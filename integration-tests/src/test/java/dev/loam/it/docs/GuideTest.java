@@ -9,7 +9,7 @@ import dev.loam.it.world.Built;
 import dev.loam.schema.Value;
 import dev.loam.testing.Planned;
 import dev.loam.testing.Scenario;
-import dev.loam.testing.Target;
+import dev.loam.testing.TestHost;
 import dev.loam.testing.TestResource;
 import java.nio.file.Path;
 import java.util.List;
@@ -26,8 +26,8 @@ import org.junit.jupiter.params.provider.EnumSource;
 class GuideTest {
   @ParameterizedTest
   @EnumSource(names = {"IN_PROCESS", "TERRAFORM", "AGENT"})
-  void aTopicLivesAndDies(Target target) {
-    try (Scenario scenario = Scenario.on(target, new KafkaProvider(), Map.of("servers", "test"))) {
+  void aTopicLivesAndDies(TestHost host) {
+    try (Scenario scenario = Scenario.on(host, new KafkaProvider(), Map.of("servers", "test"))) {
       TestResource topic = scenario.resource("kafka_topic");
       Value state = topic.apply(Map.of("name", "orders", "partitions", 3));
       assertThat(state.get("retention").asString()).isEqualTo("168h");

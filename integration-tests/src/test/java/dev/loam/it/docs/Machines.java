@@ -5,8 +5,8 @@ import dev.loam.api.Document;
 import dev.loam.api.None;
 import dev.loam.api.State;
 import dev.loam.api.Updatable;
+import dev.loam.api.model.DocumentRules;
 import dev.loam.api.model.Replaces;
-import dev.loam.api.model.Tracked;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
@@ -15,7 +15,7 @@ import java.util.concurrent.ConcurrentHashMap;
 final class Machines implements Updatable<Machines.Spec, None> {
   record Spec(
       @Replaces String name,
-      @Tracked(replaces = "amazonec2Config.zone", secrets = "amazonec2Config.secretKey")
+      @DocumentRules(replaces = "amazonec2Config.zone", secrets = "amazonec2Config.secretKey")
           Document settings) {}
 
   /** Stands for a JSON API. */

@@ -98,7 +98,7 @@ class BridgedKindsIT {
             "--providers",
             Built.goMirror(),
             "--group-suffix=bridged.test",
-            "--namespace",
+            "--state-namespace",
             namespace,
             "--poll=500ms",
             "--kinds=random_integer,time_offset,tls_private_key,null_resource,local_file")) {

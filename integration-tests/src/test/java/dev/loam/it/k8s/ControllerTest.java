@@ -124,10 +124,12 @@ class ControllerTest {
     tenant
         .thing("a", "forProvider: {name: a, weight: 18446744073709551617}")
         .refused("may have been rounded");
-    tenant.thing("a", "forProvider: {name: a}, exact: {weight: '18446744073709551617'}").synced();
+    tenant
+        .thing("a", "forProvider: {name: a}, exactNumbers: {weight: '18446744073709551617'}")
+        .synced();
     assertThat(lab.only("a")).containsEntry("weight", "18446744073709551617");
     assertThat(thing.status().get("atProvider").entries()).doesNotContainKey("weight");
-    assertThat(thing.status().get("exact").get("weight").asString())
+    assertThat(thing.status().get("exactNumbers").get("weight").asString())
         .isEqualTo("18446744073709551617");
   }
 
@@ -288,7 +290,7 @@ class ControllerTest {
             "slow",
             "{loam.dev/poll-interval: 24h}",
             "forProvider: {name: slow, note: '{\"a\":1}'}")
-        .refused("WillNotSettle");
+        .refused("Unsettled");
     tenant
         .thing("fast", "forProvider: {name: fast, note: '{\"a\":1}'}")
         .refused("note will not settle");
@@ -378,7 +380,10 @@ class ControllerTest {
         tenant.apply("ClusterProviderConfig", "shared", "{}", settings.formatted("elsewhere"));
     var thing =
         tenant
-            .thing("a", "forProvider: {name: a}, providerConfigRef: {name: shared}")
+            .thing(
+                "a",
+                "forProvider: {name: a}, providerConfigRef: {kind: ClusterProviderConfig, name:"
+                    + " shared}")
             .refused("does not list namespace");
     tenant.apply("ClusterProviderConfig", "shared", "{}", settings.formatted(tenant.namespace));
     thing.synced();

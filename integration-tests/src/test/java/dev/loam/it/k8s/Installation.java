@@ -23,7 +23,7 @@ final class Installation {
     List<Object> options =
         List.of(
             "--group-suffix=" + suffix,
-            "--namespace=" + home,
+            "--state-namespace=" + home,
             "--shard=" + shard + home,
             List.of(scope));
     String manifests =

@@ -74,7 +74,7 @@ class InstallationTest {
             new InJvm(
                 installation.providers,
                 Map.of(),
-                installation.install("own", "--watch=" + second.namespace))) {
+                installation.install("own", "--watch-namespaces=" + second.namespace))) {
       first.thing("plain", "forProvider: {name: plain}");
       first
           .thing("red", "forProvider: {name: red}")
@@ -128,7 +128,7 @@ class InstallationTest {
                 "k8s",
                 "manifests",
                 "--image=example.com/lab",
-                "--namespace=" + home,
+                "--state-namespace=" + home,
                 "--group-suffix=restricted.test",
                 "--shard=restricted")
             .expect(0);

@@ -4,7 +4,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.loam.engine.value.JsonObject;
 import dev.loam.it.lab.Lab;
 import dev.loam.it.world.Waits;
 import dev.loam.schema.Value;
@@ -119,7 +118,7 @@ final class Tenant {
     }
 
     Value status() {
-      return JsonObject.valueOf(resource().get().getAdditionalProperties().get("status"));
+      return Value.fromJava(resource().get().getAdditionalProperties().get("status"));
     }
 
     /**

@@ -174,9 +174,9 @@ class SecretsIT {
                 JARS,
                 "--kubeconfig",
                 cluster.admin(),
-                "--namespace",
+                "--state-namespace",
                 namespace,
-                "--watch",
+                "--watch-namespaces",
                 namespace,
                 "--listen",
                 port)

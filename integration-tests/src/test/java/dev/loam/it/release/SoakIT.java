@@ -76,9 +76,9 @@ class SoakIT {
                     Built.LOCAL_JARS,
                     "--kubeconfig",
                     cluster.admin(),
-                    "--namespace",
+                    "--state-namespace",
                     namespace,
-                    "--watch",
+                    "--watch-namespaces",
                     namespace,
                     "--poll=30s")
                 .awaitOutput("Leading")) {

@@ -165,8 +165,8 @@ class StoredFormatsTest {
             "run",
             "--kubeconfig",
             cluster.admin(),
-            "--namespace=stored",
-            "--watch=stored",
+            "--state-namespace=stored",
+            "--watch-namespaces=stored",
             "--poll=200ms")) {
       Waits.until(() -> assertThat(box.get()).contains("ReconcileSuccess", "id-plain"));
       assertThat(vault.privateStates).containsExactly(ETAG);

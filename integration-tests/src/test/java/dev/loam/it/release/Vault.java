@@ -16,7 +16,7 @@ import dev.loam.api.model.IdentifiesTarget;
 import dev.loam.api.model.Replaces;
 import dev.loam.api.model.ServerDefault;
 import dev.loam.api.model.Stable;
-import dev.loam.schema.OnRemoval;
+import dev.loam.schema.WhenUnset;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -30,7 +30,7 @@ final class Vault implements Provider {
 
   record Spec(
       @Replaces String name,
-      @ServerDefault(onRemoval = OnRemoval.RESET) Optional<Integer> size,
+      @ServerDefault(whenUnset = WhenUnset.RESET) Optional<Integer> size,
       Optional<Secret<String>> code,
       WriteOnly<String> password,
       Document data) {}

@@ -57,7 +57,7 @@ class ExportTest {
                 """
                 {"name": "//rest/rest_object.known", "asset_type": "rest/hosts", "ancestors": ["projects/web"],
                  "resource": {"parent": "projects/web", "data": {"name": "a"}},
-                 "loam": {"address": "rest_object.known", "type": "rest_object", "shape": "api", "unknown": [], "secret": ["data.token", "response"]}}\
+                 "loam": {"address": "rest_object.known", "type": "rest_object", "shape": "api", "unknown": [], "sensitive": ["data.token", "response"]}}\
                 """));
     Value later = asset(export("agent.yaml", config), "rest_object.later");
     assertThat(later.get("loam").get("shape")).isEqualTo(Value.of("schema"));

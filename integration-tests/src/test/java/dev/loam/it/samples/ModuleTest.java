@@ -12,7 +12,7 @@ import dev.loam.samples.module.ModuleProvider;
 import dev.loam.schema.Value;
 import dev.loam.testing.Programs;
 import dev.loam.testing.Scenario;
-import dev.loam.testing.Target;
+import dev.loam.testing.TestHost;
 import dev.loam.testing.TestResource;
 import java.nio.file.Path;
 import java.util.Base64;
@@ -65,9 +65,9 @@ class ModuleTest {
 
   @ParameterizedTest
   @EnumSource(names = {"TERRAFORM", "AGENT"})
-  void aModuleIsRepairedUpdatedAndDestroyedFromItsStoredStateAlone(Target target) {
+  void aModuleIsRepairedUpdatedAndDestroyedFromItsStoredStateAlone(TestHost host) {
     Path file = directory.resolve("note.txt");
-    try (Scenario scenario = Scenario.on(target, new ModuleProvider(), settings("terraform"))) {
+    try (Scenario scenario = Scenario.on(host, new ModuleProvider(), settings("terraform"))) {
       TestResource it = scenario.resource("module_workspace");
       Value outputs = it.apply(note(NOTE, "${first}")).get("outputs");
       assertThat(file).hasContent("${first}");
@@ -94,7 +94,7 @@ class ModuleTest {
             + " provisioner \"local-exec\" { command = \"exit 7\" }\n"
             + "}";
     try (Scenario scenario =
-        Scenario.on(Target.IN_PROCESS, new ModuleProvider(), settings("terraform"))) {
+        Scenario.on(TestHost.IN_PROCESS, new ModuleProvider(), settings("terraform"))) {
       TestResource it = scenario.resource("module_workspace");
       it.expectError(Map.of("module", "resource {"), "The module's init failed");
       it.expectError(
@@ -120,7 +120,7 @@ class ModuleTest {
                 + "terraform {\n backend \"local\" { path = \"%s\" }\n}"
                     .formatted(directory.resolve(name));
     try (Scenario scenario =
-        Scenario.on(Target.IN_PROCESS, new ModuleProvider(), settings("tofu"))) {
+        Scenario.on(TestHost.IN_PROCESS, new ModuleProvider(), settings("tofu"))) {
       TestResource it = scenario.resource("module_workspace");
       Built.write(source.resolve("main.tf"), module);
       Value once = it.apply(Map.of("directory", source)).get("outputs").get("once");
@@ -163,9 +163,9 @@ class ModuleTest {
             "run",
             "--kubeconfig",
             cluster.admin(),
-            "--namespace",
+            "--state-namespace",
             namespace,
-            "--watch",
+            "--watch-namespaces",
             namespace,
             "--poll=1s")) {
       Waits.until(

@@ -9,6 +9,6 @@ import org.junit.jupiter.params.provider.EnumSource;
 @Retention(RetentionPolicy.RUNTIME)
 @ParameterizedTest
 @EnumSource(
-    value = dev.loam.testing.Target.class,
+    value = dev.loam.testing.TestHost.class,
     names = {"TERRAFORM", "AGENT", "KUBERNETES"})
 @interface OnEveryHost {}

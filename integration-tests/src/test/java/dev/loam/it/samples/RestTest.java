@@ -12,7 +12,7 @@ import dev.loam.samples.rest.RestProvider;
 import dev.loam.schema.Value;
 import dev.loam.testing.Planned;
 import dev.loam.testing.Scenario;
-import dev.loam.testing.Target;
+import dev.loam.testing.TestHost;
 import dev.loam.testing.TestResource;
 import java.nio.file.Path;
 import java.util.HashMap;
@@ -65,8 +65,8 @@ class RestTest {
   }
 
   @OnEveryHost
-  void aHostDocumentHasALifecycle(Target target) {
-    try (Scenario scenario = Scenarios.on(target, new RestProvider(), api.settings())) {
+  void aHostDocumentHasALifecycle(TestHost host) {
+    try (Scenario scenario = Scenarios.on(host, new RestProvider(), api.settings())) {
       TestResource it = scenario.resource("rest_object");
       assertThat(it.apply(host(HOST)).get("location")).isEqualTo(Value.of("/hosts/h%201"));
       assertThat(api.only().get("amazonec2Config").get("secretKey"))
@@ -100,7 +100,7 @@ class RestTest {
 
   @Test
   void textAndObjectsAreOneDocumentAndUpdatesCanGoWhole() {
-    try (Scenario scenario = Scenario.on(Target.IN_PROCESS, new RestProvider(), api.settings())) {
+    try (Scenario scenario = Scenario.on(TestHost.IN_PROCESS, new RestProvider(), api.settings())) {
       TestResource it = scenario.resource("rest_object");
       it.apply(
           host(
@@ -211,7 +211,7 @@ class RestTest {
                 "-n",
                 namespace,
                 "-o=jsonpath={.spec.selector} {.spec.ports[*].protocol}");
-    try (Scenario scenario = Scenario.on(Target.IN_PROCESS, new RestProvider(), settings)) {
+    try (Scenario scenario = Scenario.on(TestHost.IN_PROCESS, new RestProvider(), settings)) {
       TestResource it = scenario.resource("rest_object");
       it.apply(
           service.apply(

@@ -13,8 +13,8 @@ import dev.loam.samples.shell.ShellProvider;
 import dev.loam.schema.Value;
 import dev.loam.testing.Planned;
 import dev.loam.testing.Scenario;
-import dev.loam.testing.Target;
 import dev.loam.testing.TestContext;
+import dev.loam.testing.TestHost;
 import dev.loam.testing.TestResource;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -71,8 +71,8 @@ class ShellTest {
   }
 
   @OnEveryHost
-  void updatesRepairsAndDoesNotRecordAFailure(Target target) throws IOException {
-    try (Scenario scenario = Scenarios.on(target, new ShellProvider(), Map.of())) {
+  void updatesRepairsAndDoesNotRecordAFailure(TestHost host) throws IOException {
+    try (Scenario scenario = Scenarios.on(host, new ShellProvider(), Map.of())) {
       TestResource it = scenario.resource("shell_script");
       Value made = it.apply(script(commands(READ, UPDATE), "1"));
       assertThat(made.get("output").toJava()).isEqualTo(Map.of("size", "1", "note", "a \"}\" b"));
@@ -98,7 +98,7 @@ class ShellTest {
 
   @Test
   void withoutAnUpdateScriptAnInputOrPlainTextDriftReplacesButAScriptDoesNot() throws IOException {
-    try (Scenario scenario = Scenario.on(Target.IN_PROCESS, new ShellProvider())) {
+    try (Scenario scenario = Scenario.on(TestHost.IN_PROCESS, new ShellProvider())) {
       TestResource it = scenario.resource("shell_script");
       Map<String, String> plain =
           Map.of(
@@ -132,7 +132,7 @@ class ShellTest {
 
   @Test
   void aReadThatPrintsOnlyItsUsualChatterMeansGoneAndItsFirstSuccessIsNoDrift() throws IOException {
-    try (Scenario scenario = Scenario.on(Target.IN_PROCESS, new ShellProvider())) {
+    try (Scenario scenario = Scenario.on(TestHost.IN_PROCESS, new ShellProvider())) {
       TestResource it = scenario.resource("shell_script");
       Built.write(directory.resolve("flaky"), "");
       it.apply(
@@ -263,7 +263,7 @@ class ShellTest {
 
   @Test
   void aTimeoutEndsChildrenThatIgnoreSignalsOrHaveLostTheirParent() {
-    try (Scenario scenario = Scenario.on(Target.IN_PROCESS, new ShellProvider())) {
+    try (Scenario scenario = Scenario.on(TestHost.IN_PROCESS, new ShellProvider())) {
       scenario
           .resource("shell_script")
           .expectError(

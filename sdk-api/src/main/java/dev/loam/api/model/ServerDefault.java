@@ -1,6 +1,6 @@
 package dev.loam.api.model;
 
-import dev.loam.schema.OnRemoval;
+import dev.loam.schema.WhenUnset;
 import java.lang.annotation.Documented;
 import java.lang.annotation.ElementType;
 import java.lang.annotation.Retention;
@@ -16,5 +16,5 @@ import java.lang.annotation.Target;
 @Target({ElementType.RECORD_COMPONENT, ElementType.METHOD})
 public @interface ServerDefault {
   /** Returns what follows when the user stops setting the argument. */
-  OnRemoval onRemoval() default OnRemoval.KEEP;
+  WhenUnset whenUnset() default WhenUnset.KEEP;
 }

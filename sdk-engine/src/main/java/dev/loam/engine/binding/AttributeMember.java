@@ -3,8 +3,8 @@ package dev.loam.engine.binding;
 import static java.util.Objects.requireNonNull;
 
 import dev.loam.api.WriteOnly;
+import dev.loam.api.model.DocumentRules;
 import dev.loam.api.model.EncodedBy;
-import dev.loam.api.model.Tracked;
 import dev.loam.engine.plan.WriteOnlyValues;
 import dev.loam.schema.Attribute;
 import dev.loam.schema.AttributePath;
@@ -30,8 +30,8 @@ final class AttributeMember implements Member {
       ModelReader reader, Structure.Slot slot, String name, String place, Schema.Builder schema) {
     this.slot = slot;
     this.name = name;
-    if (slot.annotations().isAnnotationPresent(Tracked.class)) {
-      throw new DefinitionException(place, "@Tracked is for a Document; remove it");
+    if (slot.annotations().isAnnotationPresent(DocumentRules.class)) {
+      throw new DefinitionException(place, "@DocumentRules is for a Document; remove it");
     }
     writeOnly =
         slot.type() instanceof ParameterizedType generic && generic.getRawType() == WriteOnly.class;

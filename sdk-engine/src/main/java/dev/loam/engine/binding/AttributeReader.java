@@ -243,7 +243,7 @@ final class AttributeReader {
         ServerDefault.class,
         server -> {
           refuse(!optional, "it is absent until the server fills it in; make it an Optional");
-          attribute.serverDefault(server.onRemoval());
+          attribute.serverDefault(server.whenUnset());
         });
     Default declared = slot.annotations().getAnnotation(Default.class);
     Value fixed =

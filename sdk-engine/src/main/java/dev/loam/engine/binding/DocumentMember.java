@@ -6,9 +6,9 @@ import static java.util.stream.Collectors.joining;
 import dev.loam.api.Document;
 import dev.loam.api.PlanRule;
 import dev.loam.api.model.Description;
+import dev.loam.api.model.DocumentRules;
 import dev.loam.api.model.Name;
 import dev.loam.api.model.Required;
-import dev.loam.api.model.Tracked;
 import dev.loam.engine.value.Documents;
 import dev.loam.engine.value.Json;
 import dev.loam.schema.Attribute;
@@ -38,16 +38,16 @@ final class DocumentMember implements Member {
     this.slot = slot;
     this.name = name;
     secretName = Documents.SECRET_PREFIX + name;
-    Tracked rules = slot.annotations().getAnnotation(Tracked.class);
+    DocumentRules rules = slot.annotations().getAnnotation(DocumentRules.class);
     replaces = rules == null ? List.of() : List.of(rules.replaces());
     secrets = rules == null ? List.of() : List.of(rules.secrets());
     for (Annotation annotation : slot.annotations().getAnnotations()) {
-      if (annotation.annotationType().getPackageName().equals(Tracked.class.getPackageName())
-          && !Set.of(Tracked.class, Name.class, Description.class, Required.class)
+      if (annotation.annotationType().getPackageName().equals(DocumentRules.class.getPackageName())
+          && !Set.of(DocumentRules.class, Name.class, Description.class, Required.class)
               .contains(annotation.annotationType())) {
         throw new DefinitionException(
             place,
-            "a Document takes @Tracked, @Required, @Description and @Name; remove @"
+            "a Document takes @DocumentRules, @Required, @Description and @Name; remove @"
                 + annotation.annotationType().getSimpleName());
       }
     }

@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 import dev.loam.schema.AttributePath;
 import java.time.Duration;
 import java.util.List;
+import java.util.function.UnaryOperator;
 
 /** One or more errors for the user, with what is known about their effect. */
 public final class Failure extends RuntimeException {
@@ -59,6 +60,11 @@ public final class Failure extends RuntimeException {
         List.of(Diagnostic.error("Provider settings are unknown", detail, AttributePath.ROOT)),
         Effect.SETTINGS_UNKNOWN,
         Duration.ZERO);
+  }
+
+  /** Returns this with each error reworded, and with the same effect. */
+  public Failure map(UnaryOperator<Diagnostic> reword) {
+    return new Failure(errors.stream().map(reword).toList(), effect, retryAfter);
   }
 
   /** Returns the errors. */

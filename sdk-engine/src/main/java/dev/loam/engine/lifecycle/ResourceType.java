@@ -12,6 +12,7 @@ import java.util.function.Function;
  *
  * @param identity the attributes that identify an object; none if the type has no identity
  * @param visibleWithin how long a new object may be invisible to reads
+ * @param createTimeout gives how long the create of an object with some arguments may take
  */
 public record ResourceType(
     String name,
@@ -20,6 +21,7 @@ public record ResourceType(
     Schema identity,
     long identityVersion,
     Duration visibleWithin,
+    Function<Value, Duration> createTimeout,
     Set<Ability> abilities,
     List<Link> provides,
     List<Link> needs) {

@@ -46,7 +46,16 @@ public final class Redactor implements AutoCloseable {
 
   /** Adds secrets. */
   public void addAll(Collection<String> more) {
-    for (String secret : more) { if (!secret.isBlank()) { secrets.add(secret); } }
+    for (String secret : more) {
+      if (!secret.isBlank()) {
+        secrets.add(secret);
+      }
+    }
+  }
+
+  /** Returns the secrets. */
+  public Set<String> secrets() {
+    return Set.copyOf(secrets);
   }
 
   /** Returns text without these secrets. */

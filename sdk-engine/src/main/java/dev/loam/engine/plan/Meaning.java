@@ -1,16 +1,14 @@
 package dev.loam.engine.plan;
 
 import dev.loam.engine.value.Documents;
+import dev.loam.engine.value.Elements;
 import dev.loam.engine.value.Json;
 import dev.loam.schema.Attribute;
 import dev.loam.schema.Equivalence;
-import dev.loam.schema.Nesting;
 import dev.loam.schema.Schema;
 import dev.loam.schema.Type;
 import dev.loam.schema.Value;
-import java.util.HashMap;
-import java.util.List;
-import java.util.Map;
+import dev.loam.schema.internal.JsonValues;
 import java.util.Optional;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
@@ -66,9 +64,7 @@ public final class Meaning {
       return equivalence(attribute).map(equivalence -> normalize(equivalence, value)).orElse(value);
     }
     UnaryOperator<Value> object = element -> of(attribute.nested(), element, counted);
-    return attribute.nesting() == Nesting.SINGLE || attribute.nesting() == Nesting.GROUP
-        ? object.apply(value)
-        : each(value, object);
+    return Elements.isSingle(attribute) ? object.apply(value) : each(value, object);
   }
 
   /** Returns whether a value is null or an empty collection, which APIs do not tell apart. */
@@ -97,17 +93,9 @@ public final class Meaning {
   }
 
   private static Value each(Value collection, UnaryOperator<Value> rewrite) {
-    if (collection.hasEntries()) {
-      Map<String, Value> entries = new HashMap<>();
-      collection.entries().forEach((key, entry) -> entries.put(key, rewrite.apply(entry)));
-      return Value.object(entries);
-    }
-    if (!collection.hasElements()) {
-      return collection;
-    }
-    List<Value> elements = collection.elements().stream().map(rewrite).toList();
-    return collection.kind() == Type.Kind.SET
-        ? Value.set(Type.DYNAMIC, elements)
-        : Value.tuple(elements);
+    Value rewritten = JsonValues.each(collection, rewrite);
+    return collection.hasElements() && collection.kind() == Type.Kind.SET
+        ? Value.set(Type.DYNAMIC, rewritten.elements())
+        : rewritten;
   }
 }

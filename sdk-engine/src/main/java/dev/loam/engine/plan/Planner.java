@@ -7,9 +7,9 @@ import dev.loam.engine.value.Elements;
 import dev.loam.schema.Attribute;
 import dev.loam.schema.AttributePath;
 import dev.loam.schema.Nesting;
-import dev.loam.schema.OnRemoval;
 import dev.loam.schema.Schema;
 import dev.loam.schema.Value;
+import dev.loam.schema.WhenUnset;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -88,7 +88,7 @@ public final class Planner {
   }
 
   private static boolean resets(Attribute attribute) {
-    return attribute.serverDefault().equals(Optional.of(OnRemoval.RESET));
+    return attribute.serverDefault().equals(Optional.of(WhenUnset.RESET));
   }
 
   /**

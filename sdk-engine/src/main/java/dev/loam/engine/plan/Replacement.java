@@ -44,7 +44,7 @@ public final class Replacement {
   private static List<AttributePath> inside(
       Attribute attribute, Value before, Value after, AttributePath path) {
     Schema schema = attribute.nested();
-    if (attribute.nesting() == Nesting.SINGLE || attribute.nesting() == Nesting.GROUP) {
+    if (Elements.isSingle(attribute)) {
       List<AttributePath> inner = paths(schema, before, after, path);
       return inner.isEmpty() || (before.isPresent() && after.isPresent()) ? inner : List.of(path);
     }

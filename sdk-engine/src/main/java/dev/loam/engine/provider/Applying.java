@@ -168,14 +168,15 @@ final class Applying {
 
   private Applied readBack() {
     Instance written = reached;
-    request.checkpoints().reached(written, true);
     try {
+      request.checkpoints().reached(written, true);
       Call once = call.aside().hiding(Sensitivity.secrets(schema, request.config()));
       return Reading.read(type, session, written, once)
           .map(observed -> compare(written, observed))
           .orElse(Applied.done(written));
     } catch (Failure e) {
-      // The change itself worked, and the next read makes up for this one.
+      // The change itself worked, and must not be taken for half made. The host saves it again, and
+      // reads again.
       LOG.info("Cannot read {} back after writing it: {}", type.name(), e.getMessage());
       return Applied.done(written);
     }

@@ -66,6 +66,8 @@ final class AuthorCalls {
   private static Object together(int stage, Item item, Bulk bulk) throws Exception {
     Consumer<List<Item>> serve =
         items -> {
+          List<Execution> together = items.stream().map(Item::context).toList();
+          Execution.shareSecrets(together);
           try {
             item.context()
                 .throttled(
@@ -75,6 +77,9 @@ final class AuthorCalls {
                     });
           } catch (Exception e) {
             items.forEach(each -> each.failed(e));
+          } finally {
+            // The author may have named more secrets meanwhile.
+            Execution.shareSecrets(together);
           }
         };
     try {

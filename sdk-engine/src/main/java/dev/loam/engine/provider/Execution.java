@@ -21,6 +21,7 @@ import dev.loam.schema.Value;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -115,7 +116,7 @@ final class Execution implements Context {
                 started.set(true);
                 return work.run(instance, this);
               });
-        } catch (Exception | LinkageError | AssertionError | StackOverflowError e) {
+        } catch (Exception | Error e) {
           Failure failure = Failures.of(what, e, started.get(), hiding);
           if (!pauseForRetry(failure, failures)) {
             throw watch.reason().map(reason -> explain(failure, reason)).orElse(failure);
@@ -143,15 +144,9 @@ final class Execution implements Context {
   }
 
   private static Failure explain(Failure failure, String reason) {
-    return new Failure(
-        failure.errors().stream()
-            .map(
-                error ->
-                    Diagnostic.error(
-                        error.summary(), reason + " (" + error.detail() + ").", error.path()))
-            .toList(),
-        failure.effect(),
-        failure.retryAfter());
+    return failure.map(
+        error ->
+            Diagnostic.error(error.summary(), reason + " (" + error.detail() + ").", error.path()));
   }
 
   @Override
@@ -193,6 +188,16 @@ final class Execution implements Context {
       throw new RejectedException("it was still waiting its turn under the rate limit", e);
     }
     return request.call();
+  }
+
+  /**
+   * Has each of some running operations hide the secrets of all, as what is said to one may quote
+   * another.
+   */
+  static void shareSecrets(List<Execution> together) {
+    Set<String> all = new HashSet<>();
+    together.forEach(each -> all.addAll(requireNonNull(each.redactor).secrets()));
+    together.forEach(each -> all.forEach(each::redact));
   }
 
   Optional<Batch> batch() {

@@ -109,6 +109,7 @@ final class ManagedType {
             identity.map(Identity::schema).orElseGet(() -> Schema.builder().build()),
             version,
             options.visibleWithin,
+            state -> timeouts.of(Operation.CREATE, state),
             abilities,
             options.provides,
             options.needs);
@@ -118,7 +119,7 @@ final class ManagedType {
     if (options.upgrades.isEmpty()) {
       return 0;
     }
-    for (int from = options.upgrades.firstKey(); from < options.upgrades.lastKey(); from++) {
+    for (long from = options.upgrades.firstKey(); from < options.upgrades.lastKey(); from++) {
       if (!options.upgrades.containsKey(from)) {
         throw declared.mistake(
             "it has no upgrade from version "
@@ -126,7 +127,7 @@ final class ManagedType {
                 + ", so older state cannot reach the current version; declare one");
       }
     }
-    return options.upgrades.lastKey() + 1L;
+    return options.upgrades.lastKey() + 1;
   }
 
   String name() {

@@ -24,7 +24,7 @@ final class ResourceDeclaration<S, R, C> implements ResourceOptions<S, R, C> {
   final Declared declared;
   final Map<Operation, Duration> timeouts = new EnumMap<>(Operation.class);
   final List<PlanRule<Object, Object, Object>> rules = new ArrayList<>();
-  final NavigableMap<Integer, StateUpgrade> upgrades = new TreeMap<>();
+  final NavigableMap<Long, StateUpgrade> upgrades = new TreeMap<>();
   final Map<String, StateMove> moves = new TreeMap<>();
   final List<ResourceType.Link> provides = new ArrayList<>();
   final List<ResourceType.Link> needs = new ArrayList<>();
@@ -75,7 +75,7 @@ final class ResourceDeclaration<S, R, C> implements ResourceOptions<S, R, C> {
   }
 
   @Override
-  public ResourceOptions<S, R, C> upgrade(int from, StateUpgrade upgrade) {
+  public ResourceOptions<S, R, C> upgrade(long from, StateUpgrade upgrade) {
     if (from < 0 || upgrades.put(from, upgrade) != null) {
       throw declared.mistake(
           "its upgrade from version "

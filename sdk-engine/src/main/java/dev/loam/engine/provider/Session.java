@@ -138,7 +138,7 @@ final class Session {
                 .toList())) {
       try {
         return withAuthorsLoader(body);
-      } catch (Exception | LinkageError | AssertionError | StackOverflowError e) {
+      } catch (Exception | Error e) {
         throw Failures.of(what, e, false, redactor);
       }
     }

@@ -33,7 +33,7 @@ final class Upgrading {
         state -> {
           Value upgraded = state;
           for (long from = stored.version(); from < current; from++) {
-            StateUpgrade step = type.options.upgrades.get((int) from);
+            StateUpgrade step = type.options.upgrades.get(from);
             if (step == null) {
               throw new ProviderException(
                   "This provider no longer reads schema version "

@@ -11,6 +11,7 @@ import dev.loam.engine.value.Elements;
 import dev.loam.schema.Attribute;
 import dev.loam.schema.Type;
 import dev.loam.schema.Value;
+import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Optional;
@@ -56,7 +57,7 @@ final class Creation {
     ResourceRecord.Intent intent =
         new ResourceRecord.Intent(
             UUID.randomUUID().toString(),
-            ledger.now(),
+            Instant.now(),
             ledger.store(storable, false, Optional.empty()),
             finds);
     List<StoredObject> deposed =
@@ -121,10 +122,12 @@ final class Creation {
     }
     Optional<Instance> found = lifecycle.find(planned, ledger.call);
     if (found.isEmpty()) {
-      new Safeguards(ledger).checkGrace(intent.startedAt());
-      if (ledger.host.mayStillBeSent(intent)) {
+      awaitVisibility(intent);
+      if (ledger.host.mayStillBeRunning(type.createTimeout().apply(config))) {
         requireVerdict(intent, ", and the process that began it may only be slow");
       }
+      ledger.save(ledger.record().withNothingMade(), "an interrupted create made nothing");
+      return;
     }
     // The create may have stopped before it sent a write-only value, so that is sent again.
     ledger.save(
@@ -141,9 +144,20 @@ final class Creation {
                                     (version, secret) -> Value.nullOf(Type.NUMBER))),
                             false,
                             Optional.empty()))),
-        found.isPresent()
-            ? "found the object of an interrupted create"
-            : "an interrupted create made nothing");
+        "found the object of an interrupted create");
+  }
+
+  /**
+   * The create may have run for any time before it was cut short, so its grace period starts when
+   * it is first missed.
+   */
+  private void awaitVisibility(ResourceRecord.Intent intent) {
+    Instant since = intent.config().unseenSince().orElseGet(Instant::now);
+    ResourceRecord record = ledger.record();
+    ledger.save(
+        record.holding(record.current(), Optional.of(intent.missedSince(since)), record.deposed()),
+        "");
+    new Safeguards(ledger).checkGrace(since);
   }
 
   private void repeat(ResourceRecord.Intent intent, Value config, Instance planned) {
@@ -165,9 +179,7 @@ final class Creation {
 
   private void giveUp(ResourceRecord.Intent intent, String why) {
     requireVerdict(intent, why);
-    ledger.save(
-        ledger.record().withCurrent(Optional.empty()),
-        "approved: an interrupted create made nothing");
+    ledger.save(ledger.record().withNothingMade(), "approved: an interrupted create made nothing");
   }
 
   private Applied send(
@@ -196,7 +208,7 @@ final class Creation {
         .withCurrent(
             Optional.of(
                 ledger.store(
-                    instance, tainted, seen ? Optional.empty() : Optional.of(ledger.now()))));
+                    instance, tainted, seen ? Optional.empty() : Optional.of(Instant.now()))));
   }
 
   static Applied orThrow(Applied applied) {

@@ -36,12 +36,12 @@ final class Digests {
 
   /** Returns a digest that a new optional attribute in a provider's schema does not change. */
   static String ofConfig(String key, Value config) {
-    return of(key, withoutNulls(config).toString());
+    return of(key, withoutAbsent(config).toString());
   }
 
-  private static Value withoutNulls(Value value) {
+  private static Value withoutAbsent(Value value) {
     if (value.hasElements()) {
-      return Value.tuple(value.elements().stream().map(Digests::withoutNulls).toList());
+      return Value.tuple(value.elements().stream().map(Digests::withoutAbsent).toList());
     }
     if (!value.hasEntries()) {
       return value;
@@ -52,7 +52,7 @@ final class Digests {
         .forEach(
             (name, entry) -> {
               if (!entry.isNull() && !(entry.hasElements() && entry.elements().isEmpty())) {
-                entries.put(name, withoutNulls(entry));
+                entries.put(name, withoutAbsent(entry));
               }
             });
     return Value.object(entries);

@@ -4,7 +4,6 @@ import dev.loam.engine.lifecycle.Call;
 import dev.loam.engine.lifecycle.Failure;
 import java.time.Duration;
 import java.time.Instant;
-import java.time.InstantSource;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
@@ -32,9 +31,8 @@ final class Disappearance {
   /**
    * Reads a sample of the provider's objects, and describes the loss if more than half are gone.
    */
-  synchronized Optional<String> survey(
-      Supplier<List<ResourceRecord>> records, Call call, InstantSource clock) {
-    if (clock.instant().minus(FRESH).isAfter(surveyedAt)) {
+  synchronized Optional<String> survey(Supplier<List<ResourceRecord>> records, Call call) {
+    if (Instant.now().minus(FRESH).isAfter(surveyedAt)) {
       List<ResourceRecord> known =
           records.get().stream()
               .filter(
@@ -61,7 +59,7 @@ final class Disappearance {
                       + provider.name()
                       + " are gone")
               : Optional.empty();
-      surveyedAt = clock.instant();
+      surveyedAt = Instant.now();
     }
     return finding;
   }

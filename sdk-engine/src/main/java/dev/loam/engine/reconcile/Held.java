@@ -7,7 +7,7 @@ import java.util.Optional;
 public final class Held extends RuntimeException {
   private static final long serialVersionUID = 1;
 
-  /** Why a resource is held. */
+  /** Why a resource is held. The agent stores these names, and Kubernetes shows them. */
   public enum Reason {
     /** A create may or may not have made an object. Approval says that it did not. */
     OUTCOME_UNKNOWN,
@@ -18,7 +18,15 @@ public final class Held extends RuntimeException {
     REPLACED_BY_UPGRADE,
     MASS_DISAPPEARANCE,
     PROTECTED,
-    /** The host's own rules want a person to agree. */
+    /** Another resource of the same host manages the object. */
+    OWNED_BY_ANOTHER,
+    /** It had a record, which is gone. */
+    STATE_LOST,
+    /** It needs a replacement, which its own settings forbid. */
+    REPLACEMENT_REFUSED,
+    /** It is only looked at and does not exist, and others depend on it. */
+    ABSENT,
+    /** A person has to agree. */
     NEEDS_APPROVAL,
     /** It only needs time. */
     WAITING
@@ -53,6 +61,11 @@ public final class Held extends RuntimeException {
   /** Returns why it is held. */
   public Reason reason() {
     return reason;
+  }
+
+  /** Returns how that leaves the resource. */
+  public Phase phase() {
+    return reason == Reason.WAITING ? Phase.WAITING : Phase.HELD;
   }
 
   /** Returns what to approve, if approval lifts this hold. */

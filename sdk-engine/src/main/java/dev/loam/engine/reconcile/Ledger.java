@@ -53,10 +53,6 @@ final class Ledger {
     return stored != null;
   }
 
-  Instant now() {
-    return host.clock().instant();
-  }
-
   Instance open(StoredObject object) {
     Instance instance = object.open(lifecycle, type.name(), call);
     record()
@@ -74,7 +70,10 @@ final class Ledger {
   ResourceRecord here(ResourceRecord changed, String providerVersion, String configDigest) {
     return changed.withOrigin(
         new ResourceRecord.Origin(
-            provider.name(), providerVersion, provider.target(changed.digestKey()), configDigest));
+            provider.name(),
+            providerVersion,
+            provider.target.recorded(changed.digestKey(), call.secrets()),
+            configDigest));
   }
 
   /** Changes the record in memory, to be written with whatever is written next. */

@@ -4,47 +4,63 @@ import dev.loam.engine.lifecycle.Call;
 import dev.loam.engine.lifecycle.Failure;
 import dev.loam.engine.lifecycle.ProviderSource;
 import dev.loam.schema.Value;
-import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The running configurations of providers. One whose settings change is closed when its last user
  * is done.
  */
 public final class ProviderPool implements AutoCloseable {
-  private final Map<String, ConfiguredProvider> byName = new HashMap<>();
+  /** Each has a lock of its own, since a plugin may be slow to start. */
+  private final Map<String, Slot> byName = new ConcurrentHashMap<>();
+
+  private static final class Slot {
+    @Nullable ConfiguredProvider provider;
+    boolean released;
+  }
 
   /**
    * Returns the provider configuration called {@code name}, which the caller must close.
    *
    * @throws Failure if the settings are not valid
    */
-  public synchronized ConfiguredProvider acquire(
+  public ConfiguredProvider acquire(
       String name,
       ProviderSource source,
       Value settings,
       Map<String, String> environment,
       Call call) {
-    ConfiguredProvider provider = byName.get(name);
-    if (provider == null || !provider.has(settings, environment)) {
-      provider = new ConfiguredProvider(name, source, settings, environment, call);
-      release(name);
-      byName.put(name, provider);
+    while (true) {
+      Slot slot = byName.computeIfAbsent(name, any -> new Slot());
+      synchronized (slot) {
+        if (!slot.released) {
+          if (slot.provider == null || !slot.provider.has(settings, environment)) {
+            ConfiguredProvider earlier = slot.provider;
+            slot.provider = new ConfiguredProvider(name, source, settings, environment, call);
+            Optional.ofNullable(earlier).ifPresent(ConfiguredProvider::close);
+          }
+          return slot.provider.retain();
+        }
+      }
     }
-    return provider.retain();
   }
 
   /** Lets go of a configuration that no longer exists. */
-  public synchronized void release(String name) {
-    ConfiguredProvider provider = byName.remove(name);
-    if (provider != null) {
-      provider.close();
+  public void release(String name) {
+    Slot slot = byName.remove(name);
+    if (slot != null) {
+      synchronized (slot) {
+        slot.released = true;
+        Optional.ofNullable(slot.provider).ifPresent(ConfiguredProvider::close);
+      }
     }
   }
 
   @Override
-  public synchronized void close() {
-    List.copyOf(byName.keySet()).forEach(this::release);
+  public void close() {
+    byName.keySet().forEach(this::release);
   }
 }

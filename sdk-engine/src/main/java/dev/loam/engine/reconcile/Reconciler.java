@@ -8,6 +8,8 @@ import dev.loam.engine.lifecycle.Lifecycle;
 import dev.loam.engine.lifecycle.Request;
 import dev.loam.engine.lifecycle.ResourceType;
 import dev.loam.engine.plan.GeneratedConfig;
+import dev.loam.engine.value.Json;
+import dev.loam.schema.Attribute;
 import dev.loam.schema.Value;
 import java.util.List;
 import java.util.Optional;
@@ -108,8 +110,9 @@ public final class Reconciler {
   }
 
   /** Takes over an existing object. This also settles a create whose outcome was unknown. */
-  public void adopt(Instance found, Policy policy) {
-    ledger.claim(adopted(found).withPolicy(policy), "imported");
+  public void adopt(Instance found, Policy policy, boolean tainted) {
+    ResourceRecord record = adopted(found).withPolicy(policy);
+    ledger.claim(tainted ? record.tainted() : record, "imported");
   }
 
   private ResourceRecord adopted(Instance found) {
@@ -120,10 +123,20 @@ public final class Reconciler {
           "This resource already manages an object. Forget that one first.");
     }
     Optional<StoredObject> object = Optional.of(ledger.store(found, false, Optional.empty()));
+    // The old half of an unfinished replacement may be what is adopted, and must then not be
+    // deleted as old.
+    List<StoredObject> deposed =
+        record.deposed().stream()
+            .filter(
+                old ->
+                    type.hasIdentity()
+                        || found.state().get("id").isNull()
+                        || !Json.parse(old.state()).get("id").equals(found.state().get("id")))
+            .toList();
     // What our own create made was not found that way, so there is nothing to restore it to.
     return ledger.here(
         record
-            .withCurrent(object)
+            .holding(object, Optional.empty(), deposed)
             .withOriginal(record.intent().isPresent() ? record.original() : object),
         lifecycle.schema().version(),
         "");
@@ -140,7 +153,7 @@ public final class Reconciler {
   /** Returns what {@link #remove} would do, and changes nothing. */
   public Change planRemoval() {
     ResourceRecord record = ledger.record();
-    Change.Action action = removal(record);
+    Change.Action action = record.removal();
     Instance last =
         record
             .current()
@@ -162,18 +175,7 @@ public final class Reconciler {
         after,
         List.of(),
         record.policy().sensitive(),
-        ledger.token(action));
-  }
-
-  private static Change.Action removal(ResourceRecord record) {
-    if (!record.holdsAnything()) {
-      return Change.Action.NONE;
-    }
-    return switch (record.policy().onRemove()) {
-      case KEEP -> Change.Action.FORGET;
-      case RESTORE -> record.original().isPresent() ? Change.Action.RESTORE : Change.Action.DELETE;
-      case DESTROY -> Change.Action.DELETE;
-    };
+        record.removalToken());
   }
 
   /** Does {@link #undo}, and removes the record. */
@@ -200,18 +202,35 @@ public final class Reconciler {
         }
         enactment.deleteCurrent(seen);
       } else {
-        Proposal.Step step =
-            proposal.step(
-                new Desired(
-                    GeneratedConfig.of(type.schema(), change.after()),
-                    ledger.record().policy(),
-                    List.of(),
-                    false),
-                proposal.refresh());
-        enactment.perform(step, false, UnaryOperator.identity());
+        restore(change.after());
       }
     }
     return change;
+  }
+
+  private void restore(Value original) {
+    // How a write-only value was found cannot be known, so each stays as it is.
+    List<List<String>> ignored =
+        type.schema().attributes().stream()
+            .filter(Attribute::isWriteOnly)
+            .map(attribute -> List.of(attribute.name()))
+            .toList();
+    Proposal.Step step =
+        proposal.step(
+            new Desired(
+                GeneratedConfig.of(type.schema(), original),
+                ledger.record().policy(),
+                ignored,
+                false),
+            proposal.refresh());
+    if (step.change().action() == Change.Action.REPLACE) {
+      ledger.requireApproval(
+          Held.Reason.NEEDS_APPROVAL,
+          "Restoring it would destroy it and make another. Approve that, or forget it to leave it"
+              + " as it is.",
+          step.change().token());
+    }
+    enactment.perform(step, false, UnaryOperator.identity());
   }
 
   /**
@@ -227,6 +246,7 @@ public final class Reconciler {
   /** Deletes the old halves of finished replacements. */
   public void retire() {
     if (ledger.record().canRetire()) {
+      safeguards.checkUnprotected("rid of the old half of its replacement");
       safeguards.checkProvider();
       enactment.deleteDeposed();
     }

@@ -41,7 +41,11 @@ public record ResourceRecord(
    * @param config its configuration, stored as a state is
    * @param absentBefore whether {@code find} saw no such object just before
    */
-  public record Intent(String key, Instant startedAt, StoredObject config, boolean absentBefore) {}
+  public record Intent(String key, Instant startedAt, StoredObject config, boolean absentBefore) {
+    Intent missedSince(Instant since) {
+      return new Intent(key, startedAt, config.marked(false, Optional.of(since)), absentBefore);
+    }
+  }
 
   /** Returns whether an object exists, or may. */
   public boolean holdsAnything() {
@@ -83,6 +87,41 @@ public record ResourceRecord(
   /** Returns this with another current object, which settles any intent. */
   public ResourceRecord withCurrent(Optional<StoredObject> object) {
     return holding(object, Optional.empty(), deposed);
+  }
+
+  /**
+   * Returns this with its intent settled as having made nothing. What that was to replace is
+   * current again.
+   */
+  ResourceRecord withNothingMade() {
+    return deposed.isEmpty()
+        ? withCurrent(Optional.empty())
+        : holding(
+            Optional.of(deposed.get(deposed.size() - 1)),
+            Optional.empty(),
+            deposed.subList(0, deposed.size() - 1));
+  }
+
+  /** Returns this with its current object marked for replacement. */
+  public ResourceRecord tainted() {
+    return withCurrent(current.map(object -> object.marked(true, object.unseenSince())));
+  }
+
+  /** Returns what becomes of the objects once their resource is removed. */
+  public Change.Action removal() {
+    if (!holdsAnything()) {
+      return Change.Action.NONE;
+    }
+    return switch (policy.onRemove()) {
+      case KEEP -> Change.Action.FORGET;
+      case RESTORE -> original.isPresent() ? Change.Action.RESTORE : Change.Action.DELETE;
+      case DESTROY -> Change.Action.DELETE;
+    };
+  }
+
+  /** Returns the token whose approval lets the removal go ahead. */
+  public String removalToken() {
+    return token(removal());
   }
 
   /** Returns this with another policy. */

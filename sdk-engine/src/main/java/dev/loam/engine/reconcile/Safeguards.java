@@ -7,8 +7,6 @@ import dev.loam.engine.log.Redactor;
 import dev.loam.engine.value.Durations;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.StringJoiner;
-import java.util.TreeMap;
 
 /** The signs that a provider's answers should not be acted on until a person has looked. */
 final class Safeguards {
@@ -40,20 +38,16 @@ final class Safeguards {
               + ". Go back to that version, or approve to go on with this one.",
           was + " " + is);
     }
-    StringJoiner changes = new StringJoiner(", ");
-    new TreeMap<>(ledger.provider.target(record.digestKey()))
-        .forEach(
-            (setting, now) -> {
-              String before = record.origin().target().getOrDefault(setting, now);
-              if (!before.equals(now)) {
-                changes.add(setting + " was " + before + " and is now " + now);
-              }
-            });
-    if (changes.length() > 0) {
+    String changes =
+        String.join(
+            ", ",
+            ledger.provider.target.changesFrom(
+                record.origin().target(), record.digestKey(), ledger.call.secrets()));
+    if (!changes.isEmpty()) {
       ledger.requireApproval(
           Held.Reason.TARGET_CHANGED,
           "Its provider now points at another system: "
-              + Redactor.redact(changes.toString(), ledger.call.secrets())
+              + Redactor.redact(changes, ledger.call.secrets())
               + ". Change that back, or approve to look for the object there and leave the old one"
               + " unmanaged.",
           changes);
@@ -62,11 +56,11 @@ final class Safeguards {
 
   /** Holds an object that a read did not find, if it is so new that it may not be visible yet. */
   void checkGrace(Instant since) {
-    if (ledger.now().isBefore(since.plus(ledger.type.visibleWithin()))) {
+    if (Instant.now().isBefore(since.plus(ledger.type.visibleWithin()))) {
       throw Held.waiting(
-          "It is not visible yet. It counts as missing "
+          "It is not visible yet, which for a new object may take "
               + Durations.print(ledger.type.visibleWithin())
-              + " after its create.",
+              + ".",
           VISIBILITY_CHECK);
     }
   }
@@ -75,7 +69,7 @@ final class Safeguards {
     ledger
         .provider
         .disappearance()
-        .survey(ledger.host::records, ledger.call, ledger.host.clock())
+        .survey(ledger.host::records, ledger.call)
         .ifPresent(
             finding ->
                 ledger.requireApproval(

@@ -234,7 +234,7 @@ public final class Scheduler<K> {
           () -> {
             try {
               pass.accept(entry.key, batch);
-            } catch (RuntimeException e) {
+            } catch (RuntimeException | Error e) {
               LOG.error("The pass of {} ended unexpectedly", entry.key, e);
             } finally {
               finish(entry.key, left.decrementAndGet() == 0 ? lane.limits() : List.of());

@@ -18,7 +18,8 @@ import java.util.Optional;
  * @param state its {@link dev.loam.engine.value.StateJson}
  * @param identity the same for its identity
  * @param tainted whether it must be replaced, as after a create that failed half way
- * @param unseenSince when it was created, until a read has found it
+ * @param unseenSince when it was created, until a read has found it; for an intent, when its object
+ *     was first looked for in vain
  */
 public record StoredObject(
     long version,
@@ -41,10 +42,9 @@ public record StoredObject(
         unseenSince);
   }
 
-  /** Returns this marked for replacement. */
-  public StoredObject taint() {
+  StoredObject marked(boolean isTainted, Optional<Instant> unseen) {
     return new StoredObject(
-        version, state, privateData, identityVersion, identity, true, unseenSince);
+        version, state, privateData, identityVersion, identity, isTainted, unseen);
   }
 
   /** Returns the object in the shape of its type's current schema. */

@@ -1,6 +1,6 @@
 package dev.loam.engine.reconcile;
 
-import java.time.InstantSource;
+import java.time.Duration;
 import java.util.List;
 
 /** What a host tells the {@link Reconciler} beyond one resource's own record and configuration. */
@@ -15,15 +15,10 @@ public interface Surroundings {
   void permit(Change change);
 
   /**
-   * Returns whether whoever began an unrecorded create could still send it. A lock rules that out;
-   * a lease does not.
+   * Returns whether whoever began the last create, which had this timeout, could still be at it. A
+   * lock rules that out; a lease does not.
    */
-  default boolean mayStillBeSent(ResourceRecord.Intent intent) {
+  default boolean mayStillBeRunning(Duration timeout) {
     return false;
-  }
-
-  /** Returns the time. */
-  default InstantSource clock() {
-    return InstantSource.system();
   }
 }

@@ -4,6 +4,8 @@ import dev.loam.engine.lifecycle.Failure;
 import dev.loam.schema.AttributePath;
 import dev.loam.schema.Type;
 import dev.loam.schema.Value;
+import dev.loam.schema.internal.JsonValues;
+import dev.loam.schema.internal.Limits;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -78,13 +80,14 @@ public enum Conversion {
       return Value.of(text.startsWith("+") ? Double.POSITIVE_INFINITY : Double.NEGATIVE_INFINITY);
     }
     try {
-      if (text.length() > 2 * Value.MAX_DIGITS) {
+      if (text.length() > 2 * Limits.MAX_DIGITS) {
         throw new NumberFormatException();
       }
       return Value.of(new BigDecimal(text));
     } catch (IllegalArgumentException e) {
       throw Failure.invalid(
-          path, "must be a number such as 1200 or 0.5, of at most " + Value.MAX_DIGITS + " digits");
+          path,
+          "must be a number such as 1200 or 0.5, of at most " + Limits.MAX_DIGITS + " digits");
     }
   }
 
@@ -92,7 +95,7 @@ public enum Conversion {
     if (value.kind() == Type.Kind.BOOL) {
       return value;
     }
-    return switch (value.kind() == Type.Kind.STRING ? value.asString() : value.toString()) {
+    return switch (JsonValues.bare(value)) {
       case "true", "1" -> Value.of(true);
       case "false", "0" -> Value.of(false);
       default -> throw Failure.invalid(path, "must be true or false");

@@ -4,11 +4,8 @@ import dev.loam.schema.Attribute;
 import dev.loam.schema.Equivalence;
 import dev.loam.schema.Type;
 import dev.loam.schema.Value;
-import java.util.HashMap;
+import dev.loam.schema.internal.JsonValues;
 import java.util.List;
-import java.util.Map;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
 
 /** The attributes that hold a tracked JSON document, as an object or as its text. */
 public final class Documents {
@@ -61,24 +58,11 @@ public final class Documents {
    */
   public static Value meaning(Value given) {
     try {
-      Value object = plain(read(given));
+      Value object = JsonValues.withoutNulls(read(given));
       return object.hasEntries() && object.entries().isEmpty() ? NOTHING : object;
     } catch (IllegalArgumentException invalid) {
       return given;
     }
-  }
-
-  /** Returns a value in JSON's own types, without the keys that are null. */
-  public static Value plain(Value value) {
-    if (value.hasElements()) {
-      return Value.tuple(value.elements().stream().map(Documents::plain).toList());
-    }
-    return !value.hasEntries()
-        ? value
-        : Value.object(
-            value.entries().entrySet().stream()
-                .filter(entry -> !entry.getValue().isNull())
-                .collect(Collectors.toMap(Map.Entry::getKey, entry -> plain(entry.getValue()))));
   }
 
   /**
@@ -107,24 +91,7 @@ public final class Documents {
 
   /** Returns what an object's document has at a place, with its secret keys merged in. */
   public static Value mergedAt(Value object, String attribute, String place) {
-    return merge(
+    return JsonValues.merge(
         at(object.get(attribute), place), at(object.get(SECRET_PREFIX + attribute), place));
-  }
-
-  private static Value merge(Value plain, Value secret) {
-    if (plain.hasEntries() && secret.hasEntries()) {
-      Map<String, Value> merged = new HashMap<>(plain.entries());
-      secret.entries().forEach((key, value) -> merged.merge(key, value, Documents::merge));
-      return Value.object(merged);
-    }
-    // A key may not be in both, so an unknown cannot take the place of a known value that has no
-    // keys.
-    if (plain.isUnknown() || secret.isUnknown()) {
-      return Stream.of(plain, secret)
-          .filter(side -> side.isPresent() && !side.hasEntries())
-          .findFirst()
-          .orElse(Value.unknown(Type.DYNAMIC));
-    }
-    return secret.isNull() ? plain : secret;
   }
 }

@@ -92,6 +92,11 @@ public final class Elements {
     };
   }
 
+  /** Returns whether an attribute holds one object, and not a collection of them. */
+  public static boolean isSingle(Attribute attribute) {
+    return attribute.nesting() == Nesting.SINGLE || attribute.nesting() == Nesting.GROUP;
+  }
+
   /** Returns how many objects there are. */
   public int size() {
     return objects.size();

@@ -2,6 +2,7 @@ package dev.loam.engine.value;
 
 import dev.loam.schema.Type;
 import dev.loam.schema.Value;
+import dev.loam.schema.internal.Limits;
 import java.io.StringWriter;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -32,8 +33,8 @@ public final class Json {
           .enable(StreamReadFeature.STRICT_DUPLICATE_DETECTION)
           .streamReadConstraints(
               StreamReadConstraints.builder()
-                  .maxNestingDepth(Type.MAX_DEPTH)
-                  .maxNumberLength(Value.MAX_DIGITS + 8)
+                  .maxNestingDepth(Limits.MAX_DEPTH)
+                  .maxNumberLength(Limits.MAX_DIGITS + 8)
                   .maxStringLength(Integer.MAX_VALUE)
                   .build())
           .build();
@@ -67,9 +68,9 @@ public final class Json {
     } catch (StreamConstraintsException e) {
       throw new IllegalArgumentException(
           "JSON may nest "
-              + Type.MAX_DEPTH
+              + Limits.MAX_DEPTH
               + " levels deep, with numbers of up to "
-              + Value.MAX_DIGITS
+              + Limits.MAX_DIGITS
               + " digits",
           e);
     } catch (JacksonException e) {

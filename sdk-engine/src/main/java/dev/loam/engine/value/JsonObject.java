@@ -1,40 +1,27 @@
 package dev.loam.engine.value;
 
 import dev.loam.schema.Value;
-import java.util.Collection;
+import dev.loam.schema.internal.Buildable;
+import dev.loam.schema.internal.JsonValues;
 import java.util.HashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Builds an object for {@link Json} from Java values, leaving out those that are null. */
-public final class JsonObject {
+public final class JsonObject implements Buildable {
   private final Map<String, Value> entries = new HashMap<>();
 
-  /** Adds a member, which {@link #valueOf} converts. */
+  /** Adds a member, which {@link Value#fromJava} converts. */
   public JsonObject put(String name, @Nullable Object member) {
     if (member != null) {
-      entries.put(name, valueOf(member));
+      entries.put(name, Value.fromJava(member));
     }
     return this;
   }
 
-  /** Returns the object. */
+  @Override
   public Value build() {
     return Value.object(entries);
-  }
-
-  /** Converts maps, collections, numbers and booleans to their JSON form, and the rest to text. */
-  public static Value valueOf(@Nullable Object java) {
-    if (java instanceof JsonObject object) {
-      return object.build();
-    } else if (java instanceof Map<?, ?> map) {
-      Map<String, Value> converted = new HashMap<>();
-      map.forEach((key, member) -> converted.put(String.valueOf(key), valueOf(member)));
-      return Value.object(converted);
-    } else if (java instanceof Collection<?> elements) {
-      return Value.tuple(elements.stream().map(JsonObject::valueOf).toList());
-    }
-    return Value.fromJava(java);
   }
 
   /**
@@ -42,7 +29,7 @@ public final class JsonObject {
    * members.
    */
   public static @Nullable Object toJava(Value value) {
-    return Documents.plain(value).toJava();
+    return JsonValues.withoutNulls(value).toJava();
   }
 
   @Override

@@ -1,7 +1,7 @@
 package dev.loam.engine.value;
 
-import dev.loam.schema.Type;
 import dev.loam.schema.Value;
+import dev.loam.schema.internal.Limits;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -23,7 +23,7 @@ public final class PathText {
     Matcher step = STEP.matcher(text);
     List<String> steps = new ArrayList<>();
     for (int at = 0; at < text.length(); at = step.end()) {
-      if (!step.region(at, text.length()).lookingAt() || steps.size() == Type.MAX_DEPTH) {
+      if (!step.region(at, text.length()).lookingAt() || steps.size() == Limits.MAX_DEPTH) {
         return Optional.empty();
       }
       steps.add(

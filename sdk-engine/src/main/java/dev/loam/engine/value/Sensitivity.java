@@ -4,6 +4,7 @@ import dev.loam.schema.Attribute;
 import dev.loam.schema.Schema;
 import dev.loam.schema.Type;
 import dev.loam.schema.Value;
+import dev.loam.schema.internal.JsonValues;
 import java.util.HashSet;
 import java.util.Set;
 
@@ -59,7 +60,7 @@ public final class Sensitivity {
     } else if (value.hasElements()) {
       value.elements().forEach(element -> collect(element, found));
     } else if (value.isPresent() && value.kind() != Type.Kind.BOOL) {
-      found.add(value.kind() == Type.Kind.STRING ? value.asString() : value.toString());
+      found.add(JsonValues.bare(value));
     }
   }
 }

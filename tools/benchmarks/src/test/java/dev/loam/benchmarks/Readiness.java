@@ -111,9 +111,9 @@ final class Readiness {
                 "--providers",
                 Built.LOCAL_JARS,
                 "--kinds=File",
-                "--namespace",
+                "--state-namespace",
                 namespace,
-                "--watch",
+                "--watch-namespaces",
                 namespace,
                 "--listen",
                 port)

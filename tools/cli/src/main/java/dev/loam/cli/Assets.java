@@ -12,6 +12,7 @@ import dev.loam.schema.Attribute;
 import dev.loam.schema.AttributePath;
 import dev.loam.schema.Schema;
 import dev.loam.schema.Value;
+import dev.loam.schema.internal.JsonValues;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -56,7 +57,7 @@ final class Assets {
             "resource",
             new JsonObject()
                 .put("parent", ancestors.stream().findFirst().orElse(null))
-                .put("data", Documents.plain(data)))
+                .put("data", JsonValues.withoutNulls(data)))
         .put(
             "loam",
             Map.of(
@@ -68,7 +69,7 @@ final class Assets {
                 request.isPresent() ? "api" : "schema",
                 "unknown",
                 unknown,
-                "secret",
+                "sensitive",
                 removed))
         .build();
   }

@@ -2,10 +2,10 @@ package dev.loam.cli;
 
 import dev.loam.engine.log.Redactor;
 import dev.loam.engine.value.Documents;
+import dev.loam.engine.value.Elements;
 import dev.loam.engine.value.Sensitivity;
 import dev.loam.schema.Attribute;
 import dev.loam.schema.AttributePath;
-import dev.loam.schema.Nesting;
 import dev.loam.schema.Schema;
 import dev.loam.schema.Type;
 import dev.loam.schema.Value;
@@ -42,7 +42,7 @@ final class Masks {
             if (!attribute.isNested()) {
               return Documents.isDocument(attribute) ? Documents.meaning(value) : value;
             }
-            return attribute.nesting() == Nesting.SINGLE || attribute.nesting() == Nesting.GROUP
+            return Elements.isSingle(attribute)
                 ? bySchema(attribute.nested(), value)
                 : each(value, (step, element) -> bySchema(attribute.nested(), element));
           });

@@ -1,13 +1,13 @@
 package dev.loam.maven;
 
+import dev.loam.engine.value.Elements;
 import dev.loam.engine.value.Names;
 import dev.loam.engine.value.Sensitivity;
 import dev.loam.schema.Attribute;
 import dev.loam.schema.Constraint;
-import dev.loam.schema.Nesting;
-import dev.loam.schema.OnRemoval;
 import dev.loam.schema.Schema;
 import dev.loam.schema.Type;
+import dev.loam.schema.WhenUnset;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -107,7 +107,7 @@ final class AttributeList {
             removal ->
                 text.append(
                     " The server chooses it when it is unset"
-                        + (removal == OnRemoval.KEEP
+                        + (removal == WhenUnset.KEEP
                             ? ", and removing it keeps the last value."
                             : ", and again when it is removed.")));
     if (attribute.alwaysReplaces()
@@ -158,7 +158,7 @@ final class AttributeList {
     if (!attribute.isNested()) {
       return kind(attribute.type());
     }
-    boolean single = attribute.nesting() == Nesting.SINGLE || attribute.nesting() == Nesting.GROUP;
+    boolean single = Elements.isSingle(attribute);
     return (attribute.isBlock() ? "Block" : "Attributes")
         + (single ? "" : " " + word(attribute.nesting()));
   }

@@ -6,6 +6,7 @@ import dev.loam.engine.host.Platform;
 import dev.loam.engine.lifecycle.Failure;
 import dev.loam.engine.value.Json;
 import dev.loam.engine.value.JsonObject;
+import dev.loam.schema.Value;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -114,7 +115,7 @@ final class Release {
   }
 
   private static Path json(Path file, Object content) throws IOException {
-    return Trees.write(file, Json.printIndented(JsonObject.valueOf(content)));
+    return Trees.write(file, Json.printIndented(Value.fromJava(content)));
   }
 
   private static String listing(SortedMap<String, Path> files) throws IOException {

@@ -26,8 +26,8 @@ public final class ReleaseMojo extends ProviderMojo {
   private List<File> jdks = new ArrayList<>();
 
   /** JDK modules to add to those that the jars are seen to use, such as {@code jdk.localedata}. */
-  @Parameter(property = "loam.modules")
-  private List<String> modules = new ArrayList<>();
+  @Parameter(property = "loam.jdkModules")
+  private List<String> jdkModules = new ArrayList<>();
 
   /**
    * The id or the user of the key in gpg's keyring that signs the checksums. Without one there is
@@ -47,7 +47,7 @@ public final class ReleaseMojo extends ProviderMojo {
     LastRelease last = new LastRelease(base(), provider);
     last.check();
     Path checksums =
-        new Release(provider, target()).write(jdks.stream().map(File::toPath).toList(), modules);
+        new Release(provider, target()).write(jdks.stream().map(File::toPath).toList(), jdkModules);
     if (signingKey == null) {
       getLog()
           .warn(

@@ -95,8 +95,8 @@ esac
 
 if [ $_mode != service ]; then
   _tuning="$_tuning -XX:TieredStopAtLevel=1 -XX:C1MaxInlineSize=15 -XX:-UsePerfData"
-  # Busy threads would starve one compiler thread, and the JVM would answer by interpreting for longer.
-  _tuning="$_tuning -XX:CICompilerCount=4 -XX:-UseDynamicNumberOfCompilerThreads -XX:Tier3LoadFeedback=100000 -XX:TieredCompileTaskTimeout=10000"
+  # The JVM compiles less when its compiler falls behind, as it does beside busy threads, and then interprets for seconds.
+  _tuning="$_tuning -XX:Tier3LoadFeedback=100000 -XX:TieredCompileTaskTimeout=10000"
   . "$_home/lib/cache.sh"
   find_cache
 fi

@@ -29,6 +29,7 @@ class BreaksTest {
             none,
             0,
             Duration.ZERO,
+            state -> Duration.ZERO,
             Set.of(),
             List.of(),
             List.of());

@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.loam.testing.Planned;
 import dev.loam.testing.Scenario;
-import dev.loam.testing.Target;
+import dev.loam.testing.TestHost;
 import dev.loam.testing.TestResource;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -21,9 +21,9 @@ class LocalProviderTest {
 
   @ParameterizedTest
   @EnumSource(names = {"IN_PROCESS", "TERRAFORM", "AGENT"})
-  void aDirectoryIsRepairedAndImported(Target target) throws IOException {
+  void aDirectoryIsRepairedAndImported(TestHost host) throws IOException {
     Path path = directory.resolve("made");
-    try (Scenario scenario = Scenario.on(target, new LocalProvider())) {
+    try (Scenario scenario = Scenario.on(host, new LocalProvider())) {
       TestResource made = scenario.resource("local_directory");
       made.apply(Map.of("path", path, "permission", "770"));
       Files.setPosixFilePermissions(path, PosixFilePermissions.fromString("rwx------"));
@@ -39,7 +39,7 @@ class LocalProviderTest {
   @Test
   void aLineLeavesTheRestOfItsFileAlone() throws IOException {
     Path file = Files.writeString(directory.resolve("hosts"), "first\n");
-    try (Scenario scenario = Scenario.on(Target.IN_PROCESS, new LocalProvider())) {
+    try (Scenario scenario = Scenario.on(TestHost.IN_PROCESS, new LocalProvider())) {
       scenario.resource("local_line").apply(Map.of("filename", file, "line", "second"));
       assertThat(file).hasContent("first\nsecond");
     }
@@ -50,7 +50,7 @@ class LocalProviderTest {
   void aFileNeedsOneSourceAndAnOctalModeAndKeepsWhatIsThereIfItsSourceIsMissing()
       throws IOException {
     Path file = Files.writeString(directory.resolve("kept"), "precious");
-    try (Scenario scenario = Scenario.on(Target.IN_PROCESS, new LocalProvider())) {
+    try (Scenario scenario = Scenario.on(TestHost.IN_PROCESS, new LocalProvider())) {
       TestResource it = scenario.resource("local_file");
       it.expectError(
           Map.of("filename", file),

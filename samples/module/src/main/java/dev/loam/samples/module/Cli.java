@@ -84,10 +84,10 @@ final class Cli implements AutoCloseable {
                         "-out=" + plan),
                     options.stream())
                 .toList());
-    if (result.status() != 2) {
+    if (result.exitCode() != 2) {
       succeed("plan", result);
     }
-    return result.status() == 2;
+    return result.exitCode() == 2;
   }
 
   Value showPlan() throws InterruptedException {
@@ -104,7 +104,7 @@ final class Cli implements AutoCloseable {
                 .flatMap(List::stream)
                 .toList());
     // Each step is announced with three dots, so without any it stopped at a lock or a stale plan.
-    if (result.status() != 0 && !STEP.matcher(result.out()).find()) {
+    if (result.exitCode() != 0 && !STEP.matcher(result.out()).find()) {
       throw new RejectedException("The module's apply did not begin.\n" + result.err().strip());
     }
     succeed("apply", result);
@@ -121,7 +121,7 @@ final class Cli implements AutoCloseable {
   }
 
   private static String succeed(String command, Subprocess.Result result) {
-    if (result.status() != 0) {
+    if (result.exitCode() != 0) {
       throw new ProviderException("The module's " + command + " failed.\n" + result.err().strip());
     }
     return result.out();

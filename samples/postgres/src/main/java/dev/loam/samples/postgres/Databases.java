@@ -11,7 +11,7 @@ import dev.loam.api.model.Description;
 import dev.loam.api.model.Range;
 import dev.loam.api.model.Replaces;
 import dev.loam.api.model.ServerDefault;
-import dev.loam.schema.OnRemoval;
+import dev.loam.schema.WhenUnset;
 import java.sql.SQLException;
 import java.util.Optional;
 
@@ -24,7 +24,7 @@ final class Databases
   record Spec(
       @Replaces Identifier name,
       @Description("By default, the provider's own user.")
-          @ServerDefault(onRemoval = OnRemoval.RESET)
+          @ServerDefault(whenUnset = WhenUnset.RESET)
           Optional<Identifier> owner,
       @Description("How many connections it may have at once; -1 for no limit.")
           @Default("-1")

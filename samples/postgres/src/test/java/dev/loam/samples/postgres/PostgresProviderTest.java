@@ -7,7 +7,7 @@ import dev.loam.testing.Debug;
 import dev.loam.testing.Planned;
 import dev.loam.testing.Programs;
 import dev.loam.testing.Scenario;
-import dev.loam.testing.Target;
+import dev.loam.testing.TestHost;
 import dev.loam.testing.TestResource;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -43,9 +43,9 @@ class PostgresProviderTest {
 
   @ParameterizedTest
   @EnumSource(names = {"IN_PROCESS", "TERRAFORM", "TOFU", "AGENT"})
-  void aRoleItsDatabaseAndItsGrantLiveAndDieUnderAwkwardNames(Target target)
+  void aRoleItsDatabaseAndItsGrantLiveAndDieUnderAwkwardNames(TestHost host)
       throws SQLException, IOException {
-    try (Scenario scenario = Scenario.on(target, new PostgresProvider(), postgres.settings())) {
+    try (Scenario scenario = Scenario.on(host, new PostgresProvider(), postgres.settings())) {
       TestResource role = scenario.resource("postgres_role");
       assertThat(
               role.apply(
@@ -88,7 +88,7 @@ class PostgresProviderTest {
   @Test
   void readsASettingAndRefusesNamesThatWouldMeanSomethingElse() {
     try (Scenario scenario =
-        Scenario.on(Target.IN_PROCESS, new PostgresProvider(), postgres.settings())) {
+        Scenario.on(TestHost.IN_PROCESS, new PostgresProvider(), postgres.settings())) {
       assertThat(
               scenario
                   .read("postgres_setting", Map.of("name", "listen_addresses"))

@@ -97,12 +97,12 @@ final class Shell {
     } finally {
       turn.release();
     }
-    if (result.status() != 0) {
+    if (result.exitCode() != 0) {
       throw new ProviderException(
               "The "
                   + name
                   + " script exited with status "
-                  + result.status()
+                  + result.exitCode()
                   + (setup.sensitive()
                       ? ". What it printed is not shown, since its output is sensitive."
                       : ending(result.out()) + ending(result.err())))

@@ -4,7 +4,7 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 
 import dev.loam.testing.Planned;
 import dev.loam.testing.Scenario;
-import dev.loam.testing.Target;
+import dev.loam.testing.TestHost;
 import dev.loam.testing.TestResource;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -20,10 +20,10 @@ class NoteTest {
   // Add "TERRAFORM" or "TOFU" to run the same steps under the real program.
   @ParameterizedTest
   @EnumSource(names = {"IN_PROCESS", "AGENT"})
-  void aNoteIsWrittenAndRepaired(Target target) throws IOException {
+  void aNoteIsWrittenAndRepaired(TestHost host) throws IOException {
     Path file = directory.resolve("hello.txt");
     try (Scenario scenario =
-        Scenario.on(target, new MainProvider(), Map.of("directory", directory))) {
+        Scenario.on(host, new MainProvider(), Map.of("directory", directory))) {
       TestResource note = scenario.resource("${providerName}_note");
       note.apply(Map.of("name", "hello", "text", "Hello"));
 

@@ -13,7 +13,7 @@ import java.lang.annotation.Target;
 @Documented
 @Retention(RetentionPolicy.RUNTIME)
 @Target({ElementType.RECORD_COMPONENT, ElementType.METHOD})
-public @interface Tracked {
+public @interface DocumentRules {
   /** Returns the places whose change replaces the resource. */
   String[] replaces() default {};
 

@@ -5,7 +5,7 @@ package dev.loam.testing;
  * fakes and breakpoints work. A missing program skips the test, or fails it if the variable {@code
  * CI} is set.
  */
-public enum Target {
+public enum TestHost {
   /** No host: milliseconds, under the rules that Terraform enforces on plans and results. */
   IN_PROCESS,
   /** The {@code terraform} on PATH. It needs {@code loam-host-terraform} on the test class path. */

@@ -1,0 +1,93 @@
+package dev.loam.agent.converge;
+
+import dev.loam.agent.config.Block;
+import dev.loam.engine.lifecycle.Call;
+import dev.loam.engine.lifecycle.Failure;
+import dev.loam.engine.lifecycle.Instance;
+import dev.loam.engine.reconcile.ConfiguredProvider;
+import dev.loam.engine.reconcile.Reconciler;
+import dev.loam.engine.reconcile.ResourceRecord;
+import dev.loam.engine.reconcile.StoredObject;
+import dev.loam.engine.value.Suggestion;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.BiFunction;
+
+/** Adopts existing objects as resources of the configuration, and changes nothing else. */
+public final class Importer {
+  private final Convergence agent;
+  private final Graph graph;
+
+  Importer(Convergence agent) {
+    this.agent = agent;
+    graph = agent.graph;
+  }
+
+  /** Adopts the object with an import id. */
+  public void adopt(String address, String id) {
+    adopt(address, false, (reconciler, provider) -> reconciler.lookUp(id));
+  }
+
+  /**
+   * Takes over the objects of a Terraform state as they are stored, or none if the configuration
+   * lacks any.
+   *
+   * @return the addresses that were left as they are, because each has an object already
+   */
+  public List<String> adopt(Map<String, StoredObject> objects) {
+    List<String> missing =
+        objects.keySet().stream()
+            .filter(address -> !graph.config.blocks().containsKey(address))
+            .toList();
+    if (!missing.isEmpty()) {
+      throw Failure.of(
+          "Nothing imported",
+          "The configuration lacks "
+              + String.join(", ", missing)
+              + ", which the next apply would then destroy. Add them, or take them out of the"
+              + " Terraform state.");
+    }
+    List<String> left = new ArrayList<>();
+    // In order, since a provider's settings may refer to a resource.
+    for (Block block : graph.config.blocks().values()) {
+      StoredObject object = objects.get(block.address());
+      if (object == null) {
+        continue;
+      }
+      if (Optional.ofNullable(graph.state.records().get(block.address()))
+          .flatMap(ResourceRecord::current)
+          .isPresent()) {
+        left.add(block.address());
+      } else {
+        adopt(
+            block.address(),
+            object.tainted(),
+            (reconciler, provider) -> object.open(provider.lifecycle(), block.type(), new Call()));
+        graph.listener.imported(block.address());
+      }
+    }
+    return left;
+  }
+
+  private void adopt(
+      String address, boolean tainted, BiFunction<Reconciler, ConfiguredProvider, Instance> find) {
+    Block block = graph.config.blocks().get(address);
+    if (block == null || block.isData()) {
+      throw Failure.of(
+          "Cannot import " + address,
+          "It is not a resource in the configuration; add it first."
+              + Suggestion.among(graph.config.blocks().keySet(), address));
+    }
+    Call call = new Call();
+    Node node = new Node(address, block.type());
+    try (ConfiguredProvider provider =
+        agent.providers.acquire(block.provider(), new Values(graph, call, Map.of()), call)) {
+      Reconciler reconciler =
+          new Pass(agent, node, Optional.empty()).reconciler(provider, node, call);
+      reconciler.adopt(find.apply(reconciler, provider), block.policy(), tainted);
+    }
+    graph.state.clearStatus(address);
+  }
+}

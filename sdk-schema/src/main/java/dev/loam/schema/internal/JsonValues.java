@@ -1,0 +1,61 @@
+package dev.loam.schema.internal;
+
+import dev.loam.schema.Type;
+import dev.loam.schema.Value;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
+
+/** Values in JSON's own types, where each map is an object and each collection a tuple. */
+public final class JsonValues {
+  private JsonValues() {}
+
+  /** Returns a value with each of its entries or elements rewritten. One that has none stays. */
+  public static Value each(Value value, UnaryOperator<Value> rewrite) {
+    if (value.hasEntries()) {
+      Map<String, Value> entries = new LinkedHashMap<>();
+      value.entries().forEach((key, entry) -> entries.put(key, rewrite.apply(entry)));
+      return Value.object(entries);
+    }
+    return value.hasElements()
+        ? Value.tuple(value.elements().stream().map(rewrite).toList())
+        : value;
+  }
+
+  /** Returns a value without the keys that are null, so that equal JSON is an equal value. */
+  public static Value withoutNulls(Value value) {
+    if (!value.hasEntries()) {
+      return each(value, JsonValues::withoutNulls);
+    }
+    Map<String, Value> entries = new LinkedHashMap<>(value.entries());
+    entries.values().removeIf(Value::isNull);
+    return each(Value.object(entries), JsonValues::withoutNulls);
+  }
+
+  /** Returns a document with its secret keys merged in. */
+  public static Value merge(Value plain, Value secret) {
+    if (plain.hasEntries() && secret.hasEntries()) {
+      Map<String, Value> merged = new HashMap<>(plain.entries());
+      secret.entries().forEach((key, value) -> merged.merge(key, value, JsonValues::merge));
+      return Value.object(merged);
+    }
+    // A key may not be in both, so an unknown cannot take the place of a known value that has no
+    // keys.
+    if (plain.isUnknown() || secret.isUnknown()) {
+      return Stream.of(plain, secret)
+          .filter(side -> side.isPresent() && !side.hasEntries())
+          .findFirst()
+          .orElse(Value.unknown(Type.DYNAMIC));
+    }
+    return secret.isNull() ? plain : secret;
+  }
+
+  /** Returns a string as it is, and any other value printed. */
+  public static String bare(Value value) {
+    return value.isPresent() && value.kind() == Type.Kind.STRING
+        ? value.asString()
+        : value.toString();
+  }
+}
