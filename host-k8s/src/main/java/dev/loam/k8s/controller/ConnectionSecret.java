@@ -104,7 +104,7 @@ final class ConnectionSecret {
                       .substring(0, Math.min(path.codePointCount(0, path.length()), 200))
                   + "-"
                   + Key.digest(path).substring(0, 8);
-      data.put(key, Base64.getEncoder().encodeToString((JsonValues.bare(value)).getBytes(UTF_8)));
+      data.put(key, Base64.getEncoder().encodeToString(JsonValues.bare(value).getBytes(UTF_8)));
     }
   }
 }

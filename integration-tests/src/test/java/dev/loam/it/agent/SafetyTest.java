@@ -113,6 +113,35 @@ class SafetyTest extends AgentFixture {
   }
 
   @Test
+  void aTargetThatIsMadeFromASecretIsNeverShown() {
+    write(
+        "variable: {place: {sensitive: true}}\n"
+            + "provider: {lab: {directory: 'DIR/${{ var.place }}'}}\n"
+            + "resource: {lab_thing: {a: {name: a}}}");
+    agent("apply", "--var=place=hush-first").expect(0);
+    assertThat(agent("apply", "--var=place=hush-second").expect(1))
+        .contains("now points at another system")
+        .doesNotContain("hush");
+    write("provider: {lab: {directory: DIR/hush-first}}\nresource: {lab_thing: {a: {name: a}}}");
+    assertThat(apply()).contains("No changes");
+  }
+
+  @Test
+  void aRestoreThatWouldReplaceWaitsForApproval() {
+    lab.put(Map.of("id", "one", "name", "a", "size", "1"));
+    write(
+        "resource: {lab_thing: {a: {name: b, lifecycle: {on_remove: restore}}}}\n"
+            + "import: [{to: lab_thing.a, id: one}]");
+    apply();
+    things();
+    assertThat(agent("apply").expect(1)).contains("Restoring it would destroy it");
+    assertThat(lab.names()).containsExactly("b");
+    onState("approve", "lab_thing.a").expect(0);
+    apply();
+    assertThat(lab.names()).containsExactly("a");
+  }
+
+  @Test
   void aMassDisappearanceStopsCreatesAndRemovalsButAFewAreRepaired() {
     plainThings(8);
     apply();

@@ -9,6 +9,7 @@ import dev.loam.api.Resource;
 import dev.loam.api.Secret;
 import dev.loam.it.lab.Lab;
 import dev.loam.it.lab.LabProvider;
+import dev.loam.it.world.Built;
 import dev.loam.it.world.InJvm;
 import dev.loam.it.world.Kubernetes;
 import dev.loam.it.world.Waits;
@@ -23,6 +24,25 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 /** What is installed, and how installations share a cluster. */
 class InstallationTest {
+  @Test
+  void aShardKeepsItsNameWhateverTheProvidersVersion() {
+    for (String version : List.of("> 1.0", "> 2.0")) {
+      assertThat(
+              new InJvm(
+                      List.of(),
+                      Map.of(),
+                      "k8s",
+                      "manifests",
+                      "--image=example.com/a",
+                      "--providers",
+                      Built.goMirror(),
+                      "--use=hashicorp/random@" + version,
+                      "--kinds=random_pet")
+                  .expect(0))
+          .contains("--shard=random-PIN");
+    }
+  }
+
   @TempDir Path directory;
 
   private static InJvm crds(Provider provider, Object... options) {

@@ -15,6 +15,7 @@ import dev.loam.it.world.Maven;
 import dev.loam.it.world.Run;
 import dev.loam.it.world.StaticSite;
 import dev.loam.it.world.Terraform;
+import dev.loam.it.world.Waits;
 import dev.loam.schema.Value;
 import dev.loam.testing.Programs;
 import java.io.IOException;
@@ -147,7 +148,12 @@ class AuthorsPathIT {
                 + " replacement.",
             "- `text` (String) What it says. Defaults to `\"\"`.",
             "### Read-Only\n\n- `size` (Number)");
-    Kubernetes.shared().apply(read("schemas/crds.yaml"), "--dry-run=server").expect(0);
+    Kubernetes.shared().apply(read("schemas/crds.yaml")).expect(0);
+    Waits.until(
+        () ->
+            Kubernetes.shared()
+                .apply(read("examples/kubernetes.yaml"), "--dry-run=server", "--validate=strict")
+                .expect(0));
     assertThat(
             new Run(
                     project,

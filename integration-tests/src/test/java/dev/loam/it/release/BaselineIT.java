@@ -8,11 +8,13 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
+import org.junit.jupiter.params.provider.MethodSource;
 
 /**
  * Holds the public surface to the baseline. {@code -Dloam.record=true} adds what is new to it, and
@@ -30,16 +32,45 @@ class BaselineIT {
           "custom-resources",
           Surface::customResources,
           "maven-goals",
-          Surface::mavenGoals);
+          Surface::mavenGoals,
+          "names",
+          Vocabulary::names,
+          "json-output",
+          Vocabulary::jsonOutput);
+
+  static Set<String> parts() {
+    return PARTS.keySet();
+  }
+
+  /** Needing less than before keeps a promise too. */
+  private static boolean isKept(String promise, Set<String> now) {
+    String[] parts = promise.split("(?<= needs )", 2);
+    Function<String, List<String>> items =
+        list -> Stream.of(list.split("[\\[\\], ]+")).filter(item -> !item.isEmpty()).toList();
+    return now.contains(promise)
+        || (parts.length == 2
+            && now.stream()
+                .anyMatch(
+                    line ->
+                        line.startsWith(parts[0])
+                            && items
+                                .apply(parts[1])
+                                .containsAll(items.apply(line.substring(parts[0].length())))));
+  }
+
+  @Test
+  void needingLessIsNoBreakAndNeedingMoreIs() {
+    assertThat(isKept("run needs [a, b]", Set.of("run needs [a]"))).isTrue();
+    assertThat(isKept("run needs []", Set.of("run needs [a]", "plan needs []"))).isFalse();
+  }
 
   @ParameterizedTest
-  @ValueSource(
-      strings = {"java-api", "commands", "agent-config", "custom-resources", "maven-goals"})
+  @MethodSource("parts")
   void nothingThatWasReleasedIsGoneAndNothingIsPublicByAccident(String part) {
     Path file = Built.ROOT.resolve("baseline/" + part + ".txt");
     Set<String> now = PARTS.get(part).get().collect(Collectors.toCollection(TreeSet::new));
     List<String> recorded = Built.read(file).lines().toList();
-    assertThat(recorded.stream().filter(line -> !now.contains(line)))
+    assertThat(recorded.stream().filter(line -> !isKept(line, now)))
         .as("promises in " + file + " that this build breaks")
         .isEmpty();
     if (Boolean.getBoolean("loam.record")) {

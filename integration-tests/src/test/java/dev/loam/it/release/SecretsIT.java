@@ -167,19 +167,7 @@ class SecretsIT {
         """;
     int port = Built.freePort();
     try (Run controller =
-        loam(
-                "k8s",
-                "run",
-                "--providers",
-                JARS,
-                "--kubeconfig",
-                cluster.admin(),
-                "--state-namespace",
-                namespace,
-                "--watch-namespaces",
-                namespace,
-                "--listen",
-                port)
+        loam(cluster.controllerFor(namespace), "--providers", JARS, "--listen", port)
             .awaitOutput("Leading")) {
       for (List<String> step :
           List.of(

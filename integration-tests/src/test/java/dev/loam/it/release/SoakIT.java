@@ -70,16 +70,9 @@ class SoakIT {
                     directory,
                     defaults,
                     Built.LOAM,
-                    "k8s",
-                    "run",
+                    cluster.controllerFor(namespace),
                     "--providers",
                     Built.LOCAL_JARS,
-                    "--kubeconfig",
-                    cluster.admin(),
-                    "--state-namespace",
-                    namespace,
-                    "--watch-namespaces",
-                    namespace,
                     "--poll=30s")
                 .awaitOutput("Leading")) {
       var files =

@@ -158,16 +158,7 @@ class StoredFormatsTest {
                 .expect(0)
                 .out();
     try (InJvm unused =
-        new InJvm(
-            InJvm.of(vault),
-            Map.of(),
-            "k8s",
-            "run",
-            "--kubeconfig",
-            cluster.admin(),
-            "--state-namespace=stored",
-            "--watch-namespaces=stored",
-            "--poll=200ms")) {
+        new InJvm(InJvm.of(vault), Map.of(), cluster.controllerFor("stored"), "--poll=200ms")) {
       Waits.until(() -> assertThat(box.get()).contains("ReconcileSuccess", "id-plain"));
       assertThat(vault.privateStates).containsExactly(ETAG);
 

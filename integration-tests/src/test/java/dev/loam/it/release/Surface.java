@@ -219,7 +219,12 @@ final class Surface {
                                         + " takes "
                                         + flag
                                         + (option.arity().max() > 0 ? " with a value" : "")
-                                        + (option.isMultiValue() ? ", repeatedly" : ""))),
+                                        + (option.isMultiValue()
+                                            ? ", repeatedly"
+                                            : option.arity().max() > 0
+                                                    && option.initialValue() != null
+                                                ? ", by default " + option.initialValue()
+                                                : ""))),
             command.getSubcommands().entrySet().stream()
                 .flatMap(sub -> command(name + " " + sub.getKey(), sub.getValue())))
         .flatMap(lines -> lines);

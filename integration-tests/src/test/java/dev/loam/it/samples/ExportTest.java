@@ -2,6 +2,13 @@ package dev.loam.it.samples;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.loam.api.Asset;
+import dev.loam.api.Context;
+import dev.loam.api.None;
+import dev.loam.api.Provider;
+import dev.loam.api.Registry;
+import dev.loam.api.Resource;
+import dev.loam.api.State;
 import dev.loam.engine.value.Json;
 import dev.loam.it.lab.LabProvider;
 import dev.loam.it.world.Built;
@@ -12,6 +19,7 @@ import dev.loam.schema.Value;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -65,6 +73,57 @@ class ExportTest {
         .isEqualTo(List.of("data.owner", "id", "location"));
     assertThat(later.get("resource").get("data").get("data"))
         .isEqualTo(Json.parse("{\"size\": 2, \"owner\": \"(known after apply)\"}"));
+  }
+
+  record Bucket(String name) {}
+
+  static final class Buckets implements Resource<Bucket, None> {
+    @Override
+    public None create(Bucket spec, Context context) {
+      return None.NONE;
+    }
+
+    @Override
+    public Optional<State<Bucket, None>> read(State<Bucket, None> last, Context context) {
+      return Optional.of(last);
+    }
+
+    @Override
+    public void delete(State<Bucket, None> last, Context context) {}
+  }
+
+  @Test
+  void anAuthorsNameAndAncestorsComeFirst() {
+    Provider cloud =
+        new Provider() {
+          @Override
+          public String name() {
+            return "cloud";
+          }
+
+          @Override
+          public void define(Registry registry) {
+            registry
+                .resource("bucket", Buckets.class, Buckets::new)
+                .export(
+                    spec ->
+                        Asset.of(Map.of())
+                            .withName("//storage/" + spec.name())
+                            .withAncestors(List.of("projects/web")));
+          }
+        };
+    Value asset =
+        asset(
+            new InJvm(
+                InJvm.of(cloud),
+                Map.of(),
+                "export",
+                Built.write(
+                    directory.resolve("agent.yaml"), "resource: {cloud_bucket: {a: {name: logs}}}"),
+                "--ancestor=folders/7"),
+            "cloud_bucket.a");
+    assertThat(asset.get("name")).isEqualTo(Value.of("//storage/logs"));
+    assertThat(asset.get("ancestors").toJava()).isEqualTo(List.of("projects/web", "folders/7"));
   }
 
   @Test

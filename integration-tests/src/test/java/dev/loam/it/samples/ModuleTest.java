@@ -139,6 +139,35 @@ class ModuleTest {
               "already holds a state");
       assertThat(Built.read(directory.resolve("remote.tfstate"))).contains(once.asString());
 
+      assertThat(
+              new InJvm(
+                      InJvm.of(new ModuleProvider()),
+                      Map.of(),
+                      "agent",
+                      "apply",
+                      "--state",
+                      directory.resolve("state.db"),
+                      Built.write(
+                          directory.resolve("agent.json"),
+                          Value.fromJava(
+                                  Map.of(
+                                      "provider",
+                                      Map.of("module", settings("tofu")),
+                                      "resource",
+                                      Map.of(
+                                          "module_workspace",
+                                          Map.of(
+                                              "a",
+                                              Map.of(
+                                                  "module",
+                                                  backed.apply("remote.tfstate"),
+                                                  "adopt_state",
+                                                  true)))))
+                              .toString()))
+                  .expect(0))
+          .contains("1 create");
+      assertThat(Built.read(directory.resolve("remote.tfstate"))).contains(once.asString());
+
       // The stored variables no longer fit the edited files.
       Built.write(source.resolve("more.tf"), "variable \"added\" {}");
       assertThat(
@@ -159,14 +188,7 @@ class ModuleTest {
         new InJvm(
             InJvm.of(new ModuleProvider()),
             Map.of(),
-            "k8s",
-            "run",
-            "--kubeconfig",
-            cluster.admin(),
-            "--state-namespace",
-            namespace,
-            "--watch-namespaces",
-            namespace,
+            cluster.controllerFor(namespace),
             "--poll=1s")) {
       Waits.until(
           () ->

@@ -37,6 +37,14 @@ class ShellTest {
       "[ ! -e unreadable ] || { echo 'no route' >&2; exit 1; }; cat json 2>/dev/null || true";
   private static final String DELETE = "echo delete >>log; rm -f json thing";
 
+  private static final Map<String, String> STUBBORN =
+      Map.of(
+          "create",
+          "trap '' TERM; (sleep 600 & echo $! >>pids); sleep 600 & echo $! >>pids; echo $$ >>pids;"
+              + " wait",
+          "delete",
+          "true");
+
   @TempDir Path directory;
 
   private Map<String, Object> script(Map<String, String> commands, String size, Object... more) {
@@ -262,23 +270,41 @@ class ShellTest {
   }
 
   @Test
+  void aCancellationEndsTheWholeTreeToo() {
+    Path config =
+        Built.write(
+            directory.resolve("agent.json"),
+            Value.fromJava(
+                    Map.of("resource", Map.of("shell_script", Map.of("a", script(STUBBORN, "1")))))
+                .toString());
+    try (InJvm unused =
+        new InJvm(
+            InJvm.of(new ShellProvider()),
+            Map.of(),
+            "agent",
+            "run",
+            config,
+            "--drain=0s",
+            "--state",
+            directory.resolve("state.db"))) {
+      Waits.until(() -> assertThat(directory.resolve("pids")).content().hasLineCount(3));
+    }
+    awaitTheEndOfTheTree();
+  }
+
+  @Test
   void aTimeoutEndsChildrenThatIgnoreSignalsOrHaveLostTheirParent() {
     try (Scenario scenario = Scenario.on(TestHost.IN_PROCESS, new ShellProvider())) {
       scenario
           .resource("shell_script")
           .expectError(
-              script(
-                  Map.of(
-                      "create",
-                      "trap '' TERM; (sleep 600 & echo $! >>pids); sleep 600 & echo $! >>pids; echo"
-                          + " $$ >>pids; wait",
-                      "delete",
-                      "true"),
-                  "1",
-                  "timeouts",
-                  Map.of("create", "1500ms")),
+              script(STUBBORN, "1", "timeouts", Map.of("create", "1500ms")),
               "did not finish within its timeout");
     }
+    awaitTheEndOfTheTree();
+  }
+
+  private void awaitTheEndOfTheTree() {
     assertThat(Built.read(directory.resolve("pids")).lines())
         .hasSize(3)
         .allSatisfy(

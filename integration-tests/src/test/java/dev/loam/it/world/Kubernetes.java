@@ -167,6 +167,19 @@ public final class Kubernetes {
         kubectl("create", "token", "loam-" + shard, "-n", namespace).expect(0).out().strip());
   }
 
+  /** Returns the arguments that run a controller for one namespace, with its state there too. */
+  public List<Object> controllerFor(String namespace) {
+    return List.of(
+        "k8s",
+        "run",
+        "--kubeconfig",
+        admin(),
+        "--state-namespace",
+        namespace,
+        "--watch-namespaces",
+        namespace);
+  }
+
   public String newNamespace() {
     String name = "test-" + UUID.randomUUID().toString().substring(0, 8);
     client.resource("apiVersion: v1\nkind: Namespace\nmetadata: {name: " + name + "}").create();

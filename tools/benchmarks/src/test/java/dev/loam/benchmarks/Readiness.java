@@ -104,17 +104,10 @@ final class Readiness {
                 Built.SCRATCH,
                 environment,
                 Built.LOAM,
-                "k8s",
-                "run",
-                "--kubeconfig",
-                cluster.admin(),
+                cluster.controllerFor(namespace),
                 "--providers",
                 Built.LOCAL_JARS,
                 "--kinds=File",
-                "--state-namespace",
-                namespace,
-                "--watch-namespaces",
-                namespace,
                 "--listen",
                 port)
             .awaitOutput("Leading")) {
