@@ -39,7 +39,7 @@ class InstallationTest {
                       "--use=hashicorp/random@" + version,
                       "--kinds=random_pet")
                   .expect(0))
-          .contains("--shard=random-PIN");
+          .contains("--shard=random-23d28142");
     }
   }
 

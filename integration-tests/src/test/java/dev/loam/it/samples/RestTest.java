@@ -288,7 +288,7 @@ class RestTest {
               .get(0);
       assertThat(asset.get("resource").get("data")).as(input).isEqualTo(received);
       assertThat(asset.get("asset_type")).isEqualTo(Value.of("rest/hosts"));
-      assertThat(asset.get("loam").get("secret").toJava())
+      assertThat(asset.get("loam").get("sensitive").toJava())
           .isEqualTo(List.of("response", "sensitive_data"));
     }
   }
