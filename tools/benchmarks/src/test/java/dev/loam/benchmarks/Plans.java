@@ -62,7 +62,7 @@ final class Plans {
                     () -> plan.apply("LOAM_SHARE_JVM", "false"));
               }
             });
-    race.run("terraform plan, " + files + " local_file", 1, files == 1 ? 7 : 3);
+    race.run("terraform plan, " + files + " local_file", 1, files == 1 ? 7 : 5);
   }
 
   static void underTheAgent(int most) {
@@ -75,7 +75,7 @@ final class Plans {
                 withPeer.add(
                     "loam agent, " + jdk,
                     () -> Machine.watch(() -> agent("plan", few, environment))));
-    withPeer.run("plan, 1000 local_file", 1, 3);
+    withPeer.run("plan, 1000 local_file", 1, 5);
     Machine.jdks()
         .forEach(
             (jdk, environment) ->
