@@ -7,6 +7,7 @@ import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
+import javax.net.ssl.SSLContext;
 
 /**
  * Makes each launch's key before it is asked for, while the provider loads or Terraform is busy
@@ -16,6 +17,17 @@ final class Identities {
   private final ExecutorService thread =
       Executors.newSingleThreadExecutor(Daemons.named("loam-keys"));
   private Future<LaunchIdentity> next = thread.submit(LaunchIdentity::new);
+
+  Identities() {
+    // The transport sets up Java's default TLS before its own, and most of that work is kept.
+    var unused =
+        thread.submit(
+            () -> {
+              SSLContext tls = SSLContext.getInstance("TLS");
+              tls.init(null, null, null);
+              return tls.createSSLEngine();
+            });
+  }
 
   /** Returns an identity that no other launch gets. */
   synchronized LaunchIdentity take() throws GeneralSecurityException {

@@ -36,7 +36,6 @@ public final class TerraformPlugin implements PluginHost {
   public int serve(Supplier<ProviderSource> provider, Map<String, String> environment) {
 
     Identities identities = new Identities();
-    probeTls();
     String level =
         environment.getOrDefault("TF_LOG_PROVIDER", environment.getOrDefault("TF_LOG", ""));
     // Terraform takes any other word, such as JSON, to mean TRACE.
@@ -69,22 +68,6 @@ public final class TerraformPlugin implements PluginHost {
     launch.await(() -> true);
     haltSoon();
     return launch.end() ? 0 : 1;
-  }
-
-  /**
-   * The transport tries out Java's default TLS once, which would parse each of the system's root
-   * certificates. No provider has been loaded yet, so none can see the property.
-   */
-  private static void probeTls() {
-    String name = "javax.net.ssl.trustStore";
-    if (System.getProperty(name) == null) {
-      System.setProperty(name, "NONE");
-      try {
-        var unused = io.grpc.okhttp.internal.Platform.get();
-      } finally {
-        System.clearProperty(name);
-      }
-    }
   }
 
   /**

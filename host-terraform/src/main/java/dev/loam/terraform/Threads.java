@@ -39,6 +39,9 @@ final class Threads {
       replying.run();
     } finally {
       HELD.remove();
+      // The transport would take an interrupt that an author's code left behind for a broken
+      // connection.
+      Thread.interrupted();
       held.forEach(Runnable::run);
     }
   }

@@ -106,10 +106,6 @@ final class ObjectPass {
       status.observed(key.kind().schema(), seen.state());
       status.ready(true, "Available");
       ConnectionSecret.publish(cluster, managed, seen.state());
-      reporter.report(
-          unsettled.isEmpty() ? Phase.OK : Phase.UNSETTLED,
-          unsettled.isEmpty() ? "ReconcileSuccess" : "Unsettled",
-          unsettled.orElse(""));
 
       if (memory.watch.follow(provider, seen, changed, controller.waker(key))) {
         controller.lookAgain(key);
@@ -117,6 +113,10 @@ final class ObjectPass {
       if (state.load().filter(ResourceRecord::canRetire).isPresent()) {
         retire(reconciler, changed);
       }
+      reporter.report(
+          unsettled.isEmpty() ? Phase.OK : Phase.UNSETTLED,
+          unsettled.isEmpty() ? "ReconcileSuccess" : "Unsettled",
+          unsettled.orElse(""));
     }
   }
 
@@ -130,6 +130,7 @@ final class ObjectPass {
     } else if (managed.may("Delete")
         && controller.isLeading()
         && controller.usersHaveSettled(key)) {
+      reconciler.follow(managed.policy());
       reconciler.retire();
       controller.soon(key);
     }

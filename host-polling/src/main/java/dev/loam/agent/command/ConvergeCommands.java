@@ -207,7 +207,8 @@ final class ConvergeCommands {
         job(narrator).adopt(importer -> left.addAll(importer.adopt(objects)));
         if (!left.isEmpty()) {
           narrator.warning(
-              "Not imported, since the agent has an object for each already: "
+              "Not imported, since the agent has an object for each already, or a create to"
+                  + " resolve: "
                   + String.join(", ", left)
                   + ". If Terraform's is another object, nothing will manage it.");
         }

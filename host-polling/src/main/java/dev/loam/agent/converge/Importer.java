@@ -6,7 +6,6 @@ import dev.loam.engine.lifecycle.Failure;
 import dev.loam.engine.lifecycle.Instance;
 import dev.loam.engine.reconcile.ConfiguredProvider;
 import dev.loam.engine.reconcile.Reconciler;
-import dev.loam.engine.reconcile.ResourceRecord;
 import dev.loam.engine.reconcile.StoredObject;
 import dev.loam.engine.value.Suggestion;
 import java.util.ArrayList;
@@ -34,7 +33,8 @@ public final class Importer {
    * Takes over the objects of a Terraform state as they are stored, or none if the configuration
    * lacks any.
    *
-   * @return the addresses that were left as they are, because each has an object already
+   * @return the addresses that were left as they are, because each has an object already, or may
+   *     have
    */
   public List<String> adopt(Map<String, StoredObject> objects) {
     List<String> missing =
@@ -57,7 +57,7 @@ public final class Importer {
         continue;
       }
       if (Optional.ofNullable(graph.state.records().get(block.address()))
-          .flatMap(ResourceRecord::current)
+          .filter(record -> record.current().isPresent() || record.intent().isPresent())
           .isPresent()) {
         left.add(block.address());
       } else {

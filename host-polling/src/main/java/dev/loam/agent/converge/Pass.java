@@ -133,6 +133,7 @@ final class Pass implements Surroundings {
       }
       Outcome outcome = reconciler.converge(desired);
       boolean changed = finish(outcome.change());
+      reconciler.checkRetirable();
       Status status =
           node.settling
               .after(outcome)

@@ -1,6 +1,7 @@
 package dev.loam.it.agent;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.loam.api.Batchable;
 import dev.loam.api.Context;
@@ -22,6 +23,14 @@ import dev.loam.engine.lifecycle.Instance;
 import dev.loam.engine.lifecycle.Lifecycle;
 import dev.loam.engine.lifecycle.ResourceType;
 import dev.loam.engine.reconcile.Change;
+import dev.loam.engine.reconcile.ConfiguredProvider;
+import dev.loam.engine.reconcile.Desired;
+import dev.loam.engine.reconcile.Policy;
+import dev.loam.engine.reconcile.ProviderPool;
+import dev.loam.engine.reconcile.Reconciler;
+import dev.loam.engine.reconcile.RecordSlot;
+import dev.loam.engine.reconcile.ResourceRecord;
+import dev.loam.engine.reconcile.Surroundings;
 import dev.loam.engine.value.Configs;
 import dev.loam.it.lab.Lab;
 import dev.loam.it.lab.LabProvider;
@@ -37,7 +46,11 @@ import java.util.Optional;
 import java.util.ServiceConfigurationError;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.function.Supplier;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** Work that was cut short, and what a person does next. */
 class InterruptionTest extends AgentFixture {
@@ -201,6 +214,63 @@ class InterruptionTest extends AgentFixture {
     assertThat(lab.names()).containsExactly("a");
   }
 
+  @ParameterizedTest
+  @CsvSource({"old,0", "new,1"})
+  void anOldHalfWithNoIdentityIsKeptForDeletionUnlessItIsWhatWasAdopted(
+      String adopted, int oldHalves) {
+    class Regional extends Disks {
+      @Override
+      public Made create(Disk spec, Context context) throws IOException {
+        if (spec.name().equals("new")) {
+          throw new IOException("no answer");
+        }
+        return new Made("the same in each region");
+      }
+    }
+    provide(Regional.class, new Regional(), options -> {});
+    RecordSlot slot = dev.loam.agent.state.State.forPlanning(state).slot("a");
+    try (ProviderPool pool = new ProviderPool();
+        ConfiguredProvider cloud =
+            pool.acquire("cloud", providers.get(1), Value.object(Map.of()), Map.of(), new Call())) {
+      Supplier<Reconciler> pass =
+          () ->
+              new Reconciler(
+                  cloud,
+                  "cloud_disk",
+                  slot,
+                  new Surroundings() {
+                    @Override
+                    public boolean isApproved(String token) {
+                      return false;
+                    }
+
+                    @Override
+                    public List<ResourceRecord> records() {
+                      return List.of();
+                    }
+
+                    @Override
+                    public void permit(Change change) {}
+                  },
+                  new Call());
+      Function<String, Desired> named =
+          name ->
+              new Desired(
+                  Configs.conform(
+                      cloud.lifecycle().schema().resource("cloud_disk").schema(),
+                      Value.fromJava(Map.of("name", name))),
+                  Policy.DEFAULT,
+                  List.of(),
+                  true);
+      Instance old = pass.get().converge(named.apply("old")).instance();
+      assertThatThrownBy(() -> pass.get().converge(named.apply("new")))
+          .hasMessageContaining("no answer");
+      pass.get()
+          .adopt(old.withState(old.state().with("name", Value.of(adopted))), Policy.DEFAULT, false);
+      assertThat(slot.load().orElseThrow().deposed()).hasSize(oldHalves);
+    }
+  }
+
   @Test
   void protectionCoversTheOldHalfOfAReplacement() {
     createFirst("a", "");
@@ -210,7 +280,7 @@ class InterruptionTest extends AgentFixture {
     agent("apply").expect(1);
     lab.clear("delete");
     createFirst("b", ", prevent_destroy: true");
-    assertThat(agent("apply").expect(1)).contains("it is protected");
+    assertThat(agent("apply").expect(1)).contains("it is protected", "1 held");
     assertThat(lab.names()).containsExactly("a", "b");
     createFirst("b", "");
     apply();
@@ -218,12 +288,11 @@ class InterruptionTest extends AgentFixture {
   }
 
   @Test
-  void aTerraformStateIsTakenOverAfterARejectedCreateAndSaysWhatItLeaves() {
+  void aTerraformStateIsTakenOverOnceACreateIsKnownToHaveMadeNothing() {
     lab.put(Map.of("id", "theirs", "name", "a", "size", "1"));
-    lab.set("before-create", Lab.Hook.REJECT);
+    lab.set("before-create", Lab.Hook.FAIL);
     things("a: {name: a}");
     agent("apply").expect(1);
-    lab.clear("before-create");
     Path tfstate =
         Built.write(
             directory.resolve("old.tfstate"),
@@ -231,9 +300,13 @@ class InterruptionTest extends AgentFixture {
             {"version": 4, "resources": [{"mode": "managed", "type": "lab_thing", "name": "a",
               "instances": [{"attributes": {"id": "theirs", "name": "a", "size": 1}}]}]}
             """);
+    assertThat(agent("import", "--tfstate", tfstate).expect(0)).contains("took over 0 of 1");
+    onState("resolve", "lab_thing.a", "--not-created").expect(0);
+    lab.set("before-create", Lab.Hook.REJECT);
+    agent("apply").expect(1);
     assertThat(agent("import", "--tfstate", tfstate).expect(0)).contains("took over 1 of 1");
     assertThat(agent("import", "--tfstate", tfstate).expect(0))
-        .contains("took over 0 of 1", "for each already: lab_thing.a");
+        .contains("took over 0 of 1", "to resolve: lab_thing.a");
     apply();
     assertThat(lab.ids()).containsExactly("theirs");
   }

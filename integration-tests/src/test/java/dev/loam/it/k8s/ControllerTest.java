@@ -239,6 +239,24 @@ class ControllerTest {
   }
 
   @Test
+  void protectionCoversTheOldHalfOfAReplacementWithoutUpdateToo() {
+    var thing = tenant.thing("a", "forProvider: {name: a}").synced();
+    lab.set("delete", Lab.Hook.REJECT);
+    tenant
+        .thing("a", "forProvider: {name: b}, replacementPolicy: CreateFirst")
+        .refused("refused at delete");
+    thing
+        .patch(
+            "{'spec':{'preventDestroy':true,'managementPolicies':['Observe','Create','Delete']}}")
+        .refused("protected");
+    lab.clear("delete");
+    tenant.awaitPolls("b");
+    assertThat(lab.names()).containsExactly("a", "b");
+    thing.patch("{'spec':{'preventDestroy':false}}").synced();
+    assertThat(lab.names()).containsExactly("b");
+  }
+
+  @Test
   void approvalAppliesOnlyThePlanThatWasShown() {
     var thing =
         tenant

@@ -374,7 +374,15 @@ class AuthorsPathIT {
           .with("SSL_CERT_FILE", site.certificate.toString())
           .run("init", "-lockfile=readonly")
           .expect(0);
-      terraform.plan().expect(0);
+      // With no trust store of its own it has Java's authorities, none of which knows this site.
+      assertThat(
+              terraform
+                  .with("LOAM_JAVA_OPTS", "")
+                  .plan()
+                  .expect(1)
+                  .all()
+                  .replaceAll("[\\s│]+", " "))
+          .contains("unable to find valid certification path");
       assertThat(work.resolve(".terraform.lock.hcl")).hasContent(lock);
     } finally {
       proxy.stop(0);

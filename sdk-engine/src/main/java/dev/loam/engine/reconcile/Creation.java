@@ -59,7 +59,8 @@ final class Creation {
             UUID.randomUUID().toString(),
             Instant.now(),
             ledger.store(storable, false, Optional.empty()),
-            finds);
+            finds,
+            depose);
     List<StoredObject> deposed =
         depose
             ? Stream.concat(before.deposed().stream(), before.current().stream()).toList()

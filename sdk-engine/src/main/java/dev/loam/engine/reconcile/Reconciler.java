@@ -8,7 +8,7 @@ import dev.loam.engine.lifecycle.Lifecycle;
 import dev.loam.engine.lifecycle.Request;
 import dev.loam.engine.lifecycle.ResourceType;
 import dev.loam.engine.plan.GeneratedConfig;
-import dev.loam.engine.value.Json;
+import dev.loam.engine.plan.Planner;
 import dev.loam.schema.Attribute;
 import dev.loam.schema.Value;
 import java.util.List;
@@ -127,11 +127,7 @@ public final class Reconciler {
     // deleted as old.
     List<StoredObject> deposed =
         record.deposed().stream()
-            .filter(
-                old ->
-                    type.hasIdentity()
-                        || found.state().get("id").isNull()
-                        || !Json.parse(old.state()).get("id").equals(found.state().get("id")))
+            .filter(old -> type.hasIdentity() || !isSame(old, found.state()))
             .toList();
     // What our own create made was not found that way, so there is nothing to restore it to.
     return ledger.here(
@@ -140,6 +136,22 @@ public final class Reconciler {
             .withOriginal(record.intent().isPresent() ? record.original() : object),
         lifecycle.schema().version(),
         "");
+  }
+
+  /**
+   * An id may be unique only within a region, so the arguments must agree too, as far as an import
+   * knows them.
+   */
+  private boolean isSame(StoredObject old, Value found) {
+    Value seen = proposal.read(old).orElse(type.absent()).state();
+    return seen.get("id").isPresent()
+        && seen.get("id").equals(found.get("id"))
+        && Planner.changedArguments(type.schema(), seen, found).stream()
+            .noneMatch(
+                argument ->
+                    seen.get(argument.name()).isPresent()
+                        && found.get(argument.name()).isPresent()
+                        && !argument.isNested());
   }
 
   /**
@@ -243,10 +255,17 @@ public final class Reconciler {
     enactment.deleteCurrent(proposal.refresh());
   }
 
-  /** Deletes the old halves of finished replacements. */
-  public void retire() {
+  /** Holds a resource that is protected while the old half of a replacement waits to be deleted. */
+  public void checkRetirable() {
     if (ledger.record().canRetire()) {
       safeguards.checkUnprotected("rid of the old half of its replacement");
+    }
+  }
+
+  /** Deletes the old halves of finished replacements. */
+  public void retire() {
+    checkRetirable();
+    if (ledger.record().canRetire()) {
       safeguards.checkProvider();
       enactment.deleteDeposed();
     }

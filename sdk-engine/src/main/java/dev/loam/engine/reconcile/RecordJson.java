@@ -48,7 +48,8 @@ public final class RecordJson {
                             .put("key", intent.key())
                             .put("started_at", intent.startedAt())
                             .put("config", print(intent.config()))
-                            .put("absent_before", intent.absentBefore()))
+                            .put("absent_before", intent.absentBefore())
+                            .put("deposes", intent.deposes()))
                 .orElse(null))
         .put("deposed", record.deposed().stream().map(RecordJson::print).toList())
         .put("original", record.original().map(RecordJson::print).orElse(null))
@@ -110,7 +111,8 @@ public final class RecordJson {
                           intent.get("key").asString(),
                           Instant.parse(intent.get("started_at").asString()),
                           object(intent.get("config")),
-                          intent.get("absent_before").asBoolean())),
+                          intent.get("absent_before").asBoolean(),
+                          intent.get("deposes").equals(Value.of(true)))),
           json.get("deposed").elements().stream().map(RecordJson::object).toList(),
           optional(json, "original").map(RecordJson::object),
           json.get("digest_key").asString());

@@ -40,10 +40,13 @@ public record ResourceRecord(
    *
    * @param config its configuration, stored as a state is
    * @param absentBefore whether {@code find} saw no such object just before
+   * @param deposes whether the last of the old halves was current until then
    */
-  public record Intent(String key, Instant startedAt, StoredObject config, boolean absentBefore) {
+  public record Intent(
+      String key, Instant startedAt, StoredObject config, boolean absentBefore, boolean deposes) {
     Intent missedSince(Instant since) {
-      return new Intent(key, startedAt, config.marked(false, Optional.of(since)), absentBefore);
+      return new Intent(
+          key, startedAt, config.marked(false, Optional.of(since)), absentBefore, deposes);
     }
   }
 
@@ -94,7 +97,7 @@ public record ResourceRecord(
    * current again.
    */
   ResourceRecord withNothingMade() {
-    return deposed.isEmpty()
+    return deposed.isEmpty() || intent.filter(Intent::deposes).isEmpty()
         ? withCurrent(Optional.empty())
         : holding(
             Optional.of(deposed.get(deposed.size() - 1)),
