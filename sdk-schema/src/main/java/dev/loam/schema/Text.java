@@ -9,9 +9,9 @@ final class Text {
 
   /** Terraform holds all text in Unicode form NFC, so other forms would look like drift. */
   static String normalize(String text) {
-    for (int i = 0, length = text.length(); i < length; i++) {
+    for (char each : text.toCharArray()) {
       // Nothing below the combining marks changes under NFC, and most text stays below them.
-      if (text.charAt(i) >= 0x300) {
+      if (each >= 0x300) {
         return Normalizer.normalize(text, Normalizer.Form.NFC);
       }
     }

@@ -12,6 +12,7 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.math.BigDecimal;
 import java.util.ArrayList;
+import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -185,8 +186,12 @@ public final class Msgpack {
 
   private Map<String, Value> entries(Type type, int depth) throws IOException {
     Map<String, Value> entries = new LinkedHashMap<>();
+    // Names come in order. The type's own copy of each is the quickest for a schema to look up.
+    Iterator<String> names = type.attributes().keySet().iterator();
     for (int left = in.unpackMapHeader(); left > 0; left--) {
-      String key = string();
+      String given = string();
+      String name = names.hasNext() ? names.next() : given;
+      String key = name.equals(given) ? name : given;
       Type of = type.isCollection() ? type.element() : type.attributes().get(key);
       if (of == null) {
         throw new IllegalArgumentException(

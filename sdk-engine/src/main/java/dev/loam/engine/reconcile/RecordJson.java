@@ -49,7 +49,7 @@ public final class RecordJson {
                             .put("started_at", intent.startedAt())
                             .put("config", print(intent.config()))
                             .put("absent_before", intent.absentBefore())
-                            .put("deposes", intent.deposes()))
+                            .put("deposes", intent.deposes() ? true : null))
                 .orElse(null))
         .put("deposed", record.deposed().stream().map(RecordJson::print).toList())
         .put("original", record.original().map(RecordJson::print).orElse(null))
