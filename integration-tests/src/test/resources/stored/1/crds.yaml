@@ -196,7 +196,7 @@ spec:
                   \ named default."
                 properties:
                   kind:
-                    description: "The default is ClusterProviderConfig."
+                    description: "Its kind."
                     enum:
                     - "ProviderConfig"
                     - "ClusterProviderConfig"
@@ -205,6 +205,7 @@ spec:
                     description: "Its name."
                     type: "string"
                 required:
+                - "kind"
                 - "name"
                 type: "object"
               references:
