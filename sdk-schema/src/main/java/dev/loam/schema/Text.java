@@ -9,9 +9,9 @@ final class Text {
 
   /** Terraform holds all text in Unicode form NFC, so other forms would look like drift. */
   static String normalize(String text) {
-    for (char each : text.toCharArray()) {
+    for (int i = 0, length = text.length(); i < length; i++) {
       // Nothing below the combining marks changes under NFC, and most text stays below them.
-      if (each >= 0x300) {
+      if (text.charAt(i) >= 0x300) {
         return Normalizer.normalize(text, Normalizer.Form.NFC);
       }
     }

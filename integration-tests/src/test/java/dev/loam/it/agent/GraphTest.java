@@ -9,12 +9,11 @@ import dev.loam.agent.AgentException;
 import dev.loam.api.Batchable;
 import dev.loam.api.Context;
 import dev.loam.api.None;
-import dev.loam.api.Provider;
-import dev.loam.api.Registry;
 import dev.loam.api.RejectedException;
 import dev.loam.api.State;
 import dev.loam.engine.reconcile.Change;
 import dev.loam.it.lab.Lab;
+import dev.loam.it.world.AdHoc;
 import dev.loam.it.world.Built;
 import dev.loam.it.world.InJvm;
 import dev.loam.it.world.Waits;
@@ -197,17 +196,8 @@ class GraphTest extends AgentFixture {
     }
     providers =
         InJvm.of(
-            new Provider() {
-              @Override
-              public String name() {
-                return "apt";
-              }
-
-              @Override
-              public void define(Registry registry) {
-                registry.resource("package", Packages.class, Packages::new);
-              }
-            });
+            new AdHoc(
+                "apt", registry -> registry.resource("package", Packages.class, Packages::new)));
     write(
         "resource:\n  apt_package:\n    last: {name: last, depends_on: [apt_package.p0]}\n"
             + IntStream.range(0, 30)

@@ -7,8 +7,6 @@ import dev.loam.api.Batchable;
 import dev.loam.api.Context;
 import dev.loam.api.Findable;
 import dev.loam.api.None;
-import dev.loam.api.Provider;
-import dev.loam.api.Registry;
 import dev.loam.api.RejectedException;
 import dev.loam.api.Resource;
 import dev.loam.api.ResourceOptions;
@@ -34,6 +32,7 @@ import dev.loam.engine.reconcile.Surroundings;
 import dev.loam.engine.value.Configs;
 import dev.loam.it.lab.Lab;
 import dev.loam.it.lab.LabProvider;
+import dev.loam.it.world.AdHoc;
 import dev.loam.it.world.Built;
 import dev.loam.it.world.InJvm;
 import dev.loam.schema.Value;
@@ -80,17 +79,8 @@ class InterruptionTest extends AgentFixture {
     providers =
         InJvm.of(
             new LabProvider(),
-            new Provider() {
-              @Override
-              public String name() {
-                return "cloud";
-              }
-
-              @Override
-              public void define(Registry registry) {
-                options.accept(registry.resource("disk", type, () -> disks));
-              }
-            });
+            new AdHoc(
+                "cloud", registry -> options.accept(registry.resource("disk", type, () -> disks))));
   }
 
   private void createFirst(String name, String more) {

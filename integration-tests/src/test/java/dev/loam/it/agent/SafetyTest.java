@@ -4,13 +4,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.loam.api.Context;
 import dev.loam.api.None;
-import dev.loam.api.Provider;
-import dev.loam.api.Registry;
 import dev.loam.api.Resource;
 import dev.loam.api.State;
 import dev.loam.api.model.Default;
 import dev.loam.engine.provider.Definition;
 import dev.loam.it.lab.Lab;
+import dev.loam.it.world.AdHoc;
 import dev.loam.it.world.InJvm;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -180,18 +179,7 @@ class SafetyTest extends AgentFixture {
     providers =
         List.of(
             new Definition(
-                new Provider() {
-                  @Override
-                  public String name() {
-                    return "cloud";
-                  }
-
-                  @Override
-                  public void define(Registry registry) {
-                    registry.resource("disk", type, factory);
-                  }
-                },
-                version));
+                new AdHoc("cloud", registry -> registry.resource("disk", type, factory)), version));
   }
 
   @Test

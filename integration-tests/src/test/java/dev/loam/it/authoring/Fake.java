@@ -8,6 +8,7 @@ import dev.loam.api.ResourceOptions;
 import dev.loam.api.State;
 import dev.loam.api.Updatable;
 import dev.loam.engine.value.Json;
+import dev.loam.it.world.AdHoc;
 import dev.loam.schema.Value;
 import java.util.List;
 import java.util.Map;
@@ -73,17 +74,7 @@ abstract class Fake<S, R> implements Updatable<S, R> {
   }
 
   static Provider defining(Consumer<Registry> definition) {
-    return new Provider() {
-      @Override
-      public String name() {
-        return "fake";
-      }
-
-      @Override
-      public void define(Registry registry) {
-        definition.accept(registry);
-      }
-    };
+    return new AdHoc("fake", registry -> definition.accept(registry));
   }
 
   /** Reads arguments from JSON that has single quotes in place of double ones. */

@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.loam.api.Asset;
 import dev.loam.api.Document;
 import dev.loam.api.Provider;
-import dev.loam.api.Registry;
+import dev.loam.it.world.AdHoc;
 import dev.loam.it.world.MergePatch;
 import dev.loam.schema.Value;
 import dev.loam.testing.Planned;
@@ -25,25 +25,19 @@ import org.junit.jupiter.api.Test;
 /** The examples on documents, at work. */
 class DocumentsTest {
   private final Machines machines = new Machines();
-  private final Provider provider =
-      new Provider() {
-        @Override
-        public String name() {
-          return "cloud";
-        }
-
-        @Override
-        public void define(Registry registry) {
-          registry
-              .resource("machine", Machines.class, () -> machines)
-              .export(
-                  spec ->
-                      Asset.of(spec.settings().reveal())
-                          .withName("//cloud.example.com/machines/" + spec.name()));
-          registry.resource("typed", TypedMachines.class, () -> typed);
-        }
-      };
   private final TypedMachines typed = new TypedMachines();
+  private final Provider provider =
+      new AdHoc(
+          "cloud",
+          registry -> {
+            registry
+                .resource("machine", Machines.class, () -> machines)
+                .export(
+                    spec ->
+                        Asset.of(spec.settings().reveal())
+                            .withName("//cloud.example.com/machines/" + spec.name()));
+            registry.resource("typed", TypedMachines.class, () -> typed);
+          });
 
   private static Map<String, Object> machine(Map<String, Object> config) {
     return Map.of(

@@ -4,11 +4,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.loam.api.None;
 import dev.loam.api.Provider;
-import dev.loam.api.Registry;
 import dev.loam.api.Resource;
 import dev.loam.api.Secret;
 import dev.loam.it.lab.Lab;
 import dev.loam.it.lab.LabProvider;
+import dev.loam.it.world.AdHoc;
 import dev.loam.it.world.Built;
 import dev.loam.it.world.InJvm;
 import dev.loam.it.world.Kubernetes;
@@ -68,17 +68,7 @@ class InstallationTest {
   })
   void aNameClashIsReported(String type, String message) {
     assertThat(
-            crds(new Provider() {
-                  @Override
-                  public String name() {
-                    return "clash";
-                  }
-
-                  @Override
-                  public void define(Registry registry) {
-                    registry.resource(type, Clashes.class, () -> null);
-                  }
-                })
+            crds(new AdHoc("clash", registry -> registry.resource(type, Clashes.class, () -> null)))
                 .expect(1))
         .contains(message);
   }

@@ -6,11 +6,11 @@ import dev.loam.api.Asset;
 import dev.loam.api.Context;
 import dev.loam.api.None;
 import dev.loam.api.Provider;
-import dev.loam.api.Registry;
 import dev.loam.api.Resource;
 import dev.loam.api.State;
 import dev.loam.engine.value.Json;
 import dev.loam.it.lab.LabProvider;
+import dev.loam.it.world.AdHoc;
 import dev.loam.it.world.Built;
 import dev.loam.it.world.InJvm;
 import dev.loam.it.world.Terraform;
@@ -95,23 +95,16 @@ class ExportTest {
   @Test
   void anAuthorsNameAndAncestorsComeFirst() {
     Provider cloud =
-        new Provider() {
-          @Override
-          public String name() {
-            return "cloud";
-          }
-
-          @Override
-          public void define(Registry registry) {
-            registry
-                .resource("bucket", Buckets.class, Buckets::new)
-                .export(
-                    spec ->
-                        Asset.of(Map.of())
-                            .withName("//storage/" + spec.name())
-                            .withAncestors(List.of("projects/web")));
-          }
-        };
+        new AdHoc(
+            "cloud",
+            registry ->
+                registry
+                    .resource("bucket", Buckets.class, Buckets::new)
+                    .export(
+                        spec ->
+                            Asset.of(Map.of())
+                                .withName("//storage/" + spec.name())
+                                .withAncestors(List.of("projects/web"))));
     Value asset =
         asset(
             new InJvm(

@@ -3,7 +3,6 @@ package dev.loam.benchmarks;
 import dev.loam.api.Context;
 import dev.loam.api.None;
 import dev.loam.api.Provider;
-import dev.loam.api.Registry;
 import dev.loam.api.State;
 import dev.loam.api.Updatable;
 import dev.loam.api.model.Default;
@@ -13,6 +12,7 @@ import dev.loam.engine.lifecycle.Lifecycle;
 import dev.loam.engine.lifecycle.ResourceType;
 import dev.loam.engine.provider.Definition;
 import dev.loam.engine.value.Configs;
+import dev.loam.it.world.AdHoc;
 import dev.loam.schema.Value;
 import java.util.Map;
 import java.util.Optional;
@@ -29,17 +29,7 @@ final class Sets implements Updatable<Sets.Spec, None> {
 
   static void run() {
     Provider provider =
-        new Provider() {
-          @Override
-          public String name() {
-            return "bench";
-          }
-
-          @Override
-          public void define(Registry registry) {
-            registry.resource("rules", Sets.class, Sets::new);
-          }
-        };
+        new AdHoc("bench", registry -> registry.resource("rules", Sets.class, Sets::new));
     try (Lifecycle lifecycle = new Definition(provider, "").start(Map.of())) {
       new Race()
           .add("1000 objects", plan(lifecycle, 1000))
