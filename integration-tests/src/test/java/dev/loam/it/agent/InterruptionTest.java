@@ -159,7 +159,7 @@ class InterruptionTest extends AgentFixture {
       public void readAll(List<Lookup<Disk, Made>> lookups) {}
 
       @Override
-      public void applyAll(List<Change<Disk, Made>> changes) {
+      public void applyAll(List<Batchable.Change<Disk, Made>> changes) {
         throw new RejectedException(
             "refused "
                 + changes.stream()
