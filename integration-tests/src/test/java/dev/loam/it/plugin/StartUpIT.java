@@ -67,6 +67,23 @@ class StartUpIT {
   }
 
   @Test
+  void anArchiveIsMadeFromTheListAsTheJvmLeavesIt() {
+    Built.write(directory.resolve("jars/a.jar"), "");
+    Path java = Built.write(directory.resolve("java"), "#!/bin/sh\ncp \"${3#*=}\" \"${4#*=}\"\n");
+    assertThat(java.toFile().setExecutable(true)).isTrue();
+    new Run(
+            directory,
+            Map.of(),
+            "sh",
+            "-c",
+            "echo early >list; sh -c '. \"$0\" && make_archive \"$PWD/entry\" plugin list"
+                + " \"$PWD/jars\" ./java' \"$0\" & sleep 0.5; echo late >>list",
+            Built.ROOT.resolve("tools/maven-plugin/src/main/resources/dev/loam/maven/cache.sh"))
+        .expect(0);
+    Waits.until(() -> assertThat(directory.resolve("entry/plugin.jsa")).hasContent("early\nlate"));
+  }
+
+  @Test
   void aJvmThatCannotStartFailsTheCommandInsteadOfHangingIt() {
     terraform("work").with("LOAM_JAVA_OPTS", "-XX:+NoSuchOption").plan().expect(1);
     awaitQuiet();

@@ -45,6 +45,10 @@ make_archive() {
     cp -R "$4/" "$1.lock/jars" && mkdir "$1" && mv "$1.lock/jars" "$1/jars"
   fi
   : >"$1/used"
+  # The JVM adds its resolved lambdas to the list as it exits, and an archive without them is much slower.
+  for _ in 1 2 3 4 5; do
+    kill -0 $PPID && sleep 1
+  done
   grep -v ' source: ' "$3" >"$1.lock/list"
   unset JAVA_TOOL_OPTIONS JDK_JAVA_OPTIONS _JAVA_OPTIONS
   [ -s "$1/$2.jsa" ] || {
