@@ -1,5 +1,6 @@
 package dev.loam.schema;
 
+import dev.loam.schema.internal.Schemas;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.EnumSet;
@@ -63,7 +64,7 @@ public final class Attribute {
   private Type nestedType() {
     Type object = nested().type();
     // Such blocks may differ in type from each other, so Terraform sends a tuple or an object.
-    boolean varied = isBlock() && object.hasDynamic();
+    boolean varied = isBlock() && Schemas.hasDynamic(object);
     return switch (nesting()) {
       case SINGLE, GROUP -> object;
       case LIST -> varied ? Type.DYNAMIC : Type.list(object);

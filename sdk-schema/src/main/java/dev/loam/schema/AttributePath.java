@@ -1,5 +1,6 @@
 package dev.loam.schema;
 
+import dev.loam.schema.internal.Text;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
@@ -96,8 +97,7 @@ public final class AttributePath {
     return then(new Step(null, null, -1));
   }
 
-  /** Returns the path that is one move on from here. */
-  public AttributePath then(Step step) {
+  private AttributePath then(Step step) {
     return new AttributePath(this, step);
   }
 

@@ -1,5 +1,7 @@
 package dev.loam.schema;
 
+import dev.loam.schema.internal.Schemas;
+
 /** The combinations of settings that Terraform would refuse, or that could not mean anything. */
 final class AttributeRules {
   private final Attribute attribute;
@@ -56,7 +58,7 @@ final class AttributeRules {
         "is a nested attribute with a block inside; make both blocks or neither");
     refuse(
         attribute.nesting() == Nesting.SET
-            && (nested.type().hasDynamic() || nested.contains(Attribute::isWriteOnly)),
+            && (Schemas.hasDynamic(nested.type()) || nested.contains(Attribute::isWriteOnly)),
         "is a set, which cannot hold dynamic or write-only values; use a list or a map");
     refuse(
         (attribute.nesting() == Nesting.LIST || attribute.nesting() == Nesting.SET)

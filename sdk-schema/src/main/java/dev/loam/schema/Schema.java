@@ -1,12 +1,12 @@
 package dev.loam.schema;
 
+import dev.loam.schema.internal.SortedEntries;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.function.Function;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
@@ -76,11 +76,6 @@ public final class Schema {
   /** Returns the object type of the values that this schema describes. */
   public Type type() {
     return type;
-  }
-
-  /** Returns an object with a value for each attribute. */
-  public Value object(Function<Attribute, Value> member) {
-    return Value.object(attributes.map(member));
   }
 
   /** Returns whether any attribute, at any depth, passes {@code test}. */

@@ -1,5 +1,6 @@
 package dev.loam.schema;
 
+import dev.loam.schema.internal.SortedEntries;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -68,20 +69,6 @@ public final class Type {
     return new Type(Kind.TUPLE, List.copyOf(elements), Map.of());
   }
 
-  /**
-   * Reads Terraform's JSON notation for a type, such as {@code ["list","string"]}.
-   *
-   * @throws IllegalArgumentException if the text is not a type, or nests past 200 levels
-   */
-  public static Type fromJson(String json) {
-    return TypeJson.parse(json);
-  }
-
-  /** Returns this type in Terraform's JSON notation. */
-  public String toJson() {
-    return TypeJson.print(this);
-  }
-
   /** Returns the family of this type. */
   public Kind kind() {
     return kind;
@@ -112,13 +99,6 @@ public final class Type {
   /** Returns the attribute types of an object in name order; empty for any other type. */
   public Map<String, Type> attributes() {
     return attributes;
-  }
-
-  /** Returns whether this type is {@link #DYNAMIC} or has it anywhere inside. */
-  public boolean hasDynamic() {
-    return kind == Kind.DYNAMIC
-        || elements.stream().anyMatch(Type::hasDynamic)
-        || attributes.values().stream().anyMatch(Type::hasDynamic);
   }
 
   @Override

@@ -3,6 +3,8 @@ package dev.loam.schema;
 import static java.util.stream.Collectors.joining;
 
 import dev.loam.schema.internal.Limits;
+import dev.loam.schema.internal.SortedEntries;
+import dev.loam.schema.internal.Text;
 import java.math.BigDecimal;
 import java.math.MathContext;
 import java.math.RoundingMode;

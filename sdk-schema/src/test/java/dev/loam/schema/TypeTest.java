@@ -3,6 +3,7 @@ package dev.loam.schema;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.loam.schema.internal.TypeJson;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
@@ -13,7 +14,7 @@ class TypeTest {
   @Test
   void readsTerraformsNotationWithSpacesEscapesAndOptionalNames() {
     assertThat(
-            Type.fromJson(
+            TypeJson.parse(
                 " [\"object\", {\"a\\u0062\": [\"set\",\"bool\"], \"c\": [\"tuple\",[]]},"
                     + " [\"c\"]] "))
         .isEqualTo(Type.object(Map.of("ab", Type.set(Type.BOOL), "c", Type.tuple(List.of()))));
@@ -31,14 +32,14 @@ class TypeTest {
         "[\"object\",{\"a\"}]"
       })
   void refusesWhatIsNotAType(String json) {
-    assertThatThrownBy(() -> Type.fromJson(json))
+    assertThatThrownBy(() -> TypeJson.parse(json))
         .isInstanceOf(IllegalArgumentException.class)
         .hasMessageContaining("at character");
   }
 
   @Test
   void refusesATypePastTheDepthLimit() {
-    assertThatThrownBy(() -> Type.fromJson("[\"list\",".repeat(100_000)))
+    assertThatThrownBy(() -> TypeJson.parse("[\"list\",".repeat(100_000)))
         .hasMessageContaining("200 levels");
   }
 }

@@ -11,10 +11,11 @@ import dev.loam.engine.lifecycle.Lifecycle;
 import dev.loam.engine.lifecycle.ProviderSource;
 import dev.loam.engine.lifecycle.Request;
 import dev.loam.engine.value.Configs;
+import dev.loam.engine.value.Documents;
 import dev.loam.engine.value.Json;
 import dev.loam.schema.Schema;
-import dev.loam.schema.Type;
 import dev.loam.schema.Value;
+import dev.loam.schema.internal.JsonValues;
 import java.io.File;
 import java.io.PrintWriter;
 import java.io.StringWriter;
@@ -196,13 +197,9 @@ final class Workplace implements AutoCloseable {
                       entry -> key.apply(entry.getKey()),
                       entry -> escaped(entry.getValue(), text, key))));
     }
-    if (value.hasElements()) {
-      return Value.tuple(
-          value.elements().stream().map(element -> escaped(element, text, key)).toList());
-    }
-    return value.isPresent() && value.kind() == Type.Kind.STRING
+    return Documents.isText(value)
         ? Value.of(text.apply(value.asString()))
-        : value;
+        : JsonValues.each(value, element -> escaped(element, text, key));
   }
 
   static <T> T await(String what, Supplier<Optional<T>> check) {

@@ -86,6 +86,7 @@ final class Supervisor {
   Supervisor(Description description, Map<String, String> environment) {
     this.description = description;
     this.environment = environment;
+    // The operator's limit holds even for a tenant's plugin, which gets none of their environment.
     String limit = System.getenv().getOrDefault(MEMORY_VARIABLE, "1024").strip();
     if (!limit.matches("[1-9]\\d{0,8}")) {
       throw Failure.of(

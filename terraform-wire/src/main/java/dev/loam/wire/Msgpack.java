@@ -7,6 +7,7 @@ import com.google.protobuf.ByteString;
 import dev.loam.schema.Type;
 import dev.loam.schema.Value;
 import dev.loam.schema.internal.Limits;
+import dev.loam.schema.internal.TypeJson;
 import dev.loam.wire.proto.Wire;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -83,7 +84,7 @@ public final class Msgpack {
 
   private static void write(Value value, Type type, MessagePacker out) throws IOException {
     if (type.kind() == Type.Kind.DYNAMIC && value.kind() != Type.Kind.DYNAMIC) {
-      byte[] json = value.type().toJson().getBytes(UTF_8);
+      byte[] json = TypeJson.print(value.type()).getBytes(UTF_8);
       write(
           value,
           value.type(),
@@ -167,7 +168,7 @@ public final class Msgpack {
       case OBJECT -> Value.object(entries(type, depth));
       case DYNAMIC -> {
         expect(in.unpackArrayHeader() == 2, "a dynamic value must be a type and a value");
-        yield read(Type.fromJson(new String(payload(in.unpackBinaryHeader()), UTF_8)), depth + 1);
+        yield read(TypeJson.parse(new String(payload(in.unpackBinaryHeader()), UTF_8)), depth + 1);
       }
     };
   }

@@ -7,6 +7,7 @@ import dev.loam.schema.Nesting;
 import dev.loam.schema.Schema;
 import dev.loam.schema.Type;
 import dev.loam.schema.WhenUnset;
+import dev.loam.schema.internal.TypeJson;
 import dev.loam.wire.proto.Wire;
 
 /** Reads the schemas that a provider describes. */
@@ -55,7 +56,7 @@ public final class SchemaReader {
     Schema.Builder schema = Schema.builder();
     for (Wire.IdentitySchema.Part part : identity.getPartsList()) {
       Attribute.Builder attribute =
-          Attribute.of(part.getName(), Type.fromJson(part.getType().toStringUtf8()));
+          Attribute.of(part.getName(), TypeJson.parse(part.getType().toStringUtf8()));
       schema.add(part.getRequired() ? attribute.required() : attribute);
     }
     return schema.build();
@@ -73,7 +74,7 @@ public final class SchemaReader {
                       .addAllAttributes(field.getNested().getAttributesList())
                       .build()));
     } else {
-      attribute = Attribute.of(field.getName(), Type.fromJson(field.getType().toStringUtf8()));
+      attribute = Attribute.of(field.getName(), TypeJson.parse(field.getType().toStringUtf8()));
     }
     if (field.getRequired()) {
       attribute.required();

@@ -5,7 +5,8 @@ import dev.loam.schema.Attribute;
 import dev.loam.schema.Nesting;
 import dev.loam.schema.Schema;
 import dev.loam.schema.Type;
-import dev.loam.schema.internal.Presence;
+import dev.loam.schema.internal.Schemas;
+import dev.loam.schema.internal.TypeJson;
 import dev.loam.wire.proto.Wire;
 
 /** Describes schemas to Terraform. */
@@ -37,7 +38,7 @@ public enum SchemaWriter {
 
   /** Returns a type as the protocol carries it. */
   public static ByteString type(Type type) {
-    return ByteString.copyFromUtf8(type.toJson());
+    return ByteString.copyFromUtf8(TypeJson.print(type));
   }
 
   private Wire.Block.Builder block(Schema schema) {
@@ -75,7 +76,7 @@ public enum SchemaWriter {
   private Wire.Field.Builder field(Attribute attribute, boolean insideResult) {
     boolean result = insideResult || attribute.isResult();
     // Terraform cannot see the environment, so the provider checks such an attribute itself.
-    boolean required = !result && Presence.mustBeWritten(attribute);
+    boolean required = !result && Schemas.mustBeWritten(attribute);
     Wire.Field.Builder field =
         Wire.Field.newBuilder()
             .setName(attribute.name())

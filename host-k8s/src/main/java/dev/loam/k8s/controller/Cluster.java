@@ -145,7 +145,7 @@ final class Cluster {
         .patch(PatchContext.of(PatchType.JSON), Json.print(Value.fromJava(patch)));
   }
 
-  void event(GenericKubernetesResource object, boolean warning, String reason, String message) {
+  void event(GenericKubernetesResource object, boolean warning, Enum<?> reason, String message) {
     ObjectMeta about = object.getMetadata();
     String now = Instant.now().truncatedTo(ChronoUnit.SECONDS).toString();
     try {
@@ -166,7 +166,7 @@ final class Cluster {
                   .withUid(about.getUid())
                   .endInvolvedObject()
                   .withType(warning ? "Warning" : "Normal")
-                  .withReason(reason)
+                  .withReason(Reason.label(reason))
                   .withMessage(message.substring(0, Math.min(message.length(), LONGEST_EVENT)))
                   .withFirstTimestamp(now)
                   .withLastTimestamp(now)

@@ -50,7 +50,7 @@ final class ObjectPass {
     try {
       managed.pollInterval();
       if (managed.isPaused()) {
-        reporter.report(Phase.PAUSED, "ReconcilePaused", "");
+        reporter.report(Phase.PAUSED, Reason.RECONCILE_PAUSED, "");
       } else if (managed.object.isMarkedForDeletion()) {
         remove();
         return again;
@@ -104,7 +104,7 @@ final class ObjectPass {
         changed = reporter.announce(outcome.change(), call.warnings());
       }
       status.observed(key.kind().schema(), seen.state());
-      status.ready(true, "Available");
+      status.ready(Reason.AVAILABLE);
       ConnectionSecret.publish(cluster, managed, seen.state());
 
       if (memory.watch.follow(provider, seen, changed, controller.waker(key))) {
@@ -115,7 +115,7 @@ final class ObjectPass {
       }
       reporter.report(
           unsettled.isEmpty() ? Phase.OK : Phase.UNSETTLED,
-          unsettled.isEmpty() ? "ReconcileSuccess" : "Unsettled",
+          unsettled.isEmpty() ? Reason.RECONCILE_SUCCESS : Reason.UNSETTLED,
           unsettled.orElse(""));
     }
   }
@@ -161,7 +161,8 @@ final class ObjectPass {
               Instance found = reconciler.lookUp(name);
               permissions.ownership.check(found.state());
               reconciler.adopt(found, managed.policy(), false);
-              cluster.event(managed.object, false, "AdoptedExternalResource", "Adopted " + name);
+              cluster.event(
+                  managed.object, false, Reason.ADOPTED_EXTERNAL_RESOURCE, "Adopted " + name);
             });
     return reconciler;
   }
@@ -181,7 +182,7 @@ final class ObjectPass {
   }
 
   private void remove() {
-    status.ready(false, "Deleting");
+    status.ready(Reason.DELETING);
     memory.watch.close();
     // The state stays, so that installing the CRD and the object again carries on where this left
     // off.

@@ -7,6 +7,7 @@ import dev.loam.engine.reconcile.Held;
 import dev.loam.engine.reconcile.ResourceRecord;
 import dev.loam.engine.value.Json;
 import dev.loam.schema.Value;
+import dev.loam.schema.internal.Schemas;
 import java.util.Optional;
 
 /** Gives each external object that has an identity one owner, by a label on that owner's state. */
@@ -70,12 +71,11 @@ final class Ownership {
 
   private Optional<String> identity(Value object) {
     Value parts =
-        type.identity()
-            .object(
-                part ->
-                    Meaning.of(
-                        type.schema().attribute(part.name()).orElse(part),
-                        object.get(part.name())));
+        Schemas.object(
+            type.identity(),
+            part ->
+                Meaning.of(
+                    type.schema().attribute(part.name()).orElse(part), object.get(part.name())));
     boolean whole =
         type.hasIdentity()
             && parts.isWhollyKnown()

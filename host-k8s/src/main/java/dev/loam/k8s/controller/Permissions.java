@@ -67,7 +67,7 @@ final class Permissions implements Surroundings {
                 .flatMap(ResourceRecord::current)
                 .filter(StoredObject::tainted)
                 .isEmpty();
-    status.ready(usable, usable ? "Available" : "Unavailable");
+    status.ready(usable ? Reason.AVAILABLE : Reason.UNAVAILABLE);
     if (creates && !managed.may("Create")) {
       throw change.before().isNull()
           ? absent()
@@ -126,14 +126,14 @@ final class Permissions implements Surroundings {
           change.token());
     }
     if (creates) {
-      status.ready(false, "Creating");
+      status.ready(Reason.CREATING);
       status.write(cluster, managed);
     }
   }
 
   Failure absent() {
     status.observed(key.kind().schema(), Value.nullOf(Type.DYNAMIC));
-    status.ready(false, "Unavailable");
+    status.ready(Reason.UNAVAILABLE);
     return Failure.of(
         "No external object",
         "There is none, and managementPolicies do not include Create. Name an existing one with the"

@@ -10,7 +10,6 @@ import dev.loam.engine.reconcile.Phase;
 import dev.loam.engine.value.Names;
 import dev.loam.k8s.kind.Fields;
 import java.util.List;
-import java.util.Locale;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -35,13 +34,13 @@ final class Reporter {
   }
 
   void held(Held held) {
-    report(held.phase(), reason(held), held.getMessage() + advice(held));
+    report(held.phase(), held.reason(), held.getMessage() + advice(held));
   }
 
   void failed(Failure failure) {
     report(
         Phase.FAILED,
-        "ReconcileError",
+        Reason.RECONCILE_ERROR,
         failure.errors().stream().map(Fields::describe).collect(joining("\n"))
             + (managed.object.isMarkedForDeletion()
                 ? "\n"
@@ -55,40 +54,40 @@ final class Reporter {
     if (change.action() == Change.Action.NONE) {
       return false;
     }
-    String verb = change.action() == Change.Action.RECREATE ? "create" : change.action().verb();
-    String done = Names.pascalCase(verb) + "d";
-    LOG.info("{}: {}d", key, verb);
+    String done =
+        (change.action() == Change.Action.RECREATE ? "create" : change.action().verb()) + "d";
+    LOG.info("{}: {}", key, done);
     cluster.event(
         managed.object,
         false,
-        done + "ExternalResource",
-        done
+        switch (change.action()) {
+          case CREATE, RECREATE -> Reason.CREATED_EXTERNAL_RESOURCE;
+          case REPLACE -> Reason.REPLACED_EXTERNAL_RESOURCE;
+          case DELETE -> Reason.DELETED_EXTERNAL_RESOURCE;
+          default -> Reason.UPDATED_EXTERNAL_RESOURCE;
+        },
+        Names.pascalCase(done)
             + " the external object"
             + (change.action() == Change.Action.UPDATE && !change.attributes().isEmpty()
                 ? ": " + change.attributes().stream().map(Names::camelCase).collect(joining(", "))
                 : ""));
     warnings.forEach(
         warning ->
-            cluster.event(managed.object, true, "ProviderWarning", Fields.describe(warning)));
+            cluster.event(managed.object, true, Reason.PROVIDER_WARNING, Fields.describe(warning)));
     controller.monitor.change(key.kind().type(), change.action().verb());
     return true;
   }
 
-  void report(Phase phase, String reason, String message) {
+  void report(Phase phase, Enum<?> reason, String message) {
     memory.phase = phase;
     if (status.synced(phase == Phase.OK, reason, message) && phase != Phase.OK) {
-      LOG.info("{}: {} {}", key, reason, message);
+      LOG.info("{}: {} {}", key, Reason.label(reason), message);
       cluster.event(
           managed.object,
           phase != Phase.PAUSED && phase != Phase.WAITING,
           reason,
           message.isEmpty() ? "Paused" : message);
     }
-  }
-
-  private static String reason(Held held) {
-
-    return Names.pascalCase(held.reason().name().toLowerCase(Locale.ROOT));
   }
 
   private static String advice(Held held) {

@@ -55,14 +55,14 @@ final class StatusDraft {
                     && condition.get("status").equals(Value.of("True")));
   }
 
-  void ready(boolean ready, String reason) {
-    condition("Ready", ready, reason, "");
+  void ready(Reason reason) {
+    condition("Ready", reason == Reason.AVAILABLE, reason, "");
   }
 
   /** Sets whether the pass worked, and returns whether that is news. */
-  boolean synced(boolean synced, String reason, String message) {
+  boolean synced(boolean synced, Enum<?> reason, String message) {
     if (!conditions.containsKey("Ready")) {
-      ready(false, "Unavailable");
+      ready(Reason.UNAVAILABLE);
     }
     return condition(
         "Synced",
@@ -71,7 +71,7 @@ final class StatusDraft {
         message.substring(0, Math.min(message.length(), LONGEST_MESSAGE)));
   }
 
-  private boolean condition(String type, boolean holds, String reason, String message) {
+  private boolean condition(String type, boolean holds, Enum<?> reason, String message) {
     Value before = conditions.getOrDefault(type, Value.nullOf(Type.DYNAMIC));
     Value status = Value.of(holds ? "True" : "False");
     Object since =
@@ -82,7 +82,7 @@ final class StatusDraft {
         new JsonObject()
             .put("type", type)
             .put("status", status)
-            .put("reason", reason)
+            .put("reason", Reason.label(reason))
             .put("message", message.isEmpty() ? null : message)
             .put("lastTransitionTime", since)
             .put("observedGeneration", generation)

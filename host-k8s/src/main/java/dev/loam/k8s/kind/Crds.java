@@ -8,7 +8,7 @@ import dev.loam.schema.Attribute;
 import dev.loam.schema.Schema;
 import dev.loam.schema.Type;
 import dev.loam.schema.Value;
-import dev.loam.schema.internal.Presence;
+import dev.loam.schema.internal.Schemas;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -232,7 +232,7 @@ public final class Crds {
         schema.attributes().stream()
             .filter(
                 attribute ->
-                    Presence.mustBeWritten(attribute)
+                    Schemas.mustBeWritten(attribute)
                         && Character.isLetter(attribute.name().charAt(0)))
             .map(Crds::requiredRule)
             .toList();
@@ -249,7 +249,7 @@ public final class Crds {
     String identifier = CEL_RESERVED.contains(field) ? "__" + field + "__" : field;
     // CEL cannot see a field that has no type.
     String given =
-        attribute.type().hasDynamic() && !attribute.isNested()
+        Schemas.hasDynamic(attribute.type()) && !attribute.isNested()
             ? "true"
             : "(has(self.forProvider) && has(self.forProvider."
                 + identifier

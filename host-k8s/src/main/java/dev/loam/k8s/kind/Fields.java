@@ -15,6 +15,7 @@ import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.BiFunction;
 import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
 
 /**
  * Converts between a schema's values and an object's fields, which are in camel case and hold no
@@ -43,14 +44,12 @@ public final class Fields {
 
   /** Returns a path as fields. */
   public static String path(AttributePath path) {
-    AttributePath fields = AttributePath.ROOT;
-    for (AttributePath.Step step : path.steps()) {
-      fields =
-          step.attribute().isPresent()
-              ? fields.attribute(Names.camelCase(step.attribute().get()))
-              : fields.then(step);
-    }
-    return fields.toString();
+    return path.steps().stream()
+        .map(
+            step ->
+                step.attribute().map(name -> "." + Names.camelCase(name)).orElseGet(step::toString))
+        .collect(Collectors.joining())
+        .replaceFirst("^\\.", "");
   }
 
   /**

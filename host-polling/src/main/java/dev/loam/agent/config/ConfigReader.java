@@ -97,8 +97,8 @@ final class ConfigReader {
             blocks.put(
                 block.address(),
                 readBlock(block, compiler, Optional.ofNullable(imports.get(block.address())))));
-    Map<String, String> moves = new LinkedHashMap<>();
-    each(listed("moved"), entry -> readMove(entry, moves));
+    Moves moves = new Moves(listed("moved"), schemas.keySet());
+    each(listed("moved"), moves::read);
     stopOnMistakes();
 
     Map<String, Block> ordered = Edges.order(blocks);
@@ -129,7 +129,7 @@ final class ConfigReader {
         sources,
         providers,
         outputs,
-        moves,
+        moves.all(),
         warnings,
         saysWhatToManage);
   }
@@ -316,47 +316,6 @@ final class ConfigReader {
           .place()
           .mistake(
               "an import must be the only one for its resource, and its id must be plain text");
-    }
-  }
-
-  private void readMove(Syntax entry, Map<String, String> moves) {
-    Syntax.Mapping given = entry.mapping("a move").allowing(List.of("from", "to"), "a move");
-    String from = given.require("from", "a move").scalar("from");
-    String to = given.require("to", "a move").scalar("to");
-    if (schemas.containsKey(from)) {
-      throw entry
-          .place()
-          .mistake(
-              from + " is moved away but is still in the configuration; remove one or the other");
-    }
-    if (!from.contains(".") || !to.startsWith(from.substring(0, from.indexOf('.') + 1))) {
-      throw entry
-          .place()
-          .mistake(
-              "a move renames a resource within its type, as in {from: local_file.a, to:"
-                  + " local_file.b}");
-    }
-    boolean leadsOn =
-        listed("moved").stream()
-            .anyMatch(
-                other ->
-                    other
-                        .mapping("a move")
-                        .get("from")
-                        .filter(next -> next.scalar("from").equals(to))
-                        .isPresent());
-    if (!schemas.containsKey(to) && !leadsOn) {
-      throw entry
-          .place()
-          .mistake(
-              to
-                  + " is not in the configuration, so this move would destroy "
-                  + from
-                  + "."
-                  + Suggestion.among(schemas.keySet(), to));
-    }
-    if (moves.put(from, to) != null) {
-      throw entry.place().mistake(from + " is moved twice");
     }
   }
 

@@ -10,7 +10,7 @@ import dev.loam.schema.Attribute;
 import dev.loam.schema.Schema;
 import dev.loam.schema.Type;
 import dev.loam.schema.Value;
-import dev.loam.schema.internal.Presence;
+import dev.loam.schema.internal.Schemas;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
@@ -103,7 +103,7 @@ public final class JsonSchema {
         .put(
             "required",
             arguments.stream()
-                .filter(attribute -> Presence.mustBeWritten(attribute))
+                .filter(attribute -> Schemas.mustBeWritten(attribute))
                 .map(Attribute::name)
                 .toList());
   }

@@ -14,7 +14,7 @@ import java.util.Map;
 public record ProviderBlock(
     String name, ProviderSource source, Body body, int parallelism, double rate) {
   static final List<String> LIMITS = List.of("parallelism", "rate");
-  private static final int DEFAULT_CONCURRENCY = Integer.MAX_VALUE;
+  private static final int UNLIMITED = Integer.MAX_VALUE;
 
   static ProviderBlock read(
       ProviderSource source, Place place, Syntax.Mapping given, Compiler compiler) {
@@ -38,7 +38,7 @@ public record ProviderBlock(
         limits
             .get("parallelism")
             .map(count -> Scalars.count(count, "parallelism", 1))
-            .orElse(DEFAULT_CONCURRENCY),
+            .orElse(UNLIMITED),
         limits.get("rate").map(ProviderBlock::rate).orElse(Double.POSITIVE_INFINITY));
   }
 
@@ -51,8 +51,7 @@ public record ProviderBlock(
             new Syntax.Mapping(Map.of(), place),
             source.schema().settings(),
             new Expression.MapOf(Map.of()));
-    return new ProviderBlock(
-        source.name(), source, body, DEFAULT_CONCURRENCY, Double.POSITIVE_INFINITY);
+    return new ProviderBlock(source.name(), source, body, UNLIMITED, Double.POSITIVE_INFINITY);
   }
 
   private static double rate(Syntax syntax) {

@@ -205,9 +205,9 @@ class InterruptionTest extends AgentFixture {
   }
 
   @ParameterizedTest
-  @CsvSource({"old,0", "new,1"})
-  void anOldHalfWithNoIdentityIsKeptForDeletionUnlessItIsWhatWasAdopted(
-      String adopted, int oldHalves) {
+  @CsvSource({"name,old,0,true", "id,another,1,true", "name,new,1,false"})
+  void anOldHalfWithNoIdentityIsNeitherDroppedNorDeletedOnAGuess(
+      String attribute, String value, int oldHalves, boolean adopts) {
     class Regional extends Disks {
       @Override
       public Made create(Disk spec, Context context) throws IOException {
@@ -255,8 +255,20 @@ class InterruptionTest extends AgentFixture {
       Instance old = pass.get().converge(named.apply("old")).instance();
       assertThatThrownBy(() -> pass.get().converge(named.apply("new")))
           .hasMessageContaining("no answer");
-      pass.get()
-          .adopt(old.withState(old.state().with("name", Value.of(adopted))), Policy.DEFAULT, false);
+      Runnable adopt =
+          () ->
+              pass.get()
+                  .adopt(
+                      old.withState(old.state().with(attribute, Value.of(value))),
+                      Policy.DEFAULT,
+                      false);
+      if (adopts) {
+        adopt.run();
+      } else {
+        assertThatThrownBy(adopt::run)
+            .hasMessageContaining("their ids agree, and they differ in name");
+      }
+      assertThat(slot.load().orElseThrow().current().isPresent()).isEqualTo(adopts);
       assertThat(slot.load().orElseThrow().deposed()).hasSize(oldHalves);
     }
   }

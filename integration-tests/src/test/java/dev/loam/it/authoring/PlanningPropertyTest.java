@@ -13,6 +13,7 @@ import dev.loam.schema.Schema;
 import dev.loam.schema.Type;
 import dev.loam.schema.Value;
 import dev.loam.schema.WhenUnset;
+import dev.loam.schema.internal.Schemas;
 import dev.loam.testing.Scenario;
 import dev.loam.testing.TestHost;
 import dev.loam.testing.TestResource;
@@ -114,7 +115,8 @@ class PlanningPropertyTest {
     }
 
     private Value withResults(Schema of, Value object) {
-      return of.object(
+      return Schemas.object(
+          of,
           attribute -> {
             Value value = object.get(attribute.name());
             if (!attribute.isNested()) {

@@ -33,6 +33,8 @@ class BaselineIT {
           Surface::customResources,
           "maven-goals",
           Surface::mavenGoals,
+          "samples",
+          Vocabulary::samples,
           "names",
           Vocabulary::names,
           "json-output",

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.loam.agent.config.References;
 import dev.loam.schema.Type;
+import dev.loam.schema.internal.TypeJson;
 import dev.loam.wire.Handshake;
 import dev.loam.wire.Msgpack;
 import java.io.ByteArrayOutputStream;
@@ -28,7 +29,7 @@ public final class Parsers {
               "[\"set\",\"string\"]",
               "[\"map\",[\"list\",\"dynamic\"]]",
               "[\"object\",{\"a\":\"bool\",\"b\":[\"tuple\",[\"number\",\"dynamic\"]]}]")
-          .map(Type::fromJson)
+          .map(TypeJson::parse)
           .toList();
 
   static final Map<String, Consumer<byte[]>> BY_NAME =
@@ -36,8 +37,8 @@ public final class Parsers {
           "msgpack", Parsers::msgpack,
           "type",
               bytes ->
-                  accepted(() -> Type.fromJson(text(bytes)))
-                      .ifPresent(type -> same(Type.fromJson(type.toJson()), type)),
+                  accepted(() -> TypeJson.parse(text(bytes)))
+                      .ifPresent(type -> same(TypeJson.parse(TypeJson.print(type)), type)),
           "reference", bytes -> References.parse(text(bytes)),
           "handshake",
               bytes ->
@@ -67,7 +68,7 @@ public final class Parsers {
             bytes ->
                 TYPES.forEach(
                     type -> same(accepted(() -> Msgpack.decode(bytes, type)), Optional.empty())));
-    same(accepted(() -> Type.fromJson("[\"list\",".repeat(500_000))), Optional.empty());
+    same(accepted(() -> TypeJson.parse("[\"list\",".repeat(500_000))), Optional.empty());
     same(References.parse("${{ a" + ".b".repeat(500_000) + " }}"), false);
     same(Handshake.parse("1|6|tcp|" + "a".repeat(2_000_000)), Optional.empty());
   }

@@ -1,5 +1,7 @@
 package dev.loam.it.release;
 
+import dev.loam.engine.host.ProviderJars;
+import dev.loam.engine.lifecycle.Category;
 import dev.loam.engine.reconcile.Change;
 import dev.loam.engine.reconcile.Held;
 import dev.loam.engine.reconcile.Phase;
@@ -8,7 +10,10 @@ import dev.loam.it.lab.Lab;
 import dev.loam.it.lab.LabProvider;
 import dev.loam.it.world.Built;
 import dev.loam.it.world.InJvm;
+import dev.loam.schema.Attribute;
+import dev.loam.schema.Schema;
 import dev.loam.schema.Value;
+import dev.loam.schema.internal.Schemas;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -24,13 +29,14 @@ import java.util.stream.Stream;
 final class Vocabulary {
   private static final Pattern NAME =
       Pattern.compile(
-          "\\bLOAM_[A-Z_]+|(?<=\")(loam\\.dev/[a-z-]+|loam_[a-z_]+(?=\"\\))|/(healthz|readyz|metrics))");
+          "\\bLOAM_[A-Z_]+|(?<=\")(loam\\.dev/[a-z-]+|loam_[a-z_]+(?=\"\\))|/(healthz|readyz|metrics))"
+              + "|(?<=(event|about)\\(\")[a-z]+");
 
   private Vocabulary() {}
 
   /**
-   * Returns the environment variables, Kubernetes keys, metrics and routes in the source, and the
-   * closed sets of words.
+   * Returns the environment variables, Kubernetes keys, metrics, routes and events in the source,
+   * and the closed sets of words.
    */
   static Stream<String> names() {
     Stream<String> written =
@@ -60,7 +66,11 @@ final class Vocabulary {
             written,
             Stream.of(Phase.values()).map(phase -> "phase " + phase.label()),
             Stream.of(Change.Action.values()).map(action -> "action " + action.verb()),
-            Stream.of(Held.Reason.values()).map(reason -> "hold " + reason))
+            Stream.of(Held.Reason.values()).map(reason -> "hold " + reason),
+            Stream.of(
+                    Built.io(
+                        () -> Class.forName("dev.loam.k8s.controller.Reason").getEnumConstants()))
+                .map(reason -> "reason " + reason))
         .flatMap(names -> names);
   }
 
@@ -121,6 +131,44 @@ final class Vocabulary {
                 fields("asset resource", asset.get("resource")),
                 fields("asset loam", asset.get("loam")))
             .flatMap(lines -> lines));
+  }
+
+  /** Returns the types and attributes of the sample providers. */
+  static Stream<String> samples() {
+    return Stream.of("local", "postgres", "shell", "rest", "module")
+        .map(name -> ProviderJars.at(Built.ROOT.resolve("samples/" + name + "/target/provider")))
+        .map(jars -> jars.providers().get(0).schema())
+        .flatMap(
+            provider ->
+                Stream.concat(
+                    provider.functions().keySet().stream()
+                        .map(name -> "function " + provider.name() + "::" + name),
+                    Stream.of(Category.values())
+                        .flatMap(
+                            category ->
+                                provider.all(category).entrySet().stream()
+                                    .flatMap(
+                                        type ->
+                                            attributes(
+                                                category.label() + " " + type.getKey(),
+                                                type.getValue())))));
+  }
+
+  private static Stream<String> attributes(String path, Schema schema) {
+    return Stream.concat(
+        Stream.of(
+            path
+                + " needs "
+                + schema.attributes().stream()
+                    .filter(Schemas::mustBeWritten)
+                    .map(Attribute::name)
+                    .toList()),
+        schema.attributes().stream()
+            .flatMap(
+                attribute ->
+                    attribute.isNested()
+                        ? attributes(path + "." + attribute.name(), attribute.nested())
+                        : Stream.of(path + "." + attribute.name() + " is " + attribute.type())));
   }
 
   private static Stream<String> fields(String name, Value object) {

@@ -7,6 +7,7 @@ import dev.loam.engine.value.Json;
 import dev.loam.engine.value.StateJson;
 import dev.loam.schema.Type;
 import dev.loam.schema.Value;
+import dev.loam.schema.internal.TypeJson;
 import dev.loam.wire.Msgpack;
 import java.math.BigDecimal;
 import java.util.HashMap;
@@ -118,7 +119,7 @@ class CodecsTest {
     Value back = Msgpack.decode(Msgpack.encode(value, type), type);
     assertThat(back).isEqualTo(value);
     assertThat(back.type()).isEqualTo(value.type());
-    assertThat(Type.fromJson(type.toJson())).isEqualTo(type);
+    assertThat(TypeJson.parse(TypeJson.print(type))).isEqualTo(type);
   }
 
   @Property(seed = "3", tries = 1000)

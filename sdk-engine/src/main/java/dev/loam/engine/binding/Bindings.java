@@ -10,6 +10,7 @@ import dev.loam.schema.Attribute;
 import dev.loam.schema.AttributePath;
 import dev.loam.schema.Type;
 import dev.loam.schema.Value;
+import dev.loam.schema.internal.Schemas;
 import java.lang.reflect.ParameterizedType;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -129,7 +130,7 @@ final class Bindings {
           "models cannot sit in a collection inside a collection; wrap the inner collection in a"
               + " record");
     }
-    if (element.type().hasDynamic()) {
+    if (Schemas.hasDynamic(element.type())) {
       throw mistake(
           "Terraform cannot hold dynamic values inside a collection; make the whole member a"
               + " Value");

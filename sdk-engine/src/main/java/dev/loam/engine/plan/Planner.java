@@ -10,6 +10,7 @@ import dev.loam.schema.Nesting;
 import dev.loam.schema.Schema;
 import dev.loam.schema.Value;
 import dev.loam.schema.WhenUnset;
+import dev.loam.schema.internal.Schemas;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -117,7 +118,8 @@ public final class Planner {
     if (!wanted.isPresent()) {
       return wanted;
     }
-    return schema.object(
+    return Schemas.object(
+        schema,
         attribute -> {
           Value value = wanted.get(attribute.name());
           String here = configuredBefore.isEmpty() ? "" : place + "/" + attribute.name();

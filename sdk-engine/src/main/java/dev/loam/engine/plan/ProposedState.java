@@ -4,6 +4,7 @@ import dev.loam.engine.value.Elements;
 import dev.loam.schema.Attribute;
 import dev.loam.schema.Schema;
 import dev.loam.schema.Value;
+import dev.loam.schema.internal.Schemas;
 import java.util.List;
 import java.util.stream.IntStream;
 
@@ -19,7 +20,8 @@ public final class ProposedState {
     if (!config.isPresent()) {
       return config;
     }
-    return schema.object(
+    return Schemas.object(
+        schema,
         attribute -> {
           Value configured = config.get(attribute.name());
           Value before =

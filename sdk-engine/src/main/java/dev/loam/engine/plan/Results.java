@@ -9,6 +9,7 @@ import dev.loam.schema.AttributePath;
 import dev.loam.schema.Nesting;
 import dev.loam.schema.Schema;
 import dev.loam.schema.Value;
+import dev.loam.schema.internal.Schemas;
 import java.util.List;
 import java.util.function.BiConsumer;
 
@@ -43,7 +44,8 @@ public final class Results {
     if (!arguments.isPresent()) {
       return Value.nullOf(schema.type());
     }
-    return schema.object(
+    return Schemas.object(
+        schema,
         attribute -> {
           Value argument = arguments.get(attribute.name());
           Value result = results.get(attribute.name());
@@ -121,7 +123,8 @@ public final class Results {
         || !schema.contains(attribute -> attribute.serverDefault().isPresent())) {
       return state;
     }
-    return schema.object(
+    return Schemas.object(
+        schema,
         attribute -> {
           Value value = state.get(attribute.name());
           Value seen = observed.get(attribute.name());

@@ -8,6 +8,7 @@ import dev.loam.schema.Attribute;
 import dev.loam.schema.Equivalence;
 import dev.loam.schema.Schema;
 import dev.loam.schema.Value;
+import dev.loam.schema.internal.Schemas;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -23,7 +24,8 @@ public final class Spelling {
     if (!observed.isPresent()) {
       return observed;
     }
-    return schema.object(
+    return Schemas.object(
+        schema,
         attribute -> {
           Value before = prior.get(attribute.name());
           Value now = observed.get(attribute.name());

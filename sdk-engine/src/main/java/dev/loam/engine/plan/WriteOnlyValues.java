@@ -6,6 +6,7 @@ import dev.loam.schema.Attribute;
 import dev.loam.schema.AttributePath;
 import dev.loam.schema.Schema;
 import dev.loam.schema.Value;
+import dev.loam.schema.internal.Schemas;
 import java.util.Optional;
 import java.util.function.BinaryOperator;
 
@@ -37,7 +38,8 @@ public final class WriteOnlyValues {
     if (!planned.isPresent() || !config.isPresent() || !schema.contains(Attribute::isWriteOnly)) {
       return planned;
     }
-    return schema.object(
+    return Schemas.object(
+        schema,
         attribute -> {
           Value value = planned.get(attribute.name());
           if (attribute.isWriteOnly() || !attribute.isNested()) {
@@ -60,7 +62,8 @@ public final class WriteOnlyValues {
     if (!object.isPresent() || !schema.contains(Attribute::isWriteOnly)) {
       return object;
     }
-    return schema.object(
+    return Schemas.object(
+        schema,
         attribute -> {
           Value value = object.get(attribute.name());
           if (!attribute.isNested()) {

@@ -197,7 +197,7 @@ final class Execution implements Context {
   static void shareSecrets(List<Execution> together) {
     Set<String> all = new HashSet<>();
     together.forEach(each -> all.addAll(requireNonNull(each.redactor).secrets()));
-    together.forEach(each -> all.forEach(each::redact));
+    together.forEach(each -> requireNonNull(each.redactor).addAll(all));
   }
 
   Optional<Batch> batch() {

@@ -121,9 +121,11 @@ final class Creation {
       repeat(intent, config, planned);
       return;
     }
-    Optional<Instance> found = lifecycle.find(planned, ledger.call);
-    if (found.isEmpty()) {
-      awaitVisibility(intent);
+    Instance found = lifecycle.find(planned, ledger.call).orElse(null);
+    if (found == null) {
+      if (!type.visibleWithin().isZero()) {
+        awaitVisibility(intent);
+      }
       if (ledger.host.mayStillBeRunning(type.createTimeout().apply(config))) {
         requireVerdict(intent, ", and the process that began it may only be slow");
       }
@@ -131,21 +133,11 @@ final class Creation {
       return;
     }
     // The create may have stopped before it sent a write-only value, so that is sent again.
+    Value unsent =
+        WriteOnlyValues.withTriggers(
+            type.schema(), found.state(), (version, secret) -> Value.nullOf(Type.NUMBER));
     ledger.save(
-        ledger
-            .record()
-            .withCurrent(
-                found.map(
-                    instance ->
-                        ledger.store(
-                            instance.withState(
-                                WriteOnlyValues.withTriggers(
-                                    type.schema(),
-                                    instance.state(),
-                                    (version, secret) -> Value.nullOf(Type.NUMBER))),
-                            false,
-                            Optional.empty()))),
-        "found the object of an interrupted create");
+        made(found.withState(unsent), false, true), "found the object of an interrupted create");
   }
 
   /**

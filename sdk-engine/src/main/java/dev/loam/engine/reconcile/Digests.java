@@ -3,6 +3,7 @@ package dev.loam.engine.reconcile;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.loam.schema.Value;
+import dev.loam.schema.internal.JsonValues;
 import java.security.GeneralSecurityException;
 import java.security.SecureRandom;
 import java.util.HashMap;
@@ -40,11 +41,8 @@ final class Digests {
   }
 
   private static Value withoutAbsent(Value value) {
-    if (value.hasElements()) {
-      return Value.tuple(value.elements().stream().map(Digests::withoutAbsent).toList());
-    }
     if (!value.hasEntries()) {
-      return value;
+      return JsonValues.each(value, Digests::withoutAbsent);
     }
     Map<String, Value> entries = new HashMap<>();
     value

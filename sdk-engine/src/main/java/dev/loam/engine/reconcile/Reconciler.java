@@ -126,9 +126,7 @@ public final class Reconciler {
     // The old half of an unfinished replacement may be what is adopted, and must then not be
     // deleted as old.
     List<StoredObject> deposed =
-        record.deposed().stream()
-            .filter(old -> type.hasIdentity() || !isSame(old, found.state()))
-            .toList();
+        record.deposed().stream().filter(old -> type.hasIdentity() || !isSame(old, found)).toList();
     // What our own create made was not found that way, so there is nothing to restore it to.
     return ledger.here(
         record
@@ -139,19 +137,28 @@ public final class Reconciler {
   }
 
   /**
-   * An id may be unique only within a region, so the arguments must agree too, as far as an import
-   * knows them.
+   * An id may be unique only within a region, and an import may guess the arguments that it cannot
+   * read. So where the ids agree and the arguments do not, only a person can tell.
    */
-  private boolean isSame(StoredObject old, Value found) {
-    Value seen = proposal.read(old).orElse(type.absent()).state();
-    return seen.get("id").isPresent()
-        && seen.get("id").equals(found.get("id"))
-        && Planner.changedArguments(type.schema(), seen, found).stream()
-            .noneMatch(
-                argument ->
-                    seen.get(argument.name()).isPresent()
-                        && found.get(argument.name()).isPresent()
-                        && !argument.isNested());
+  private boolean isSame(StoredObject old, Instance found) {
+    Optional<Value> seen = proposal.read(old).map(Instance::state);
+    if (seen.isEmpty() || !seen.get().get("id").equals(found.state().get("id"))) {
+      return false;
+    }
+    List<String> differences =
+        Planner.changedArguments(type.schema(), seen.get(), found.state()).stream()
+            .map(Attribute::name)
+            .toList();
+    if (!differences.isEmpty()) {
+      throw Failure.of(
+          "Cannot import " + type.name(),
+          "This may be the very object that was to be replaced: their ids agree, and they differ in"
+              + " "
+              + String.join(", ", differences)
+              + ". If it is, say instead that the create made nothing. If not, delete the old one"
+              + " by hand first.");
+    }
+    return true;
   }
 
   /**

@@ -47,12 +47,12 @@ final class Target {
    */
   List<String> changesFrom(Map<String, String> recorded, String digestKey, Set<String> secrets) {
     List<String> changes = new ArrayList<>();
+    Map<String, String> now = recorded(digestKey, secrets);
     settings.forEach(
         (name, setting) -> {
           String before = recorded.getOrDefault(name, setting.meaning());
           if (!before.equals(setting.meaning()) && !before.equals(digest(digestKey, setting))) {
-            changes.add(
-                name + " was " + before + " and is now " + recorded(digestKey, secrets).get(name));
+            changes.add(name + " was " + before + " and is now " + now.get(name));
           }
         });
     return changes;

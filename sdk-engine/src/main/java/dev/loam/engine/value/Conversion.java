@@ -6,6 +6,7 @@ import dev.loam.schema.Type;
 import dev.loam.schema.Value;
 import dev.loam.schema.internal.JsonValues;
 import dev.loam.schema.internal.Limits;
+import dev.loam.schema.internal.TypeJson;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -54,7 +55,7 @@ public enum Conversion {
           path, "a stored dynamic value must be an object with a value and a type");
     }
     try {
-      return convert(wrapped.get("value"), Type.fromJson(Json.print(wrapped.get("type"))), path);
+      return convert(wrapped.get("value"), TypeJson.parse(Json.print(wrapped.get("type"))), path);
     } catch (IllegalArgumentException e) {
       throw Failure.invalid(path, String.valueOf(e.getMessage()));
     }

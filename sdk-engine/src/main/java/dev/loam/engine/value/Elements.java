@@ -6,6 +6,7 @@ import dev.loam.schema.Nesting;
 import dev.loam.schema.Schema;
 import dev.loam.schema.Type;
 import dev.loam.schema.Value;
+import dev.loam.schema.internal.Schemas;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -51,7 +52,8 @@ public final class Elements {
     if (!object.isPresent()) {
       return object;
     }
-    return schema.object(
+    return Schemas.object(
+        schema,
         attribute -> {
           Value value = rewrite.apply(attribute, object.get(attribute.name()));
           if (!attribute.isNested()) {

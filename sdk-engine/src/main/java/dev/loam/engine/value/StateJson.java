@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.loam.schema.AttributePath;
 import dev.loam.schema.Type;
 import dev.loam.schema.Value;
+import dev.loam.schema.internal.TypeJson;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.stream.IntStream;
@@ -20,7 +21,11 @@ public final class StateJson {
     }
     if (type.kind() == Type.Kind.DYNAMIC) {
       return Value.object(
-          Map.of("value", encode(value, value.type()), "type", Json.parse(value.type().toJson())));
+          Map.of(
+              "value",
+              encode(value, value.type()),
+              "type",
+              Json.parse(TypeJson.print(value.type()))));
     }
     if (value.isInfinite()) {
       return Value.of(value.asDouble() > 0 ? "+Inf" : "-Inf");

@@ -13,6 +13,7 @@ import dev.loam.schema.AttributePath;
 import dev.loam.schema.Schema;
 import dev.loam.schema.Value;
 import dev.loam.schema.internal.JsonValues;
+import dev.loam.schema.internal.Schemas;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -108,7 +109,8 @@ final class Assets {
       Value arguments =
           Elements.without(
               schema,
-              schema.object(
+              Schemas.object(
+                  schema,
                   attribute ->
                       (wanted.unset().test(attribute.name()) ? settled : typed)
                           .get(attribute.name())),

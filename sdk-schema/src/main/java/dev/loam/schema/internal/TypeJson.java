@@ -1,8 +1,8 @@
-package dev.loam.schema;
+package dev.loam.schema.internal;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.loam.schema.internal.Limits;
+import dev.loam.schema.Type;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HexFormat;
@@ -11,7 +11,7 @@ import java.util.Locale;
 import java.util.Map;
 
 /** Terraform's JSON notation for types. It is read here because this module has no dependencies. */
-final class TypeJson {
+public final class TypeJson {
   private final String text;
   private int at;
 
@@ -19,7 +19,8 @@ final class TypeJson {
     this.text = text;
   }
 
-  static String print(Type type) {
+  /** Returns a type as JSON, such as {@code ["list","string"]}. */
+  public static String print(Type type) {
     String name = Text.quote(type.kind().name().toLowerCase(Locale.ROOT));
     return switch (type.kind()) {
       case STRING, NUMBER, BOOL, DYNAMIC -> name;
@@ -35,7 +36,12 @@ final class TypeJson {
     };
   }
 
-  static Type parse(String text) {
+  /**
+   * Reads a type.
+   *
+   * @throws IllegalArgumentException if the text is not one, or nests too deeply
+   */
+  public static Type parse(String text) {
     TypeJson parser = new TypeJson(text);
     Type type = parser.type(1);
     parser.skipSpace();

@@ -1,4 +1,4 @@
-package dev.loam.schema;
+package dev.loam.schema.internal;
 
 import static java.util.Objects.requireNonNull;
 
@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
  * An immutable map in key order. Values are made by the million, and two arrays cost a fraction of
  * a tree.
  */
-final class SortedEntries<T> extends AbstractMap<String, T> {
+public final class SortedEntries<T> extends AbstractMap<String, T> {
   private final String[] keys;
   private final List<T> values;
 
@@ -38,7 +38,7 @@ final class SortedEntries<T> extends AbstractMap<String, T> {
    *
    * @throws IllegalArgumentException if two keys are then the same
    */
-  static <T> SortedEntries<T> of(Map<String, T> entries) {
+  public static <T> SortedEntries<T> of(Map<String, T> entries) {
     if (entries instanceof SortedEntries<T> sorted) {
       return sorted;
     }
@@ -64,11 +64,11 @@ final class SortedEntries<T> extends AbstractMap<String, T> {
     return new SortedEntries<>(sorted.keySet().toArray(keys), List.copyOf(sorted.values()));
   }
 
-  /** Returns a map with the same keys. */
-  <U> SortedEntries<U> map(Function<T, U> convert) {
+  /** Returns a map with the same keys, and a value made from each key's source. */
+  <S, U> SortedEntries<U> with(Collection<S> sources, Function<S, U> convert) {
     List<U> converted = new ArrayList<>(keys.length);
-    for (int i = 0; i < keys.length; i++) {
-      converted.add(requireNonNull(convert.apply(values.get(i)), keys[i]));
+    for (S source : sources) {
+      converted.add(requireNonNull(convert.apply(source), keys[converted.size()]));
     }
     return new SortedEntries<>(keys, Collections.unmodifiableList(converted));
   }
