@@ -51,7 +51,7 @@ final class AgentDriver implements Driver {
   }
 
   @Override
-  public void destroy(Value arguments) {
+  public void destroy() {
     Workplace.write(config, provider().put("resource", Map.of()));
     workplace.loam("agent", "apply", config.toString(), state).orFail();
   }

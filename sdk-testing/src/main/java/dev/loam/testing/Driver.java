@@ -29,5 +29,5 @@ interface Driver {
   /** Imports into this driver's empty state, and leaves the object alone afterwards. */
   Value load(String id, Value arguments);
 
-  void destroy(Value arguments);
+  void destroy();
 }

@@ -90,7 +90,7 @@ final class InProcessDriver implements Driver {
   }
 
   @Override
-  public void destroy(Value arguments) {
+  public void destroy() {
     try (Lifecycle lifecycle = workplace.start()) {
       Instance prior = refresh(lifecycle);
       if (prior.exists()) {

@@ -15,6 +15,7 @@ import dev.loam.schema.Nesting;
 import dev.loam.schema.Schema;
 import dev.loam.schema.Type;
 import dev.loam.schema.Value;
+import dev.loam.schema.internal.JsonValues;
 import java.io.ByteArrayInputStream;
 import java.nio.file.Path;
 import java.util.Arrays;
@@ -91,12 +92,12 @@ final class KubernetesDriver implements Driver {
     requireSynced(
         submit(arguments, "Manual", Map.of("loam.dev/external-name", id), List.of("Observe")));
     Value state = state();
-    destroy(arguments);
+    destroy();
     return state;
   }
 
   @Override
-  public void destroy(Value arguments) {
+  public void destroy() {
     controller();
     kubectl("delete", kind() + "." + group(), "test", "--ignore-not-found", "--timeout=5m")
         .orFail();
@@ -228,12 +229,10 @@ final class KubernetesDriver implements Driver {
   }
 
   private static Value synced(Value status) {
-    Value conditions = status.get("conditions");
-    return (conditions.hasElements() ? conditions.elements() : List.<Value>of())
-        .stream()
-            .filter(condition -> condition.get("type").equals(Value.of("Synced")))
-            .findFirst()
-            .orElse(Value.nullOf(Type.DYNAMIC));
+    return JsonValues.elements(status.get("conditions")).stream()
+        .filter(condition -> condition.get("type").equals(Value.of("Synced")))
+        .findFirst()
+        .orElse(Value.nullOf(Type.DYNAMIC));
   }
 
   private static void requireSynced(Value status) {

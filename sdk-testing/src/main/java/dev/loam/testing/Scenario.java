@@ -10,7 +10,9 @@ import dev.loam.engine.provider.Definition;
 import dev.loam.engine.value.Configs;
 import dev.loam.schema.Value;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Deque;
+import java.util.List;
 import java.util.Map;
 
 /**
@@ -83,7 +85,18 @@ public final class Scenario implements AutoCloseable {
   @Override
   public void close() {
     try (workplace) {
-      resources.forEach(TestResource::destroy);
+      // One that will not go must not strand the rest, whose state is about to be removed.
+      List<String> failures = new ArrayList<>();
+      for (TestResource resource : resources) {
+        try {
+          resource.destroy();
+        } catch (AssertionError | RuntimeException e) {
+          failures.add(e.toString());
+        }
+      }
+      if (!failures.isEmpty()) {
+        throw new AssertionError(String.join("\n", failures));
+      }
     }
   }
 }

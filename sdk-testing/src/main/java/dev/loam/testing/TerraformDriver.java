@@ -65,7 +65,7 @@ final class TerraformDriver implements Driver {
   }
 
   @Override
-  public void destroy(Value arguments) {
+  public void destroy() {
     configure(Optional.empty());
     events("apply", "-auto-approve", "-json");
   }

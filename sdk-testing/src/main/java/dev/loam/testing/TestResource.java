@@ -150,7 +150,7 @@ public final class TestResource {
       succeed(
           "destroy",
           () -> {
-            driver.destroy(config != null ? config : Value.object(Map.of()));
+            driver.destroy();
             return None.NONE;
           });
     }

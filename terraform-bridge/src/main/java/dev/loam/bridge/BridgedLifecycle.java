@@ -129,12 +129,12 @@ final class BridgedLifecycle implements Lifecycle {
 
   @Override
   public Value upgradeIdentity(StoredState stored, Call call) {
+    Schema identity = schema().resource(stored.type()).identity();
+    Set<String> secrets = plugin.secrets(call, identity);
     Wire.UpgradeIdentityReply reply =
-        plugin.ask(
-            Rpcs.UPGRADE_IDENTITY, upgradeRequest(stored, stored.json()), call, call.secrets());
-    Problems.check(reply.getProblemsList(), call, call.secrets());
-    return Encoding.decode(
-        reply.getIdentity().getValue(), schema().resource(stored.type()).identity().type());
+        plugin.ask(Rpcs.UPGRADE_IDENTITY, upgradeRequest(stored, stored.json()), call, secrets);
+    Problems.check(reply.getProblemsList(), call, secrets);
+    return Encoding.decode(reply.getIdentity().getValue(), identity.type());
   }
 
   private static Wire.UpgradeRequest upgradeRequest(StoredState stored, String json) {

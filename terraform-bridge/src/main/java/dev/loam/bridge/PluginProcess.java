@@ -39,7 +39,6 @@ final class PluginProcess implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(PluginProcess.class);
   private static final Duration HANDSHAKE_LIMIT = Duration.ofSeconds(60);
   private static final Duration SHUTDOWN_LIMIT = Duration.ofSeconds(2);
-  private static final Duration CALL_LIMIT = Duration.ofMinutes(20);
 
   /** What any program needs to start. It holds no credentials, so every plugin gets it. */
   private static final List<String> ALWAYS_INHERITED =
@@ -47,11 +46,10 @@ final class PluginProcess implements AutoCloseable {
 
   /**
    * Go plugins do not notice that their launcher has died. So a shell waits on a pipe from this
-   * JVM, and kills the plugin, which has taken over its parent's process id, if that closes without
-   * a line.
+   * JVM, and kills the plugin, which has taken over its parent's process id, when that closes.
    */
   private static final String GUARDED =
-      "exec 3<&0; (trap '' TERM HUP; read -r line <&3 || kill -9 $$) >/dev/null 2>&1 & exec \"$0\""
+      "exec 3<&0; (trap '' TERM HUP; read -r line <&3; kill -9 $$) >/dev/null 2>&1 & exec \"$0\""
           + " </dev/null 3<&-";
 
   final PluginLog log;
@@ -191,7 +189,7 @@ final class PluginProcess implements AutoCloseable {
   }
 
   <Q, R> R call(MethodDescriptor<Q, R> method, Q request) {
-    return call(method, request, Optional.of(CALL_LIMIT));
+    return call(method, request, Optional.of(Plugin.USUAL_LIMIT));
   }
 
   <Q, R> R call(MethodDescriptor<Q, R> method, Q request, Optional<Duration> limit) {

@@ -97,7 +97,7 @@ final class Caches implements AutoCloseable {
           ? new Managed(kind, object).uses()
           : Managed.secretsIn(Managed.section(object, "spec"), Key.of(kind, object).namespace());
     } catch (IllegalArgumentException unreadable) {
-      // Its own pass reports that. Throwing here would stop the watch for every object.
+      // Throwing here would stop the watch for every object.
       return List.of();
     }
   }

@@ -159,7 +159,12 @@ public final class Controller {
       } else {
         LOG.error("Loam itself failed on {}", key, e);
       }
-      scheduler.change(key, lane(key), RETRIES.after(memory.failures.incrementAndGet()));
+      scheduler.change(
+          key,
+          lane(key),
+          key.kind().isResource()
+              ? RETRIES.after(memory.failures.incrementAndGet())
+              : tuning.poll());
     }
     if (key.kind().isResource()) {
       monitor.pass(key.kind().type(), memory.phase, Duration.ofNanos(System.nanoTime() - began));

@@ -1,16 +1,22 @@
 package dev.loam.k8s.controller;
 
+import dev.loam.engine.lifecycle.Diagnostic;
 import dev.loam.engine.lifecycle.Failure;
 import dev.loam.engine.reconcile.Policy;
 import dev.loam.engine.value.Durations;
 import dev.loam.k8s.kind.Kind;
+import dev.loam.k8s.kind.Spec;
+import dev.loam.schema.AttributePath;
 import dev.loam.schema.Type;
 import dev.loam.schema.Value;
+import dev.loam.schema.internal.JsonValues;
 import io.fabric8.kubernetes.api.model.GenericKubernetesResource;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 
@@ -32,11 +38,34 @@ final class Managed {
   final Key key;
   final GenericKubernetesResource object;
   final Value spec;
+  private final List<Diagnostic> unreadable = new ArrayList<>();
 
+  /** A field past Loam's limits is left out, so that the object can still say so, or be deleted. */
   Managed(Kind kind, GenericKubernetesResource object) {
     this.key = Key.of(kind, object);
     this.object = object;
-    spec = section(object, "spec");
+    Map<String, Value> fields = new HashMap<>();
+    if (object.getAdditionalProperties().get("spec") instanceof Map<?, ?> given) {
+      given.forEach(
+          (name, field) -> {
+            try {
+              fields.put(String.valueOf(name), Value.fromJava(field));
+            } catch (IllegalArgumentException e) {
+              unreadable.add(
+                  Diagnostic.error(
+                      "Cannot read spec." + name,
+                      String.valueOf(e.getMessage()),
+                      AttributePath.ROOT));
+            }
+          });
+    }
+    spec = Value.object(fields);
+  }
+
+  void checkReadable() {
+    if (!unreadable.isEmpty()) {
+      throw Failure.of(unreadable);
+    }
   }
 
   static Value section(GenericKubernetesResource object, String name) {
@@ -45,10 +74,6 @@ final class Managed {
 
   static String text(Value value, String fallback) {
     return value.isPresent() ? value.asString() : fallback;
-  }
-
-  static List<Value> list(Value value) {
-    return value.hasElements() ? value.elements() : List.of();
   }
 
   Optional<String> annotation(String name) {
@@ -74,10 +99,7 @@ final class Managed {
   }
 
   boolean may(String action) {
-    Value policies = spec.get("managementPolicies");
-    return policies.isNull()
-        || policies.elements().contains(Value.of("*"))
-        || policies.elements().contains(Value.of(action));
+    return Spec.allows(spec, action);
   }
 
   boolean onlyObserves() {
@@ -119,7 +141,7 @@ final class Managed {
   }
 
   List<Reference> references() {
-    return list(spec.get("references")).stream()
+    return JsonValues.elements(spec.get("references")).stream()
         .map(
             reference -> {
               Value from = reference.get("from");
@@ -162,7 +184,7 @@ final class Managed {
 
   static List<String> secretsIn(Value fields, String namespace) {
     if (!fields.hasEntries()) {
-      return list(fields).stream()
+      return JsonValues.elements(fields).stream()
           .flatMap(element -> secretsIn(element, namespace).stream())
           .toList();
     }

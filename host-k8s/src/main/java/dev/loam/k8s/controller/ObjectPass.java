@@ -13,6 +13,7 @@ import dev.loam.engine.reconcile.ResourceRecord;
 import dev.loam.engine.value.JsonObject;
 import dev.loam.schema.Type;
 import dev.loam.schema.Value;
+import io.fabric8.kubernetes.client.KubernetesClientException;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
@@ -66,23 +67,30 @@ final class ObjectPass {
       reporter.held(held);
       again = held.reason() == Held.Reason.WAITING ? Optional.of(held.recheck()) : again;
     } catch (Failure failure) {
-      reporter.failed(failure);
-      again =
-          Optional.of(
-              Controller.RETRIES.after(memory.failures.incrementAndGet(), failure.retryAfter()));
+      again = failed(failure);
+    } catch (KubernetesClientException e) {
+      if (e.getCode() == Cluster.CONFLICT) {
+        throw e;
+      }
+      again = failed(Failure.of("A request to Kubernetes failed", Cluster.describe(e)));
     }
     annotate();
     status.write(cluster, managed);
     return again;
   }
 
+  private Optional<Duration> failed(Failure failure) {
+    reporter.failed(failure);
+    return Optional.of(
+        Controller.RETRIES.after(memory.failures.incrementAndGet(), failure.retryAfter()));
+  }
+
   private void reconcile() {
+    managed.checkReadable();
     if (!managed.may("Observe")) {
       throw Failure.of("Invalid managementPolicies", "They must include Observe or *.");
     }
-    if (managed.annotation(Managed.EXTERNAL_NAME).isEmpty()) {
-      checkStateIsThere();
-    }
+    checkStateIsThere();
     try (ConfiguredProvider provider = controller.configs.acquire(managed, call)) {
       Permissions permissions = permissions(provider);
       Reconciler reconciler = reconciler(provider, permissions);
@@ -92,8 +100,8 @@ final class ObjectPass {
               : reconciler.observe();
       Optional<String> unsettled = Optional.empty();
       boolean changed = false;
-      if (!seen.exists()) {
-        if (!managed.may("Create") && !managed.may("Update")) {
+      if (!seen.exists() || state.isHalfMade()) {
+        if (!seen.exists() && !managed.may("Create") && !managed.may("Update")) {
           throw permissions.absent();
         }
         Outcome outcome =
@@ -132,6 +140,7 @@ final class ObjectPass {
         && controller.usersHaveSettled(key)) {
       reconciler.follow(managed.policy());
       reconciler.retire();
+      reporter.retired();
       controller.soon(key);
     }
   }
@@ -152,23 +161,41 @@ final class ObjectPass {
    */
   private Reconciler reconciler(ConfiguredProvider provider, Permissions permissions) {
     Reconciler reconciler = new Reconciler(provider, key.kind().type(), state, permissions, call);
-    managed
-        .annotation(Managed.EXTERNAL_NAME)
-        .filter(state::takeUp)
-        .filter(name -> state.load().flatMap(ResourceRecord::current).isEmpty())
-        .ifPresent(
-            name -> {
-              Instance found = reconciler.lookUp(name);
-              permissions.ownership.check(found.state());
-              reconciler.adopt(found, managed.policy(), false);
-              cluster.event(
-                  managed.object, false, Reason.ADOPTED_EXTERNAL_RESOURCE, "Adopted " + name);
-            });
+    String name = managed.annotation(Managed.EXTERNAL_NAME).orElse("");
+    if (name.equals(state.adopted())) {
+      return reconciler;
+    }
+    Optional<Instance> another =
+        Optional.of(name)
+            .filter(id -> !id.isEmpty())
+            .map(reconciler::lookUp)
+            .filter(found -> !reconciler.manages(found));
+    if (another.isEmpty()) {
+      state.adopting(name);
+      state.save(state.load().orElseThrow(), "");
+      return reconciler;
+    }
+    if (reconciler.isStillThere()) {
+      throw Failure.of(
+          "Cannot adopt " + name,
+          "This object manages another external object. Put the annotation "
+              + Managed.EXTERNAL_NAME
+              + " back as it was. To let go of that one, delete this object without Delete in its"
+              + " managementPolicies, and apply it again.");
+    }
+    permissions.ownership.check(another.get());
+    state.adopting(name);
+    reconciler.adopt(another.get(), managed.policy(), false);
+    cluster.event(managed.object, false, Reason.ADOPTED_EXTERNAL_RESOURCE, "Adopted " + name);
     return reconciler;
   }
 
+  private boolean hasLostState() {
+    return managed.hadState() && !state.exists();
+  }
+
   private void checkStateIsThere() {
-    if (managed.hadState() && state.load().isEmpty()) {
+    if (hasLostState() && managed.annotation(Managed.EXTERNAL_NAME).isEmpty()) {
       throw Held.firmly(
           Held.Reason.STATE_LOST,
           "This object had an external object, but its state is gone from namespace "
@@ -209,7 +236,7 @@ final class ObjectPass {
 
   private void destroy() {
     checkStateIsThere();
-    if (state.load().filter(ResourceRecord::holdsAnything).isEmpty()) {
+    if (!hasLostState() && state.load().filter(ResourceRecord::holdsAnything).isEmpty()) {
       return;
     }
     controller.users(key).stream()

@@ -1,5 +1,6 @@
 package dev.loam.k8s.controller;
 
+import dev.loam.engine.lifecycle.Instance;
 import dev.loam.engine.lifecycle.ResourceType;
 import dev.loam.engine.plan.Meaning;
 import dev.loam.engine.reconcile.ConfiguredProvider;
@@ -9,6 +10,9 @@ import dev.loam.engine.value.Json;
 import dev.loam.schema.Value;
 import dev.loam.schema.internal.Schemas;
 import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** Gives each external object that has an identity one owner, by a label on that owner's state. */
 final class Ownership {
@@ -23,41 +27,52 @@ final class Ownership {
     this.provider = provider;
     this.state = state;
     type = provider.lifecycle().schema().resource(managed.key.kind().type());
-    state.owning(
-        record ->
-            managed.onlyObserves() ? Optional.empty() : subject(record).flatMap(this::identity));
+    state.owning(record -> managed.onlyObserves() ? Set.of() : identities(record));
     // An object that was only observed until now becomes an owner here.
     state
         .load()
-        .filter(record -> !state.ownsAnything())
+        .filter(record -> state.owned().isEmpty())
         .ifPresent(
-            record ->
-                subject(record)
-                    .filter(object -> identity(object).isPresent())
-                    .ifPresent(
-                        object -> {
-                          check(object);
-                          if (!managed.onlyObserves()) {
-                            state.claim(record, "");
-                          }
-                        }));
+            record -> {
+              Set<String> identities = identities(record);
+              identities.forEach(this::checkFree);
+              if (!identities.isEmpty() && !managed.onlyObserves()) {
+                state.claim(record, "");
+              }
+            });
   }
 
-  /** A create in flight owns what it names, so that its recovery cannot find another's object. */
-  private static Optional<Value> subject(ResourceRecord record) {
-    return record
-        .current()
-        .or(() -> record.intent().map(ResourceRecord.Intent::config))
-        .map(object -> Json.parse(object.state()));
+  /**
+   * A create in flight owns what it names, so that its recovery cannot find another's object. An
+   * old half is owned until it is deleted, so that nobody adopts it meanwhile.
+   */
+  private Set<String> identities(ResourceRecord record) {
+    return Stream.of(
+            record.current().stream(),
+            record.intent().map(ResourceRecord.Intent::config).stream(),
+            record.deposed().stream())
+        .flatMap(objects -> objects)
+        .flatMap(
+            object -> digest(Json.parse(object.identity()), Json.parse(object.state())).stream())
+        .collect(Collectors.toSet());
   }
 
   /**
    * Refuses an external object that another object manages. One in the same namespace may be
    * observed.
    */
-  void check(Value object) {
-    identity(object)
-        .filter(wanted -> !state.owns(wanted))
+  void check(Instance object) {
+    digest(object.identity(), object.state()).ifPresent(this::checkFree);
+  }
+
+  /** Does the same for one that is only planned. */
+  void check(Value planned) {
+    check(type.absent().withState(planned));
+  }
+
+  private void checkFree(String identity) {
+    Optional.of(identity)
+        .filter(wanted -> !state.owned().contains(wanted))
         .flatMap(state.others::otherOwner)
         .filter(namespace -> !managed.onlyObserves() || !namespace.equals(managed.key.namespace()))
         .ifPresent(
@@ -69,18 +84,25 @@ final class Ownership {
             });
   }
 
-  private Optional<String> identity(Value object) {
+  /** What has no identity yet goes by its attributes, if they have every part of one. */
+  private Optional<String> digest(Value identity, Value attributes) {
+    Value source = identity.isNull() ? attributes : identity;
     Value parts =
         Schemas.object(
             type.identity(),
             part ->
                 Meaning.of(
-                    type.schema().attribute(part.name()).orElse(part), object.get(part.name())));
+                    type.schema().attribute(part.name()).orElse(part), source.get(part.name())));
     boolean whole =
         type.hasIdentity()
             && parts.isWhollyKnown()
+            && parts.entries().values().stream().anyMatch(Value::isPresent)
             && type.identity().attributes().stream()
-                .noneMatch(part -> part.isRequired() && parts.get(part.name()).isNull());
+                .noneMatch(
+                    part ->
+                        (part.isRequired() && parts.get(part.name()).isNull())
+                            || (identity.isNull()
+                                && type.schema().attribute(part.name()).isEmpty()));
     return whole ? Optional.of(provider.digestInTarget(type.name() + parts)) : Optional.empty();
   }
 }

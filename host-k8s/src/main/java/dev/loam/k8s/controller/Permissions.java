@@ -6,7 +6,6 @@ import dev.loam.engine.lifecycle.Failure;
 import dev.loam.engine.reconcile.Change;
 import dev.loam.engine.reconcile.Held;
 import dev.loam.engine.reconcile.ResourceRecord;
-import dev.loam.engine.reconcile.StoredObject;
 import dev.loam.engine.reconcile.Surroundings;
 import dev.loam.k8s.kind.Fields;
 import dev.loam.schema.Type;
@@ -60,13 +59,7 @@ final class Permissions implements Surroundings {
     }
     boolean creates = change.action() != Change.Action.UPDATE;
     status.observed(key.kind().schema(), change.before());
-    boolean usable =
-        change.before().isPresent()
-            && state
-                .load()
-                .flatMap(ResourceRecord::current)
-                .filter(StoredObject::tainted)
-                .isEmpty();
+    boolean usable = change.before().isPresent() && !state.isHalfMade();
     status.ready(usable ? Reason.AVAILABLE : Reason.UNAVAILABLE);
     if (creates && !managed.may("Create")) {
       throw change.before().isNull()

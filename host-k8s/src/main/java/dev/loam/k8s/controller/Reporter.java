@@ -78,6 +78,15 @@ final class Reporter {
     return true;
   }
 
+  void retired() {
+    LOG.info("{}: deleted the old half of its replacement", key);
+    cluster.event(
+        managed.object,
+        false,
+        Reason.DELETED_EXTERNAL_RESOURCE,
+        "Deleted the old half of its replacement");
+  }
+
   void report(Phase phase, Enum<?> reason, String message) {
     memory.phase = phase;
     if (status.synced(phase == Phase.OK, reason, message) && phase != Phase.OK) {
@@ -90,10 +99,14 @@ final class Reporter {
     }
   }
 
-  private static String advice(Held held) {
+  private String advice(Held held) {
     String imports =
         held.reason() == Held.Reason.OUTCOME_UNKNOWN || held.reason() == Held.Reason.ALREADY_EXISTS
-            ? " To import, set the annotation " + Managed.EXTERNAL_NAME + "."
+            ? " To import, set the annotation "
+                + Managed.EXTERNAL_NAME
+                + (managed.annotation(Managed.EXTERNAL_NAME).isPresent()
+                    ? "; to use its present value again, remove it first."
+                    : ".")
             : "";
     return imports
         + held.token()

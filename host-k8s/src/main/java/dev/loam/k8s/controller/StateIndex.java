@@ -1,16 +1,20 @@
 package dev.loam.k8s.controller;
 
+import dev.loam.engine.lifecycle.Failure;
 import dev.loam.engine.reconcile.ResourceRecord;
 import io.fabric8.kubernetes.api.model.ListOptionsBuilder;
 import io.fabric8.kubernetes.api.model.Secret;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /** What one object needs to know of the others' state Secrets, found by their labels. */
 final class StateIndex {
   static final String OBJECT_ANNOTATION = "loam.dev/object";
   static final String CONFIG_LABEL = "loam.dev/provider-config";
-  static final String OWNS_LABEL = "loam.dev/owns";
+
+  /** A state has a label for each external object that it owns, which ends in that one's digest. */
+  static final String OWNS_PREFIX = "loam.dev/owns-";
 
   private final Cluster cluster;
   private final String home;
@@ -32,8 +36,16 @@ final class StateIndex {
         .list(new ListOptionsBuilder().withLimit(100L).build())
         .getItems()
         .stream()
-        .map(RecordData::read)
+        .flatMap(StateIndex::ifReadable)
         .toList();
+  }
+
+  private static Stream<ResourceRecord> ifReadable(Secret state) {
+    try {
+      return Stream.of(RecordData.read(state));
+    } catch (Failure reportedByItsOwnObject) {
+      return Stream.empty();
+    }
   }
 
   /** Returns the namespace of another object that owns an external object. */
@@ -42,7 +54,7 @@ final class StateIndex {
         .client
         .secrets()
         .inNamespace(home)
-        .withLabel(OWNS_LABEL, identity)
+        .withLabel(OWNS_PREFIX + identity)
         .list()
         .getItems()
         .stream()

@@ -19,6 +19,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
@@ -26,7 +27,7 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
-import java.util.function.Predicate;
+import java.util.stream.Collectors;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -53,7 +54,7 @@ final class StateSecret implements RecordSlot {
   private final Key key;
   private final String self;
   private Optional<Secret> secret;
-  private Function<ResourceRecord, Optional<String>> owned = record -> Optional.empty();
+  private Function<ResourceRecord, Set<String>> owns = record -> Set.of();
   private final Map<String, String> notes = new HashMap<>();
   private boolean claimed;
   private boolean lost;
@@ -80,27 +81,30 @@ final class StateSecret implements RecordSlot {
     return secret.map(RecordData::read);
   }
 
-  /** Has each write say which external object this record owns. */
-  void owning(Function<ResourceRecord, Optional<String>> identity) {
-    owned = identity;
+  /** Has each write say which external objects this record owns. */
+  void owning(Function<ResourceRecord, Set<String>> identities) {
+    owns = identities;
+  }
+
+  /** Returns those that the last write said. */
+  Set<String> owned() {
+    return secret.stream()
+        .flatMap(stored -> stored.getMetadata().getLabels().keySet().stream())
+        .filter(label -> label.startsWith(StateIndex.OWNS_PREFIX))
+        .map(label -> label.substring(StateIndex.OWNS_PREFIX.length()))
+        .collect(Collectors.toSet());
+  }
+
+  boolean isHalfMade() {
+    return isHalfMade(load());
+  }
+
+  private static boolean isHalfMade(Optional<ResourceRecord> record) {
+    return record.flatMap(ResourceRecord::current).filter(StoredObject::tainted).isPresent();
   }
 
   boolean exists() {
     return secret.isPresent();
-  }
-
-  boolean owns(String identity) {
-    return secret
-        .filter(
-            stored -> identity.equals(stored.getMetadata().getLabels().get(StateIndex.OWNS_LABEL)))
-        .isPresent();
-  }
-
-  /** Returns whether the record says that it owns anything. */
-  boolean ownsAnything() {
-    return secret
-        .filter(stored -> stored.getMetadata().getLabels().containsKey(StateIndex.OWNS_LABEL))
-        .isPresent();
   }
 
   /**
@@ -114,10 +118,14 @@ final class StateSecret implements RecordSlot {
             .isPresent();
   }
 
-  /** Returns whether an external name has yet to be acted on. The next claim says that it has. */
-  boolean takeUp(String externalName) {
+  /** Returns the external name that was last acted on, or an empty one. */
+  String adopted() {
+    return annotation(ADOPTED_ANNOTATION).orElse("");
+  }
+
+  /** Has the next write say that an external name has been acted on. */
+  void adopting(String externalName) {
     notes.put(ADOPTED_ANNOTATION, externalName);
-    return !annotation(ADOPTED_ANNOTATION).equals(Optional.of(externalName));
   }
 
   private Optional<String> annotation(String name) {
@@ -129,14 +137,18 @@ final class StateSecret implements RecordSlot {
     uninterruptibly(
         () -> {
           Optional<ResourceRecord> before = load();
-          Optional<String> gained = owned.apply(record).filter(identity -> !owns(identity));
+          Set<String> held = owned();
+          String adopted = adopted();
           if (!swap(record, true, Map.of())) {
             throw overtaken();
           }
           // Two may have checked at once. Each has now written, so at least one sees the other.
-          if (gained.filter(identity -> others.otherOwner(identity).isPresent()).isPresent()) {
-            owned = any -> Optional.empty();
-            notes.put(ADOPTED_ANNOTATION, "");
+          if (owned().stream()
+              .anyMatch(
+                  identity ->
+                      !held.contains(identity) && others.otherOwner(identity).isPresent())) {
+            owns = any -> held;
+            adopting(adopted);
             swap(before.orElseGet(() -> record.withCurrent(Optional.empty())), true, Map.of());
             throw Held.waiting(
                 "Another object is claiming the same external object.",
@@ -191,11 +203,9 @@ final class StateSecret implements RecordSlot {
                 record.deposed());
     boolean created =
         base.flatMap(ResourceRecord::intent).isPresent() && ours.current().isPresent();
-    Predicate<Optional<ResourceRecord>> halfMade =
-        record -> record.flatMap(ResourceRecord::current).filter(StoredObject::tainted).isPresent();
     boolean stillOurCheckpoint =
-        halfMade.test(base)
-            && halfMade.test(theirs)
+        isHalfMade(base)
+            && isHalfMade(theirs)
             && annotation(CREATOR_ANNOTATION).equals(Optional.of(self));
     if (stillOurCheckpoint
         || theirs.map(objects).equals(base.map(objects))
@@ -245,19 +255,24 @@ final class StateSecret implements RecordSlot {
     Map<String, String> annotations =
         new HashMap<>(
             Map.of(StateIndex.OBJECT_ANNOTATION, key.toString(), WRITER_ANNOTATION, write));
+    annotations.putAll(notes);
     if (claiming) {
-      annotations.putAll(notes);
       annotations.putAll(
           Map.of(CREATOR_ANNOTATION, self, CLAIM_TIME_ANNOTATION, Instant.now().toString()));
     }
     Map<String, String> labels =
         new HashMap<>(Map.of(StateIndex.CONFIG_LABEL, Key.digest(record.origin().provider())));
-    owned.apply(record).ifPresent(identity -> labels.put(StateIndex.OWNS_LABEL, identity));
+    owns.apply(record).forEach(identity -> labels.put(StateIndex.OWNS_PREFIX + identity, ""));
+    owned()
+        .forEach(
+            identity ->
+                next.editMetadata()
+                    .removeFromLabels(StateIndex.OWNS_PREFIX + identity)
+                    .endMetadata());
     next.addToData(RecordData.KEY, RecordData.encode(record))
         .addToData(extra)
         .editMetadata()
         .addToAnnotations(annotations)
-        .removeFromLabels(StateIndex.OWNS_LABEL)
         .addToLabels(labels)
         .endMetadata();
     try {

@@ -39,7 +39,7 @@ final class StatusDraft {
       fields.putAll(written.entries());
     }
     fields.remove("pendingChange");
-    Managed.list(written.get("conditions"))
+    JsonValues.elements(written.get("conditions"))
         .forEach(condition -> conditions.put(condition.get("type").asString(), condition));
   }
 
@@ -48,7 +48,7 @@ final class StatusDraft {
   }
 
   static boolean holds(Value status, String type) {
-    return Managed.list(status.get("conditions")).stream()
+    return JsonValues.elements(status.get("conditions")).stream()
         .anyMatch(
             condition ->
                 condition.get("type").equals(Value.of(type))

@@ -213,8 +213,8 @@ public final class Crds {
         "approvalPolicy",
         schemaOf(
             "string",
-            "With Manual, each change waits in status.pendingChange for approval. The default is"
-                + " Automatic.",
+            "With Manual, each create, update and replacement waits in status.pendingChange for"
+                + " approval. Deletion does not. The default is Automatic.",
             "enum",
             List.of("Automatic", "Manual")));
     properties.put(

@@ -5,6 +5,7 @@ import dev.loam.engine.value.Json;
 import dev.loam.schema.AttributePath;
 import dev.loam.schema.Type;
 import dev.loam.schema.Value;
+import dev.loam.schema.internal.JsonValues;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
@@ -34,7 +35,7 @@ public final class Numbers {
         .entries()
         .forEach(
             (name, value) -> {
-              AttributePath here = name.matches("[\\w-]+") ? path.attribute(name) : path.key(name);
+              AttributePath here = JsonValues.path(path, name);
               if (find(value, here, Numbers::cannotBeHeld).isEmpty()) {
                 kept.put(name, value);
               } else if (value.hasEntries()) {

@@ -4,6 +4,7 @@ import dev.loam.engine.lifecycle.Failure;
 import dev.loam.engine.value.PathText;
 import dev.loam.schema.Type;
 import dev.loam.schema.Value;
+import dev.loam.schema.internal.JsonValues;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -41,7 +42,7 @@ public final class Paths {
             value,
             path);
     if (outer.hasElements() || (outer.isNull() && path.contains("[" + step + "]"))) {
-      List<Value> elements = new ArrayList<>(outer.hasElements() ? outer.elements() : List.of());
+      List<Value> elements = new ArrayList<>(JsonValues.elements(outer));
       if (step.equals(String.valueOf(elements.size()))) {
         elements.add(inner);
       } else {

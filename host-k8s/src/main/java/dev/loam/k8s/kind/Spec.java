@@ -4,6 +4,7 @@ import dev.loam.engine.value.Configs;
 import dev.loam.schema.Attribute;
 import dev.loam.schema.Schema;
 import dev.loam.schema.Value;
+import dev.loam.schema.internal.JsonValues;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -41,6 +42,14 @@ public record Spec(Value config, List<List<String>> createOnly) {
             List.of(),
             createOnly);
     return new Spec(Configs.conform(schema, merged), createOnly);
+  }
+
+  /** Returns whether a spec's {@code managementPolicies} include an action. */
+  public static boolean allows(Value spec, String action) {
+    Value policies = spec.get("managementPolicies");
+    return policies.isNull()
+        || JsonValues.elements(policies).stream()
+            .anyMatch(List.of(Value.of("*"), Value.of(action))::contains);
   }
 
   /** Fills in what {@code enforced} leaves out from {@code initial}, and notes where. */

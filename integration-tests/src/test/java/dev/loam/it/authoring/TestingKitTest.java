@@ -21,6 +21,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -74,6 +75,18 @@ class TestingKitTest {
       assertThat(thing.apply().get("id").asString()).isEqualTo(id);
     }
     assertThat(lab.names()).isEmpty();
+  }
+
+  @Test
+  void anObjectThatWillNotGoDoesNotStrandTheOthers() {
+    Lab lab = new Lab(directory);
+    Scenario scenario =
+        Scenario.on(TestHost.IN_PROCESS, new LabProvider(), Map.of("directory", directory));
+    Stream.of("a", "b", "c")
+        .forEach(name -> scenario.resource("lab_thing").apply(Map.of("name", name)));
+    lab.set("delete.b", Lab.Hook.REJECT);
+    assertThatThrownBy(scenario::close).hasMessageContaining("refused at delete");
+    assertThat(lab.names()).containsExactly("b");
   }
 
   record Spec(String name) {}

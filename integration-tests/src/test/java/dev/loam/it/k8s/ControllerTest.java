@@ -388,6 +388,72 @@ class ControllerTest {
   }
 
   @Test
+  void anExternalNameIsNeverSilentlyIgnored() {
+    lab.put(Map.of("id", "other", "name", "a", "size", "7"));
+    var thing = tenant.thing("a", "forProvider: {name: a}").synced();
+    String own = thing.status().get("atProvider").get("id").asString();
+    thing.annotate("external-name", "other").refused("manages another external object");
+    thing.annotate("external-name", own).synced();
+    assertThat(lab.get("other").orElseThrow()).containsEntry("size", "7");
+
+    thing.patch("{'spec':{'managementPolicies':['Observe','Update']}}").synced();
+    lab.remove(own);
+    thing.refused("No external object").annotate("external-name", "other").synced();
+    assertThat(lab.only("a")).containsEntry("id", "other").containsEntry("size", "1");
+  }
+
+  @Test
+  void theOldHalfOfAReplacementCannotBeAdoptedByAnother() {
+    tenant.thing("a", "forProvider: {name: a}").synced();
+    lab.set("delete", Lab.Hook.REJECT);
+    var thing =
+        tenant
+            .thing("a", "forProvider: {name: b}, replacementPolicy: CreateFirst")
+            .refused("refused at delete");
+    tenant
+        .object(
+            "Thing",
+            "rival",
+            "{loam.dev/external-name: " + lab.only("a").get("id") + "}",
+            "forProvider: {name: a}")
+        .refused("Another object already manages");
+    lab.clear("delete");
+    thing.synced();
+    assertThat(tenant.events()).contains("Deleted the old half");
+  }
+
+  @Test
+  void aHalfMadeObjectIsNotReadyEvenWithoutUpdate() {
+    lab.set("after-checkpoint", Lab.Hook.FAIL);
+    tenant
+        .thing(
+            "a",
+            "forProvider: {name: a, note: two steps}, managementPolicies: [Observe, Create,"
+                + " Delete]")
+        .refused("failed half way")
+        .await("Ready", "False Unavailable");
+  }
+
+  @Test
+  void aSpecPastTheLimitsIsReportedAndItsObjectCanStillBeDeleted() {
+    var thing = tenant.thing("a", "forProvider: {name: a}").synced();
+    thing
+        .patch("{'spec':{'exactNumbers':{'\u00e9':'1','e\u0301':'2'}}}")
+        .refused("Cannot read spec.exactNumbers");
+    thing.delete().awaitGone();
+    assertThat(lab.names()).isEmpty();
+  }
+
+  @Test
+  void aRefusalByTheApiServerIsInTheStatus() {
+    tenant.thing("a", "forProvider: {name: a}, writeConnectionSecretToRef: {name: out}").synced();
+    kubectl(0, "patch", "secret/out", "-p", "{\"immutable\":true,\"data\":{\"token\":\"\"}}");
+    tenant
+        .thing("a", "forProvider: {name: a}, writeConnectionSecretToRef: {name: out}")
+        .refused("field is immutable");
+  }
+
+  @Test
   void tenantsGetNeitherTheControllersEnvironmentNorAnotherNamespacesConfig() {
     tenant.apply("ProviderConfig", "bare", "{}", "{}");
     tenant
@@ -458,6 +524,12 @@ class ControllerTest {
     thing.refused("its state is gone");
     thing.annotate("external-name", lab.only("a").get("id")).synced();
     assertThat(lab.calls("before-create")).hasSize(1);
+
+    thing.annotate("external-name", null).annotate("paused", "true").refused("ReconcilePaused");
+    ownState().forEach(state -> tenant.client.resource(state).delete());
+    thing.delete().annotate("paused", null).refused("its state is gone");
+    thing.annotate("external-name", lab.only("a").get("id")).awaitGone();
+    assertThat(lab.names()).isEmpty();
   }
 
   @Test

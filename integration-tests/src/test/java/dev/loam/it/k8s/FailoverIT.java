@@ -7,6 +7,8 @@ import dev.loam.it.world.Built;
 import dev.loam.it.world.Run;
 import dev.loam.it.world.Waits;
 import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
@@ -78,6 +80,33 @@ class FailoverIT {
           .refused("may or may not have made an object")
           .annotate("external-name", lab.only("Thing").get("id"));
       expectOneOfEachToTheEnd(objects);
+    }
+  }
+
+  @Test
+  void notFindingAnObjectProvesNothingUntilTheOtherControllersCreateHasTimedOut() {
+    try (Run standby = controller()) {
+      lab.set("before-create", Lab.Hook.BLOCK);
+      var named = tenant.object("Named", "a", "forProvider: {name: a}");
+      lab.awaitCall("before-create a");
+      leader.close();
+      lab.clear("before-create");
+      named.refused("may only be slow");
+      assertThat(lab.names()).isEmpty();
+      String longAgo = Instant.now().minus(Duration.ofMinutes(21)).toString();
+      installation
+          .cluster
+          .kubectl(
+              "annotate",
+              "secrets",
+              "--all",
+              "--overwrite",
+              "-n",
+              installation.home,
+              "loam.dev/claimed-at=" + longAgo)
+          .expect(0);
+      named.synced();
+      assertThat(lab.names()).containsExactly("a");
     }
   }
 

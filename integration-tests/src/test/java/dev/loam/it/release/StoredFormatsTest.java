@@ -161,6 +161,23 @@ class StoredFormatsTest {
         new InJvm(InJvm.of(vault), Map.of(), cluster.controllerFor("stored"), "--poll=200ms")) {
       Waits.until(() -> assertThat(box.get()).contains("ReconcileSuccess", "id-plain"));
       assertThat(vault.privateStates).containsExactly(ETAG);
+      cluster
+          .apply(
+              """
+              apiVersion: vault.loam.dev/v1alpha1
+              kind: Box
+              metadata: {name: rival, namespace: stored, annotations: {loam.dev/external-name: id-plain}}
+              spec: {providerConfigRef: {kind: ProviderConfig, name: main}, forProvider: {name: plain}}
+              """)
+          .expect(0);
+      Waits.until(
+          () ->
+              assertThat(
+                      cluster
+                          .kubectl("get", "boxes.vault.loam.dev/rival", "-n=stored", "-o=yaml")
+                          .expect(0)
+                          .out())
+                  .contains("OwnedByAnother"));
 
       ByteArrayOutputStream newer = new ByteArrayOutputStream();
       try (OutputStream zip = new GZIPOutputStream(newer)) {

@@ -86,6 +86,33 @@ class ModuleTest {
   }
 
   @Test
+  void aNewerStateOnDiskWinsAsAfterACrash() {
+    try (Scenario scenario =
+        Scenario.on(TestHost.IN_PROCESS, new ModuleProvider(), settings("terraform"))) {
+      TestResource it = scenario.resource("module_workspace");
+      String once = it.apply(note(NOTE, "a")).get("outputs").get("once").asString();
+      Path copy =
+          Path.of(
+              new Run(
+                      directory,
+                      Map.of(),
+                      "find",
+                      directory,
+                      "-name",
+                      "terraform.tfstate",
+                      "-maxdepth",
+                      3)
+                  .expect(0)
+                  .out()
+                  .strip());
+      Built.write(
+          copy,
+          Built.read(copy).replace(once, "never-stored").replaceFirst("\"serial\": ", "$0" + 9));
+      assertThat(it.apply().get("outputs").get("once").asString()).isEqualTo("never-stored");
+    }
+  }
+
+  @Test
   void whatAFailedApplyMadeIsNotLost() {
     String failing =
         NOTE

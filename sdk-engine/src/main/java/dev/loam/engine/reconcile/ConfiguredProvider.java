@@ -8,6 +8,7 @@ import dev.loam.engine.lifecycle.Lifecycle;
 import dev.loam.engine.lifecycle.ProviderSource;
 import dev.loam.engine.lifecycle.Request;
 import dev.loam.engine.plan.Defaults;
+import dev.loam.schema.Attribute;
 import dev.loam.schema.AttributePath;
 import dev.loam.schema.Schema;
 import dev.loam.schema.Value;
@@ -62,9 +63,15 @@ public final class ConfiguredProvider implements AutoCloseable {
     return lifecycle;
   }
 
-  /** Returns a digest that is the same for every configuration that points at the same system. */
+  /**
+   * Returns a digest that is the same for every configuration that is known to point at the same
+   * system. Where there are settings and none says which, that is this configuration alone.
+   */
   public String digestInTarget(String text) {
-    return Digests.of("target", target.recorded("target", Set.of()) + text);
+    Schema schema = lifecycle.schema().settings();
+    boolean unsaid =
+        !schema.attributes().isEmpty() && !schema.contains(Attribute::identifiesTarget);
+    return Digests.of("target", (unsaid ? name : target.recorded("target", Set.of())) + text);
   }
 
   Disappearance disappearance() {

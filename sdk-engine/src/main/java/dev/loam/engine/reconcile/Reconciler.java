@@ -104,6 +104,30 @@ public final class Reconciler {
                     "Cannot import " + type.name(), "There is no object with the id " + id + "."));
   }
 
+  /** Returns whether an object is the current one. */
+  public boolean manages(Instance found) {
+    return ledger
+        .record()
+        .current()
+        .map(ledger::open)
+        .filter(
+            current ->
+                current.identity().isPresent() && found.identity().isPresent()
+                    ? current.identity().equals(found.identity())
+                    : found.state().get("id").isPresent()
+                        && found.state().get("id").equals(current.state().get("id")))
+        .isPresent();
+  }
+
+  /** Returns whether there is a current object that a read still finds. */
+  public boolean isStillThere() {
+    if (ledger.record().current().isEmpty()) {
+      return false;
+    }
+    safeguards.checkProvider();
+    return proposal.look().exists();
+  }
+
   /** Treats an object as the current one for the rest of this pass, without recording it. */
   public void assume(Instance found) {
     ledger.note(adopted(found));
@@ -117,7 +141,7 @@ public final class Reconciler {
 
   private ResourceRecord adopted(Instance found) {
     ResourceRecord record = ledger.record();
-    if (record.current().isPresent()) {
+    if (isStillThere()) {
       throw Failure.of(
           "Cannot import " + type.name(),
           "This resource already manages an object. Forget that one first.");

@@ -1,9 +1,11 @@
 package dev.loam.schema.internal;
 
+import dev.loam.schema.AttributePath;
 import dev.loam.schema.Type;
 import dev.loam.schema.Value;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
@@ -22,6 +24,16 @@ public final class JsonValues {
     return value.hasElements()
         ? Value.tuple(value.elements().stream().map(rewrite).toList())
         : value;
+  }
+
+  /** Returns the elements of a value, or none if it is null or no collection. */
+  public static List<Value> elements(Value value) {
+    return value.hasElements() ? value.elements() : List.of();
+  }
+
+  /** Returns the path of a key: after a dot if it is a plain word, and else in brackets. */
+  public static AttributePath path(AttributePath parent, String key) {
+    return key.matches("[\\w-]+") ? parent.attribute(key) : parent.key(key);
   }
 
   /** Returns a value without the keys that are null, so that equal JSON is an equal value. */

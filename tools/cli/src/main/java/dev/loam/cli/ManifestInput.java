@@ -95,8 +95,8 @@ final class ManifestInput {
                 references,
                 (attribute, reference) -> Value.unknown(attribute.type()))
             .config();
-    // One that is only observed need not have its required arguments.
-    if (!spec.get("managementPolicies").equals(Value.fromJava(List.of("Observe")))) {
+    // One whose arguments are never sent need not have those that are required.
+    if (Spec.allows(spec, "Create") || Spec.allows(spec, "Update")) {
       OfflineCheck.run(source, kind.type(), config, new Call());
     }
     Value metadata = object.get("metadata");

@@ -9,6 +9,7 @@ import dev.loam.schema.AttributePath;
 import dev.loam.schema.Schema;
 import dev.loam.schema.Type;
 import dev.loam.schema.Value;
+import dev.loam.schema.internal.JsonValues;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Set;
@@ -87,9 +88,7 @@ final class Masks {
                         Map.Entry::getKey,
                         entry ->
                             rewrite.apply(
-                                entry.getKey().matches("[\\w-]+")
-                                    ? AttributePath.of(entry.getKey())
-                                    : AttributePath.ROOT.key(entry.getKey()),
+                                JsonValues.path(AttributePath.ROOT, entry.getKey()),
                                 entry.getValue()))));
   }
 }

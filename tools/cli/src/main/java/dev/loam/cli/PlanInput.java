@@ -9,6 +9,7 @@ import dev.loam.engine.value.LimitedFile;
 import dev.loam.engine.value.PathText;
 import dev.loam.schema.Type;
 import dev.loam.schema.Value;
+import dev.loam.schema.internal.JsonValues;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -65,12 +66,12 @@ final class PlanInput {
           "it is a state, not a plan; run terraform plan -out=FILE and terraform show -json FILE");
     }
     if (plan.get("errored").equals(Value.of(true))
-        || !list(plan.get("deferred_changes")).isEmpty()) {
+        || !JsonValues.elements(plan.get("deferred_changes")).isEmpty()) {
       throw new IllegalArgumentException(
           "the plan failed or has deferred changes, so it may leave objects out");
     }
     List<Wanted> wanted =
-        list(plan.get("resource_changes")).stream()
+        JsonValues.elements(plan.get("resource_changes")).stream()
             .filter(
                 change ->
                     change.get("mode").equals(Value.of("managed"))
@@ -124,7 +125,7 @@ final class PlanInput {
         module = module.get("module_calls").get(steps[i]).get("module");
       }
     }
-    return list(module.get("resources")).stream()
+    return JsonValues.elements(module.get("resources")).stream()
         .filter(
             declared ->
                 Stream.of("mode", "type", "name")
@@ -171,9 +172,5 @@ final class PlanInput {
 
   private static Value follow(Value value, String step) {
     return PathText.follow(value, step).orElse(Value.nullOf(Type.DYNAMIC));
-  }
-
-  private static List<Value> list(Value value) {
-    return value.hasElements() ? value.elements() : List.of();
   }
 }

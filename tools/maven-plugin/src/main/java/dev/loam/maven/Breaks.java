@@ -80,10 +80,12 @@ final class Breaks {
                     differs.test("block"), " has changed between a block and an attribute");
                 report.accept(differs.test("secret"), " has changed in how secret it is");
                 report.accept(
-                    differs.test("replaces") && is.get("replaces").isPresent(),
+                    differs.test("replaces")
+                        && is.get("replaces").isPresent()
+                        && !was.get("replaces").equals(Value.of("always")),
                     " now forces replacement");
                 report.accept(
-                    differs.test("default") && was.get("default").isPresent(),
+                    differs.test("default") && was.get("use").equals(Value.of("optional")),
                     " has another default, which would change existing objects");
                 if (differs.test("type")) {
                   changedTypes.add(

@@ -87,7 +87,11 @@ final class Promises {
                   attribute.isWriteOnly()
                       ? "write-only"
                       : attribute.isSensitive() ? "sensitive" : null)
-              .put("replaces", attribute.replaceRule().isPresent() ? true : null));
+              .put(
+                  "replaces",
+                  attribute.alwaysReplaces()
+                      ? "always"
+                      : attribute.replaceRule().isPresent() ? "sometimes" : null));
     }
     return attributes;
   }

@@ -56,12 +56,9 @@ public final class ReleaseMojo extends ProviderMojo {
     } else {
       Signing.sign(checksums, signingKey);
     }
+    String recorded = last.record();
     getLog()
         .info(
-            "Wrote "
-                + checksums.getParent()
-                + ". Once it is published, commit "
-                + last.record()
-                + ".");
+            "Wrote " + checksums.getParent() + ". Once it is published, commit " + recorded + ".");
   }
 }

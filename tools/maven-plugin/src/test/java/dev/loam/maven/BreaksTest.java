@@ -71,6 +71,22 @@ class BreaksTest {
   }
 
   @Test
+  void aFirstDefaultOrAStricterReplacementIsABreakAndTheOppositeIsNot() {
+    Value lax = promises(0, text("a"), text("b").replacesIf((was, is) -> false));
+    Value strict = promises(0, text("a").defaultValue(Value.of("x")), text("b").replaces());
+    assertThat(new Breaks(lax, strict).list(false)).hasSize(2);
+    assertThat(
+            new Breaks(
+                    promises(0, text("a").required(), text("b").replaces()),
+                    promises(
+                        0,
+                        text("a").defaultValue(Value.of("x")),
+                        text("b").replacesIf((was, is) -> false)))
+                .list(false))
+        .isEmpty();
+  }
+
+  @Test
   void whatWouldFailOrChangeAWorkingConfigurationIsABreak() {
     Value before =
         promises(
