@@ -58,6 +58,12 @@
         <artifactId>loam-terraform-bridge</artifactId>
         <version>${project.version}</version>
       </dependency>
+      <!-- A client library's older one would win in tests, and would not find Loam's log. -->
+      <dependency>
+        <groupId>org.slf4j</groupId>
+        <artifactId>slf4j-api</artifactId>
+        <version>2.0.20</version>
+      </dependency>
     </dependencies>
   </dependencyManagement>
 

@@ -23,6 +23,7 @@ import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.ExecutionException;
+import org.slf4j.LoggerFactory;
 
 /**
  * The polling agent, embedded. It reads the same configuration and state as {@code loam agent}, so
@@ -85,8 +86,10 @@ public final class Agent {
               try {
                 job(new Recorder(false)).run(new Monitor(), stop, () -> started.complete(null));
                 ended.complete(null);
-              } catch (InterruptedException | RuntimeException e) {
-                started.completeExceptionally(e);
+              } catch (InterruptedException | RuntimeException | Error e) {
+                if (!started.completeExceptionally(e)) {
+                  LoggerFactory.getLogger(Agent.class).error("The agent has stopped", e);
+                }
                 ended.completeExceptionally(e);
               }
             },

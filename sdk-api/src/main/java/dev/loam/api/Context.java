@@ -34,7 +34,10 @@ public interface Context {
   /** Says how the work is going. An action's user sees it; otherwise it is logged. */
   void progress(String message);
 
-  /** Keeps a secret out of this operation's errors and logs. Those in models already are. */
+  /**
+   * Keeps a secret out of this operation's errors, and out of the log where Loam writes that. Those
+   * in models already are.
+   */
   void redact(String secret);
 
   /**
@@ -45,7 +48,9 @@ public interface Context {
   Map<String, String> privateState();
 
   /**
-   * Calls {@code check} until it returns a value, with growing pauses.
+   * Calls {@code check} until it returns a value, with growing pauses. A {@link RetryableException}
+   * from it counts as not yet. Another {@link RejectedException} comes out as a plain {@link
+   * ProviderException}, since the operation may already have made something.
    *
    * @param what what is awaited, for the message on a timeout, such as "the cluster to start"
    * @throws InterruptedException if the operation is cancelled or runs out of time first

@@ -6,7 +6,8 @@ import java.util.Optional;
  * A resource whose existing objects can be brought under management.
  *
  * <p>The identity is a record whose members are named after attributes of the resource. As an
- * import id, users write its members in order with {@code /} between them, or as a JSON object.
+ * import id, users write its members in order with {@code /} between them. Several members can also
+ * be written as a JSON object.
  *
  * @param <I> the identity
  * @param <S> the arguments

@@ -48,9 +48,15 @@ public interface Plan<S, R, C> {
    */
   void replaceOn(String document, String place);
 
-  /** Plans a result's value, which apply must then return. A new value causes an update. */
+  /**
+   * Plans a result's value, which apply must then return. A new value causes an update, or a
+   * replacement if the type is not {@link Updatable}.
+   */
   void set(String result, Value value);
 
-  /** Plans a result as known only after apply, even a stable one. This causes an update. */
+  /**
+   * Plans a result as known only after apply, even a stable one. This causes an update, or a
+   * replacement if the type is not {@link Updatable}.
+   */
   void recompute(String result);
 }

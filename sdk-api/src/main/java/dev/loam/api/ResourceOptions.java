@@ -29,6 +29,7 @@ public interface ResourceOptions<S, R, C> {
   /**
    * Sets how long a new object may stay invisible to {@code read} before it counts as gone. The
    * period ends at the first read that sees it. The default is 30 seconds; zero means none.
+   * Terraform has no such period.
    */
   ResourceOptions<S, R, C> visibleWithin(Duration grace);
 

@@ -64,12 +64,18 @@ final class AttributeRules {
         (attribute.nesting() == Nesting.LIST || attribute.nesting() == Nesting.SET)
             && nested.attributes().stream().noneMatch(Attribute::isKey)
             && nested.contains(
-                member -> member.serverDefault().isPresent() && member.replaceRule().isPresent()),
+                member -> member.replaceRule().isPresent() && hasServerDefault(member)),
         "has a server default inside that replaces, which any change to the collection would set"
             + " off; give its elements a key");
     refuse(
         attribute.isComputed() && nested.contains(Attribute::isWriteOnly),
         "has a default or is a result, so it cannot hold write-only values; make it optional");
+  }
+
+  private static boolean hasServerDefault(Attribute member) {
+    return member.serverDefault().isPresent()
+        || (member.isNested()
+            && member.nested().contains(inner -> inner.serverDefault().isPresent()));
   }
 
   private void refuse(boolean wrong, String problem) {

@@ -8,6 +8,7 @@ import java.util.Collection;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Converts between values and the maps and lists that JSON libraries read and write. */
@@ -34,6 +35,13 @@ final class JavaValues {
       return Value.of(number.doubleValue());
     } else if (java instanceof Number number) {
       return Value.of(new BigDecimal(number.toString()));
+    } else if (java instanceof Optional<?> optional) {
+      return toValue(optional.orElse(null), depth + 1);
+    } else if (java.getClass().isArray()
+        || java.getClass().getPackageName().equals("dev.loam.api")) {
+      // What these print is an address or a mask, which must not be sent in place of the value.
+      throw new IllegalArgumentException(
+          "a " + java.getClass().getSimpleName() + " has no form in JSON; pass what is in it");
     }
     return java instanceof Boolean truth ? Value.of(truth) : Value.of(java.toString());
   }

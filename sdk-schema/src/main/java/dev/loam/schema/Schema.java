@@ -111,12 +111,6 @@ public final class Schema {
       return this;
     }
 
-    /** Removes the attribute of this name, if there is one. */
-    public Builder remove(String name) {
-      attributes.remove(name);
-      return this;
-    }
-
     /** Adds a rule that is given the whole object. */
     public Builder constraint(Constraint constraint) {
       constraints.add(constraint);

@@ -113,11 +113,11 @@ public final class Value {
 
   /**
    * Returns the value of what a JSON library reads: a map becomes an object, and a collection a
-   * tuple. Numbers, booleans, nulls and values are taken as they are, and anything else as its
-   * {@code toString()}.
+   * tuple. Numbers, booleans, nulls and values are taken as they are, an {@code Optional} as what
+   * is in it, and anything else as its {@code toString()}.
    *
-   * @throws IllegalArgumentException if it nests past 200 levels, or holds a number that no value
-   *     can
+   * @throws IllegalArgumentException if it nests past 200 levels, or holds an array, a wrapped
+   *     secret or a number that no value can
    */
   public static Value fromJava(@Nullable Object java) {
     return JavaValues.toValue(java, 1);

@@ -28,7 +28,7 @@ public final class Scenario implements AutoCloseable {
 
   private Scenario(TestHost host, Provider provider, Map<String, ?> settings) {
     this.host = host;
-    workplace = new Workplace(new Definition(provider, ""), Value.fromJava(settings));
+    workplace = new Workplace(new Definition(provider, ""), Arguments.of(settings));
   }
 
   /** Starts a scenario for a provider that needs no settings. */
@@ -67,7 +67,7 @@ public final class Scenario implements AutoCloseable {
           new Request(
               type,
               Configs.conform(
-                  lifecycle.schema().of(Category.DATA_SOURCE, type), Value.fromJava(arguments)));
+                  lifecycle.schema().of(Category.DATA_SOURCE, type), Arguments.of(arguments)));
       lifecycle.validate(Category.DATA_SOURCE, request, new Call());
       return lifecycle.readData(request, new Call().retrying());
     } catch (Failure e) {

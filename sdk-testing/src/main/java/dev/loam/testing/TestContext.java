@@ -2,6 +2,8 @@ package dev.loam.testing;
 
 import dev.loam.api.Context;
 import dev.loam.api.None;
+import dev.loam.api.ProviderException;
+import dev.loam.api.RejectedException;
 import dev.loam.api.RetryableException;
 import dev.loam.api.State;
 import dev.loam.engine.lifecycle.Cancellation;
@@ -101,6 +103,8 @@ public final class TestContext implements Context {
         }
       } catch (RetryableException e) {
         // As on a host, this counts as not yet.
+      } catch (RejectedException e) {
+        throw new ProviderException("Stopped waiting for " + what, e).at(e.path());
       }
     }
     throw new InterruptedException("still waiting for " + what);

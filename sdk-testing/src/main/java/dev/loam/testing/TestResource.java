@@ -39,7 +39,7 @@ public final class TestResource {
 
   /** Applies arguments, checks that a second plan is empty, and returns the state. */
   public Value apply(Map<String, ?> arguments) {
-    config = Value.fromJava(arguments);
+    config = Arguments.of(arguments);
     return apply();
   }
 
@@ -59,7 +59,7 @@ public final class TestResource {
 
   /** Checks what a plan for other arguments would do, without applying them. */
   public void expectPlan(Map<String, ?> arguments, Planned expected) {
-    expectPlan(Value.fromJava(arguments), expected);
+    expectPlan(Arguments.of(arguments), expected);
   }
 
   private void expectPlan(Value arguments, Planned expected) {
@@ -84,7 +84,7 @@ public final class TestResource {
   public String expectError(Map<String, ?> arguments, String text) {
     touched = true;
     try {
-      driver.apply(Value.fromJava(arguments));
+      driver.apply(Arguments.of(arguments));
     } catch (Failure e) {
       if (!e.getMessage().contains(text)) {
         throw new AssertionError(

@@ -7,6 +7,7 @@ import dev.loam.schema.Nesting;
 import dev.loam.schema.Schema;
 import dev.loam.schema.Type;
 import dev.loam.schema.WhenUnset;
+import dev.loam.schema.internal.Schemas;
 import dev.loam.schema.internal.TypeJson;
 import dev.loam.wire.proto.Wire;
 
@@ -46,9 +47,7 @@ public final class SchemaReader {
             .filter(
                 id -> id.serverDefault().isPresent() && id.description().isEmpty() && protocol == 5)
             .isPresent();
-    return added
-        ? schema.toBuilder().remove("id").add(Attribute.of("id", Type.STRING).result()).build()
-        : schema;
+    return added ? Schemas.replacing(schema, Attribute.of("id", Type.STRING).result()) : schema;
   }
 
   /** Returns the schema of an identity. */

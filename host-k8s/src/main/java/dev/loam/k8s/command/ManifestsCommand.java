@@ -29,6 +29,7 @@ final class ManifestsCommand implements Callable<Integer> {
 
   @Option(
       names = "--image",
+      paramLabel = "IMAGE",
       required = true,
       description = "An image whose entry point is the loam command or a packaged provider.")
   private String image;

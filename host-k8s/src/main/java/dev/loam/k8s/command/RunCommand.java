@@ -121,7 +121,10 @@ final class RunCommand implements Callable<Integer> {
     } catch (RuntimeException e) {
       // The parser's message may quote a token.
       throw Failure.of(
-          "Cannot read the kubeconfig",
+          "Cannot read the kubeconfig "
+              + (kubeconfig != null
+                  ? kubeconfig
+                  : invocation.environment().getOrDefault("KUBECONFIG", "~/.kube/config")),
           "It is missing or malformed (" + e.getClass().getSimpleName() + ").");
     }
     // With nothing configured the client would try a default host name.

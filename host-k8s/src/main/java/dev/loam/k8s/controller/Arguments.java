@@ -85,16 +85,19 @@ final class Arguments {
     if (!StatusDraft.isReady(status)) {
       throw unresolved(name + " is not Ready.");
     }
-    return Paths.get(
-            Numbers.putBack(status.get("atProvider"), status.get("exactNumbers")),
-            reference.field())
+    Value fields = Numbers.putBack(status.get("atProvider"), status.get("exactNumbers"));
+    return Paths.get(fields, reference.field())
         .orElseThrow(
             () ->
                 unresolved(
                     name
-                        + " has no status.atProvider."
+                        + " has no "
                         + reference.field()
-                        + ". A sensitive result is only in its connection Secret."));
+                        + " in its status.atProvider."
+                        + Suggestion.among(
+                            fields.hasEntries() ? fields.entries().keySet() : Set.of(),
+                            reference.field().replaceFirst(".*atProvider\\.", ""))
+                        + " A sensitive result is only in its connection Secret."));
   }
 
   private static Failure unresolved(String why) {

@@ -4,6 +4,7 @@ import dev.loam.engine.lifecycle.Diagnostic;
 import dev.loam.engine.lifecycle.Failure;
 import dev.loam.engine.reconcile.Policy;
 import dev.loam.engine.value.Durations;
+import dev.loam.engine.value.Suggestion;
 import dev.loam.k8s.kind.Kind;
 import dev.loam.k8s.kind.Spec;
 import dev.loam.schema.AttributePath;
@@ -60,6 +61,21 @@ final class Managed {
           });
     }
     spec = Value.object(fields);
+  }
+
+  /**
+   * A misspelt one would leave an object running that was to pause, or create what was to be
+   * adopted.
+   */
+  void checkAnnotations() {
+    List<String> known = List.of(EXTERNAL_NAME, APPROVE, HAS_STATE, PAUSED, POLL_INTERVAL);
+    for (String name : object.getMetadata().getAnnotations().keySet()) {
+      if (name.startsWith("loam.dev/") && !known.contains(name)) {
+        throw Failure.of(
+            "Invalid annotation", "There is no " + name + "." + Suggestion.among(known, name));
+      }
+    }
+    pollInterval();
   }
 
   void checkReadable() {

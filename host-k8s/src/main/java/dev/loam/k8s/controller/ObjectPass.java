@@ -3,6 +3,7 @@ package dev.loam.k8s.controller;
 import dev.loam.engine.lifecycle.Call;
 import dev.loam.engine.lifecycle.Failure;
 import dev.loam.engine.lifecycle.Instance;
+import dev.loam.engine.reconcile.Adoption;
 import dev.loam.engine.reconcile.Change;
 import dev.loam.engine.reconcile.ConfiguredProvider;
 import dev.loam.engine.reconcile.Held;
@@ -49,7 +50,7 @@ final class ObjectPass {
   Optional<Duration> run() {
     Optional<Duration> again = Optional.empty();
     try {
-      managed.pollInterval();
+      managed.checkAnnotations();
       if (managed.isPaused()) {
         reporter.report(Phase.PAUSED, Reason.RECONCILE_PAUSED, "");
       } else if (managed.object.isMarkedForDeletion()) {
@@ -139,8 +140,7 @@ final class ObjectPass {
         && controller.isLeading()
         && controller.usersHaveSettled(key)) {
       reconciler.follow(managed.policy());
-      reconciler.retire();
-      reporter.retired();
+      reconciler.retire().ifPresent(reporter::retired);
       controller.soon(key);
     }
   }
@@ -165,17 +165,18 @@ final class ObjectPass {
     if (name.equals(state.adopted())) {
       return reconciler;
     }
+    Adoption adoption = reconciler.adoption();
     Optional<Instance> another =
         Optional.of(name)
             .filter(id -> !id.isEmpty())
-            .map(reconciler::lookUp)
-            .filter(found -> !reconciler.manages(found));
+            .map(adoption::lookUp)
+            .filter(found -> !adoption.isCurrent(found));
     if (another.isEmpty()) {
       state.adopting(name);
       state.save(state.load().orElseThrow(), "");
       return reconciler;
     }
-    if (reconciler.isStillThere()) {
+    if (adoption.isTaken()) {
       throw Failure.of(
           "Cannot adopt " + name,
           "This object manages another external object. Put the annotation "
@@ -185,7 +186,7 @@ final class ObjectPass {
     }
     permissions.ownership.check(another.get());
     state.adopting(name);
-    reconciler.adopt(another.get(), managed.policy(), false);
+    adoption.adopt(another.get(), managed.policy(), false);
     cluster.event(managed.object, false, Reason.ADOPTED_EXTERNAL_RESOURCE, "Adopted " + name);
     return reconciler;
   }

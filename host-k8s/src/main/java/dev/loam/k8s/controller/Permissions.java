@@ -143,8 +143,15 @@ final class Permissions implements Surroundings {
   }
 
   @Override
-  public List<ResourceRecord> records() {
-    return state.others.siblings(managed.providerConfig().toString());
+  public List<ResourceRecord> records(String provider) {
+    return state.others.siblings(provider);
+  }
+
+  @Override
+  public boolean isUnedited() {
+    return Managed.section(managed.object, "status")
+        .get("observedGeneration")
+        .equals(Value.of(managed.object.getMetadata().getGeneration()));
   }
 
   @Override

@@ -53,7 +53,9 @@ final class ProviderConfigs implements AutoCloseable {
                                 .filter(tuning.environment()::containsKey)
                                 .isEmpty());
     if (config.isEmpty() && needed) {
-      throw Failure.of("No provider config", label + " does not exist.");
+      throw Failure.of(
+          "No provider config",
+          label + " does not exist. Create it, or name another in spec.providerConfigRef.");
     }
     Value spec =
         config.map(found -> Managed.section(found, "spec")).orElse(Value.nullOf(Type.DYNAMIC));

@@ -78,7 +78,8 @@ final class Reporter {
     return true;
   }
 
-  void retired() {
+  void retired(Change change) {
+    controller.monitor.change(key.kind().type(), change.action().verb());
     LOG.info("{}: deleted the old half of its replacement", key);
     cluster.event(
         managed.object,

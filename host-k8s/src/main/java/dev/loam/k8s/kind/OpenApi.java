@@ -41,7 +41,10 @@ enum OpenApi {
       schema.put("description", description);
     }
     for (int i = 0; i < more.length; i += 2) {
-      schema.put((String) more[i], more[i + 1]);
+      // The API server drops an empty list, and then takes the same text for a conflict.
+      if (!List.of().equals(more[i + 1])) {
+        schema.put((String) more[i], more[i + 1]);
+      }
     }
     return schema;
   }

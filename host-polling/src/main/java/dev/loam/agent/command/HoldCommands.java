@@ -11,6 +11,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.TreeMap;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
@@ -54,8 +55,8 @@ final class HoldCommands {
                                 lookUp(
                                         held,
                                         address,
-                                        "It is not waiting for approval. A create whose outcome is"
-                                            + " unknown needs resolve.")
+                                        "It is not waiting for approval. The status command says"
+                                            + " what it needs.")
                                     .token(),
                                 address,
                                 ""))
@@ -107,9 +108,11 @@ final class HoldCommands {
             Optional.ofNullable(state.statuses().get(address))
                 .filter(status -> status.phase() == Phase.CHANGING)
                 .isPresent();
+        Map<String, Optional<String>> tokens = new TreeMap<>();
+        state.statuses().keySet().forEach(known -> tokens.put(known, Optional.empty()));
+        state.records().forEach((known, record) -> tokens.put(known, record.outcomeToken()));
         String token =
-            lookUp(state.records(), address, "It is not in the state.")
-                .outcomeToken()
+            lookUp(tokens, address, "It is not in the state.")
                 .filter(any -> !running)
                 .orElseThrow(
                     () ->

@@ -39,7 +39,9 @@ final class Narrator implements Listener {
     }
     // Passes end in any order, and a plan should read the same each time.
     if (mode == Mode.PLAN) {
-      plan.put(address, () -> show(address, change, noop));
+      plan.put(
+          change.action() == Change.Action.RETIRE ? address + " (old)" : address,
+          () -> show(address, change, noop));
     } else {
       show(address, change, noop);
     }
@@ -57,6 +59,7 @@ final class Narrator implements Listener {
                   + (change.replacedBy().isEmpty() ? " is tainted and" : "")
                   + " will be replaced";
           case DELETE -> "- " + address + " will be destroyed";
+          case RETIRE -> "- the old half of the replacement of " + address + " will be destroyed";
           case FORGET -> ". " + address + " will be kept, and no longer managed";
           case RESTORE ->
               "~ " + address + " will be restored to how it was found, and no longer managed";
@@ -82,7 +85,7 @@ final class Narrator implements Listener {
         about("planned", address, change)
             .put("noop", noop)
             .put("attributes", change.attributes())
-            .put("replaced_by", change.replacedBy())
+            .put("replace_paths", change.replacedBy())
             .put("diff", lines));
   }
 
@@ -110,7 +113,12 @@ final class Narrator implements Listener {
   @Override
   public void finished(String address, Change change, Duration took) {
     count(change.action().verb());
-    String done = change.action() == Change.Action.FORGET ? "forgotten" : stem(change) + "ed";
+    String done =
+        switch (change.action()) {
+          case FORGET -> "forgotten";
+          case RETIRE -> "deleted the old half of its replacement";
+          default -> stem(change) + "ed";
+        };
     say(
         Printer.Tone.GOOD,
         address + ": " + done + " (" + Durations.print(took.truncatedTo(ChronoUnit.MILLIS)) + ")",
@@ -149,7 +157,17 @@ final class Narrator implements Listener {
                 + address
                 + " --state FILE (--id ID | --not-created)";
       } else if (status.isHeld(Held.Reason.ALREADY_EXISTS)) {
-        remedy = "\n  " + printer.command() + " import CONFIG " + address + " ID --state FILE";
+        remedy =
+            (mode == Mode.RUN
+                    ? "\n  If it is new, add import: [{to: "
+                        + address
+                        + ", id: ID}]. Or stop the agent, and:"
+                    : "")
+                + "\n  "
+                + printer.command()
+                + " import CONFIG "
+                + address
+                + " ID --providers PATH --state FILE";
       } else if (!status.token().isEmpty()) {
         remedy =
             "\n  "

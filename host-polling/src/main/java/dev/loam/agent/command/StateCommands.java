@@ -61,7 +61,7 @@ final class StateCommands {
               Map<String, Boolean> marks =
                   new TreeMap<>(
                       Map.of(
-                          "protected",
+                          "prevent_destroy",
                               record.filter(stored -> stored.policy().protect()).isPresent(),
                           "tainted",
                               record

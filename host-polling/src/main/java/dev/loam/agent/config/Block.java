@@ -10,7 +10,7 @@ import java.util.Set;
  * One resource or data source in the configuration.
  *
  * @param dependsOn what it must come after, for any reason
- * @param importId the existing object to adopt if none is managed yet
+ * @param importId the existing object to adopt if the resource has never had one
  */
 public record Block(
     String address,
@@ -30,16 +30,23 @@ public record Block(
   /** Returns what the reconciler should make of this block. */
   public Desired desired(Scope scope) {
     return new Desired(
-        body.evaluate(scope), policy(), options.ignoreChanges(), options.createBeforeDestroy());
+        body.evaluate(scope),
+        policy(body.sensitive(scope)),
+        options.ignoreChanges(),
+        options.createBeforeDestroy());
   }
 
   /** Returns what must still hold once this block is gone. */
   public Policy policy() {
+    return policy(body.sensitive());
+  }
+
+  private Policy policy(Set<String> sensitive) {
     return new Policy(
         dependsOn,
         options.preventDestroy(),
         options.noop() ? Policy.OnRemove.KEEP : options.onRemove(),
-        body.sensitive());
+        sensitive);
   }
 
   /** Returns whether a pass over either would do the same. */
@@ -49,6 +56,7 @@ public record Block(
         && options.equals(other.options)
         && importId.equals(other.importId)
         && provider.name().equals(other.provider.name())
+        && provider.source().equals(other.provider.source())
         && provider.body().saysSameAs(other.provider.body());
   }
 }

@@ -62,8 +62,23 @@ public final class Body {
 
   /** Returns the arguments that are secret because of where their values come from. */
   public Set<String> sensitive() {
+    return sensitive(secretReferences::contains);
+  }
+
+  /** Returns those, and the ones that are made from what a scope still holds secret. */
+  public Set<String> sensitive(Scope scope) {
+    return sensitive(secretIn(scope));
+  }
+
+  private Predicate<Expression.Reference> secretIn(Scope scope) {
+    return reference ->
+        secretReferences.contains(reference)
+            || reference.reachesAny(scope.sensitive(reference.address()));
+  }
+
+  private Set<String> sensitive(Predicate<Expression.Reference> secret) {
     return arguments.entries().entrySet().stream()
-        .filter(entry -> entry.getValue().isSensitive(secretReferences::contains))
+        .filter(entry -> entry.getValue().isSensitive(secret))
         .map(Map.Entry::getKey)
         .collect(Collectors.toUnmodifiableSet());
   }
@@ -116,7 +131,7 @@ public final class Body {
         .forEach(
             (name, argument) -> {
               try {
-                values.put(name, argument.evaluate(scope, secretReferences::contains));
+                values.put(name, argument.evaluate(scope, secretIn(scope)));
               } catch (Failure e) {
                 throw Failure.invalid(AttributePath.of(name), e.errors().get(0).detail());
               }

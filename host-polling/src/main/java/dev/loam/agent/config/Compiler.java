@@ -1,5 +1,6 @@
 package dev.loam.agent.config;
 
+import dev.loam.engine.lifecycle.Diagnostic;
 import dev.loam.engine.lifecycle.Failure;
 import dev.loam.engine.value.Conversion;
 import dev.loam.engine.value.Suggestion;
@@ -9,10 +10,13 @@ import dev.loam.schema.Nesting;
 import dev.loam.schema.Schema;
 import dev.loam.schema.Type;
 import dev.loam.schema.Value;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
@@ -29,6 +33,10 @@ final class Compiler {
         public void hide(Value secret) {}
       };
 
+  private static final Pattern SINGLE_BRACES =
+      Pattern.compile("\\$\\{ *+((?:data\\.)?[\\w-]++\\.[\\w-]++)");
+
+  final List<Diagnostic> warnings = new ArrayList<>();
   private final Map<String, Schema> addresses;
   private final Variables variables;
 
@@ -78,6 +86,9 @@ final class Compiler {
               .toList());
     }
     Syntax.Scalar scalar = (Syntax.Scalar) syntax;
+    if (live && scalar.text().contains("${")) {
+      warnOfSingleBraces(scalar);
+    }
     if (!live || !scalar.text().contains("${{")) {
       return new Expression.Constant(Scalars.read(scalar, type));
     }
@@ -92,6 +103,23 @@ final class Compiler {
                             piece.steps(), pieces.size() == 1 ? type : Type.STRING, scalar.place()))
             .toList();
     return compiled.size() == 1 ? compiled.get(0) : new Expression.Template(compiled);
+  }
+
+  /**
+   * Terraform's way to write a reference is plain text here, as a script or a module needs it to
+   * be.
+   */
+  private void warnOfSingleBraces(Syntax.Scalar scalar) {
+    Matcher found = SINGLE_BRACES.matcher(scalar.text());
+    if (scalar.text().lines().count() == 1
+        && found.find()
+        && (addresses.containsKey(found.group(1)) || variables.declares(found.group(1)))) {
+      warnings.add(
+          Diagnostic.warning(
+              scalar.place().toString(),
+              "${" + found.group(1) + "...} is plain text. A reference has two braces: ${{ ... }}",
+              AttributePath.ROOT));
+    }
   }
 
   /** Returns the address in a {@code depends_on}, which may be written bare or as a reference. */

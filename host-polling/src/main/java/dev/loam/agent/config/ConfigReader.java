@@ -112,8 +112,10 @@ final class ConfigReader {
     Map<String, Output> outputs = new TreeMap<>();
     each(
         labelled("output"), entry -> outputs.put(entry.key(), readOutput(entry, compiler, secret)));
-    List<Diagnostic> warnings =
-        validates ? new Checks(inputs.environment(), mistakes).run(ordered.values()) : List.of();
+    List<Diagnostic> warnings = new ArrayList<>(compiler.warnings);
+    if (validates) {
+      warnings.addAll(new Checks(inputs.environment(), mistakes).run(ordered.values()));
+    }
     stopOnMistakes();
     boolean saysWhatToManage =
         ordered.values().stream().anyMatch(block -> !block.isData())

@@ -11,6 +11,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 
@@ -67,6 +68,11 @@ sealed interface Expression {
         scope.hide(value);
       }
       return value;
+    }
+
+    /** Returns whether it leads to or into one of some attributes, or takes them all. */
+    boolean reachesAny(Set<String> attributes) {
+      return steps.isEmpty() ? !attributes.isEmpty() : attributes.contains(steps.get(0));
     }
 
     static Value follow(Value start, List<String> steps, Object name) {

@@ -53,6 +53,15 @@ public record Options(
       read(new Syntax.Mapping(Map.of(), new Place("", 0)), Schema.builder().build(), false);
 
   static Options read(Syntax.Mapping given, Schema schema, boolean data) {
+    for (String key : List.of("depends_on", "provider")) {
+      if (given.entries().containsKey(key)) {
+        throw given
+            .entries()
+            .get(key)
+            .place()
+            .mistake(key + " goes beside lifecycle, not inside it");
+      }
+    }
     given.allowing(data ? FOR_DATA : FOR_RESOURCES, "lifecycle");
     return new Options(
         given.get("poll").map(poll -> Scalars.duration(poll, "poll")),

@@ -1,10 +1,6 @@
 package dev.loam.agent.config;
 
-import dev.loam.engine.reconcile.ResourceRecord;
 import dev.loam.schema.Value;
-import java.util.Map;
-import java.util.Optional;
-import java.util.Set;
 
 /** A value that the configuration publishes. */
 public final class Output {
@@ -20,18 +16,10 @@ public final class Output {
    * Returns whether it was declared sensitive, or is made from anything that is, or was when it was
    * stored.
    */
-  public boolean isSensitive(Map<String, ResourceRecord> records) {
+  public boolean isSensitive(Scope scope) {
     return sensitive
         || value.isSensitive(
-            reference -> {
-              Set<String> stored =
-                  Optional.ofNullable(records.get(reference.address()))
-                      .map(record -> record.policy().sensitive())
-                      .orElse(Set.of());
-              return reference.steps().isEmpty()
-                  ? !stored.isEmpty()
-                  : stored.contains(reference.steps().get(0));
-            });
+            reference -> reference.reachesAny(scope.sensitive(reference.address())));
   }
 
   /** Returns its value. */

@@ -1,11 +1,20 @@
 package dev.loam.agent.config;
 
 import dev.loam.schema.Value;
+import java.util.Set;
 
 /** What references are evaluated against. */
 public interface Scope {
   /** Returns the whole value of a resource or a data source. */
   Value valueOf(String address);
+
+  /**
+   * Returns the attributes that hold a secret whatever the configuration now says, as one under
+   * {@code ignore_changes} may.
+   */
+  default Set<String> sensitive(String address) {
+    return Set.of();
+  }
 
   /** Is told of each secret that an evaluation passes on. */
   void hide(Value secret);

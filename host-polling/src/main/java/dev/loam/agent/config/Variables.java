@@ -99,6 +99,11 @@ final class Variables {
     return byName.values();
   }
 
+  /** Returns whether a reference such as {@code var.name} names one. */
+  boolean declares(String reference) {
+    return reference.startsWith("var.") && byName.containsKey(reference.substring("var.".length()));
+  }
+
   Variable get(String name, Place place) {
     Variable variable = byName.get(name);
     if (variable == null) {
@@ -113,9 +118,16 @@ final class Variables {
     if (text == null) {
       return Optional.empty();
     }
-    return collection
-        ? yaml.read(text.getBytes(UTF_8), source).stream().findFirst()
-        : Optional.of(new Syntax.Scalar(text, false, new Place(source, 0)));
+    Place place = new Place(source, 0);
+    return Optional.of(
+        collection
+            ? yaml.read(text.getBytes(UTF_8), source).stream()
+                .findFirst()
+                .orElseThrow(
+                    () ->
+                        place.mistake(
+                            "it is empty. For a collection with nothing in it, write [] or {}"))
+            : new Syntax.Scalar(text, false, place));
   }
 
   private static Type type(String text, Place place) {

@@ -6,6 +6,7 @@ import dev.loam.agent.config.Block;
 import dev.loam.engine.lifecycle.Call;
 import dev.loam.engine.lifecycle.Diagnostic;
 import dev.loam.engine.lifecycle.Failure;
+import dev.loam.engine.reconcile.Adoption;
 import dev.loam.engine.reconcile.Change;
 import dev.loam.engine.reconcile.ConfiguredProvider;
 import dev.loam.engine.reconcile.Held;
@@ -16,6 +17,7 @@ import dev.loam.schema.Type;
 import dev.loam.schema.Value;
 import java.time.Duration;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -30,8 +32,11 @@ import java.util.stream.Collectors;
  */
 final class Cascade {
 
+  private record Unread(String address, boolean isStuck) {}
+
   private final Convergence agent;
   private final Pass pass;
+  private final Map<Node, Unread> unread = new HashMap<>();
   private final Map<String, Value> planned = new HashMap<>();
 
   private Cascade(Convergence agent, Pass pass) {
@@ -67,11 +72,17 @@ final class Cascade {
 
   private void run(Node node, Change change, List<Node> dependants) {
     planned.put(node.address, change.after());
+    noteUnreadInputs(node, dependants);
     Map<Node, Change> doomed = new LinkedHashMap<>();
     for (Node dependant : dependants) {
       Optional<Block> block = dependant.block;
       if (agent.graph.record(dependant).flatMap(ResourceRecord::current).isEmpty()) {
-        planned.put(dependant.address, Value.unknown(Type.DYNAMIC));
+        boolean matters =
+            block.filter(resource -> !resource.isData() && !resource.options().noop()).isPresent()
+                && agent.graph.hasUsers(dependant);
+        planned.put(
+            dependant.address,
+            matters ? plan(dependant, block.get()).after() : Value.unknown(Type.DYNAMIC));
       } else if (block.isEmpty()) {
         Change removal =
             with(
@@ -91,13 +102,10 @@ final class Cascade {
           doomed.put(dependant, removal);
         }
       } else if (!dependant.options.noop()) {
-        Change effect =
-            with(
-                dependant,
-                (reconciler, call) ->
-                    reconciler.plan(block.get().desired(new Values(agent.graph, call, planned))));
+        Change effect = plan(dependant, block.get());
         planned.put(dependant.address, effect.after());
         if (effect.action() == Change.Action.REPLACE && !dependant.options.createBeforeDestroy()) {
+          checkInputs(dependant);
           doomed.put(dependant, effect);
         }
       }
@@ -122,6 +130,48 @@ final class Cascade {
       (free.isEmpty() ? List.copyOf(doomed.keySet()) : free)
           .forEach(dependant -> delete(dependant, requireNonNull(doomed.remove(dependant))));
     }
+  }
+
+  /** Notes, for each dependant, something else that it needs and that has yet to have its pass. */
+  private void noteUnreadInputs(Node node, List<Node> dependants) {
+    Set<Node> affected = new HashSet<>(dependants);
+    affected.add(node);
+    synchronized (agent.graph) {
+      for (Node dependant : dependants) {
+        for (Node input : dependant.prerequisites) {
+          if (unread.containsKey(input)) {
+            unread.put(dependant, unread.get(input));
+          } else if (!affected.contains(input) && !input.isRemoved() && !input.isDone()) {
+            unread.put(dependant, new Unread(input.address, input.status.phase().isStuck()));
+          }
+        }
+      }
+    }
+  }
+
+  /** Such an input looks like a change, and what was deleted for it could not be made again. */
+  private void checkInputs(Node doomed) {
+    Unread input = unread.get(doomed);
+    if (input != null && input.isStuck()) {
+      throw Failure.of(
+          "Replacing it affects " + doomed.address,
+          "That needs " + input.address() + ", which has not converged.");
+    }
+    if (input != null) {
+      throw Held.waiting(
+          "Replacing it affects " + doomed.address + ", which waits for " + input.address() + ".",
+          Duration.ofSeconds(1));
+    }
+  }
+
+  private Change plan(Node dependant, Block block) {
+    return with(
+        dependant,
+        (reconciler, call) -> {
+          Adoption adoption = reconciler.adoption();
+          pass.importId(dependant).map(adoption::lookUp).ifPresent(adoption::assume);
+          return reconciler.plan(block.desired(new Values(agent.graph, call, planned)));
+        });
   }
 
   private void delete(Node dependant, Change effect) {

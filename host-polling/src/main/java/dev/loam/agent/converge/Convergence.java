@@ -70,9 +70,11 @@ public final class Convergence implements AutoCloseable {
    * Works until there is nothing more to do, or under {@code run} until {@code stop}.
    *
    * @param reloads is asked several times a second for a new configuration
+   * @param started is run once the first configuration is in force
    * @return how each resource stands
    */
-  public Map<String, Status> run(Cancellation stop, Supplier<Optional<Config>> reloads)
+  public Map<String, Status> run(
+      Cancellation stop, Supplier<Optional<Config>> reloads, Runnable started)
       throws InterruptedException {
     // A status left by an earlier agent must not hide the same news from this one's user.
     state
@@ -85,6 +87,7 @@ public final class Convergence implements AutoCloseable {
             });
     load(graph.config);
     monitor.ready(new Report());
+    started.run();
     try {
       while (!isOver(stop)) {
         reportProgress();
@@ -101,6 +104,13 @@ public final class Convergence implements AutoCloseable {
       }
       graph.scheduler.drain(graph.settings.drain(), abort);
     }
+    graph
+        .protections
+        .recordWhatCan()
+        .ifPresent(
+            failure -> {
+              throw failure;
+            });
     Outputs.publish(graph, this::warnOnce);
     return graph.statuses();
   }
@@ -120,6 +130,10 @@ public final class Convergence implements AutoCloseable {
   }
 
   private void tick(Supplier<Optional<Config>> reloads) {
+    graph
+        .protections
+        .recordWhatCan()
+        .ifPresent(failure -> failure.errors().forEach(this::warnOnce));
     healthy = state.flush();
     try {
       state.newApprovals().forEach(graph::hurry);

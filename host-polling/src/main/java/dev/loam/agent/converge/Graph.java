@@ -48,6 +48,7 @@ final class Graph {
   final Listener listener;
   final Patience patience;
   final Scheduler<Node> scheduler;
+  final Protections protections = new Protections(this);
   private final Timetable timetable = new Timetable(this);
   private final Map<String, Node> nodes = new ConcurrentHashMap<>();
   private final Map<String, Set<Node>> deleters = new HashMap<>();
@@ -155,6 +156,7 @@ final class Graph {
     if (action == Change.Action.DELETE || action == Change.Action.REPLACE) {
       deleters.computeIfAbsent(node.type, any -> new HashSet<>()).add(node);
     }
+    node.replaced |= action == Change.Action.REPLACE;
     node.created |= action == Change.Action.CREATE || action == Change.Action.REPLACE;
   }
 

@@ -4,8 +4,8 @@ import dev.loam.agent.config.Block;
 import dev.loam.engine.lifecycle.Call;
 import dev.loam.engine.lifecycle.Failure;
 import dev.loam.engine.lifecycle.Instance;
+import dev.loam.engine.reconcile.Adoption;
 import dev.loam.engine.reconcile.ConfiguredProvider;
-import dev.loam.engine.reconcile.Reconciler;
 import dev.loam.engine.reconcile.StoredObject;
 import dev.loam.engine.value.Suggestion;
 import java.util.ArrayList;
@@ -26,7 +26,7 @@ public final class Importer {
 
   /** Adopts the object with an import id. */
   public void adopt(String address, String id) {
-    adopt(address, false, (reconciler, provider) -> reconciler.lookUp(id));
+    adopt(address, false, (adoption, provider) -> adoption.lookUp(id));
   }
 
   /**
@@ -64,7 +64,7 @@ public final class Importer {
         adopt(
             block.address(),
             object.tainted(),
-            (reconciler, provider) -> object.open(provider.lifecycle(), block.type(), new Call()));
+            (adoption, provider) -> object.open(provider.lifecycle(), block.type(), new Call()));
         graph.listener.imported(block.address());
       }
     }
@@ -72,7 +72,7 @@ public final class Importer {
   }
 
   private void adopt(
-      String address, boolean tainted, BiFunction<Reconciler, ConfiguredProvider, Instance> find) {
+      String address, boolean tainted, BiFunction<Adoption, ConfiguredProvider, Instance> find) {
     Block block = graph.config.blocks().get(address);
     if (block == null || block.isData()) {
       throw Failure.of(
@@ -84,9 +84,9 @@ public final class Importer {
     Node node = new Node(address, block.type());
     try (ConfiguredProvider provider =
         agent.providers.acquire(block.provider(), new Values(graph, call, Map.of()), call)) {
-      Reconciler reconciler =
-          new Pass(agent, node, Optional.empty()).reconciler(provider, node, call);
-      reconciler.adopt(find.apply(reconciler, provider), block.policy(), tainted);
+      Adoption adoption =
+          new Pass(agent, node, Optional.empty()).reconciler(provider, node, call).adoption();
+      adoption.adopt(find.apply(adoption, provider), block.policy(), tainted);
     }
     graph.state.clearStatus(address);
   }

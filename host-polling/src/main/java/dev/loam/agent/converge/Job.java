@@ -65,11 +65,11 @@ public record Job(
                 inputs.environment(),
                 listener,
                 new Monitor())) {
-      return agent.run(stop, Optional::empty);
+      return agent.run(stop, Optional::empty, () -> {});
     }
   }
 
-  /** Keeps converging until {@code stop}, and runs {@code started} once the state is open. */
+  /** Keeps converging until {@code stop}, and runs {@code started} once it has begun. */
   public void run(Monitor monitor, Cancellation stop, Runnable started)
       throws InterruptedException {
     Reloader reloader = new Reloader();
@@ -78,8 +78,7 @@ public record Job(
         Convergence agent =
             new Convergence(
                 Mode.RUN, settings, config, state, inputs.environment(), listener, monitor)) {
-      started.run();
-      agent.run(stop, reloader);
+      agent.run(stop, reloader, started);
     }
   }
 

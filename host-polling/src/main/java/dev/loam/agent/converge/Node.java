@@ -39,6 +39,12 @@ final class Node {
 
   Status status = Status.of(Phase.PENDING, "");
   volatile @Nullable Value value;
+
+  /**
+   * The arguments that its last pass found to be made from secrets. A plan does not record them.
+   */
+  volatile Set<String> sensitive = Set.of();
+
   int position;
 
   /** For a removed resource: whether it has to wait for one that stays. */
@@ -60,6 +66,9 @@ final class Node {
    * type.
    */
   boolean created;
+
+  /** Whether this agent has reported a replacement, of which deleting the old half is a part. */
+  volatile boolean replaced;
 
   int failures;
   Instant firstFailure = Instant.MIN;

@@ -26,14 +26,14 @@ final class Outputs {
     outputs.forEach(
         (name, output) -> {
           try {
-            boolean wasSensitive = output.isSensitive(state.records());
-            Value value = output.evaluate(new Values(graph, new Call(), Map.of()));
+            Values values = new Values(graph, new Call(), Map.of());
+            boolean wasSensitive = output.isSensitive(values);
+            Value value = output.evaluate(values);
             if (value.isWhollyKnown()) {
               latest.put(
                   name,
                   new StateView.OutputValue(
-                      Json.parse(Json.print(value)),
-                      wasSensitive || output.isSensitive(state.records())));
+                      Json.parse(Json.print(value)), wasSensitive || output.isSensitive(values)));
             }
           } catch (Failure | IllegalArgumentException e) {
             warnings.accept(

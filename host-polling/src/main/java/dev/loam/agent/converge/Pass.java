@@ -14,6 +14,7 @@ import dev.loam.engine.lifecycle.Failure;
 import dev.loam.engine.lifecycle.Instance;
 import dev.loam.engine.lifecycle.Request;
 import dev.loam.engine.log.Redactor;
+import dev.loam.engine.reconcile.Adoption;
 import dev.loam.engine.reconcile.Change;
 import dev.loam.engine.reconcile.ConfiguredProvider;
 import dev.loam.engine.reconcile.Desired;
@@ -101,6 +102,7 @@ final class Pass implements Surroundings {
   private void readData(Block data) {
     Values values = new Values(graph, call, Map.of());
     Value config = data.body().evaluate(values);
+    node.sensitive = data.body().sensitive(values);
     Value result = Value.unknown(data.body().schema().type());
     if (graph.mode != Mode.PLAN || (config.isWhollyKnown() && !graph.followsAChange(node))) {
       try (ConfiguredProvider provider = agent.providers.acquire(data.provider(), values, call)) {
@@ -114,26 +116,28 @@ final class Pass implements Surroundings {
   private void reconcile(Block resource) {
     Values values = new Values(graph, call, Map.of());
     Desired desired = resource.desired(values);
+    node.sensitive = desired.policy().sensitive();
     try (ConfiguredProvider provider = agent.providers.acquire(resource.provider(), values, call);
         Redactor unused = Redactor.open(call.secrets())) {
       Reconciler reconciler = reconciler(provider, node, call);
       boolean looksOnly = graph.mode == Mode.PLAN || resource.options().noop();
-      adopt(
-          reconciler,
-          resource
-              .importId()
-              .filter(id -> graph.record(node).filter(ResourceRecord::hasHistory).isEmpty()),
-          looksOnly);
+      adopt(reconciler, importId(node), looksOnly);
       if (looksOnly) {
-        look(reconciler.plan(desired), resource.options().noop());
+        Change change = reconciler.plan(desired);
+        if (!resource.options().noop()) {
+          reconciler
+              .planRetirement()
+              .ifPresent(old -> graph.listener.planned(node.address, old, false));
+        }
+        look(change, resource.options().noop());
         return;
       }
       if (graph.mayRetire(node)) {
-        reconciler.retire();
+        reconciler.retire().ifPresent(this::retired);
       }
       Outcome outcome = reconciler.converge(desired);
       boolean changed = finish(outcome.change());
-      reconciler.checkRetirable();
+      var unusedUnlessProtected = reconciler.planRetirement();
       Status status =
           node.settling
               .after(outcome)
@@ -147,6 +151,20 @@ final class Pass implements Surroundings {
       if (lookAgain) {
         graph.wake(node);
       }
+    }
+  }
+
+  /** Returns what a node's import entry names, while that has yet to be acted on. */
+  Optional<String> importId(Node of) {
+    return of.block
+        .flatMap(Block::importId)
+        .filter(id -> graph.record(of).filter(ResourceRecord::hasHistory).isEmpty());
+  }
+
+  private void retired(Change change) {
+    agent.monitor.change(node.type, change.action().verb());
+    if (!node.replaced) {
+      graph.listener.finished(node.address, change, elapsed());
     }
   }
 
@@ -184,11 +202,12 @@ final class Pass implements Surroundings {
         .or(() -> importId)
         .ifPresent(
             id -> {
-              Instance found = reconciler.lookUp(id);
+              Adoption adoption = reconciler.adoption();
+              Instance found = adoption.lookUp(id);
               if (looksOnly) {
-                reconciler.assume(found);
+                adoption.assume(found);
               } else {
-                reconciler.adopt(
+                adoption.adopt(
                     found,
                     block
                         .map(Block::policy)
@@ -204,7 +223,7 @@ final class Pass implements Surroundings {
   private void remove() {
     Optional<ResourceRecord> record = graph.record(node);
     Set<String> used = record.map(stored -> stored.policy().dependsOn()).orElse(Set.of());
-    if (record.filter(ResourceRecord::holdsAnything).isEmpty()) {
+    if (record.filter(stored -> stored.removal() != Change.Action.NONE).isEmpty()) {
       record.ifPresent(empty -> graph.state.slot(node.address).delete(""));
       graph.removed(node, used);
       return;
@@ -236,6 +255,9 @@ final class Pass implements Surroundings {
   }
 
   Reconciler reconciler(ConfiguredProvider provider, Node of, Call with) {
+    if (of.isRemoved()) {
+      graph.protections.record(of);
+    }
     return new Reconciler(provider, of.type, graph.state.slot(of.address), this, with);
   }
 
@@ -249,8 +271,10 @@ final class Pass implements Surroundings {
   }
 
   @Override
-  public List<ResourceRecord> records() {
-    return List.copyOf(graph.state.records().values());
+  public List<ResourceRecord> records(String provider) {
+    return graph.state.records().values().stream()
+        .filter(record -> record.origin().provider().equals(provider))
+        .toList();
   }
 
   @Override

@@ -5,7 +5,6 @@ import dev.loam.agent.config.Config;
 import dev.loam.agent.state.State;
 import dev.loam.engine.lifecycle.Failure;
 import dev.loam.engine.reconcile.Change;
-import dev.loam.engine.reconcile.Policy;
 import dev.loam.engine.reconcile.ResourceRecord;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
@@ -61,7 +60,7 @@ final class Reload {
         changed.add(node);
         graph
             .record(node)
-            .filter(record -> graph.mode == Mode.RUN && record.holdsAnything())
+            .filter(record -> graph.mode == Mode.RUN && record.removal() != Change.Action.NONE)
             .ifPresent(record -> announceRemoval(node, record));
       }
     }
@@ -70,6 +69,8 @@ final class Reload {
         .forEach(state::clearStatus);
     Stream.concat(next.blocks().values().stream(), next.unwanted().values().stream())
         .forEach(this::takeLifecycle);
+    // A failure must not leave half of a configuration in force. Each tick tries again, and warns.
+    var unused = graph.protections.recordWhatCan();
     new Wiring(nodes, next, state.records()).connect();
     patience.holdIfTooMany();
     // What was blocked or held may not be so under the new edges.
@@ -87,32 +88,13 @@ final class Reload {
     return true;
   }
 
-  /**
-   * Protection counts from when it is read, even for a resource that gets no pass before it is
-   * removed.
-   */
   private void takeLifecycle(Block block) {
     graph
         .node(block.address())
         .ifPresent(
             node -> {
               node.options = block.options();
-              graph
-                  .record(node)
-                  .filter(record -> !node.busy)
-                  .ifPresent(
-                      record -> {
-                        Policy asked = block.policy();
-                        Policy policy =
-                            new Policy(
-                                record.policy().dependsOn(),
-                                asked.protect(),
-                                asked.onRemove(),
-                                record.policy().sensitive());
-                        if (!policy.equals(record.policy())) {
-                          state.slot(node.address).claim(record.withPolicy(policy), "");
-                        }
-                      });
+              graph.protections.ask(node, block.policy());
             });
   }
 

@@ -10,6 +10,9 @@ import dev.loam.schema.Type;
 import dev.loam.schema.Value;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** What references see: each node's latest value, or else what is stored for it. */
 final class Values implements Scope {
@@ -49,6 +52,15 @@ final class Values implements Scope {
                     .map(
                         object ->
                             StateJson.decode(Json.parse(object.state()), type.schema().type())));
+  }
+
+  @Override
+  public Set<String> sensitive(String address) {
+    return Stream.concat(
+            graph.node(address).stream().flatMap(node -> node.sensitive.stream()),
+            Stream.ofNullable(graph.state.records().get(address))
+                .flatMap(record -> record.policy().sensitive().stream()))
+        .collect(Collectors.toSet());
   }
 
   @Override

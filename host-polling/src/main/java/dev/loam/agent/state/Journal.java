@@ -29,6 +29,7 @@ final class Journal {
   private final Queue<Entry> arriving = new ConcurrentLinkedQueue<>();
   private final List<Entry> unwritten = new ArrayList<>();
   private volatile boolean healthy = true;
+  private boolean failed;
 
   Journal(Database database) {
     this.database = database;
@@ -52,7 +53,7 @@ final class Journal {
     }
   }
 
-  /** Adds a write that can wait for the next commit, and that the next pass would make again. */
+  /** Adds a write that can wait for the next commit, and that is dropped if that fails. */
   void later(Database.Write write) {
     arriving.add(new Entry(List.of(write), false));
   }
@@ -63,6 +64,12 @@ final class Journal {
       commit();
     }
     return unwritten.stream().findFirst().map(entry -> entry.failure);
+  }
+
+  synchronized boolean hasFailedSinceLastAsked() {
+    boolean answer = failed;
+    failed = false;
+    return answer;
   }
 
   boolean isHealthy() {
@@ -84,6 +91,7 @@ final class Journal {
       entry.failure = failure;
     }
     healthy = failure == null;
+    failed |= !healthy;
     unwritten.removeIf(entry -> healthy || !entry.keepOnFailure);
   }
 }

@@ -169,16 +169,26 @@ public final class State implements AutoCloseable {
   public boolean setStatus(String address, Status status) {
     boolean changed = !status.equals(statuses.put(address, status));
     if (changed) {
-      later(
-          Database.Write.of(
-              "INSERT OR REPLACE INTO statuses VALUES (?, ?, ?, ?, ?)",
-              address,
-              status.phase().name(),
-              status.message(),
-              status.reason(),
-              status.token()));
+      writeStatus(address);
     }
     return changed;
+  }
+
+  /** Under the map's lock for that address, so that the latest status is written last. */
+  private void writeStatus(String address) {
+    statuses.computeIfPresent(
+        address,
+        (same, status) -> {
+          later(
+              Database.Write.of(
+                  "INSERT OR REPLACE INTO statuses VALUES (?, ?, ?, ?, ?)",
+                  address,
+                  status.phase().name(),
+                  status.message(),
+                  status.reason(),
+                  status.token()));
+          return status;
+        });
   }
 
   /** Drops the status of something that is no longer there. */
@@ -238,6 +248,9 @@ public final class State implements AutoCloseable {
 
   /** Writes what has been waiting, and returns whether the file can be written. */
   public boolean flush() {
+    if (journal != null && journal.hasFailedSinceLastAsked()) {
+      statuses.keySet().forEach(this::writeStatus);
+    }
     return journal == null || (journal.flush().isEmpty() && journal.isHealthy());
   }
 

@@ -84,11 +84,19 @@ public final class StateView implements AutoCloseable {
             statuses.put(
                 row.getString(1),
                 new Status(
-                    Phase.valueOf(row.getString(2)),
+                    phase(row.getString(2)),
                     row.getString(3),
                     row.getString(4),
                     row.getString(5))));
     return statuses;
+  }
+
+  /** A later release may add phases. */
+  private static Phase phase(String name) {
+    return Stream.of(Phase.values())
+        .filter(phase -> phase.name().equals(name))
+        .findFirst()
+        .orElse(Phase.PENDING);
   }
 
   /** Returns the outputs by name. */

@@ -235,7 +235,7 @@ class InterruptionTest extends AgentFixture {
                     }
 
                     @Override
-                    public List<ResourceRecord> records() {
+                    public List<ResourceRecord> records(String provider) {
                       return List.of();
                     }
 
@@ -258,6 +258,7 @@ class InterruptionTest extends AgentFixture {
       Runnable adopt =
           () ->
               pass.get()
+                  .adoption()
                   .adopt(
                       old.withState(old.state().with(attribute, Value.of(value))),
                       Policy.DEFAULT,

@@ -1,5 +1,6 @@
 package dev.loam.it.agent;
 
+import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.loam.api.Context;
@@ -19,7 +20,9 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Function;
 import java.util.function.Supplier;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -153,6 +156,24 @@ class SafetyTest extends AgentFixture {
     assertThat(lab.names()).isEmpty();
     onState("approve", "--all").expect(0);
     apply();
+    assertThat(lab.names()).hasSize(8);
+  }
+
+  @Test
+  void aMoveToAnAliasThatSeesNoneOfThemIsAMassDisappearanceToo() {
+    Function<String, String> under =
+        alias ->
+            "provider: {lab: [{}, {alias: other}]}\nresource: {lab_thing: {"
+                + IntStream.range(0, 8)
+                    .mapToObj(i -> "t" + i + ": {name: t" + i + ", provider: " + alias + "}")
+                    .collect(joining(", "))
+                + "}}";
+    write(under.apply("lab"));
+    apply();
+    lab.set("read", Lab.Hook.INVISIBLE);
+    write(under.apply("lab.other"));
+    assertThat(agent("apply").expect(1))
+        .contains("8 of 8 objects checked under provider lab.other");
     assertThat(lab.names()).hasSize(8);
   }
 

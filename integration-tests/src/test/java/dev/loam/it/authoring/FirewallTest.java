@@ -9,6 +9,7 @@ import dev.loam.api.model.Block;
 import dev.loam.api.model.Key;
 import dev.loam.api.model.Stable;
 import dev.loam.engine.binding.Model;
+import dev.loam.schema.Value;
 import dev.loam.testing.Scenario;
 import dev.loam.testing.TestHost;
 import dev.loam.testing.TestResource;
@@ -105,6 +106,13 @@ class FirewallTest {
     return firewall.apply(json("{'rule':[" + rules + "]}")).get("rule").elements().stream()
         .map(rule -> rule.get("name").asString() + " " + rule.get("id") + " " + rule.get("port"))
         .toList();
+  }
+
+  @Test
+  void stateThatLacksAMemberStillOpens() {
+    RuleStatus status =
+        (RuleStatus) Model.ofResults(RuleStatus.class).decode(Value.object(Map.of()));
+    assertThat(status).isEqualTo(ImmutableRuleStatus.builder().name("").id(0).build());
   }
 
   @Immutable

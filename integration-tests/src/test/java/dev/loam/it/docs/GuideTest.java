@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.loam.agent.Agent;
 import dev.loam.agent.Report;
 import dev.loam.it.world.Built;
+import dev.loam.it.world.Terraform;
 import dev.loam.schema.Value;
 import dev.loam.testing.Planned;
 import dev.loam.testing.Scenario;
@@ -40,6 +41,20 @@ class GuideTest {
       topic.expectPlan(Map.of("name", "other"), Planned.REPLACE);
       topic.expectError(Map.of("name", "orders", "partitions", 0), "at least 1");
       assertThat(topic.upgrade(0, "{\"shards\": 2}").get("partitions")).isEqualTo(Value.of(2));
+    }
+  }
+
+  @Test
+  void theDataSourceAndTheFunctionAnswer(@TempDir Path directory) {
+    new Admin().put("sales.leads", 4, Optional.empty());
+    try (Terraform terraform = Terraform.attached("terraform", directory, new KafkaProvider())) {
+      terraform.configure(
+          """
+          provider "kafka" { servers = "test" }
+          data "kafka_size" "it" { topic = provider::kafka::qualify("sales", "leads") }
+          output "partitions" { value = data.kafka_size.it.partitions }
+          """);
+      assertThat(terraform.apply().expect(0).all()).contains("partitions = 4");
     }
   }
 

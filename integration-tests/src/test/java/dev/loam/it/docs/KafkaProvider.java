@@ -34,5 +34,7 @@ public final class KafkaProvider implements Provider {
                 plan.warn("Keys will move to other partitions.");
               }
             });
+    kafka.dataSource("size", Sizes.class, Sizes::new);
+    registry.function("qualify", new Qualify());
   }
 }

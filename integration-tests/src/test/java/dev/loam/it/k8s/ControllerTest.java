@@ -403,6 +403,14 @@ class ControllerTest {
   }
 
   @Test
+  void aMisspeltAnnotationStopsItsObject() {
+    tenant
+        .object("Thing", "a", "{loam.dev/external_name: found}", "forProvider: {name: a}")
+        .refused("Did you mean loam.dev/external-name?");
+    assertThat(lab.names()).isEmpty();
+  }
+
+  @Test
   void theOldHalfOfAReplacementCannotBeAdoptedByAnother() {
     tenant.thing("a", "forProvider: {name: a}").synced();
     lab.set("delete", Lab.Hook.REJECT);

@@ -1,9 +1,10 @@
 package dev.loam.api.model;
 
 /**
- * Decides whether a change to an argument needs a new object.
+ * Decides whether a change to an argument needs a new object. When a required member's enclosing
+ * object is added or removed, the resource is replaced without asking.
  *
- * @param <T> the type of the member
+ * @param <T> the type of the member, with its {@code Optional} if it has one
  */
 public interface ReplaceRule<T> {
   /** Returns whether going from one value to another, different one replaces the object. */

@@ -11,6 +11,9 @@ import java.lang.annotation.Target;
 @Retention(RetentionPolicy.RUNTIME)
 @Target({ElementType.RECORD_COMPONENT, ElementType.METHOD, ElementType.TYPE})
 public @interface ValidatedBy {
-  /** Returns the check, whose type argument is the type of the member or the model. */
+  /**
+   * Returns the check, whose type argument is the type of the model or the member. For an {@code
+   * Optional<T>} that is {@code T}, since only a present value is checked.
+   */
   Class<? extends Validator<?>> value();
 }

@@ -34,6 +34,7 @@ import dev.loam.schema.Type;
 import dev.loam.schema.Value;
 import java.lang.annotation.Annotation;
 import java.math.BigDecimal;
+import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
@@ -104,6 +105,10 @@ final class AttributeReader {
     }
     on(Key.class, key -> attribute.key());
     on(IdentifiesTarget.class, target -> attribute.identifiesTarget());
+    if (has(IdentifiesTarget.class) && AttributeMember.unwrapOptional(type) == Path.class) {
+      // From another working directory, the same relative path is another target.
+      attribute.equivalence(text -> Path.of(text).toAbsolutePath().normalize().toString());
+    }
     readConstraints(attribute);
     readSource(attribute, name);
     return attribute;
@@ -160,6 +165,9 @@ final class AttributeReader {
     refuse(
         has(Replaces.class) && has(ReplacesIf.class),
         "it has both @Replaces and @ReplacesIf; keep one");
+    refuse(
+        has(ReplacesIf.class) && slot.nullable(),
+        "its rule could not be asked about a null; make it an Optional");
     on(Replaces.class, always -> attribute.replaces());
     on(
         ReplacesIf.class,

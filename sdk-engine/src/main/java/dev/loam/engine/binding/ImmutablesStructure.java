@@ -168,10 +168,19 @@ final class ImmutablesStructure implements Structure {
   public Object construct(List<@Nullable Object> values) throws ReflectiveOperationException {
     Object builder = newBuilder.invoke(null);
     for (int i = 0; i < values.size(); i++) {
-      if (values.get(i) != null) {
-        setters.get(i).invoke(builder, values.get(i));
+      Object value = values.get(i) != null ? values.get(i) : standIn(slots.get(i));
+      if (value != null) {
+        setters.get(i).invoke(builder, value);
       }
     }
     return build.invoke(builder);
+  }
+
+  /** The builder refuses to leave a member out, so one that state lacks is zero or empty text. */
+  private static @Nullable Object standIn(Slot slot) {
+    if (slot.nullable() || slot.initial() != null) {
+      return null;
+    }
+    return slot.type() == String.class ? "" : slot.zero();
   }
 }

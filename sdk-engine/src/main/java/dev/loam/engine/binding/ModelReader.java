@@ -75,7 +75,7 @@ final class ModelReader {
     Map<String, Member> members = new LinkedHashMap<>();
     List<PlanRule<Object, Object, Object>> rules = new ArrayList<>();
     for (Structure.Slot slot : structure.slots()) {
-      String place = type.getSimpleName() + "." + slot.javaName();
+      String place = Reflection.name(type) + "." + slot.javaName();
       Name declared = slot.annotations().getAnnotation(Name.class);
       String name = declared != null ? declared.value() : Names.snakeCase(slot.javaName());
       if (slot.type() == Document.class && !results && atTopLevel() && rules.isEmpty()) {
@@ -107,7 +107,7 @@ final class ModelReader {
         schema.constraint(Constraint.exactlyOneOf(names.toArray(String[]::new)));
       }
       addPresenceRules(type, members, schema);
-      schema.constraint(new JavaCheck(decoder, type, type, type.getSimpleName()));
+      schema.constraint(new JavaCheck(decoder, type, type, Reflection.name(type)));
     }
     return new Model(type, schema.build(), names, rules, encoder, decoder);
   }
@@ -124,7 +124,7 @@ final class ModelReader {
       return new SealedStructure(type);
     }
     throw new DefinitionException(
-        type.getSimpleName(),
+        Reflection.name(type),
         type == Value.class
             ? "a Value has no schema of its own; give one with .schema(...) where the type is"
                 + " declared, and use Value for both arguments and results"
@@ -142,7 +142,7 @@ final class ModelReader {
                       Member member = members.get(javaName);
                       if (member == null) {
                         throw new DefinitionException(
-                            type.getSimpleName(),
+                            Reflection.name(type),
                             "a constraint names "
                                 + javaName
                                 + ", which is not one of its members."
@@ -150,7 +150,7 @@ final class ModelReader {
                       }
                       if (member.isRequired()) {
                         throw new DefinitionException(
-                            type.getSimpleName() + "." + javaName,
+                            Reflection.name(type) + "." + javaName,
                             "a constraint lets users leave it out, but it is required; make it an"
                                 + " Optional");
                       }

@@ -7,6 +7,7 @@ import dev.loam.schema.Attribute;
 import dev.loam.schema.Nesting;
 import dev.loam.schema.Schema;
 import dev.loam.schema.Value;
+import dev.loam.schema.internal.Schemas;
 
 /**
  * The arguments and results of one type, and the one schema that holds both.
@@ -30,8 +31,8 @@ public record Models(Model arguments, Model results, Schema schema) {
         merge(
             arguments.schema(),
             results.schema(),
-            resultType.getSimpleName(),
-            argumentType.getSimpleName(),
+            Reflection.name(resultType),
+            Reflection.name(argumentType),
             false));
   }
 
@@ -95,9 +96,11 @@ public record Models(Model arguments, Model results, Schema schema) {
           && result.isNested()
           && isSequence(argument) == isSequence(result)
           && (isSequence(argument) || argument.nesting() == result.nesting())) {
-        merged
-            .remove(argument.name())
-            .add(mirror(argument, result, here, argumentPlace + "." + argument.name()));
+        merged =
+            Schemas.replacing(
+                merged.build(),
+                mirror(argument, result, here, argumentPlace + "." + argument.name()))
+                .toBuilder();
       } else {
         throw new DefinitionException(
             here,

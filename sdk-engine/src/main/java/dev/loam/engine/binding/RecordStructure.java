@@ -1,7 +1,6 @@
 package dev.loam.engine.binding;
 
 import dev.loam.schema.AttributePath;
-import java.lang.reflect.Array;
 import java.lang.reflect.Constructor;
 import java.lang.reflect.RecordComponent;
 import java.util.Arrays;
@@ -37,11 +36,8 @@ final class RecordStructure implements Structure {
   public Object construct(List<@Nullable Object> values) throws ReflectiveOperationException {
     Object[] arguments = values.toArray();
     for (int i = 0; i < arguments.length; i++) {
-      // Old or half-made state may lack a member. Refusing it would leave the object undeletable.
-      if (arguments[i] == null
-          && slots.get(i).type() instanceof Class<?> type
-          && type.isPrimitive()) {
-        arguments[i] = Array.get(Array.newInstance(type, 1), 0);
+      if (arguments[i] == null) {
+        arguments[i] = slots.get(i).zero();
       }
     }
     return constructor.newInstance(arguments);

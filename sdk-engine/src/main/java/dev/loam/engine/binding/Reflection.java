@@ -74,6 +74,12 @@ public final class Reflection {
         bound);
   }
 
+  /** Names a model with the class that it is in, since many are called Spec. */
+  static String name(Class<?> type) {
+    Class<?> outer = type.getDeclaringClass();
+    return (outer == null ? "" : outer.getSimpleName() + ".") + type.getSimpleName();
+  }
+
   static Class<?> raw(java.lang.reflect.Type type) {
     return type instanceof ParameterizedType applied
         ? (Class<?>) applied.getRawType()

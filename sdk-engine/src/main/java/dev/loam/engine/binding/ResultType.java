@@ -1,6 +1,9 @@
 package dev.loam.engine.binding;
 
+import dev.loam.engine.value.Sensitivity;
+import dev.loam.schema.Attribute;
 import dev.loam.schema.AttributePath;
+import dev.loam.schema.Nesting;
 import dev.loam.schema.Type;
 import dev.loam.schema.Value;
 import org.jspecify.annotations.Nullable;
@@ -16,6 +19,15 @@ public final class ResultType {
    */
   public ResultType(java.lang.reflect.Type type, String place) {
     binding = new Bindings(new ModelReader(true), place, null).of(type);
+    Attribute.Builder probe =
+        binding.model() == null
+            ? Attribute.of("result", binding.type())
+            : Attribute.nested("result", Nesting.SINGLE, binding.model().schema());
+    binding.implied().forEach(setting -> setting.accept(probe));
+    if (Sensitivity.holdsSecret(probe.build())) {
+      throw new DefinitionException(
+          place, "Terraform cannot mark a function's result as secret; use an ephemeral resource");
+    }
   }
 
   /** Returns the Terraform type. */

@@ -1,6 +1,7 @@
 package dev.loam.engine.binding;
 
 import java.lang.reflect.AnnotatedElement;
+import java.lang.reflect.Array;
 import java.lang.reflect.Method;
 import java.util.Arrays;
 import java.util.List;
@@ -21,7 +22,14 @@ interface Structure {
       AnnotatedElement annotations,
       Getter getter,
       boolean nullable,
-      @Nullable Object initial) {}
+      @Nullable Object initial) {
+    /** Old or half-made state may lack a member. Refusing it would leave the object undeletable. */
+    @Nullable Object zero() {
+      return type instanceof Class<?> raw && raw.isPrimitive()
+          ? Array.get(Array.newInstance(raw, 1), 0)
+          : null;
+    }
+  }
 
   interface Getter {
     @Nullable Object get(Object instance) throws ReflectiveOperationException;

@@ -81,7 +81,16 @@ public final class ProviderJars {
       }
       return found;
     } catch (IOException | URISyntaxException | ServiceConfigurationError | LinkageError e) {
-      throw cannotLoad(path, e + (e.getCause() == null ? "" : ", caused by " + e.getCause()));
+      Throwable cause =
+          e.getCause() != null && !(e instanceof NoClassDefFoundError) ? e.getCause() : e;
+      throw cannotLoad(
+          path,
+          cause instanceof NoClassDefFoundError
+              ? "The class "
+                  + cause.getMessage()
+                  + " is in none of its jars. Give a directory that has its dependencies too, as"
+                  + " target/provider does."
+              : e + (e.getCause() == null ? "" : ", caused by " + e.getCause()));
     }
   }
 

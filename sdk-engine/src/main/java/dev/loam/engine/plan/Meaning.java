@@ -53,7 +53,7 @@ public final class Meaning {
     return of(attribute, value, any -> true);
   }
 
-  static Value of(Attribute attribute, Value value, Predicate<Attribute> counted) {
+  private static Value of(Attribute attribute, Value value, Predicate<Attribute> counted) {
     if (isNothing(attribute, value)) {
       return NOTHING;
     }
@@ -63,8 +63,15 @@ public final class Meaning {
     if (!attribute.isNested() || attribute.isResult()) {
       return equivalence(attribute).map(equivalence -> normalize(equivalence, value)).orElse(value);
     }
-    UnaryOperator<Value> object = element -> of(attribute.nested(), element, counted);
-    return Elements.isSingle(attribute) ? object.apply(value) : each(value, object);
+    return ofEach(attribute, value, element -> of(attribute.nested(), element, counted));
+  }
+
+  /** Returns the meaning of a nested attribute, given that of each object in it. */
+  static Value ofEach(Attribute attribute, Value value, UnaryOperator<Value> meaning) {
+    UnaryOperator<Value> object = element -> element.isPresent() ? meaning.apply(element) : element;
+    return isNothing(attribute, value)
+        ? NOTHING
+        : Elements.isSingle(attribute) ? object.apply(value) : each(value, object);
   }
 
   /** Returns whether a value is null or an empty collection, which APIs do not tell apart. */

@@ -8,7 +8,6 @@ import dev.loam.schema.Schema;
 import dev.loam.schema.Value;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.function.Predicate;
 
 /** Finds the changes that need a new object. */
 public final class Replacement {
@@ -53,13 +52,7 @@ public final class Replacement {
     boolean sameLengthList =
         attribute.nesting() == Nesting.LIST && after.isPresent() && olds.size() == news.size();
     if (!Pairing.isAddressable(attribute) && !sameLengthList) {
-      Predicate<Attribute> ruled =
-          member ->
-              hasRule(member)
-                  || (member.isNested() && member.nested().contains(Replacement::hasRule));
-      return Meaning.of(attribute, after, ruled).equals(Meaning.of(attribute, before, ruled))
-          ? List.of()
-          : List.of(path);
+      return ruled(attribute, after).equals(ruled(attribute, before)) ? List.of() : List.of(path);
     }
     // Adding or removing an object is an update. Only a change to one that stays can replace.
     boolean replaces = after.isUnknown() && olds.size() > 0;
@@ -75,6 +68,28 @@ public final class Replacement {
                   && !paths(schema, partners.get(i), news.get(i)).isEmpty());
     }
     return replaces ? List.of(path) : List.of();
+  }
+
+  /** Returns what the members that have a rule mean, each with all that is inside it. */
+  private static Value ruled(Attribute attribute, Value value) {
+    return Meaning.ofEach(
+        attribute,
+        value,
+        object ->
+            Value.tuple(
+                attribute.nested().attributes().stream()
+                    .filter(Meaning::isStoredArgument)
+                    .filter(
+                        member ->
+                            hasRule(member)
+                                || (member.isNested()
+                                    && member.nested().contains(Replacement::hasRule)))
+                    .map(
+                        member ->
+                            hasRule(member)
+                                ? Meaning.of(member, object.get(member.name()))
+                                : ruled(member, object.get(member.name())))
+                    .toList()));
   }
 
   private static boolean hasRule(Attribute attribute) {

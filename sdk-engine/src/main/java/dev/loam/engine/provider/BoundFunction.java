@@ -33,6 +33,7 @@ final class BoundFunction {
           "its arguments must be a record, whose components are the parameters in order");
     }
     parameters = Model.ofArguments(record);
+    Declared.refuseWriteOnly(parameters.schema(), record.getSimpleName());
     result = new ResultType(types.get(1), type.getSimpleName() + ".call");
     Schema described = Declared.describe(parameters.schema(), type);
     signature =

@@ -61,6 +61,7 @@ final class Declarations implements Registry {
       throw new DefinitionException(
           place, "it calls connect twice, but a provider has one client; put both in one class");
     }
+    Declared.refuseWriteOnly(model.schema(), place);
     connected = true;
     settings = model;
     connector = factory;

@@ -97,6 +97,13 @@ record Declared(String name, Class<?> type, Factory<Object, ?> factory, boolean 
     return limit;
   }
 
+  static void refuseWriteOnly(Schema schema, String place) {
+    if (schema.contains(Attribute::isWriteOnly)) {
+      throw new DefinitionException(
+          place, "only a resource's arguments can be write-only; use Secret");
+    }
+  }
+
   DefinitionException mistake(String problem) {
     return new DefinitionException(type.getSimpleName(), problem);
   }

@@ -3,6 +3,7 @@ package dev.loam.engine.provider;
 import static java.util.Objects.requireNonNull;
 
 import dev.loam.api.Context;
+import dev.loam.api.ProviderException;
 import dev.loam.api.RejectedException;
 import dev.loam.api.RetryableException;
 import dev.loam.api.State;
@@ -235,6 +236,8 @@ final class Execution implements Context {
         } catch (RetryableException e) {
           // Letting it out would repeat the whole operation, which has already done something.
           Thread.sleep(PAUSES.after(tries, e.delay()).toMillis());
+        } catch (RejectedException e) {
+          throw new ProviderException("Stopped waiting for " + awaited, e).at(e.path());
         }
       }
     } catch (InterruptedException e) {

@@ -60,6 +60,8 @@ final class ManagedType {
                 Model.ofArguments(
                     Reflection.modelArguments(declared.type(), Listable.class).get(0)))
             : Optional.empty();
+    query.ifPresent(
+        model -> Declared.refuseWriteOnly(model.schema(), model.type().getSimpleName()));
     if (query.isPresent() && identity.isEmpty()) {
       throw declared.mistake("Terraform lists objects by their identity; implement Importable too");
     }

@@ -3,7 +3,6 @@ package dev.loam.engine.provider;
 import dev.loam.api.TypeOptions;
 import dev.loam.engine.binding.Models;
 import dev.loam.engine.lifecycle.Category;
-import dev.loam.schema.Attribute;
 import dev.loam.schema.Schema;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
@@ -36,9 +35,7 @@ final class SimpleDeclaration implements TypeOptions {
 
   SimpleType finish() {
     Models models = declared.models(generic, schema);
-    if (models.schema().contains(Attribute::isWriteOnly)) {
-      throw declared.mistake("only a resource's arguments can be write-only; use Secret");
-    }
+    Declared.refuseWriteOnly(models.schema(), declared.type().getSimpleName());
     return new SimpleType(declared, models, timeout);
   }
 }

@@ -34,6 +34,8 @@ public record Change(
     UPDATE,
     REPLACE,
     DELETE,
+    /** The old half of a replacement is deleted. */
+    RETIRE,
     /** The object stays, and is no longer managed. */
     FORGET,
     /** The object goes back to how it was found, and is no longer managed. */

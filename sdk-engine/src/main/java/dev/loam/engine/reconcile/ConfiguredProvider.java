@@ -19,6 +19,7 @@ import java.util.concurrent.atomic.AtomicInteger;
 /** A provider with its settings, shared by the resources that use them. */
 public final class ConfiguredProvider implements AutoCloseable {
   private final String name;
+  private final ProviderSource source;
   private final Lifecycle lifecycle;
   private final Value settings;
   private final Map<String, String> environment;
@@ -33,6 +34,7 @@ public final class ConfiguredProvider implements AutoCloseable {
       Map<String, String> environment,
       Call call) {
     this.name = name;
+    this.source = source;
     this.settings = settings;
     this.environment = environment;
     Schema schema = source.schema().settings();
@@ -78,8 +80,11 @@ public final class ConfiguredProvider implements AutoCloseable {
     return disappearance;
   }
 
-  boolean has(Value otherSettings, Map<String, String> otherEnvironment) {
-    return settings.equals(otherSettings) && environment.equals(otherEnvironment);
+  boolean has(
+      ProviderSource otherSource, Value otherSettings, Map<String, String> otherEnvironment) {
+    return source.equals(otherSource)
+        && settings.equals(otherSettings)
+        && environment.equals(otherEnvironment);
   }
 
   /** Adds a user, who must close this too. */

@@ -16,6 +16,7 @@ import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
+import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 
@@ -43,14 +44,7 @@ final class Creation {
    */
   Applied create(
       Value config, Instance planned, boolean depose, UnaryOperator<ResourceRecord> settled) {
-    boolean finds =
-        type.can(ResourceType.Ability.FIND) && !type.can(ResourceType.Ability.IDEMPOTENT_CREATE);
-    if (finds && lifecycle.find(planned, ledger.call).isPresent()) {
-      throw Held.firmly(
-          Held.Reason.ALREADY_EXISTS,
-          "Such an object exists already. Import it, or change the configuration so that it names"
-              + " another.");
-    }
+    checkVacant(planned, found -> true);
     ResourceRecord before = ledger.record();
     Instance storable =
         type.absent().withState(Elements.without(type.schema(), config, Attribute::isWriteOnly));
@@ -59,7 +53,7 @@ final class Creation {
             UUID.randomUUID().toString(),
             Instant.now(),
             ledger.store(storable, false, Optional.empty()),
-            finds,
+            looksFirst(),
             depose);
     List<StoredObject> deposed =
         depose
@@ -82,6 +76,20 @@ final class Creation {
     return orThrow(applied);
   }
 
+  private boolean looksFirst() {
+    return type.can(ResourceType.Ability.FIND) && !type.can(ResourceType.Ability.IDEMPOTENT_CREATE);
+  }
+
+  /** Holds the resource if what it would create is there already, and is in the way. */
+  void checkVacant(Instance planned, Predicate<Instance> inTheWay) {
+    if (looksFirst() && lifecycle.find(planned, ledger.call).filter(inTheWay).isPresent()) {
+      throw Held.firmly(
+          Held.Reason.ALREADY_EXISTS,
+          "Such an object exists already. Import it, or change the configuration so that it names"
+              + " another.");
+    }
+  }
+
   /** Returns whether an interrupted create can be settled without a person. */
   boolean canRecover(ResourceRecord.Intent intent) {
     return type.can(ResourceType.Ability.IDEMPOTENT_CREATE)
@@ -96,20 +104,21 @@ final class Creation {
             + intent.startedAt().truncatedTo(ChronoUnit.SECONDS)
             + " may or may not have made an object"
             + why
-            + ". Look for it: import it if it is there, and approve if it is not.",
+            + ". Look for it, and then import it or confirm that it is not there.",
         intent.key());
   }
 
   /**
-   * Settles a create whose outcome was never recorded.
+   * Settles a create whose outcome was never recorded, and returns whether there is now an object
+   * of it.
    *
    * @param latest the present configuration, for the write-only values that were not stored; or a
    *     null
    */
-  void recover(ResourceRecord.Intent intent, Value latest) {
+  boolean recover(ResourceRecord.Intent intent, Value latest) {
     if (!canRecover(intent)) {
       giveUp(intent, "");
-      return;
+      return false;
     }
     Value config =
         Elements.without(
@@ -118,8 +127,7 @@ final class Creation {
             Attribute::isResult);
     Instance planned = lifecycle.plan(type.absent(), config, ledger.call).planned();
     if (type.can(ResourceType.Ability.IDEMPOTENT_CREATE)) {
-      repeat(intent, config, planned);
-      return;
+      return repeat(intent, config, planned);
     }
     Instance found = lifecycle.find(planned, ledger.call).orElse(null);
     if (found == null) {
@@ -130,7 +138,7 @@ final class Creation {
         requireVerdict(intent, ", and the process that began it may only be slow");
       }
       ledger.save(ledger.record().withNothingMade(), "an interrupted create made nothing");
-      return;
+      return false;
     }
     // The create may have stopped before it sent a write-only value, so that is sent again.
     Value unsent =
@@ -138,6 +146,7 @@ final class Creation {
             type.schema(), found.state(), (version, secret) -> Value.nullOf(Type.NUMBER));
     ledger.save(
         made(found.withState(unsent), false, true), "found the object of an interrupted create");
+    return true;
   }
 
   /**
@@ -153,7 +162,7 @@ final class Creation {
     new Safeguards(ledger).checkGrace(since);
   }
 
-  private void repeat(ResourceRecord.Intent intent, Value config, Instance planned) {
+  private boolean repeat(ResourceRecord.Intent intent, Value config, Instance planned) {
     ledger.claim(ledger.record(), "repeating an interrupted create");
     Applied applied = send(intent, config, planned, UnaryOperator.identity());
     Optional<Failure> refusal =
@@ -165,9 +174,9 @@ final class Creation {
     if (refusal.isPresent() && !ledger.call.cancellation().isCancelled()) {
       // That the repeat made nothing says nothing about the first try.
       giveUp(intent, ", and repeating it failed (" + refusal.get().getMessage() + ")");
-    } else {
-      orThrow(applied);
+      return false;
     }
+    return orThrow(applied).instance().exists();
   }
 
   private void giveUp(ResourceRecord.Intent intent, String why) {

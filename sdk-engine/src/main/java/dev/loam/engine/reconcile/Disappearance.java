@@ -4,9 +4,10 @@ import dev.loam.engine.lifecycle.Call;
 import dev.loam.engine.lifecycle.Failure;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
-import java.util.function.Supplier;
 import java.util.stream.IntStream;
 
 /**
@@ -22,26 +23,27 @@ final class Disappearance {
 
   private final ConfiguredProvider provider;
   private Instant surveyedAt = Instant.MIN;
-  private Optional<String> finding = Optional.empty();
+  private final Map<String, Optional<String>> findings = new HashMap<>();
 
   Disappearance(ConfiguredProvider provider) {
     this.provider = provider;
   }
 
   /**
-   * Reads a sample of the provider's objects, and describes the loss if more than half are gone.
+   * Reads a sample of objects, and describes the loss if more than half are gone.
+   *
+   * @param origin the configuration that last found them, which is another if they are being moved
    */
-  synchronized Optional<String> survey(Supplier<List<ResourceRecord>> records, Call call) {
+  synchronized Optional<String> survey(String origin, Surroundings host, Call call) {
     if (Instant.now().minus(FRESH).isAfter(surveyedAt)) {
+      findings.clear();
+    }
+    if (!findings.containsKey(origin)) {
       List<ResourceRecord> known =
-          records.get().stream()
+          host.records(origin).stream()
               .filter(
                   record ->
-                      record.origin().provider().equals(provider.name())
-                          && record
-                              .current()
-                              .filter(object -> object.unseenSince().isEmpty())
-                              .isPresent())
+                      record.current().filter(object -> object.unseenSince().isEmpty()).isPresent())
               .toList();
       int size = known.size() <= TOLERATED ? 0 : Math.min(SAMPLE, known.size());
       long gone =
@@ -49,7 +51,8 @@ final class Disappearance {
               .mapToObj(i -> known.get((int) ((long) i * known.size() / size)))
               .filter(record -> isGone(record, call.aside().inBatch(null)))
               .count();
-      finding =
+      findings.put(
+          origin,
           gone > TOLERATED && gone * 2 > size
               ? Optional.of(
                   gone
@@ -58,10 +61,10 @@ final class Disappearance {
                       + " objects checked under provider "
                       + provider.name()
                       + " are gone")
-              : Optional.empty();
+              : Optional.empty());
       surveyedAt = Instant.now();
     }
-    return finding;
+    return findings.get(origin);
   }
 
   private boolean isGone(ResourceRecord record, Call call) {

@@ -6,7 +6,6 @@ import dev.loam.engine.lifecycle.Call;
 import dev.loam.engine.lifecycle.Instance;
 import dev.loam.engine.lifecycle.Lifecycle;
 import dev.loam.engine.lifecycle.ResourceType;
-import dev.loam.engine.value.Json;
 import dev.loam.schema.Value;
 import java.util.Optional;
 import java.util.UUID;
@@ -29,6 +28,11 @@ final class Enactment {
 
   Applied make(
       Proposal.Step step, boolean createBeforeDestroy, UnaryOperator<ResourceRecord> settled) {
+    if (step.change().action() == Change.Action.REPLACE) {
+      // Before anything is deleted for a create that would then be held.
+      new Creation(ledger)
+          .checkVacant(step.planned(), found -> !found.isSameAs(step.prior()).orElse(true));
+    }
     if (step.change().action() != Change.Action.NONE) {
       try {
         ledger.host.permit(step.change());
@@ -105,14 +109,16 @@ final class Enactment {
   void deleteDeposed() {
     for (StoredObject old : ledger.record().deposed()) {
       // A create that took over the old object's name has made them one, and it must stay.
-      boolean same =
-          !Json.parse(old.identity()).isNull()
-              && ledger
-                  .record()
-                  .current()
-                  .filter(current -> current.identity().equals(old.identity()))
-                  .isPresent();
-      Optional<Instance> seen = same ? Optional.empty() : new Proposal(ledger).read(old);
+      Instance current = ledger.record().current().map(ledger::open).orElse(type.absent());
+      Optional<Instance> seen =
+          new Proposal(ledger)
+              .read(old)
+              .filter(
+                  found ->
+                      !found
+                          .isSameAs(current)
+                          .or(() -> ledger.open(old).isSameAs(current))
+                          .orElse(false));
       if (seen.isPresent()) {
         Instance planned = lifecycle.plan(seen.get(), type.absent().state(), call).planned();
         ledger.claim(ledger.record(), "deleting the old half of a replacement");

@@ -15,7 +15,7 @@ public final class Held extends RuntimeException {
     ALREADY_EXISTS,
     TARGET_CHANGED,
     PROVIDER_DOWNGRADED,
-    REPLACED_BY_UPGRADE,
+    CHANGED_BY_UPGRADE,
     MASS_DISAPPEARANCE,
     PROTECTED,
     /** Another resource of the same host manages the object. */

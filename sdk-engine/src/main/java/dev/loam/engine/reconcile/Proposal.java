@@ -12,10 +12,15 @@ import dev.loam.engine.plan.WriteOnlyValues;
 import dev.loam.engine.value.Elements;
 import dev.loam.schema.Attribute;
 import dev.loam.schema.AttributePath;
+import dev.loam.schema.Schema;
 import dev.loam.schema.Type;
 import dev.loam.schema.Value;
+import dev.loam.schema.internal.Schemas;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** Reads an object and works out its change. It writes nothing. */
 final class Proposal {
@@ -88,17 +93,13 @@ final class Proposal {
           && record.origin().configDigest().isEmpty()
           && type.schema().contains(Attribute::isWriteOnly)) {
         // An adopted object's write-only values cannot be known, which is no reason to destroy it.
-        prior =
-            prior.withState(
-                Elements.without(
-                    type.schema(),
-                    WriteOnlyValues.withTriggers(
-                        type.schema(),
-                        WriteOnlyValues.restore(type.schema(), prior.state(), forUpdate),
-                        this::version),
-                    Attribute::isWriteOnly));
-        ledger.note(record.withCurrent(Optional.of(ledger.store(prior, false, Optional.empty()))));
-        update = lifecycle.plan(prior, forUpdate, call);
+        Instance assumed = prior.withState(asIfSent(prior.state(), forUpdate, update.replacedBy()));
+        update = lifecycle.plan(assumed, forUpdate, call);
+        if (update.replacedBy().isEmpty()) {
+          prior = assumed;
+          ledger.note(
+              record.withCurrent(Optional.of(ledger.store(prior, false, Optional.empty()))));
+        }
       }
       replacedBy = update.replacedBy();
       if (replacedBy.isEmpty()) {
@@ -106,12 +107,11 @@ final class Proposal {
             update.planned().state().equals(prior.state())
                 ? Change.Action.NONE
                 : Change.Action.UPDATE;
-        return new Step(
-            change(action, prior, update.planned(), replacedBy),
-            prior,
-            forUpdate,
-            update.planned(),
-            digest);
+        Change change = change(action, prior, update.planned(), replacedBy);
+        if (action == Change.Action.UPDATE) {
+          safeguards.checkUpgrade(change, digest);
+        }
+        return new Step(change, prior, forUpdate, update.planned(), digest);
       }
     }
     Instance planned = lifecycle.plan(type.absent(), config, call).planned();
@@ -124,11 +124,32 @@ final class Proposal {
             planned,
             replacedBy);
     if (change.action() == Change.Action.REPLACE) {
-      safeguards.checkReplacement(change, digest);
+      safeguards.checkUnprotected("replaced");
+      safeguards.checkUpgrade(change, digest);
     } else if (change.action() == Change.Action.RECREATE) {
       safeguards.checkDisappearance();
     }
     return new Step(change, prior, config, planned, digest);
+  }
+
+  /** Returns a state in which the write-only values that would replace it count as sent. */
+  private Value asIfSent(Value state, Value config, List<AttributePath> replacedBy) {
+    Schema schema = type.schema();
+    Value sent =
+        Elements.without(
+            schema,
+            WriteOnlyValues.withTriggers(
+                schema, WriteOnlyValues.restore(schema, state, config), this::version),
+            Attribute::isWriteOnly);
+    Set<String> replacing =
+        replacedBy.stream()
+            .flatMap(path -> path.steps().stream().limit(1))
+            .flatMap(step -> step.attribute().stream())
+            .flatMap(name -> Stream.of(name, name + WriteOnlyValues.TRIGGER_SUFFIX))
+            .collect(Collectors.toSet());
+    return Schemas.object(
+        schema,
+        attribute -> (replacing.contains(attribute.name()) ? sent : state).get(attribute.name()));
   }
 
   /**

@@ -37,7 +37,7 @@ public final class ProviderPool implements AutoCloseable {
       Slot slot = byName.computeIfAbsent(name, any -> new Slot());
       synchronized (slot) {
         if (!slot.released) {
-          if (slot.provider == null || !slot.provider.has(settings, environment)) {
+          if (slot.provider == null || !slot.provider.has(source, settings, environment)) {
             ConfiguredProvider earlier = slot.provider;
             slot.provider = new ConfiguredProvider(name, source, settings, environment, call);
             Optional.ofNullable(earlier).ifPresent(ConfiguredProvider::close);

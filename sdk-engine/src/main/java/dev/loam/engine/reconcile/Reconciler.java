@@ -5,10 +5,8 @@ import dev.loam.engine.lifecycle.Call;
 import dev.loam.engine.lifecycle.Failure;
 import dev.loam.engine.lifecycle.Instance;
 import dev.loam.engine.lifecycle.Lifecycle;
-import dev.loam.engine.lifecycle.Request;
 import dev.loam.engine.lifecycle.ResourceType;
 import dev.loam.engine.plan.GeneratedConfig;
-import dev.loam.engine.plan.Planner;
 import dev.loam.schema.Attribute;
 import dev.loam.schema.Value;
 import java.util.List;
@@ -21,10 +19,10 @@ import java.util.function.UnaryOperator;
  * has recorded all that is known.
  */
 public final class Reconciler {
+  private static final String RETIRED = "rid of the old half of its replacement";
   private final Ledger ledger;
   private final Lifecycle lifecycle;
   private final ResourceType type;
-  private final Call call;
   private final Safeguards safeguards;
   private final Creation creation;
   private final Proposal proposal;
@@ -36,7 +34,6 @@ public final class Reconciler {
     ledger = new Ledger(provider, typeName, slot, host, call);
     lifecycle = ledger.lifecycle;
     type = ledger.type;
-    this.call = call;
     safeguards = new Safeguards(ledger);
     creation = new Creation(ledger);
     proposal = new Proposal(ledger);
@@ -67,7 +64,12 @@ public final class Reconciler {
       ledger.save(ledger.record(), "");
     }
     safeguards.checkProvider();
-    ledger.record().intent().ifPresent(intent -> creation.recover(intent, desired.config()));
+    boolean recovered =
+        ledger
+            .record()
+            .intent()
+            .map(intent -> creation.recover(intent, desired.config()))
+            .orElse(false);
     Proposal.Step step = proposal.step(desired, proposal.refresh());
     UnaryOperator<ResourceRecord> settled =
         record ->
@@ -77,7 +79,27 @@ public final class Reconciler {
                 step.configDigest());
     Applied applied = enactment.make(step, desired.createBeforeDestroy(), settled);
     ledger.save(settled.apply(ledger.record()), "");
-    return new Outcome(step.change(), applied.instance(), applied.unsettled());
+    Change made =
+        recovered && step.change().action() == Change.Action.NONE
+            ? whole(Change.Action.CREATE, type.absent().state(), applied.instance().state(), "")
+            : step.change();
+    return new Outcome(made, applied.instance(), applied.unsettled());
+  }
+
+  private Change whole(Change.Action action, Value before, Value after, String token) {
+    return new Change(
+        action,
+        type.schema(),
+        before,
+        after,
+        List.of(),
+        ledger.record().policy().sensitive(),
+        token);
+  }
+
+  /** Returns the way to take over an existing object. */
+  public Adoption adoption() {
+    return new Adoption(ledger);
   }
 
   /**
@@ -91,98 +113,6 @@ public final class Reconciler {
       ledger.save(ledger.record(), "");
     }
     return seen;
-  }
-
-  /** Returns the existing object with an import id, and changes nothing. */
-  public Instance lookUp(String id) {
-    Instance loaded = lifecycle.load(new Request(type.name(), Value.of(id)), call);
-    return lifecycle
-        .read(loaded, call)
-        .orElseThrow(
-            () ->
-                Failure.of(
-                    "Cannot import " + type.name(), "There is no object with the id " + id + "."));
-  }
-
-  /** Returns whether an object is the current one. */
-  public boolean manages(Instance found) {
-    return ledger
-        .record()
-        .current()
-        .map(ledger::open)
-        .filter(
-            current ->
-                current.identity().isPresent() && found.identity().isPresent()
-                    ? current.identity().equals(found.identity())
-                    : found.state().get("id").isPresent()
-                        && found.state().get("id").equals(current.state().get("id")))
-        .isPresent();
-  }
-
-  /** Returns whether there is a current object that a read still finds. */
-  public boolean isStillThere() {
-    if (ledger.record().current().isEmpty()) {
-      return false;
-    }
-    safeguards.checkProvider();
-    return proposal.look().exists();
-  }
-
-  /** Treats an object as the current one for the rest of this pass, without recording it. */
-  public void assume(Instance found) {
-    ledger.note(adopted(found));
-  }
-
-  /** Takes over an existing object. This also settles a create whose outcome was unknown. */
-  public void adopt(Instance found, Policy policy, boolean tainted) {
-    ResourceRecord record = adopted(found).withPolicy(policy);
-    ledger.claim(tainted ? record.tainted() : record, "imported");
-  }
-
-  private ResourceRecord adopted(Instance found) {
-    ResourceRecord record = ledger.record();
-    if (isStillThere()) {
-      throw Failure.of(
-          "Cannot import " + type.name(),
-          "This resource already manages an object. Forget that one first.");
-    }
-    Optional<StoredObject> object = Optional.of(ledger.store(found, false, Optional.empty()));
-    // The old half of an unfinished replacement may be what is adopted, and must then not be
-    // deleted as old.
-    List<StoredObject> deposed =
-        record.deposed().stream().filter(old -> type.hasIdentity() || !isSame(old, found)).toList();
-    // What our own create made was not found that way, so there is nothing to restore it to.
-    return ledger.here(
-        record
-            .holding(object, Optional.empty(), deposed)
-            .withOriginal(record.intent().isPresent() ? record.original() : object),
-        lifecycle.schema().version(),
-        "");
-  }
-
-  /**
-   * An id may be unique only within a region, and an import may guess the arguments that it cannot
-   * read. So where the ids agree and the arguments do not, only a person can tell.
-   */
-  private boolean isSame(StoredObject old, Instance found) {
-    Optional<Value> seen = proposal.read(old).map(Instance::state);
-    if (seen.isEmpty() || !seen.get().get("id").equals(found.state().get("id"))) {
-      return false;
-    }
-    List<String> differences =
-        Planner.changedArguments(type.schema(), seen.get(), found.state()).stream()
-            .map(Attribute::name)
-            .toList();
-    if (!differences.isEmpty()) {
-      throw Failure.of(
-          "Cannot import " + type.name(),
-          "This may be the very object that was to be replaced: their ids agree, and they differ in"
-              + " "
-              + String.join(", ", differences)
-              + ". If it is, say instead that the create made nothing. If not, delete the old one"
-              + " by hand first.");
-    }
-    return true;
   }
 
   /**
@@ -206,19 +136,14 @@ public final class Reconciler {
             .orElse(type.absent());
     if (action == Change.Action.DELETE) {
       safeguards.checkUnprotected("destroyed");
+    } else if (action == Change.Action.RESTORE && !record.deposed().isEmpty()) {
+      safeguards.checkUnprotected(RETIRED);
     }
     Value after =
         action == Change.Action.RESTORE
             ? ledger.open(record.original().orElseThrow()).state()
             : type.absent().state();
-    return new Change(
-        action,
-        type.schema(),
-        last.state(),
-        after,
-        List.of(),
-        record.policy().sensitive(),
-        record.removalToken());
+    return whole(action, last.state(), after, record.removalToken());
   }
 
   /** Does {@link #undo}, and removes the record. */
@@ -286,19 +211,27 @@ public final class Reconciler {
     enactment.deleteCurrent(proposal.refresh());
   }
 
-  /** Holds a resource that is protected while the old half of a replacement waits to be deleted. */
-  public void checkRetirable() {
-    if (ledger.record().canRetire()) {
-      safeguards.checkUnprotected("rid of the old half of its replacement");
+  /** Returns what {@link #retire} would do, if anything. It holds a resource that is protected. */
+  public Optional<Change> planRetirement() {
+    if (!ledger.record().canRetire()) {
+      return Optional.empty();
     }
+    safeguards.checkUnprotected(RETIRED);
+    return Optional.of(
+        whole(
+            Change.Action.RETIRE,
+            ledger.open(ledger.record().deposed().get(0)).state(),
+            type.absent().state(),
+            ""));
   }
 
-  /** Deletes the old halves of finished replacements. */
-  public void retire() {
-    checkRetirable();
-    if (ledger.record().canRetire()) {
+  /** Deletes the old halves of finished replacements, if there are any. */
+  public Optional<Change> retire() {
+    Optional<Change> change = planRetirement();
+    if (change.isPresent()) {
       safeguards.checkProvider();
       enactment.deleteDeposed();
     }
+    return change;
   }
 }

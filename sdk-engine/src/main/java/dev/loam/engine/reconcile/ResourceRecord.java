@@ -112,14 +112,14 @@ public record ResourceRecord(
 
   /** Returns what becomes of the objects once their resource is removed. */
   public Change.Action removal() {
+    // Even with no object, as when a restore has deleted it and has yet to make it again.
+    if (policy.onRemove() == Policy.OnRemove.RESTORE && original.isPresent()) {
+      return Change.Action.RESTORE;
+    }
     if (!holdsAnything()) {
       return Change.Action.NONE;
     }
-    return switch (policy.onRemove()) {
-      case KEEP -> Change.Action.FORGET;
-      case RESTORE -> original.isPresent() ? Change.Action.RESTORE : Change.Action.DELETE;
-      case DESTROY -> Change.Action.DELETE;
-    };
+    return policy.onRemove() == Policy.OnRemove.KEEP ? Change.Action.FORGET : Change.Action.DELETE;
   }
 
   /** Returns the token whose approval lets the removal go ahead. */

@@ -69,7 +69,7 @@ final class Safeguards {
     ledger
         .provider
         .disappearance()
-        .survey(ledger.host::records, ledger.call)
+        .survey(ledger.record().origin().provider(), ledger.host, ledger.call)
         .ifPresent(
             finding ->
                 ledger.requireApproval(
@@ -81,15 +81,26 @@ final class Safeguards {
                     ledger.record().current().map(StoredObject::state)));
   }
 
-  void checkReplacement(Change change, String configDigest) {
-    checkUnprotected("replaced");
+  /** Holds an update or a replacement that only a new version of the provider has brought about. */
+  void checkUpgrade(Change change, String configDigest) {
     ResourceRecord.Origin origin = ledger.record().origin();
     String version = ledger.lifecycle.schema().version();
-    if (!change.replacedBy().isEmpty()
-        && !origin.providerVersion().equals(version)
-        && origin.configDigest().equals(configDigest)) {
+    if (origin.providerVersion().equals(version)) {
+      return;
+    }
+    if (!origin.configDigest().equals(configDigest) && ledger.host.isUnedited()) {
       ledger.requireApproval(
-          Held.Reason.REPLACED_BY_UPGRADE,
+          Held.Reason.CHANGED_BY_UPGRADE,
+          "Nobody has edited it, but version "
+              + version
+              + " of its provider would change "
+              + String.join(", ", change.attributes())
+              + ". If an argument has been renamed, its value has been dropped: set it under the"
+              + " new name. Or approve the change.",
+          change.token());
+    } else if (origin.configDigest().equals(configDigest) && !change.replacedBy().isEmpty()) {
+      ledger.requireApproval(
+          Held.Reason.CHANGED_BY_UPGRADE,
           "Its configuration has not changed, but version "
               + version
               + " of its provider would replace it because of "

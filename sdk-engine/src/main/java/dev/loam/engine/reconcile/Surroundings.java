@@ -8,8 +8,13 @@ public interface Surroundings {
   /** Returns whether a person has approved the hold with this token. */
   boolean isApproved(String token);
 
-  /** Returns the host's other records, or those of the same provider configuration. */
-  List<ResourceRecord> records();
+  /** Returns the records that a provider configuration last wrote, or a sample of them. */
+  List<ResourceRecord> records(String provider);
+
+  /** Returns whether it is known that nobody has edited the resource since its last pass. */
+  default boolean isUnedited() {
+    return false;
+  }
 
   /** Is shown each change before it is made, and throws {@link Held} to stop it. */
   void permit(Change change);

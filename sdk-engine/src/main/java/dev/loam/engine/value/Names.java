@@ -12,7 +12,7 @@ import java.util.regex.Pattern;
 /** The spellings of a name in Java, in schemas and in Kubernetes. */
 public final class Names {
   private static final Pattern JAVA_WORD_START =
-      Pattern.compile("(?<=[a-z0-9])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])");
+      Pattern.compile("(?<=[a-z0-9])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])(?!.s(?![a-z])|.v\\d)");
   private static final Pattern SNAKE_WORD_START = Pattern.compile("(?<=[a-z0-9])_+([a-z0-9])");
 
   private static final int LONGEST_KIND = 63;
@@ -21,7 +21,7 @@ public final class Names {
 
   /**
    * Returns {@code content_sha256} for {@code contentSha256}, and {@code url_path} for {@code
-   * URLPath}.
+   * URLPath}. A plural or a version stays with its acronym, as in {@code IDs} and {@code IPv6}.
    */
   public static String snakeCase(String name) {
     return JAVA_WORD_START.matcher(name).replaceAll("_").toLowerCase(Locale.ROOT);

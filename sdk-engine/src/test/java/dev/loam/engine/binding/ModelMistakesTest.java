@@ -1,5 +1,6 @@
 package dev.loam.engine.binding;
 
+import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.loam.api.Secret;
@@ -22,6 +23,8 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
@@ -84,8 +87,33 @@ class ModelMistakesTest {
 
   record WrongRule(@ReplacesIf(Shrinks.class) String size) {}
 
+  record NullableRule(@ReplacesIf(Shrinks.class) @Nullable Integer size) {}
+
+  record Network(@ServerDefault Optional<String> zone) {}
+
+  record Disk(@Replaces Network network, int size) {}
+
+  record Disks(List<Disk> disks) {}
+
+  private static String unqualified(Throwable mistake) {
+    return mistake.getMessage().replace("ModelMistakesTest.", "");
+  }
+
+  @Test
+  void aNestedModelIsNamedWithItsClass() {
+    assertThatThrownBy(() -> Model.ofArguments(Unsupported.class))
+        .hasMessageStartingWith("ModelMistakesTest.Unsupported.worker: ");
+  }
+
   static Stream<Arguments> arguments() {
     return Stream.of(
+        Arguments.of(
+            NullableRule.class,
+            "NullableRule.size: its rule could not be asked about a null; make it an Optional"),
+        Arguments.of(
+            Disks.class,
+            "Disks.disks: disks has a server default inside that replaces, which any change to the"
+                + " collection would set off; give its elements a key"),
         Arguments.of(
             Unsupported.class,
             "Unsupported.worker: Loam cannot store java.lang.Thread; use a record or a supported"
@@ -171,7 +199,7 @@ class ModelMistakesTest {
   void arguments(Class<?> model, String message) {
     assertThatThrownBy(() -> Model.ofArguments(model))
         .isInstanceOf(DefinitionException.class)
-        .hasMessage(message);
+        .satisfies(mistake -> assertThat(unqualified(mistake)).isEqualTo(message));
   }
 
   record Echo(String name) {}
@@ -219,6 +247,6 @@ class ModelMistakesTest {
   void pairs(Class<?> spec, Class<?> status, String message) {
     assertThatThrownBy(() -> Models.of(spec, status))
         .isInstanceOf(DefinitionException.class)
-        .hasMessage(message);
+        .satisfies(mistake -> assertThat(unqualified(mistake)).isEqualTo(message));
   }
 }

@@ -16,6 +16,18 @@ public final class Schemas {
         SortedEntries.of(schema.type().attributes()).with(schema.attributes(), member));
   }
 
+  /** Returns a schema with an attribute in place of the one of its name. */
+  public static Schema replacing(Schema schema, Attribute.Builder replacement) {
+    String name = replacement.build().name();
+    Schema.Builder copy = Schema.builder().description(schema.description()).add(replacement);
+    schema.attributes().stream()
+        .filter(other -> !other.name().equals(name))
+        .forEach(other -> copy.add(other.toBuilder()));
+    schema.constraints().forEach(copy::constraint);
+    schema.deprecation().ifPresent(copy::deprecated);
+    return copy.build();
+  }
+
   /** Returns whether it is required, and no environment variable can stand in for it. */
   public static boolean mustBeWritten(Attribute attribute) {
     return attribute.isRequired() && attribute.environmentVariable().isEmpty();

@@ -47,16 +47,26 @@ final class Breaks {
         name + ": ",
         was.get("attributes"),
         is.get("attributes"),
-        !stored ? ofConfigurations : versions > 0 ? new ArrayList<>() : ofState);
+        !stored ? ofConfigurations : versions > 0 ? new ArrayList<>() : ofState,
+        stored);
   }
 
-  private void attributes(String prefix, Value before, Value now, List<String> changedTypes) {
+  private void attributes(
+      String prefix, Value before, Value now, List<String> changedTypes, boolean stored) {
     now.entries()
         .forEach(
             (name, is) -> {
               if (is.get("use").equals(Value.of("required"))
                   && !before.get(name).get("use").equals(is.get("use"))) {
                 ofConfigurations.add(prefix + name + " is newly required");
+                if (before.get(name).isNull()
+                    && stored
+                    && !is.get("secret").equals(Value.of("write-only"))) {
+                  changedTypes.add(
+                      prefix
+                          + name
+                          + " is required, and no upgrade gives stored objects a value for it");
+                }
               }
             });
     before
@@ -101,7 +111,8 @@ final class Breaks {
                       prefix + name + ".",
                       was.get("attributes"),
                       is.get("attributes"),
-                      changedTypes);
+                      changedTypes,
+                      stored);
                 }
               }
             });

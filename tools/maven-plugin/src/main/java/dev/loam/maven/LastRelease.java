@@ -60,8 +60,8 @@ final class LastRelease {
         throw Failure.of(
             "The schema breaks users of " + version,
             breaks.stream().collect(joining("\n  ", "\n  ", "\n"))
-                + "Undo that or declare the upgrade. A new major version may break configurations,"
-                + " but not stored state.");
+                + "What breaks stored state needs an upgrade. What breaks configurations needs a"
+                + " new major version, with a higher first number, even if there is an upgrade.");
       }
     } catch (IllegalArgumentException | IllegalStateException e) {
       throw Failure.of(

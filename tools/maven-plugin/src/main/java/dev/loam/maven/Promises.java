@@ -79,7 +79,11 @@ final class Promises {
                   attribute
                       .defaultValue()
                       .filter(fixed -> !Sensitivity.holdsSecret(attribute))
-                      .map(fixed -> Meaning.of(attribute, fixed).toString())
+                      // What a target's path means depends on where this runs.
+                      .map(
+                          fixed ->
+                              (attribute.identifiesTarget() ? fixed : Meaning.of(attribute, fixed))
+                                  .toString())
                       .orElse(null))
               .put("block", attribute.isBlock() ? true : null)
               .put(

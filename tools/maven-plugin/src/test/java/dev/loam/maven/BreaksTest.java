@@ -71,6 +71,16 @@ class BreaksTest {
   }
 
   @Test
+  void aNewRequiredArgumentNeedsAnUpgradeEvenInAMajorVersion() {
+    Value before = promises(0, text("a").required());
+    assertThat(new Breaks(before, promises(0, text("b").required())).list(true))
+        .singleElement()
+        .asString()
+        .contains("b is required, and no upgrade");
+    assertThat(new Breaks(before, promises(1, text("b").required())).list(true)).isEmpty();
+  }
+
+  @Test
   void aFirstDefaultOrAStricterReplacementIsABreakAndTheOppositeIsNot() {
     Value lax = promises(0, text("a"), text("b").replacesIf((was, is) -> false));
     Value strict = promises(0, text("a").defaultValue(Value.of("x")), text("b").replaces());

@@ -108,13 +108,13 @@ final class LocalLine implements Batchable<LocalLine.Spec, None> {
     if (changed && lines.isEmpty()) {
       Files.delete(file);
     } else if (changed) {
+      String end =
+          Files.exists(file) && Files.readString(file).contains("\r\n")
+              ? "\r\n"
+              : System.lineSeparator();
       // Not through an interruptible channel, so that a cancellation cannot leave half a file.
       try (OutputStream out = new FileOutputStream(file.toFile())) {
-        out.write(
-            lines.stream()
-                .map(line -> line + System.lineSeparator())
-                .collect(joining())
-                .getBytes(UTF_8));
+        out.write(lines.stream().map(line -> line + end).collect(joining()).getBytes(UTF_8));
       }
       context.progress("wrote " + file + " once for " + (removed.size() + added.size()) + " lines");
     }

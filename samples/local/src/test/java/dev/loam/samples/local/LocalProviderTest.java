@@ -47,6 +47,15 @@ class LocalProviderTest {
   }
 
   @Test
+  void aLineTakesItsFilesLineEnding() throws IOException {
+    Path file = Files.writeString(directory.resolve("hosts"), "first\r\n");
+    try (Scenario scenario = Scenario.on(TestHost.IN_PROCESS, new LocalProvider())) {
+      scenario.resource("local_line").apply(Map.of("filename", file, "line", "second"));
+      assertThat(Files.readString(file)).isEqualTo("first\r\nsecond\r\n");
+    }
+  }
+
+  @Test
   void aFileNeedsOneSourceAndAnOctalModeAndKeepsWhatIsThereIfItsSourceIsMissing()
       throws IOException {
     Path file = Files.writeString(directory.resolve("kept"), "precious");

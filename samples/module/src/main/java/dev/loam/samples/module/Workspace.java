@@ -113,7 +113,7 @@ final class Workspace implements Updatable<Workspace.Spec, Workspace.Status> {
       } else {
         try {
           cli.applyPlan(custody.options());
-        } catch (ProviderException e) {
+        } catch (ProviderException | InterruptedException e) {
           // A checkpoint taints it, so that its backend's state is destroyed. That may be
           // another's.
           if (e instanceof RejectedException || adopts) {
@@ -121,6 +121,9 @@ final class Workspace implements Updatable<Workspace.Spec, Workspace.Status> {
           }
           context.checkpoint(begun);
           throw e;
+        }
+        if (!adopts) {
+          context.checkpoint(begun);
         }
       }
       return Status.of(id, custody.record());

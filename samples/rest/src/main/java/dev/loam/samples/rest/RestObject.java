@@ -86,7 +86,10 @@ final class RestObject
             prior ->
                 idIn(prior.spec().data().plain(), prior.spec())
                     .equals(Optional.of(prior.status().id())))
-        .ifPresent(prior -> plan.replaceOn("data", prior.spec().idKey()));
+        .ifPresent(
+            prior ->
+                plan.replaceOn(
+                    "data", "[\"" + prior.spec().idKey().replace(".", "\"][\"") + "\"]"));
     // An import tracks no keys yet, which is no reason to destroy the object.
     if (plan.prior().filter(prior -> prior.spec().data().reveal().isEmpty()).isEmpty()) {
       places(plan.planned("replace_on")).forEach(place -> plan.replaceOn("data", place));

@@ -1,0 +1,66 @@
+package dev.loam.it.agent;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.loam.it.lab.Lab;
+import dev.loam.it.world.Built;
+import dev.loam.it.world.InJvm;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** A replacement deletes ahead of itself only what it is sure to replace, and can make again. */
+class CascadeTest extends AgentFixture {
+  private static final String USER =
+      "user: {name: user, parent: '${{ lab_thing.other.name }}', depends_on: [lab_thing.base]}";
+
+  @Test
+  void anInputThatHasFailedIsNoReasonToDeleteItsUser() {
+    things("base: {name: base}", "user: {name: user, parent: other, depends_on: [lab_thing.base]}");
+    apply();
+    lab.set("before-create.other", Lab.Hook.REJECT);
+    things("base: {name: rebased}", "other: {name: other}", USER);
+    assertThat(agent("apply").expect(1)).contains("needs lab_thing.other, which has not converged");
+    assertThat(lab.names()).containsExactly("base", "user");
+  }
+
+  @Test
+  void anInputThatIsSlowIsWaitedFor() {
+    things("base: {name: base}", "user: {name: user, parent: other, depends_on: [lab_thing.base]}");
+    apply();
+    lab.set("before-create.other", Lab.Hook.BLOCK);
+    things("base: {name: rebased}", "other: {name: other}", USER);
+    InJvm apply = agent("apply").awaitOutput("which waits for lab_thing.other");
+    lab.clear("before-create.other");
+    apply.expect(0);
+    assertThat(lab.calls("delete")).containsExactly("delete base");
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void aNewOrImportedDependantCountsAsWhatItWillBe(boolean imported) {
+    things("base: {name: base}", "user: {name: user, parent: other, depends_on: [lab_thing.base]}");
+    apply();
+    things("base: {name: rebased}", "other: {name: other, depends_on: [lab_thing.base]}", USER);
+    if (imported) {
+      lab.put(Map.of("id", "theirs", "name", "other", "size", "1"));
+      write(Built.read(config) + "\nimport: [{to: lab_thing.other, id: theirs}]");
+    }
+    apply();
+    assertThat(lab.calls("delete")).containsExactly("delete base");
+    assertThat(lab.names()).containsExactly("other", "rebased", "user");
+  }
+
+  @Test
+  void aRenameOntoAnExistingObjectIsHeldBeforeAnythingIsDeleted() {
+    write("resource: {lab_named: {a: {name: mine}}}");
+    apply();
+    lab.put(Map.of("id", "theirs", "name", "taken", "size", "1"));
+    write("resource: {lab_named: {a: {name: taken}}}");
+    assertThat(agent("apply").expect(1)).contains("exists already");
+    assertThat(lab.names()).containsExactly("mine", "taken");
+    write("resource: {lab_named: {a: {name: mine, parent: another}}}");
+    assertThat(apply()).contains("1 replace");
+  }
+}

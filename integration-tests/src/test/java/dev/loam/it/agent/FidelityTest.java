@@ -1,0 +1,125 @@
+package dev.loam.it.agent;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.loam.it.lab.Lab;
+import dev.loam.it.world.InJvm;
+import java.nio.file.Path;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+
+/** What was asked for is done, and what was done is shown. */
+class FidelityTest extends AgentFixture {
+  @Test
+  void keepCountsEvenIfItIsReadAndRemovedDuringOnePass() {
+    things("a: {name: a}");
+    apply();
+    lab.set("update", Lab.Hook.BLOCK);
+    things("a: {name: a, size: 2}");
+    try (InJvm run = agent("run", "--removal-delay=1ms")) {
+      lab.awaitCall("update a");
+      things("a: {name: a, size: 2, lifecycle: {on_remove: keep}}");
+      run.awaitOutput("Reloaded");
+      things();
+      run.awaitOutput("is due to be");
+      lab.clear("update");
+      run.awaitOutput("forgotten");
+    }
+    assertThat(lab.names()).containsExactly("a");
+  }
+
+  @Test
+  void aRestoreWhoseCreateIsRejectedIsTakenUpAgain() {
+    lab.put(Map.of("id", "theirs", "name", "found", "size", "7"));
+    write(
+        "resource: {lab_thing: {a: {name: ours, lifecycle: {on_remove: restore}}}}\n"
+            + "import: [{to: lab_thing.a, id: theirs}]");
+    apply();
+    things();
+    agent("apply").expect(1);
+    onState("approve", "--all").expect(0);
+    lab.set("before-create", Lab.Hook.REJECT);
+    agent("apply").expect(1);
+    lab.clear("before-create");
+    assertThat(apply()).contains("1 restore");
+    assertThat(lab.only("found")).containsEntry("size", "7");
+  }
+
+  @Test
+  void anOldHalfThatIsLeftOverIsInThePlanAndTheSummary() {
+    things("a: {name: a, lifecycle: {create_before_destroy: true}}");
+    apply();
+    lab.set("delete", Lab.Hook.REJECT);
+    things("a: {name: b, lifecycle: {create_before_destroy: true}}");
+    agent("apply").expect(1);
+    lab.clear("delete");
+    assertThat(agent("plan").expect(2))
+        .contains("the old half of the replacement of lab_thing.a", "1 to retire");
+    assertThat(apply()).contains("Applied: 1 retire.");
+    assertThat(lab.names()).containsExactly("b");
+  }
+
+  @Test
+  void aCreateThatIsRecoveredIsInTheSummary() {
+    lab.set("before-create", Lab.Hook.FAIL);
+    write("resource: {lab_keyed: {a: {name: a}}}");
+    agent("apply").expect(1);
+    lab.clear("before-create");
+    assertThat(apply()).contains("Applied: 1 create.");
+  }
+
+  @Test
+  void aWriteOnlyValueIsSentToAnImportEvenAfterAMistakeWasHeld() {
+    lab.put(Map.of("id", "theirs", "name", "a", "size", "1"));
+    String config =
+        "resource: {lab_thing: {a: {name: %s, password: quiet}}}\n"
+            + "import: [{to: lab_thing.a, id: theirs}]";
+    write(config.formatted("mistake"));
+    try (InJvm run = agent("run", "--removal-delay=1h")) {
+      run.awaitOutput("unless the configuration is put back");
+    }
+    write(config.formatted("a"));
+    apply();
+    assertThat(lab.only("a")).containsEntry("id", "theirs").containsEntry("password", "quiet");
+  }
+
+  @Test
+  void aSecretThatIgnoreChangesKeepsStaysSecretThroughReferences() {
+    String first =
+        "variable: {key: {default: MARKER-kept, sensitive: true}}\n"
+            + "resource: {lab_thing: {a: {name: a, note: '%s', lifecycle: {ignore_changes:"
+            + " [note]}}%s}}";
+    write(first.formatted("${{ var.key }}", ""));
+    apply();
+    write(
+        first.formatted(
+            "plain",
+            ", b: {name: b, note: '${{ lab_thing.a.note }}'}, c: {name: c, note: '${{"
+                + " lab_thing.b.note }}'}"));
+    assertThat(agent("plan").expect(2)).doesNotContain("MARKER-kept");
+    lab.set("before-create.c", Lab.Hook.FAIL);
+    assertThat(agent("apply").expect(1)).contains("the lab broke").doesNotContain("MARKER-kept");
+  }
+
+  @Test
+  void aTargetsPathCountsByWhereItLeads() {
+    things("a: {name: a}");
+    apply();
+    environment.put(
+        "LAB_DIRECTORY", Path.of("").toAbsolutePath().relativize(lab.directory()) + "/.");
+    assertThat(apply()).contains("No changes");
+  }
+
+  @Test
+  void habitsFromTerraformAreNamed() {
+    things(
+        "a: {name: a}", "b: {name: b, note: '${lab_thing.a.id}'}", "c: {name: c, note: '${HOME}'}");
+    assertThat(agent("plan").expect(2))
+        .contains("${lab_thing.a...} is plain text")
+        .doesNotContain("${HOME...");
+    things("a: {name: a, lifecycle: {depends_on: []}}");
+    assertThat(agent("plan").expect(1)).contains("depends_on goes beside lifecycle");
+    write("variable: {all: {default: [a]}}\nresource: {}");
+    assertThat(agent("plan", "--var=all=").expect(1)).contains("--var all", "it is empty");
+  }
+}

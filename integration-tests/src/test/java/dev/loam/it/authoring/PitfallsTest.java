@@ -1,0 +1,157 @@
+package dev.loam.it.authoring;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.loam.api.Context;
+import dev.loam.api.Document;
+import dev.loam.api.None;
+import dev.loam.api.ProviderFunction;
+import dev.loam.api.RejectedException;
+import dev.loam.api.Secret;
+import dev.loam.api.WriteOnly;
+import dev.loam.api.model.Replaces;
+import dev.loam.engine.lifecycle.ApplyRequest;
+import dev.loam.engine.lifecycle.Call;
+import dev.loam.engine.lifecycle.Failure;
+import dev.loam.engine.lifecycle.Instance;
+import dev.loam.engine.lifecycle.Lifecycle;
+import dev.loam.engine.provider.Definition;
+import dev.loam.it.world.Kubernetes;
+import dev.loam.schema.Value;
+import dev.loam.testing.Planned;
+import dev.loam.testing.Scenario;
+import dev.loam.testing.TestHost;
+import dev.loam.testing.TestResource;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+
+/** Code that reads as if it were right, and must either be so or be refused. */
+class PitfallsTest {
+  record Source(String image) {}
+
+  record Disk(@Replaces Source source, int size) {}
+
+  record Machine(Set<Disk> disks) {}
+
+  @Test
+  void aReplacingModelCountsInsideAnUnkeyedSet() {
+    try (Scenario scenario =
+        Scenario.on(TestHost.IN_PROCESS, new Fake.Plain<Machine>() {}.provider())) {
+      TestResource it = scenario.resource("fake_it");
+      it.apply(Fake.json("{'disks':[{'source':{'image':'a'},'size':1}]}"));
+      it.expectPlan(Fake.json("{'disks':[{'source':{'image':'a'},'size':2}]}"), Planned.UPDATE);
+      it.expectPlan(Fake.json("{'disks':[{'source':{'image':'b'},'size':1}]}"), Planned.REPLACE);
+    }
+  }
+
+  enum Mode {
+    NO_TAGS
+  }
+
+  record Remote(
+      Mode mode,
+      Secret<String> token,
+      List<String> allowedIPs,
+      Optional<Boolean> enableIPv6,
+      Optional<Limits> urlLimits) {}
+
+  record Limits(Map<String, List<Integer>> perHost) {}
+
+  @ParameterizedTest
+  @EnumSource(names = {"IN_PROCESS", "KUBERNETES"})
+  void aTestCanPassAModelsOwnValuesAndAcronymsStayWhole(TestHost host) {
+    System.setProperty("LOAM_TEST_KUBECONFIG", Kubernetes.shared().admin().toString());
+    var fake = new Fake.Plain<Remote>() {};
+    try (Scenario scenario = Scenario.on(host, fake.provider())) {
+      scenario
+          .resource("fake_it")
+          .apply(
+              Map.of(
+                  "mode",
+                  Mode.NO_TAGS,
+                  "token",
+                  Secret.of("hush"),
+                  "allowed_ips",
+                  List.of("a"),
+                  "enable_ipv6",
+                  true,
+                  "url_limits",
+                  Map.of("per_host", Map.of("a_b", List.of(1)))));
+      assertThat(fake.stored.spec())
+          .isEqualTo(
+              new Remote(
+                  Mode.NO_TAGS,
+                  Secret.of("hush"),
+                  List.of("a"),
+                  Optional.of(true),
+                  Optional.of(new Limits(Map.of("a_b", List.of(1))))));
+    }
+  }
+
+  @Test
+  void aRejectionWhileWaitingDoesNotSayThatNothingWasMade() {
+    var fake =
+        new Fake<Source, None>() {
+          @Override
+          None results(Source spec, Context context) throws Exception {
+            return context.await(
+                "it to start",
+                () -> {
+                  throw new RejectedException("forbidden");
+                });
+          }
+        };
+    try (Lifecycle lifecycle = new Definition(fake.provider(), "").start(Map.of())) {
+      lifecycle.configure(Value.object(Map.of()), new Call());
+      Instance absent = lifecycle.schema().resource("fake_it").absent();
+      Value config = Value.fromJava(Map.of("image", "a"));
+      Instance planned = lifecycle.plan(absent, config, new Call()).planned();
+      Failure failure =
+          lifecycle
+              .apply(
+                  new ApplyRequest(absent, planned, config, "key", (made, whole) -> {}), new Call())
+              .failure()
+              .orElseThrow();
+      assertThat(failure).hasMessageContaining("forbidden");
+      assertThat(failure.map(error -> error).effect()).isEqualTo(Failure.Effect.UNCERTAIN);
+    }
+  }
+
+  @Test
+  void whatWouldBeSentAsAMaskOrAnAddressIsRefused() {
+    assertThatThrownBy(() -> Document.of(Map.of("key", Secret.of("hush"))))
+        .hasMessageContaining("a Secret has no form in JSON");
+    assertThatThrownBy(() -> Value.fromJava(new byte[1]))
+        .hasMessageContaining("a byte[] has no form in JSON");
+    assertThat(Value.fromJava(Optional.of("a"))).isEqualTo(Value.of("a"));
+  }
+
+  static final class Generate implements ProviderFunction<Source, Secret<String>> {
+    @Override
+    public Secret<String> call(Source arguments) {
+      return Secret.of("hush");
+    }
+  }
+
+  record Login(WriteOnly<String> password) {}
+
+  @Test
+  void secrecyThatNoHostCouldKeepIsAMistake() {
+    assertThatThrownBy(
+            () ->
+                new Definition(
+                    Fake.defining(registry -> registry.function("generate", new Generate())), ""))
+        .hasMessageContaining("cannot mark a function's result as secret");
+    assertThatThrownBy(
+            () ->
+                new Definition(
+                    Fake.defining(registry -> registry.connect(Login.class, login -> login)), ""))
+        .hasMessageContaining("only a resource's arguments can be write-only");
+  }
+}
