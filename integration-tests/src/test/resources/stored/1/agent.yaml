@@ -6,5 +6,6 @@ resource:
     lost: {name: lost}
     approved: {name: lost}
     moving: {name: moved, lifecycle: {create_before_destroy: true}}
+    swapping: {name: lost, lifecycle: {create_before_destroy: true}}
 import: [{to: vault_box.found, id: id-found}]
 output: {id: {value: "${{ vault_box.plain.id }}"}}

@@ -49,8 +49,9 @@ spec:
             description: "What is wanted."
             properties:
               approvalPolicy:
-                description: "With Manual, each change waits in status.pendingChange\
-                  \ for approval. The default is Automatic."
+                description: "With Manual, each create, update and replacement waits\
+                  \ in status.pendingChange for approval. Deletion does not. The default\
+                  \ is Automatic."
                 enum:
                 - "Automatic"
                 - "Manual"
@@ -393,7 +394,6 @@ spec:
                     type: "string"
                 type: "object"
             type: "object"
-        required: []
         type: "object"
     served: true
     storage: true
@@ -442,7 +442,6 @@ spec:
                     type: "string"
                 type: "object"
             type: "object"
-        required: []
         type: "object"
     served: true
     storage: true

@@ -184,6 +184,11 @@ final class ObjectPass {
               + " back as it was. To let go of that one, delete this object without Delete in its"
               + " managementPolicies, and apply it again.");
     }
+    if (managed.object.isMarkedForDeletion()
+        && state.load().flatMap(ResourceRecord::current).isPresent()) {
+      // Its own object has gone. It must not take up another, only to destroy it.
+      return reconciler;
+    }
     permissions.ownership.check(another.get());
     state.adopting(name);
     adoption.adopt(another.get(), managed.policy(), false);

@@ -2,13 +2,12 @@ package dev.loam.k8s.controller;
 
 import dev.loam.engine.lifecycle.Instance;
 import dev.loam.engine.lifecycle.ResourceType;
-import dev.loam.engine.plan.Meaning;
 import dev.loam.engine.reconcile.ConfiguredProvider;
 import dev.loam.engine.reconcile.Held;
+import dev.loam.engine.reconcile.Identities;
 import dev.loam.engine.reconcile.ResourceRecord;
 import dev.loam.engine.value.Json;
 import dev.loam.schema.Value;
-import dev.loam.schema.internal.Schemas;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
@@ -86,13 +85,7 @@ final class Ownership {
 
   /** What has no identity yet goes by its attributes, if they have every part of one. */
   private Optional<String> digest(Value identity, Value attributes) {
-    Value source = identity.isNull() ? attributes : identity;
-    Value parts =
-        Schemas.object(
-            type.identity(),
-            part ->
-                Meaning.of(
-                    type.schema().attribute(part.name()).orElse(part), source.get(part.name())));
+    Value parts = Identities.meaning(type, identity.isNull() ? attributes : identity);
     boolean whole =
         type.hasIdentity()
             && parts.isWhollyKnown()

@@ -111,7 +111,13 @@ final class Reporter {
             : "";
     return imports
         + held.token()
-            .map(token -> " To approve, set the annotation " + Managed.APPROVE + "=" + token + ".")
+            // One change can meet several holds, and needs all their approvals at once.
+            .map(
+                token ->
+                    managed.annotation(Managed.APPROVE).map(given -> given + ",").orElse("")
+                        + token)
+            .map(
+                tokens -> " To approve, set the annotation " + Managed.APPROVE + "=" + tokens + ".")
             .orElse("");
   }
 }

@@ -41,11 +41,12 @@ enum OpenApi {
       schema.put("description", description);
     }
     for (int i = 0; i < more.length; i += 2) {
-      // The API server drops an empty list, and then takes the same text for a conflict.
-      if (!List.of().equals(more[i + 1])) {
-        schema.put((String) more[i], more[i + 1]);
-      }
+      schema.put((String) more[i], more[i + 1]);
     }
+    // The API server drops these, and then takes the same text from another client for a conflict.
+    schema.remove("required", List.of());
+    schema.remove("x-kubernetes-validations", List.of());
+    schema.remove("properties", Map.of());
     return schema;
   }
 

@@ -105,11 +105,12 @@ final class Cascade {
         Change effect = plan(dependant, block.get());
         planned.put(dependant.address, effect.after());
         if (effect.action() == Change.Action.REPLACE && !dependant.options.createBeforeDestroy()) {
-          checkInputs(dependant);
+          checkInputs(node, dependant);
           doomed.put(dependant, effect);
         }
       }
     }
+    node.stalled = false;
     int replaced =
         (int) doomed.keySet().stream().filter(dependant -> !dependant.isRemoved()).count();
     pass.awaitTurn(
@@ -132,16 +133,23 @@ final class Cascade {
     }
   }
 
-  /** Notes, for each dependant, something else that it needs and that has yet to have its pass. */
+  /**
+   * Notes, for each dependant, something else that it needs and that has yet to have its pass. Two
+   * replacements with a dependant in common must not wait for each other, so the second goes ahead.
+   */
   private void noteUnreadInputs(Node node, List<Node> dependants) {
     Set<Node> affected = new HashSet<>(dependants);
     affected.add(node);
+
     synchronized (agent.graph) {
       for (Node dependant : dependants) {
         for (Node input : dependant.prerequisites) {
           if (unread.containsKey(input)) {
             unread.put(dependant, unread.get(input));
-          } else if (!affected.contains(input) && !input.isRemoved() && !input.isDone()) {
+          } else if (!affected.contains(input)
+              && !input.isRemoved()
+              && !input.isDone()
+              && !input.isBehindAStall()) {
             unread.put(dependant, new Unread(input.address, input.status.phase().isStuck()));
           }
         }
@@ -150,7 +158,7 @@ final class Cascade {
   }
 
   /** Such an input looks like a change, and what was deleted for it could not be made again. */
-  private void checkInputs(Node doomed) {
+  private void checkInputs(Node node, Node doomed) {
     Unread input = unread.get(doomed);
     if (input != null && input.isStuck()) {
       throw Failure.of(
@@ -158,6 +166,7 @@ final class Cascade {
           "That needs " + input.address() + ", which has not converged.");
     }
     if (input != null) {
+      node.stalled = true;
       throw Held.waiting(
           "Replacing it affects " + doomed.address + ", which waits for " + input.address() + ".",
           Duration.ofSeconds(1));
@@ -208,6 +217,10 @@ final class Cascade {
       return work.apply(pass.reconciler(provider, dependant, call), call);
     } catch (Held held) {
       String message = "Replacing it affects " + dependant.address + ". " + held.getMessage();
+      if (held.reason() == Held.Reason.OUTCOME_UNKNOWN) {
+        // The answer goes by the dependant's address, not by this one's.
+        throw Failure.of("Resolve " + dependant.address + " first", message);
+      }
       throw held.reason() == Held.Reason.WAITING
           ? Held.waiting(message, held.recheck())
           : Held.untilApproved(held.reason(), message, held.token().orElse(""));

@@ -258,6 +258,7 @@ final class Graph {
    */
   private boolean end(Node node, Status status) {
     node.busy = false;
+    node.stalled &= status.phase() == Phase.WAITING;
     notifyAll();
     set(node, node.stale ? PENDING : status);
     if (node.stale) {

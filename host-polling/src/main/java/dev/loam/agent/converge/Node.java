@@ -8,8 +8,11 @@ import dev.loam.engine.reconcile.Settling;
 import dev.loam.engine.reconcile.Watch;
 import dev.loam.schema.Value;
 import java.time.Instant;
+import java.util.ArrayDeque;
+import java.util.Deque;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
+import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -55,6 +58,9 @@ final class Node {
 
   boolean stale;
 
+  /** Whether its replacement is waiting for the inputs of a dependant. */
+  volatile boolean stalled;
+
   /** How many replacements upstream are keeping passes off it. */
   int fences;
 
@@ -88,6 +94,22 @@ final class Node {
 
   boolean isReady() {
     return fences == 0 && prerequisites.stream().allMatch(Node::isDone);
+  }
+
+  /** Returns whether all that keeps it from being done is replacements that have stalled. */
+  boolean isBehindAStall() {
+    Set<Node> seen = new HashSet<>(Set.of(this));
+    for (Deque<Node> open = new ArrayDeque<>(seen); !open.isEmpty(); ) {
+      Node next = open.pop();
+      if (!next.stalled) {
+        List<Node> awaited = next.prerequisites.stream().filter(other -> !other.isDone()).toList();
+        if (awaited.isEmpty() || next.status.phase().isStuck()) {
+          return false;
+        }
+        awaited.stream().filter(seen::add).forEach(open::push);
+      }
+    }
+    return true;
   }
 
   void waitFor(Node prerequisite) {

@@ -121,7 +121,7 @@ final class Pass implements Surroundings {
         Redactor unused = Redactor.open(call.secrets())) {
       Reconciler reconciler = reconciler(provider, node, call);
       boolean looksOnly = graph.mode == Mode.PLAN || resource.options().noop();
-      adopt(reconciler, importId(node), looksOnly);
+      adopt(reconciler, looksOnly);
       if (looksOnly) {
         Change change = reconciler.plan(desired);
         if (!resource.options().noop()) {
@@ -154,11 +154,22 @@ final class Pass implements Surroundings {
     }
   }
 
-  /** Returns what a node's import entry names, while that has yet to be acted on. */
+  /**
+   * Returns the object that a person says an interrupted create made, or that an import entry has
+   * yet to adopt.
+   */
   Optional<String> importId(Node of) {
-    return of.block
-        .flatMap(Block::importId)
-        .filter(id -> graph.record(of).filter(ResourceRecord::hasHistory).isEmpty());
+    Optional<ResourceRecord> record = graph.record(of);
+    return record
+        .flatMap(ResourceRecord::outcomeToken)
+        .flatMap(graph.state::approval)
+        .map(StateView.Approval::importId)
+        .filter(id -> !id.isEmpty())
+        .or(
+            () ->
+                of.block
+                    .flatMap(Block::importId)
+                    .filter(id -> record.filter(ResourceRecord::hasHistory).isEmpty()));
   }
 
   private void retired(Change change) {
@@ -188,18 +199,8 @@ final class Pass implements Surroundings {
     graph.succeeded(node, noop ? change.before() : change.after(), differs && !noop, status);
   }
 
-  /**
-   * Adopts the object that an import names, or the one that a person says an interrupted create
-   * made.
-   */
-  private void adopt(Reconciler reconciler, Optional<String> importId, boolean looksOnly) {
-    graph
-        .record(node)
-        .flatMap(ResourceRecord::outcomeToken)
-        .flatMap(graph.state::approval)
-        .map(StateView.Approval::importId)
-        .filter(id -> !id.isEmpty())
-        .or(() -> importId)
+  private void adopt(Reconciler reconciler, boolean looksOnly) {
+    importId(node)
         .ifPresent(
             id -> {
               Adoption adoption = reconciler.adoption();
@@ -233,7 +234,7 @@ final class Pass implements Surroundings {
     try (ConfiguredProvider provider =
         agent.providers.acquire(settings, new Values(graph, call, Map.of()), call)) {
       Reconciler reconciler = reconciler(provider, node, call);
-      adopt(reconciler, Optional.empty(), graph.mode == Mode.PLAN);
+      adopt(reconciler, graph.mode == Mode.PLAN);
       if (graph.mode == Mode.PLAN) {
         graph.listener.planned(node.address, reconciler.planRemoval(), false);
       } else {

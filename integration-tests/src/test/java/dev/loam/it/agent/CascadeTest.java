@@ -5,9 +5,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.loam.it.lab.Lab;
 import dev.loam.it.world.Built;
 import dev.loam.it.world.InJvm;
+import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** A replacement deletes ahead of itself only what it is sure to replace, and can make again. */
@@ -49,6 +51,43 @@ class CascadeTest extends AgentFixture {
     }
     apply();
     assertThat(lab.calls("delete")).containsExactly("delete base");
+    assertThat(lab.names()).containsExactly("other", "rebased", "user");
+  }
+
+  @ParameterizedTest
+  @CsvSource({"a,b,1", "a,b,10", "x,y,1", "x,y,10"})
+  void twoReplacementsWithADependantInCommonDoNotWaitForEachOther(
+      String left, String right, int parallelism) {
+    for (String suffix : List.of("1", "2")) {
+      things(
+          "a: {name: a" + suffix + "}",
+          "b: {name: b" + suffix + "}",
+          "x: {name: x, note: '${{ lab_thing.a.id }}', parent: '${{ lab_thing.a.name }}'}",
+          "y: {name: y, note: '${{ lab_thing.b.id }}', parent: '${{ lab_thing.b.name }}'}",
+          "d: {name: d, parent: '${{ lab_thing."
+              + left
+              + ".id }} ${{ lab_thing."
+              + right
+              + ".id }}'}");
+      agent("apply", "--parallelism", parallelism).expect(0);
+    }
+    assertThat(lab.names()).containsExactly("a2", "b2", "d", "x", "y");
+    assertThat(lab.calls("delete"))
+        .hasSize(5)
+        .containsSubsequence("delete d", "delete a1")
+        .containsSubsequence("delete d", "delete b1");
+  }
+
+  @Test
+  void aDependantWhoseCreateIsInDoubtCanBeResolvedWhileItHoldsAReplacement() {
+    String other = "other: {name: other, depends_on: [lab_thing.base]}";
+    lab.set("after-create.other", Lab.Hook.FAIL);
+    things("base: {name: base}", other, USER);
+    agent("apply").expect(1);
+    things("base: {name: rebased}", other, USER);
+    assertThat(agent("apply").expect(1)).contains("Resolve lab_thing.other first");
+    onState("resolve", "lab_thing.other", "--id", lab.only("other").get("id")).expect(0);
+    apply();
     assertThat(lab.names()).containsExactly("other", "rebased", "user");
   }
 

@@ -267,7 +267,7 @@ class InterruptionTest extends AgentFixture {
         adopt.run();
       } else {
         assertThatThrownBy(adopt::run)
-            .hasMessageContaining("their ids agree, and they differ in name");
+            .hasMessageContaining("no id tells them apart, though they differ in name");
       }
       assertThat(slot.load().orElseThrow().current().isPresent()).isEqualTo(adopts);
       assertThat(slot.load().orElseThrow().deposed()).hasSize(oldHalves);

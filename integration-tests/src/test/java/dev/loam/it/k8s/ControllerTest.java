@@ -403,6 +403,16 @@ class ControllerTest {
   }
 
   @Test
+  void aDeletionNeverAdoptsAnotherObjectInPlaceOfItsOwn() {
+    lab.put(Map.of("id", "other", "name", "theirs", "size", "7"));
+    var thing = tenant.thing("a", "forProvider: {name: a}").synced();
+    thing.annotate("external-name", "other").delete().refused("manages another external object");
+    lab.remove(lab.only("a").get("id"));
+    thing.awaitGone();
+    assertThat(lab.names()).containsExactly("theirs");
+  }
+
+  @Test
   void aMisspeltAnnotationStopsItsObject() {
     tenant
         .object("Thing", "a", "{loam.dev/external_name: found}", "forProvider: {name: a}")

@@ -10,15 +10,18 @@ import dev.loam.api.model.Default;
 import dev.loam.engine.lifecycle.ProviderSource;
 import dev.loam.engine.provider.Definition;
 import dev.loam.it.world.AdHoc;
+import dev.loam.it.world.Built;
 import dev.loam.it.world.InJvm;
 import dev.loam.it.world.Kubernetes;
 import dev.loam.it.world.Waits;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Consumer;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 /** A provider's next version, with objects that were written for the last. */
 class UpgradeTest {
@@ -26,6 +29,7 @@ class UpgradeTest {
 
   record After(@Default("30") int timeout) {}
 
+  @TempDir Path directory;
   private final List<Object> written = new CopyOnWriteArrayList<>();
 
   abstract class Timers<S> implements Updatable<S, None> {
@@ -93,7 +97,10 @@ class UpgradeTest {
         new InJvm(first, Map.of(), cluster.controllerFor(namespace), "--poll=200ms")) {
       Waits.until(() -> cluster.apply(timer.formatted("seconds")).expect(0));
       await.accept("ReconcileSuccess");
-      cluster.apply(new InJvm(first, Map.of(), "k8s", "crds").expect(0)).expect(0);
+      Path crds =
+          Built.write(
+              directory.resolve("crds.yaml"), new InJvm(first, Map.of(), "k8s", "crds").expect(0));
+      cluster.kubectl("apply", "--server-side", "-f", crds).expect(0);
     }
     try (InJvm unused =
         new InJvm(second, Map.of(), cluster.controllerFor(namespace), "--poll=200ms")) {

@@ -89,6 +89,7 @@ class StoredFormatsTest {
           .extracting(StoredObject::state)
           .asString()
           .contains("stubborn");
+      assertThat(records.get("vault_box.swapping").intent().orElseThrow().deposes()).isTrue();
       assertThat(state.approvals())
           .containsKey(records.get("vault_box.approved").outcomeToken().orElseThrow());
     }

@@ -64,6 +64,17 @@ class RestTest {
     return arguments;
   }
 
+  @Test
+  void anIdKeyNeedNotBeAPlainWord() {
+    try (Scenario scenario = Scenario.on(TestHost.IN_PROCESS, new RestProvider(), api.settings())) {
+      TestResource it = scenario.resource("rest_object");
+      it.apply(Map.of("path", "/hosts", "id_key", "$id", "data", Map.of("$id", "h 1")));
+      it.expectPlan(
+          Map.of("path", "/hosts", "id_key", "$id", "data", Map.of("$id", "h 2")), Planned.REPLACE);
+    }
+    assertThat(api.hosts).isEmpty();
+  }
+
   @OnEveryHost
   void aHostDocumentHasALifecycle(TestHost host) {
     try (Scenario scenario = Scenarios.on(host, new RestProvider(), api.settings())) {

@@ -1,7 +1,6 @@
 package dev.loam.engine.lifecycle;
 
 import dev.loam.schema.Value;
-import java.util.Optional;
 
 /**
  * One object of a resource type, actual or planned.
@@ -14,13 +13,6 @@ public record Instance(String type, Value state, Bytes privateData, Value identi
   /** Returns whether there is an object. */
   public boolean exists() {
     return !state.isNull();
-  }
-
-  /** Returns whether another is the same object, if both have an identity to tell by. */
-  public Optional<Boolean> isSameAs(Instance other) {
-    return identity.isPresent() && other.identity.isPresent()
-        ? Optional.of(identity.equals(other.identity))
-        : Optional.empty();
   }
 
   /** Returns this with another state. */

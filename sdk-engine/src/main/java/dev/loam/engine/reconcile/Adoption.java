@@ -4,7 +4,7 @@ import dev.loam.engine.lifecycle.Failure;
 import dev.loam.engine.lifecycle.Instance;
 import dev.loam.engine.lifecycle.Request;
 import dev.loam.engine.lifecycle.ResourceType;
-import dev.loam.engine.plan.Planner;
+import dev.loam.engine.plan.Meaning;
 import dev.loam.schema.Attribute;
 import dev.loam.schema.Value;
 import java.util.List;
@@ -39,9 +39,9 @@ public final class Adoption {
         .map(ledger::open)
         .filter(
             current ->
-                current
-                    .isSameAs(found)
-                    .orElseGet(() -> found.state().get("id").isPresent() && sameId(current, found)))
+                Identities.same(type, current, found)
+                    .or(() -> sameId(current, found))
+                    .orElseGet(() -> current.state().equals(found.state())))
         .isPresent();
   }
 
@@ -88,21 +88,30 @@ public final class Adoption {
 
   /**
    * An id may be unique only within a region, and an import may guess the arguments that it cannot
-   * read. So where there is no identity, the ids agree and the arguments do not, only a person can
-   * tell.
+   * read. So where there is no identity and no id differs, but something else does, only a person
+   * can tell.
    */
   private boolean isSame(Instance old, Instance found) {
-    if (old.isSameAs(found).isPresent() || !sameId(old, found)) {
-      return old.isSameAs(found).orElse(false);
+    Optional<Boolean> known =
+        Identities.same(type, old, found).or(() -> sameId(old, found).filter(same -> !same));
+    if (known.isPresent()) {
+      return known.get();
     }
     List<String> differences =
-        Planner.changedArguments(type.schema(), old.state(), found.state()).stream()
+        type.schema().attributes().stream()
+            .filter(attribute -> !attribute.isResult() || sameId(old, found).isEmpty())
+            .filter(
+                attribute ->
+                    !Meaning.same(
+                        attribute,
+                        old.state().get(attribute.name()),
+                        found.state().get(attribute.name())))
             .map(Attribute::name)
             .toList();
     if (!differences.isEmpty()) {
       throw refusal(
-          "This may be the very object that was to be replaced: their ids agree, and they differ in"
-              + " "
+          "This may be the very object that was to be replaced: no id tells them apart, though they"
+              + " differ in "
               + String.join(", ", differences)
               + ". If it is, say instead that the create made nothing. If not, delete the old one"
               + " by hand first.");
@@ -110,8 +119,10 @@ public final class Adoption {
     return true;
   }
 
-  private static boolean sameId(Instance one, Instance other) {
-    return one.state().get("id").equals(other.state().get("id"));
+  private static Optional<Boolean> sameId(Instance one, Instance other) {
+    return Optional.of(one.state().get("id"))
+        .filter(Value::isPresent)
+        .map(other.state().get("id")::equals);
   }
 
   private Failure refusal(String why) {

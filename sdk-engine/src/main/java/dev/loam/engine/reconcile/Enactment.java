@@ -28,11 +28,7 @@ final class Enactment {
 
   Applied make(
       Proposal.Step step, boolean createBeforeDestroy, UnaryOperator<ResourceRecord> settled) {
-    if (step.change().action() == Change.Action.REPLACE) {
-      // Before anything is deleted for a create that would then be held.
-      new Creation(ledger)
-          .checkVacant(step.planned(), found -> !found.isSameAs(step.prior()).orElse(true));
-    }
+    checkVacant(step);
     if (step.change().action() != Change.Action.NONE) {
       try {
         ledger.host.permit(step.change());
@@ -44,6 +40,15 @@ final class Enactment {
       }
     }
     return perform(step, createBeforeDestroy, settled);
+  }
+
+  /** Holds a replacement before it has deleted anything, if its create would be held. */
+  void checkVacant(Proposal.Step step) {
+    if (step.change().action() == Change.Action.REPLACE) {
+      new Creation(ledger)
+          .checkVacant(
+              step.planned(), found -> !Identities.same(type, found, step.prior()).orElse(true));
+    }
   }
 
   Applied perform(
@@ -115,9 +120,8 @@ final class Enactment {
               .read(old)
               .filter(
                   found ->
-                      !found
-                          .isSameAs(current)
-                          .or(() -> ledger.open(old).isSameAs(current))
+                      !Identities.same(type, found, current)
+                          .or(() -> Identities.same(type, ledger.open(old), current))
                           .orElse(false));
       if (seen.isPresent()) {
         Instance planned = lifecycle.plan(seen.get(), type.absent().state(), call).planned();

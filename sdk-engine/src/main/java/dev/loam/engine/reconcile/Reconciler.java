@@ -198,6 +198,7 @@ public final class Reconciler {
               + " as it is.",
           step.change().token());
     }
+    enactment.checkVacant(step);
     enactment.perform(step, false, UnaryOperator.identity());
   }
 
@@ -217,12 +218,9 @@ public final class Reconciler {
       return Optional.empty();
     }
     safeguards.checkUnprotected(RETIRED);
+    // Its values are left out, since the record no longer says which of them were secret.
     return Optional.of(
-        whole(
-            Change.Action.RETIRE,
-            ledger.open(ledger.record().deposed().get(0)).state(),
-            type.absent().state(),
-            ""));
+        whole(Change.Action.RETIRE, type.absent().state(), type.absent().state(), ""));
   }
 
   /** Deletes the old halves of finished replacements, if there are any. */

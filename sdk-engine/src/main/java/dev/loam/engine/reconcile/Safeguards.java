@@ -85,13 +85,13 @@ final class Safeguards {
   void checkUpgrade(Change change, String configDigest) {
     ResourceRecord.Origin origin = ledger.record().origin();
     String version = ledger.lifecycle.schema().version();
-    if (origin.providerVersion().equals(version)) {
+    if (origin.providerVersion().equals(version) || ledger.host.isApproved(change.token())) {
       return;
     }
     if (!origin.configDigest().equals(configDigest) && ledger.host.isUnedited()) {
-      ledger.requireApproval(
+      throw Held.untilApproved(
           Held.Reason.CHANGED_BY_UPGRADE,
-          "Nobody has edited it, but version "
+          "With no new edit, version "
               + version
               + " of its provider would change "
               + String.join(", ", change.attributes())
@@ -99,7 +99,7 @@ final class Safeguards {
               + " new name. Or approve the change.",
           change.token());
     } else if (origin.configDigest().equals(configDigest) && !change.replacedBy().isEmpty()) {
-      ledger.requireApproval(
+      throw Held.untilApproved(
           Held.Reason.CHANGED_BY_UPGRADE,
           "Its configuration has not changed, but version "
               + version

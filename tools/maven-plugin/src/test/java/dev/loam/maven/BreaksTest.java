@@ -4,15 +4,20 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.loam.engine.lifecycle.ProviderSchema;
 import dev.loam.engine.lifecycle.ResourceType;
+import dev.loam.engine.value.Json;
 import dev.loam.schema.Attribute;
 import dev.loam.schema.Nesting;
 import dev.loam.schema.Schema;
 import dev.loam.schema.Type;
 import dev.loam.schema.Value;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
@@ -42,6 +47,28 @@ class BreaksTest {
 
   private static Attribute.Builder rules(Attribute.Builder member) {
     return Attribute.nested("rules", Nesting.LIST, Schema.builder().add(member).build());
+  }
+
+  @Test
+  void whatAReleaseRecordedStillMeansTheSame() throws IOException {
+    Value released =
+        Json.parse(Files.readAllBytes(Path.of("src/test/resources/stored/1/released.json")))
+            .get("types");
+    Function<Attribute.Builder, Value> with =
+        zone ->
+            promises(
+                1,
+                text("name").required().replaces(),
+                zone.defaultValue(Value.of("a")),
+                text("key").writeOnly().sensitive(),
+                Attribute.of("sizes", Type.map(Type.list(Type.NUMBER))).sensitive().result(),
+                Attribute.block("rule", Nesting.SET, Schema.builder().add(text("port")).build()));
+    assertThat(
+            new Breaks(released, with.apply(text("zone").replacesIf((was, is) -> true)))
+                .list(false))
+        .isEmpty();
+    assertThat(new Breaks(released, with.apply(text("zone").replaces())).list(false))
+        .containsExactly("resource type p_it: zone now forces replacement");
   }
 
   @Test
