@@ -318,6 +318,8 @@ final class Graph {
     while (found.stream().anyMatch(dependant -> dependant.busy)) {
       wait();
     }
+    // One whose removal has just ended must stay done, or what it used would wait for it for ever.
+    found.removeIf(dependant -> nodes.get(dependant.address) != dependant);
     found.forEach(dependant -> dependant.busy = true);
     return found.stream().sorted(Comparator.comparingInt(dependant -> dependant.position)).toList();
   }

@@ -1,15 +1,25 @@
 package dev.loam.it.agent;
 
+import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.loam.engine.value.Json;
 import dev.loam.it.lab.Lab;
 import dev.loam.it.world.Built;
 import dev.loam.it.world.InJvm;
+import dev.loam.schema.Value;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Random;
+import java.util.TreeMap;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** A replacement deletes ahead of itself only what it is sure to replace, and can make again. */
@@ -89,6 +99,95 @@ class CascadeTest extends AgentFixture {
     onState("resolve", "lab_thing.other", "--id", lab.only("other").get("id")).expect(0);
     apply();
     assertThat(lab.names()).containsExactly("other", "rebased", "user");
+  }
+
+  static IntStream seeds() {
+    return IntStream.range(0, Built.LONG ? 200 : 8);
+  }
+
+  @ParameterizedTest
+  @MethodSource("seeds")
+  void anyEditConvergesAndDestroysOnlyWhatItsPlanSaid(int seed) {
+    Random random = new Random(seed);
+    Map<Integer, String> blocks = new TreeMap<>();
+    for (int round = 0; round < 4; round++) {
+      edit(blocks, random, round == 0 ? 1 : 0.35);
+      things(blocks.values().toArray(String[]::new));
+      List<String> announced =
+          agent("plan", "--json")
+              .awaitEnd()
+              .lines()
+              .map(Json::parse)
+              .filter(
+                  event ->
+                      List.of(Value.of("replace"), Value.of("delete"))
+                          .contains(event.get("action")))
+              .map(event -> event.get("address").asString().replace("lab_thing.", "delete "))
+              .toList();
+      int before = lab.calls("delete").size();
+      agent("apply", "--parallelism", 1 + random.nextInt(4)).expect(0);
+      assertThat(lab.calls("delete").stream().skip(before).map(call -> call.split("-", 2)[0]))
+          .as(Built.read(config))
+          .doesNotHaveDuplicates()
+          .isSubsetOf(announced);
+      assertThat(lab.names()).hasSameSizeAs(blocks.values());
+      agent("plan").expect(0);
+    }
+  }
+
+  @ParameterizedTest
+  @MethodSource("seeds")
+  void anApplyThatWasRefusedHalfWayLeavesNoObjectLostOrDoubled(int seed) {
+    Random random = new Random(~seed);
+    Map<Integer, String> blocks = new TreeMap<>();
+    for (int round = 0; round < 4; round++) {
+      edit(blocks, random, round == 0 ? 1 : 0.35);
+      things(blocks.values().toArray(String[]::new));
+      String hook =
+          List.of("before-create", "update", "delete").get(random.nextInt(3))
+              + ".t"
+              + random.nextInt(8)
+              + "-";
+      Stream.of(0, 1).forEach(version -> lab.set(hook + version, Lab.Hook.REJECT));
+      agent("apply").awaitEnd();
+      Stream.of(0, 1).forEach(version -> lab.clear(hook + version));
+    }
+    apply();
+    assertThat(lab.names()).hasSameSizeAs(blocks.values());
+    agent("destroy").expect(0);
+    assertThat(lab.names()).isEmpty();
+  }
+
+  /** Rewrites, adds and removes some of eight things, each of which may use those before it. */
+  private static void edit(Map<Integer, String> blocks, Random random, double share) {
+    List<String> earlier = new ArrayList<>();
+    List<String> gone = new ArrayList<>();
+    Supplier<String> uses =
+        () ->
+            earlier.stream()
+                .filter(any -> random.nextInt(4) == 0)
+                .map(name -> "${{ " + name + (random.nextBoolean() ? ".id }}" : ".name }}"))
+                .collect(joining("", "'x", "'"));
+    for (int i = 0; i < 8; i++) {
+      if (random.nextDouble() < share
+          || gone.stream().anyMatch(blocks.getOrDefault(i, "")::contains)) {
+        blocks.put(
+            i,
+            "t%d: {name: t%d-%d, parent: %s, note: %s, depends_on: %s, lifecycle: {create_before_destroy: %s}}"
+                .formatted(
+                    i,
+                    i,
+                    random.nextInt(2),
+                    uses.get(),
+                    uses.get(),
+                    earlier.stream().filter(any -> random.nextInt(5) == 0).toList(),
+                    random.nextInt(5) == 0));
+        if (random.nextInt(5) == 0) {
+          blocks.remove(i);
+        }
+      }
+      (blocks.containsKey(i) ? earlier : gone).add("lab_thing.t" + i);
+    }
   }
 
   @Test
