@@ -3,7 +3,6 @@ package dev.loam.k8s.controller;
 import dev.loam.engine.lifecycle.Call;
 import dev.loam.engine.lifecycle.Failure;
 import dev.loam.engine.lifecycle.Instance;
-import dev.loam.engine.reconcile.Adoption;
 import dev.loam.engine.reconcile.Change;
 import dev.loam.engine.reconcile.ConfiguredProvider;
 import dev.loam.engine.reconcile.Held;
@@ -155,44 +154,9 @@ final class ObjectPass {
         change -> proposed = Optional.of(change));
   }
 
-  /**
-   * Starts the reconciler, which adopts what the external name names, once: after a replacement it
-   * names the old object.
-   */
   private Reconciler reconciler(ConfiguredProvider provider, Permissions permissions) {
     Reconciler reconciler = new Reconciler(provider, key.kind().type(), state, permissions, call);
-    String name = managed.annotation(Managed.EXTERNAL_NAME).orElse("");
-    if (name.equals(state.adopted())) {
-      return reconciler;
-    }
-    Adoption adoption = reconciler.adoption();
-    Optional<Instance> another =
-        Optional.of(name)
-            .filter(id -> !id.isEmpty())
-            .map(adoption::lookUp)
-            .filter(found -> !adoption.isCurrent(found));
-    if (another.isEmpty()) {
-      state.adopting(name);
-      state.save(state.load().orElseThrow(), "");
-      return reconciler;
-    }
-    if (adoption.isTaken()) {
-      throw Failure.of(
-          "Cannot adopt " + name,
-          "This object manages another external object. Put the annotation "
-              + Managed.EXTERNAL_NAME
-              + " back as it was. To let go of that one, delete this object without Delete in its"
-              + " managementPolicies, and apply it again.");
-    }
-    if (managed.object.isMarkedForDeletion()
-        && state.load().flatMap(ResourceRecord::current).isPresent()) {
-      // Its own object has gone. It must not take up another, only to destroy it.
-      return reconciler;
-    }
-    permissions.ownership.check(another.get());
-    state.adopting(name);
-    adoption.adopt(another.get(), managed.policy(), false);
-    cluster.event(managed.object, false, Reason.ADOPTED_EXTERNAL_RESOURCE, "Adopted " + name);
+    new ExternalName(cluster, managed, state).follow(reconciler.adoption(), permissions.ownership);
     return reconciler;
   }
 

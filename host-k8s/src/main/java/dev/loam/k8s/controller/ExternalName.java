@@ -1,0 +1,52 @@
+package dev.loam.k8s.controller;
+
+import dev.loam.engine.lifecycle.Failure;
+import dev.loam.engine.lifecycle.Instance;
+import dev.loam.engine.reconcile.Adoption;
+import dev.loam.engine.reconcile.ResourceRecord;
+
+/**
+ * Adopts what an object's external name names, once: after a replacement it names the old object.
+ */
+final class ExternalName {
+  private final Cluster cluster;
+  private final Managed managed;
+  private final StateSecret state;
+
+  ExternalName(Cluster cluster, Managed managed, StateSecret state) {
+    this.cluster = cluster;
+    this.managed = managed;
+    this.state = state;
+  }
+
+  /** Acts on a name that has been set, changed or removed since the last pass. */
+  void follow(Adoption adoption, Ownership ownership) {
+    String name = managed.annotation(Managed.EXTERNAL_NAME).orElse("");
+    if (name.equals(state.adopted())) {
+      return;
+    }
+    Instance found = name.isEmpty() ? null : adoption.lookUp(name);
+    if (found == null || adoption.isCurrent(found)) {
+      state.adopting(name);
+      state.save(state.load().orElseThrow(), "");
+    } else if (adoption.isTaken()) {
+      throw Failure.of(
+          "Cannot adopt " + name,
+          "This object manages another external object. Put the annotation "
+              + Managed.EXTERNAL_NAME
+              + " back as it was. To let go of that one, delete this object without Delete in its"
+              + " managementPolicies, and apply it again.");
+    } else if (!isDeletingItsOwn()) {
+      ownership.check(found);
+      state.adopting(name);
+      adoption.adopt(found, managed.policy(), false);
+      cluster.event(managed.object, false, Reason.ADOPTED_EXTERNAL_RESOURCE, "Adopted " + name);
+    }
+  }
+
+  /** If that has gone, it must not take up another only to destroy it. */
+  private boolean isDeletingItsOwn() {
+    return managed.object.isMarkedForDeletion()
+        && state.load().flatMap(ResourceRecord::current).isPresent();
+  }
+}
