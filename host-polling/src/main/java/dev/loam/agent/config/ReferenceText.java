@@ -36,7 +36,8 @@ final class ReferenceText {
   }
 
   static List<String> steps(String path, Place place) {
-    return PathText.steps(path)
+    // Text copied from a web page has no-break spaces.
+    return PathText.steps(path.replaceAll("^\\h++|(?<!\\h)\\h++$", ""))
         .orElseThrow(
             () ->
                 place.mistake(

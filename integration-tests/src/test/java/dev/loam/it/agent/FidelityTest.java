@@ -111,6 +111,13 @@ class FidelityTest extends AgentFixture {
   }
 
   @Test
+  void aReferenceMayBePaddedWithNoBreakSpaces() {
+    things("a: {name: a}", "b: {name: b, note: '${{\u00a0lab_thing.a.name\u00a0}}'}");
+    apply();
+    assertThat(lab.only("b")).containsEntry("note", "a");
+  }
+
+  @Test
   void habitsFromTerraformAreNamed() {
     things(
         "a: {name: a}", "b: {name: b, note: '${lab_thing.a.id}'}", "c: {name: c, note: '${HOME}'}");
