@@ -7,10 +7,15 @@ import dev.loam.engine.lifecycle.Failure;
 import dev.loam.engine.value.Json;
 import dev.loam.engine.value.JsonObject;
 import dev.loam.engine.value.StateJson;
+import dev.loam.schema.Attribute;
+import dev.loam.schema.Nesting;
+import dev.loam.schema.Schema;
 import dev.loam.schema.Value;
+import dev.loam.schema.internal.JsonValues;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -83,11 +88,31 @@ final class TerraformDriver implements Driver {
             .put(
                 "resource",
                 arguments
+                    .map(given -> withoutEmptyBlocks(workplace.schema(type), given))
                     .map(
                         given ->
                             Map.of(
                                 type, Map.of("test", Workplace.escaped(given, literal, literal))))
                     .orElse(null)));
+  }
+
+  /** Terraform's JSON syntax has no way to write a map of no blocks, but to leave it out. */
+  private static Value withoutEmptyBlocks(Schema schema, Value given) {
+    if (!given.hasEntries()) {
+      return JsonValues.each(given, element -> withoutEmptyBlocks(schema, element));
+    }
+    Map<String, Value> kept = new HashMap<>(given.entries());
+    for (Attribute block : schema.attributes().stream().filter(Attribute::isBlock).toList()) {
+      Value value = given.get(block.name());
+      UnaryOperator<Value> inner = object -> withoutEmptyBlocks(block.nested(), object);
+      boolean map = block.nesting() == Nesting.MAP;
+      if (value.isNull() || (map && value.hasEntries() && value.entries().isEmpty())) {
+        kept.remove(block.name());
+      } else {
+        kept.put(block.name(), map ? JsonValues.each(value, inner) : inner.apply(value));
+      }
+    }
+    return Value.object(kept);
   }
 
   private String address() {

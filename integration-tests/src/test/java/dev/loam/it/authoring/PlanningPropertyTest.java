@@ -42,7 +42,8 @@ class PlanningPropertyTest {
   }
 
   static IntStream onTerraform() {
-    return IntStream.range(0, Built.LONG ? 150 : 12);
+    // Seed 19 has a map of no blocks.
+    return Built.LONG ? IntStream.range(0, 150) : IntStream.range(8, 20);
   }
 
   @Test
