@@ -200,8 +200,9 @@ class BridgedKindsIT {
   /** The long run takes every kind, and the short one each fiftieth and the longest names. */
   @Test
   void theKindsOfAVeryLargeProviderPassADryRun() {
+    // In a group of its own, since another test installs some of them.
     List<Kind> kinds =
-        Kind.of(new PluginFinder().find(Built.goProvider("google")), "loam.dev", List.of());
+        Kind.of(new PluginFinder().find(Built.goProvider("google")), "dry.test", List.of());
     assertThat(kinds.stream().filter(Kind::isResource)).hasSize(1242);
     List<Kind> tried =
         IntStream.range(0, kinds.size())
