@@ -52,6 +52,8 @@
     <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
     <loam.filterResources>false</loam.filterResources>
     <immutables.version>2.12.2</immutables.version>
+    <!-- Only the schema and the API are Java modules. The rest use their internal packages. -->
+    <loam.onClassPath>true</loam.onClassPath>
     <slf4j.version>2.0.20</slf4j.version>
   </properties>
 
@@ -325,6 +327,7 @@
             <artifactId>maven-javadoc-plugin</artifactId>
             <version>3.12.0</version>
             <configuration>
+              <legacyMode>${loam.onClassPath}</legacyMode>
               <doclint>all,-missing</doclint>
               <excludePackageNames>dev.loam.wire.proto</excludePackageNames>
               <detectOfflineLinks>false</detectOfflineLinks>

@@ -12,6 +12,7 @@
   <description>What a provider's author implements and annotates.</description>
 
   <properties>
+    <loam.onClassPath>false</loam.onClassPath>
     <loam.mayUse>dev.loam:loam-sdk-schema</loam.mayUse>
     <loam.filterResources>true</loam.filterResources>
   </properties>

@@ -11,6 +11,10 @@
   <name>Loam schema</name>
   <description>Types, values, paths, schemas and constraints.</description>
 
+  <properties>
+    <loam.onClassPath>false</loam.onClassPath>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>net.jqwik</groupId>
