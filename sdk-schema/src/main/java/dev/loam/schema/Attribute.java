@@ -27,8 +27,6 @@ public final class Attribute {
 
   private static final Pattern NAME = Pattern.compile("[a-z0-9_]+");
 
-  private static final BiPredicate<Value, Value> ALWAYS = (before, after) -> true;
-
   // A private copy that nothing changes.
   private final Builder settings;
   private final Type type;
@@ -171,11 +169,6 @@ public final class Attribute {
     return Optional.ofNullable(settings.replaceRule);
   }
 
-  /** Returns whether every change replaces the resource, and not only those that a rule picks. */
-  public boolean alwaysReplaces() {
-    return ALWAYS.equals(settings.replaceRule);
-  }
-
   /** Returns which spellings mean the same. */
   public Optional<Equivalence> equivalence() {
     return Optional.ofNullable(settings.equivalence);
@@ -293,7 +286,7 @@ public final class Attribute {
 
     /** Replaces the resource when this changes. */
     public Builder replaces() {
-      return replacesIf(ALWAYS);
+      return replacesIf(Schemas.ALWAYS);
     }
 
     /**

@@ -39,7 +39,7 @@ final class AttributeRules {
         attribute.isKey() && (server || attribute.isWriteOnly() || attribute.isNested()),
         "cannot be a key; choose a plain argument that is known before apply and is stored");
     refuse(
-        fixed && !attribute.defaultValue().get().conformsTo(attribute.type()),
+        fixed && !Schemas.conforms(attribute.defaultValue().get(), attribute.type()),
         "has a default that is not of type " + attribute.type());
   }
 

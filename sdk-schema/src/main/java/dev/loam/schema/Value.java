@@ -3,6 +3,7 @@ package dev.loam.schema;
 import static java.util.stream.Collectors.joining;
 
 import dev.loam.schema.internal.Limits;
+import dev.loam.schema.internal.Schemas;
 import dev.loam.schema.internal.SortedEntries;
 import dev.loam.schema.internal.Text;
 import java.math.BigDecimal;
@@ -13,7 +14,6 @@ import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -116,8 +116,9 @@ public final class Value {
    * tuple. Numbers, booleans, nulls and values are taken as they are, an {@code Optional} as what
    * is in it, and anything else as its {@code toString()}.
    *
-   * @throws IllegalArgumentException if it nests past 200 levels, or holds an array, a wrapped
-   *     secret or a number that no value can
+   * @throws IllegalArgumentException if it nests past 200 levels, or holds an array, a number that
+   *     no value can, or an object of the package {@code dev.loam.api}, such as a {@code Secret} or
+   *     a {@code Document}; pass what is in it
    */
   public static Value fromJava(@Nullable Object java) {
     return JavaValues.toValue(java, 1);
@@ -189,7 +190,7 @@ public final class Value {
 
   private static Collection<Value> checked(Type element, Collection<Value> values) {
     for (Value value : values) {
-      if (!value.conformsTo(element)) {
+      if (!Schemas.conforms(value, element)) {
         throw new IllegalArgumentException("an element is " + value.type() + ", not " + element);
       }
     }
@@ -319,32 +320,6 @@ public final class Value {
     Map<String, Value> changed = new HashMap<>(entries());
     changed.put(Text.normalize(key), value);
     return kind == Type.Kind.MAP ? map(type().element(), changed) : object(changed);
-  }
-
-  /** Returns whether this value may stand where {@code wanted} is declared, without conversion. */
-  public boolean conformsTo(Type wanted) {
-    if (wanted.kind() == Type.Kind.DYNAMIC || kind == Type.Kind.DYNAMIC || wanted.equals(type)) {
-      return true;
-    }
-    if (kind != wanted.kind()) {
-      return false;
-    }
-    if (!isPresent()) {
-      return true;
-    }
-    return switch (kind) {
-      case LIST, SET -> elements().stream().allMatch(value -> value.conformsTo(wanted.element()));
-      case MAP -> entries().values().stream().allMatch(value -> value.conformsTo(wanted.element()));
-      case TUPLE ->
-          elements().size() == wanted.elements().size()
-              && IntStream.range(0, elements().size())
-                  .allMatch(i -> elements().get(i).conformsTo(wanted.elements().get(i)));
-      case OBJECT ->
-          entries().keySet().equals(wanted.attributes().keySet())
-              && wanted.attributes().entrySet().stream()
-                  .allMatch(entry -> get(entry.getKey()).conformsTo(entry.getValue()));
-      default -> true;
-    };
   }
 
   private <T> T as(Class<T> wanted, String name) {

@@ -1,5 +1,7 @@
 package dev.loam.testing;
 
+import static java.util.stream.Collectors.joining;
+
 import dev.loam.api.Provider;
 import dev.loam.engine.lifecycle.Call;
 import dev.loam.engine.lifecycle.Category;
@@ -86,16 +88,19 @@ public final class Scenario implements AutoCloseable {
   public void close() {
     try (workplace) {
       // One that will not go must not strand the rest, whose state is about to be removed.
-      List<String> failures = new ArrayList<>();
+      List<Throwable> failures = new ArrayList<>();
       for (TestResource resource : resources) {
         try {
           resource.destroy();
         } catch (AssertionError | RuntimeException e) {
-          failures.add(e.toString());
+          failures.add(e);
         }
       }
       if (!failures.isEmpty()) {
-        throw new AssertionError(String.join("\n", failures));
+        AssertionError all =
+            new AssertionError(failures.stream().map(Throwable::toString).collect(joining("\n")));
+        failures.forEach(all::addSuppressed);
+        throw all;
       }
     }
   }

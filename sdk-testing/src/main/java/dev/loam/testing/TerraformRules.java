@@ -7,6 +7,7 @@ import dev.loam.schema.Nesting;
 import dev.loam.schema.Schema;
 import dev.loam.schema.Type;
 import dev.loam.schema.Value;
+import dev.loam.schema.internal.Schemas;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.BiPredicate;
@@ -25,7 +26,7 @@ final class TerraformRules {
 
   void checkPlan(Value prior, Value config, Value planned) {
     require(
-        planned.conformsTo(root.type()),
+        Schemas.conforms(planned, root.type()),
         "an invalid plan",
         AttributePath.ROOT,
         "is not of the schema's type");
@@ -45,7 +46,7 @@ final class TerraformRules {
 
   void checkResult(Value planned, Value actual) {
     require(
-        actual.isWhollyKnown() && actual.conformsTo(root.type()),
+        actual.isWhollyKnown() && Schemas.conforms(actual, root.type()),
         "an invalid result",
         AttributePath.ROOT,
         "has an unknown, or is not of the schema's type");

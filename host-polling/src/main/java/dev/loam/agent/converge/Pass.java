@@ -137,7 +137,7 @@ final class Pass implements Surroundings {
       }
       Outcome outcome = reconciler.converge(desired);
       boolean changed = finish(outcome.change());
-      var unusedUnlessProtected = reconciler.planRetirement();
+      reconciler.checkRetirement();
       Status status =
           node.settling
               .after(outcome)

@@ -9,7 +9,8 @@ import java.lang.annotation.Target;
 /**
  * Marks a provider setting, such as an endpoint or a region, that says which system the provider
  * talks to. When it changes, the agent and the controller stop instead of creating everything
- * again.
+ * again. A {@link java.nio.file.Path} counts by its absolute form, and any equivalence that the
+ * setting has applies to that.
  */
 @Documented
 @Retention(RetentionPolicy.RUNTIME)

@@ -107,7 +107,9 @@ final class AttributeReader {
     on(IdentifiesTarget.class, target -> attribute.identifiesTarget());
     if (has(IdentifiesTarget.class) && AttributeMember.unwrapOptional(type) == Path.class) {
       // From another working directory, the same relative path is another target.
-      attribute.equivalence(text -> Path.of(text).toAbsolutePath().normalize().toString());
+      Equivalence own = attribute.build().equivalence().orElse(text -> text);
+      attribute.equivalence(
+          text -> own.normalize(Path.of(text).toAbsolutePath().normalize().toString()));
     }
     readConstraints(attribute);
     readSource(attribute, name);

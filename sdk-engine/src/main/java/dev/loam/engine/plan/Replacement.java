@@ -24,16 +24,13 @@ public final class Replacement {
     for (Attribute attribute : schema.attributes()) {
       Value before = prior.get(attribute.name());
       Value after = planned.get(attribute.name());
-      boolean inside = attribute.isNested() && attribute.nested().contains(Replacement::hasRule);
-      if (!Meaning.isStoredArgument(attribute)
-          || !(inside || hasRule(attribute))
-          || Meaning.same(attribute, after, before)) {
+      if (!canReplace(attribute) || Meaning.same(attribute, after, before)) {
         continue;
       }
       AttributePath here = path.attribute(attribute.name());
       if (attribute.replaceRule().map(rule -> rule.test(before, after)).orElse(false)) {
         found.add(here);
-      } else if (inside) {
+      } else if (holdsRule(attribute)) {
         found.addAll(inside(attribute, before, after, here));
       }
     }
@@ -78,18 +75,21 @@ public final class Replacement {
         object ->
             Value.tuple(
                 attribute.nested().attributes().stream()
-                    .filter(Meaning::isStoredArgument)
-                    .filter(
-                        member ->
-                            hasRule(member)
-                                || (member.isNested()
-                                    && member.nested().contains(Replacement::hasRule)))
+                    .filter(Replacement::canReplace)
                     .map(
                         member ->
                             hasRule(member)
                                 ? Meaning.of(member, object.get(member.name()))
                                 : ruled(member, object.get(member.name())))
                     .toList()));
+  }
+
+  private static boolean canReplace(Attribute attribute) {
+    return Meaning.isStoredArgument(attribute) && (hasRule(attribute) || holdsRule(attribute));
+  }
+
+  private static boolean holdsRule(Attribute attribute) {
+    return attribute.isNested() && attribute.nested().contains(Replacement::hasRule);
   }
 
   private static boolean hasRule(Attribute attribute) {

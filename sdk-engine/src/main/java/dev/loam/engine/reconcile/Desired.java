@@ -40,11 +40,13 @@ public record Desired(
   }
 
   /**
-   * Returns the policy once a pass has converged. An ignored attribute keeps its old value, and so
-   * its secrecy.
+   * Returns the policy once a pass has converged. An ignored attribute and the old half of a
+   * replacement keep their old values, and so their secrecy.
    */
-  Policy settledPolicy(Policy during) {
-    Set<String> sensitive = new HashSet<>(policy.sensitive());
+  Policy settledPolicy(ResourceRecord record) {
+    Policy during = record.policy();
+    Set<String> sensitive =
+        new HashSet<>((record.deposed().isEmpty() ? policy : policy.after(during)).sensitive());
     ignored.stream()
         .map(place -> place.get(0))
         .filter(during.sensitive()::contains)

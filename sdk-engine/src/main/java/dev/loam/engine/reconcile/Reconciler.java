@@ -74,7 +74,7 @@ public final class Reconciler {
     UnaryOperator<ResourceRecord> settled =
         record ->
             ledger.here(
-                record.withPolicy(desired.settledPolicy(record.policy())),
+                record.withPolicy(desired.settledPolicy(record)),
                 lifecycle.schema().version(),
                 step.configDigest());
     Applied applied = enactment.make(step, desired.createBeforeDestroy(), settled);
@@ -214,13 +214,17 @@ public final class Reconciler {
 
   /** Returns what {@link #retire} would do, if anything. It holds a resource that is protected. */
   public Optional<Change> planRetirement() {
-    if (!ledger.record().canRetire()) {
-      return Optional.empty();
+    checkRetirement();
+    return ledger.record().canRetire()
+        ? Optional.of(whole(Change.Action.RETIRE, type.absent().state(), type.absent().state(), ""))
+        : Optional.empty();
+  }
+
+  /** Holds a resource whose protection keeps the old half of a replacement from going. */
+  public void checkRetirement() {
+    if (ledger.record().canRetire()) {
+      safeguards.checkUnprotected(RETIRED);
     }
-    safeguards.checkUnprotected(RETIRED);
-    // Its values are left out, since the record no longer says which of them were secret.
-    return Optional.of(
-        whole(Change.Action.RETIRE, type.absent().state(), type.absent().state(), ""));
   }
 
   /** Deletes the old halves of finished replacements, if there are any. */

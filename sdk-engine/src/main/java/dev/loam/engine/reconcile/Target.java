@@ -29,15 +29,7 @@ final class Target {
    */
   Map<String, String> recorded(String digestKey, Set<String> secrets) {
     Map<String, String> recorded = new TreeMap<>();
-    settings.forEach(
-        (name, setting) ->
-            recorded.put(
-                name,
-                setting.secret()
-                        || setting.texts().stream()
-                            .anyMatch(text -> secrets.stream().anyMatch(text::contains))
-                    ? digest(digestKey, setting)
-                    : setting.meaning()));
+    settings.forEach((name, setting) -> recorded.put(name, shown(setting, digestKey, secrets)));
     return recorded;
   }
 
@@ -47,15 +39,22 @@ final class Target {
    */
   List<String> changesFrom(Map<String, String> recorded, String digestKey, Set<String> secrets) {
     List<String> changes = new ArrayList<>();
-    Map<String, String> now = recorded(digestKey, secrets);
     settings.forEach(
         (name, setting) -> {
           String before = recorded.getOrDefault(name, setting.meaning());
           if (!before.equals(setting.meaning()) && !before.equals(digest(digestKey, setting))) {
-            changes.add(name + " was " + before + " and is now " + now.get(name));
+            changes.add(
+                name + " was " + before + " and is now " + shown(setting, digestKey, secrets));
           }
         });
     return changes;
+  }
+
+  private static String shown(Setting setting, String digestKey, Set<String> secrets) {
+    return setting.secret()
+            || setting.texts().stream().anyMatch(text -> secrets.stream().anyMatch(text::contains))
+        ? digest(digestKey, setting)
+        : setting.meaning();
   }
 
   private static String digest(String key, Setting setting) {

@@ -11,6 +11,7 @@ import dev.loam.engine.value.Sensitivity;
 import dev.loam.schema.Attribute;
 import dev.loam.schema.Schema;
 import dev.loam.schema.Value;
+import dev.loam.schema.internal.Schemas;
 import java.util.Locale;
 import java.util.Map;
 
@@ -93,7 +94,7 @@ final class Promises {
                       : attribute.isSensitive() ? "sensitive" : null)
               .put(
                   "replaces",
-                  attribute.alwaysReplaces()
+                  Schemas.alwaysReplaces(attribute)
                       ? "always"
                       : attribute.replaceRule().isPresent() ? "sometimes" : null));
     }
