@@ -60,6 +60,26 @@ class FidelityTest extends AgentFixture {
   }
 
   @Test
+  void aSecretInAnOldHalfStaysSecretOnceTheNewHalfHasNone() {
+    String config =
+        "variable: {key: {default: MARKER-old, sensitive: true}}\n"
+            + "resource: {lab_thing: {a: {name: %s, note: '%s', lifecycle: {create_before_destroy:"
+            + " true}}}}";
+    write(config.formatted("a", "${{ var.key }}"));
+    apply();
+    lab.set("delete", Lab.Hook.REJECT);
+    write(config.formatted("b", "plain"));
+    agent("apply").expect(1);
+    lab.remove(lab.only("b").get("id"));
+    lab.set("before-create", Lab.Hook.REJECT);
+    agent("apply").expect(1);
+    things();
+    assertThat(agent("plan").expect(2))
+        .contains("note", "1 to delete")
+        .doesNotContain("MARKER-old");
+  }
+
+  @Test
   void aCreateThatIsRecoveredIsInTheSummary() {
     lab.set("before-create", Lab.Hook.FAIL);
     write("resource: {lab_keyed: {a: {name: a}}}");

@@ -10,7 +10,10 @@ import dev.loam.api.ProviderFunction;
 import dev.loam.api.RejectedException;
 import dev.loam.api.Secret;
 import dev.loam.api.WriteOnly;
+import dev.loam.api.model.IdentifiesTarget;
+import dev.loam.api.model.IgnoreCase;
 import dev.loam.api.model.Replaces;
+import dev.loam.engine.binding.Model;
 import dev.loam.engine.lifecycle.ApplyRequest;
 import dev.loam.engine.lifecycle.Call;
 import dev.loam.engine.lifecycle.Failure;
@@ -18,11 +21,13 @@ import dev.loam.engine.lifecycle.Instance;
 import dev.loam.engine.lifecycle.Lifecycle;
 import dev.loam.engine.provider.Definition;
 import dev.loam.it.world.Kubernetes;
+import dev.loam.schema.Equivalence;
 import dev.loam.schema.Value;
 import dev.loam.testing.Planned;
 import dev.loam.testing.Scenario;
 import dev.loam.testing.TestHost;
 import dev.loam.testing.TestResource;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -48,6 +53,16 @@ class PitfallsTest {
       it.expectPlan(Fake.json("{'disks':[{'source':{'image':'a'},'size':2}]}"), Planned.UPDATE);
       it.expectPlan(Fake.json("{'disks':[{'source':{'image':'b'},'size':1}]}"), Planned.REPLACE);
     }
+  }
+
+  record Share(@IdentifiesTarget @IgnoreCase Path root) {}
+
+  @Test
+  void aTargetsPathKeepsTheEquivalenceThatItDeclares() {
+    Equivalence same = Model.ofArguments(Share.class).members().get(0).equivalence().orElseThrow();
+    assertThat(same.normalize("Data/."))
+        .isEqualTo(same.normalize(Path.of("data").toAbsolutePath().toString()))
+        .isNotEqualTo(same.normalize("other"));
   }
 
   enum Mode {

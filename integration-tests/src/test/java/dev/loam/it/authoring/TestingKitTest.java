@@ -85,7 +85,9 @@ class TestingKitTest {
     Stream.of("a", "b", "c")
         .forEach(name -> scenario.resource("lab_thing").apply(Map.of("name", name)));
     lab.set("delete.b", Lab.Hook.REJECT);
-    assertThatThrownBy(scenario::close).hasMessageContaining("refused at delete");
+    assertThatThrownBy(scenario::close)
+        .hasMessageContaining("refused at delete")
+        .satisfies(all -> assertThat(all.getSuppressed()).hasSize(1));
     assertThat(lab.names()).containsExactly("b");
   }
 
