@@ -242,6 +242,9 @@ class GraphTest extends AgentFixture {
       assertThatThrownBy(agent::apply)
           .isInstanceOf(AgentException.class)
           .hasMessageContaining("in use by another agent");
+      assertThatThrownBy(agent::start)
+          .isInstanceOf(AgentException.class)
+          .hasMessageContaining("in use by another agent");
     }
     assertThat(agent.destroy().problems()).isEmpty();
     assertThat(directory.resolve("f")).doesNotExist();

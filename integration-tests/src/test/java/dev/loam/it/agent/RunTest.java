@@ -3,10 +3,18 @@ package dev.loam.it.agent;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.loam.engine.lifecycle.Lifecycle;
+import dev.loam.engine.lifecycle.ProviderSchema;
+import dev.loam.engine.lifecycle.ProviderSource;
 import dev.loam.it.lab.Lab;
 import dev.loam.it.world.Built;
 import dev.loam.it.world.InJvm;
 import dev.loam.it.world.Waits;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
@@ -60,6 +68,64 @@ class RunTest extends AgentFixture {
       assertThat(changes())
           .containsOnlyOnce("create a", "create b")
           .doesNotContain("update b", "delete a");
+    }
+  }
+
+  /** A provider that has whichever release is asked for. */
+  private record Release(ProviderSource provider, String version) implements ProviderSource {
+    @Override
+    public String name() {
+      return provider.name();
+    }
+
+    @Override
+    public ProviderSchema schema() {
+      return provider.schema();
+    }
+
+    @Override
+    public ProviderSource select(String source, String constraint) {
+      return new Release(provider, constraint);
+    }
+
+    @Override
+    public Lifecycle start(Map<String, String> environment) {
+      return provider.start(environment);
+    }
+  }
+
+  @Test
+  void anotherReleaseOfAProviderGetsAPassWithoutAPoll() {
+    providers = List.of(new Release(providers.get(0), ""));
+    String yaml =
+        "terraform: {required_providers: {lab: {version: %s}}}\n"
+            + "resource: {lab_thing: {a: {name: a, note: wanted}}}";
+    write(yaml.formatted("1.0.0"));
+    try (InJvm run = agent("run", "--poll=1h")) {
+      run.awaitOutput("lab_thing.a: created");
+      lab.edit("a", "note", "drifted");
+      write(yaml.formatted("2.0.0"));
+      Waits.until(() -> assertThat(lab.only("a")).containsEntry("note", "wanted"));
+    }
+  }
+
+  @Test
+  void aStatusThatCouldNotBeWrittenIsWrittenOnceItCan() throws SQLException {
+    things("a: {name: a}");
+    try (InJvm run = agent("run", "--poll=100ms")) {
+      run.awaitOutput("lab_thing.a: created");
+      try (Connection file = DriverManager.getConnection("jdbc:sqlite:" + state);
+          Statement sql = file.createStatement()) {
+        sql.execute(
+            "CREATE TRIGGER no_room BEFORE INSERT ON statuses WHEN NEW.message LIKE '%broke%' BEGIN"
+                + " SELECT RAISE(ABORT, 'full'); END");
+        lab.set("read", Lab.Hook.FAIL);
+        run.awaitOutput("the lab broke");
+        awaitPolls("a");
+        assertThat(onState("status").expect(0)).doesNotContain("the lab broke");
+        sql.execute("DROP TRIGGER no_room");
+      }
+      Waits.until(() -> assertThat(onState("status").expect(0)).contains("the lab broke"));
     }
   }
 

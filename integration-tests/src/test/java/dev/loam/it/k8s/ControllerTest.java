@@ -9,12 +9,15 @@ import dev.loam.it.world.InJvm;
 import dev.loam.it.world.Waits;
 import dev.loam.schema.Value;
 import io.fabric8.kubernetes.api.model.Secret;
+import io.fabric8.kubernetes.client.dsl.base.PatchContext;
+import io.fabric8.kubernetes.client.dsl.base.PatchType;
 import java.nio.file.Path;
 import java.util.Base64;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.function.Supplier;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
@@ -548,6 +551,32 @@ class ControllerTest {
     thing.delete().annotate("paused", null).refused("its state is gone");
     thing.annotate("external-name", lab.only("a").get("id")).awaitGone();
     assertThat(lab.names()).isEmpty();
+  }
+
+  @Test
+  void aMassDisappearanceIsHeldAndOneDamagedStateStopsOnlyItsOwnObject() {
+    tenant.thing("t0", "forProvider: {name: t0}").synced();
+    String first = ownState().get(0).getMetadata().getName();
+    List<Tenant.Handle> things =
+        IntStream.range(0, 7)
+            .mapToObj(i -> tenant.thing("t" + i, "forProvider: {name: t" + i + "}"))
+            .toList();
+    things.forEach(thing -> thing.synced().annotate("paused", "true").await("Synced", "Paused"));
+    lab.ids().forEach(lab::remove);
+    tenant
+        .client
+        .secrets()
+        .inNamespace(installation.home)
+        .withName(first)
+        .patch(
+            PatchContext.of(PatchType.JSON_MERGE),
+            "{\"stringData\": {\"record.json.gz\": \"torn\"}}");
+
+    things.get(0).annotate("paused", null).refused("has no record that can be read");
+    things.get(1).annotate("paused", null).refused("6 of 6 objects checked");
+    assertThat(lab.names()).isEmpty();
+    things.get(1).approve().synced();
+    assertThat(lab.names()).containsExactly("t1");
   }
 
   @Test
