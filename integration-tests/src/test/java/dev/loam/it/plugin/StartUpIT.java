@@ -148,4 +148,22 @@ class StartUpIT {
     assertThat(new Run(directory, plain, Built.LOAM, "agent", "plan", "--help").expect(0).all())
         .contains("TieredStopAtLevel=1");
   }
+
+  @Test
+  void aServiceTrimsTheNativeHeapOnlyOnAJavaThatCan() {
+    String real = Path.of(System.getProperty("java.home"), "bin/java").toString();
+    Path early =
+        Built.write(
+            directory.resolve("early/bin/java"),
+            "#!/bin/sh\ncase $* in *TrimNative*) exit 1 ;; esac\nexec '" + real + "' \"$@\"\n");
+    assertThat(early.toFile().setExecutable(true)).isTrue();
+    assertThat(flagsOfAService(directory.resolve("early").toString())).doesNotContain("TrimNative");
+    assertThat(flagsOfAService(System.getProperty("java.home"))).contains("TrimNativeHeapInterval");
+  }
+
+  private String flagsOfAService(String javaHome) {
+    Map<String, String> environment =
+        Map.of("LOAM_JAVA_OPTS", "-XX:+PrintCommandLineFlags", "JAVA_HOME", javaHome);
+    return new Run(directory, environment, Built.LOAM, "agent", "run", "--help").expect(0).all();
+  }
 }

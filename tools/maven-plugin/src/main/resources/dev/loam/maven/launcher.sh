@@ -99,6 +99,10 @@ if [ $_mode != service ]; then
   _tuning="$_tuning -XX:Tier3LoadFeedback=100000 -XX:TieredCompileTaskTimeout=10000"
   . "$_home/lib/cache.sh"
   find_cache
+else
+  # glibc keeps what the JIT compiler has freed, tens of megabytes, unless it is asked for it. An early update of Java cannot ask.
+  _trim='-XX:TrimNativeHeapInterval=10000 -Xlog:trimnative=off'
+  JAVA_TOOL_OPTIONS='' JDK_JAVA_OPTIONS='' _JAVA_OPTIONS='' "$_java" $_trim -version >/dev/null 2>&1 </dev/null && _tuning="$_tuning $_trim"
 fi
 
 set -f
