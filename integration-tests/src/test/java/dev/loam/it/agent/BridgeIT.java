@@ -1,7 +1,14 @@
 package dev.loam.it.agent;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.loam.bridge.PluginFinder;
+import dev.loam.engine.lifecycle.Call;
+import dev.loam.engine.lifecycle.Lifecycle;
+import dev.loam.engine.lifecycle.ProviderSource;
+import dev.loam.engine.lifecycle.StoredState;
+import dev.loam.engine.value.Configs;
 import dev.loam.engine.value.Json;
 import dev.loam.it.lab.Lab;
 import dev.loam.it.world.Built;
@@ -258,6 +265,26 @@ class BridgeIT extends AgentFixture {
     assertThat(apply()).contains("Applied: 1 update.");
     agent("destroy").expect(0);
     assertThat(configMap.get()).isNull();
+  }
+
+  @Test
+  void anOldIdentityIsUpgradedByItsPluginWhoseRefusalShowsNoSecret() {
+    ProviderSource source = new PluginFinder().find(Built.goProvider("kubernetes")).get(0);
+    Value settings = Value.fromJava(Map.of("config_path", Kubernetes.shared().admin()));
+    String type = "kubernetes_config_map_v1";
+    try (Lifecycle plugin = source.start(environment)) {
+      plugin.configure(Configs.conform(source.schema().settings(), settings), new Call());
+      Value identity =
+          plugin.upgradeIdentity(new StoredState(type, 0, "{\"name\": \"a\"}"), new Call());
+      assertThat(identity.get("name")).isEqualTo(Value.of("a"));
+      assertThat(identity.entries()).containsKeys("kind", "namespace");
+      assertThatThrownBy(
+              () ->
+                  plugin.upgradeIdentity(
+                      new StoredState(type, 0, "{\"name\": []}"),
+                      new Call().hiding(List.of("is required"))))
+          .hasMessageContaining("string (sensitive)");
+    }
   }
 
   @Test

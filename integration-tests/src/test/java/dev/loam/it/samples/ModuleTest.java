@@ -2,6 +2,14 @@ package dev.loam.it.samples;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.loam.engine.lifecycle.Applied;
+import dev.loam.engine.lifecycle.ApplyRequest;
+import dev.loam.engine.lifecycle.Call;
+import dev.loam.engine.lifecycle.Cancellation;
+import dev.loam.engine.lifecycle.Instance;
+import dev.loam.engine.lifecycle.Lifecycle;
+import dev.loam.engine.lifecycle.ResourceType;
+import dev.loam.engine.value.Configs;
 import dev.loam.engine.value.Json;
 import dev.loam.it.world.Built;
 import dev.loam.it.world.InJvm;
@@ -18,6 +26,8 @@ import java.nio.file.Path;
 import java.util.Base64;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
 import java.util.function.UnaryOperator;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -131,6 +141,59 @@ class ModuleTest {
       it.expectError(note(failing, "half"), "The module's apply failed");
       assertThat(directory.resolve("note.txt")).exists();
       loseTheDisk();
+    }
+    assertThat(directory.resolve("note.txt")).doesNotExist();
+  }
+
+  @Test
+  void whatAnInterruptedFirstApplyMadeUnderABackendIsNotLost() {
+    Path begun = directory.resolve("begun");
+    String module =
+        NOTE
+            + """
+            terraform {
+              backend "local" { path = "%s" }
+            }
+            resource "terraform_data" "slow" {
+              depends_on = [local_file.note]
+              provisioner "local-exec" { command = "touch '%s' && exec sleep 120" }
+            }
+            """
+                .formatted(directory.resolve("remote.tfstate"), begun);
+    try (Lifecycle modules = InJvm.of(new ModuleProvider()).get(0).start(Map.of())) {
+      modules.configure(
+          Configs.conform(modules.schema().settings(), Value.fromJava(settings("terraform"))),
+          new Call());
+      ResourceType type = modules.schema().resource("module_workspace");
+      Value config = Configs.conform(type.schema(), Value.fromJava(note(module, "half")));
+      Instance planned = modules.plan(type.absent(), config, new Call()).planned();
+      Cancellation stop = new Cancellation();
+      var applying =
+          CompletableFuture.supplyAsync(
+              () ->
+                  modules.apply(
+                      new ApplyRequest(
+                          type.absent(),
+                          planned,
+                          config,
+                          UUID.randomUUID().toString(),
+                          (made, complete) -> {}),
+                      new Call(stop)));
+      Waits.until(() -> assertThat(begun).exists());
+      stop.cancel();
+      Applied applied = applying.join();
+      assertThat(applied.failure()).isPresent();
+      assertThat(applied.instance().exists()).isTrue();
+      assertThat(directory.resolve("note.txt")).exists();
+
+      modules.apply(
+          new ApplyRequest(
+              applied.instance(),
+              type.absent(),
+              type.absent().state(),
+              "key",
+              (made, complete) -> {}),
+          new Call());
     }
     assertThat(directory.resolve("note.txt")).doesNotExist();
   }
