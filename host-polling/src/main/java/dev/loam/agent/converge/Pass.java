@@ -279,6 +279,12 @@ final class Pass implements Surroundings {
   }
 
   @Override
+  public boolean wasHeld(Held.Reason reason) {
+    Status last = graph.state.statuses().get(node.address);
+    return last != null && last.isHeld(reason);
+  }
+
+  @Override
   public void permit(Change change) {
     if (change.action() == Change.Action.REPLACE && !node.options.createBeforeDestroy()) {
       Cascade.clearTheWay(agent, this, node, change, this::leaveBatch);

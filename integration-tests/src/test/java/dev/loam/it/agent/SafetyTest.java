@@ -72,6 +72,21 @@ class SafetyTest extends AgentFixture {
   }
 
   @Test
+  void aCreateThatIsHeldIsNotAnnouncedAtEachPollAndGoesAheadOnceItCan() {
+    lab.put(Map.of("id", "theirs", "name", "a", "size", "1"));
+    write("resource: {lab_named: {a: {name: a}}, lab_thing: {b: {name: b}}}");
+    try (InJvm run = agent("run", "--poll=50ms")) {
+      run.awaitOutput("exists already");
+      awaitPolls("b");
+      assertThat(run.output())
+          .containsOnlyOnce("lab_named.a: creating")
+          .containsOnlyOnce("exists already");
+      lab.remove("theirs");
+      run.awaitOutput("lab_named.a: created");
+    }
+  }
+
+  @Test
   void r3ANewObjectThatIsNotVisibleYetIsWaitedForAndAFailedReadIsNeverAbsence() {
     lab.set("read", Lab.Hook.INVISIBLE);
     plainThings(1);

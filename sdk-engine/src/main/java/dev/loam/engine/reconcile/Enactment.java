@@ -42,9 +42,17 @@ final class Enactment {
     return perform(step, createBeforeDestroy, settled);
   }
 
-  /** Holds a replacement before it has deleted anything, if its create would be held. */
+  /**
+   * Holds a replacement before it has deleted anything, if its create would be held. A create that
+   * was held so is not announced again while it still would be.
+   */
   void checkVacant(Proposal.Step step) {
-    if (step.change().action() == Change.Action.REPLACE) {
+    Change.Action action = step.change().action();
+    if (action == Change.Action.CREATE || action == Change.Action.RECREATE) {
+      if (ledger.host.wasHeld(Held.Reason.ALREADY_EXISTS)) {
+        new Creation(ledger).checkVacant(step.planned(), found -> true);
+      }
+    } else if (action == Change.Action.REPLACE) {
       new Creation(ledger)
           .checkVacant(
               step.planned(), found -> !Identities.same(type, found, step.prior()).orElse(true));

@@ -16,6 +16,11 @@ public interface Surroundings {
     return false;
   }
 
+  /** Returns whether it is known that the resource's last pass was held for this reason. */
+  default boolean wasHeld(Held.Reason reason) {
+    return false;
+  }
+
   /** Is shown each change before it is made, and throws {@link Held} to stop it. */
   void permit(Change change);
 
