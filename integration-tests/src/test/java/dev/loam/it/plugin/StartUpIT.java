@@ -150,6 +150,29 @@ class StartUpIT {
   }
 
   @Test
+  void aServiceCollectsItsOldGenerationBeforeTheHeapIsFull() {
+    Map<String, String> shown = Map.of("LOAM_JAVA_OPTS", "-XshowSettings:properties");
+    assertThat(new Run(directory, shown, Built.LOAM, "agent", "run", "--help").expect(0).all())
+        .contains("loam.collectSeconds = 60");
+
+    Path config = Built.write(directory.resolve("agent.yaml"), "resource: {}");
+    Map<String, String> sooner = Map.of("LOAM_JAVA_OPTS", "-Dloam.collectSeconds=1 -Xlog:gc");
+    try (Run agent =
+        new Run(
+            directory,
+            sooner,
+            Built.LOAM,
+            "agent",
+            "run",
+            config,
+            "--providers",
+            Built.LOCAL_JARS,
+            "--state=state.db")) {
+      agent.awaitOutput("Pause Full (System.gc())");
+    }
+  }
+
+  @Test
   void aServiceTrimsTheNativeHeapOnlyOnAJavaThatCan() {
     String real = Path.of(System.getProperty("java.home"), "bin/java").toString();
     Path early =

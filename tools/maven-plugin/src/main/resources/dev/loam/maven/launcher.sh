@@ -88,7 +88,7 @@ _options="$JAVA_TOOL_OPTIONS $JDK_JAVA_OPTIONS $_JAVA_OPTIONS $LOAM_JAVA_OPTS"
 [ -f "$_home/lib/jvm.options" ] && _options="$_options $(command -p cat "$_home/lib/jvm.options")"
 case $_mode:$_options in
   *+Use*GC*) ;;
-  service:*) _tuning="$_tuning -XX:+UseParallelGC -XX:InitialRAMPercentage=0.2 -XX:MaxNewSize=64m -XX:GCTimeRatio=19" ;;
+  service:*) _tuning="$_tuning -XX:+UseParallelGC -XX:InitialRAMPercentage=0.2 -XX:MaxNewSize=64m -XX:GCTimeRatio=19 -Dloam.collectSeconds=60" ;;
   *) _tuning="$_tuning -XX:+UseSerialGC -XX:InitialRAMPercentage=1" ;;
 esac
 [ "$_version" -ge 23 ] && _tuning="$_tuning --sun-misc-unsafe-memory-access=allow"
