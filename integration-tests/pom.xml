@@ -73,6 +73,19 @@
     </dependency>
     <dependency>
       <groupId>dev.loam</groupId>
+      <artifactId>loam-sample-postgres</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <!-- The PostgreSQL driver's annotations, without which javac warns. -->
+      <groupId>org.checkerframework</groupId>
+      <artifactId>checker-qual</artifactId>
+      <version>3.55.1</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.loam</groupId>
       <artifactId>loam-maven-plugin</artifactId>
       <version>${project.version}</version>
       <scope>test</scope>

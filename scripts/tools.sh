@@ -46,6 +46,6 @@ on_path gpg gpgconf || install gnupg gnupg
 
 # A filesystem mirror with the Go providers that Loam is compared with, and that the bridge runs.
 if [ -z "${LOAM_TEST_MIRROR:-}" ]; then
-  install providers terraform-provider-{local=2.9.0,random=3.9.0,tls=4.3.0,time=0.14.0,null=3.3.0,kubernetes=3.1.0,google=7.33.0}
+  install providers terraform-provider-{local=2.9.0,random=3.9.0,tls=4.3.0,time=0.14.0,null=3.3.0,kubernetes=3.1.0,postgresql=1.26.0,google=7.33.0}
   export LOAM_TEST_MIRROR=$cache/providers/plugins
 fi

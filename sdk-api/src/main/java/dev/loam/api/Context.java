@@ -25,7 +25,10 @@ public interface Context {
   /** Returns when the operation runs out of time. */
   Instant deadline();
 
-  /** Returns a logger that writes to the host's log. SLF4J and java.util.logging go there too. */
+  /**
+   * Returns a logger that writes to the host's log, without this operation's secrets. SLF4J and
+   * java.util.logging go there too.
+   */
   System.Logger log();
 
   /** Shows the user a warning. */

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.loam.schema.AttributePath;
 import dev.loam.schema.Value;
+import dev.loam.schema.internal.Canonical;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -55,7 +56,8 @@ final class Echoes {
       return Value.object(entries);
     }
     String digest =
-        UUID.nameUUIDFromBytes((path + "=" + wanted).getBytes(UTF_8))
+        UUID.nameUUIDFromBytes(
+                (Canonical.text(path) + "=" + Canonical.text(wanted)).getBytes(UTF_8))
             .toString()
             .replace("-", "")
             .substring(0, 12);

@@ -49,6 +49,15 @@ public interface Plan<S, R, C> {
   void replaceOn(String document, String place);
 
   /**
+   * Says that the update loses data, if {@code attribute} changes. Terraform shows {@code loss} as
+   * a warning. The agent and the controller treat the update as they do a replacement: unless the
+   * user's edit brought it about, it waits for approval.
+   *
+   * @param loss what is lost, as a sentence, such as "Messages older than that are deleted."
+   */
+  void destructiveOn(String attribute, String loss);
+
+  /**
    * Plans a result's value, which apply must then return. A new value causes an update, or a
    * replacement if the type is not {@link Updatable}.
    */

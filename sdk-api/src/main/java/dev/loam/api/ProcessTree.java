@@ -8,7 +8,6 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
-import java.util.stream.Stream;
 
 /** Ends a process with all that it started. */
 final class ProcessTree {
@@ -20,9 +19,7 @@ final class ProcessTree {
    */
   static void end(Process process, Duration grace, boolean leadsGroup) {
     Instant deadline = Instant.now().plus(grace);
-    // This JVM may be ending too, so the last resort is left with another process.
-    Optional<Process> lastResort =
-        leadsGroup ? killGroup(process, grace.toSeconds() + 1) : Optional.empty();
+
     Set<ProcessHandle> tree = new HashSet<>(process.descendants().toList());
     process.toHandle().destroy();
     process.onExit().completeOnTimeout(process, grace.toMillis(), TimeUnit.MILLISECONDS).join();
@@ -33,13 +30,10 @@ final class ProcessTree {
     tree.add(process.toHandle());
     tree.addAll(tree.stream().flatMap(ProcessHandle::descendants).toList());
     if (leadsGroup) {
-      killGroup(process, 0).ifPresent(killer -> killer.onExit().join());
+      killGroup(process).ifPresent(killer -> killer.onExit().join());
     }
     tree.forEach(ProcessHandle::destroyForcibly);
-    lastResort.ifPresent(
-        waiting ->
-            Stream.concat(Stream.of(waiting.toHandle()), waiting.descendants().toList().stream())
-                .forEach(ProcessHandle::destroyForcibly));
+
     process.onExit().join();
   }
 
@@ -52,14 +46,10 @@ final class ProcessTree {
   }
 
   /** Java cannot signal a group. */
-  private static Optional<Process> killGroup(Process leader, long afterSeconds) {
+  private static Optional<Process> killGroup(Process leader) {
     try {
       return Optional.of(
-          new ProcessBuilder(
-                  "/bin/sh",
-                  "-c",
-                  "command -p sleep " + afterSeconds + "; kill -s KILL -- -" + leader.pid())
-              .start());
+          new ProcessBuilder("/bin/sh", "-c", "kill -s KILL -- -" + leader.pid()).start());
     } catch (IOException e) {
       System.getLogger(ProcessTree.class.getName())
           .log(System.Logger.Level.WARNING, "Cannot kill a process group", e);

@@ -27,9 +27,9 @@ public interface ResourceOptions<S, R, C> {
   ResourceOptions<S, R, C> timeout(Operation operation, Duration limit);
 
   /**
-   * Sets how long a new object may stay invisible to {@code read} before it counts as gone. The
-   * period ends at the first read that sees it. The default is 30 seconds; zero means none.
-   * Terraform has no such period.
+   * Sets how long {@code read} may lag behind a write. A new object may stay invisible for so long
+   * before it counts as gone, and the read that follows a write is repeated for so long while it
+   * differs from what was written. The default is 30 seconds; zero means that reads never lag.
    */
   ResourceOptions<S, R, C> visibleWithin(Duration grace);
 
@@ -39,6 +39,13 @@ public interface ResourceOptions<S, R, C> {
    * then recover from a crash in mid-create by repeating it.
    */
   ResourceOptions<S, R, C> idempotentCreate();
+
+  /**
+   * Says that an object holds nothing that its arguments cannot make again, as with a generated
+   * file or a certificate. The agent and the controller then replace one that has drifted, where
+   * they would otherwise wait for approval. They also make any number again that are gone.
+   */
+  ResourceOptions<S, R, C> replaceOnDrift();
 
   /**
    * Turns off the read that follows each create and update. That read fills in server defaults and

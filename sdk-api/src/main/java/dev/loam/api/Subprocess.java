@@ -20,7 +20,7 @@ import java.util.stream.Stream;
 
 /**
  * Runs a program for an operation, so that a timeout or a cancellation ends it with all that it
- * started.
+ * started. So does the death of this process, on a system that has {@code /bin/sh}.
  *
  * <p>Where there is {@code setsid}, as on Linux, the program gets a process group of its own. That
  * also reaches children whose parent has ended. What a program leaves running after it has ended by
@@ -41,7 +41,10 @@ public final class Subprocess {
     this.builder = builder;
   }
 
-  /** Takes a builder's command, directory and environment. */
+  /**
+   * Takes a builder's command, directory and environment, less the agent's {@code LOAM_VAR_}
+   * variables.
+   */
   public static Subprocess of(ProcessBuilder builder) {
     return new Subprocess(builder);
   }
@@ -70,7 +73,14 @@ public final class Subprocess {
    * @throws ProviderException if it printed more than 64 MiB
    */
   public Result run(Context context) throws InterruptedException {
-    Process process = start(context);
+    try (Watchdog watchdog = Watchdog.start(SETSID, grace)) {
+      Process process = start(context);
+      watchdog.watch(process);
+      return await(process, context);
+    }
+  }
+
+  private Result await(Process process, Context context) throws InterruptedException {
     CompletableFuture<Process> over = process.onExit();
     context.onCancel(() -> over.complete(process));
     Output out = new Output(process.getInputStream(), over);
@@ -121,6 +131,14 @@ public final class Subprocess {
         .keySet()
         .removeIf(
             name -> name.equals("TF_PLUGIN_MAGIC_COOKIE") || name.equals("PLUGIN_CLIENT_CERT"));
+    // The agent's variables may be secret, and are not the program's unless its builder set them.
+    launch
+        .environment()
+        .entrySet()
+        .removeIf(
+            variable ->
+                variable.getKey().startsWith("LOAM_VAR_")
+                    && variable.getValue().equals(System.getenv(variable.getKey())));
     try {
       return launch.start();
     } catch (IOException e) {

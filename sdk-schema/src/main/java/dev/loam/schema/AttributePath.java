@@ -1,13 +1,12 @@
 package dev.loam.schema;
 
-import dev.loam.schema.internal.Text;
+import dev.loam.schema.internal.Canonical;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.OptionalInt;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** A place inside a value, such as {@code rules[0].port}. */
@@ -57,9 +56,7 @@ public final class AttributePath {
 
     @Override
     public String toString() {
-      return attribute != null
-          ? "." + attribute
-          : "[" + (key != null ? Text.quote(key) : index < 0 ? "*" : index) + "]";
+      return Canonical.text(this);
     }
   }
 
@@ -134,7 +131,6 @@ public final class AttributePath {
 
   @Override
   public String toString() {
-    String text = steps().stream().map(Step::toString).collect(Collectors.joining());
-    return text.startsWith(".") ? text.substring(1) : text;
+    return Canonical.text(this);
   }
 }

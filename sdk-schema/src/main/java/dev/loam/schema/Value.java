@@ -1,7 +1,6 @@
 package dev.loam.schema;
 
-import static java.util.stream.Collectors.joining;
-
+import dev.loam.schema.internal.Canonical;
 import dev.loam.schema.internal.Limits;
 import dev.loam.schema.internal.Schemas;
 import dev.loam.schema.internal.SortedEntries;
@@ -353,17 +352,6 @@ public final class Value {
 
   @Override
   public String toString() {
-    if (!isPresent()) {
-      return isNull() ? "null" : "(unknown)";
-    }
-    if (hasEntries()) {
-      return entries().entrySet().stream()
-          .map(entry -> Text.quote(entry.getKey()) + ": " + entry.getValue())
-          .collect(joining(", ", "{", "}"));
-    }
-    if (content instanceof BigDecimal number) {
-      return number.toPlainString();
-    }
-    return content instanceof String text ? Text.quote(text) : content.toString();
+    return Canonical.text(this);
   }
 }

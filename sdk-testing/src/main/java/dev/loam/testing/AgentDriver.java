@@ -25,7 +25,14 @@ final class AgentDriver implements Driver {
 
   @Override
   public Value apply(Value arguments) {
-    workplace.loam("agent", "apply", configure(arguments), state).orFail();
+    String config = configure(arguments);
+    Workplace.Result result = workplace.loam("agent", "apply", config, state);
+    // A test stands for a person who reads Terraform's plan, so it approves a change that is held.
+    if (result.err().contains(" approve " + type + ".test")) {
+      workplace.loam("agent", "approve", "--all", state).orFail();
+      result = workplace.loam("agent", "apply", config, state);
+    }
+    result.orFail();
     return state();
   }
 
@@ -33,7 +40,9 @@ final class AgentDriver implements Driver {
   public Plan plan(Value arguments) {
     Workplace.Result result =
         workplace.loam("agent", "plan", configure(arguments), state, "--json");
-    return (result.status() == 2 ? result : result.orFail())
+    return (result.status() == 2 || result.jsonLines().stream().anyMatch(AgentDriver::isHeldChange)
+            ? result
+            : result.orFail())
         .jsonLines().stream()
             .filter(event -> event.get("event").equals(Value.of("planned")))
             .findFirst()
@@ -54,6 +63,10 @@ final class AgentDriver implements Driver {
   public void destroy() {
     Workplace.write(config, provider().put("resource", Map.of()));
     workplace.loam("agent", "apply", config.toString(), state).orFail();
+  }
+
+  private static boolean isHeldChange(Value event) {
+    return event.get("held").equals(Value.of(true));
   }
 
   private String configure(Value arguments) {

@@ -14,6 +14,7 @@ import dev.loam.engine.lifecycle.Request;
 import dev.loam.engine.lifecycle.ResourceType;
 import dev.loam.engine.lifecycle.StoredState;
 import dev.loam.engine.plan.GeneratedConfig;
+import dev.loam.engine.reconcile.Cause;
 import dev.loam.engine.reconcile.Change;
 import dev.loam.engine.reconcile.ChangeText;
 import dev.loam.engine.value.Configs;
@@ -23,6 +24,7 @@ import dev.loam.schema.Attribute;
 import dev.loam.schema.Schema;
 import dev.loam.schema.Value;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
@@ -54,10 +56,12 @@ final class InProcessDriver implements Driver {
               ChangeText.lines(
                   new Change(
                       Change.Action.UPDATE,
+                      Cause.EDIT,
                       workplace.schema(type),
                       step.prior().state(),
                       step.planned().state(),
                       List.of(),
+                      Map.of(),
                       Set.of(),
                       ""))));
     }

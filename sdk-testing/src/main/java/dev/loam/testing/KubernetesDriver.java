@@ -113,6 +113,7 @@ final class KubernetesDriver implements Driver {
             .put("forProvider", fields(workplace.schema(type), arguments))
             .put("providerConfigRef", Map.of("kind", "ProviderConfig", "name", "test"))
             .put("replacementPolicy", "DeleteFirst")
+            .put("replaceOnDrift", true)
             .put("approvalPolicy", approval)
             .put("managementPolicies", policies)
             .put("preventDestroy", toggle ? false : null);

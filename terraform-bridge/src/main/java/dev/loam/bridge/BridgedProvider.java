@@ -95,4 +95,9 @@ final class BridgedProvider implements ProviderSource {
         .map(release -> release.source() + " " + release.version())
         .collect(joining(", "));
   }
+
+  @Override
+  public boolean declaresFilePaths() {
+    return false;
+  }
 }

@@ -15,7 +15,6 @@ import dev.loam.engine.value.PathText;
 import dev.loam.schema.Attribute;
 import dev.loam.schema.AttributePath;
 import dev.loam.schema.Schema;
-import dev.loam.schema.Type;
 import dev.loam.schema.Value;
 import dev.loam.wire.Msgpack;
 import dev.loam.wire.Places;
@@ -25,19 +24,9 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
-import java.util.regex.Pattern;
 
 /** Terraform core's part in planning and applying through a plugin. */
 final class Changes {
-  /**
-   * An error with no state means that nothing was made, unless the provider may never have heard
-   * the answer.
-   */
-  private static final Pattern UNANSWERED =
-      Pattern.compile(
-          "time(d )?out|deadline exceeded|context canceled|connection reset|broken"
-              + " pipe|\\bEOF\\b|\\b50[234]\\b",
-          Pattern.CASE_INSENSITIVE);
 
   private final Description description;
   private final Plugin plugin;
@@ -102,28 +91,13 @@ final class Changes {
   }
 
   private static boolean differs(Value prior, Value planned, AttributePath path) {
-    Value after = at(planned, path);
-    return !after.isWhollyKnown() || !after.equals(at(prior, path));
+    Value after = PathText.at(planned, path);
+    return !after.isWhollyKnown() || !after.equals(PathText.at(prior, path));
   }
 
   private static boolean isWriteOnly(Schema schema, AttributePath path) {
     return path.steps().size() == 1
         && schema.attribute(path.toString()).filter(Attribute::isWriteOnly).isPresent();
-  }
-
-  private static Value at(Value whole, AttributePath path) {
-    Value value = whole;
-    for (AttributePath.Step step : path.steps()) {
-      if (!value.isPresent() || value.kind() == Type.Kind.SET) {
-        break;
-      }
-      String name =
-          step.index().isPresent()
-              ? String.valueOf(step.index().getAsInt())
-              : step.attribute().or(step::key).orElse("");
-      value = PathText.follow(value, name).orElse(Value.nullOf(Type.DYNAMIC));
-    }
-    return value;
   }
 
   /**
@@ -184,15 +158,14 @@ final class Changes {
       if (errors.isEmpty()) {
         return Applied.done(made);
       }
-      boolean uncertain =
-          lost || made.exists() || answer.stopped() || UNANSWERED.matcher(errors.toString()).find();
+      boolean uncertain = lost || made.exists() || answer.stopped();
       // The legacy SDK returns the wanted values from a failed update, which would then look done.
       boolean keepPrior = !made.exists() || (reply.getLegacy() && prior.exists());
       return Applied.failed(
           keepPrior ? prior : made,
           new Failure(
               errors,
-              uncertain ? Failure.Effect.UNCERTAIN : Failure.Effect.REJECTED,
+              uncertain ? Failure.Effect.UNCERTAIN : Failure.Effect.NO_OBJECT_RETURNED,
               Duration.ZERO));
     } catch (Failure failure) {
       return Applied.failed(prior, failure);

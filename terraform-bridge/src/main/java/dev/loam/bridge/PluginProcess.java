@@ -46,11 +46,12 @@ final class PluginProcess implements AutoCloseable {
 
   /**
    * Go plugins do not notice that their launcher has died. So a shell waits on a pipe from this
-   * JVM, and kills the plugin, which has taken over its parent's process id, when that closes.
+   * JVM, and kills the plugin, which has taken over its parent's process id, when that closes. The
+   * plugin ignores SIGHUP, so that it can return its state after a terminal has closed.
    */
   private static final String GUARDED =
-      "exec 3<&0; (trap '' TERM HUP; read -r line <&3; kill -9 $$) >/dev/null 2>&1 & exec \"$0\""
-          + " </dev/null 3<&-";
+      "trap '' HUP; exec 3<&0; (trap '' TERM; read -r line <&3; kill -9 $$) >/dev/null 2>&1 & exec"
+          + " \"$0\" </dev/null 3<&-";
 
   final PluginLog log;
   private final Process process;

@@ -2,8 +2,10 @@ package dev.loam.k8s.controller;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.loam.engine.lifecycle.Diagnostic;
 import dev.loam.engine.lifecycle.Failure;
 import dev.loam.engine.reconcile.Desired;
+import dev.loam.engine.reconcile.Policy;
 import dev.loam.engine.value.Configs;
 import dev.loam.engine.value.Literals;
 import dev.loam.engine.value.Suggestion;
@@ -46,7 +48,7 @@ final class Arguments {
     return Configs.conform(schema, Fields.toAttributes(schema, fields, this::secret));
   }
 
-  Desired desired(Managed managed, List<Kind> kinds) {
+  Desired desired(Managed managed, Policy policy, List<Kind> kinds) {
     Map<String, Value> references = new LinkedHashMap<>();
     managed
         .references()
@@ -54,7 +56,7 @@ final class Arguments {
     Spec spec = Spec.of(managed.key.kind().schema(), managed.spec, references, this::secret);
     return new Desired(
         spec.config(),
-        managed.policy(),
+        policy,
         spec.createOnly(),
         managed.replacementPolicy().equals("CreateFirst"));
   }
@@ -141,6 +143,8 @@ final class Arguments {
       return reference.get("key").isNull()
           ? Value.object(texts)
           : Literals.parse(attribute, texts.values().iterator().next().asString(), path);
+    } catch (Failure e) {
+      throw e.map(Diagnostic::withoutKeys);
     } catch (CharacterCodingException e) {
       throw Failure.invalid(path, label + " holds bytes that are not UTF-8 text");
     }

@@ -5,6 +5,7 @@ import dev.loam.engine.lifecycle.Cancellation;
 import dev.loam.engine.lifecycle.Failure;
 import dev.loam.engine.reconcile.Phase;
 import dev.loam.engine.reconcile.Scheduler;
+import dev.loam.engine.reconcile.Surroundings;
 import dev.loam.k8s.kind.Kind;
 import dev.loam.monitoring.Monitor;
 import io.fabric8.kubernetes.client.KubernetesClient;
@@ -86,6 +87,22 @@ public final class Controller {
   /** Returns the other objects that refer to this one. */
   List<Key> users(Key key) {
     return caches.users(key.toString()).stream().filter(user -> !user.equals(key)).toList();
+  }
+
+  /** Returns what the other objects of one's kind, namespace and config have yet to adopt. */
+  List<Surroundings.PendingImport> pendingImports(Managed managed) {
+    return caches.users(Managed.adopters(managed.key, managed.providerConfig())).stream()
+        .filter(other -> !other.equals(managed.key))
+        .flatMap(
+            other -> caches.cached(other).stream().map(object -> new Managed(other.kind(), object)))
+        .flatMap(
+            other ->
+                other.annotation(Managed.EXTERNAL_NAME).stream()
+                    .map(
+                        id ->
+                            new Surroundings.PendingImport(
+                                other.key.kind().name() + " " + other.key.name(), id)))
+        .toList();
   }
 
   boolean usersHaveSettled(Key key) {

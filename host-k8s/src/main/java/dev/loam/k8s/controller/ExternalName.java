@@ -3,7 +3,11 @@ package dev.loam.k8s.controller;
 import dev.loam.engine.lifecycle.Failure;
 import dev.loam.engine.lifecycle.Instance;
 import dev.loam.engine.reconcile.Adoption;
+import dev.loam.engine.reconcile.Desired;
+import dev.loam.engine.reconcile.Policy;
 import dev.loam.engine.reconcile.ResourceRecord;
+import java.util.Optional;
+import java.util.function.Supplier;
 
 /**
  * Adopts what an object's external name names, once: after a replacement it names the old object.
@@ -20,7 +24,7 @@ final class ExternalName {
   }
 
   /** Acts on a name that has been set, changed or removed since the last pass. */
-  void follow(Adoption adoption, Ownership ownership) {
+  void follow(Adoption adoption, Policy policy, Supplier<Desired> desired) {
     String name = managed.annotation(Managed.EXTERNAL_NAME).orElse("");
     if (name.equals(state.adopted())) {
       return;
@@ -37,9 +41,13 @@ final class ExternalName {
               + " back as it was. To let go of that one, delete this object without Delete in its"
               + " managementPolicies, and apply it again.");
     } else if (!isDeletingItsOwn()) {
-      ownership.check(found);
+      // An object that may neither create nor update need not say what its arguments are.
+      Optional<Desired> wanted =
+          managed.may("Create") || managed.may("Update")
+              ? Optional.of(desired.get())
+              : Optional.empty();
       state.adopting(name);
-      adoption.adopt(found, managed.policy(), false);
+      adoption.adopt(found, policy, wanted);
       cluster.event(managed.object, false, Reason.ADOPTED_EXTERNAL_RESOURCE, "Adopted " + name);
     }
   }

@@ -126,12 +126,16 @@ final class Managed {
     return text(spec.get("replacementPolicy"), "Never");
   }
 
-  Policy policy() {
+  /** Returns its policy, given what its provider config says of drift. */
+  Policy policy(boolean replaceOnDriftByDefault) {
+    Value replaceOnDrift = spec.get("replaceOnDrift");
     return new Policy(
         Set.of(),
         spec.get("preventDestroy").equals(Value.of(true)),
+        replaceOnDrift.isPresent() ? replaceOnDrift.asBoolean() : replaceOnDriftByDefault,
         Policy.OnRemove.DESTROY,
-        Set.of());
+        Set.of(),
+        "");
   }
 
   Optional<Duration> pollInterval() {
@@ -176,10 +180,21 @@ final class Managed {
     return "connection " + secret;
   }
 
+  /** Returns the name under which the objects are indexed that have an external name to adopt. */
+  static String adopters(Key any, Key config) {
+    return "adopters " + any.kind() + "/" + any.namespace() + " " + config;
+  }
+
   /** Returns the name of each thing whose change this object must hear of. */
   List<String> uses() {
     List<String> used = new ArrayList<>(secretsIn(spec, key.namespace()));
     used.add(providerConfig().toString());
+    if (annotation(EXTERNAL_NAME).isPresent()
+        && !hadState()
+        && !onlyObserves()
+        && !object.isMarkedForDeletion()) {
+      used.add(adopters(key, providerConfig()));
+    }
     used.add(
         connection(
             Key.secret(

@@ -3,8 +3,8 @@ package dev.loam.k8s.controller;
 import dev.loam.engine.lifecycle.Call;
 import dev.loam.engine.lifecycle.Failure;
 import dev.loam.engine.lifecycle.Instance;
-import dev.loam.engine.reconcile.Change;
 import dev.loam.engine.reconcile.ConfiguredProvider;
+import dev.loam.engine.reconcile.Desired;
 import dev.loam.engine.reconcile.Held;
 import dev.loam.engine.reconcile.Outcome;
 import dev.loam.engine.reconcile.Phase;
@@ -31,7 +31,6 @@ final class ObjectPass {
   private final Call call;
   private final StateSecret state;
   private Managed managed;
-  private Optional<Change> proposed = Optional.empty();
 
   ObjectPass(Controller controller, Managed managed, Memory memory) {
     this.controller = controller;
@@ -63,7 +62,7 @@ final class ObjectPass {
       }
       memory.failures.set(0);
     } catch (Held held) {
-      held.token().ifPresent(token -> status.pending(proposed, token));
+      held.token().ifPresent(token -> status.pending(held.change(), token));
       reporter.held(held);
       again = held.reason() == Held.Reason.WAITING ? Optional.of(held.recheck()) : again;
     } catch (Failure failure) {
@@ -91,9 +90,10 @@ final class ObjectPass {
       throw Failure.of("Invalid managementPolicies", "They must include Observe or *.");
     }
     checkStateIsThere();
-    try (ConfiguredProvider provider = controller.configs.acquire(managed, call)) {
+    try (ProviderConfigs.InUse config = controller.configs.acquire(managed, call)) {
+      ConfiguredProvider provider = config.provider();
       Permissions permissions = permissions(provider);
-      Reconciler reconciler = reconciler(provider, permissions);
+      Reconciler reconciler = reconciler(config, permissions);
       Instance seen =
           managed.may("Update")
               ? provider.lifecycle().schema().resource(key.kind().type()).absent()
@@ -104,9 +104,7 @@ final class ObjectPass {
         if (!seen.exists() && !managed.may("Create") && !managed.may("Update")) {
           throw permissions.absent();
         }
-        Outcome outcome =
-            reconciler.converge(
-                new Arguments(cluster, key.namespace()).desired(managed, controller.scope.kinds()));
+        Outcome outcome = reconciler.converge(desired(config));
         seen = outcome.instance();
         unsettled = memory.settling.after(outcome);
         changed = reporter.announce(outcome.change(), call.warnings());
@@ -119,6 +117,7 @@ final class ObjectPass {
         controller.lookAgain(key);
       }
       if (state.load().filter(ResourceRecord::canRetire).isPresent()) {
+        reconciler.follow(config.policy());
         retire(reconciler, changed);
       }
       reporter.report(
@@ -138,7 +137,6 @@ final class ObjectPass {
     } else if (managed.may("Delete")
         && controller.isLeading()
         && controller.usersHaveSettled(key)) {
-      reconciler.follow(managed.policy());
       reconciler.retire().ifPresent(reporter::retired);
       controller.soon(key);
     }
@@ -146,17 +144,19 @@ final class ObjectPass {
 
   private Permissions permissions(ConfiguredProvider provider) {
     return new Permissions(
-        controller,
-        managed,
-        status,
-        state,
-        new Ownership(managed, provider, state),
-        change -> proposed = Optional.of(change));
+        controller, managed, status, state, new Ownership(managed, provider, state));
   }
 
-  private Reconciler reconciler(ConfiguredProvider provider, Permissions permissions) {
-    Reconciler reconciler = new Reconciler(provider, key.kind().type(), state, permissions, call);
-    new ExternalName(cluster, managed, state).follow(reconciler.adoption(), permissions.ownership);
+  private Desired desired(ProviderConfigs.InUse config) {
+    return new Arguments(cluster, key.namespace())
+        .desired(managed, config.policy(), controller.scope.kinds());
+  }
+
+  private Reconciler reconciler(ProviderConfigs.InUse config, Permissions permissions) {
+    Reconciler reconciler =
+        new Reconciler(config.provider(), key.kind().type(), state, permissions, call);
+    new ExternalName(cluster, managed, state)
+        .follow(reconciler.adoption(), config.policy(), () -> desired(config));
     return reconciler;
   }
 
@@ -221,9 +221,9 @@ final class ObjectPass {
                       + " refers to it.",
                   controller.tuning.poll());
             });
-    try (ConfiguredProvider provider = controller.configs.acquire(managed, call)) {
-      Reconciler reconciler = reconciler(provider, permissions(provider));
-      reconciler.follow(managed.policy());
+    try (ProviderConfigs.InUse config = controller.configs.acquire(managed, call)) {
+      Reconciler reconciler = reconciler(config, permissions(config.provider()));
+      reconciler.follow(config.policy());
       reporter.announce(reconciler.undo(), call.warnings());
     }
   }

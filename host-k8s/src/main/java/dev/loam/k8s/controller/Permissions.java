@@ -1,19 +1,20 @@
 package dev.loam.k8s.controller;
 
-import static java.util.stream.Collectors.joining;
-
 import dev.loam.engine.lifecycle.Failure;
+import dev.loam.engine.reconcile.Cause;
 import dev.loam.engine.reconcile.Change;
+import dev.loam.engine.reconcile.ConfiguredProvider;
+import dev.loam.engine.reconcile.Explanation;
 import dev.loam.engine.reconcile.Held;
 import dev.loam.engine.reconcile.ResourceRecord;
 import dev.loam.engine.reconcile.Surroundings;
 import dev.loam.k8s.kind.Fields;
+import dev.loam.schema.AttributePath;
 import dev.loam.schema.Type;
 import dev.loam.schema.Value;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
-import java.util.function.Consumer;
 
 /** What the spec and the annotations of an object let one pass do. */
 final class Permissions implements Surroundings {
@@ -23,105 +24,77 @@ final class Permissions implements Surroundings {
   private final Key key;
   private final StatusDraft status;
   private final StateSecret state;
-  final Ownership ownership;
-  private final Consumer<Change> proposed;
+  private final Ownership ownership;
 
-  /**
-   * Makes the rules for one pass, which tell {@code proposed} of each change that they are asked
-   * about.
-   */
   Permissions(
       Controller controller,
       Managed managed,
       StatusDraft status,
       StateSecret state,
-      Ownership ownership,
-      Consumer<Change> proposed) {
+      Ownership ownership) {
     this.controller = controller;
     this.managed = managed;
     this.status = status;
     this.state = state;
     this.ownership = ownership;
-    this.proposed = proposed;
+
     cluster = controller.cluster;
     key = managed.key;
   }
 
   @Override
-  public void permit(Change change) {
-    proposed.accept(change);
-    if (!controller.isLeading()) {
-      throw Held.waiting(
-          "This controller is no longer the leader.", controller.tuning.leaseDuration());
-    }
-    if (change.action() == Change.Action.DELETE) {
+  public void check(Change change) {
+    if (isDeletion(change) || managed.object.isMarkedForDeletion()) {
       return;
     }
-    boolean creates = change.action() != Change.Action.UPDATE;
     status.observed(key.kind().schema(), change.before());
     boolean usable = change.before().isPresent() && !state.isHalfMade();
     status.ready(usable ? Reason.AVAILABLE : Reason.UNAVAILABLE);
-    if (creates && !managed.may("Create")) {
+    if (change.action() != Change.Action.UPDATE && !managed.may("Create")) {
       throw change.before().isNull()
           ? absent()
           : Failure.of("Cannot replace", "managementPolicies do not include Create.");
     }
     if (change.action() == Change.Action.REPLACE
         && (managed.replacementPolicy().equals("Never") || !managed.may("Delete"))) {
-      String cause =
-          change.replacedBy().isEmpty()
-              ? "Its create failed half way, so it"
-              : "The change to "
-                  + change.replacedBy().stream()
-                      .map(path -> "spec.forProvider." + Fields.path(path))
-                      .collect(joining(", "));
       throw Held.firmly(
           Held.Reason.REPLACEMENT_REFUSED,
-          cause
-              + " needs a new external object. "
+          new Explanation(change, this).whatAndWhy()
+              + " That needs a new external object. "
               + (managed.may("Delete")
                   ? "Set spec.replacementPolicy to DeleteFirst or CreateFirst to allow that."
-                  : "managementPolicies do not include Delete.")
-              + managed
-                  .annotation(Managed.EXTERNAL_NAME)
-                  .filter(any -> managed.may("Delete"))
-                  .map(
-                      name ->
-                          " This object has adopted "
-                              + name
-                              + ", which a replacement or a deletion would destroy. If that was a"
-                              + " mistake, take Delete out of spec.managementPolicies first.")
-                  .orElse(""));
-    }
-    if (change.action() == Change.Action.REPLACE
-        && change.replacedBy().isEmpty()
-        && mayStillBeRunning(
-            key.kind()
-                .provider()
-                .schema()
-                .resource(key.kind().type())
-                .createTimeout()
-                .apply(change.before()))
-        && !isApproved(change.token())) {
-      throw Held.untilApproved(
-          Held.Reason.NEEDS_APPROVAL,
-          "It is half made, and the controller that began it may only be slow.",
-          change.token());
+                  : "managementPolicies do not include Delete."));
     }
     RecordData.checkFits(change);
     ConnectionSecret.existing(cluster, managed);
     ownership.check(change.after());
+  }
+
+  @Override
+  public void permit(Change change, boolean approved) {
+    if (!controller.isLeading()) {
+      throw Held.waiting(
+          "This controller is no longer the leader.", controller.tuning.leaseDuration());
+    }
+    if (isDeletion(change) || change.cause() == Cause.UNFINISHED_CHANGE) {
+      return;
+    }
     if (managed.spec.get("approvalPolicy").equals(Value.of("Manual"))
+        && !approved
         && !isApproved(change.token())) {
       throw Held.untilApproved(
           Held.Reason.NEEDS_APPROVAL,
           "It waits for approval to " + change.action().verb() + ".",
           change.token());
     }
-    if (creates) {
+    if (change.action() != Change.Action.UPDATE) {
       status.ready(Reason.CREATING);
       status.write(cluster, managed);
     }
+  }
+
+  private static boolean isDeletion(Change change) {
+    return change.action() == Change.Action.DELETE || change.action() == Change.Action.RETIRE;
   }
 
   Failure absent() {
@@ -145,6 +118,27 @@ final class Permissions implements Surroundings {
   @Override
   public List<ResourceRecord> records(String provider) {
     return state.others.siblings(provider);
+  }
+
+  @Override
+  public List<Owner> owners(ConfiguredProvider provider, String object) {
+    return ownership.others(object);
+  }
+
+  @Override
+  public List<PendingImport> pendingImports() {
+    return controller.pendingImports(managed);
+  }
+
+  @Override
+  public String howToRelease() {
+    return "To leave the external object as it is, take Delete out of spec.managementPolicies, and"
+        + " delete this object.";
+  }
+
+  @Override
+  public String nameOf(AttributePath path) {
+    return "spec.forProvider." + Fields.path(path);
   }
 
   @Override

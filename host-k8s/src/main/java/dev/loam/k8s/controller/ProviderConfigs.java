@@ -5,6 +5,7 @@ import dev.loam.engine.lifecycle.Diagnostic;
 import dev.loam.engine.lifecycle.Failure;
 import dev.loam.engine.lifecycle.Throttle;
 import dev.loam.engine.reconcile.ConfiguredProvider;
+import dev.loam.engine.reconcile.Policy;
 import dev.loam.engine.reconcile.ProviderPool;
 import dev.loam.k8s.kind.Fields;
 import dev.loam.k8s.kind.Kind;
@@ -36,8 +37,16 @@ final class ProviderConfigs implements AutoCloseable {
     finalizer = "loam.dev/in-use-by-" + scope.shard();
   }
 
-  /** Returns an object's running provider, which the caller must close. */
-  ConfiguredProvider acquire(Managed user, Call call) {
+  /** An object's running provider, and the policy that it has under that provider's config. */
+  record InUse(ConfiguredProvider provider, Policy policy) implements AutoCloseable {
+    @Override
+    public void close() {
+      provider.close();
+    }
+  }
+
+  /** Starts an object's provider. The caller must close the result. */
+  InUse acquire(Managed user, Call call) {
     Key key = user.providerConfig();
     String label = key.kind().name() + " " + key.name();
     Schema schema = key.kind().schema();
@@ -75,12 +84,14 @@ final class ProviderConfigs implements AutoCloseable {
     try {
       // A tenant writes a namespaced config, and could point it at a server of their own to collect
       // credentials.
-      return pool.acquire(
-          key.toString(),
-          key.kind().provider(),
-          new Arguments(cluster, key.namespace()).settings(schema, spec.get("settings")),
-          key.kind().isNamespaced() ? Map.of() : tuning.environment(),
-          call);
+      return new InUse(
+          pool.acquire(
+              key.toString(),
+              key.kind().provider(),
+              new Arguments(cluster, key.namespace()).settings(schema, spec.get("settings")),
+              key.kind().isNamespaced() ? Map.of() : tuning.environment(),
+              call),
+          user.policy(spec.get("replaceOnDrift").equals(Value.of(true))));
     } catch (Failure e) {
       throw e.map(
           error ->

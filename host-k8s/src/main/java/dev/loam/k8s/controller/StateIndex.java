@@ -3,9 +3,9 @@ package dev.loam.k8s.controller;
 import dev.loam.engine.lifecycle.Failure;
 import dev.loam.engine.reconcile.ResourceRecord;
 import io.fabric8.kubernetes.api.model.ListOptionsBuilder;
+import io.fabric8.kubernetes.api.model.ObjectMeta;
 import io.fabric8.kubernetes.api.model.Secret;
 import java.util.List;
-import java.util.Optional;
 import java.util.stream.Stream;
 
 /** What one object needs to know of the others' state Secrets, found by their labels. */
@@ -48,8 +48,10 @@ final class StateIndex {
     }
   }
 
-  /** Returns the namespace of another object that owns an external object. */
-  Optional<String> otherOwner(String identity) {
+  /** Another object that owns an external object, and whether it has adopted one. */
+  record Owner(String namespace, boolean adopted) {}
+
+  List<Owner> otherOwners(String identity) {
     return cluster
         .client
         .secrets()
@@ -60,9 +62,12 @@ final class StateIndex {
         .stream()
         .map(Secret::getMetadata)
         .filter(other -> !other.getName().equals(ownSecret))
-        .findFirst()
+        .map(ObjectMeta::getAnnotations)
         .map(
-            other ->
-                other.getAnnotations().getOrDefault(OBJECT_ANNOTATION, "//").split("/", -1)[1]);
+            notes ->
+                new Owner(
+                    notes.getOrDefault(OBJECT_ANNOTATION, "//").split("/", -1)[1],
+                    !notes.getOrDefault(StateSecret.ADOPTED_ANNOTATION, "").isEmpty()))
+        .toList();
   }
 }

@@ -6,6 +6,7 @@ import dev.loam.engine.lifecycle.Diagnostic;
 import dev.loam.engine.lifecycle.Failure;
 import dev.loam.engine.lifecycle.Futures;
 import dev.loam.engine.reconcile.Held;
+import dev.loam.engine.reconcile.LateOutcome;
 import dev.loam.engine.reconcile.RecordSlot;
 import dev.loam.engine.reconcile.ResourceRecord;
 import dev.loam.engine.reconcile.StoredObject;
@@ -27,6 +28,7 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -42,7 +44,7 @@ final class StateSecret implements RecordSlot {
   private static final String WRITER_ANNOTATION = "loam.dev/written-by";
   private static final String CREATOR_ANNOTATION = "loam.dev/claimed-by";
   private static final String CLAIM_TIME_ANNOTATION = "loam.dev/claimed-at";
-  private static final String ADOPTED_ANNOTATION = "loam.dev/adopted";
+  static final String ADOPTED_ANNOTATION = "loam.dev/adopted";
 
   private static final Backoff PAUSES = new Backoff(Duration.ofMillis(200), Duration.ofSeconds(3));
   private static final Executor ELSEWHERE =
@@ -55,6 +57,7 @@ final class StateSecret implements RecordSlot {
   private final String self;
   private Optional<Secret> secret;
   private Function<ResourceRecord, Set<String>> owns = record -> Set.of();
+  private Predicate<ResourceRecord> exclusive = record -> false;
   private final Map<String, String> notes = new HashMap<>();
   private boolean claimed;
   private boolean lost;
@@ -81,9 +84,14 @@ final class StateSecret implements RecordSlot {
     return secret.map(RecordData::read);
   }
 
-  /** Has each write say which external objects this record owns. */
-  void owning(Function<ResourceRecord, Set<String>> identities) {
+  /**
+   * Has each write say which external objects this record owns.
+   *
+   * @param alone whether a claim must fail if another record owns one of them
+   */
+  void owning(Function<ResourceRecord, Set<String>> identities, Predicate<ResourceRecord> alone) {
     owns = identities;
+    exclusive = alone;
   }
 
   /** Returns those that the last write said. */
@@ -96,11 +104,7 @@ final class StateSecret implements RecordSlot {
   }
 
   boolean isHalfMade() {
-    return isHalfMade(load());
-  }
-
-  private static boolean isHalfMade(Optional<ResourceRecord> record) {
-    return record.flatMap(ResourceRecord::current).filter(StoredObject::tainted).isPresent();
+    return load().flatMap(ResourceRecord::current).filter(StoredObject::tainted).isPresent();
   }
 
   boolean exists() {
@@ -143,10 +147,11 @@ final class StateSecret implements RecordSlot {
             throw overtaken();
           }
           // Two may have checked at once. Each has now written, so at least one sees the other.
-          if (owned().stream()
-              .anyMatch(
-                  identity ->
-                      !held.contains(identity) && others.otherOwner(identity).isPresent())) {
+          if (exclusive.test(record)
+              && owned().stream()
+                  .anyMatch(
+                      identity ->
+                          !held.contains(identity) && !others.otherOwners(identity).isEmpty())) {
             owns = any -> held;
             adopting(adopted);
             swap(before.orElseGet(() -> record.withCurrent(Optional.empty())), true, Map.of());
@@ -195,24 +200,11 @@ final class StateSecret implements RecordSlot {
       throw overtaken();
     }
     Optional<ResourceRecord> theirs = load();
-    Function<ResourceRecord, Object> objects =
-        record ->
-            List.of(
-                record.current(),
-                record.intent().map(ResourceRecord.Intent::key),
-                record.deposed());
-    boolean created =
-        base.flatMap(ResourceRecord::intent).isPresent() && ours.current().isPresent();
-    boolean stillOurCheckpoint =
-        isHalfMade(base)
-            && isHalfMade(theirs)
-            && annotation(CREATOR_ANNOTATION).equals(Optional.of(self));
-    if (stillOurCheckpoint
-        || theirs.map(objects).equals(base.map(objects))
-        || (created && theirs.filter(ResourceRecord::holdsAnything).isEmpty())) {
+    LateOutcome outcome = new LateOutcome(base, ours);
+    if (outcome.overrides(theirs, !annotation(CREATOR_ANNOTATION).equals(Optional.of(self)))) {
       return;
     }
-    if (created
+    if (outcome.madeAnObject()
         && !ours.current()
             .map(StoredObject::state)
             .equals(theirs.flatMap(ResourceRecord::current).map(StoredObject::state))) {

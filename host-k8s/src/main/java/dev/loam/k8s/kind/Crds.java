@@ -220,6 +220,12 @@ public final class Crds {
     properties.put(
         "preventDestroy", schemaOf("boolean", "Refuse to delete or replace the external object."));
     properties.put(
+        "replaceOnDrift",
+        schemaOf(
+            "boolean",
+            "The external object is safe to make again, so drift replaces it with no approval, if"
+                + " replacementPolicy allows. The default is the provider config's."));
+    properties.put(
         "writeConnectionSecretToRef",
         schemaOf(
             "object",
@@ -285,6 +291,9 @@ public final class Crds {
                 "settings",
                 (kind.isNamespaced() ? OpenApi.ARGUMENTS : OpenApi.CLUSTER_ARGUMENTS)
                     .object(kind.schema(), "The provider's settings.")));
+    properties.put(
+        "replaceOnDrift",
+        schemaOf("boolean", "The default of spec.replaceOnDrift for the objects that use this."));
     if (!kind.isNamespaced()) {
       properties.put(
           "allowedNamespaces",

@@ -2,7 +2,6 @@ package dev.loam.agent.command;
 
 import dev.loam.agent.config.Config;
 import dev.loam.agent.config.JsonSchema;
-import dev.loam.agent.converge.Mode;
 import dev.loam.engine.host.Invocation;
 import dev.loam.engine.host.ProvidersOption;
 import dev.loam.engine.value.Json;
@@ -50,9 +49,7 @@ final class ConfigCommands {
     @Override
     int run(Printer printer) {
       Config config = Config.read(options.inputs(invocation), options.providers(invocation));
-      config
-          .warnings()
-          .forEach(warning -> new Narrator(printer, Mode.PLAN).warning(warning.toString()));
+      config.warnings().forEach(warning -> printer.warning("", warning.toString()));
       printer.print(
           Printer.Tone.GOOD,
           "The configuration is valid.",

@@ -5,7 +5,9 @@ import dev.loam.engine.host.Invocation;
 import dev.loam.engine.host.ProvidersOption;
 import dev.loam.engine.lifecycle.ProviderSource;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Parameters;
 
@@ -22,6 +24,11 @@ final class ConfigOptions {
 
   Inputs inputs(Invocation invocation) {
     return variables.inputs(config, invocation);
+  }
+
+  /** Returns the arguments that name the configuration and its providers. */
+  List<String> arguments() {
+    return Stream.concat(Stream.of(config.toString()), providers.arguments().stream()).toList();
   }
 
   Map<String, ProviderSource> providers(Invocation invocation) {

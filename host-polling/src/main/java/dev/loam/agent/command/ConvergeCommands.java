@@ -4,6 +4,7 @@ import dev.loam.agent.converge.Job;
 import dev.loam.agent.converge.Listener;
 import dev.loam.agent.converge.Mode;
 import dev.loam.agent.converge.Settings;
+import dev.loam.agent.state.Status;
 import dev.loam.agent.state.TerraformState;
 import dev.loam.engine.host.Invocation;
 import dev.loam.engine.host.StartCache;
@@ -75,13 +76,25 @@ final class ConvergeCommands {
           Settings.DEFAULT.maxRemovals());
     }
 
+    Narrator narrator(Printer printer, Mode mode) {
+      return new Narrator(printer, mode, new Remedies(invocation, stateFile, options.arguments()));
+    }
+
     int once(Printer printer, Mode mode, boolean destroy) throws InterruptedException {
-      Narrator narrator = new Narrator(printer, mode);
-      int status = narrator.finish(job(narrator).once(mode, destroy, invocation.stop()));
-      if (status != 1) {
-        StartCache.markTypical();
+      Job job = job(new Listener() {});
+      Prompt prompt = new Prompt(invocation, stateFile);
+      while (true) {
+        Narrator narrator = narrator(printer, mode);
+        Map<String, Status> statuses =
+            job.reportingTo(narrator).once(mode, destroy, invocation.stop());
+        int status = narrator.finish(statuses);
+        if (status != 1) {
+          StartCache.markTypical();
+        }
+        if (mode == Mode.PLAN || json || !prompt.approves(statuses)) {
+          return status;
+        }
       }
-      return status;
     }
   }
 
@@ -160,7 +173,7 @@ final class ConvergeCommands {
 
     @Override
     int run(Printer printer) throws InterruptedException {
-      Narrator narrator = new Narrator(printer, Mode.RUN);
+      Narrator narrator = narrator(printer, Mode.RUN);
       try (Monitor monitor = listen.open()) {
         job(narrator, poll, removalDelay, maxRemovals)
             .run(monitor, invocation.stop(), () -> narrator.notice("Running."));
@@ -194,7 +207,7 @@ final class ConvergeCommands {
 
     @Override
     int run(Printer printer) {
-      Narrator narrator = new Narrator(printer, Mode.APPLY);
+      Narrator narrator = narrator(printer, Mode.APPLY);
       if (addressAndId.size() != (tfstate == null ? 2 : 0)) {
         throw Failure.of("Nothing imported", "Give either an address and an id, or --tfstate.");
       }

@@ -1,11 +1,9 @@
 package dev.loam.agent.command;
 
-import dev.loam.agent.converge.Mode;
 import dev.loam.agent.state.StateView;
 import dev.loam.agent.state.Status;
 import dev.loam.engine.host.Invocation;
 import dev.loam.engine.lifecycle.Failure;
-import dev.loam.engine.reconcile.Held;
 import dev.loam.engine.reconcile.Phase;
 import java.util.ArrayList;
 import java.util.List;
@@ -43,9 +41,7 @@ final class HoldCommands {
       }
       try (StateView state = new StateView(stateFile)) {
         Map<String, Status> held = state.statuses();
-        held.values()
-            .removeIf(
-                status -> status.token().isEmpty() || status.isHeld(Held.Reason.OUTCOME_UNKNOWN));
+        held.values().removeIf(status -> !status.canBeApproved());
         List<StateView.Approval> approvals =
             (all ? held.keySet() : addresses)
                 .stream()
@@ -69,7 +65,9 @@ final class HoldCommands {
                     approval.address() + ": approved",
                     Printer.event("approved").put("address", approval.address())));
         if (approvals.isEmpty()) {
-          new Narrator(printer, Mode.APPLY).notice("Nothing is waiting for approval.");
+          String message = "Nothing is waiting for approval.";
+          printer.print(
+              Printer.Tone.NOTABLE, message, Printer.event("notice").put("message", message));
         }
       }
       return 0;

@@ -16,6 +16,7 @@ import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
 import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.stream.Collectors;
@@ -24,10 +25,12 @@ import java.util.stream.Collectors;
 final class Narrator implements Listener {
   private final Printer printer;
   private final Mode mode;
+  private final Remedies remedies;
   private final Map<String, Runnable> plan = new ConcurrentSkipListMap<>();
   private final Map<String, Integer> counts = new ConcurrentSkipListMap<>();
 
-  Narrator(Printer printer, Mode mode) {
+  Narrator(Printer printer, Mode mode, Remedies remedies) {
+    this.remedies = remedies;
     this.printer = printer;
     this.mode = mode;
   }
@@ -37,17 +40,26 @@ final class Narrator implements Listener {
     if (!noop) {
       count(change.action().verb());
     }
-    // Passes end in any order, and a plan should read the same each time.
+    showInTurn(address, change, noop, false);
+  }
+
+  @Override
+  public void held(String address, Change change) {
+    showInTurn(address, change, false, true);
+  }
+
+  /** Passes end in any order, and a plan should read the same each time. */
+  private void showInTurn(String address, Change change, boolean noop, boolean held) {
     if (mode == Mode.PLAN) {
       plan.put(
           change.action() == Change.Action.RETIRE ? address + " (old)" : address,
-          () -> show(address, change, noop));
+          () -> show(address, change, noop, held));
     } else {
-      show(address, change, noop);
+      show(address, change, noop, held);
     }
   }
 
-  private void show(String address, Change change, boolean noop) {
+  private void show(String address, Change change, boolean noop, boolean held) {
     List<String> lines = ChangeText.lines(change);
     String heading =
         switch (change.action()) {
@@ -69,7 +81,10 @@ final class Narrator implements Listener {
         new StringBuilder(
             printer.paint(
                 Printer.Tone.STRONG,
-                noop ? heading.replace(" will be ", " would be ") + ", but is no-op" : heading));
+                noop || held
+                    ? heading.replace(" will be ", " would be ")
+                        + (held ? ", but is held" : ", but is no-op")
+                    : heading));
     for (String line : change.action() == Change.Action.FORGET ? List.<String>of() : lines) {
       char sign = line.strip().charAt(0);
       text.append("\n    ")
@@ -84,6 +99,7 @@ final class Narrator implements Listener {
         text.append('\n').toString(),
         about("planned", address, change)
             .put("noop", noop)
+            .put("held", held)
             .put("attributes", change.attributes())
             .put("replace_paths", change.replacedBy())
             .put("diff", lines));
@@ -148,43 +164,27 @@ final class Narrator implements Listener {
     if (status.phase().isStuck()
         || status.phase() == Phase.WAITING
         || status.phase() == Phase.UNSETTLED) {
-      String remedy = "";
-      if (status.isHeld(Held.Reason.OUTCOME_UNKNOWN)) {
-        remedy =
-            "\n  "
-                + printer.command()
-                + " resolve "
-                + address
-                + " --state FILE (--id ID | --not-created)";
-      } else if (status.isHeld(Held.Reason.ALREADY_EXISTS)) {
-        remedy =
-            (mode == Mode.RUN
-                    ? "\n  If it is new, add import: [{to: "
-                        + address
-                        + ", id: ID}]. Or stop the agent, and:"
-                    : "")
-                + "\n  "
-                + printer.command()
-                + " import CONFIG "
-                + address
-                + " ID --providers PATH --state FILE";
-      } else if (!status.token().isEmpty()) {
-        remedy =
-            "\n  "
-                + (mode == Mode.PLAN ? "apply, then: " : "")
-                + printer.command()
-                + " approve "
-                + address
-                + " --state FILE";
-      }
+      Optional<String> command = remedies.command(address, status);
+      String remedy = command.map(text -> "\n  " + firstStep(address, status) + text).orElse("");
       printer.problem(
           status.phase() == Phase.FAILED ? Printer.Tone.BAD : Printer.Tone.NOTABLE,
           stamp() + address + ": " + status.phase().label() + ": " + status.message() + remedy,
           Printer.event("status")
               .put("address", address)
               .put("phase", status.phase().label())
-              .put("message", status.message()));
+              .put("message", status.message())
+              .put("command", command.orElse(null)));
     }
+  }
+
+  private String firstStep(String address, Status status) {
+    if (mode == Mode.RUN && status.isHeld(Held.Reason.ALREADY_EXISTS)) {
+      return "If it is new, add import: [{to: "
+          + address
+          + ", id: ID}]. Or stop the agent, and:\n  ";
+    }
+    // A plan stores nothing, so there is no hold to approve yet.
+    return mode == Mode.PLAN && status.canBeApproved() ? "apply, then: " : "";
   }
 
   @Override
@@ -194,10 +194,7 @@ final class Narrator implements Listener {
 
   @Override
   public void warning(String message) {
-    printer.problem(
-        Printer.Tone.NOTABLE,
-        stamp() + "Warning: " + message,
-        Printer.event("warning").put("message", message));
+    printer.warning(stamp(), message);
   }
 
   /** Prints the summary, and returns the exit status. */

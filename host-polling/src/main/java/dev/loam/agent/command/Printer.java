@@ -37,11 +37,6 @@ final class Printer {
     return new JsonObject().put("event", kind);
   }
 
-  /** Returns the start of a command that the user can type. */
-  String command() {
-    return invocation.program() + " agent";
-  }
-
   String paint(Tone tone, String text) {
     String safe = CONTROL.matcher(text).replaceAll("?");
     return color && tone != Tone.PLAIN ? "\033[" + tone.code + "m" + safe + "\033[0m" : safe;
@@ -53,6 +48,10 @@ final class Printer {
 
   void painted(String text, Object asJson) {
     invocation.out().println(json ? asJson : text);
+  }
+
+  void warning(String prefix, String message) {
+    problem(Tone.NOTABLE, prefix + "Warning: " + message, event("warning").put("message", message));
   }
 
   /** Text about a problem goes to standard error, while JSON stays in one stream. */

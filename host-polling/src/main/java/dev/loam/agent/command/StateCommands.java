@@ -2,6 +2,7 @@ package dev.loam.agent.command;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.loam.agent.state.Restore;
 import dev.loam.agent.state.State;
 import dev.loam.agent.state.StateView;
 import dev.loam.agent.state.Status;
@@ -36,6 +37,7 @@ final class StateCommands {
         new ShowOutput(invocation),
         new Audit(invocation),
         new Backup(invocation),
+        new RestoreBackup(invocation),
         new Forget(invocation),
         new Replace(invocation));
   }
@@ -69,11 +71,14 @@ final class StateCommands {
                                   .filter(StoredObject::tainted)
                                   .isPresent(),
                           "outcome_unknown", record.flatMap(ResourceRecord::intent).isPresent()));
+              Optional<String> command =
+                  new Remedies(invocation, stateFile, List.of()).command(address, status);
               JsonObject asJson =
                   Printer.event("status")
                       .put("address", address)
                       .put("phase", status.phase().label())
-                      .put("message", status.message());
+                      .put("message", status.message())
+                      .put("command", command.orElse(null));
               marks.forEach(asJson::put);
               String notes =
                   marks.entrySet().stream()
@@ -83,12 +88,13 @@ final class StateCommands {
               printer.print(
                   status.phase().isStuck() ? Printer.Tone.BAD : Printer.Tone.PLAIN,
                   (address
-                          + " ".repeat(width - address.length() + 2)
-                          + status.phase().label()
-                          + "  "
-                          + notes
-                          + status.message().replace('\n', ' '))
-                      .strip(),
+                              + " ".repeat(width - address.length() + 2)
+                              + status.phase().label()
+                              + "  "
+                              + notes
+                              + status.message().replace('\n', ' '))
+                          .strip()
+                      + command.map(text -> "\n  " + text).orElse(""),
                   asJson);
             });
       }
@@ -185,6 +191,33 @@ final class StateCommands {
     }
   }
 
+  @Command(name = "restore", description = "Put a backup in the place of the state file.")
+  private static final class RestoreBackup extends AgentCommand.OnState {
+    @Parameters(paramLabel = "COPY", description = "A file that the backup command wrote.")
+    private Path copy;
+
+    RestoreBackup(Invocation invocation) {
+      super(invocation);
+    }
+
+    @Override
+    int run(Printer printer) {
+      Optional<Path> kept = Restore.restore(copy, stateFile);
+      printer.print(
+          Printer.Tone.GOOD,
+          "Restored "
+              + stateFile
+              + " from "
+              + copy
+              + "."
+              + kept.map(old -> " What was there is kept as " + old + ".").orElse("")
+              + " Objects made since the backup are not in it: run plan, and import any that it"
+              + " would create again.",
+          Printer.event("restored").put("file", stateFile.toString()));
+      return 0;
+    }
+  }
+
   @Command(name = "forget", description = "Stop managing an object, and leave it as it is.")
   private static final class Forget extends AgentCommand.OnState {
     @Parameters(arity = "1..*", paramLabel = "ADDRESS")
@@ -233,7 +266,7 @@ final class StateCommands {
                   ? "It is protected. Apply it with prevent_destroy: false first."
                   : "It has no object to replace.");
         }
-        state.slot(address).claim(record.tainted(), "marked for replacement");
+        state.slot(address).claim(record.toBeReplaced(), "marked for replacement");
       }
       printer.print(
           Printer.Tone.GOOD,

@@ -45,8 +45,10 @@ public record Block(
     return new Policy(
         dependsOn,
         options.preventDestroy(),
+        options.replaceOnDrift().orElse(provider.replaceOnDrift()),
         options.noop() ? Policy.OnRemove.KEEP : options.onRemove(),
-        sensitive);
+        sensitive,
+        body.place().fileName());
   }
 
   /** Returns whether a pass over either would do the same. */
@@ -56,6 +58,7 @@ public record Block(
         && options.equals(other.options)
         && importId.equals(other.importId)
         && provider.name().equals(other.provider.name())
+        && provider.replaceOnDrift() == other.provider.replaceOnDrift()
         && provider.source().equals(other.provider.source())
         && provider.body().saysSameAs(other.provider.body());
   }

@@ -7,6 +7,7 @@ import dev.loam.engine.lifecycle.Failure;
 import dev.loam.engine.lifecycle.Lifecycle;
 import dev.loam.engine.lifecycle.ProviderSource;
 import dev.loam.engine.lifecycle.Request;
+import dev.loam.engine.log.Redactor;
 import dev.loam.engine.reconcile.Scheduler;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -74,7 +75,11 @@ final class Checks {
           .computeIfAbsent(source.name(), name -> source.start(environment))
           .validate(category, new Request(type, body.foresee(Map.of(), call)), call);
     } catch (Failure e) {
-      e.errors().forEach(error -> mistakes.add(body.locate(error)));
+      e.errors()
+          .forEach(
+              error ->
+                  mistakes.add(
+                      body.locate(error.map(text -> Redactor.redact(text, call.secrets())))));
     }
     call.warnings().forEach(warning -> warnings.add(body.locate(warning)));
   }

@@ -213,7 +213,13 @@ final class Compiler {
     try {
       return Conversion.GIVEN.convert(value, type, AttributePath.ROOT);
     } catch (Failure e) {
-      throw variable.value().place().mistake("the variable's value " + e.errors().get(0).detail());
+      Diagnostic error = e.errors().get(0);
+      throw variable
+          .value()
+          .place()
+          .mistake(
+              "the variable's value "
+                  + (variable.sensitive() ? error.withoutKeys() : error).detail());
     }
   }
 

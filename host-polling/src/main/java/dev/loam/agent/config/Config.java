@@ -23,7 +23,9 @@ import java.util.stream.Collectors;
  * @param blocks by address, each after all that it depends on
  * @param unwanted the resources that are being destroyed, whose lifecycle still counts
  * @param moves new addresses by old
+ * @param cutShort the signs that a file was not saved whole, by the name of the file
  * @param saysWhatToManage whether it has a {@code resource} map, even an empty one
+ * @param secrets the text of every sensitive variable
  */
 public record Config(
     Map<String, Block> blocks,
@@ -33,7 +35,18 @@ public record Config(
     Map<String, Output> outputs,
     Map<String, String> moves,
     List<Diagnostic> warnings,
-    boolean saysWhatToManage) {
+    Map<String, Gap> cutShort,
+    boolean saysWhatToManage,
+    Set<String> secrets) {
+
+  /** A place where a file ends without saying which resources it has, and what would say so. */
+  public record Gap(Place place, String problem, String remedy) {}
+
+  /** Returns the gap where a resource may have stood that was last declared in a file. */
+  public Optional<Gap> gapFor(String file) {
+    return Optional.ofNullable(cutShort.get(file))
+        .or(() -> saysWhatToManage ? Optional.empty() : cutShort.values().stream().findFirst());
+  }
 
   /**
    * Reads a configuration.
@@ -86,6 +99,7 @@ public record Config(
     kept.keySet().retainAll(needed);
     Map<String, Block> rest = new HashMap<>(blocks);
     rest.keySet().removeAll(needed);
-    return new Config(kept, rest, sources, providers, Map.of(), moves, warnings, true);
+    return new Config(
+        kept, rest, sources, providers, Map.of(), moves, warnings, Map.of(), true, secrets);
   }
 }

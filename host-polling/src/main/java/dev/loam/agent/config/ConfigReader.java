@@ -9,6 +9,7 @@ import dev.loam.engine.lifecycle.ProviderSource;
 import dev.loam.engine.value.Suggestion;
 import dev.loam.schema.Schema;
 import dev.loam.schema.Type;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
@@ -42,6 +43,7 @@ final class ConfigReader {
   private final Map<String, ProviderSource> sources;
   private final YamlReader yaml = new YamlReader();
   private final List<Syntax.Mapping> documents = new ArrayList<>();
+  private final Map<String, Config.Gap> cutShort = new TreeMap<>();
   private final List<Diagnostic> mistakes = new ArrayList<>();
   private final Map<String, Place> taken = new HashMap<>();
   private final Map<String, Schema> schemas = new HashMap<>();
@@ -53,9 +55,8 @@ final class ConfigReader {
   }
 
   Config read(boolean validates) {
-    each(
-        inputs.files(),
-        file -> yaml.read(file).forEach(document -> documents.add(topLevel(document))));
+    inputs.checkSubfolders();
+    each(inputs.files(), this::readFile);
     stopOnMistakes();
     if (documents.stream().allMatch(document -> document.entries().isEmpty())) {
       throw new Place(inputs.path().toString(), 0)
@@ -78,7 +79,8 @@ final class ConfigReader {
     each(labelled("variable"), variable -> claim("variable " + variable.key(), variable));
     stopOnMistakes();
 
-    Compiler compiler = new Compiler(schemas, new Variables(labelled("variable"), inputs, yaml));
+    Variables variables = new Variables(labelled("variable"), inputs, yaml);
+    Compiler compiler = new Compiler(schemas, variables);
     each(labelled("provider"), entry -> readProviders(entry, compiler));
     declared.stream()
         .map(Declared::source)
@@ -114,7 +116,7 @@ final class ConfigReader {
         labelled("output"), entry -> outputs.put(entry.key(), readOutput(entry, compiler, secret)));
     List<Diagnostic> warnings = new ArrayList<>(compiler.warnings);
     if (validates) {
-      warnings.addAll(new Checks(inputs.environment(), mistakes).run(ordered.values()));
+      warnings.addAll(new Checks(inputs.providerEnvironment(), mistakes).run(ordered.values()));
     }
     stopOnMistakes();
     boolean saysWhatToManage =
@@ -133,7 +135,40 @@ final class ConfigReader {
         outputs,
         moves.all(),
         warnings,
-        saysWhatToManage);
+        cutShort,
+        saysWhatToManage,
+        variables.secrets());
+  }
+
+  private void readFile(Path file) {
+    Place whole = new Place(file.toString(), 0);
+    List<Syntax> read = yaml.read(file);
+    if (read.stream().allMatch(Syntax::isNull)) {
+      throw whole.mistake(
+          "the file is empty, as after a save that failed. To manage nothing in it, write resource:"
+              + " {}");
+    }
+    List<Syntax.Mapping> own = read.stream().map(ConfigReader::topLevel).toList();
+    documents.addAll(own);
+    boolean saysNothing =
+        read.stream()
+            .allMatch(
+                document -> document instanceof Syntax.Mapping map && map.entries().isEmpty());
+    List<Syntax> sections =
+        own.stream().flatMap(document -> document.get("resource").stream()).toList();
+    if (sections.isEmpty() && !saysNothing) {
+      cutShort.put(whole.fileName(), new Config.Gap(whole, "it has no resources", "resource: {}"));
+    }
+    sections.stream()
+        .flatMap(section -> section.labelled("resource").stream())
+        .filter(type -> type.value().isNull())
+        .findFirst()
+        .ifPresent(
+            type ->
+                cutShort.put(
+                    whole.fileName(),
+                    new Config.Gap(
+                        type.place(), type.key() + " has nothing under it", type.key() + ": {}")));
   }
 
   /** A key that starts with {@code x-} is the user's own, as a home for anchors. */

@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import dev.loam.engine.lifecycle.Failure;
 import dev.loam.engine.value.PathText;
+import dev.loam.engine.value.Sensitivity;
 import dev.loam.schema.Type;
 import dev.loam.schema.Value;
 import dev.loam.schema.internal.JsonValues;
@@ -56,6 +57,7 @@ sealed interface Expression {
     @Override
     public Value evaluate(Scope scope, Predicate<Reference> secret) {
       scope.hide(value);
+      scope.hide(Value.fromJava(Sensitivity.keys(value)));
       return value;
     }
   }

@@ -3,9 +3,14 @@ package dev.loam.agent.config;
 import dev.loam.engine.lifecycle.Failure;
 import dev.loam.schema.Value;
 import java.io.IOException;
+import java.nio.file.FileVisitOption;
+import java.nio.file.FileVisitResult;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.SimpleFileVisitor;
+import java.nio.file.attribute.BasicFileAttributes;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -27,25 +32,104 @@ public record Inputs(
   private static final Pattern CONFIG_FILE =
       Pattern.compile("[^.#~].*\\.(ya?ml|json)", Pattern.CASE_INSENSITIVE);
 
+  private static final int DEEPEST_SUBFOLDER = 5;
+
   List<Path> files() {
     if (!Files.isDirectory(path)) {
       return List.of(path);
     }
+    return find(1).toList();
+  }
+
+  /** Refuses a configuration file in a subfolder, whose resources would be taken as removed. */
+  void checkSubfolders() {
+    if (!Files.isDirectory(path)) {
+      return;
+    }
+    find(DEEPEST_SUBFOLDER)
+        .filter(file -> path.relativize(file).getNameCount() > 1 && isConfiguration(file))
+        .findFirst()
+        .ifPresent(
+            file -> {
+              throw new Place(String.valueOf(file.getParent()), 0)
+                  .mistake(
+                      "subfolders are not read, but this one has the configuration file "
+                          + file.getFileName()
+                          + ". Move that up into "
+                          + path
+                          + ". To leave it out, move it elsewhere, or start the folder's name with"
+                          + " a dot");
+            });
+  }
+
+  private static boolean isConfiguration(Path file) {
+    try {
+      return !file.toString().endsWith(".tf.json")
+          && new YamlReader()
+              .read(file).stream()
+                  .anyMatch(
+                      document ->
+                          document instanceof Syntax.Mapping top
+                              && top.get("resource")
+                                  .filter(section -> !(section instanceof Syntax.Scalar))
+                                  .isPresent());
+    } catch (Failure notYaml) {
+      return false;
+    }
+  }
+
+  /** Returns the files with a configuration's name, down to a depth and outside hidden folders. */
+  private Stream<Path> find(int depth) {
     Set<Path> others =
         variableFiles.stream()
             .map(file -> file.toAbsolutePath().normalize())
             .collect(Collectors.toSet());
-    try (Stream<Path> files = Files.list(path)) {
-      return files
-          .filter(
-              file ->
-                  CONFIG_FILE.matcher(String.valueOf(file.getFileName())).matches()
-                      && !others.contains(file.toAbsolutePath().normalize()))
-          .sorted()
-          .toList();
+    List<Path> found = new ArrayList<>();
+    try {
+      Files.walkFileTree(
+          path,
+          Set.of(FileVisitOption.FOLLOW_LINKS),
+          depth,
+          new SimpleFileVisitor<>() {
+            @Override
+            public FileVisitResult preVisitDirectory(Path folder, BasicFileAttributes attributes) {
+              return !folder.equals(path) && String.valueOf(folder.getFileName()).startsWith(".")
+                  ? FileVisitResult.SKIP_SUBTREE
+                  : FileVisitResult.CONTINUE;
+            }
+
+            @Override
+            public FileVisitResult visitFile(Path file, BasicFileAttributes attributes) {
+              if (CONFIG_FILE.matcher(String.valueOf(file.getFileName())).matches()
+                  && !others.contains(file.toAbsolutePath().normalize())) {
+                found.add(file);
+              }
+              return FileVisitResult.CONTINUE;
+            }
+
+            /**
+             * A subfolder such as lost+found is not ours to list, but a missed file would count as
+             * removed.
+             */
+            @Override
+            public FileVisitResult visitFileFailed(Path file, IOException e) throws IOException {
+              if (depth == 1) {
+                throw e;
+              }
+              return FileVisitResult.CONTINUE;
+            }
+          });
     } catch (IOException e) {
       throw new Place(path.toString(), 0).mistake("it cannot be listed: " + e);
     }
+    return found.stream().sorted();
+  }
+
+  /** Returns the environment that providers get, which lacks the variables' values. */
+  public Map<String, String> providerEnvironment() {
+    Map<String, String> rest = new HashMap<>(environment);
+    rest.keySet().removeIf(name -> name.startsWith(Variables.ENVIRONMENT_PREFIX));
+    return rest;
   }
 
   /** Returns each document as plain JSON, in order. */

@@ -44,7 +44,7 @@ public final class JsonSchema {
           oneOrMany(
               body(
                   schema.settings(),
-                  Map.of("alias", TEXT, "lifecycle", oneOrMany(keys(ProviderBlock.LIMITS))))));
+                  Map.of("alias", TEXT, "lifecycle", oneOrMany(keys(ProviderBlock.LIFECYCLE))))));
       schema
           .all(Category.RESOURCE)
           .forEach(

@@ -17,6 +17,7 @@ import java.util.stream.Stream;
  * The {@code lifecycle} of a resource or a data source.
  *
  * @param retry how many times a failed pass is repeated; -1 for no end
+ * @param replaceOnDrift empty where the provider's lifecycle decides
  */
 public record Options(
     Optional<Duration> poll,
@@ -27,6 +28,7 @@ public record Options(
     List<Scheduler.Limit> semaphores,
     List<List<String>> ignoreChanges,
     boolean preventDestroy,
+    Optional<Boolean> replaceOnDrift,
     boolean createBeforeDestroy,
     Policy.OnRemove onRemove,
     boolean autoEdges,
@@ -41,6 +43,7 @@ public record Options(
                   "noop",
                   "ignore_changes",
                   "prevent_destroy",
+                  "replace_on_drift",
                   "create_before_destroy",
                   "on_remove",
                   "auto_edges",
@@ -82,10 +85,15 @@ public record Options(
             .flatMap(path -> ignored(path, schema))
             .toList(),
         flag(given, "prevent_destroy", false),
+        replaceOnDrift(given),
         flag(given, "create_before_destroy", false),
         given.get("on_remove").map(Options::onRemove).orElse(Policy.OnRemove.DESTROY),
         flag(given, "auto_edges", true),
         flag(given, "batch", true));
+  }
+
+  static Optional<Boolean> replaceOnDrift(Syntax.Mapping lifecycle) {
+    return lifecycle.get("replace_on_drift").map(flag -> Scalars.bool(flag, "replace_on_drift"));
   }
 
   private static boolean flag(Syntax.Mapping given, String name, boolean fallback) {

@@ -10,10 +10,16 @@ import java.util.Map;
  *
  * @param name the provider's name, with its alias after a dot if it has one
  * @param rate the most requests each second
+ * @param replaceOnDrift the default for its resources
  */
 public record ProviderBlock(
-    String name, ProviderSource source, Body body, int parallelism, double rate) {
-  static final List<String> LIMITS = List.of("parallelism", "rate");
+    String name,
+    ProviderSource source,
+    Body body,
+    int parallelism,
+    double rate,
+    boolean replaceOnDrift) {
+  static final List<String> LIFECYCLE = List.of("parallelism", "rate", "replace_on_drift");
   private static final int UNLIMITED = Integer.MAX_VALUE;
 
   static ProviderBlock read(
@@ -21,7 +27,7 @@ public record ProviderBlock(
     String name =
         source.name() + given.get("alias").map(alias -> "." + alias.scalar("alias")).orElse("");
     Syntax.Mapping limits =
-        ConfigReader.lifecycle(given).allowing(LIMITS, "a provider's lifecycle");
+        ConfigReader.lifecycle(given).allowing(LIFECYCLE, "a provider's lifecycle");
     Syntax.Mapping settings = given.without(List.of("alias", "lifecycle"));
     Schema schema = source.schema().settings();
     Body body =
@@ -39,7 +45,8 @@ public record ProviderBlock(
             .get("parallelism")
             .map(count -> Scalars.count(count, "parallelism", 1))
             .orElse(UNLIMITED),
-        limits.get("rate").map(ProviderBlock::rate).orElse(Double.POSITIVE_INFINITY));
+        limits.get("rate").map(ProviderBlock::rate).orElse(Double.POSITIVE_INFINITY),
+        Options.replaceOnDrift(limits).orElse(false));
   }
 
   static ProviderBlock withoutSettings(ProviderSource source, String where) {
@@ -51,7 +58,8 @@ public record ProviderBlock(
             new Syntax.Mapping(Map.of(), place),
             source.schema().settings(),
             new Expression.MapOf(Map.of()));
-    return new ProviderBlock(source.name(), source, body, UNLIMITED, Double.POSITIVE_INFINITY);
+    return new ProviderBlock(
+        source.name(), source, body, UNLIMITED, Double.POSITIVE_INFINITY, false);
   }
 
   private static double rate(Syntax syntax) {

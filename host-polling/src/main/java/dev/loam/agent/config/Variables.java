@@ -7,6 +7,7 @@ import dev.loam.schema.Type;
 import java.nio.file.Path;
 import java.util.Collection;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -14,6 +15,7 @@ import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -22,33 +24,40 @@ import org.jspecify.annotations.Nullable;
  */
 final class Variables {
   static final List<String> KEYS = List.of("default", "description", "sensitive", "type");
-  private static final String ENVIRONMENT_PREFIX = "LOAM_VAR_";
+  static final String ENVIRONMENT_PREFIX = "LOAM_VAR_";
   private static final Pattern COLLECTION = Pattern.compile("(list|set|map)\\((.*)\\)");
 
   /** A variable without a type is read by the type of each place that uses it. */
   record Variable(Syntax value, Optional<Type> type, boolean sensitive) {}
 
   private final Map<String, Variable> byName = new HashMap<>();
+  private final Set<String> secrets = new HashSet<>();
 
   Variables(List<Syntax.Entry> declared, Inputs inputs, YamlReader yaml) {
     Set<String> names = declared.stream().map(Syntax.Entry::key).collect(Collectors.toSet());
     Map<String, Syntax> fromFiles = new HashMap<>();
     for (Path file : inputs.variableFiles()) {
-      yaml.read(file)
-          .forEach(
-              document ->
-                  document
-                      .mapping("a variable file")
-                      .allowing(names, "the configuration's list of variables")
-                      .entries()
-                      .forEach((name, entry) -> fromFiles.put(name, entry.value())));
-    }
-    for (String name : inputs.variables().keySet()) {
-      if (!names.contains(name)) {
-        throw new Place("--var " + name, 0)
-            .mistake("no such variable is declared." + Suggestion.among(names, name));
+      List<Syntax> documents = yaml.confidentially(() -> yaml.read(file));
+      if (documents.stream().allMatch(Syntax::isNull)) {
+        throw new Place(file.toString(), 0)
+            .mistake(
+                "the file is empty, as after a save that failed. To set no variables, write {}");
+      }
+      for (Syntax document : documents) {
+        document
+            .mapping("a variable file, with lines such as name: value,")
+            .entries()
+            .forEach(
+                (name, entry) -> {
+                  checkDeclared(name, names, entry.place(), "name: value");
+                  fromFiles.put(name, entry.value());
+                });
       }
     }
+    inputs
+        .variables()
+        .keySet()
+        .forEach(name -> checkDeclared(name, names, new Place("--var", 0), "NAME=VALUE"));
     for (Syntax.Entry entry : declared) {
       String name = entry.key();
       Syntax.Mapping body =
@@ -86,13 +95,41 @@ final class Variables {
                                   + "=..., --var-file or "
                                   + ENVIRONMENT_PREFIX
                                   + name));
-      byName.put(
-          name,
-          new Variable(
-              value,
-              type,
-              body.get("sensitive").map(flag -> Scalars.bool(flag, "sensitive")).orElse(false)));
+      boolean sensitive =
+          body.get("sensitive").map(flag -> Scalars.bool(flag, "sensitive")).orElse(false);
+      byName.put(name, new Variable(value, type, sensitive));
+      if (sensitive) {
+        collectSecrets(value);
+        Stream.ofNullable(inputs.environment().get(ENVIRONMENT_PREFIX + name))
+            .forEach(secrets::add);
+      }
     }
+  }
+
+  /** What stands in a name's place may be a secret that was mistyped, so it is not repeated. */
+  private static void checkDeclared(String name, Set<String> names, Place place, String form) {
+    if (!names.contains(name)) {
+      throw place.mistake(
+          "no such variable is declared. Write each as "
+              + form
+              + "."
+              + Suggestion.among(names, name));
+    }
+  }
+
+  private void collectSecrets(Syntax value) {
+    if (value instanceof Syntax.Mapping mapping) {
+      mapping.entries().values().forEach(entry -> collectSecrets(entry.value()));
+    } else if (value instanceof Syntax.Sequence sequence) {
+      sequence.elements().forEach(this::collectSecrets);
+    } else if (!value.isNull()) {
+      secrets.add(value.scalar("a variable"));
+    }
+  }
+
+  /** Returns the text of every sensitive variable, whether or not anything refers to it. */
+  Set<String> secrets() {
+    return Set.copyOf(secrets);
   }
 
   Collection<Variable> all() {
@@ -121,7 +158,7 @@ final class Variables {
     Place place = new Place(source, 0);
     return Optional.of(
         collection
-            ? yaml.read(text.getBytes(UTF_8), source).stream()
+            ? yaml.confidentially(() -> yaml.read(text.getBytes(UTF_8), source)).stream()
                 .findFirst()
                 .orElseThrow(
                     () ->

@@ -15,6 +15,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Supplier;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import org.snakeyaml.engine.v2.api.LoadSettings;
@@ -41,10 +42,23 @@ final class YamlReader {
 
   private record Anchored(Syntax syntax, long values, long characters, int height) {}
 
+  /** Whether it is reading variables' values, in which even a key may be secret. */
+  private boolean confidential;
+
   private final Map<String, Anchored> anchors = new HashMap<>();
   private long values;
   private long characters;
   private int deepest;
+
+  /** Does some reading whose errors must quote nothing of what is read. */
+  List<Syntax> confidentially(Supplier<List<Syntax>> reading) {
+    confidential = true;
+    try {
+      return reading.get();
+    } finally {
+      confidential = false;
+    }
+  }
 
   /** Returns the documents of a file. The limits hold over all that one reader reads. */
   List<Syntax> read(Path file) {
@@ -97,8 +111,8 @@ final class YamlReader {
               .orElse("");
       throw place(source, e.getProblemMark())
           .mistake(
-              "not valid YAML: "
-                  + e.getProblem()
+              "not valid YAML"
+                  + (confidential ? "" : ": " + e.getProblem())
                   + begun
                   + noBreakSpace(bytes)
                   + (reference ? ". Put quotes around a value with a reference in it" : ""));
@@ -182,7 +196,7 @@ final class YamlReader {
     return syntax;
   }
 
-  private static Syntax mapping(List<Syntax> keysAndValues, Place place) {
+  private Syntax mapping(List<Syntax> keysAndValues, Place place) {
     Map<String, Syntax.Entry> entries = new LinkedHashMap<>();
     List<Syntax> merged = new ArrayList<>();
     for (int i = 0; i < keysAndValues.size(); i += 2) {
@@ -201,7 +215,10 @@ final class YamlReader {
       Syntax.Entry first = entries.put(name, new Syntax.Entry(name, key.place(), value));
       if (first != null) {
         throw key.place()
-            .mistake(name + " is given twice; the first is on line " + first.place().line());
+            .mistake(
+                (confidential ? "this key" : name)
+                    + " is given twice; the first is on line "
+                    + first.place().line());
       }
     }
     merged.forEach(

@@ -9,6 +9,7 @@ import dev.loam.engine.lifecycle.Failure;
 import dev.loam.engine.reconcile.Adoption;
 import dev.loam.engine.reconcile.Change;
 import dev.loam.engine.reconcile.ConfiguredProvider;
+import dev.loam.engine.reconcile.Desired;
 import dev.loam.engine.reconcile.Held;
 import dev.loam.engine.reconcile.Reconciler;
 import dev.loam.engine.reconcile.ResourceRecord;
@@ -178,43 +179,46 @@ final class Cascade {
         dependant,
         (reconciler, call) -> {
           Adoption adoption = reconciler.adoption();
-          pass.importId(dependant).map(adoption::lookUp).ifPresent(adoption::assume);
-          return reconciler.plan(block.desired(new Values(agent.graph, call, planned)));
+          Desired desired = block.desired(new Values(agent.graph, call, planned));
+          pass.importId(dependant)
+              .map(adoption::lookUp)
+              .ifPresent(found -> adoption.assume(found, Optional.of(desired)));
+          return reconciler.plan(desired);
         });
   }
 
   private void delete(Node dependant, Change effect) {
-    Change deletion =
-        new Change(
-            Change.Action.DELETE,
-            effect.schema(),
-            effect.before(),
-            Value.nullOf(Type.DYNAMIC),
-            List.of(),
-            effect.sensitive(),
-            "");
+    Change deletion = effect.asDeletion();
     long began = System.nanoTime();
     agent.graph.listener.started(dependant.address, deletion);
     with(
         dependant,
         (reconciler, call) -> {
-          reconciler.vacate();
+          boolean deleted =
+              dependant
+                  .block
+                  .map(
+                      block ->
+                          reconciler.vacate(block.desired(new Values(agent.graph, call, planned))))
+                  .orElseGet(() -> reconciler.undo().action() == Change.Action.DELETE);
+          if (deleted) {
+            agent.graph.listener.finished(
+                dependant.address, deletion, Duration.ofNanos(System.nanoTime() - began));
+          }
           return deletion;
         });
-    agent.graph.listener.finished(
-        dependant.address, deletion, Duration.ofNanos(System.nanoTime() - began));
   }
 
   /** Runs the reconciler on a dependant, under its provider as it is configured today. */
   private Change with(Node dependant, BiFunction<Reconciler, Call, Change> work) {
-    Call call = new Call(agent.abort);
+    Call call = agent.newCall();
     dependant.options.timeout().ifPresent(call::timeout);
     try (ConfiguredProvider provider =
         agent.providers.acquire(
             agent.graph.requireProvider(dependant),
             new Values(agent.graph, call, Map.of()),
             call)) {
-      return work.apply(pass.reconciler(provider, dependant, call), call);
+      return work.apply(NodeHost.reconciler(agent.graph, dependant, provider, call), call);
     } catch (Held held) {
       String message = "Replacing it affects " + dependant.address + ". " + held.getMessage();
       if (held.reason() == Held.Reason.OUTCOME_UNKNOWN) {

@@ -4,6 +4,7 @@ import dev.loam.agent.config.Config;
 import dev.loam.agent.state.State;
 import dev.loam.agent.state.Status;
 import dev.loam.engine.lifecycle.Batch;
+import dev.loam.engine.lifecycle.Call;
 import dev.loam.engine.lifecycle.Cancellation;
 import dev.loam.engine.lifecycle.Diagnostic;
 import dev.loam.engine.lifecycle.Failure;
@@ -50,6 +51,11 @@ public final class Convergence implements AutoCloseable {
     this.monitor = monitor;
     providers = new Providers(environment);
     graph = new Graph(mode, settings, config, state, listener, new Scheduler<>(this::pass));
+  }
+
+  /** Starts a call that hides every sensitive variable, since a provider can come by any. */
+  Call newCall() {
+    return new Call(abort).hiding(graph.config.secrets());
   }
 
   private void pass(Node node, Optional<Batch> batch) {
@@ -134,7 +140,7 @@ public final class Convergence implements AutoCloseable {
         .protections
         .recordWhatCan()
         .ifPresent(failure -> failure.errors().forEach(this::warnOnce));
-    healthy = state.flush();
+    healthy = state.flush() && hasItsFiles();
     try {
       state.newApprovals().forEach(graph::hurry);
       if (graph.mode == Mode.RUN) {
@@ -154,6 +160,16 @@ public final class Convergence implements AutoCloseable {
       incoming = Optional.empty();
       graph.patience.suspend(true);
       listener.warning("The last good configuration stays in force. " + e.getMessage());
+    }
+  }
+
+  private boolean hasItsFiles() {
+    try {
+      state.checkLock();
+      return true;
+    } catch (Failure e) {
+      e.errors().forEach(this::warnOnce);
+      return false;
     }
   }
 

@@ -48,11 +48,16 @@ final class Graph {
   final Listener listener;
   final Patience patience;
   final Scheduler<Node> scheduler;
+  final ObjectIndex objects;
   final Protections protections = new Protections(this);
   private final Timetable timetable = new Timetable(this);
   private final Map<String, Node> nodes = new ConcurrentHashMap<>();
   private final Map<String, Set<Node>> deleters = new HashMap<>();
   volatile Config config;
+
+  /** The resources that have an import entry, and would record what it names. */
+  volatile List<Block> imports = List.of();
+
   boolean started;
 
   Graph(
@@ -69,6 +74,7 @@ final class Graph {
     this.listener = listener;
     this.scheduler = scheduler;
     patience = new Patience(settings, state, listener);
+    objects = new ObjectIndex(state);
   }
 
   Optional<Node> node(String address) {

@@ -1,18 +1,21 @@
 package dev.loam.agent.converge;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.loam.agent.config.Block;
 import dev.loam.engine.lifecycle.Call;
 import dev.loam.engine.lifecycle.Failure;
-import dev.loam.engine.lifecycle.Instance;
 import dev.loam.engine.reconcile.Adoption;
 import dev.loam.engine.reconcile.ConfiguredProvider;
+import dev.loam.engine.reconcile.Desired;
+import dev.loam.engine.reconcile.Held;
 import dev.loam.engine.reconcile.StoredObject;
 import dev.loam.engine.value.Suggestion;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.function.BiFunction;
+import java.util.function.BiConsumer;
 
 /** Adopts existing objects as resources of the configuration, and changes nothing else. */
 public final class Importer {
@@ -26,7 +29,16 @@ public final class Importer {
 
   /** Adopts the object with an import id. */
   public void adopt(String address, String id) {
-    adopt(address, false, (adoption, provider) -> adoption.lookUp(id));
+    adopt(
+        address,
+        (adoption, desired) ->
+            adoption.adopt(
+                adoption.lookUp(id),
+                desired.policy(),
+                Optional.of(desired)
+                    .filter(
+                        any ->
+                            !requireNonNull(graph.config.blocks().get(address)).options().noop())));
   }
 
   /**
@@ -61,18 +73,14 @@ public final class Importer {
           .isPresent()) {
         left.add(block.address());
       } else {
-        adopt(
-            block.address(),
-            object.tainted(),
-            (adoption, provider) -> object.open(provider.lifecycle(), block.type(), new Call()));
+        adopt(block.address(), (adoption, desired) -> adoption.takeOver(object, desired));
         graph.listener.imported(block.address());
       }
     }
     return left;
   }
 
-  private void adopt(
-      String address, boolean tainted, BiFunction<Adoption, ConfiguredProvider, Instance> find) {
+  private void adopt(String address, BiConsumer<Adoption, Desired> work) {
     Block block = graph.config.blocks().get(address);
     if (block == null || block.isData()) {
       throw Failure.of(
@@ -80,13 +88,15 @@ public final class Importer {
           "It is not a resource in the configuration; add it first."
               + Suggestion.among(graph.config.blocks().keySet(), address));
     }
-    Call call = new Call();
+    Call call = agent.newCall();
     Node node = new Node(address, block.type());
-    try (ConfiguredProvider provider =
-        agent.providers.acquire(block.provider(), new Values(graph, call, Map.of()), call)) {
-      Adoption adoption =
-          new Pass(agent, node, Optional.empty()).reconciler(provider, node, call).adoption();
-      adoption.adopt(find.apply(adoption, provider), block.policy(), tainted);
+    node.block = Optional.of(block);
+    Values values = new Values(graph, call, Map.of());
+    try (ConfiguredProvider provider = agent.providers.acquire(block.provider(), values, call)) {
+      work.accept(
+          NodeHost.reconciler(graph, node, provider, call).adoption(), block.desired(values));
+    } catch (Held held) {
+      throw Failure.of("Cannot import " + address, held.getMessage());
     }
     graph.state.clearStatus(address);
   }

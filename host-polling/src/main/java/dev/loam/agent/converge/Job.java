@@ -12,6 +12,8 @@ import dev.loam.engine.lifecycle.ProviderSource;
 import dev.loam.monitoring.Monitor;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
@@ -27,6 +29,13 @@ public record Job(
     Path stateFile,
     Settings settings,
     Listener listener) {
+
+  private static final Duration RETRY_REFUSED = Duration.ofSeconds(5);
+
+  /** Returns this with another listener. */
+  public Job reportingTo(Listener other) {
+    return new Job(inputs, providers, stateFile, settings, other);
+  }
 
   /** Plans or applies once, and returns how each resource stands. */
   public Map<String, Status> once(Mode mode, boolean destroy, Cancellation stop)
@@ -62,7 +71,7 @@ public record Job(
                 settings,
                 destroy ? config.withNothingWanted() : config,
                 state,
-                inputs.environment(),
+                inputs.providerEnvironment(),
                 listener,
                 new Monitor())) {
       return agent.run(stop, Optional::empty, () -> {});
@@ -77,7 +86,13 @@ public record Job(
     try (State state = openState();
         Convergence agent =
             new Convergence(
-                Mode.RUN, settings, config, state, inputs.environment(), listener, monitor)) {
+                Mode.RUN,
+                settings,
+                config,
+                state,
+                inputs.providerEnvironment(),
+                listener,
+                monitor)) {
       agent.run(stop, reloader, started);
     }
   }
@@ -92,7 +107,7 @@ public record Job(
                 settings,
                 config,
                 state,
-                inputs.environment(),
+                inputs.providerEnvironment(),
                 listener,
                 new Monitor())) {
       work.accept(new Importer(agent));
@@ -120,17 +135,31 @@ public record Job(
   private final class Reloader implements Supplier<Optional<Config>> {
     private Object loaded = inputs.fingerprint();
     private Object lastSeen = loaded;
+    private String refusal = "";
+    private Instant retryAt = Instant.MAX;
 
     @Override
     public Optional<Config> get() {
       Object now = inputs.fingerprint();
-      boolean due = now.equals(lastSeen) && !now.equals(loaded);
+      boolean saved = !now.equals(loaded);
+      boolean due = now.equals(lastSeen) && (saved || Instant.now().isAfter(retryAt));
       lastSeen = now;
       if (!due) {
         return Optional.empty();
       }
       loaded = now;
-      return Optional.of(readForRun());
+      retryAt = Instant.MAX;
+      try {
+        return Optional.of(readForRun());
+      } catch (Failure e) {
+        // What mends it may be no change to these files, such as one in a subfolder.
+        retryAt = Instant.now().plus(RETRY_REFUSED);
+        if (!saved && e.getMessage().equals(refusal)) {
+          return Optional.empty();
+        }
+        refusal = e.getMessage();
+        throw e;
+      }
     }
   }
 }

@@ -9,6 +9,9 @@ public interface Listener {
   /** A change is needed, and will not be made: this is a plan, or the resource is no-op. */
   default void planned(String address, Change change, boolean noop) {}
 
+  /** A change is needed, and is held. Its status says why. */
+  default void held(String address, Change change) {}
+
   /** A change has begun. */
   default void started(String address, Change change) {}
 

@@ -76,7 +76,7 @@ final class Node {
   /** Whether this agent has reported a replacement, of which deleting the old half is a part. */
   volatile boolean replaced;
 
-  int failures;
+  volatile int failures;
   Instant firstFailure = Instant.MIN;
 
   Node(String address, String type) {

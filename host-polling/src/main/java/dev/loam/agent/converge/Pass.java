@@ -15,6 +15,7 @@ import dev.loam.engine.lifecycle.Instance;
 import dev.loam.engine.lifecycle.Request;
 import dev.loam.engine.log.Redactor;
 import dev.loam.engine.reconcile.Adoption;
+import dev.loam.engine.reconcile.Cause;
 import dev.loam.engine.reconcile.Change;
 import dev.loam.engine.reconcile.ConfiguredProvider;
 import dev.loam.engine.reconcile.Desired;
@@ -23,10 +24,8 @@ import dev.loam.engine.reconcile.Outcome;
 import dev.loam.engine.reconcile.Phase;
 import dev.loam.engine.reconcile.Reconciler;
 import dev.loam.engine.reconcile.ResourceRecord;
-import dev.loam.engine.reconcile.Surroundings;
 import dev.loam.schema.Value;
 import java.time.Duration;
-import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -35,7 +34,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** One look at one node: it hands the node to the reconciler, and the outcome to the graph. */
-final class Pass implements Surroundings {
+final class Pass {
   private static final Logger LOG = LoggerFactory.getLogger(Pass.class);
 
   private final Convergence agent;
@@ -45,6 +44,7 @@ final class Pass implements Surroundings {
   private final Call call;
   private final long began = System.nanoTime();
   private volatile @Nullable Change running;
+  private boolean skipsItsTurn;
   private Phase result = Phase.OK;
 
   Pass(Convergence agent, Node node, Optional<Batch> batch) {
@@ -52,7 +52,7 @@ final class Pass implements Surroundings {
     this.graph = agent.graph;
     this.node = node;
     block = node.block;
-    call = new Call(agent.abort).inBatch(batch.orElse(null));
+    call = agent.newCall().inBatch(batch.orElse(null));
     node.options.timeout().ifPresent(call::timeout);
   }
 
@@ -67,16 +67,14 @@ final class Pass implements Surroundings {
       }
     } catch (Held held) {
       result = held.phase();
+      if (graph.mode != Mode.RUN && held.phase() == Phase.HELD) {
+        held.change().ifPresent(change -> graph.listener.held(node.address, change));
+      }
       graph.held(node, held);
     } catch (RuntimeException | Error e) {
       result = Phase.FAILED;
-      if (!(e instanceof Failure)) {
-        LOG.error("Loam itself failed on {}", node.address, e);
-      }
       Failure failure =
-          e instanceof Failure known
-              ? known
-              : Failure.of("Loam itself failed", e.getClass().getName() + "; the log says where");
+          e instanceof Failure known ? known : Failure.ifOutOfMemory(e).orElseGet(() -> bug(e));
       graph.failed(node, failure, describe(failure));
     } finally {
       leaveBatch();
@@ -85,6 +83,11 @@ final class Pass implements Surroundings {
         .map(warning -> block.map(declared -> declared.body().locate(warning)).orElse(warning))
         .forEach(agent::warnOnce);
     agent.monitor.pass(node.type, result, elapsed());
+  }
+
+  private Failure bug(Throwable thrown) {
+    LOG.error("Loam itself failed on {}", node.address, thrown);
+    return Failure.of("Loam itself failed", thrown.getClass().getName() + "; the log says where");
   }
 
   /** Says how long a change has been running, if one is. */
@@ -119,11 +122,12 @@ final class Pass implements Surroundings {
     node.sensitive = desired.policy().sensitive();
     try (ConfiguredProvider provider = agent.providers.acquire(resource.provider(), values, call);
         Redactor unused = Redactor.open(call.secrets())) {
-      Reconciler reconciler = reconciler(provider, node, call);
+      Reconciler reconciler = NodeHost.reconciler(graph, node, provider, call, this::permit);
       boolean looksOnly = graph.mode == Mode.PLAN || resource.options().noop();
-      adopt(reconciler, looksOnly);
+      adopt(reconciler, Optional.of(desired));
       if (looksOnly) {
-        Change change = reconciler.plan(desired);
+        Change change =
+            resource.options().noop() ? reconciler.compare(desired) : reconciler.plan(desired);
         if (!resource.options().noop()) {
           reconciler
               .planRetirement()
@@ -137,7 +141,7 @@ final class Pass implements Surroundings {
       }
       Outcome outcome = reconciler.converge(desired);
       boolean changed = finish(outcome.change());
-      reconciler.checkRetirement();
+      var unusedUnlessHeld = reconciler.planRetirement();
       Status status =
           node.settling
               .after(outcome)
@@ -199,21 +203,23 @@ final class Pass implements Surroundings {
     graph.succeeded(node, noop ? change.before() : change.after(), differs && !noop, status);
   }
 
-  private void adopt(Reconciler reconciler, boolean looksOnly) {
+  private void adopt(Reconciler reconciler, Optional<Desired> desired) {
     importId(node)
         .ifPresent(
             id -> {
               Adoption adoption = reconciler.adoption();
               Instance found = adoption.lookUp(id);
-              if (looksOnly) {
-                adoption.assume(found);
+              if (node.options.noop() && block.isPresent()) {
+                adoption.observe(found);
+              } else if (graph.mode == Mode.PLAN) {
+                adoption.assume(found, desired);
               } else {
                 adoption.adopt(
                     found,
                     block
                         .map(Block::policy)
                         .orElseGet(() -> graph.record(node).orElseThrow().policy()),
-                    false);
+                    desired);
               }
               if (!node.options.noop()) {
                 graph.listener.imported(node.address);
@@ -233,8 +239,8 @@ final class Pass implements Surroundings {
     node.watch.close();
     try (ConfiguredProvider provider =
         agent.providers.acquire(settings, new Values(graph, call, Map.of()), call)) {
-      Reconciler reconciler = reconciler(provider, node, call);
-      adopt(reconciler, graph.mode == Mode.PLAN);
+      Reconciler reconciler = NodeHost.reconciler(graph, node, provider, call, this::permit);
+      adopt(reconciler, Optional.empty());
       if (graph.mode == Mode.PLAN) {
         graph.listener.planned(node.address, reconciler.planRemoval(), false);
       } else {
@@ -255,37 +261,13 @@ final class Pass implements Surroundings {
     return change.action() != Change.Action.NONE;
   }
 
-  Reconciler reconciler(ConfiguredProvider provider, Node of, Call with) {
-    if (of.isRemoved()) {
-      graph.protections.record(of);
+  private void permit(Change change, boolean approved) {
+    // These are steps of a removal or a replacement, which has had its turn and been announced.
+    if (change.action() == Change.Action.RETIRE
+        || (block.isEmpty() && change.cause() != Cause.REMOVAL)) {
+      return;
     }
-    return new Reconciler(provider, of.type, graph.state.slot(of.address), this, with);
-  }
-
-  @Override
-  public boolean isApproved(String token) {
-    return graph
-        .state
-        .approval(token)
-        .filter(approval -> approval.importId().isEmpty())
-        .isPresent();
-  }
-
-  @Override
-  public List<ResourceRecord> records(String provider) {
-    return graph.state.records().values().stream()
-        .filter(record -> record.origin().provider().equals(provider))
-        .toList();
-  }
-
-  @Override
-  public boolean wasHeld(Held.Reason reason) {
-    Status last = graph.state.statuses().get(node.address);
-    return last != null && last.isHeld(reason);
-  }
-
-  @Override
-  public void permit(Change change) {
+    skipsItsTurn = approved;
     if (change.action() == Change.Action.REPLACE && !node.options.createBeforeDestroy()) {
       Cascade.clearTheWay(agent, this, node, change, this::leaveBatch);
     } else if (change.action() == Change.Action.REPLACE) {
@@ -300,7 +282,8 @@ final class Pass implements Surroundings {
 
   /** Under {@code run}, holds a removal or a replacement until it has waited or is approved. */
   void awaitTurn(String token, String what, int objects) {
-    if (graph.mode == Mode.RUN) {
+    // An approval that the gate asked for says nothing of the dependants that go with the object.
+    if (graph.mode == Mode.RUN && !(skipsItsTurn && objects == 1)) {
       graph.patience.announce(node.address, token, what, objects);
       graph.patience.holdIfTooMany().forEach(graph::hurry);
       graph
@@ -328,10 +311,19 @@ final class Pass implements Surroundings {
                         : block.get().body().locate(error))
             .map(Diagnostic::toString)
             .collect(joining("\n"));
-    boolean uncertain = graph.record(node).flatMap(ResourceRecord::intent).isPresent();
     return Redactor.redact(message, call.secrets())
-        + (uncertain
-            ? "\nThe object may exist even so. It is not created again until that is settled."
-            : "");
+        + graph
+            .record(node)
+            .flatMap(ResourceRecord::intent)
+            .map(
+                intent ->
+                    intent.failed()
+                        ? "\n"
+                            + "Its provider cannot say whether it made the object even so. Check"
+                            + " that before you apply again."
+                        : "\n"
+                            + "The object may exist even so. It is not created again until that"
+                            + " is settled.")
+            .orElse("");
   }
 }

@@ -46,11 +46,7 @@ final class Protections {
       ResourceRecord record = graph.record(node).orElse(null);
       if (asked != null && record != null) {
         Policy policy =
-            new Policy(
-                record.policy().dependsOn(),
-                asked.protect(),
-                asked.onRemove(),
-                record.policy().sensitive());
+            asked.dependingOn(record.policy().dependsOn()).hiding(record.policy().sensitive());
         if (!policy.equals(record.policy())) {
           graph.state.slot(node.address).claim(record.withPolicy(policy), "");
         }

@@ -33,10 +33,15 @@ final class Reload {
    * wait for a running pass.
    */
   boolean load(Config next) {
+    checkReadWhole(next);
     if (!move(next.moves())) {
       return false;
     }
     graph.config = next;
+    graph.imports =
+        next.blocks().values().stream()
+            .filter(block -> block.importId().isPresent() && !block.options().noop())
+            .toList();
     patience.suspend(false);
     Set<Node> changed = new LinkedHashSet<>();
     next.blocks()
@@ -86,6 +91,29 @@ final class Reload {
     }
     graph.started = true;
     return true;
+  }
+
+  /** Refuses to take a resource as removed when its file may only have been cut short. */
+  private void checkReadWhole(Config next) {
+
+    state
+        .records()
+        .forEach(
+            (address, record) -> {
+              Config.Gap gap = next.gapFor(record.policy().file()).orElse(null);
+              if (gap != null
+                  && record.removal() != Change.Action.NONE
+                  && !next.blocks().containsKey(address)
+                  && !next.moves().containsKey(address)) {
+                throw gap.place()
+                    .mistake(
+                        gap.problem()
+                            + ", so it may have been cut short. Nothing was changed, and "
+                            + address
+                            + " is not taken as removed. If it is to go, write "
+                            + gap.remedy());
+              }
+            });
   }
 
   private void takeLifecycle(Block block) {

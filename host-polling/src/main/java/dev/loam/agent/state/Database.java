@@ -12,6 +12,7 @@ import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 import org.sqlite.SQLiteConfig;
 import org.sqlite.SQLiteErrorCode;
 import org.sqlite.SQLiteOpenMode;
@@ -21,7 +22,7 @@ import org.sqlite.SQLiteOpenMode;
  */
 final class Database implements AutoCloseable {
   private static final int APPLICATION_ID = 0x4c6f616d;
-  private static final int FORMAT = 1;
+  static final int FORMAT = 2;
   private static final List<String> TABLES =
       List.of(
           "records (address TEXT PRIMARY KEY, record TEXT NOT NULL, checksum INTEGER NOT NULL)",
@@ -43,28 +44,80 @@ final class Database implements AutoCloseable {
     void read(ResultSet row) throws SQLException;
   }
 
+  /** How a file is opened. */
+  enum Access {
+    WRITE(""),
+    READ("?mode=ro"),
+    READ_WITHOUT_LOG("?immutable=1");
+
+    private final String query;
+
+    Access(String query) {
+      this.query = query;
+    }
+  }
+
   private final Path file;
   private final Connection connection;
 
-  private Database(Path file) {
+  /** Connects, and checks nothing. */
+  Database(Path file, Access access) {
     this.file = file;
+    SqliteLibrary.load();
     SQLiteConfig config = new SQLiteConfig();
     config.resetOpenMode(SQLiteOpenMode.CREATE);
-    config.setSynchronous(SQLiteConfig.SynchronousMode.FULL);
     config.setBusyTimeout(30_000);
+    if (access == Access.WRITE) {
+      config.setSynchronous(SQLiteConfig.SynchronousMode.FULL);
+    }
     try {
       // As a URI, so that no character of the name is taken for an option.
-      connection = config.createConnection("jdbc:sqlite:" + file.toUri());
+      connection = config.createConnection("jdbc:sqlite:" + file.toUri() + access.query);
     } catch (SQLException e) {
       throw failure("open", e);
     }
+    // What is deleted may be secret. Checkpoints are left to LogStamp.
+    List<String> settings =
+        access == Access.WRITE
+            ? List.of(
+                "secure_delete = ON",
+                "temp_store = MEMORY",
+                "journal_size_limit = 0",
+                "wal_autocheckpoint = 0")
+            // In mid-checkpoint the file alone is shorter than its header says, which this lets
+            // pass.
+            : List.of("writable_schema = ON");
+    try {
+      settings.forEach(setting -> run("open", Write.of("PRAGMA " + setting)));
+    } catch (Failure e) {
+      close();
+      throw e;
+    }
+  }
+
+  /** Returns the write-ahead log of a state file. */
+  static Path log(Path file) {
+    return Path.of(file + "-wal");
   }
 
   static Database open(Path file) {
     if (!Files.isRegularFile(file)) {
       throw Failure.of("No state", "There is no state file at " + file + ".");
     }
-    Database database = new Database(file);
+    try {
+      // SQLite keeps its logs beside the real file, and gives them that file's mode.
+      Path real = file.toRealPath();
+      OwnerOnly.restrict(real, log(real), Path.of(real + "-shm"));
+      SqliteLibrary.load();
+      LogStamp.check(real);
+    } catch (IOException e) {
+      throw Failure.of("Cannot open the state", file + ": " + e);
+    }
+    return checked(file, Access.WRITE);
+  }
+
+  static Database checked(Path file, Access access) {
+    Database database = new Database(file, access);
     try {
       database.check();
       return database;
@@ -76,27 +129,46 @@ final class Database implements AutoCloseable {
 
   /** Makes a state file whole or not at all, so that an empty file can only mean damage. */
   static void create(Path file) throws IOException {
-    if (Files.exists(Path.of(file + "-wal"))) {
+    if (Files.exists(log(file))) {
       throw Failure.of(
           "Damaged state",
           file
               + " is missing, but its journal "
               + file
-              + "-wal is there. Restore the file, or remove the journal to start afresh.");
+              + "-wal is there. Restore the file with the restore command, or remove the journal to"
+              + " start afresh.");
     }
     Path draft = Path.of(file + ".new");
     Files.deleteIfExists(draft);
     OwnerOnly.create(draft);
-    try (Database database = new Database(draft)) {
+    try (Database database = new Database(draft, Access.WRITE)) {
       List<Write> writes =
           new ArrayList<>(
               List.of(
                   Write.of("PRAGMA application_id = " + APPLICATION_ID),
-                  Write.of("PRAGMA user_version = " + FORMAT)));
+                  Write.of("PRAGMA user_version = 1")));
       TABLES.forEach(table -> writes.add(Write.of("CREATE TABLE " + table)));
       database.commit(writes);
+      database.migrate();
     }
     Files.move(draft, file, StandardCopyOption.ATOMIC_MOVE);
+  }
+
+  /** Brings the file to the current format. Format 2 adds the {@link LogStamp}. */
+  synchronized void migrate() {
+    if (!isCurrent()) {
+      commit(Stream.concat(LogStamp.CREATE.stream(), LogStamp.IN_EACH_COMMIT.stream()).toList());
+      erase();
+    }
+  }
+
+  private boolean isCurrent() {
+    return pragma("user_version").equals(String.valueOf(FORMAT));
+  }
+
+  /** Rewrites the file, so that nothing is left in it of what was deleted. */
+  void erase() {
+    run("write", Write.of("VACUUM"));
   }
 
   private void check() {
@@ -104,13 +176,13 @@ final class Database implements AutoCloseable {
       throw damaged("it is empty, or is not a Loam state file");
     }
     String format = pragma("user_version");
-    if (!format.equals(String.valueOf(FORMAT))) {
+    if (!format.equals("1") && !isCurrent()) {
       throw Failure.of(
           "State from a newer Loam",
           file
               + " has format "
               + format
-              + ", and this Loam reads format "
+              + ", and this Loam reads formats up to "
               + FORMAT
               + ". It was left untouched; use a later Loam.");
     }
@@ -141,25 +213,37 @@ final class Database implements AutoCloseable {
   synchronized void commit(List<Write> writes) {
     try {
       run(Write.of("BEGIN IMMEDIATE"));
+      for (Write write : isCurrent() ? LogStamp.IN_EACH_COMMIT : List.<Write>of()) {
+        run(write);
+      }
       for (Write write : writes) {
         run(write);
       }
       run(Write.of("COMMIT"));
-    } catch (SQLException e) {
+    } catch (SQLException | Failure e) {
       try {
         run(Write.of("ROLLBACK"));
       } catch (SQLException alreadyRolledBack) {
         e.addSuppressed(alreadyRolledBack);
       }
-      throw failure("write", e);
+      throw e instanceof SQLException refused ? failure("write", refused) : (Failure) e;
     }
   }
 
-  synchronized void copyTo(Path backup) {
+  /** Fills an empty file with a copy of the current format, which no log of this file fits. */
+  void copyTo(Path empty) {
+    run("back up", Write.of("VACUUM INTO ?", empty.toUri().toString()));
+    try (Database copy = new Database(empty, Access.WRITE)) {
+      copy.migrate();
+      copy.commit(List.of(LogStamp.renew()));
+    }
+  }
+
+  private synchronized void run(String verb, Write write) {
     try {
-      run(Write.of("VACUUM INTO ?", backup.toUri().toString()));
+      run(write);
     } catch (SQLException e) {
-      throw failure("back up", e);
+      throw failure(verb, e);
     }
   }
 
@@ -175,7 +259,10 @@ final class Database implements AutoCloseable {
   Failure damaged(String how) {
     return Failure.of(
         "Damaged state",
-        file + " cannot be trusted: " + how + ". Nothing was changed; restore it from a backup.");
+        file
+            + " cannot be trusted: "
+            + how
+            + ". Nothing was changed; put a backup in its place with the restore command.");
   }
 
   private Failure failure(String verb, SQLException e) {

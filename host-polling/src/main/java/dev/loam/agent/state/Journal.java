@@ -7,6 +7,8 @@ import java.util.Optional;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * Writes to the state file. Whoever gets to the disk first commits for all who are waiting, so they
@@ -25,11 +27,17 @@ final class Journal {
     }
   }
 
+  private static final Logger LOG = LoggerFactory.getLogger(Journal.class);
+  private static final int COMMITS_PER_CHECKPOINT = 200;
+
   private final Database database;
   private final Queue<Entry> arriving = new ConcurrentLinkedQueue<>();
   private final List<Entry> unwritten = new ArrayList<>();
   private volatile boolean healthy = true;
   private boolean failed;
+  private int commits;
+  private boolean hasDeleted;
+  private boolean logHasDeleted;
 
   Journal(Database database) {
     this.database = database;
@@ -63,7 +71,37 @@ final class Journal {
     if (!arriving.isEmpty() || !unwritten.isEmpty()) {
       commit();
     }
+    if (logHasDeleted) {
+      checkpoint();
+    }
     return unwritten.stream().findFirst().map(entry -> entry.failure);
+  }
+
+  /** Has the next flush empty the log, which still holds a record that has been deleted. */
+  synchronized void eraseSoon() {
+    hasDeleted = true;
+    logHasDeleted = true;
+  }
+
+  /**
+   * Rewrites the file if a record was deleted, since SQLite may keep stray copies of moved rows.
+   */
+  synchronized void eraseAll() {
+    if (hasDeleted) {
+      database.erase();
+      checkpoint();
+    }
+  }
+
+  private void checkpoint() {
+    try {
+      LogStamp.checkpoint(database);
+      commits = 0;
+      logHasDeleted = false;
+    } catch (Failure e) {
+      // The log has everything, and the next commit reports a disk that is full.
+      LOG.debug("Cannot checkpoint the state: {}", e.getMessage());
+    }
   }
 
   synchronized boolean hasFailedSinceLastAsked() {
@@ -93,5 +131,8 @@ final class Journal {
     healthy = failure == null;
     failed |= !healthy;
     unwritten.removeIf(entry -> healthy || !entry.keepOnFailure);
+    if (healthy && ++commits >= COMMITS_PER_CHECKPOINT) {
+      checkpoint();
+    }
   }
 }

@@ -3,6 +3,7 @@ package dev.loam.agent.state;
 import java.io.IOException;
 import java.nio.file.FileSystems;
 import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.attribute.FileAttribute;
 import java.nio.file.attribute.PosixFilePermission;
@@ -31,9 +32,15 @@ final class OwnerOnly {
   }
 
   /** A restored copy may have come back with a wider mode. */
-  static void restrict(Path file) throws IOException {
-    if (POSIX && !Files.getPosixFilePermissions(file).equals(MODE)) {
-      Files.setPosixFilePermissions(file, MODE);
+  static void restrict(Path... files) throws IOException {
+    for (Path file : POSIX ? files : new Path[0]) {
+      try {
+        if (!MODE.containsAll(Files.getPosixFilePermissions(file))) {
+          Files.setPosixFilePermissions(file, MODE);
+        }
+      } catch (NoSuchFileException e) {
+        // A log is there only while the file is in use, or after a crash.
+      }
     }
   }
 }

@@ -9,8 +9,6 @@ import dev.loam.engine.reconcile.ResourceRecord;
 import dev.loam.engine.value.Json;
 import java.io.IOException;
 import java.nio.file.Files;
-import java.nio.file.LinkOption;
-import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -21,6 +19,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentSkipListMap;
+import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -37,6 +36,7 @@ public final class State implements AutoCloseable {
   private final @Nullable StateLock lock;
   private volatile Map<String, StateView.Approval> approvals = Map.of();
   private Map<String, StateView.OutputValue> outputs = Map.of();
+  private volatile Consumer<String> onWrite = address -> {};
 
   private State(@Nullable StateView view, @Nullable StateLock lock) {
     this.view = view;
@@ -62,38 +62,27 @@ public final class State implements AutoCloseable {
 
   /** Locks and opens a state file, and runs {@code onNew} before it starts a new one. */
   public static State open(Path file, Runnable onNew) {
-    try {
-      if (Files.isDirectory(file)) {
-        throw Failure.of("Cannot open the state", file + " is a directory; name a file.");
-      }
-      // Every name for one file must lead to one lock.
-      Path absolute = file.toAbsolutePath();
-      Path real =
-          Files.exists(file, LinkOption.NOFOLLOW_LINKS)
-              ? file.toRealPath()
-              : requireNonNull(absolute.getParent()).toRealPath().resolve(absolute.getFileName());
-      StateLock lock = StateLock.take(real);
-      try {
-        if (!Files.exists(real)) {
-          onNew.run();
-          Database.create(real);
-        }
-        StateView view = new StateView(real);
-        State state = new State(view, lock);
-        OwnerOnly.restrict(real);
-        view.database.pragma("journal_mode = WAL");
-        return state;
-      } catch (IOException | RuntimeException e) {
-        lock.close();
-        throw e;
-      }
-    } catch (NoSuchFileException e) {
-      throw Failure.of(
-          "Cannot open the state",
-          e.getFile() + " does not exist. Make the directory, or correct --state.");
-    } catch (IOException e) {
-      throw Failure.of("Cannot open the state", file + ": " + e);
-    }
+    return StateLock.locking(
+        file,
+        (real, lock) -> {
+          if (!Files.exists(real)) {
+            onNew.run();
+            Database.create(real);
+          }
+          StateView view = new StateView(real);
+          State state = new State(view, lock);
+          try {
+            view.database.migrate();
+            view.database.pragma("journal_mode = WAL");
+            LogStamp.checkpoint(view.database);
+            lock.guard(real);
+            lock.guard(Database.log(real));
+          } catch (IOException | Failure e) {
+            view.close();
+            throw e;
+          }
+          return state;
+        });
   }
 
   /** Returns a live view of the records by address. */
@@ -116,20 +105,22 @@ public final class State implements AutoCloseable {
 
       @Override
       public void claim(ResourceRecord record, String event) {
+        checkLock();
         write(address, event, false, List.of(put(address, record)));
-        records.put(address, record);
+        remember(address, record);
       }
 
       @Override
       public void save(ResourceRecord record, String event) {
-        records.put(address, record);
+        remember(address, record);
         write(address, event, true, List.of(put(address, record)));
       }
 
       @Override
       public void delete(String event) {
-        records.remove(address);
+        remember(address, null);
         write(address, event, true, List.of(remove(address)));
+        Optional.ofNullable(journal).ifPresent(Journal::eraseSoon);
       }
     };
   }
@@ -161,8 +152,18 @@ public final class State implements AutoCloseable {
                 changed.entrySet().stream().map(entry -> put(entry.getKey(), entry.getValue())),
                 Stream.of(remove(from)))
             .toList());
-    records.putAll(changed);
-    records.remove(from);
+    changed.forEach(this::remember);
+    remember(from, null);
+  }
+
+  /** Has {@code listener} told the address of each record that is written or removed. */
+  public void onWrite(Consumer<String> listener) {
+    onWrite = listener;
+  }
+
+  private void remember(String address, @Nullable ResourceRecord record) {
+    records.compute(address, (same, before) -> record);
+    onWrite.accept(address);
   }
 
   /** Sets a resource's status, and returns whether that is news. */
@@ -246,6 +247,13 @@ public final class State implements AutoCloseable {
     }
   }
 
+  /** Fails if the state file or its lock has been removed or replaced. */
+  public void checkLock() {
+    if (lock != null) {
+      lock.check();
+    }
+  }
+
   /** Writes what has been waiting, and returns whether the file can be written. */
   public boolean flush() {
     if (journal != null && journal.hasFailedSinceLastAsked()) {
@@ -271,7 +279,7 @@ public final class State implements AutoCloseable {
     }
   }
 
-  private static Database.Write put(String address, ResourceRecord record) {
+  static Database.Write put(String address, ResourceRecord record) {
     String json = RecordJson.print(record);
     return Database.Write.of(
         "INSERT OR REPLACE INTO records VALUES (?, ?, ?)",
@@ -295,6 +303,9 @@ public final class State implements AutoCloseable {
             unsaved.get().getMessage()
                 + " Each create was recorded before it began, so the next run recovers it or"
                 + " asks.");
+      }
+      if (journal != null && records.isEmpty()) {
+        journal.eraseAll();
       }
     } catch (IOException e) {
       throw Failure.of("Cannot unlock the state", e.toString());

@@ -1,14 +1,20 @@
 package dev.loam.agent.state;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 
 import dev.loam.engine.lifecycle.Failure;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
+import java.nio.file.LinkOption;
+import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
+import java.nio.file.attribute.BasicFileAttributes;
+import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 
@@ -23,13 +29,46 @@ final class StateLock implements AutoCloseable {
 
   private final Path file;
   private final FileChannel channel;
+  private final Map<Path, Optional<Object>> guarded = new ConcurrentHashMap<>();
 
   private StateLock(Path file, FileChannel channel) {
     this.file = file;
     this.channel = channel;
   }
 
-  static StateLock take(Path state) throws IOException {
+  /** Work on a state file's real path, which takes over the lock unless it throws. */
+  interface Locked<T> {
+    T run(Path real, StateLock lock) throws IOException;
+  }
+
+  static <T> T locking(Path file, Locked<T> work) {
+    try {
+      if (Files.isDirectory(file)) {
+        throw Failure.of("Cannot open the state", file + " is a directory; name a file.");
+      }
+      // Every name for one file must lead to one lock.
+      Path absolute = file.toAbsolutePath();
+      Path real =
+          Files.exists(file, LinkOption.NOFOLLOW_LINKS)
+              ? file.toRealPath()
+              : requireNonNull(absolute.getParent()).toRealPath().resolve(absolute.getFileName());
+      StateLock lock = take(real);
+      try {
+        return work.run(real, lock);
+      } catch (IOException | RuntimeException e) {
+        lock.close();
+        throw e;
+      }
+    } catch (NoSuchFileException e) {
+      throw Failure.of(
+          "Cannot open the state",
+          e.getFile() + " does not exist. Make the directory, or correct --state.");
+    } catch (IOException e) {
+      throw Failure.of("Cannot open the state", file + ": " + e);
+    }
+  }
+
+  private static StateLock take(Path state) throws IOException {
     Path file = Path.of(state + ".lock");
     if (!HELD_HERE.add(file)) {
       throw inUse(state, String.valueOf(ProcessHandle.current().pid()));
@@ -48,13 +87,50 @@ final class StateLock implements AutoCloseable {
       channel
           .truncate(0)
           .write(ByteBuffer.wrap(String.valueOf(ProcessHandle.current().pid()).getBytes(UTF_8)));
+      StateLock lock = new StateLock(file, channel);
+      lock.guard(file);
       taken = true;
-      return new StateLock(file, channel);
+      return lock;
     } finally {
       if (!taken) {
         HELD_HERE.remove(file);
       }
     }
+  }
+
+  /** Notes which file has this name now, for {@link #check}. */
+  void guard(Path other) throws IOException {
+    guarded.put(other, identity(other));
+  }
+
+  /**
+   * Fails if a file has been removed or replaced. The system would go on writing to the old one,
+   * and would let a second agent lock the new one.
+   */
+  void check() {
+    guarded.forEach(
+        (path, was) -> {
+          if (!isStill(path, was)) {
+            throw Failure.of(
+                "The state has been taken away",
+                path
+                    + " was removed or replaced while this agent was using it, so no change is"
+                    + " started. Stop the agent, see that the state file is in place, and start it"
+                    + " again.");
+          }
+        });
+  }
+
+  private static boolean isStill(Path path, Optional<Object> was) {
+    try {
+      return identity(path).equals(was);
+    } catch (IOException gone) {
+      return false;
+    }
+  }
+
+  private static Optional<Object> identity(Path path) throws IOException {
+    return Optional.ofNullable(Files.readAttributes(path, BasicFileAttributes.class).fileKey());
   }
 
   private static Failure inUse(Path state, String process) {

@@ -41,7 +41,11 @@ public final class StateView implements AutoCloseable {
 
   /** Opens a state file that exists. */
   public StateView(Path file) {
-    database = Database.open(file);
+    this(Database.open(file));
+  }
+
+  StateView(Database database) {
+    this.database = database;
   }
 
   static long checksum(String address, String record) {

@@ -22,6 +22,13 @@ public record Status(Phase phase, String message, String reason, String token) {
         held.phase(), held.getMessage(), held.reason().name(), held.token().orElse(""));
   }
 
+  /**
+   * Returns whether the approve command lifts its hold. An unknown outcome needs an answer instead.
+   */
+  public boolean canBeApproved() {
+    return !token.isEmpty() && !isHeld(Held.Reason.OUTCOME_UNKNOWN);
+  }
+
   /** Returns whether it is held for this reason. */
   public boolean isHeld(Held.Reason why) {
     return reason.equals(why.name());

@@ -11,6 +11,7 @@ import java.nio.file.Path;
 import java.util.Base64;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.ToLongFunction;
 import java.util.regex.Pattern;
@@ -91,7 +92,10 @@ public final class TerraformState {
         privateData,
         version.applyAsLong("identity_schema_version"),
         Json.print(instance.get("identity")),
-        instance.get("status").equals(Value.of("tainted")),
+        instance.get("status").equals(Value.of("tainted"))
+            ? Set.of(StoredObject.Mark.TAINTED)
+            : Set.of(),
+        Optional.empty(),
         Optional.empty());
   }
 }

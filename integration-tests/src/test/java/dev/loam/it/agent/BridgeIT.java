@@ -1,5 +1,6 @@
 package dev.loam.it.agent;
 
+import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -23,6 +24,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.IntStream;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipOutputStream;
 import org.junit.jupiter.api.BeforeEach;
@@ -331,5 +333,34 @@ class BridgeIT extends AgentFixture {
       last = run.handle().descendants().toList();
     }
     Waits.until(() -> assertThat(last).allMatch(process -> process.info().command().isEmpty()));
+  }
+
+  @Test
+  void aCreateThatFailsWithNoObjectIsRepeatedByAPersonAndNeverUnattended() throws IOException {
+    Path inTheWay = Built.write(directory.resolve("folder"), "a file");
+    write(
+        "resource: {local_file: {a: {filename: DIR/folder/a.txt, content: a, lifecycle: {retry: -1,"
+            + " retry_delay: 1ms}}}}");
+    providers = List.of();
+    try (InJvm run = agent("run", "--poll=50ms")) {
+      run.awaitOutput("its provider cannot say how far it got");
+      assertThat(run.output()).containsOnlyOnce("creating...");
+    }
+    assertThat(agent("apply").expect(1)).containsOnlyOnce("creating...");
+    Files.delete(inTheWay);
+    assertThat(apply()).contains("1 create");
+  }
+
+  @Test
+  void rotationsThatAllExpireAreMadeAgainOnceTheirProviderIsExempt() {
+    String expired =
+        "resource: {time_rotating: {"
+            + IntStream.range(0, 7)
+                .mapToObj(i -> "r" + i + ": {rfc3339: '2020-01-01T00:00:00Z', rotation_days: 1}")
+                .collect(joining(", "))
+            + "}}\n";
+    write(expired + "provider: {time: {lifecycle: {replace_on_drift: true}}}");
+    apply();
+    assertThat(apply()).contains("7 recreates");
   }
 }

@@ -32,8 +32,10 @@ class FidelityTest extends AgentFixture {
   void aRestoreWhoseCreateIsRejectedIsTakenUpAgain() {
     lab.put(Map.of("id", "theirs", "name", "found", "size", "7"));
     write(
-        "resource: {lab_thing: {a: {name: ours, lifecycle: {on_remove: restore}}}}\n"
+        "resource: {lab_thing: {a: {name: found, size: 7}}}\n"
             + "import: [{to: lab_thing.a, id: theirs}]");
+    apply();
+    things("a: {name: ours, lifecycle: {on_remove: restore}}");
     apply();
     things();
     agent("apply").expect(1);
@@ -95,9 +97,7 @@ class FidelityTest extends AgentFixture {
         "resource: {lab_thing: {a: {name: %s, password: quiet}}}\n"
             + "import: [{to: lab_thing.a, id: theirs}]";
     write(config.formatted("mistake"));
-    try (InJvm run = agent("run", "--removal-delay=1h")) {
-      run.awaitOutput("unless the configuration is put back");
-    }
+    assertThat(agent("apply").expect(1)).contains("The import is refused");
     write(config.formatted("a"));
     apply();
     assertThat(lab.only("a")).containsEntry("id", "theirs").containsEntry("password", "quiet");

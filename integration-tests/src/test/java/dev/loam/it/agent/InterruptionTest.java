@@ -240,7 +240,22 @@ class InterruptionTest extends AgentFixture {
                     }
 
                     @Override
-                    public void permit(Change change) {}
+                    public List<Owner> owners(ConfiguredProvider provider, String key) {
+                      return List.of();
+                    }
+
+                    @Override
+                    public List<PendingImport> pendingImports() {
+                      return List.of();
+                    }
+
+                    @Override
+                    public String howToRelease() {
+                      return "";
+                    }
+
+                    @Override
+                    public void permit(Change change, boolean approved) {}
                   },
                   new Call());
       Function<String, Desired> named =
@@ -262,7 +277,7 @@ class InterruptionTest extends AgentFixture {
                   .adopt(
                       old.withState(old.state().with(attribute, Value.of(value))),
                       Policy.DEFAULT,
-                      false);
+                      Optional.of(named.apply("old")));
       if (adopts) {
         adopt.run();
       } else {

@@ -56,14 +56,14 @@ class RunTest extends AgentFixture {
   @Test
   void r5ADifferenceThatSurvivesIsUpdatedOncePerPollAndNamed() {
     lab.set("store", Lab.Hook.ADD_KEY);
-    things(
-        "a: {name: a, note: '{\"a\":1}', lifecycle: {poll: 100ms}}",
-        "b: {name: b, note: '{\"a\":1}', lifecycle: {poll: 24h}}");
+    write(
+        "resource: {lab_keyed: {a: {name: a, note: '{\"a\":1}', lifecycle: {poll: 100ms}}, b:"
+            + " {name: b, note: '{\"a\":1}', lifecycle: {poll: 24h}}}}");
     try (InJvm run = agent("run")) {
       Waits.until(
           () ->
               assertThat(onState("status").expect(0))
-                  .containsPattern("lab_thing.a +unsettled +note will not settle"));
+                  .containsPattern("lab_keyed.a +unsettled +note will not settle"));
       awaitPolls("a");
       assertThat(changes())
           .containsOnlyOnce("create a", "create b")

@@ -146,12 +146,13 @@ class SafetyTest extends AgentFixture {
   @Test
   void aRestoreThatWouldReplaceWaitsForApproval() {
     lab.put(Map.of("id", "one", "name", "a", "size", "1"));
-    write(
-        "resource: {lab_thing: {a: {name: b, lifecycle: {on_remove: restore}}}}\n"
-            + "import: [{to: lab_thing.a, id: one}]");
+    things("a: {name: a}");
+    agent("import", "lab_thing.a", "one").expect(0);
+    things("a: {name: b, lifecycle: {on_remove: restore}}");
     apply();
     things();
-    assertThat(agent("apply").expect(1)).contains("Restoring it would destroy it");
+    assertThat(agent("apply").expect(1))
+        .contains("It would be destroyed and made again", "The cause is on_remove: restore");
     assertThat(lab.names()).containsExactly("b");
     onState("approve", "lab_thing.a").expect(0);
     apply();
@@ -229,7 +230,8 @@ class SafetyTest extends AgentFixture {
     assertThat(agent("apply").expect(1)).contains("last managed by version 1.10.0");
     release("2.0.0", New.class, New::new);
     assertThat(agent("apply").expect(1))
-        .contains("version 2.0.0 of its provider would replace it because of zone");
+        .contains(
+            "zone from \"a\" to \"b\"", "The cause is a new version of its provider", "2.0.0");
     onState("approve", "--all").expect(0);
     assertThat(apply()).contains("1 replace");
   }
@@ -255,8 +257,8 @@ class SafetyTest extends AgentFixture {
     lab.put(Map.of("id", "one", "name", "a", "size", "7"));
     lab.put(Map.of("id", "two", "name", "b", "size", "1"));
     write(
-        "resource: {lab_thing: {a: {name: a, note: ours, lifecycle: {on_remove: restore}}, b:"
-            + " {name: b}}}\n"
+        "resource: {lab_thing: {a: {name: a, size: 1, note: ours, lifecycle: {on_remove: restore}},"
+            + " b: {name: b}}}\n"
             + "import: [{to: lab_thing.a, id: one}]");
     agent("import", "lab_thing.b", "two").expect(0);
     assertThat(agent("plan").expect(2)).contains("1 to import, 1 to update");
@@ -301,7 +303,7 @@ class SafetyTest extends AgentFixture {
     switch (damage) {
       case "emptied" -> bytes = new byte[0];
       case "cut" -> bytes = Arrays.copyOf(bytes, bytes.length / 2);
-      case "newer" -> bytes[63] = 2;
+      case "newer" -> bytes[63] = 3;
       default ->
           bytes =
               new String(bytes, java.nio.charset.StandardCharsets.ISO_8859_1)

@@ -29,6 +29,7 @@ import dev.loam.testing.TestHost;
 import dev.loam.testing.TestResource;
 import java.math.BigInteger;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -190,7 +191,7 @@ class KnownFaultsTest {
         };
     on(
         host,
-        fake.provider(),
+        fake.provider(options -> options.visibleWithin(Duration.ofMillis(200))),
         it -> {
           it.expectError(
               json("{'declared':'a','undeclared':'Mixed'}"),

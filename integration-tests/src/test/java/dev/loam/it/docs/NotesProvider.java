@@ -11,6 +11,6 @@ public final class NotesProvider implements Provider {
 
   @Override
   public void define(Registry registry) {
-    registry.resource("note", Notes.class, Notes::new).idempotentCreate();
+    registry.resource("note", Notes.class, Notes::new).idempotentCreate().replaceOnDrift();
   }
 }

@@ -222,7 +222,7 @@ class ControllerTest {
     var thing = tenant.thing("a", "forProvider: {name: a}").synced();
     tenant
         .thing("a", "forProvider: {name: b}")
-        .refused("The change to spec.forProvider.name needs a new external object")
+        .refused("to change spec.forProvider.name from \\\"a\\\" to \\\"b\\\"")
         .await("Ready", "True");
     tenant.thing("a", "forProvider: {name: a}").synced();
     tenant
@@ -307,13 +307,13 @@ class ControllerTest {
     lab.set("store", Lab.Hook.ADD_KEY);
     tenant
         .object(
-            "Thing",
+            "Keyed",
             "slow",
             "{loam.dev/poll-interval: 24h}",
             "forProvider: {name: slow, note: '{\"a\":1}'}")
         .refused("Unsettled");
     tenant
-        .thing("fast", "forProvider: {name: fast, note: '{\"a\":1}'}")
+        .object("Keyed", "fast", "forProvider: {name: fast, note: '{\"a\":1}'}")
         .refused("note will not settle");
     tenant.awaitPolls("fast");
     assertThat(lab.calls("update slow")).isEmpty();
@@ -361,14 +361,14 @@ class ControllerTest {
             "Thing",
             "a",
             named,
-            "forProvider: {name: a}, managementPolicies: [Observe, Create, Update]")
+            "forProvider: {name: a, size: 1}, managementPolicies: [Observe, Create, Update]")
         .synced();
     assertThat(lab.only("a")).containsEntry("size", "1");
 
     Tenant rival = new Tenant(installation, lab);
     rival
         .object("Thing", "b", named, "forProvider: {name: a}")
-        .refused("Another object already manages")
+        .refused("another object already manages")
         .delete()
         .awaitGone();
     rival
@@ -377,7 +377,7 @@ class ControllerTest {
             "c",
             named,
             "managementPolicies: [Observe], writeConnectionSecretToRef: {name: out}")
-        .refused("Another object already manages");
+        .refused("another object already manages");
     assertThat(rival.secretValue("out", "token")).isEmpty();
 
     thing
@@ -401,7 +401,8 @@ class ControllerTest {
 
     thing.patch("{'spec':{'managementPolicies':['Observe','Update']}}").synced();
     lab.remove(own);
-    thing.refused("No external object").annotate("external-name", "other").synced();
+    thing.refused("No external object").annotate("external-name", "other");
+    thing.refused("spec.forProvider.size from 7 to 1").approve().synced();
     assertThat(lab.only("a")).containsEntry("id", "other").containsEntry("size", "1");
   }
 
@@ -437,7 +438,7 @@ class ControllerTest {
             "rival",
             "{loam.dev/external-name: " + lab.only("a").get("id") + "}",
             "forProvider: {name: a}")
-        .refused("Another object already manages");
+        .refused("another object already manages");
     lab.clear("delete");
     thing.synced();
     assertThat(tenant.events()).contains("Deleted the old half");

@@ -17,8 +17,9 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /**
- * Holds the public surface to the baseline. {@code -Dloam.record=true} adds what is new to it, and
- * never takes away.
+ * Shows each change to the public surface, so that none is an accident. {@code -Dloam.record=true}
+ * adds what is new to the baseline. A line is taken out by hand, with its upgrade step if it has
+ * one.
  */
 class BaselineIT {
   private static final Map<String, Supplier<Stream<String>>> PARTS =
@@ -68,18 +69,22 @@ class BaselineIT {
 
   @ParameterizedTest
   @MethodSource("parts")
-  void nothingThatWasReleasedIsGoneAndNothingIsPublicByAccident(String part) {
+  void nothingLeavesOrJoinsThePublicSurfaceByAccident(String part) {
     Path file = Built.ROOT.resolve("baseline/" + part + ".txt");
     Set<String> now = PARTS.get(part).get().collect(Collectors.toCollection(TreeSet::new));
     List<String> recorded = Built.read(file).lines().toList();
     assertThat(recorded.stream().filter(line -> !isKept(line, now)))
-        .as("promises in " + file + " that this build breaks")
+        .as(
+            "lines of "
+                + file
+                + " that are no longer true. Put the upgrade step in CHANGELOG.md for any that the"
+                + " last release's docs show, and delete them")
         .isEmpty();
     if (Boolean.getBoolean("loam.record")) {
       Built.write(file, String.join("\n", now) + "\n");
     } else {
       assertThat(now.stream().filter(line -> !recorded.contains(line)))
-          .as("new promises, which stay for good once -Dloam.record=true adds them")
+          .as("new public names. If users need them, add them with -Dloam.record=true")
           .isEmpty();
     }
   }

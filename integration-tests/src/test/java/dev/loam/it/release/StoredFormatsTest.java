@@ -17,6 +17,7 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.SQLException;
@@ -26,6 +27,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import java.util.zip.CRC32;
 import java.util.zip.GZIPOutputStream;
 import org.junit.jupiter.api.BeforeEach;
@@ -81,7 +83,8 @@ class StoredFormatsTest {
           .containsEntry("region", "\"main\"");
       assertThat(records.get("vault_box.found").policy())
           .isEqualTo(
-              new Policy(Set.of("vault_box.plain"), false, Policy.OnRemove.RESTORE, Set.of()));
+              new Policy(
+                  Set.of("vault_box.plain"), false, false, Policy.OnRemove.RESTORE, Set.of(), ""));
       assertThat(records.get("vault_box.found").original()).isPresent();
       assertThat(records.get("vault_box.half").current().orElseThrow().tainted()).isTrue();
       assertThat(records.get("vault_box.moving").deposed())
@@ -100,20 +103,67 @@ class StoredFormatsTest {
     assertThat(vault.privateStates).contains(ETAG);
   }
 
+  @Test
+  void aConvergedRecordOfFormat1PlansNothingAndThenTellsDriftFromAnEdit() {
+    Stream.of("half", "lost", "approved", "moving", "swapping")
+        .forEach(name -> agent("forget", "vault_box." + name).expect(0));
+    Path config = directory.resolve("agent.yaml");
+    Built.write(
+        config, Built.read(config).replaceAll(" +(half|lost|approved|moving|swapping):.*\n", ""));
+    assertThat(agent("plan", config).expect(0)).isEqualTo("No changes.\n");
+    Built.write(config, Built.read(config).replace("{name: found", "{name: renamed"));
+    assertThat(agent("plan", config).expect(2)).contains("1 to replace");
+    Built.write(config, Built.read(config).replace("{name: renamed", "{name: found"));
+    assertThat(agent("apply", config).expect(0)).isEqualTo("No changes.\n");
+    try (StateView state = new StateView(directory.resolve("agent.db"))) {
+      assertThat(
+              state
+                  .records()
+                  .get("vault_box.found")
+                  .current()
+                  .orElseThrow()
+                  .applied()
+                  .orElseThrow())
+          .containsOnlyKeys("name");
+    }
+    assertThat(vault.changes).isEmpty();
+  }
+
+  @Test
+  void agentStateOfFormat2OpensWhole() throws IOException {
+    Files.copy(
+        FIXTURES.resolveSibling("2/agent.db"),
+        directory.resolve("agent.db"),
+        StandardCopyOption.REPLACE_EXISTING);
+    try (StateView state = new StateView(directory.resolve("agent.db"))) {
+      Map<String, ResourceRecord> records = state.records();
+      assertThat(records.get("vault_box.plain").policy())
+          .isEqualTo(
+              new Policy(Set.of(), false, true, Policy.OnRemove.DESTROY, Set.of(), "agent.yaml"));
+      assertThat(records.get("vault_box.found").isUnconfirmed()).isTrue();
+      assertThat(records.get("vault_box.lost").intent()).isPresent();
+    }
+    assertThat(agent("apply", FIXTURES.resolveSibling("2/agent.yaml")).expect(1))
+        .contains("may or may not have made an object");
+    assertThat(vault.changes)
+        .containsExactlyInAnyOrder("update found", "delete doomed", "create doomed");
+    assertThat(agent("audit").expect(0)).contains("deleting, caused by the replace command");
+  }
+
   @ParameterizedTest
   @ValueSource(booleans = {true, false})
   void aNewerAgentStateOrRecordIsRefusedAndUntouched(boolean wholeFile) throws Exception {
     CRC32 checksum = new CRC32();
-    checksum.update("vault_box.plain{\"format\":2}".getBytes(UTF_8));
+    checksum.update("vault_box.plain{\"format\":3}".getBytes(UTF_8));
     sql(
         wholeFile
-            ? "PRAGMA user_version = 2"
-            : "UPDATE records SET record = '{\"format\":2}', checksum = "
+            ? "PRAGMA user_version = 3"
+            : "UPDATE records SET record = '{\"format\":3}', checksum = "
                 + checksum.getValue()
                 + " WHERE address = 'vault_box.plain'");
     byte[] before = Files.readAllBytes(directory.resolve("agent.db"));
     assertThat(agent("apply", directory.resolve("agent.yaml")).expect(1))
-        .contains("State from a newer Loam", "has format 2");
+        .contains("State from a newer Loam", "has format 3");
     assertThat(directory.resolve("agent.db")).hasBinaryContent(before);
     assertThat(vault.changes).isEmpty();
   }
@@ -182,7 +232,7 @@ class StoredFormatsTest {
 
       ByteArrayOutputStream newer = new ByteArrayOutputStream();
       try (OutputStream zip = new GZIPOutputStream(newer)) {
-        zip.write("{\"format\":2}".getBytes(UTF_8));
+        zip.write("{\"format\":3}".getBytes(UTF_8));
       }
       var states =
           cluster.client().secrets().inNamespace("stored").withField("type", "loam.dev/state");

@@ -109,7 +109,8 @@ final class Vocabulary {
             List.of("resolve", "lab_thing.b", "--not-created"),
             List.of("replace", "lab_thing.a"),
             List.of("forget", "lab_thing.c"),
-            List.of("forget", "absent"))
+            List.of("forget", "absent"),
+            List.of("restore", directory.resolve("copy.db")))
         .forEach(command -> agent.accept(List.of(command, state)));
     Built.write(
         config,

@@ -4,6 +4,8 @@ import static java.util.Objects.requireNonNull;
 
 import dev.loam.api.model.Name;
 import dev.loam.engine.value.Durations;
+import dev.loam.engine.value.FilePaths;
+import dev.loam.engine.value.Uris;
 import dev.loam.schema.AttributePath;
 import dev.loam.schema.Constraint;
 import dev.loam.schema.Type;
@@ -89,8 +91,10 @@ final class Scalars {
                   "a time with its zone, such as 2030-01-31T12:00:00Z");
           case "java.net.URI" ->
               text(URI.class, URI::create, URI::toString, "a URI")
-                  .implying(attribute -> attribute.equivalence(Scalars::normalizeUri));
-          case "java.nio.file.Path" -> text(Path.class, Path::of, Path::toString, "a file path");
+                  .implying(attribute -> attribute.equivalence(Uris.EQUIVALENCE));
+          case "java.nio.file.Path" ->
+              text(Path.class, Path::of, Path::toString, "a file path")
+                  .implying(attribute -> attribute.equivalence(FilePaths.EQUIVALENCE));
           case "[B" ->
               text(
                   byte[].class,
@@ -171,23 +175,6 @@ final class Scalars {
               }
             })
         .implying(attribute -> attribute.equivalence(text -> print.apply(parse.apply(text))));
-  }
-
-  /** A URI's scheme and host ignore case, and its path may have dot segments. */
-  private static String normalizeUri(String text) {
-    URI uri = URI.create(text).normalize();
-    if (uri.getHost() == null || uri.getScheme() == null) {
-      return uri.toString();
-    }
-    return String.join(
-        " ",
-        uri.getScheme().toLowerCase(Locale.ROOT),
-        uri.getRawUserInfo(),
-        uri.getHost().toLowerCase(Locale.ROOT),
-        String.valueOf(uri.getPort()),
-        uri.getRawPath(),
-        uri.getRawQuery(),
-        uri.getRawFragment());
   }
 
   private static Binding ofEnum(Class<?> type) {

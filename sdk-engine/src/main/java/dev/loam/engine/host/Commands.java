@@ -8,8 +8,10 @@ import dev.loam.engine.value.Durations;
 import java.io.PrintWriter;
 import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
 import java.util.ServiceLoader;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import picocli.CommandLine;
 
 /** The command line of every host on the class path. */
@@ -54,6 +56,9 @@ public final class Commands {
     line.registerConverter(Duration.class, Commands::duration);
     // The default for a usage error is 2, which to a script would mean a plan with changes.
     line.setExitCodeExceptionMapper(thrown -> 1);
+    CommandLine.IParameterExceptionHandler usual = line.getParameterExceptionHandler();
+    line.setParameterExceptionHandler(
+        (mistake, given) -> usual.handleParseException(withoutValues(mistake, given), given));
     line.setExecutionExceptionHandler(
         (thrown, command, parsed) -> report(thrown, invocation.err()));
     try {
@@ -63,7 +68,7 @@ public final class Commands {
         return arguments.length == 0 ? 1 : 0;
       }
       return line.execute(arguments);
-    } catch (Failure | DefinitionException e) {
+    } catch (Failure | DefinitionException | OutOfMemoryError e) {
       return report(e, invocation.err());
     } finally {
       invocation.out().flush();
@@ -105,8 +110,27 @@ public final class Commands {
     }
   }
 
-  private static int report(Exception thrown, PrintWriter err) {
-    if (thrown instanceof Failure failure) {
+  /** Picocli quotes a stray argument, which after {@code --var NAME} is likely to be a secret. */
+  private static CommandLine.ParameterException withoutValues(
+      CommandLine.ParameterException mistake, String[] arguments) {
+    if (!(mistake instanceof CommandLine.UnmatchedArgumentException stray)
+        || Stream.of(arguments).noneMatch(argument -> argument.matches("(?s)--var(=.*)?"))) {
+      return mistake;
+    }
+    return new CommandLine.ParameterException(
+        mistake.getCommandLine(),
+        "An argument is not known. It is not shown, since it may be a secret. Write a variable as"
+            + " --var NAME=VALUE, with quotes around a value that has spaces."
+            + (stray.isUnknownOption() && !stray.getSuggestions().isEmpty()
+                ? " Did you mean " + String.join(" or ", stray.getSuggestions()) + "?"
+                : ""));
+  }
+
+  private static int report(Throwable thrown, PrintWriter err) {
+    Optional<Failure> outOfMemory = Failure.ifOutOfMemory(thrown);
+    if (outOfMemory.isPresent()) {
+      err.println("Error: " + outOfMemory.get().getMessage());
+    } else if (thrown instanceof Failure failure) {
       failure.errors().forEach(error -> err.println("Error: " + error));
     } else if (thrown instanceof DefinitionException) {
       err.println("Error: Mistake in the provider: " + thrown.getMessage());

@@ -2,9 +2,11 @@ package dev.loam.engine.host;
 
 import dev.loam.engine.lifecycle.Cancellation;
 import dev.loam.engine.lifecycle.ProviderSource;
+import java.io.BufferedReader;
 import java.io.PrintWriter;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Supplier;
 
 /**
@@ -13,6 +15,7 @@ import java.util.function.Supplier;
  * @param program what the user typed to start it
  * @param bundled the providers that come with the program
  * @param stop asks the command to finish what it is doing and return
+ * @param terminal gives what a person types, if one is there to be asked
  */
 public record Invocation(
     String program,
@@ -20,4 +23,16 @@ public record Invocation(
     Map<String, String> environment,
     PrintWriter out,
     PrintWriter err,
-    Cancellation stop) {}
+    Cancellation stop,
+    Optional<BufferedReader> terminal) {
+  /** Makes an invocation with nobody to ask. */
+  public Invocation(
+      String program,
+      Supplier<List<ProviderSource>> bundled,
+      Map<String, String> environment,
+      PrintWriter out,
+      PrintWriter err,
+      Cancellation stop) {
+    this(program, bundled, environment, out, err, stop, Optional.empty());
+  }
+}

@@ -3,17 +3,23 @@ package dev.loam.engine.host;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.loam.engine.lifecycle.Cancellation;
+import dev.loam.engine.lifecycle.Failure;
 import dev.loam.engine.lifecycle.ProviderSource;
 import dev.loam.engine.log.ProcessLog;
+import java.io.BufferedReader;
+import java.io.File;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
+import java.io.InputStreamReader;
 import java.io.OutputStream;
 import java.io.PrintWriter;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.ServiceLoader;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.LoggerFactory;
 import org.slf4j.event.Level;
 
 /** The main class of the {@code loam} command and of every packaged provider. */
@@ -48,6 +54,11 @@ public final class Launcher {
             stop.cancel();
           });
     }
+    if (File.separatorChar == '/') {
+      // A terminal that closes may send several, and none of them means "at once".
+      Signals.on("HUP", stop::cancel);
+    }
+    Thread.setDefaultUncaughtExceptionHandler(Launcher::uncaught);
     exit(
         Commands.run(
             new Invocation(
@@ -56,8 +67,29 @@ public final class Launcher {
                 environment,
                 writer(StandardOutput.open()),
                 writer(new FileOutputStream(FileDescriptor.err)),
-                stop),
+                stop,
+                terminal()),
             arguments));
+  }
+
+  /** A thread that ran out of memory has left its work undone, and others may wait for it. */
+  private static void uncaught(Thread thread, Throwable thrown) {
+    Failure.ifOutOfMemory(thrown)
+        .ifPresent(
+            failure -> {
+              writer(new FileOutputStream(FileDescriptor.err))
+                  .println("Error: " + failure.getMessage());
+              Runtime.getRuntime().halt(1);
+            });
+    LoggerFactory.getLogger(Launcher.class).error("Thread {} failed", thread.getName(), thrown);
+  }
+
+  @SuppressWarnings(
+      "SystemConsoleNull") // The script picks the console that is null without a terminal.
+  private static Optional<BufferedReader> terminal() {
+    return System.console() == null || Boolean.getBoolean("loam.stdinIsRedirected")
+        ? Optional.empty()
+        : Optional.of(new BufferedReader(new InputStreamReader(System.in, UTF_8)));
   }
 
   private static synchronized List<ProviderSource> bundled() {

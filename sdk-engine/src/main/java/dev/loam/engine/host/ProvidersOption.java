@@ -11,6 +11,7 @@ import java.util.Map;
 import java.util.ServiceLoader;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.stream.Stream;
 import picocli.CommandLine.Option;
 
 /** The option with which every command names its providers. */
@@ -82,6 +83,12 @@ public final class ProvidersOption {
             provider ->
                 !chosen.isEmpty() && provider.isFromMirror() && !chosen.contains(provider.name()));
     return byName;
+  }
+
+  /** Returns all that was given as arguments. */
+  public List<String> arguments() {
+    return Stream.concat(paths.stream().map(path -> "--providers=" + path), choices().stream())
+        .toList();
   }
 
   /** Returns the choices among mirrors as arguments. */

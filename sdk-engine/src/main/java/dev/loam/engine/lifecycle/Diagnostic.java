@@ -22,9 +22,27 @@ public record Diagnostic(boolean isError, String summary, String detail, Attribu
     return error("Invalid configuration", path.isRoot() ? problem : path + ": " + problem, path);
   }
 
-  /** Returns this with its text rewritten. */
+  /** Returns this with its text rewritten. A path whose keys would be rewritten loses them. */
   public Diagnostic map(UnaryOperator<String> rewrite) {
-    return new Diagnostic(isError, rewrite.apply(summary), rewrite.apply(detail), path);
+    Diagnostic shown =
+        rewrite.apply(path.toString()).equals(path.toString()) ? this : withoutKeys();
+    return new Diagnostic(isError, rewrite.apply(summary), rewrite.apply(shown.detail), shown.path);
+  }
+
+  /** Returns this with a path that stops short of the first map key, for a map that is secret. */
+  public Diagnostic withoutKeys() {
+    AttributePath outer = AttributePath.ROOT;
+    for (AttributePath.Step step : path.steps()) {
+      if (step.key().isPresent()) {
+        return new Diagnostic(
+            isError, summary, detail.replace(path.toString(), outer + "[...]"), outer);
+      }
+      outer =
+          step.attribute().isPresent()
+              ? outer.attribute(step.attribute().get())
+              : step.index().isPresent() ? outer.index(step.index().getAsInt()) : outer.member();
+    }
+    return this;
   }
 
   @Override

@@ -5,7 +5,10 @@ import static java.util.stream.Collectors.joining;
 import dev.loam.schema.AttributePath;
 import java.time.Duration;
 import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
 import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 
 /** One or more errors for the user, with what is known about their effect. */
 public final class Failure extends RuntimeException {
@@ -15,6 +18,11 @@ public final class Failure extends RuntimeException {
   public enum Effect {
     /** It may have done anything, such as after a timeout. */
     UNCERTAIN,
+    /**
+     * A plugin answered with an error and no object. Terraform takes that to mean that nothing was
+     * made, but the plugin answers so too when only the server's reply went wrong.
+     */
+    NO_OBJECT_RETURNED,
     /** It did nothing. */
     REJECTED,
     /** It did nothing, and should work later. */
@@ -60,6 +68,23 @@ public final class Failure extends RuntimeException {
         List.of(Diagnostic.error("Provider settings are unknown", detail, AttributePath.ROOT)),
         Effect.SETTINGS_UNKNOWN,
         Duration.ZERO);
+  }
+
+  /** Returns the failure that says so, if something was thrown because memory ran out. */
+  public static Optional<Failure> ifOutOfMemory(Throwable thrown) {
+    return Stream.iterate(thrown, Objects::nonNull, Throwable::getCause)
+        .limit(10)
+        .filter(OutOfMemoryError.class::isInstance)
+        .findFirst()
+        .map(
+            error ->
+                of(
+                    "Out of memory",
+                    "Java's heap may have "
+                        + (Runtime.getRuntime().maxMemory() >> 20)
+                        + " MiB, and this needs more ("
+                        + error.getMessage()
+                        + "). Raise the limit with -Xmx in LOAM_JAVA_OPTS."));
   }
 
   /** Returns this with each error reworded, and with the same effect. */

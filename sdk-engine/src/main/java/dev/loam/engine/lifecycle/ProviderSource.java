@@ -59,6 +59,11 @@ public interface ProviderSource {
     return Optional.empty();
   }
 
+  /** Returns whether its schemas say which arguments are paths on the local disk. */
+  default boolean declaresFilePaths() {
+    return true;
+  }
+
   /** Returns a new, unconfigured lifecycle whose defaults come from {@code environment}. */
   Lifecycle start(Map<String, String> environment);
 }

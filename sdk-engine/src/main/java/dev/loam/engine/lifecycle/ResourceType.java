@@ -38,6 +38,7 @@ public record ResourceType(
     UPDATE,
     EXPORT,
     IDEMPOTENT_CREATE,
+    REPLACE_ON_DRIFT,
     FIND,
     WATCH,
     BATCH

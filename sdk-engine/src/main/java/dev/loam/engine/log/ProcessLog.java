@@ -12,6 +12,7 @@ import java.time.temporal.ChronoUnit;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
+import java.util.Set;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.bridge.SLF4JBridgeHandler;
@@ -38,9 +39,14 @@ public final class ProcessLog {
   private static final List<String> RUNTIME_LIBRARIES =
       List.of("io.grpc.", "io.fabric8.", "io.perfmark.", "jdk.", "sun.", "java.");
 
-  /** It warns at each start that Loam's own kinds are of an alpha version. */
-  private static final String ALPHA_WARNINGS =
-      "io.fabric8.kubernetes.client.dsl.internal.VersionUsageUtils";
+  /**
+   * The first warns at each start that Loam's own kinds are of an alpha version. The second logs
+   * stack traces for a failure that Loam reports in a line.
+   */
+  private static final Set<String> MUTED =
+      Set.of(
+          "io.fabric8.kubernetes.client.dsl.internal.VersionUsageUtils",
+          "org.sqlite.SQLiteJDBCLoader");
 
   private static volatile Format format = TEXT;
   private static volatile Level threshold = Level.INFO;
@@ -90,7 +96,7 @@ public final class ProcessLog {
   static boolean isEnabled(Level level, String logger) {
     // At lower levels these dump requests, whose secrets no redactor has been told of yet.
     return level.toInt() >= threshold.toInt()
-        && !logger.equals(ALPHA_WARNINGS)
+        && !MUTED.contains(logger)
         && (level.toInt() >= Level.INFO.toInt()
             || RUNTIME_LIBRARIES.stream().noneMatch(logger::startsWith));
   }

@@ -1,16 +1,10 @@
 package dev.loam.engine.log;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import dev.loam.engine.value.Json;
-import dev.loam.schema.Value;
-import java.net.URLEncoder;
-import java.util.Base64;
 import java.util.BitSet;
 import java.util.Collection;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.stream.Stream;
+import java.util.regex.Pattern;
 
 /**
  * A set of secrets to take out of text. While it is open, they are taken out of the process's log
@@ -24,6 +18,13 @@ public final class Redactor implements AutoCloseable {
    * Shorter secrets occur inside ordinary words, so they are masked only where they stand alone.
    */
   private static final int DISTINCTIVE = 4;
+
+  /**
+   * Any sentence may have one of these, and a mask in its place would tell the reader the secret.
+   * So they are masked only where they are quoted or assigned.
+   */
+  private static final Pattern COMMONPLACE =
+      Pattern.compile(".|\\d\\d|true|false|yes|no|on|off", Pattern.CASE_INSENSITIVE);
 
   private static final Set<Redactor> OPEN = ConcurrentHashMap.newKeySet();
 
@@ -68,13 +69,12 @@ public final class Redactor implements AutoCloseable {
     // Marking first and replacing once leaves no fragment where secrets overlap.
     BitSet hidden = new BitSet();
     secrets.stream()
-        .flatMap(Redactor::forms)
+        .flatMap(Encodings::of)
         .filter(form -> !form.isBlank())
         .forEach(
             form -> {
               for (int at = text.indexOf(form); at >= 0; at = text.indexOf(form, at + 1)) {
-                if (form.length() >= DISTINCTIVE
-                    || (!isWordAt(text, at - 1) && !isWordAt(text, at + form.length()))) {
+                if (givesAway(text, at, at + form.length())) {
                   hidden.set(at, at + form.length());
                 }
               }
@@ -88,23 +88,16 @@ public final class Redactor implements AutoCloseable {
     return result.append(text, from, text.length()).toString();
   }
 
-  private static Stream<String> forms(String secret) {
-    String json = Json.print(Value.of(secret));
-    String url = URLEncoder.encode(secret, UTF_8);
-    Stream<String> whole =
-        Stream.of(
-            secret,
-            secret.strip(),
-            json.substring(1, json.length() - 1),
-            url,
-            url.replace("+", "%20"),
-            secret.replace("'", "''"),
-            Base64.getEncoder().encodeToString(secret.getBytes(UTF_8)));
-    // Output is logged a line at a time, so a key of many lines must be known by each of them.
-    return Stream.concat(
-            whole,
-            secret.lines().map(String::strip).filter(line -> line.length() >= 2 * DISTINCTIVE))
-        .distinct();
+  private static boolean givesAway(String text, int start, int end) {
+    if (COMMONPLACE.matcher(text).region(start, end).matches()) {
+      boolean quoted =
+          start > 0
+              && end < text.length()
+              && "\"'".indexOf(text.charAt(start - 1)) >= 0
+              && text.charAt(end) == text.charAt(start - 1);
+      return quoted || (text.startsWith("=", start - 1) && !isWordAt(text, end));
+    }
+    return end - start >= DISTINCTIVE || (!isWordAt(text, start - 1) && !isWordAt(text, end));
   }
 
   private static boolean isWordAt(String text, int index) {

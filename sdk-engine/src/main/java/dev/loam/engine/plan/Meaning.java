@@ -9,6 +9,7 @@ import dev.loam.schema.Schema;
 import dev.loam.schema.Type;
 import dev.loam.schema.Value;
 import dev.loam.schema.internal.JsonValues;
+import dev.loam.schema.internal.Schemas;
 import java.util.Optional;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
@@ -61,7 +62,10 @@ public final class Meaning {
       return Documents.meaning(value);
     }
     if (!attribute.isNested() || attribute.isResult()) {
-      return equivalence(attribute).map(equivalence -> normalize(equivalence, value)).orElse(value);
+      Value content = isDynamic(attribute) ? untyped(value) : value;
+      return equivalence(attribute)
+          .map(equivalence -> normalize(equivalence, content))
+          .orElse(content);
     }
     return ofEach(attribute, value, element -> of(attribute.nested(), element, counted));
   }
@@ -104,5 +108,15 @@ public final class Meaning {
     return collection.hasElements() && collection.kind() == Type.Kind.SET
         ? Value.set(Type.DYNAMIC, rewritten.elements())
         : rewritten;
+  }
+
+  /** Returns whether some part of an attribute's value may be of any type. */
+  static boolean isDynamic(Attribute attribute) {
+    return Schemas.hasDynamic(attribute.type());
+  }
+
+  /** An API that speaks JSON cannot say whether it was given a list, a set or a tuple. */
+  private static Value untyped(Value value) {
+    return JsonValues.each(value, Meaning::untyped);
   }
 }

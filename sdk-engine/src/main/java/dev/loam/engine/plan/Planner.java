@@ -10,6 +10,7 @@ import dev.loam.schema.Nesting;
 import dev.loam.schema.Schema;
 import dev.loam.schema.Value;
 import dev.loam.schema.WhenUnset;
+import dev.loam.schema.internal.Canonical;
 import dev.loam.schema.internal.Schemas;
 import java.util.List;
 import java.util.Optional;
@@ -97,17 +98,20 @@ public final class Planner {
    * secret.
    */
   private static String label(Attribute attribute, Elements elements, int index) {
-    Object name;
+    String name;
     if (Pairing.hasKey(attribute)) {
-      name = Pairing.key(attribute.nested(), elements.get(index));
+      name = Canonical.text(Pairing.key(attribute.nested(), elements.get(index)));
     } else if (attribute.nesting() == Nesting.SET) {
       name =
-          Meaning.of(
-              attribute.nested(), elements.get(index), member -> member.serverDefault().isEmpty());
+          Canonical.text(
+              Meaning.of(
+                  attribute.nested(),
+                  elements.get(index),
+                  member -> member.serverDefault().isEmpty()));
     } else {
-      name = elements.path(AttributePath.ROOT, index);
+      name = Canonical.text(elements.path(AttributePath.ROOT, index));
     }
-    return "/" + UUID.nameUUIDFromBytes(name.toString().getBytes(UTF_8));
+    return "/" + UUID.nameUUIDFromBytes(name.getBytes(UTF_8));
   }
 
   /**

@@ -7,6 +7,7 @@ import dev.loam.engine.value.Json;
 import dev.loam.schema.Attribute;
 import dev.loam.schema.Equivalence;
 import dev.loam.schema.Schema;
+import dev.loam.schema.Type;
 import dev.loam.schema.Value;
 import dev.loam.schema.internal.Schemas;
 import java.util.HashMap;
@@ -56,6 +57,9 @@ public final class Spelling {
       return !attribute.isResult() && Meaning.isNothing(attribute, before)
           ? before
           : now.isNull() ? Configs.absent(attribute) : now;
+    }
+    if (!attribute.isNested() && Meaning.isDynamic(attribute) && hasSameContent(before, now)) {
+      return before;
     }
     if (!attribute.isNested()) {
       return Meaning.equivalence(attribute)
@@ -116,5 +120,26 @@ public final class Spelling {
     } catch (RuntimeException unreadable) {
       return false;
     }
+  }
+
+  /** Compares two values whatever their types. What was a set may come back in any order. */
+  private static boolean hasSameContent(Value before, Value now) {
+    if (before.hasEntries() && now.hasEntries()) {
+      return before.entries().keySet().equals(now.entries().keySet())
+          && before.entries().keySet().stream()
+              .allMatch(key -> hasSameContent(before.get(key), now.get(key)));
+    }
+    if (!before.hasElements() || !now.hasElements()) {
+      return before.equals(now);
+    }
+    List<Value> was = before.elements();
+    List<Value> is = now.elements();
+    if (was.size() != is.size()) {
+      return false;
+    }
+    return IntStream.range(0, was.size()).allMatch(i -> hasSameContent(was.get(i), is.get(i)))
+        || (before.kind() == Type.Kind.SET
+            && was.stream()
+                .allMatch(one -> is.stream().anyMatch(other -> hasSameContent(one, other))));
   }
 }

@@ -9,16 +9,12 @@ import dev.loam.engine.lifecycle.Call;
 import dev.loam.engine.lifecycle.Diagnostic;
 import dev.loam.engine.lifecycle.Failure;
 import dev.loam.engine.lifecycle.Instance;
-import dev.loam.engine.log.Redactor;
 import dev.loam.engine.plan.Defaults;
-import dev.loam.engine.plan.Meaning;
 import dev.loam.engine.plan.Planner;
 import dev.loam.engine.plan.Results;
 import dev.loam.engine.plan.Spelling;
 import dev.loam.engine.plan.WriteOnlyValues;
-import dev.loam.engine.value.Sensitivity;
 import dev.loam.schema.Attribute;
-import dev.loam.schema.AttributePath;
 import dev.loam.schema.Schema;
 import dev.loam.schema.Value;
 import java.time.Duration;
@@ -27,12 +23,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /** Makes one planned change, and works out what to store however it ends. */
 final class Applying {
-  private static final Logger LOG = LoggerFactory.getLogger(Applying.class);
 
   private final ManagedType type;
   private final Session session;
@@ -52,10 +45,11 @@ final class Applying {
     this.request = request;
     this.call = call;
     schema = type.schema();
-    prior = request.prior().state();
     planned = request.planned().state();
     // A plan passes the prior private data through, as Terraform gives an apply only the planned.
-    stored = PrivateData.of(request.planned().privateData());
+    PrivateData data = PrivateData.of(request.planned().privateData());
+    prior = ImportedObject.assumed(schema, request.prior().state(), planned, data);
+    stored = ImportedObject.unmarked(data);
     reached = type.instance(prior, stored);
   }
 
@@ -139,7 +133,9 @@ final class Applying {
     if (!contradictions.isEmpty()) {
       throw new Failure(contradictions, Failure.Effect.UNCERTAIN, Duration.ZERO);
     }
-    return type.options.readAfterWrite ? readBack() : Applied.done(reached);
+    return type.options.readAfterWrite
+        ? new ReadBack(type, session, request, call).after(reached, prior)
+        : Applied.done(reached);
   }
 
   private boolean onlySpellingChanges() {
@@ -164,65 +160,5 @@ final class Applying {
     execution.hiding(schema, state);
     reached = type.instance(state, stored.withAuthors(execution.privateState()));
     request.checkpoints().reached(reached, false);
-  }
-
-  private Applied readBack() {
-    Instance written = reached;
-    try {
-      request.checkpoints().reached(written, true);
-      Call once = call.aside().hiding(Sensitivity.secrets(schema, request.config()));
-      return Reading.read(type, session, written, once)
-          .map(observed -> compare(written, observed))
-          .orElse(Applied.done(written));
-    } catch (Failure e) {
-      // The change itself worked, and must not be taken for half made. The host saves it again, and
-      // reads again.
-      LOG.info("Cannot read {} back after writing it: {}", type.name(), e.getMessage());
-      return Applied.done(written);
-    }
-  }
-
-  private Applied compare(Instance written, Instance observed) {
-    Value seen = observed.state();
-    Value state = Results.fillServerDefaults(schema, written.state(), seen);
-    List<Diagnostic> unsettled =
-        type.changedArguments(state, seen).stream()
-            .filter(
-                attribute ->
-                    attribute.serverDefault().isEmpty()
-                        || !request.config().get(attribute.name()).isNull())
-            // An API that still shows the old value may just be slow to show the new one.
-            .filter(
-                attribute ->
-                    prior.isNull()
-                        || !Meaning.same(
-                            attribute, seen.get(attribute.name()), prior.get(attribute.name())))
-            .map(attribute -> unsettled(attribute, seen.get(attribute.name())))
-            .toList();
-    return new Applied(
-        type.instance(
-            state,
-            PrivateData.of(written.privateData())
-                .withAuthors(PrivateData.of(observed.privateData()).authors())),
-        Optional.empty(),
-        unsettled,
-        true);
-  }
-
-  private Diagnostic unsettled(Attribute attribute, Value seen) {
-    String text = seen.toString();
-    boolean showable =
-        !Sensitivity.holdsSecret(attribute) && call.secrets().isEmpty() && text.length() <= 200;
-    try (Redactor redactor =
-        session.redactor(call, Sensitivity.secrets(schema, request.config()))) {
-      return Diagnostic.error(
-          "The API stored a different value",
-          attribute.name()
-              + " was accepted, but reads back as "
-              + (showable ? redactor.redact(text) : "something else")
-              + ", so it will not settle. Write it as the API stores it, or have the provider"
-              + " declare the two equivalent.",
-          AttributePath.of(attribute.name()));
-    }
   }
 }

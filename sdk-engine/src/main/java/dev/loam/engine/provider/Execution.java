@@ -13,6 +13,7 @@ import dev.loam.engine.lifecycle.Call;
 import dev.loam.engine.lifecycle.Cancellation;
 import dev.loam.engine.lifecycle.Diagnostic;
 import dev.loam.engine.lifecycle.Failure;
+import dev.loam.engine.log.RedactingLogger;
 import dev.loam.engine.log.Redactor;
 import dev.loam.engine.value.Durations;
 import dev.loam.engine.value.Sensitivity;
@@ -167,7 +168,7 @@ final class Execution implements Context {
 
   @Override
   public System.Logger log() {
-    return System.getLogger("provider");
+    return new RedactingLogger(System.getLogger("provider"), this::clean);
   }
 
   @Override

@@ -50,7 +50,7 @@ final class Failures {
             .findFirst()
             .orElse(AttributePath.ROOT);
     List<Diagnostic> errors =
-        List.of(Diagnostic.error("Cannot " + what, redactor.redact(describe(thrown)), path));
+        List.of(Diagnostic.error("Cannot " + what, describe(thrown), path).map(redactor::redact));
     if (thrown instanceof RetryableException retryable) {
       return new Failure(errors, Failure.Effect.RETRYABLE, retryable.delay());
     }

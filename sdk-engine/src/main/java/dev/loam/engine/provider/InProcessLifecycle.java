@@ -90,7 +90,9 @@ final class InProcessLifecycle implements Lifecycle {
 
   @Override
   public PlannedChange plan(Instance prior, Value config, Call call) {
-    return Planning.plan(definition.resource(prior.type()), session, prior, config, call);
+    ManagedType type = definition.resource(prior.type());
+    return ImportedObject.plan(
+        this, prior, call, (from, terms) -> Planning.plan(type, session, from, config, terms));
   }
 
   @Override

@@ -72,6 +72,9 @@ final class ManagedType {
     if (options.idempotentCreate) {
       abilities.add(ResourceType.Ability.IDEMPOTENT_CREATE);
     }
+    if (options.replaceOnDrift) {
+      abilities.add(ResourceType.Ability.REPLACE_ON_DRIFT);
+    }
     Map.<Class<?>, ResourceType.Ability>of(
             Updatable.class,
             ResourceType.Ability.UPDATE,

@@ -23,11 +23,13 @@ import dev.loam.schema.Schema;
 import dev.loam.schema.Type;
 import dev.loam.schema.Value;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.stream.Stream;
 
@@ -41,6 +43,7 @@ final class Planning implements Plan<Object, Object, Object> {
   private final PrivateData stored;
   private final Map<String, Value> adjusted = new HashMap<>();
   private final Set<String> replacing = new TreeSet<>();
+  private final Map<String, String> destructive = new TreeMap<>();
   private Value planned;
 
   private Planning(ManagedType type, Session session, Instance prior, Value config, Call call) {
@@ -94,7 +97,22 @@ final class Planning implements Plan<Object, Object, Object> {
         instance.identity().isNull()
             ? new Instance(type.name(), planned, instance.privateData(), before.identity())
             : instance;
-    return new PlannedChange(update, replacedBy(carried, changed));
+    List<AttributePath> replacedBy = replacedBy(carried, changed);
+    return new PlannedChange(update, replacedBy, replacedBy.isEmpty() ? losses() : Map.of());
+  }
+
+  private Map<AttributePath, String> losses() {
+    Map<AttributePath, String> losses = new LinkedHashMap<>();
+    destructive.forEach(
+        (attribute, loss) -> {
+          if (changes(attribute)) {
+            AttributePath path = AttributePath.of(attribute);
+            losses.put(path, loss);
+            call.warn(
+                Diagnostic.warning("This update of " + type.name() + " loses data", loss, path));
+          }
+        });
+    return losses;
   }
 
   /** Makes sure that a repair shows as a change, even if every result is stable. */
@@ -187,13 +205,20 @@ final class Planning implements Plan<Object, Object, Object> {
 
   @Override
   public void warn(String message) {
+    call.warn(
+        Diagnostic.warning(
+            "Warning about the plan for " + type.name(), redact(message), AttributePath.ROOT));
+  }
+
+  @Override
+  public void destructiveOn(String attribute, String loss) {
+    destructive.put(attribute(attribute).name(), redact(loss));
+  }
+
+  private String redact(String message) {
     try (Redactor redactor = session.redactor(call, Sensitivity.secrets(type.schema(), wanted))) {
       redactor.addAll(Sensitivity.secrets(type.schema(), prior));
-      call.warn(
-          Diagnostic.warning(
-              "Warning about the plan for " + type.name(),
-              redactor.redact(message),
-              AttributePath.ROOT));
+      return redactor.redact(message);
     }
   }
 

@@ -53,7 +53,8 @@ final class Reading {
                                 : type.observed(state, last.state());
                         context.hiding(type.schema(), observed);
                         return type.instance(
-                            observed,
+                            ImportedObject.afterRead(
+                                type.schema(), observed, context.privateState()),
                             new PrivateData(
                                 Map.copyOf(context.privateState()),
                                 stored.resettable(),
@@ -90,7 +91,12 @@ final class Reading {
             (Importable<Object, Object, Object> resource, Execution context) ->
                 context
                     .throttled(() -> resource.load(id, context))
-                    .map(state -> found(type, type.observed(state, nothing), context)))
+                    .map(
+                        state -> {
+                          Value loaded = type.observed(state, nothing);
+                          ImportedObject.mark(type, loaded, context.privateState());
+                          return found(type, loaded, context);
+                        }))
         .orElseThrow(
             () ->
                 Failure.of(

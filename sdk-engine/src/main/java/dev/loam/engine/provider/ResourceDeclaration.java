@@ -32,6 +32,7 @@ final class ResourceDeclaration<S, R, C> implements ResourceOptions<S, R, C> {
   @Nullable Factory<Object, Asset> export;
   Duration visibleWithin = Duration.ofSeconds(30);
   boolean idempotentCreate;
+  boolean replaceOnDrift;
   boolean readAfterWrite = true;
 
   ResourceDeclaration(Declared declared) {
@@ -59,6 +60,12 @@ final class ResourceDeclaration<S, R, C> implements ResourceOptions<S, R, C> {
   @Override
   public ResourceOptions<S, R, C> idempotentCreate() {
     idempotentCreate = true;
+    return this;
+  }
+
+  @Override
+  public ResourceOptions<S, R, C> replaceOnDrift() {
+    replaceOnDrift = true;
     return this;
   }
 

@@ -4,11 +4,13 @@ import dev.loam.engine.lifecycle.Failure;
 import dev.loam.engine.lifecycle.Instance;
 import dev.loam.engine.lifecycle.Request;
 import dev.loam.engine.lifecycle.ResourceType;
+import dev.loam.engine.log.Redactor;
 import dev.loam.engine.plan.Meaning;
 import dev.loam.schema.Attribute;
 import dev.loam.schema.Value;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /** Takes over an existing object for one resource, and tells it from those that the record has. */
 public final class Adoption {
@@ -40,7 +42,7 @@ public final class Adoption {
         .filter(
             current ->
                 Identities.same(type, current, found)
-                    .or(() -> sameId(current, found))
+                    .or(() -> Identities.sameId(current, found))
                     .orElseGet(() -> current.state().equals(found.state())))
         .isPresent();
   }
@@ -50,19 +52,117 @@ public final class Adoption {
     if (ledger.record().current().isEmpty()) {
       return false;
     }
-    new Safeguards(ledger).checkProvider();
-    return proposal.look().exists();
+    new Gate(ledger).checkProvider();
+    return proposal.look().seen().exists();
   }
 
-  /** Treats an object as the current one for the rest of this pass, without recording it. */
-  public void assume(Instance found) {
+  /** Treats an object as the current one for the rest of this pass, and never as one to change. */
+  public void observe(Instance found) {
     ledger.note(adopted(found));
   }
 
-  /** Takes over an existing object. This also settles a create whose outcome was unknown. */
-  public void adopt(Instance found, Policy policy, boolean tainted) {
-    ResourceRecord record = adopted(found).withPolicy(policy);
-    ledger.claim(tainted ? record.tainted() : record, "imported");
+  /** Does what {@link #adopt} would, for the rest of this pass and without recording it. */
+  public void assume(Instance found, Optional<Desired> desired) {
+    ledger.note(checked(found, ledger.record().policy(), desired));
+  }
+
+  /**
+   * Takes over an existing object. This also settles a create whose outcome was unknown.
+   *
+   * @param desired what the object is to become; empty if it is only to be observed
+   * @throws Held if it contradicts that, or another resource manages it
+   */
+  public void adopt(Instance found, Policy policy, Optional<Desired> desired) {
+    ResourceRecord record = checked(found, policy, desired);
+    // Of two imports of one object, the second must see the first.
+    synchronized (ledger.provider) {
+      new Rivals(ledger).checkUnowned(found);
+      ledger.claim(record, "imported");
+    }
+  }
+
+  /**
+   * Takes over an object that Terraform has managed, as it is stored. One that differs from its
+   * configuration is not refused, and stays unconfirmed.
+   */
+  public void takeOver(StoredObject stored, Desired desired) {
+    Instance found = ledger.open(stored);
+    if (type.hasIdentity()) {
+      new Rivals(ledger).checkUnowned(found);
+    }
+    ResourceRecord record =
+        adopted(found)
+            .withPolicy(desired.policy())
+            .changingCurrent(object -> object.marked(StoredObject.Mark.TAINTED, stored.tainted()));
+    try {
+      record = compare(record, found, desired).record();
+    } catch (Failure cannotTell) {
+      // The next pass compares them again, and reports what fails.
+    }
+    ledger.claim(record, "imported");
+  }
+
+  /** Returns the record that holds an object, unless that contradicts the configuration. */
+  private ResourceRecord checked(Instance found, Policy policy, Optional<Desired> desired) {
+    // First, since a contradiction would show the values of what another tenant may own.
+    new Rivals(ledger).checkUnowned(found);
+    ResourceRecord before = ledger.record();
+    ResourceRecord record = adopted(found).withPolicy(policy.after(before.policy()));
+    // What an interrupted create made has the arguments that it was sent, whatever is wanted now.
+    Optional<Desired> sent =
+        before
+            .intent()
+            .map(
+                intent ->
+                    new Desired(
+                        new Creation(ledger)
+                            .configOf(
+                                intent, desired.map(Desired::config).orElse(type.absent().state())),
+                        policy,
+                        List.of(),
+                        false));
+    List<Comparison> comparisons =
+        Stream.concat(sent.stream(), desired.stream())
+            .map(wanted -> compare(record, found, wanted))
+            .toList();
+    for (Comparison comparison : comparisons) {
+      if (comparison.contradiction().isEmpty()) {
+        return comparison.record();
+      }
+    }
+    if (comparisons.isEmpty()) {
+      return record;
+    }
+    throw Held.firmly(
+        Held.Reason.IMPORT_REFUSED,
+        Redactor.redact(
+            "The import is refused, since that is not the object that the configuration describes:"
+                + " it would have to change "
+                + comparisons.get(0).contradiction()
+                + ", which would destroy or rename it. Correct the id, or write the object's"
+                + " present value into the configuration.",
+            ledger.call.secrets()));
+  }
+
+  /**
+   * A record that is confirmed if its object matches, and how the object contradicts, if it does.
+   */
+  private record Comparison(ResourceRecord record, String contradiction) {}
+
+  private Comparison compare(ResourceRecord record, Instance found, Desired desired) {
+    ResourceRecord before = ledger.record();
+    try {
+      ledger.note(record);
+      Proposal.Step step = proposal.step(desired, new Sighting(record.current(), found, found));
+      Change change = step.change();
+      return new Comparison(
+          change.action() == Change.Action.NONE
+              ? ledger.settled(ledger.record(), step)
+              : ledger.record(),
+          new Explanation(change, ledger.host).values(Mismatch.contradictions(type, change)));
+    } finally {
+      ledger.note(before);
+    }
   }
 
   private ResourceRecord adopted(Instance found) {
@@ -70,19 +170,26 @@ public final class Adoption {
       throw refusal("This resource already manages an object. Forget that one first.");
     }
     ResourceRecord record = ledger.record();
-    Optional<StoredObject> object = Optional.of(ledger.store(found, false, Optional.empty()));
+    StoredObject object = StoredObject.of(type, found);
     // The old half of an unfinished replacement may be what is adopted, and must then not be
     // deleted as old.
     List<StoredObject> deposed =
         record.deposed().stream()
-            .filter(old -> proposal.read(old).filter(seen -> isSame(seen, found)).isEmpty())
+            .filter(
+                old -> {
+                  Instance seen = proposal.read(old).seen();
+                  return !seen.exists() || !isSame(seen, found);
+                })
             .toList();
     // What our own create made was not found that way, so there is nothing to restore it to.
     return ledger.here(
         record
-            .holding(object, Optional.empty(), deposed)
-            .withOriginal(record.intent().isPresent() ? record.original() : object),
-        ledger.lifecycle.schema().version(),
+            .holding(
+                Optional.of(object.marked(StoredObject.Mark.UNCONFIRMED, true)),
+                Optional.empty(),
+                deposed)
+            .withOriginal(record.intent().isPresent() ? record.original() : Optional.of(object)),
+        found.state(),
         "");
   }
 
@@ -93,13 +200,14 @@ public final class Adoption {
    */
   private boolean isSame(Instance old, Instance found) {
     Optional<Boolean> known =
-        Identities.same(type, old, found).or(() -> sameId(old, found).filter(same -> !same));
+        Identities.same(type, old, found)
+            .or(() -> Identities.sameId(old, found).filter(same -> !same));
     if (known.isPresent()) {
       return known.get();
     }
     List<String> differences =
         type.schema().attributes().stream()
-            .filter(attribute -> !attribute.isResult() || sameId(old, found).isEmpty())
+            .filter(attribute -> !attribute.isResult() || Identities.sameId(old, found).isEmpty())
             .filter(
                 attribute ->
                     !Meaning.same(
@@ -117,12 +225,6 @@ public final class Adoption {
               + " by hand first.");
     }
     return true;
-  }
-
-  private static Optional<Boolean> sameId(Instance one, Instance other) {
-    return Optional.of(one.state().get("id"))
-        .filter(Value::isPresent)
-        .map(other.state().get("id")::equals);
   }
 
   private Failure refusal(String why) {

@@ -6,6 +6,7 @@ import dev.loam.schema.Schema;
 import dev.loam.schema.Value;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Set;
 
 /**
@@ -13,15 +14,18 @@ import java.util.Set;
  *
  * @param before the object as it is, or a null
  * @param after the object as it will be, with unknowns, or a null
+ * @param losses what an update in place destroys, by the path whose change does that
  * @param sensitive the attributes to hide besides those that the schema marks
  * @param token names this change and no other, so that an approval cannot apply to a later one
  */
 public record Change(
     Action action,
+    Cause cause,
     Schema schema,
     Value before,
     Value after,
     List<AttributePath> replacedBy,
+    Map<AttributePath, String> losses,
     Set<String> sensitive,
     String token) {
 
@@ -45,6 +49,37 @@ public record Change(
     public String verb() {
       return name().toLowerCase(Locale.ROOT);
     }
+  }
+
+  /** Returns whether it destroys an object, or something in one. */
+  public boolean isDestructive() {
+    return action == Action.REPLACE
+        || action == Action.DELETE
+        || action == Action.RETIRE
+        || !losses.isEmpty();
+  }
+
+  /** Returns the paths whose change makes it destructive. */
+  List<AttributePath> destroyedBy() {
+    return replacedBy.isEmpty() ? List.copyOf(losses.keySet()) : replacedBy;
+  }
+
+  Change causedBy(Cause other) {
+    return new Change(action, other, schema, before, after, replacedBy, losses, sensitive, token);
+  }
+
+  /** Returns the delete with which this replacement begins. */
+  public Change asDeletion() {
+    return new Change(
+        Action.DELETE,
+        cause,
+        schema,
+        before,
+        Value.nullOf(schema.type()),
+        replacedBy,
+        Map.of(),
+        sensitive,
+        token);
   }
 
   /** Returns the arguments whose values differ. */

@@ -12,9 +12,14 @@ import dev.loam.schema.Attribute;
 import dev.loam.schema.AttributePath;
 import dev.loam.schema.Schema;
 import dev.loam.schema.Value;
+import java.nio.file.Path;
+import java.time.Clock;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.UUID;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Supplier;
 
 /** A provider with its settings, shared by the resources that use them. */
 public final class ConfiguredProvider implements AutoCloseable {
@@ -25,23 +30,38 @@ public final class ConfiguredProvider implements AutoCloseable {
   private final Map<String, String> environment;
   final Target target;
   private final AtomicInteger users = new AtomicInteger(1);
-  private final Disappearance disappearance = new Disappearance(this);
+  final Clock clock;
+  final Supplier<UUID> uuids;
+  final Survey survey = new Survey(this);
+
+  /** All that might say which system this is, where no setting is declared to. Else it is empty. */
+  private final String undeclaredTarget;
 
   ConfiguredProvider(
       String name,
       ProviderSource source,
       Value settings,
       Map<String, String> environment,
+      Clock clock,
+      Supplier<UUID> uuids,
       Call call) {
     this.name = name;
+    this.clock = clock;
+    this.uuids = uuids;
     this.source = source;
     this.settings = settings;
     this.environment = environment;
     Schema schema = source.schema().settings();
-    target =
-        new Target(
-            schema,
-            Defaults.fixed(schema, Defaults.fromEnvironment(schema, settings, environment)));
+    Value complete =
+        Defaults.fixed(schema, Defaults.fromEnvironment(schema, settings, environment));
+    Value directory = Value.of(Path.of("").toAbsolutePath().toString());
+    target = new Target(schema, complete, directory);
+    undeclaredTarget =
+        schema.contains(Attribute::identifiesTarget) || !settings.isWhollyKnown()
+            ? ""
+            : Digests.ofConfig(
+                "settings",
+                source.declaresFilePaths() ? complete : Value.tuple(List.of(complete, directory)));
     lifecycle = source.start(environment);
     try {
       lifecycle.validate(Category.PROVIDER, new Request(source.name(), settings), call);
@@ -70,14 +90,33 @@ public final class ConfiguredProvider implements AutoCloseable {
    * system. Where there are settings and none says which, that is this configuration alone.
    */
   public String digestInTarget(String text) {
-    Schema schema = lifecycle.schema().settings();
-    boolean unsaid =
-        !schema.attributes().isEmpty() && !schema.contains(Attribute::identifiesTarget);
-    return Digests.of("target", (unsaid ? name : target.recorded("target", Set.of())) + text);
+    return Digests.of("target", (isKnownOnlyByName() ? name : target.canonicalText()) + text);
   }
 
-  Disappearance disappearance() {
-    return disappearance;
+  /** Returns whether a record's objects are known to be in the system that this points at. */
+  public boolean reaches(ResourceRecord record) {
+    return (record.origin().provider().equals(name) || !isKnownOnlyByName())
+        && target.changesFrom(record, Set.of()).isEmpty();
+  }
+
+  private boolean isKnownOnlyByName() {
+    Schema schema = lifecycle.schema().settings();
+    return !schema.attributes().isEmpty() && !schema.contains(Attribute::identifiesTarget);
+  }
+
+  /** Returns the {@link ResourceRecord.Origin#settingsDigest} that a record should have. */
+  String settingsDigest(ResourceRecord record) {
+    return undeclaredTarget.isEmpty() ? "" : record.token(undeclaredTarget);
+  }
+
+  /**
+   * Returns whether a setting has changed since a record was written that might name the system.
+   */
+  boolean mayHaveMovedSince(ResourceRecord record) {
+    String recorded = record.origin().settingsDigest();
+    return !recorded.isEmpty()
+        && !undeclaredTarget.isEmpty()
+        && !recorded.equals(settingsDigest(record));
   }
 
   boolean has(

@@ -11,11 +11,9 @@ import dev.loam.engine.value.Elements;
 import dev.loam.schema.Attribute;
 import dev.loam.schema.Type;
 import dev.loam.schema.Value;
-import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Optional;
-import java.util.UUID;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
@@ -28,11 +26,15 @@ final class Creation {
   private final Ledger ledger;
   private final Lifecycle lifecycle;
   private final ResourceType type;
+  private final Gate gate;
+  private final Proposal proposal;
 
   Creation(Ledger ledger) {
     this.ledger = ledger;
     lifecycle = ledger.lifecycle;
     type = ledger.type;
+    gate = new Gate(ledger);
+    proposal = new Proposal(ledger);
   }
 
   /**
@@ -43,35 +45,50 @@ final class Creation {
    *     it
    */
   Applied create(
-      Value config, Instance planned, boolean depose, UnaryOperator<ResourceRecord> settled) {
-    checkVacant(planned, found -> true);
+      Gate.Permit permit,
+      Proposal.Step step,
+      boolean depose,
+      UnaryOperator<ResourceRecord> settled) {
+    checkVacant(step.planned(), found -> true);
     ResourceRecord before = ledger.record();
     Instance storable =
-        type.absent().withState(Elements.without(type.schema(), config, Attribute::isWriteOnly));
+        type.absent()
+            .withState(Elements.without(type.schema(), step.config(), Attribute::isWriteOnly));
     ResourceRecord.Intent intent =
         new ResourceRecord.Intent(
-            UUID.randomUUID().toString(),
-            Instant.now(),
-            ledger.store(storable, false, Optional.empty()),
+            ledger.newKey(),
+            ledger.now(),
+            StoredObject.of(type, storable).withApplied(Optional.of(step.applied().get())),
             looksFirst(),
-            depose);
+            depose,
+            false);
+    // The gate has allowed the destruction of what is deposed, so it is not asked about again.
     List<StoredObject> deposed =
         depose
-            ? Stream.concat(before.deposed().stream(), before.current().stream()).toList()
+            ? Stream.concat(
+                    before.deposed().stream(),
+                    before.current().stream()
+                        .map(old -> old.marked(StoredObject.Mark.UNCONFIRMED, false)))
+                .toList()
             : before.deposed();
     ledger.claim(
         ledger.here(
             before.holding(Optional.empty(), Optional.of(intent), deposed),
-            lifecycle.schema().version(),
+            step.planned().state(),
             before.origin().configDigest()),
-        "creating");
-    Applied applied = send(intent, config, planned, settled);
-    if (!applied.instance().exists()
-        && applied
-            .failure()
-            .filter(failure -> failure.effect() != Failure.Effect.UNCERTAIN)
-            .isPresent()) {
-      ledger.save(depose ? before : before.withCurrent(Optional.empty()), "create was rejected");
+        depose || step.change().action() == Change.Action.RECREATE
+            ? permit.audit("creating")
+            : "creating");
+    Applied applied = send(permit, intent, step.config(), step.planned(), settled);
+    if (!applied.instance().exists() && applied.failure().isPresent()) {
+      switch (applied.failure().get().effect()) {
+        case UNCERTAIN -> {}
+        case NO_OBJECT_RETURNED ->
+            ledger.save(ledger.record().withIntent(intent.asFailed()), "create failed");
+        default ->
+            ledger.save(
+                depose ? before : before.withCurrent(Optional.empty()), "create was rejected");
+      }
     }
     return orThrow(applied);
   }
@@ -90,46 +107,78 @@ final class Creation {
     }
   }
 
-  /** Returns whether an interrupted create can be settled without a person. */
-  boolean canRecover(ResourceRecord.Intent intent) {
+  private boolean canRecover(ResourceRecord.Intent intent) {
     return type.can(ResourceType.Ability.IDEMPOTENT_CREATE)
         || (intent.absentBefore() && type.can(ResourceType.Ability.FIND));
   }
 
-  /** Holds the resource until someone says that an interrupted create made nothing. */
-  void requireVerdict(ResourceRecord.Intent intent, String why) {
+  /**
+   * Holds the resource if only a person can settle an interrupted create, and none has. Someone who
+   * has seen a plugin's error, and then applies, edits or removes the resource, has settled it.
+   *
+   * @param latest the present configuration, or a null
+   */
+  void checkSettled(ResourceRecord.Intent intent, Value latest) {
+    if (!intent.failed()) {
+      if (!canRecover(intent)) {
+        requireVerdict(intent, "");
+      }
+    } else if (!ledger.host.isAttended()
+        && latest.isPresent()
+        && intent
+            .config()
+            .applied()
+            .equals(
+                Optional.of(
+                    Digests.ofArguments(
+                        ledger.record().digestKey(), proposal.versioned(latest))))) {
+      requireVerdict(intent, ": it failed, and its provider cannot say how far it got");
+    }
+  }
+
+  private void requireVerdict(ResourceRecord.Intent intent, String why) {
     ledger.requireApproval(
         Held.Reason.OUTCOME_UNKNOWN,
-        "A create that began at "
-            + intent.startedAt().truncatedTo(ChronoUnit.SECONDS)
-            + " may or may not have made an object"
-            + why
-            + ". Look for it, and then import it or confirm that it is not there.",
-        intent.key());
+        intent.key(),
+        () ->
+            "A create that began at "
+                + intent.startedAt().truncatedTo(ChronoUnit.SECONDS)
+                + " may or may not have made an object"
+                + why
+                + ". Look for it, and then import it or confirm that it is not there.");
+  }
+
+  /** Returns what a create was sent, with the write-only values of {@code latest}, or of a null. */
+  Value configOf(ResourceRecord.Intent intent, Value latest) {
+    return Elements.without(
+        type.schema(),
+        WriteOnlyValues.restore(type.schema(), ledger.open(intent.config()).state(), latest),
+        Attribute::isResult);
   }
 
   /**
    * Settles a create whose outcome was never recorded, and returns whether there is now an object
    * of it.
    *
-   * @param latest the present configuration, for the write-only values that were not stored; or a
-   *     null
+   * @param latest the present configuration, or a null
    */
   boolean recover(ResourceRecord.Intent intent, Value latest) {
+    checkSettled(intent, latest);
     if (!canRecover(intent)) {
-      giveUp(intent, "");
+      ledger.save(
+          ledger.record().withNothingMade(),
+          intent.failed()
+              ? "the failed create is taken to have made nothing"
+              : "approved: an interrupted create made nothing");
       return false;
     }
-    Value config =
-        Elements.without(
-            type.schema(),
-            WriteOnlyValues.restore(type.schema(), ledger.open(intent.config()).state(), latest),
-            Attribute::isResult);
+    Value config = configOf(intent, latest);
     Instance planned = lifecycle.plan(type.absent(), config, ledger.call).planned();
     if (type.can(ResourceType.Ability.IDEMPOTENT_CREATE)) {
       return repeat(intent, config, planned);
     }
     Instance found = lifecycle.find(planned, ledger.call).orElse(null);
+    gate.checkRightSystem(Sighting.none(type), false);
     if (found == null) {
       if (!type.visibleWithin().isZero()) {
         awaitVisibility(intent);
@@ -145,7 +194,8 @@ final class Creation {
         WriteOnlyValues.withTriggers(
             type.schema(), found.state(), (version, secret) -> Value.nullOf(Type.NUMBER));
     ledger.save(
-        made(found.withState(unsent), false, true), "found the object of an interrupted create");
+        made(intent, found.withState(unsent), false, true),
+        "found the object of an interrupted create");
     return true;
   }
 
@@ -154,17 +204,23 @@ final class Creation {
    * it is first missed.
    */
   private void awaitVisibility(ResourceRecord.Intent intent) {
-    Instant since = intent.config().unseenSince().orElseGet(Instant::now);
-    ResourceRecord record = ledger.record();
-    ledger.save(
-        record.holding(record.current(), Optional.of(intent.missedSince(since)), record.deposed()),
-        "");
-    new Safeguards(ledger).checkGrace(since);
+    ResourceRecord.Intent missed =
+        intent.missedSince(intent.config().unseenSince().orElseGet(ledger::now));
+    ledger.save(ledger.record().withIntent(missed), "");
+    proposal.awaitVisibility(missed.config());
   }
 
   private boolean repeat(ResourceRecord.Intent intent, Value config, Instance planned) {
+    Change change =
+        proposal.whole(
+            Change.Action.CREATE,
+            Cause.UNFINISHED_CHANGE,
+            type.absent().state(),
+            planned.state(),
+            "");
+    Gate.Permit permit = gate.admit(change, Sighting.none(type), config);
     ledger.claim(ledger.record(), "repeating an interrupted create");
-    Applied applied = send(intent, config, planned, UnaryOperator.identity());
+    Applied applied = send(permit, intent, config, planned, UnaryOperator.identity());
     Optional<Failure> refusal =
         applied
             .failure()
@@ -173,44 +229,43 @@ final class Creation {
                     !applied.instance().exists() && failure.effect() == Failure.Effect.REJECTED);
     if (refusal.isPresent() && !ledger.call.cancellation().isCancelled()) {
       // That the repeat made nothing says nothing about the first try.
-      giveUp(intent, ", and repeating it failed (" + refusal.get().getMessage() + ")");
+      requireVerdict(intent, ", and repeating it failed (" + refusal.get().getMessage() + ")");
+      ledger.save(
+          ledger.record().withNothingMade(), "approved: an interrupted create made nothing");
       return false;
     }
     return orThrow(applied).instance().exists();
   }
 
-  private void giveUp(ResourceRecord.Intent intent, String why) {
-    requireVerdict(intent, why);
-    ledger.save(ledger.record().withNothingMade(), "approved: an interrupted create made nothing");
-  }
-
   private Applied send(
+      Gate.Permit permit,
       ResourceRecord.Intent intent,
       Value config,
       Instance planned,
       UnaryOperator<ResourceRecord> settled) {
     ApplyRequest.Checkpoints checkpoints =
-        (instance, complete) -> ledger.save(made(instance, !complete, false), "");
+        (instance, complete) -> ledger.save(made(intent, instance, !complete, false), "");
     Applied applied =
-        lifecycle.apply(
-            new ApplyRequest(type.absent(), planned, config, intent.key(), checkpoints),
-            ledger.call);
+        permit.apply(new ApplyRequest(type.absent(), planned, config, intent.key(), checkpoints));
     if (applied.instance().exists()) {
       boolean failed = applied.failure().isPresent();
-      ResourceRecord record = made(applied.instance(), failed, applied.seen());
+      ResourceRecord record = made(intent, applied.instance(), failed, applied.seen());
       ledger.save(
           failed ? record : settled.apply(record), failed ? "create failed half way" : "created");
     }
     return applied;
   }
 
-  private ResourceRecord made(Instance instance, boolean tainted, boolean seen) {
+  private ResourceRecord made(
+      ResourceRecord.Intent intent, Instance instance, boolean tainted, boolean seen) {
     return ledger
         .record()
         .withCurrent(
             Optional.of(
-                ledger.store(
-                    instance, tainted, seen ? Optional.empty() : Optional.of(Instant.now()))));
+                StoredObject.of(type, instance)
+                    .marked(StoredObject.Mark.TAINTED, tainted)
+                    .unseenSince(seen ? Optional.empty() : Optional.of(ledger.now()))
+                    .withApplied(intent.config().applied())));
   }
 
   static Applied orThrow(Applied applied) {

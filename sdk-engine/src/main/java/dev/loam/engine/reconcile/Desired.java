@@ -13,6 +13,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /**
  * What a user wants of one resource.
@@ -21,6 +22,20 @@ import java.util.Set;
  */
 public record Desired(
     Value config, Policy policy, List<List<String>> ignored, boolean createBeforeDestroy) {
+
+  /** Returns this with another configuration. */
+  Desired withConfig(Value other) {
+    return new Desired(other, policy, ignored, createBeforeDestroy);
+  }
+
+  /** Returns this with some whole arguments ignored too. */
+  Desired alsoIgnoring(Set<String> arguments) {
+    return new Desired(
+        config,
+        policy,
+        Stream.concat(ignored.stream(), arguments.stream().map(List::of)).toList(),
+        createBeforeDestroy);
+  }
 
   /** Returns {@code wanted} with the ignored places as they are in {@code state}. */
   Value ignoring(Schema schema, Value wanted, Value state) {
@@ -51,7 +66,7 @@ public record Desired(
         .map(place -> place.get(0))
         .filter(during.sensitive()::contains)
         .forEach(sensitive::add);
-    return new Policy(policy.dependsOn(), policy.protect(), policy.onRemove(), sensitive);
+    return policy.hiding(Set.copyOf(sensitive));
   }
 
   private static boolean isWriteOnly(Schema schema, List<String> place) {

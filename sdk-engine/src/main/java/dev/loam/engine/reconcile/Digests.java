@@ -3,26 +3,20 @@ package dev.loam.engine.reconcile;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.loam.schema.Value;
+import dev.loam.schema.internal.Canonical;
 import dev.loam.schema.internal.JsonValues;
 import java.security.GeneralSecurityException;
-import java.security.SecureRandom;
 import java.util.HashMap;
 import java.util.HexFormat;
 import java.util.Map;
+import java.util.stream.Collectors;
 import javax.crypto.Mac;
 import javax.crypto.spec.SecretKeySpec;
 
 /** Keyed digests, which tell whether a value has changed without giving it away. */
 final class Digests {
-  private static final SecureRandom RANDOM = new SecureRandom();
 
   private Digests() {}
-
-  static String newKey() {
-    byte[] key = new byte[16];
-    RANDOM.nextBytes(key);
-    return HexFormat.of().formatHex(key);
-  }
 
   /** Returns 32 hexadecimal digits. */
   static String of(String key, String text) {
@@ -37,7 +31,18 @@ final class Digests {
 
   /** Returns a digest that a new optional attribute in a provider's schema does not change. */
   static String ofConfig(String key, Value config) {
-    return of(key, withoutAbsent(config).toString());
+    return of(key, Canonical.text(withoutAbsent(config)));
+  }
+
+  /** Returns a digest of each argument that a configuration sets. */
+  static Map<String, String> ofArguments(String key, Value config) {
+    return withoutAbsent(config).entries().entrySet().stream()
+        .collect(
+            Collectors.toUnmodifiableMap(
+                Map.Entry::getKey,
+                argument ->
+                    of(key, argument.getKey() + "=" + Canonical.text(argument.getValue()))
+                        .substring(0, 16)));
   }
 
   private static Value withoutAbsent(Value value) {

@@ -2,6 +2,7 @@ package dev.loam.engine.reconcile;
 
 import java.time.Duration;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** Stops one resource, because going on could lose, duplicate or wrongly destroy something. */
 public final class Held extends RuntimeException {
@@ -16,6 +17,14 @@ public final class Held extends RuntimeException {
     TARGET_CHANGED,
     PROVIDER_DOWNGRADED,
     CHANGED_BY_UPGRADE,
+    /** Drift would have it destroyed. */
+    DRIFTED,
+    /** Its provider would destroy it, although nothing has changed on either side. */
+    CHANGED_BY_PROVIDER,
+    /** It was imported, or restored from a backup, and has not matched its configuration since. */
+    UNCONFIRMED,
+    /** The object that is to be imported is not the one that the configuration describes. */
+    IMPORT_REFUSED,
     MASS_DISAPPEARANCE,
     PROTECTED,
     /** Another resource of the same host manages the object. */
@@ -35,6 +44,7 @@ public final class Held extends RuntimeException {
   private final Reason reason;
   private final String token;
   private final Duration recheck;
+  private transient @Nullable Change change;
 
   private Held(Reason reason, String message, String token, Duration recheck) {
     super(message, null, false, false);
@@ -56,6 +66,17 @@ public final class Held extends RuntimeException {
   /** Returns a hold that should be looked at again after {@code recheck}. */
   public static Held waiting(String message, Duration recheck) {
     return new Held(Reason.WAITING, message, "", recheck);
+  }
+
+  /** Notes the change that is held, unless a part of it has been noted. */
+  Held of(Change stopped) {
+    change = change == null ? stopped : change;
+    return this;
+  }
+
+  /** Returns the change that is held, if the pass got as far as planning one. */
+  public Optional<Change> change() {
+    return Optional.ofNullable(change);
   }
 
   /** Returns why it is held. */

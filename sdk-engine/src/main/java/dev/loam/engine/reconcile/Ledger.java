@@ -4,11 +4,15 @@ import dev.loam.engine.lifecycle.Call;
 import dev.loam.engine.lifecycle.Instance;
 import dev.loam.engine.lifecycle.Lifecycle;
 import dev.loam.engine.lifecycle.ResourceType;
+import dev.loam.engine.log.Redactor;
+import dev.loam.engine.value.FilePaths;
 import dev.loam.engine.value.Sensitivity;
+import dev.loam.schema.Value;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** One resource's record during one pass, with the conversions and writes that keep it true. */
@@ -18,6 +22,10 @@ final class Ledger {
   final ResourceType type;
   final Call call;
   final Surroundings host;
+
+  /** How many surveys its provider had begun before this pass. */
+  final long surveysBefore;
+
   private final RecordSlot slot;
   private ResourceRecord record;
   private @Nullable ResourceRecord stored;
@@ -30,19 +38,20 @@ final class Ledger {
     this.call = call;
     lifecycle = provider.lifecycle();
     type = lifecycle.schema().resource(typeName);
+    surveysBefore = provider.survey.begun();
     stored = slot.load().orElse(null);
     record =
         stored != null
             ? stored
             : new ResourceRecord(
                 typeName,
-                new ResourceRecord.Origin(provider.name(), "", Map.of(), ""),
+                new ResourceRecord.Origin(provider.name(), "", Map.of(), "", ""),
                 Policy.DEFAULT,
                 Optional.empty(),
                 Optional.empty(),
                 List.of(),
                 Optional.empty(),
-                Digests.newKey());
+                newKey().replace("-", ""));
   }
 
   synchronized ResourceRecord record() {
@@ -62,18 +71,37 @@ final class Ledger {
     return instance;
   }
 
-  StoredObject store(Instance instance, boolean tainted, Optional<Instant> unseenSince) {
-    return StoredObject.of(type, instance, tainted, unseenSince);
+  Instant now() {
+    return provider.clock.instant();
   }
 
-  /** Returns the record as made by this provider configuration, in its present target. */
-  ResourceRecord here(ResourceRecord changed, String providerVersion, String configDigest) {
+  String newKey() {
+    return provider.uuids.get().toString();
+  }
+
+  /** Returns a record as made by this provider configuration, for an object with this state. */
+  ResourceRecord here(ResourceRecord changed, Value state, String configDigest) {
     return changed.withOrigin(
         new ResourceRecord.Origin(
             provider.name(),
-            providerVersion,
-            provider.target.recorded(changed.digestKey(), call.secrets()),
+            lifecycle.schema().version(),
+            provider.target.recorded(
+                changed.digestKey(), call.secrets(), FilePaths.hasRelative(type.schema(), state)),
+            provider.settingsDigest(changed),
             configDigest));
+  }
+
+  /** Returns a record whose current object is known to be as a step wanted it. */
+  ResourceRecord settled(ResourceRecord changed, Proposal.Step step) {
+    return here(
+        changed.changingCurrent(
+            object ->
+                object
+                    .marked(StoredObject.Mark.UNCONFIRMED, false)
+                    .marked(StoredObject.Mark.CHANGING, false)
+                    .withApplied(Optional.of(step.applied().get()))),
+        step.planned().state(),
+        step.configDigest());
   }
 
   /** Changes the record in memory, to be written with whatever is written next. */
@@ -103,15 +131,15 @@ final class Ledger {
     }
   }
 
-  String token(Object... facts) {
+  String token(String... facts) {
     return record().token(facts);
   }
 
-  /** Throws a hold unless it has been approved. */
-  void requireApproval(Held.Reason reason, String message, Object fact) {
-    String token = token(reason, fact);
+  /** Throws a hold unless it has been approved. The approval holds while {@code fact} does. */
+  void requireApproval(Held.Reason reason, String fact, Supplier<String> message) {
+    String token = token(reason.name(), fact);
     if (!host.isApproved(token)) {
-      throw Held.untilApproved(reason, message, token);
+      throw Held.untilApproved(reason, Redactor.redact(message.get(), call.secrets()), token);
     }
   }
 }

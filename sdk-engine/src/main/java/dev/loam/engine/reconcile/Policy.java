@@ -9,12 +9,20 @@ import java.util.stream.Stream;
  *
  * @param dependsOn the resources that must outlive this one
  * @param protect whether it may never be destroyed
+ * @param replaceOnDrift whether its user says that it is safe to make again
  * @param sensitive the attributes that are secret only because of where their values came from
+ * @param file the name of the file that declares it, or empty
  */
 public record Policy(
-    Set<String> dependsOn, boolean protect, OnRemove onRemove, Set<String> sensitive) {
+    Set<String> dependsOn,
+    boolean protect,
+    boolean replaceOnDrift,
+    OnRemove onRemove,
+    Set<String> sensitive,
+    String file) {
   /** The policy of a resource that says nothing. */
-  public static final Policy DEFAULT = new Policy(Set.of(), false, OnRemove.DESTROY, Set.of());
+  public static final Policy DEFAULT =
+      new Policy(Set.of(), false, false, OnRemove.DESTROY, Set.of(), "");
 
   /** What becomes of an object whose resource is removed. */
   public enum OnRemove {
@@ -25,7 +33,12 @@ public record Policy(
 
   /** Returns this with other edges. */
   public Policy dependingOn(Set<String> others) {
-    return new Policy(others, protect, onRemove, sensitive);
+    return new Policy(others, protect, replaceOnDrift, onRemove, sensitive, file);
+  }
+
+  /** Returns this with other secret attributes. */
+  public Policy hiding(Set<String> attributes) {
+    return new Policy(dependsOn, protect, replaceOnDrift, onRemove, attributes, file);
   }
 
   /**
@@ -33,11 +46,8 @@ public record Policy(
    * been made.
    */
   Policy after(Policy earlier) {
-    return new Policy(
-        union(dependsOn, earlier.dependsOn),
-        protect,
-        onRemove,
-        union(sensitive, earlier.sensitive));
+    return dependingOn(union(dependsOn, earlier.dependsOn))
+        .hiding(union(sensitive, earlier.sensitive));
   }
 
   private static Set<String> union(Set<String> a, Set<String> b) {

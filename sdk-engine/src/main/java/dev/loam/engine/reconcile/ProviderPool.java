@@ -4,9 +4,12 @@ import dev.loam.engine.lifecycle.Call;
 import dev.loam.engine.lifecycle.Failure;
 import dev.loam.engine.lifecycle.ProviderSource;
 import dev.loam.schema.Value;
+import java.time.Clock;
 import java.util.Map;
 import java.util.Optional;
+import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -16,6 +19,20 @@ import org.jspecify.annotations.Nullable;
 public final class ProviderPool implements AutoCloseable {
   /** Each has a lock of its own, since a plugin may be slow to start. */
   private final Map<String, Slot> byName = new ConcurrentHashMap<>();
+
+  private final Clock clock;
+  private final Supplier<UUID> uuids;
+
+  /** Makes a pool on the system's clock. */
+  public ProviderPool() {
+    this(Clock.systemUTC(), UUID::randomUUID);
+  }
+
+  /** Makes a pool whose passes take the time and their random keys from the given sources. */
+  ProviderPool(Clock clock, Supplier<UUID> uuids) {
+    this.clock = clock;
+    this.uuids = uuids;
+  }
 
   private static final class Slot {
     @Nullable ConfiguredProvider provider;
@@ -39,7 +56,8 @@ public final class ProviderPool implements AutoCloseable {
         if (!slot.released) {
           if (slot.provider == null || !slot.provider.has(source, settings, environment)) {
             ConfiguredProvider earlier = slot.provider;
-            slot.provider = new ConfiguredProvider(name, source, settings, environment, call);
+            slot.provider =
+                new ConfiguredProvider(name, source, settings, environment, clock, uuids, call);
             Optional.ofNullable(earlier).ifPresent(ConfiguredProvider::close);
           }
           return slot.provider.retain();

@@ -2,9 +2,7 @@ package dev.loam.engine.reconcile;
 
 import dev.loam.engine.lifecycle.Applied;
 import dev.loam.engine.lifecycle.Call;
-import dev.loam.engine.lifecycle.Failure;
 import dev.loam.engine.lifecycle.Instance;
-import dev.loam.engine.lifecycle.Lifecycle;
 import dev.loam.engine.lifecycle.ResourceType;
 import dev.loam.engine.plan.GeneratedConfig;
 import dev.loam.schema.Attribute;
@@ -14,56 +12,63 @@ import java.util.Optional;
 import java.util.function.UnaryOperator;
 
 /**
- * One pass over one resource: read, plan, apply, record. Each method throws {@link Failure} when
- * the provider or the store fails and {@link Held} when it is not safe to go on, and in both cases
- * has recorded all that is known.
+ * One pass over one resource: read, plan, apply, record. Every change passes the {@link Gate}. Each
+ * method throws {@link Failure} when the provider or the store fails and {@link Held} when it is
+ * not safe to go on, and in both cases has recorded all that is known.
  */
 public final class Reconciler {
-  private static final String RETIRED = "rid of the old half of its replacement";
   private final Ledger ledger;
-  private final Lifecycle lifecycle;
   private final ResourceType type;
-  private final Safeguards safeguards;
+  private final Value nothing;
+  private final Gate gate;
   private final Creation creation;
   private final Proposal proposal;
   private final Enactment enactment;
+  private final Retirement retirement;
 
   /** Starts a pass, and loads the record. */
   public Reconciler(
       ConfiguredProvider provider, String typeName, RecordSlot slot, Surroundings host, Call call) {
     ledger = new Ledger(provider, typeName, slot, host, call);
-    lifecycle = ledger.lifecycle;
     type = ledger.type;
-    safeguards = new Safeguards(ledger);
+    nothing = type.absent().state();
+    gate = new Gate(ledger);
     creation = new Creation(ledger);
     proposal = new Proposal(ledger);
     enactment = new Enactment(ledger);
+    retirement = new Retirement(ledger);
   }
 
   /**
-   * Returns what {@link #converge} would do, and changes nothing. The configuration may hold
-   * unknowns.
+   * Returns what {@link #converge} would do or throws its hold, and changes nothing. The
+   * configuration may hold unknowns.
    */
   public Change plan(Desired desired) {
-    safeguards.checkProvider();
-    ledger
-        .record()
-        .intent()
-        .filter(intent -> !creation.canRecover(intent))
-        .ifPresent(intent -> creation.requireVerdict(intent, ""));
-    ledger.note(ledger.record().withPolicy(desired.policy().after(ledger.record().policy())));
-    return proposal.step(desired, proposal.look()).change();
+    Proposal.Step step = look(desired);
+    gate.check(step.change(), step.sighting(), step.config());
+    return step.change();
+  }
+
+  /** Returns how the object differs from what is wanted, for a resource that is never changed. */
+  public Change compare(Desired desired) {
+    return look(desired).change();
+  }
+
+  private Proposal.Step look(Desired desired) {
+    gate.checkProvider();
+    ledger.record().intent().ifPresent(intent -> creation.checkSettled(intent, desired.config()));
+    follow(desired.policy().after(ledger.record().policy()));
+    return proposal.step(desired, proposal.look());
   }
 
   /** Brings the object to what is wanted. */
   public Outcome converge(Desired desired) {
-    boolean stored = ledger.isStored();
     // Protection counts from the moment it is asked for, whatever becomes of this pass.
-    ledger.note(ledger.record().withPolicy(desired.policy().after(ledger.record().policy())));
-    if (stored) {
+    follow(desired.policy().after(ledger.record().policy()));
+    if (ledger.isStored()) {
       ledger.save(ledger.record(), "");
     }
-    safeguards.checkProvider();
+    gate.checkProvider();
     boolean recovered =
         ledger
             .record()
@@ -72,29 +77,19 @@ public final class Reconciler {
             .orElse(false);
     Proposal.Step step = proposal.step(desired, proposal.refresh());
     UnaryOperator<ResourceRecord> settled =
-        record ->
-            ledger.here(
-                record.withPolicy(desired.settledPolicy(record)),
-                lifecycle.schema().version(),
-                step.configDigest());
+        record -> ledger.settled(record.withPolicy(desired.settledPolicy(record)), step);
     Applied applied = enactment.make(step, desired.createBeforeDestroy(), settled);
     ledger.save(settled.apply(ledger.record()), "");
     Change made =
         recovered && step.change().action() == Change.Action.NONE
-            ? whole(Change.Action.CREATE, type.absent().state(), applied.instance().state(), "")
+            ? proposal.whole(
+                Change.Action.CREATE,
+                Cause.UNFINISHED_CHANGE,
+                nothing,
+                applied.instance().state(),
+                "")
             : step.change();
     return new Outcome(made, applied.instance(), applied.unsettled());
-  }
-
-  private Change whole(Change.Action action, Value before, Value after, String token) {
-    return new Change(
-        action,
-        type.schema(),
-        before,
-        after,
-        List.of(),
-        ledger.record().policy().sensitive(),
-        token);
   }
 
   /** Returns the way to take over an existing object. */
@@ -107,8 +102,8 @@ public final class Reconciler {
    * made.
    */
   public Instance observe() {
-    safeguards.checkProvider();
-    Instance seen = proposal.refresh();
+    gate.checkProvider();
+    Instance seen = proposal.refresh().seen();
     if (seen.exists()) {
       ledger.save(ledger.record(), "");
     }
@@ -123,27 +118,33 @@ public final class Reconciler {
     ledger.note(ledger.record().withPolicy(policy));
   }
 
-  /** Returns what {@link #remove} would do, and changes nothing. */
+  /** Returns what {@link #remove} would do or throws its hold, and changes nothing. */
   public Change planRemoval() {
+    Change change = removal();
+    if (change.action() == Change.Action.DELETE) {
+      gate.checkProvider();
+      gate.check(change, proposal.look(), nothing);
+    }
+    return change;
+  }
+
+  private Change removal() {
     ResourceRecord record = ledger.record();
     Change.Action action = record.removal();
-    Instance last =
-        record
-            .current()
-            .or(() -> record.intent().map(ResourceRecord.Intent::config))
-            .or(() -> record.deposed().stream().findFirst())
-            .map(ledger::open)
-            .orElse(type.absent());
-    if (action == Change.Action.DELETE) {
-      safeguards.checkUnprotected("destroyed");
-    } else if (action == Change.Action.RESTORE && !record.deposed().isEmpty()) {
-      safeguards.checkUnprotected(RETIRED);
-    }
-    Value after =
-        action == Change.Action.RESTORE
-            ? ledger.open(record.original().orElseThrow()).state()
-            : type.absent().state();
-    return whole(action, last.state(), after, record.removalToken());
+    Change change =
+        proposal.whole(
+            action,
+            Cause.REMOVAL,
+            record.objects().findFirst().map(object -> ledger.open(object).state()).orElse(nothing),
+            action == Change.Action.RESTORE
+                ? ledger.open(record.original().orElseThrow()).state()
+                : nothing,
+            record.removalToken());
+    gate.checkUnprotected(
+        action == Change.Action.RESTORE && !record.deposed().isEmpty()
+            ? retirement.change(nothing)
+            : change);
+    return change;
   }
 
   /** Does {@link #undo}, and removes the record. */
@@ -155,85 +156,75 @@ public final class Reconciler {
 
   /** Deals with the objects as the recorded policy says, from the record alone. */
   public Change undo() {
-    Change change = planRemoval();
-    if (change.action() != Change.Action.NONE) {
-      ledger.host.permit(change);
-    }
-    if (change.action() == Change.Action.DELETE || change.action() == Change.Action.RESTORE) {
-      safeguards.checkProvider();
-      ledger.record().intent().ifPresent(intent -> creation.recover(intent, type.absent().state()));
-      enactment.deleteDeposed();
+    Change change = removal();
+    if (change.action() == Change.Action.FORGET) {
+      gate.admit(change, Sighting.none(type), nothing);
+    } else if (change.action() != Change.Action.NONE) {
+      gate.checkProvider();
+      ledger.record().intent().ifPresent(intent -> creation.recover(intent, nothing));
+      Sighting sighting = proposal.refresh();
+      Gate.Permit permit = gate.admit(change, sighting, nothing);
       if (change.action() == Change.Action.DELETE) {
-        Instance seen = proposal.refresh();
-        if (!seen.exists() && ledger.record().current().isPresent()) {
-          safeguards.checkDisappearance();
-        }
-        enactment.deleteCurrent(seen);
+        retirement.deleteAll(type.absent());
+        enactment.deleteCurrent(permit, sighting.seen());
       } else {
-        restore(change.after());
+        retirement.deleteAll(sighting.seen());
+        restore(change.after(), sighting);
       }
     }
     return change;
   }
 
-  private void restore(Value original) {
+  private void restore(Value original, Sighting sighting) {
     // How a write-only value was found cannot be known, so each stays as it is.
     List<List<String>> ignored =
         type.schema().attributes().stream()
             .filter(Attribute::isWriteOnly)
             .map(attribute -> List.of(attribute.name()))
             .toList();
-    Proposal.Step step =
-        proposal.step(
-            new Desired(
-                GeneratedConfig.of(type.schema(), original),
-                ledger.record().policy(),
-                ignored,
-                false),
-            proposal.refresh());
-    if (step.change().action() == Change.Action.REPLACE) {
-      ledger.requireApproval(
-          Held.Reason.NEEDS_APPROVAL,
-          "Restoring it would destroy it and make another. Approve that, or forget it to leave it"
-              + " as it is.",
-          step.change().token());
-    }
-    enactment.checkVacant(step);
-    enactment.perform(step, false, UnaryOperator.identity());
+    Desired asFound =
+        new Desired(
+            GeneratedConfig.of(type.schema(), original), ledger.record().policy(), ignored, false);
+    enactment.make(
+        proposal.step(asFound, sighting).causedBy(Cause.RESTORE), false, UnaryOperator.identity());
   }
 
   /**
    * Deletes the object ahead of its replacement, because something that it depends on is replaced
-   * first.
+   * first. Returns whether it still needed replacing.
    */
-  public void vacate() {
-    safeguards.checkUnprotected("replaced");
-    safeguards.checkProvider();
-    enactment.deleteCurrent(proposal.refresh());
+  public boolean vacate(Desired desired) {
+    Proposal.Step step = look(desired);
+    if (step.change().action() != Change.Action.REPLACE) {
+      return false;
+    }
+    enactment.deleteCurrent(
+        gate.admit(step.change(), step.sighting(), step.config()), step.prior());
+    return true;
   }
 
   /** Returns what {@link #retire} would do, if anything. It holds a resource that is protected. */
   public Optional<Change> planRetirement() {
-    checkRetirement();
-    return ledger.record().canRetire()
-        ? Optional.of(whole(Change.Action.RETIRE, type.absent().state(), type.absent().state(), ""))
-        : Optional.empty();
+    Optional<Change> change =
+        Optional.of(retirement.change(nothing)).filter(any -> ledger.record().canRetire());
+    change.ifPresent(gate::checkUnprotected);
+    return change;
   }
 
-  /** Holds a resource whose protection keeps the old half of a replacement from going. */
-  public void checkRetirement() {
-    if (ledger.record().canRetire()) {
-      safeguards.checkUnprotected(RETIRED);
-    }
-  }
-
-  /** Deletes the old halves of finished replacements, if there are any. */
+  /**
+   * Deletes the old halves of finished replacements, if there are any and the new half is there.
+   */
   public Optional<Change> retire() {
     Optional<Change> change = planRetirement();
-    if (change.isPresent()) {
-      safeguards.checkProvider();
-      enactment.deleteDeposed();
+    if (change.isEmpty()) {
+      return change;
     }
+    gate.checkProvider();
+    Instance current = proposal.look().seen();
+    if (!current.exists()) {
+      return Optional.empty();
+    }
+    retirement.deleteAll(current);
     return change;
   }
 }

@@ -5,10 +5,11 @@ import dev.loam.engine.lifecycle.Failure;
 import dev.loam.engine.value.Json;
 import dev.loam.engine.value.JsonObject;
 import dev.loam.schema.Value;
+import dev.loam.schema.internal.JsonValues;
 import java.time.DateTimeException;
 import java.time.Instant;
 import java.util.Base64;
-import java.util.HashMap;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
@@ -18,7 +19,7 @@ import java.util.stream.Collectors;
 
 /** The stored form of a {@link ResourceRecord}, which every later release must be able to read. */
 public final class RecordJson {
-  private static final long FORMAT = 1;
+  private static final long FORMAT = 2;
 
   private RecordJson() {}
 
@@ -32,9 +33,12 @@ public final class RecordJson {
         .put("provider", origin.provider())
         .put("provider_version", origin.providerVersion())
         .put("target", origin.target())
+        .put("settings_digest", origin.settingsDigest())
         .put("config_digest", origin.configDigest())
         .put("depends_on", new TreeSet<>(policy.dependsOn()))
         .put("protect", policy.protect())
+        .put("replace_on_drift", policy.replaceOnDrift())
+        .put("file", policy.file())
         .put("on_remove", policy.onRemove().name().toLowerCase(Locale.ROOT))
         .put("sensitive", new TreeSet<>(policy.sensitive()))
         .put("current", record.current().map(RecordJson::print).orElse(null))
@@ -49,7 +53,8 @@ public final class RecordJson {
                             .put("started_at", intent.startedAt())
                             .put("config", print(intent.config()))
                             .put("absent_before", intent.absentBefore())
-                            .put("deposes", intent.deposes() ? true : null))
+                            .put("deposes", intent.deposes() ? true : null)
+                            .put("failed", intent.failed() ? true : null))
                 .orElse(null))
         .put("deposed", record.deposed().stream().map(RecordJson::print).toList())
         .put("original", record.original().map(RecordJson::print).orElse(null))
@@ -65,7 +70,13 @@ public final class RecordJson {
         .put("private", Base64.getEncoder().encodeToString(object.privateData().toArray()))
         .put("identity_version", object.identityVersion())
         .put("identity", object.identity())
-        .put("tainted", object.tainted())
+        .put(
+            "marks",
+            object.marks().stream()
+                .sorted()
+                .map(mark -> mark.name().toLowerCase(Locale.ROOT))
+                .toList())
+        .put("applied", object.applied().orElse(null))
         .put("unseen_since", object.unseenSince().orElse(null));
   }
 
@@ -78,31 +89,34 @@ public final class RecordJson {
   public static ResourceRecord parse(String text, String place) {
     try {
       Value json = Json.parse(text);
-      if (json.get("format").asNumber().longValueExact() != FORMAT) {
+      long format = json.get("format").asNumber().longValueExact();
+      if (format != 1 && format != FORMAT) {
         throw Failure.of(
             "State from a newer Loam",
             "The record of "
                 + place
                 + " has format "
                 + json.get("format")
-                + ", and this Loam reads format "
+                + ", and this Loam reads formats up to "
                 + FORMAT
                 + ". It was left untouched; use a later Loam.");
       }
-      Map<String, String> target = new HashMap<>();
-      json.get("target").entries().forEach((name, value) -> target.put(name, value.asString()));
+      json = format == 1 ? fromFormat1(json) : json;
       return new ResourceRecord(
           json.get("type").asString(),
           new ResourceRecord.Origin(
               json.get("provider").asString(),
               json.get("provider_version").asString(),
-              Map.copyOf(target),
+              texts(json.get("target")),
+              json.get("settings_digest").asString(),
               json.get("config_digest").asString()),
           new Policy(
               strings(json.get("depends_on")),
               json.get("protect").asBoolean(),
+              json.get("replace_on_drift").asBoolean(),
               Policy.OnRemove.valueOf(json.get("on_remove").asString().toUpperCase(Locale.ROOT)),
-              strings(json.get("sensitive"))),
+              strings(json.get("sensitive")),
+              json.get("file").asString()),
           optional(json, "current").map(RecordJson::object),
           optional(json, "intent")
               .map(
@@ -112,7 +126,8 @@ public final class RecordJson {
                           Instant.parse(intent.get("started_at").asString()),
                           object(intent.get("config")),
                           intent.get("absent_before").asBoolean(),
-                          intent.get("deposes").equals(Value.of(true)))),
+                          intent.get("deposes").equals(Value.of(true)),
+                          intent.get("failed").equals(Value.of(true)))),
           json.get("deposed").elements().stream().map(RecordJson::object).toList(),
           optional(json, "original").map(RecordJson::object),
           json.get("digest_key").asString());
@@ -137,8 +152,50 @@ public final class RecordJson {
         Bytes.of(Base64.getDecoder().decode(json.get("private").asString())),
         json.get("identity_version").asNumber().longValueExact(),
         json.get("identity").asString(),
-        json.get("tainted").asBoolean(),
-        optional(json, "unseen_since").map(time -> Instant.parse(time.asString())));
+        strings(json.get("marks")).stream()
+            .map(mark -> StoredObject.Mark.valueOf(mark.toUpperCase(Locale.ROOT)))
+            .collect(Collectors.toUnmodifiableSet()),
+        optional(json, "unseen_since").map(time -> Instant.parse(time.asString())),
+        optional(json, "applied").map(RecordJson::texts));
+  }
+
+  /**
+   * Format 1 has one digest for the whole configuration, and none for each argument. The first pass
+   * that converges adds those. Its digests are of the same canonical text, so they hold.
+   */
+  private static Value fromFormat1(Value json) {
+    Value current = json.get("current");
+    Value intent = json.get("intent");
+    boolean neverMatched =
+        json.get("original").isPresent() && json.get("config_digest").asString().isEmpty();
+    return json.with("settings_digest", Value.of(""))
+        .with("replace_on_drift", Value.of(false))
+        .with("file", Value.of(""))
+        .with("current", objectFromFormat1(current, neverMatched))
+        .with("original", objectFromFormat1(json.get("original"), false))
+        .with("deposed", JsonValues.each(json.get("deposed"), old -> objectFromFormat1(old, false)))
+        .with(
+            "intent",
+            intent.isNull()
+                ? intent
+                : intent.with("config", objectFromFormat1(intent.get("config"), false)));
+  }
+
+  private static Value objectFromFormat1(Value object, boolean neverMatched) {
+    if (object.isNull()) {
+      return object;
+    }
+    List<String> marks =
+        object.get("tainted").asBoolean()
+            ? List.of("tainted")
+            : neverMatched ? List.of("unconfirmed") : List.of();
+    return object.with("marks", Value.fromJava(marks));
+  }
+
+  private static Map<String, String> texts(Value object) {
+    return object.entries().entrySet().stream()
+        .collect(
+            Collectors.toUnmodifiableMap(Map.Entry::getKey, entry -> entry.getValue().asString()));
   }
 
   private static Optional<Value> optional(Value json, String name) {

@@ -1,10 +1,12 @@
 package dev.loam.engine.reconcile;
 
+import dev.loam.engine.lifecycle.ResourceType;
 import java.time.Instant;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 
 /**
  * All that a reconciling host stores about one resource. {@link RecordJson} gives its stored form.
@@ -30,10 +32,15 @@ public record ResourceRecord(
    *
    * @param provider the name of the provider configuration
    * @param target the settings that identify the system, with a digest in place of each secret one
+   * @param settingsDigest the digest of all of the settings, where none says which system that is
    * @param configDigest the digest of the configuration that last converged
    */
   public record Origin(
-      String provider, String providerVersion, Map<String, String> target, String configDigest) {}
+      String provider,
+      String providerVersion,
+      Map<String, String> target,
+      String settingsDigest,
+      String configDigest) {}
 
   /**
    * A create that is about to be sent.
@@ -41,18 +48,36 @@ public record ResourceRecord(
    * @param config its configuration, stored as a state is
    * @param absentBefore whether {@code find} saw no such object just before
    * @param deposes whether the last of the old halves was current until then
+   * @param failed whether a plugin answered it with an error and no object
    */
   public record Intent(
-      String key, Instant startedAt, StoredObject config, boolean absentBefore, boolean deposes) {
+      String key,
+      Instant startedAt,
+      StoredObject config,
+      boolean absentBefore,
+      boolean deposes,
+      boolean failed) {
     Intent missedSince(Instant since) {
       return new Intent(
-          key, startedAt, config.marked(false, Optional.of(since)), absentBefore, deposes);
+          key, startedAt, config.unseenSince(Optional.of(since)), absentBefore, deposes, failed);
+    }
+
+    Intent asFailed() {
+      return new Intent(key, startedAt, config, absentBefore, deposes, true);
     }
   }
 
   /** Returns whether an object exists, or may. */
   public boolean holdsAnything() {
     return current.isPresent() || intent.isPresent() || !deposed.isEmpty();
+  }
+
+  /**
+   * Returns whether its object was imported or restored, and has not matched its configuration
+   * since.
+   */
+  public boolean isUnconfirmed() {
+    return current.filter(object -> object.is(StoredObject.Mark.UNCONFIRMED)).isPresent();
   }
 
   /** Returns whether there is or ever was an object. */
@@ -66,8 +91,8 @@ public record ResourceRecord(
   }
 
   /** Returns a short name for some facts about this resource, that gives none of them away. */
-  public String token(Object... facts) {
-    return Digests.of(digestKey, Arrays.toString(facts)).substring(0, 12);
+  String token(String... facts) {
+    return Digests.of(digestKey, "[" + String.join(", ", facts) + "]").substring(0, 12);
   }
 
   /**
@@ -75,7 +100,7 @@ public record ResourceRecord(
    * nothing.
    */
   public Optional<String> outcomeToken() {
-    return intent.map(pending -> token(Held.Reason.OUTCOME_UNKNOWN, pending.key()));
+    return intent.map(pending -> token(Held.Reason.OUTCOME_UNKNOWN.name(), pending.key()));
   }
 
   /** Returns this with other objects. */
@@ -105,9 +130,39 @@ public record ResourceRecord(
             deposed.subList(0, deposed.size() - 1));
   }
 
-  /** Returns this with its current object marked for replacement. */
-  public ResourceRecord tainted() {
-    return withCurrent(current.map(object -> object.marked(true, object.unseenSince())));
+  /** Returns this with its current object marked for replacement, on a person's word. */
+  public ResourceRecord toBeReplaced() {
+    return changingCurrent(
+        object ->
+            object
+                .marked(StoredObject.Mark.TAINTED, true)
+                .marked(StoredObject.Mark.REPLACE_REQUESTED, true)
+                .marked(StoredObject.Mark.UNCONFIRMED, false));
+  }
+
+  /** Returns this as a record that may be out of date, so that it destroys nothing by itself. */
+  public ResourceRecord unconfirmed() {
+    UnaryOperator<StoredObject> doubt =
+        object -> object.marked(StoredObject.Mark.UNCONFIRMED, true);
+    return holding(current.map(doubt), intent, deposed.stream().map(doubt).toList());
+  }
+
+  boolean isSafeToMakeAgain(ResourceType of) {
+    return policy.replaceOnDrift() || of.can(ResourceType.Ability.REPLACE_ON_DRIFT);
+  }
+
+  ResourceRecord changingCurrent(UnaryOperator<StoredObject> change) {
+    return holding(current.map(change), intent, deposed);
+  }
+
+  ResourceRecord withIntent(Intent pending) {
+    return holding(current, Optional.of(pending), deposed);
+  }
+
+  /** Returns every object that exists or may: current, being created, or deposed. */
+  public Stream<StoredObject> objects() {
+    return Stream.of(current.stream(), intent.map(Intent::config).stream(), deposed.stream())
+        .flatMap(objects -> objects);
   }
 
   /** Returns what becomes of the objects once their resource is removed. */
@@ -124,7 +179,7 @@ public record ResourceRecord(
 
   /** Returns the token whose approval lets the removal go ahead. */
   public String removalToken() {
-    return token(removal());
+    return token(removal().name());
   }
 
   /** Returns this with another policy. */

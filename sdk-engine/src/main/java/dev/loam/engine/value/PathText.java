@@ -1,13 +1,18 @@
 package dev.loam.engine.value;
 
+import dev.loam.schema.AttributePath;
+import dev.loam.schema.Type;
 import dev.loam.schema.Value;
 import dev.loam.schema.internal.Limits;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
 /** Paths as users type them: {@code name.list[0].map["key"]}. */
@@ -53,5 +58,31 @@ public final class PathText {
             && Integer.parseInt(step) < value.elements().size()
         ? Optional.of(Integer.parseInt(step))
         : Optional.empty();
+  }
+
+  /** Returns the part of a value that a path leads to. A set is not looked into. */
+  public static Value at(Value whole, AttributePath path) {
+    Value value = whole;
+    for (AttributePath.Step step : path.steps()) {
+      if (!value.isPresent() || value.kind() == Type.Kind.SET) {
+        break;
+      }
+      String name =
+          step.index().isPresent()
+              ? String.valueOf(step.index().getAsInt())
+              : step.attribute().or(step::key).orElse("");
+      value = follow(value, name).orElse(Value.nullOf(Type.DYNAMIC));
+    }
+    return value;
+  }
+
+  /** Returns the top-level attribute that a path leads to or into. */
+  public static String attribute(AttributePath path) {
+    return path.isRoot() ? "" : path.steps().get(0).attribute().orElse("");
+  }
+
+  /** Returns the same for several paths. */
+  public static Set<String> attributes(Collection<AttributePath> paths) {
+    return paths.stream().map(PathText::attribute).collect(Collectors.toSet());
   }
 }

@@ -1,15 +1,20 @@
 package dev.loam.engine.value;
 
 import dev.loam.schema.Attribute;
+import dev.loam.schema.AttributePath;
 import dev.loam.schema.Schema;
 import dev.loam.schema.Type;
 import dev.loam.schema.Value;
 import dev.loam.schema.internal.JsonValues;
 import java.util.HashSet;
+import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Collectors;
 
 /** Finds the secrets in a value. */
 public final class Sensitivity {
+  private static final int SHORTEST_BARE_KEY = 4;
+
   private Sensitivity() {}
 
   /** Returns whether an attribute's own value must not be shown. */
@@ -23,7 +28,40 @@ public final class Sensitivity {
         || (attribute.isNested() && attribute.nested().contains(Sensitivity::isSecret));
   }
 
-  /** Returns the text of each string and number in an object's secret attributes. */
+  /** Returns the innermost attribute that a path leads to or into, short of any secret's inside. */
+  public static Optional<Attribute> attributeAt(Schema schema, AttributePath path) {
+    Optional<Attribute> found = schema.attribute(PathText.attribute(path));
+    for (AttributePath.Step step : path.steps().stream().skip(1).toList()) {
+      Optional<Attribute> outer = found;
+      found =
+          outer
+              .filter(attribute -> attribute.isNested() && !isSecret(attribute))
+              .flatMap(attribute -> step.attribute().flatMap(attribute.nested()::attribute))
+              .or(() -> outer);
+    }
+    return found;
+  }
+
+  /**
+   * Returns a path, or else only its first step if it leads into a secret, whose keys are secret
+   * too.
+   *
+   * @param sensitive the attributes that are secret besides those that the schema marks
+   */
+  public static AttributePath outsideSecrets(
+      Schema schema, Set<String> sensitive, AttributePath path) {
+    String top = PathText.attribute(path);
+    return sensitive.contains(top)
+            || (path.steps().stream().anyMatch(step -> step.key().isPresent())
+                && attributeAt(schema, path).filter(Sensitivity::isSecret).isPresent())
+        ? AttributePath.of(top)
+        : path;
+  }
+
+  /**
+   * Returns the text of each string and number in an object's secret attributes, and their maps'
+   * keys.
+   */
   public static Set<String> secrets(Schema schema, Value object) {
     Set<String> found = new HashSet<>();
     collect(schema, object, found);
@@ -37,11 +75,26 @@ public final class Sensitivity {
     return found;
   }
 
+  /**
+   * Returns the text that would give away a secret map's keys. A short key occurs in many
+   * sentences, so it counts only in quotes.
+   */
+  public static Set<String> keys(Value map) {
+    return !map.hasEntries()
+        ? Set.of()
+        : map.entries().keySet().stream()
+            .map(key -> key.length() < SHORTEST_BARE_KEY ? Value.of(key).toString() : key)
+            .collect(Collectors.toSet());
+  }
+
   private static void collect(Schema schema, Value object, Set<String> found) {
     for (Attribute attribute : schema.attributes()) {
       Value value = object.get(attribute.name());
       if (isSecret(attribute)) {
         collect(value, found);
+        if (value.kind() == Type.Kind.MAP && !attribute.isNested()) {
+          found.addAll(keys(value));
+        }
         if (attribute.isJson()) {
           collect(Documents.meaning(value), found);
         }

@@ -108,6 +108,7 @@ fi
 set -f
 set -- -Dloam.program=@PROGRAM@ -Dloam.parent="$PPID" -Dloam.stdoutIsMoved=true @BUNDLE@ \
   -cp "$_jars/*" dev.loam.engine.host.Launcher "$@"
+[ $_mode = command ] && [ ! -t 0 ] && set -- -Dloam.stdinIsRedirected=true "$@"
 set -- $LOAM_JAVA_OPTS "$@"
 [ -f "$_home/lib/jvm.options" ] && set -- "@$_home/lib/jvm.options" "$@"
 case $_caching in

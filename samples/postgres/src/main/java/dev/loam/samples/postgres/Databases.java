@@ -29,7 +29,12 @@ final class Databases
       @Description("How many connections it may have at once; -1 for no limit.")
           @Default("-1")
           @Range(min = -1)
-          int connectionLimit) {}
+          int connectionLimit,
+      @Description(
+              "How its text sorts, such as `C` or `en_US.utf8`. By default, as the server's does.")
+          @Replaces
+          @ServerDefault
+          Optional<Identifier> lcCollate) {}
 
   record Id(Identifier name) {}
 
@@ -48,7 +53,11 @@ final class Databases
             + " OWNER "
             + spec.owner().map(Identifier::quoted).orElse("DEFAULT")
             + " CONNECTION LIMIT "
-            + spec.connectionLimit());
+            + spec.connectionLimit()
+            // Only the pristine template can be copied into another collation.
+            + spec.lcCollate()
+                .map(collation -> " TEMPLATE template0 LC_COLLATE " + collation.quoted())
+                .orElse(""));
     return None.NONE;
   }
 
@@ -78,14 +87,15 @@ final class Databases
             context,
             session ->
                 session.query(
-                    "SELECT pg_get_userbyid(datdba), datconnlimit FROM pg_database WHERE datname ="
-                        + " ?",
+                    "SELECT pg_get_userbyid(datdba), datconnlimit, datcollate FROM pg_database"
+                        + " WHERE datname = ?",
                     row ->
                         State.of(
                             new Spec(
                                 id.name(),
                                 Optional.of(new Identifier(row.getString(1))),
-                                row.getInt(2)),
+                                row.getInt(2),
+                                Optional.of(new Identifier(row.getString(3)))),
                             None.NONE),
                     id.name().text()))
         .stream()

@@ -23,6 +23,7 @@ public final class MainProvider implements Provider {
   public void define(Registry registry) {
     // The client is whatever your resources talk to. Here it is just a directory.
     Connected<Path> client = registry.connect(Settings.class, Settings::directory);
-    client.resource("note", Note.class, Note::new).idempotentCreate();
+    // A note holds nothing but its arguments. Leave replaceOnDrift out for a type that holds data.
+    client.resource("note", Note.class, Note::new).idempotentCreate().replaceOnDrift();
   }
 }

@@ -1,12 +1,10 @@
-package dev.loam.samples.postgres;
+package dev.loam.it.world;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.loam.testing.Programs;
 import java.io.File;
 import java.io.IOException;
-import java.net.InetAddress;
-import java.net.ServerSocket;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
@@ -22,16 +20,18 @@ import java.util.stream.Stream;
 import org.postgresql.ds.PGSimpleDataSource;
 
 /** A real PostgreSQL on loopback that asks for passwords. */
-final class Postgres implements AutoCloseable {
-  private static final String PASSWORD = "admin-password";
+public final class Postgres implements AutoCloseable {
+  public static final String PASSWORD = "admin-password";
 
   private final Path home = Files.createTempDirectory("loam-postgres-");
-  private final int port;
+  public final int port;
 
-  Postgres() throws IOException, InterruptedException {
-    try (ServerSocket socket = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
-      port = socket.getLocalPort();
-    }
+  public Postgres() throws IOException, InterruptedException {
+    this(Built.freePort());
+  }
+
+  public Postgres(int port) throws IOException, InterruptedException {
+    this.port = port;
     Files.setPosixFilePermissions(home, PosixFilePermissions.fromString("rwxrwxrwx"));
     Files.writeString(home.resolve("password"), PASSWORD);
     run(
@@ -77,22 +77,22 @@ final class Postgres implements AutoCloseable {
     assertThat(status).as(Files.readString(output)).isZero();
   }
 
-  Map<String, Object> settings() {
+  public Map<String, Object> settings() {
     return Map.of("host", "127.0.0.1", "port", port, "username", "admin", "password", PASSWORD);
   }
 
-  String log() throws IOException {
+  public String log() throws IOException {
     return Files.readString(home.resolve("log"));
   }
 
-  Connection logIn(String user, String password) throws SQLException {
+  public Connection logIn(String user, String password) throws SQLException {
     PGSimpleDataSource source = new PGSimpleDataSource();
     source.setUrl("jdbc:postgresql://127.0.0.1:" + port + "/postgres");
     return source.getConnection(user, password);
   }
 
   /** Runs SQL as the administrator, and returns the first column of any rows. */
-  List<String> sql(String sql) throws SQLException {
+  public List<String> sql(String sql) throws SQLException {
     try (Connection connection = logIn("admin", PASSWORD);
         Statement statement = connection.createStatement()) {
       List<String> rows = new ArrayList<>();

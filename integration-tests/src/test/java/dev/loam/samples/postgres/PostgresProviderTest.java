@@ -3,6 +3,7 @@ package dev.loam.samples.postgres;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.loam.it.world.Postgres;
 import dev.loam.testing.Debug;
 import dev.loam.testing.Planned;
 import dev.loam.testing.Programs;

@@ -1,0 +1,124 @@
+package dev.loam.agent.converge;
+
+import dev.loam.agent.config.ProviderBlock;
+import dev.loam.agent.state.Status;
+import dev.loam.engine.lifecycle.Call;
+import dev.loam.engine.reconcile.Change;
+import dev.loam.engine.reconcile.ConfiguredProvider;
+import dev.loam.engine.reconcile.Held;
+import dev.loam.engine.reconcile.Reconciler;
+import dev.loam.engine.reconcile.ResourceRecord;
+import dev.loam.engine.reconcile.Surroundings;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+
+/** Answers the reconciler's questions about one node, from the graph and the state. */
+final class NodeHost implements Surroundings {
+  /** Is shown each change that the gate lets through, and may throw a hold. */
+  interface Permits {
+    void permit(Change change, boolean approved);
+  }
+
+  private final Graph graph;
+  private final Node node;
+  private final Permits permits;
+
+  private NodeHost(Graph graph, Node node, Permits permits) {
+    this.graph = graph;
+    this.node = node;
+    this.permits = permits;
+  }
+
+  /** Starts the reconciler on a node. */
+  static Reconciler reconciler(
+      Graph graph, Node node, ConfiguredProvider provider, Call call, Permits permits) {
+    if (node.isRemoved()) {
+      graph.protections.record(node);
+    }
+    return new Reconciler(
+        provider,
+        node.type,
+        graph.state.slot(node.address),
+        new NodeHost(graph, node, permits),
+        call);
+  }
+
+  /** Does the same for work that has no turn of its own to wait for. */
+  static Reconciler reconciler(Graph graph, Node node, ConfiguredProvider provider, Call call) {
+    return reconciler(graph, node, provider, call, (change, approved) -> {});
+  }
+
+  @Override
+  public boolean isApproved(String token) {
+    return graph
+        .state
+        .approval(token)
+        .filter(approval -> approval.importId().isEmpty())
+        .isPresent();
+  }
+
+  @Override
+  public List<ResourceRecord> records(String provider) {
+    return graph.state.records().values().stream()
+        .filter(record -> record.origin().provider().equals(provider))
+        .toList();
+  }
+
+  @Override
+  public List<Owner> owners(ConfiguredProvider provider, String key) {
+    List<Owner> owners = new ArrayList<>();
+    for (String address :
+        graph.objects.holders(provider.lifecycle().schema().resource(node.type), key)) {
+      ResourceRecord record = graph.state.records().get(address);
+      if (record == null || address.equals(node.address) || !provider.reaches(record)) {
+        continue;
+      }
+      boolean removed = graph.node(address).filter(Node::isRemoved).isPresent();
+      if (!removed || record.removal() != Change.Action.FORGET) {
+        boolean leaving =
+            removed && record.removal() == Change.Action.DELETE && !record.policy().protect();
+        owners.add(new Owner(address, record.original().isPresent(), leaving));
+      }
+    }
+    return owners;
+  }
+
+  @Override
+  public List<PendingImport> pendingImports() {
+    String provider = graph.provider(node).map(ProviderBlock::name).orElse("");
+    return graph.imports.stream()
+        .filter(block -> block.type().equals(node.type) && block.provider().name().equals(provider))
+        .filter(block -> !block.address().equals(node.address))
+        .filter(
+            block ->
+                Optional.ofNullable(graph.state.records().get(block.address()))
+                    .filter(ResourceRecord::hasHistory)
+                    .isEmpty())
+        .map(block -> new PendingImport(block.address(), block.importId().orElseThrow()))
+        .toList();
+  }
+
+  @Override
+  public String howToRelease() {
+    return "To leave the object as it is, forget "
+        + node.address
+        + (node.isRemoved() ? ", or give it to another entry with moved." : ".");
+  }
+
+  @Override
+  public boolean isAttended() {
+    return graph.mode != Mode.RUN && (node.failures == 0 || node.options.retry() > 0);
+  }
+
+  @Override
+  public boolean wasHeld(Held.Reason reason) {
+    Status last = graph.state.statuses().get(node.address);
+    return last != null && last.isHeld(reason);
+  }
+
+  @Override
+  public void permit(Change change, boolean approved) {
+    permits.permit(change, approved);
+  }
+}

@@ -1,0 +1,97 @@
+package dev.loam.agent.state;
+
+import dev.loam.engine.lifecycle.Failure;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.UUID;
+import java.util.stream.IntStream;
+
+/**
+ * Ties the write-ahead log to its state file. SQLite replays {@code FILE-wal} onto whatever file
+ * has that name, so a backup that is copied into place after a crash would be damaged or merged.
+ *
+ * <p>One row holds a random stamp. Every commit rewrites that row, so any log has it, and it
+ * changes just before each checkpoint. A log belongs to a file if the file alone has the log's
+ * stamp, or the one before while the checkpoint is still to finish.
+ */
+final class LogStamp {
+  /** Adds the row to a file whose stamp, for want of one, is empty. */
+  static final List<Database.Write> CREATE =
+      List.of(
+          Database.Write.of(
+              "CREATE TABLE log_stamp (stamp TEXT NOT NULL, previous TEXT NOT NULL, commits INTEGER"
+                  + " NOT NULL)"),
+          Database.Write.of("INSERT INTO log_stamp VALUES ('', '', 0)"));
+
+  /** The pragma puts the schema's page into the log too, for a file that has no such table. */
+  static final List<Database.Write> IN_EACH_COMMIT =
+      List.of(
+          Database.Write.of("UPDATE log_stamp SET commits = commits + 1"),
+          Database.Write.of("PRAGMA user_version = " + Database.FORMAT));
+
+  private static final int TRIES = 3;
+
+  private LogStamp() {}
+
+  /** Copies the log into the file and empties it. A reader can put that off until the next time. */
+  static void checkpoint(Database database) {
+    database.commit(
+        List.of(
+            Database.Write.of(
+                "UPDATE log_stamp SET stamp = ? WHERE stamp = previous", newStamp())));
+    boolean[] complete = {false};
+    database.query(
+        "PRAGMA wal_checkpoint(PASSIVE)",
+        row -> complete[0] = row.getInt(1) == 0 && row.getInt(2) == row.getInt(3));
+    if (complete[0]) {
+      database.commit(List.of(Database.Write.of("UPDATE log_stamp SET previous = stamp")));
+    }
+  }
+
+  /** Returns the write that parts a copy from the log of the file that it was made from. */
+  static Database.Write renew() {
+    return Database.Write.of("UPDATE log_stamp SET stamp = ?1, previous = ?1", newStamp());
+  }
+
+  private static String newStamp() {
+    return UUID.randomUUID().toString();
+  }
+
+  /** Refuses a file that has another file's log beside it, and changes neither. */
+  static void check(Path file) {
+    // A running agent may change the stamp between the two looks.
+    if (Database.log(file).toFile().length() > 0
+        && IntStream.range(0, TRIES).noneMatch(any -> belongs(file))) {
+      throw Failure.of(
+          "Damaged state",
+          Database.log(file)
+              + " was written for another file than "
+              + file
+              + ", as when a backup is copied into place after a crash. Nothing was changed. To go"
+              + " on from this file without that log, run: loam agent restore "
+              + file
+              + " --state "
+              + file);
+    }
+  }
+
+  private static boolean belongs(Path file) {
+    try (Database withLog = new Database(file, Database.Access.READ);
+        Database alone = new Database(file, Database.Access.READ_WITHOUT_LOG)) {
+      return stamps(withLog).contains(stamps(alone).get(0));
+    } catch (Failure unreadable) {
+      return false;
+    }
+  }
+
+  private static List<String> stamps(Database database) {
+    List<String> stamps = new ArrayList<>();
+    if (database.pragma("user_version").equals(String.valueOf(Database.FORMAT))) {
+      database.query(
+          "SELECT stamp, previous FROM log_stamp",
+          row -> stamps.addAll(List.of(row.getString(1), row.getString(2))));
+    }
+    return stamps.isEmpty() ? List.of("") : stamps;
+  }
+}

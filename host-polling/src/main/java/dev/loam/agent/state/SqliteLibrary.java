@@ -1,0 +1,66 @@
+package dev.loam.agent.state;
+
+import dev.loam.engine.lifecycle.Failure;
+import java.io.File;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.util.stream.Stream;
+import org.sqlite.SQLiteJDBCLoader;
+
+/** Loads SQLite's native library, which its driver unpacks into a temporary directory. */
+final class SqliteLibrary {
+  private static final String DIRECTORY_PROPERTY = "org.sqlite.tmpdir";
+  private static final long ROOM_NEEDED = 4 << 20;
+  private static boolean loaded;
+
+  private SqliteLibrary() {}
+
+  /** Loads it once. The file is removed at once, since no exit hook would do that after a kill. */
+  static synchronized void load() {
+    if (loaded) {
+      return;
+    }
+    String chosen = System.getProperty(DIRECTORY_PROPERTY);
+    File parent = new File(chosen != null ? chosen : System.getProperty("java.io.tmpdir"));
+    File own;
+    try {
+      own = Files.createTempDirectory(parent.toPath(), "loam-sqlite-").toFile();
+    } catch (IOException e) {
+      throw failure(
+          parent, parent.isDirectory() ? "cannot be written to, or is full" : "does not exist");
+    }
+    System.setProperty(DIRECTORY_PROPERTY, own.getPath());
+    try {
+      loaded = SQLiteJDBCLoader.initialize();
+    } catch (Exception | LinkageError e) {
+      throw failure(parent, diagnose(own, e));
+    } finally {
+      System.getProperties().compute(DIRECTORY_PROPERTY, (name, ours) -> chosen);
+      files(own).forEach(File::delete);
+      Stream.of(own).forEach(File::delete);
+    }
+  }
+
+  private static String diagnose(File directory, Throwable thrown) {
+    if (directory.getUsableSpace() < ROOM_NEEDED) {
+      return "is full";
+    }
+    return files(directory).anyMatch(file -> file.length() > 0 && !file.canExecute())
+        ? "is mounted noexec"
+        : "did not let it be loaded (" + thrown.getMessage() + ")";
+  }
+
+  private static Stream<File> files(File directory) {
+    return Stream.ofNullable(directory.listFiles()).flatMap(Stream::of);
+  }
+
+  private static Failure failure(File directory, String problem) {
+    return Failure.of(
+        "Cannot load SQLite",
+        "Its library is unpacked into Java's temporary directory, and "
+            + directory
+            + " "
+            + problem
+            + ". Name another with -Djava.io.tmpdir=DIR in LOAM_JAVA_OPTS.");
+  }
+}
