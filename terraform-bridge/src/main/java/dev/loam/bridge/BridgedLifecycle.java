@@ -217,7 +217,10 @@ final class BridgedLifecycle implements Lifecycle {
         reply.getObjectsList().stream()
             .filter(object -> object.getType().equals(type.name()))
             .toList();
-    if (found.size() != 1) {
+    if (found.isEmpty()) {
+      throw Failure.notFound(type.name(), "That id names no such object.");
+    }
+    if (found.size() > 1) {
       throw Failure.of(
           "Cannot import " + type.name(), "That id names " + found.size() + " such objects.");
     }

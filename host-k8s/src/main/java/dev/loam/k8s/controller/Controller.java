@@ -1,8 +1,10 @@
 package dev.loam.k8s.controller;
 
 import dev.loam.engine.lifecycle.Backoff;
+import dev.loam.engine.lifecycle.Call;
 import dev.loam.engine.lifecycle.Cancellation;
 import dev.loam.engine.lifecycle.Failure;
+import dev.loam.engine.reconcile.ConfiguredProvider;
 import dev.loam.engine.reconcile.Phase;
 import dev.loam.engine.reconcile.Scheduler;
 import dev.loam.engine.reconcile.Surroundings;
@@ -89,12 +91,16 @@ public final class Controller {
     return caches.users(key.toString()).stream().filter(user -> !user.equals(key)).toList();
   }
 
-  /** Returns what the other objects of one's kind, namespace and config have yet to adopt. */
-  List<Surroundings.PendingImport> pendingImports(Managed managed) {
-    return caches.users(Managed.adopters(managed.key, managed.providerConfig())).stream()
+  /** Returns what the other objects of one's kind, namespace and system have yet to adopt. */
+  List<Surroundings.PendingImport> pendingImports(Managed managed, ConfiguredProvider provider) {
+    return caches.users(Managed.adopters(managed.key)).stream()
         .filter(other -> !other.equals(managed.key))
         .flatMap(
             other -> caches.cached(other).stream().map(object -> new Managed(other.kind(), object)))
+        .filter(
+            other ->
+                other.providerConfig().equals(managed.providerConfig())
+                    || configs.mayReach(other, provider, new Call(abort)))
         .flatMap(
             other ->
                 other.annotation(Managed.EXTERNAL_NAME).stream()

@@ -181,19 +181,31 @@ final class Managed {
   }
 
   /** Returns the name under which the objects are indexed that have an external name to adopt. */
-  static String adopters(Key any, Key config) {
-    return "adopters " + any.kind() + "/" + any.namespace() + " " + config;
+  static String adopters(Key any) {
+    return "adopters " + any.kind() + "/" + any.namespace();
+  }
+
+  /** An object that has had state may still be given an external name, and adopt that next. */
+  private boolean mayYetAdopt() {
+    Value status = section(object, "status");
+    boolean settled =
+        hadState()
+            && StatusDraft.holds(status, "Synced")
+            && status
+                .get("observedGeneration")
+                .equals(Value.of(object.getMetadata().getGeneration()));
+    return annotation(EXTERNAL_NAME).isPresent()
+        && !settled
+        && !onlyObserves()
+        && !object.isMarkedForDeletion();
   }
 
   /** Returns the name of each thing whose change this object must hear of. */
   List<String> uses() {
     List<String> used = new ArrayList<>(secretsIn(spec, key.namespace()));
     used.add(providerConfig().toString());
-    if (annotation(EXTERNAL_NAME).isPresent()
-        && !hadState()
-        && !onlyObserves()
-        && !object.isMarkedForDeletion()) {
-      used.add(adopters(key, providerConfig()));
+    if (mayYetAdopt()) {
+      used.add(adopters(key));
     }
     used.add(
         connection(

@@ -126,8 +126,8 @@ final class Permissions implements Surroundings {
   }
 
   @Override
-  public List<PendingImport> pendingImports() {
-    return controller.pendingImports(managed);
+  public List<PendingImport> pendingImports(ConfiguredProvider provider) {
+    return controller.pendingImports(managed, provider);
   }
 
   @Override

@@ -99,6 +99,17 @@ final class ProviderConfigs implements AutoCloseable {
     }
   }
 
+  /**
+   * Returns false only if an object's config is known to point at another system than a provider.
+   */
+  boolean mayReach(Managed user, ConfiguredProvider provider, Call call) {
+    try (InUse config = acquire(user, call)) {
+      return config.provider().hasSameTarget(provider);
+    } catch (Failure cannotTell) {
+      return true;
+    }
+  }
+
   private static void checkAllowed(Key config, Value spec, Managed user) {
     Value allowed = spec.get("allowedNamespaces");
     if (allowed.isPresent() && !allowed.elements().contains(Value.of(user.key.namespace()))) {

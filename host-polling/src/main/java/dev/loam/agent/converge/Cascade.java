@@ -105,7 +105,12 @@ final class Cascade {
       } else if (!dependant.options.noop()) {
         Change effect = plan(dependant, block.get());
         planned.put(dependant.address, effect.after());
-        if (effect.action() == Change.Action.REPLACE && !dependant.options.createBeforeDestroy()) {
+        // What nobody asked for deletes no dependant on a guess. That gets its own pass afterwards.
+        boolean mayGo =
+            change.cause().isAskedFor() || pass.skipsItsTurn || !effect.restsOnUnknowns();
+        if (effect.action() == Change.Action.REPLACE
+            && !dependant.options.createBeforeDestroy()
+            && mayGo) {
           checkInputs(node, dependant);
           doomed.put(dependant, effect);
         }
@@ -218,7 +223,7 @@ final class Cascade {
             agent.graph.requireProvider(dependant),
             new Values(agent.graph, call, Map.of()),
             call)) {
-      return work.apply(NodeHost.reconciler(agent.graph, dependant, provider, call), call);
+      return work.apply(NodeHost.reconciler(agent, dependant, provider, call), call);
     } catch (Held held) {
       String message = "Replacing it affects " + dependant.address + ". " + held.getMessage();
       if (held.reason() == Held.Reason.OUTCOME_UNKNOWN) {

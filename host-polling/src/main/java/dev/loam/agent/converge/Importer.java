@@ -94,7 +94,7 @@ public final class Importer {
     Values values = new Values(graph, call, Map.of());
     try (ConfiguredProvider provider = agent.providers.acquire(block.provider(), values, call)) {
       work.accept(
-          NodeHost.reconciler(graph, node, provider, call).adoption(), block.desired(values));
+          NodeHost.reconciler(agent, node, provider, call).adoption(), block.desired(values));
     } catch (Held held) {
       throw Failure.of("Cannot import " + address, held.getMessage());
     }

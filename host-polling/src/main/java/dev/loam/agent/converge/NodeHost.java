@@ -3,6 +3,7 @@ package dev.loam.agent.converge;
 import dev.loam.agent.config.ProviderBlock;
 import dev.loam.agent.state.Status;
 import dev.loam.engine.lifecycle.Call;
+import dev.loam.engine.lifecycle.Failure;
 import dev.loam.engine.reconcile.Change;
 import dev.loam.engine.reconcile.ConfiguredProvider;
 import dev.loam.engine.reconcile.Held;
@@ -11,42 +12,49 @@ import dev.loam.engine.reconcile.ResourceRecord;
 import dev.loam.engine.reconcile.Surroundings;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 
 /** Answers the reconciler's questions about one node, from the graph and the state. */
 final class NodeHost implements Surroundings {
+  /** A person mends the cause and applies again, but a timer that runs apply never stops. */
+  private static final int APPLIES_OF_A_FAILED_CREATE = 3;
+
   /** Is shown each change that the gate lets through, and may throw a hold. */
   interface Permits {
     void permit(Change change, boolean approved);
   }
 
+  private final Convergence agent;
   private final Graph graph;
   private final Node node;
   private final Permits permits;
 
-  private NodeHost(Graph graph, Node node, Permits permits) {
-    this.graph = graph;
+  private NodeHost(Convergence agent, Node node, Permits permits) {
+    this.agent = agent;
+    graph = agent.graph;
     this.node = node;
     this.permits = permits;
   }
 
   /** Starts the reconciler on a node. */
   static Reconciler reconciler(
-      Graph graph, Node node, ConfiguredProvider provider, Call call, Permits permits) {
+      Convergence agent, Node node, ConfiguredProvider provider, Call call, Permits permits) {
     if (node.isRemoved()) {
-      graph.protections.record(node);
+      agent.graph.protections.record(node);
     }
     return new Reconciler(
         provider,
         node.type,
-        graph.state.slot(node.address),
-        new NodeHost(graph, node, permits),
+        agent.graph.state.slot(node.address),
+        new NodeHost(agent, node, permits),
         call);
   }
 
   /** Does the same for work that has no turn of its own to wait for. */
-  static Reconciler reconciler(Graph graph, Node node, ConfiguredProvider provider, Call call) {
-    return reconciler(graph, node, provider, call, (change, approved) -> {});
+  static Reconciler reconciler(
+      Convergence agent, Node node, ConfiguredProvider provider, Call call) {
+    return reconciler(agent, node, provider, call, (change, approved) -> {});
   }
 
   @Override
@@ -85,18 +93,32 @@ final class NodeHost implements Surroundings {
   }
 
   @Override
-  public List<PendingImport> pendingImports() {
-    String provider = graph.provider(node).map(ProviderBlock::name).orElse("");
+  public List<PendingImport> pendingImports(ConfiguredProvider provider) {
     return graph.imports.stream()
-        .filter(block -> block.type().equals(node.type) && block.provider().name().equals(provider))
+        .filter(block -> block.type().equals(node.type))
         .filter(block -> !block.address().equals(node.address))
         .filter(
             block ->
                 Optional.ofNullable(graph.state.records().get(block.address()))
                     .filter(ResourceRecord::hasHistory)
                     .isEmpty())
+        .filter(
+            block ->
+                block.provider().name().equals(provider.name())
+                    || mayReach(block.provider(), provider))
         .map(block -> new PendingImport(block.address(), block.importId().orElseThrow()))
         .toList();
+  }
+
+  /** Returns false only if a configuration is known to point at another system than a provider. */
+  private boolean mayReach(ProviderBlock block, ConfiguredProvider provider) {
+    Call call = agent.newCall();
+    try (ConfiguredProvider other =
+        agent.providers.acquire(block, new Values(graph, call, Map.of()), call)) {
+      return other.hasSameTarget(provider);
+    } catch (Failure cannotTell) {
+      return true;
+    }
   }
 
   @Override
@@ -107,8 +129,11 @@ final class NodeHost implements Surroundings {
   }
 
   @Override
-  public boolean isAttended() {
-    return graph.mode != Mode.RUN && (node.failures == 0 || node.options.retry() > 0);
+  public int createTries() {
+    int asked = Math.max(node.options.retry(), 0) + 1;
+    return graph.mode != Mode.RUN && node.failures == 0
+        ? Math.max(asked, APPLIES_OF_A_FAILED_CREATE)
+        : asked;
   }
 
   @Override

@@ -44,7 +44,7 @@ final class Pass {
   private final Call call;
   private final long began = System.nanoTime();
   private volatile @Nullable Change running;
-  private boolean skipsItsTurn;
+  boolean skipsItsTurn;
   private Phase result = Phase.OK;
 
   Pass(Convergence agent, Node node, Optional<Batch> batch) {
@@ -122,7 +122,7 @@ final class Pass {
     node.sensitive = desired.policy().sensitive();
     try (ConfiguredProvider provider = agent.providers.acquire(resource.provider(), values, call);
         Redactor unused = Redactor.open(call.secrets())) {
-      Reconciler reconciler = NodeHost.reconciler(graph, node, provider, call, this::permit);
+      Reconciler reconciler = NodeHost.reconciler(agent, node, provider, call, this::permit);
       boolean looksOnly = graph.mode == Mode.PLAN || resource.options().noop();
       adopt(reconciler, Optional.of(desired));
       if (looksOnly) {
@@ -239,7 +239,7 @@ final class Pass {
     node.watch.close();
     try (ConfiguredProvider provider =
         agent.providers.acquire(settings, new Values(graph, call, Map.of()), call)) {
-      Reconciler reconciler = NodeHost.reconciler(graph, node, provider, call, this::permit);
+      Reconciler reconciler = NodeHost.reconciler(agent, node, provider, call, this::permit);
       adopt(reconciler, Optional.empty());
       if (graph.mode == Mode.PLAN) {
         graph.listener.planned(node.address, reconciler.planRemoval(), false);

@@ -62,6 +62,7 @@ public final class State implements AutoCloseable {
 
   /** Locks and opens a state file, and runs {@code onNew} before it starts a new one. */
   public static State open(Path file, Runnable onNew) {
+    SqliteLibrary.load();
     return StateLock.locking(
         file,
         (real, lock) -> {

@@ -336,7 +336,7 @@ class BridgeIT extends AgentFixture {
   }
 
   @Test
-  void aCreateThatFailsWithNoObjectIsRepeatedByAPersonAndNeverUnattended() throws IOException {
+  void aCreateThatFailsWithNoObjectIsRepeatedOnlyByApplyAndOnlyTwice() throws IOException {
     Path inTheWay = Built.write(directory.resolve("folder"), "a file");
     write(
         "resource: {local_file: {a: {filename: DIR/folder/a.txt, content: a, lifecycle: {retry: -1,"
@@ -347,8 +347,23 @@ class BridgeIT extends AgentFixture {
       assertThat(run.output()).containsOnlyOnce("creating...");
     }
     assertThat(agent("apply").expect(1)).containsOnlyOnce("creating...");
+    assertThat(agent("apply").expect(1)).containsOnlyOnce("creating...");
     Files.delete(inTheWay);
+    assertThat(agent("apply").expect(1))
+        .contains("cannot say how far it got")
+        .doesNotContain("creating...");
+    onState("resolve", "local_file.a", "--not-created").expect(0);
     assertThat(apply()).contains("1 create");
+  }
+
+  @Test
+  void passwordsAreToldApartAlthoughEachHasTheSameId() {
+    String password =
+        "resource: {random_password: {p: {length: %d, lifecycle: {create_before_destroy: true}}}}";
+    write(password.formatted(10));
+    apply();
+    write(password.formatted(12));
+    assertThat(apply()).contains("1 replace");
   }
 
   @Test

@@ -178,10 +178,81 @@ class DestructionTest extends AgentFixture {
     apply();
     topic("partitions: 2");
     assertThat(agent("apply").expect(1)).contains("The cause is drift");
+    topic("partitions: 5" + ignoring);
+    apply();
     topic("partitions: 1" + ignoring);
     apply();
     topic("partitions: 1");
     assertThat(apply()).contains("1 replace");
+  }
+
+  @Test
+  void anIgnoredEditDoesNotAskForWhatLaterDriftForces() {
+    String ignoring = ", lifecycle: {ignore_changes: partitions}";
+    driftedTopic("partitions: 2" + ignoring, 5, 7, null);
+    topic("partitions: 3" + ignoring);
+    apply();
+    topic("partitions: 3");
+    assertThat(agent("apply").expect(1)).contains("The cause is drift");
+    assertThat(topics.changes).isEmpty();
+  }
+
+  @Test
+  void repairingWhatIsSafeToMakeAgainDeletesNoDependantOnAGuess() {
+    things(
+        "a: {name: a, lifecycle: {replace_on_drift: true}}",
+        "b: {name: b, parent: '${{ lab_thing.a.id }}'}");
+    apply();
+    lab.edit("a", "parent", "by hand");
+    lab.set("before-create.a", Lab.Hook.REJECT);
+    agent("apply").expect(1);
+    assertThat(lab.calls("delete")).containsExactly("delete a");
+  }
+
+  @Test
+  void anImportUnderAnotherAliasOfTheSameSystemHoldsTheRemoval() {
+    things("old: {name: a}");
+    apply();
+    write(
+        "provider: {lab: [{}, {alias: two}]}\n"
+            + "resource: {lab_thing: {new: {name: a, provider: lab.two}}}\n"
+            + "import: [{to: lab_thing.new, id: "
+            + lab.only("a").get("id")
+            + "}]");
+    assertThat(agent("apply").expect(1))
+        .contains("lab_thing.new is waiting to import the same object");
+    assertThat(lab.names()).containsExactly("a");
+  }
+
+  @Test
+  void anImportThatCannotBeLookedUpHoldsARemovalAndOneThatNamesNothingDoesNot() {
+    things("old: {name: a}");
+    apply();
+    lab.put(Map.of("id", "other", "name", "b", "size", "1"));
+    lab.set("read.b", Lab.Hook.REJECT);
+    write("resource: {lab_thing: {new: {name: b}}}\nimport: [{to: lab_thing.new, id: other}]");
+    assertThat(agent("apply").expect(1))
+        .contains("lab_thing.new may be waiting to import the same object");
+    assertThat(lab.names()).containsExactly("a", "b");
+    lab.remove("other");
+    agent("apply").expect(1);
+    assertThat(lab.names()).isEmpty();
+  }
+
+  @Test
+  void approvingAnotherTargetDoesNotApproveDestroyingWhatIsFoundThere() {
+    things("a: {name: a}");
+    apply();
+    Lab elsewhere = new Lab(directory.resolve("elsewhere"));
+    elsewhere.put(lab.only("a"));
+    environment.put("LAB_DIRECTORY", elsewhere.directory().toString());
+    agent("destroy").expect(1);
+    onState("approve", "lab_thing.a").expect(0);
+    assertThat(agent("destroy").expect(1)).contains("It was found in another system");
+    assertThat(elsewhere.names()).containsExactly("a");
+    onState("approve", "lab_thing.a").expect(0);
+    agent("destroy").expect(0);
+    assertThat(elsewhere.names()).isEmpty();
   }
 
   @Test

@@ -245,7 +245,7 @@ class InterruptionTest extends AgentFixture {
                     }
 
                     @Override
-                    public List<PendingImport> pendingImports() {
+                    public List<PendingImport> pendingImports(ConfiguredProvider provider) {
                       return List.of();
                     }
 

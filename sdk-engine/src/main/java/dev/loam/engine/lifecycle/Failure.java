@@ -25,6 +25,8 @@ public final class Failure extends RuntimeException {
     NO_OBJECT_RETURNED,
     /** It did nothing. */
     REJECTED,
+    /** It did nothing, because there is no object with the id that it was given. */
+    NOT_FOUND,
     /** It did nothing, and should work later. */
     RETRYABLE,
     /** It did nothing, because the provider's settings are not known yet. */
@@ -51,6 +53,14 @@ public final class Failure extends RuntimeException {
   /** Returns a failure that had no effect. */
   public static Failure of(String summary, String detail) {
     return of(List.of(Diagnostic.error(summary, detail, AttributePath.ROOT)));
+  }
+
+  /** Returns the failure of an import whose id names no object. */
+  public static Failure notFound(String type, String detail) {
+    return new Failure(
+        List.of(Diagnostic.error("Cannot import " + type, detail, AttributePath.ROOT)),
+        Effect.NOT_FOUND,
+        Duration.ZERO);
   }
 
   /** Returns the failure for a value that is wrong. */

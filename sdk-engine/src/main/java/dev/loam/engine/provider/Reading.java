@@ -99,9 +99,8 @@ final class Reading {
                         }))
         .orElseThrow(
             () ->
-                Failure.of(
-                    "Cannot import " + type.name(),
-                    "There is no object with the identity " + given + "."));
+                Failure.notFound(
+                    type.name(), "There is no object with the identity " + given + "."));
   }
 
   static Optional<Instance> find(ManagedType type, Session session, Value planned, Call call) {

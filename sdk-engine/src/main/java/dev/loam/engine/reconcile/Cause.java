@@ -39,7 +39,7 @@ public enum Cause {
   }
 
   /** Returns whether a destructive change with this cause is one that the user asked for. */
-  boolean isAskedFor() {
+  public boolean isAskedFor() {
     return askedFor;
   }
 }

@@ -1,6 +1,7 @@
 package dev.loam.engine.reconcile;
 
 import dev.loam.engine.lifecycle.Instance;
+import dev.loam.engine.plan.Meaning;
 import dev.loam.engine.value.PathText;
 import dev.loam.schema.AttributePath;
 import dev.loam.schema.Schema;
@@ -121,17 +122,32 @@ final class Causes {
 
   /**
    * Returns the digests to store once an existing object has converged. An edit that is ignored has
-   * not been applied, so it is still an edit on the day that it ceases to be ignored.
+   * not been applied, so it is still an edit on the day that it ceases to be ignored, unless drift
+   * came between.
    */
   Map<String, String> digestsAfter(Change update) {
     if (desired.ignored().isEmpty() || sighting.stored().flatMap(StoredObject::applied).isEmpty()) {
       return digests();
     }
     Map<String, String> digests = new HashMap<>(digests());
+    Set<String> drifted = sighting.drifted(schema);
     desired.ignored().stream()
         .map(place -> place.get(0))
         .filter(name -> !update.attributes().contains(name))
-        .forEach(name -> digests.compute(name, (same, now) -> lastApplied().get(name)));
+        .filter(
+            name ->
+                !Meaning.same(
+                    schema.attribute(name).orElseThrow(),
+                    desired.config().get(name),
+                    sighting.seen().state().get(name)))
+        .forEach(
+            name ->
+                digests.compute(
+                    name,
+                    (same, now) ->
+                        drifted.contains(name) && desired.ignored().contains(List.of(name))
+                            ? DRIFTED
+                            : lastApplied().get(name)));
     return Map.copyOf(digests);
   }
 

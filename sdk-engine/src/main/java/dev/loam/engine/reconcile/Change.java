@@ -1,5 +1,6 @@
 package dev.loam.engine.reconcile;
 
+import dev.loam.engine.value.PathText;
 import dev.loam.schema.Attribute;
 import dev.loam.schema.AttributePath;
 import dev.loam.schema.Schema;
@@ -62,6 +63,12 @@ public record Change(
   /** Returns the paths whose change makes it destructive. */
   List<AttributePath> destroyedBy() {
     return replacedBy.isEmpty() ? List.copyOf(losses.keySet()) : replacedBy;
+  }
+
+  /** Returns whether it is a replacement only because some values are not known yet. */
+  public boolean restsOnUnknowns() {
+    return !replacedBy.isEmpty()
+        && replacedBy.stream().noneMatch(path -> PathText.at(after, path).isWhollyKnown());
   }
 
   Change causedBy(Cause other) {

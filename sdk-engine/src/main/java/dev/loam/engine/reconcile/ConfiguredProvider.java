@@ -33,6 +33,7 @@ public final class ConfiguredProvider implements AutoCloseable {
   final Clock clock;
   final Supplier<UUID> uuids;
   final Survey survey = new Survey(this);
+  final ImportLookups importLookups = new ImportLookups(this);
 
   /** All that might say which system this is, where no setting is declared to. Else it is empty. */
   private final String undeclaredTarget;
@@ -91,6 +92,11 @@ public final class ConfiguredProvider implements AutoCloseable {
    */
   public String digestInTarget(String text) {
     return Digests.of("target", (isKnownOnlyByName() ? name : target.canonicalText()) + text);
+  }
+
+  /** Returns whether another configuration is known to point at the same system. */
+  public boolean hasSameTarget(ConfiguredProvider other) {
+    return digestInTarget("").equals(other.digestInTarget(""));
   }
 
   /** Returns whether a record's objects are known to be in the system that this points at. */

@@ -61,7 +61,7 @@ final class Creation {
             StoredObject.of(type, storable).withApplied(Optional.of(step.applied().get())),
             looksFirst(),
             depose,
-            false);
+            0);
     // The gate has allowed the destruction of what is deposed, so it is not asked about again.
     List<StoredObject> deposed =
         depose
@@ -84,7 +84,9 @@ final class Creation {
       switch (applied.failure().get().effect()) {
         case UNCERTAIN -> {}
         case NO_OBJECT_RETURNED ->
-            ledger.save(ledger.record().withIntent(intent.asFailed()), "create failed");
+            ledger.save(
+                ledger.record().withIntent(intent.asFailed(ledger.failedCreates + 1)),
+                "create failed");
         default ->
             ledger.save(
                 depose ? before : before.withCurrent(Optional.empty()), "create was rejected");
@@ -114,7 +116,7 @@ final class Creation {
 
   /**
    * Holds the resource if only a person can settle an interrupted create, and none has. Someone who
-   * has seen a plugin's error, and then applies, edits or removes the resource, has settled it.
+   * has seen a plugin's error, and then edits or removes the resource, has settled it.
    *
    * @param latest the present configuration, or a null
    */
@@ -123,8 +125,7 @@ final class Creation {
       if (!canRecover(intent)) {
         requireVerdict(intent, "");
       }
-    } else if (!ledger.host.isAttended()
-        && latest.isPresent()
+    } else if (latest.isPresent()
         && intent
             .config()
             .applied()
@@ -132,7 +133,11 @@ final class Creation {
                 Optional.of(
                     Digests.ofArguments(
                         ledger.record().digestKey(), proposal.versioned(latest))))) {
-      requireVerdict(intent, ": it failed, and its provider cannot say how far it got");
+      if (intent.failures() < ledger.host.createTries()) {
+        ledger.failedCreates = intent.failures();
+      } else {
+        requireVerdict(intent, ": it failed, and its provider cannot say how far it got");
+      }
     }
   }
 

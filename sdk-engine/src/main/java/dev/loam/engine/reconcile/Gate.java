@@ -148,7 +148,6 @@ final class Gate {
     Optional<Survey.Doubt> doubt = ledger.provider.survey.judge(ledger, destroys, surprised);
     if (doubt.isEmpty()
         && sighting.isGone()
-        && !record.isSafeToMakeAgain(type)
         && !sighting.is(StoredObject.Mark.CHANGING)
         && ledger.provider.mayHaveMovedSince(record)) {
       doubt =
@@ -207,7 +206,9 @@ final class Gate {
     if (change.isDestructive()) {
       new Rivals(ledger).checkNoneNeeds(sighting.seen(), () -> explain(change));
     }
-    if (!sighting.is(StoredObject.Mark.UNCONFIRMED)) {
+    // Leave to look in another system says nothing of whose the object there is.
+    boolean foundElsewhere = checkProvider();
+    if (!foundElsewhere && !sighting.is(StoredObject.Mark.UNCONFIRMED)) {
       return false;
     }
     String harm = change.isDestructive() ? explain(change) : firstUpdate(change, config);
@@ -217,8 +218,10 @@ final class Gate {
           change.token() + Identities.key(type, sighting.seen()).orElse(""),
           () ->
               harm
-                  + " It was imported, or its state was restored, and it has not matched its"
-                  + " configuration since. "
+                  + (foundElsewhere
+                      ? " It was found in another system"
+                      : " It was imported, or its state was restored")
+                  + ", and it has not matched its configuration since. "
                   + (config.isNull()
                       ? ""
                       : "Write its present values into the configuration, or approve the change. ")

@@ -9,6 +9,7 @@ import dev.loam.schema.Type;
 import dev.loam.schema.Value;
 import dev.loam.schema.internal.Canonical;
 import dev.loam.schema.internal.Schemas;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -45,7 +46,14 @@ public final class Identities {
                                   && attribute.type().equals(Type.STRING)
                                   && !Sensitivity.isSecret(attribute))
                       .map(attribute -> Meaning.of(attribute, state.get(attribute.name()))))
-              .toList();
+              .collect(Collectors.toCollection(ArrayList::new));
+      if (parts.size() == 1) {
+        // A generated secret, such as a random_password, has a constant id so as to give nothing
+        // away.
+        type.schema().attributes().stream()
+            .filter(attribute -> attribute.isResult() && Sensitivity.isSecret(attribute))
+            .forEach(attribute -> parts.add(state.get(attribute.name())));
+      }
       return Optional.of(Value.tuple(parts))
           .filter(all -> all.isWhollyKnown() && parts.get(0).isPresent())
           .map(all -> type.name() + Canonical.text(all));

@@ -26,6 +26,9 @@ final class Ledger {
   /** How many surveys its provider had begun before this pass. */
   final long surveysBefore;
 
+  /** How many creates had failed in a row, if this pass is trying once more. */
+  int failedCreates;
+
   private final RecordSlot slot;
   private ResourceRecord record;
   private @Nullable ResourceRecord stored;

@@ -97,6 +97,10 @@ final class Mismatch {
                 found);
           }
         }
+      } else if (attribute.isNested()) {
+        if (to.hasElements() && to.elements().size() < from.elements().size()) {
+          found.add(here);
+        }
       } else if (!attribute.isJson()) {
         collectKeys(from, to, here, found);
       }

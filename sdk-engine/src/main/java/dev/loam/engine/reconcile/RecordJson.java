@@ -54,7 +54,7 @@ public final class RecordJson {
                             .put("config", print(intent.config()))
                             .put("absent_before", intent.absentBefore())
                             .put("deposes", intent.deposes() ? true : null)
-                            .put("failed", intent.failed() ? true : null))
+                            .put("failures", intent.failed() ? (Object) intent.failures() : null))
                 .orElse(null))
         .put("deposed", record.deposed().stream().map(RecordJson::print).toList())
         .put("original", record.original().map(RecordJson::print).orElse(null))
@@ -127,7 +127,9 @@ public final class RecordJson {
                           object(intent.get("config")),
                           intent.get("absent_before").asBoolean(),
                           intent.get("deposes").equals(Value.of(true)),
-                          intent.get("failed").equals(Value.of(true)))),
+                          optional(intent, "failures")
+                              .map(count -> count.asNumber().intValueExact())
+                              .orElse(0))),
           json.get("deposed").elements().stream().map(RecordJson::object).toList(),
           optional(json, "original").map(RecordJson::object),
           json.get("digest_key").asString());

@@ -48,7 +48,8 @@ public record ResourceRecord(
    * @param config its configuration, stored as a state is
    * @param absentBefore whether {@code find} saw no such object just before
    * @param deposes whether the last of the old halves was current until then
-   * @param failed whether a plugin answered it with an error and no object
+   * @param failures zero until a plugin answers it with an error and no object, and then how many
+   *     such creates there have been in a row
    */
   public record Intent(
       String key,
@@ -56,14 +57,19 @@ public record ResourceRecord(
       StoredObject config,
       boolean absentBefore,
       boolean deposes,
-      boolean failed) {
-    Intent missedSince(Instant since) {
-      return new Intent(
-          key, startedAt, config.unseenSince(Optional.of(since)), absentBefore, deposes, failed);
+      int failures) {
+    /** Returns whether a plugin answered it with an error and no object. */
+    public boolean failed() {
+      return failures > 0;
     }
 
-    Intent asFailed() {
-      return new Intent(key, startedAt, config, absentBefore, deposes, true);
+    Intent missedSince(Instant since) {
+      return new Intent(
+          key, startedAt, config.unseenSince(Optional.of(since)), absentBefore, deposes, failures);
+    }
+
+    Intent asFailed(int inARow) {
+      return new Intent(key, startedAt, config, absentBefore, deposes, inARow);
     }
   }
 

@@ -1,11 +1,8 @@
 package dev.loam.engine.reconcile;
 
-import dev.loam.engine.lifecycle.Call;
 import dev.loam.engine.lifecycle.Failure;
 import dev.loam.engine.lifecycle.Instance;
-import dev.loam.engine.lifecycle.Request;
 import dev.loam.engine.lifecycle.ResourceType;
-import dev.loam.schema.Value;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 
@@ -43,9 +40,19 @@ final class Rivals {
         .filter(owner -> !owner.leaving() && (telling || owner.imported()))
         .findFirst()
         .ifPresent(owner -> hold(doomed, change, owner.name() + " manages the same object"));
-    for (Surroundings.PendingImport pending : host.pendingImports()) {
-      if (names(pending.id(), doomed)) {
-        hold(doomed, change, pending.name() + " is waiting to import the same object");
+    for (Surroundings.PendingImport pending : host.pendingImports(ledger.provider)) {
+      try {
+        if (names(pending.id(), doomed)) {
+          hold(doomed, change, pending.name() + " is waiting to import the same object");
+        }
+      } catch (Failure e) {
+        if (e.effect() != Failure.Effect.NOT_FOUND
+            && e.effect() != Failure.Effect.SETTINGS_UNKNOWN) {
+          hold(
+              doomed,
+              () -> change.get() + " Looking up an import failed (" + e.getMessage() + ").",
+              pending.name() + " may be waiting to import the same object");
+        }
       }
     }
   }
@@ -69,24 +76,15 @@ final class Rivals {
   }
 
   private boolean names(String importId, Instance object) {
-    Call call = ledger.call.aside().inBatch(null);
-    try {
-      Instance loaded = ledger.lifecycle.load(new Request(type.name(), Value.of(importId)), call);
-      return ledger
-          .lifecycle
-          .read(loaded, call)
-          .filter(
-              found ->
-                  Identities.same(type, found, object)
-                      .or(() -> Identities.sameId(found, object))
-                      .orElse(false))
-          .isPresent();
-    } catch (Failure e) {
-      // An id that names nothing is that import's own problem. Any other failure cannot tell.
-      if (e.effect() == Failure.Effect.REJECTED || e.effect() == Failure.Effect.SETTINGS_UNKNOWN) {
-        return false;
-      }
-      throw e;
-    }
+    return ledger
+        .provider
+        .importLookups
+        .find(type, importId, ledger.call.aside().inBatch(null))
+        .filter(
+            found ->
+                Identities.same(type, found, object)
+                    .or(() -> Identities.sameId(found, object))
+                    .orElse(false))
+        .isPresent();
   }
 }

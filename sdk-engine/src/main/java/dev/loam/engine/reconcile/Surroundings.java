@@ -27,8 +27,8 @@ public interface Surroundings {
   /** Returns the other resources that hold the object with this {@link Identities#key key}. */
   List<Owner> owners(ConfiguredProvider provider, String key);
 
-  /** Returns the imports of this resource's type that wait under its provider configuration. */
-  List<PendingImport> pendingImports();
+  /** Returns the imports of this resource's type that may be from a provider's system. */
+  List<PendingImport> pendingImports(ConfiguredProvider provider);
 
   /** Returns the sentence that tells a user how to stop managing this resource's object. */
   String howToRelease();
@@ -38,9 +38,11 @@ public interface Surroundings {
     return path.toString();
   }
 
-  /** Returns whether a person has just started this pass, having seen how the last one ended. */
-  default boolean isAttended() {
-    return false;
+  /**
+   * Returns how often the same create may be sent, if each try fails without saying how far it got.
+   */
+  default int createTries() {
+    return 1;
   }
 
   /** Returns whether it is known that nobody has edited the resource since its last pass. */

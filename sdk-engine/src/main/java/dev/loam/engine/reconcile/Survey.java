@@ -221,7 +221,7 @@ final class Survey {
   private boolean shouldBeThere(ResourceRecord record, Instant now) {
     ResourceType type = provider.lifecycle().schema().resources().get(record.type());
     return type != null
-        && !record.isSafeToMakeAgain(type)
+        && (!record.isSafeToMakeAgain(type) || provider.mayHaveMovedSince(record))
         && record
             .current()
             .filter(object -> !object.tainted() && !object.is(StoredObject.Mark.CHANGING))

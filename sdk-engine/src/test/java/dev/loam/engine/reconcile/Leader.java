@@ -141,7 +141,7 @@ final class Leader {
     }
 
     @Override
-    public List<PendingImport> pendingImports() {
+    public List<PendingImport> pendingImports(ConfiguredProvider provider) {
       return List.of();
     }
 
