@@ -24,6 +24,8 @@
     <module>sdk-schema</module>
     <module>sdk-api</module>
     <module>sdk-engine</module>
+    <module>reconciler</module>
+    <module>launcher</module>
     <module>terraform-wire</module>
     <module>host-terraform</module>
     <module>host-monitoring</module>

@@ -12,13 +12,13 @@
   <description>The health and Prometheus endpoints of the long-running hosts. Internal.</description>
 
   <properties>
-    <loam.mayUse>dev.loam:loam-sdk-engine,io.prometheus:*</loam.mayUse>
+    <loam.mayUse>dev.loam:loam-reconciler,dev.loam:loam-launcher,io.prometheus:*</loam.mayUse>
   </properties>
 
   <dependencies>
     <dependency>
       <groupId>dev.loam</groupId>
-      <artifactId>loam-sdk-engine</artifactId>
+      <artifactId>loam-reconciler</artifactId>
       <version>${project.version}</version>
     </dependency>
     <dependency>
@@ -28,6 +28,11 @@
     <dependency>
       <groupId>io.prometheus</groupId>
       <artifactId>prometheus-metrics-exposition-textformats</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.loam</groupId>
+      <artifactId>loam-launcher</artifactId>
+      <version>${project.version}</version>
     </dependency>
   </dependencies>
 </project>

@@ -12,13 +12,18 @@
   <description>Keeps a graph of resources converged, from a YAML configuration.</description>
 
   <properties>
-    <loam.mayUse>dev.loam:loam-sdk-engine,dev.loam:loam-host-monitoring,org.snakeyaml:snakeyaml-engine,org.xerial:sqlite-jdbc</loam.mayUse>
+    <loam.mayUse>dev.loam:loam-reconciler,dev.loam:loam-launcher,dev.loam:loam-host-monitoring,org.snakeyaml:snakeyaml-engine,org.xerial:sqlite-jdbc</loam.mayUse>
   </properties>
 
   <dependencies>
     <dependency>
       <groupId>dev.loam</groupId>
-      <artifactId>loam-sdk-engine</artifactId>
+      <artifactId>loam-reconciler</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>dev.loam</groupId>
+      <artifactId>loam-launcher</artifactId>
       <version>${project.version}</version>
     </dependency>
     <dependency>

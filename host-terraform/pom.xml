@@ -12,13 +12,13 @@
   <description>Serves a provider to Terraform and OpenTofu as a plugin.</description>
 
   <properties>
-    <loam.mayUse>dev.loam:loam-sdk-engine,dev.loam:loam-terraform-wire</loam.mayUse>
+    <loam.mayUse>dev.loam:loam-launcher,dev.loam:loam-terraform-wire</loam.mayUse>
   </properties>
 
   <dependencies>
     <dependency>
       <groupId>dev.loam</groupId>
-      <artifactId>loam-sdk-engine</artifactId>
+      <artifactId>loam-launcher</artifactId>
       <version>${project.version}</version>
     </dependency>
     <dependency>

@@ -9,10 +9,10 @@
 
   <artifactId>loam-sdk-engine</artifactId>
   <name>Loam engine</name>
-  <description>Model binding, planning and reconciling, shared by every host. Internal.</description>
+  <description>Model binding and planning, shared by every host. Internal.</description>
 
   <properties>
-    <loam.mayUse>dev.loam:loam-sdk-api,tools.jackson.core:jackson-core,org.slf4j:*,info.picocli:picocli</loam.mayUse>
+    <loam.mayUse>dev.loam:loam-sdk-api,tools.jackson.core:jackson-core,org.slf4j:slf4j-api</loam.mayUse>
   </properties>
 
   <dependencies>
@@ -28,19 +28,6 @@
     <dependency>
       <groupId>org.slf4j</groupId>
       <artifactId>slf4j-api</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>org.slf4j</groupId>
-      <artifactId>jul-to-slf4j</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>info.picocli</groupId>
-      <artifactId>picocli</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>org.awaitility</groupId>
-      <artifactId>awaitility</artifactId>
-      <scope>test</scope>
     </dependency>
   </dependencies>
 </project>

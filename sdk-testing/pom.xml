@@ -12,13 +12,18 @@
   <description>Runs one test scenario in-process, or on any host.</description>
 
   <properties>
-    <loam.mayUse>dev.loam:loam-sdk-engine,org.junit.jupiter:junit-jupiter-api</loam.mayUse>
+    <loam.mayUse>dev.loam:loam-launcher,dev.loam:loam-reconciler,org.junit.jupiter:junit-jupiter-api</loam.mayUse>
   </properties>
 
   <dependencies>
     <dependency>
       <groupId>dev.loam</groupId>
-      <artifactId>loam-sdk-engine</artifactId>
+      <artifactId>loam-launcher</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>dev.loam</groupId>
+      <artifactId>loam-reconciler</artifactId>
       <version>${project.version}</version>
     </dependency>
     <dependency>

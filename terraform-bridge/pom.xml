@@ -12,13 +12,13 @@
   <description>Runs existing Terraform provider binaries under the agent and the controller.</description>
 
   <properties>
-    <loam.mayUse>dev.loam:loam-sdk-engine,dev.loam:loam-terraform-wire</loam.mayUse>
+    <loam.mayUse>dev.loam:loam-launcher,dev.loam:loam-terraform-wire</loam.mayUse>
   </properties>
 
   <dependencies>
     <dependency>
       <groupId>dev.loam</groupId>
-      <artifactId>loam-sdk-engine</artifactId>
+      <artifactId>loam-launcher</artifactId>
       <version>${project.version}</version>
     </dependency>
     <dependency>

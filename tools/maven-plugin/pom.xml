@@ -20,7 +20,7 @@
   <dependencies>
     <dependency>
       <groupId>dev.loam</groupId>
-      <artifactId>loam-sdk-engine</artifactId>
+      <artifactId>loam-launcher</artifactId>
       <version>${project.version}</version>
     </dependency>
     <dependency>

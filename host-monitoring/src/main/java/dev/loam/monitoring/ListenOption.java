@@ -1,6 +1,6 @@
 package dev.loam.monitoring;
 
-import dev.loam.engine.lifecycle.Failure;
+import dev.loam.engine.diagnostic.Failure;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.util.regex.Matcher;

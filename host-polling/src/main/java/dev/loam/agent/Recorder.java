@@ -2,8 +2,8 @@ package dev.loam.agent;
 
 import dev.loam.agent.converge.Listener;
 import dev.loam.agent.state.Status;
-import dev.loam.engine.reconcile.Change;
-import dev.loam.engine.reconcile.Phase;
+import dev.loam.reconciler.Change;
+import dev.loam.reconciler.Phase;
 import java.time.Duration;
 import java.util.Map;
 import java.util.concurrent.ConcurrentSkipListMap;

@@ -1,7 +1,7 @@
 package dev.loam.terraform;
 
+import dev.loam.engine.diagnostic.Failure;
 import dev.loam.engine.lifecycle.Category;
-import dev.loam.engine.lifecycle.Failure;
 import dev.loam.engine.lifecycle.Request;
 import dev.loam.engine.value.Elements;
 import dev.loam.schema.Attribute;

@@ -1,12 +1,12 @@
 package dev.loam.terraform;
 
-import dev.loam.engine.host.Invocation;
-import dev.loam.engine.host.ProvidersOption;
-import dev.loam.engine.lifecycle.Failure;
+import dev.loam.engine.diagnostic.Failure;
+import dev.loam.engine.diagnostic.Suggestion;
 import dev.loam.engine.lifecycle.Lifecycle;
 import dev.loam.engine.lifecycle.ProviderSource;
 import dev.loam.engine.value.JsonObject;
-import dev.loam.engine.value.Suggestion;
+import dev.loam.launcher.Invocation;
+import dev.loam.launcher.ProvidersOption;
 import dev.loam.wire.Handshake;
 import io.grpc.Attributes;
 import io.grpc.Contexts;

@@ -1,6 +1,6 @@
 package dev.loam.terraform;
 
-import dev.loam.engine.lifecycle.Daemons;
+import dev.loam.engine.concurrent.Daemons;
 import dev.loam.wire.LaunchIdentity;
 import java.security.GeneralSecurityException;
 import java.util.concurrent.ExecutionException;

@@ -3,8 +3,8 @@ package dev.loam.terraform;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.loam.engine.binding.DefinitionException;
-import dev.loam.engine.lifecycle.Cancellation;
-import dev.loam.engine.lifecycle.Failure;
+import dev.loam.engine.concurrent.Cancellation;
+import dev.loam.engine.diagnostic.Failure;
 import dev.loam.engine.lifecycle.Lifecycle;
 import dev.loam.engine.lifecycle.ProviderSource;
 import dev.loam.wire.Handshake;

@@ -1,13 +1,13 @@
 package dev.loam.terraform;
 
-import dev.loam.engine.host.StartCache;
+import dev.loam.engine.diagnostic.Diagnostic;
+import dev.loam.engine.diagnostic.Failure;
 import dev.loam.engine.lifecycle.Applied;
 import dev.loam.engine.lifecycle.ApplyRequest;
 import dev.loam.engine.lifecycle.Category;
-import dev.loam.engine.lifecycle.Diagnostic;
-import dev.loam.engine.lifecycle.Failure;
 import dev.loam.engine.lifecycle.Instance;
 import dev.loam.engine.lifecycle.PlannedChange;
+import dev.loam.launcher.StartCache;
 import dev.loam.schema.AttributePath;
 import dev.loam.schema.Value;
 import dev.loam.wire.Places;

@@ -1,7 +1,7 @@
 package dev.loam.terraform;
 
+import dev.loam.engine.concurrent.Cancellation;
 import dev.loam.engine.lifecycle.Call;
-import dev.loam.engine.lifecycle.Cancellation;
 import dev.loam.engine.lifecycle.Category;
 import dev.loam.engine.lifecycle.Lifecycle;
 import dev.loam.wire.Rpcs;

@@ -2,7 +2,7 @@ package dev.loam.terraform;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.loam.engine.log.ProcessLog;
+import dev.loam.launcher.ProcessLog;
 import java.io.BufferedReader;
 import java.io.ByteArrayOutputStream;
 import java.io.FileDescriptor;

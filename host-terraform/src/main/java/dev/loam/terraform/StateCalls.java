@@ -2,8 +2,8 @@ package dev.loam.terraform;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.loam.engine.diagnostic.Failure;
 import dev.loam.engine.lifecycle.Category;
-import dev.loam.engine.lifecycle.Failure;
 import dev.loam.engine.lifecycle.Instance;
 import dev.loam.engine.lifecycle.Request;
 import dev.loam.engine.lifecycle.ResourceType;

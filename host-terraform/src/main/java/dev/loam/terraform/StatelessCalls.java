@@ -1,13 +1,13 @@
 package dev.loam.terraform;
 
-import dev.loam.engine.host.StartCache;
+import dev.loam.engine.diagnostic.Diagnostic;
+import dev.loam.engine.diagnostic.Failure;
 import dev.loam.engine.lifecycle.Bytes;
 import dev.loam.engine.lifecycle.Category;
-import dev.loam.engine.lifecycle.Diagnostic;
-import dev.loam.engine.lifecycle.Failure;
 import dev.loam.engine.lifecycle.FunctionType;
 import dev.loam.engine.lifecycle.Lease;
 import dev.loam.engine.lifecycle.Request;
+import dev.loam.launcher.StartCache;
 import dev.loam.schema.Attribute;
 import dev.loam.schema.Type;
 import dev.loam.schema.Value;

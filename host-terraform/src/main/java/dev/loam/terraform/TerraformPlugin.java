@@ -2,13 +2,13 @@ package dev.loam.terraform;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.loam.engine.host.PluginHost;
-import dev.loam.engine.host.Signals;
-import dev.loam.engine.host.StandardOutput;
-import dev.loam.engine.lifecycle.Cancellation;
+import dev.loam.engine.concurrent.Cancellation;
 import dev.loam.engine.lifecycle.ProviderSource;
-import dev.loam.engine.log.ProcessLog;
 import dev.loam.engine.value.JsonObject;
+import dev.loam.launcher.PluginHost;
+import dev.loam.launcher.ProcessLog;
+import dev.loam.launcher.Signals;
+import dev.loam.launcher.StandardOutput;
 import dev.loam.wire.Handshake;
 import java.io.File;
 import java.io.PrintStream;

@@ -1,6 +1,6 @@
 package dev.loam.terraform;
 
-import dev.loam.engine.lifecycle.Daemons;
+import dev.loam.engine.concurrent.Daemons;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Executor;

@@ -3,11 +3,11 @@ package dev.loam.testing;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.loam.api.Provider;
-import dev.loam.engine.host.Commands;
-import dev.loam.engine.host.Invocation;
-import dev.loam.engine.lifecycle.Cancellation;
+import dev.loam.engine.concurrent.Cancellation;
 import dev.loam.engine.lifecycle.ProviderSource;
 import dev.loam.engine.provider.Definition;
+import dev.loam.launcher.Commands;
+import dev.loam.launcher.Invocation;
 import java.io.PrintWriter;
 import java.util.List;
 

@@ -1,6 +1,6 @@
 package dev.loam.testing;
 
-import dev.loam.engine.lifecycle.Failure;
+import dev.loam.engine.diagnostic.Failure;
 import dev.loam.schema.Value;
 import java.util.Locale;
 

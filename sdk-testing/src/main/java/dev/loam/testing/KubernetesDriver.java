@@ -3,14 +3,14 @@ package dev.loam.testing;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.loam.api.Plan;
-import dev.loam.engine.lifecycle.Failure;
-import dev.loam.engine.reconcile.RecordJson;
+import dev.loam.engine.diagnostic.Failure;
 import dev.loam.engine.value.Configs;
 import dev.loam.engine.value.Json;
 import dev.loam.engine.value.JsonObject;
 import dev.loam.engine.value.Names;
 import dev.loam.engine.value.Sensitivity;
 import dev.loam.engine.value.StateJson;
+import dev.loam.reconciler.RecordJson;
 import dev.loam.schema.Nesting;
 import dev.loam.schema.Schema;
 import dev.loam.schema.Type;

@@ -3,9 +3,9 @@ package dev.loam.testing;
 import static java.util.stream.Collectors.joining;
 
 import dev.loam.api.Provider;
+import dev.loam.engine.diagnostic.Failure;
 import dev.loam.engine.lifecycle.Call;
 import dev.loam.engine.lifecycle.Category;
-import dev.loam.engine.lifecycle.Failure;
 import dev.loam.engine.lifecycle.Lifecycle;
 import dev.loam.engine.lifecycle.Request;
 import dev.loam.engine.provider.Definition;

@@ -3,7 +3,7 @@ package dev.loam.testing;
 import static java.util.stream.Collectors.joining;
 
 import dev.loam.api.Plan;
-import dev.loam.engine.lifecycle.Failure;
+import dev.loam.engine.diagnostic.Failure;
 import dev.loam.engine.value.Json;
 import dev.loam.engine.value.JsonObject;
 import dev.loam.engine.value.StateJson;

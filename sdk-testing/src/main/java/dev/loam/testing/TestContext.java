@@ -6,7 +6,7 @@ import dev.loam.api.ProviderException;
 import dev.loam.api.RejectedException;
 import dev.loam.api.RetryableException;
 import dev.loam.api.State;
-import dev.loam.engine.lifecycle.Cancellation;
+import dev.loam.engine.concurrent.Cancellation;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;

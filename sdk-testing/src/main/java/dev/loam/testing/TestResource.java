@@ -3,8 +3,8 @@ package dev.loam.testing;
 import static java.util.Objects.requireNonNull;
 
 import dev.loam.api.None;
+import dev.loam.engine.diagnostic.Failure;
 import dev.loam.engine.lifecycle.Call;
-import dev.loam.engine.lifecycle.Failure;
 import dev.loam.engine.lifecycle.Lifecycle;
 import dev.loam.engine.lifecycle.StoredState;
 import dev.loam.engine.plan.Meaning;

@@ -1,18 +1,18 @@
 package dev.loam.testing;
 
-import dev.loam.engine.host.Commands;
-import dev.loam.engine.host.Host;
-import dev.loam.engine.host.Invocation;
+import dev.loam.engine.concurrent.Cancellation;
+import dev.loam.engine.diagnostic.Failure;
 import dev.loam.engine.lifecycle.Call;
-import dev.loam.engine.lifecycle.Cancellation;
 import dev.loam.engine.lifecycle.Category;
-import dev.loam.engine.lifecycle.Failure;
 import dev.loam.engine.lifecycle.Lifecycle;
 import dev.loam.engine.lifecycle.ProviderSource;
 import dev.loam.engine.lifecycle.Request;
 import dev.loam.engine.value.Configs;
 import dev.loam.engine.value.Documents;
 import dev.loam.engine.value.Json;
+import dev.loam.launcher.Commands;
+import dev.loam.launcher.Host;
+import dev.loam.launcher.Invocation;
 import dev.loam.schema.Schema;
 import dev.loam.schema.Value;
 import dev.loam.schema.internal.JsonValues;

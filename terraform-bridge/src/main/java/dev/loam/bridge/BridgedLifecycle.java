@@ -1,11 +1,11 @@
 package dev.loam.bridge;
 
 import com.google.protobuf.ByteString;
+import dev.loam.engine.diagnostic.Failure;
 import dev.loam.engine.lifecycle.Applied;
 import dev.loam.engine.lifecycle.ApplyRequest;
 import dev.loam.engine.lifecycle.Call;
 import dev.loam.engine.lifecycle.Category;
-import dev.loam.engine.lifecycle.Failure;
 import dev.loam.engine.lifecycle.Instance;
 import dev.loam.engine.lifecycle.Lifecycle;
 import dev.loam.engine.lifecycle.PlannedChange;

@@ -2,12 +2,12 @@ package dev.loam.bridge;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.loam.engine.host.VersionConstraint;
-import dev.loam.engine.host.Versions;
-import dev.loam.engine.lifecycle.Failure;
+import dev.loam.engine.diagnostic.Failure;
 import dev.loam.engine.lifecycle.Lifecycle;
 import dev.loam.engine.lifecycle.ProviderSchema;
 import dev.loam.engine.lifecycle.ProviderSource;
+import dev.loam.engine.version.VersionConstraint;
+import dev.loam.engine.version.Versions;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;

@@ -1,8 +1,8 @@
 package dev.loam.bridge;
 
+import dev.loam.engine.diagnostic.Failure;
 import dev.loam.engine.lifecycle.Call;
 import dev.loam.engine.lifecycle.Category;
-import dev.loam.engine.lifecycle.Failure;
 import dev.loam.engine.lifecycle.ProviderSchema;
 import dev.loam.engine.lifecycle.ResourceType;
 import dev.loam.schema.Schema;

@@ -1,9 +1,9 @@
 package dev.loam.bridge;
 
 import com.google.protobuf.ByteString;
+import dev.loam.engine.diagnostic.Diagnostic;
+import dev.loam.engine.diagnostic.Failure;
 import dev.loam.engine.lifecycle.Bytes;
-import dev.loam.engine.lifecycle.Diagnostic;
-import dev.loam.engine.lifecycle.Failure;
 import dev.loam.engine.lifecycle.Instance;
 import dev.loam.engine.lifecycle.ResourceType;
 import dev.loam.engine.value.Configs;

@@ -1,10 +1,10 @@
 package dev.loam.bridge;
 
+import dev.loam.engine.concurrent.Cancellation;
+import dev.loam.engine.diagnostic.Diagnostic;
+import dev.loam.engine.diagnostic.Failure;
 import dev.loam.engine.lifecycle.Call;
-import dev.loam.engine.lifecycle.Cancellation;
-import dev.loam.engine.lifecycle.Diagnostic;
-import dev.loam.engine.lifecycle.Failure;
-import dev.loam.engine.log.Redactor;
+import dev.loam.engine.redaction.Redactor;
 import dev.loam.engine.value.Sensitivity;
 import dev.loam.schema.AttributePath;
 import dev.loam.schema.Schema;

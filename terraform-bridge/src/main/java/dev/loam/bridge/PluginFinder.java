@@ -1,9 +1,9 @@
 package dev.loam.bridge;
 
-import dev.loam.engine.host.Platform;
-import dev.loam.engine.host.ProviderFinder;
-import dev.loam.engine.lifecycle.Failure;
+import dev.loam.engine.diagnostic.Failure;
 import dev.loam.engine.lifecycle.ProviderSource;
+import dev.loam.launcher.Platform;
+import dev.loam.launcher.ProviderFinder;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.FileVisitOption;

@@ -1,7 +1,7 @@
 package dev.loam.bridge;
 
-import dev.loam.engine.lifecycle.Daemons;
-import dev.loam.engine.log.Redactor;
+import dev.loam.engine.concurrent.Daemons;
+import dev.loam.engine.redaction.Redactor;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.util.LinkedHashSet;

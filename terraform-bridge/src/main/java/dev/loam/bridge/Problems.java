@@ -1,9 +1,9 @@
 package dev.loam.bridge;
 
+import dev.loam.engine.diagnostic.Diagnostic;
+import dev.loam.engine.diagnostic.Failure;
 import dev.loam.engine.lifecycle.Call;
-import dev.loam.engine.lifecycle.Diagnostic;
-import dev.loam.engine.lifecycle.Failure;
-import dev.loam.engine.log.Redactor;
+import dev.loam.engine.redaction.Redactor;
 import dev.loam.wire.Places;
 import dev.loam.wire.proto.Wire;
 import java.util.List;

@@ -1,8 +1,8 @@
 package dev.loam.bridge;
 
-import dev.loam.engine.lifecycle.Backoff;
-import dev.loam.engine.lifecycle.Diagnostic;
-import dev.loam.engine.lifecycle.Failure;
+import dev.loam.engine.concurrent.Backoff;
+import dev.loam.engine.diagnostic.Diagnostic;
+import dev.loam.engine.diagnostic.Failure;
 import dev.loam.schema.AttributePath;
 import dev.loam.wire.Rpcs;
 import java.io.IOException;

@@ -1,8 +1,8 @@
 package dev.loam.k8s.command;
 
-import dev.loam.engine.host.Invocation;
 import dev.loam.engine.value.JsonObject;
 import dev.loam.k8s.kind.Crds;
+import dev.loam.launcher.Invocation;
 import dev.loam.schema.Value;
 import io.fabric8.kubernetes.client.utils.KubernetesSerialization;
 import java.io.PrintWriter;

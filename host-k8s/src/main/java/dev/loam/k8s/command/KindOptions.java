@@ -1,9 +1,9 @@
 package dev.loam.k8s.command;
 
-import dev.loam.engine.host.Invocation;
-import dev.loam.engine.host.ProvidersOption;
-import dev.loam.engine.lifecycle.Failure;
+import dev.loam.engine.diagnostic.Failure;
 import dev.loam.k8s.kind.Kind;
+import dev.loam.launcher.Invocation;
+import dev.loam.launcher.ProvidersOption;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;

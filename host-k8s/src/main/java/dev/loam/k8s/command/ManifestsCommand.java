@@ -1,10 +1,10 @@
 package dev.loam.k8s.command;
 
-import dev.loam.engine.host.Invocation;
 import dev.loam.engine.value.JsonObject;
 import dev.loam.k8s.controller.Scope;
 import dev.loam.k8s.kind.Crds;
 import dev.loam.k8s.kind.Kind;
+import dev.loam.launcher.Invocation;
 import dev.loam.schema.Value;
 import java.util.ArrayList;
 import java.util.List;

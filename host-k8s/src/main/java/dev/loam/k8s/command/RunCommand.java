@@ -1,10 +1,10 @@
 package dev.loam.k8s.command;
 
-import dev.loam.engine.host.Invocation;
-import dev.loam.engine.lifecycle.Failure;
+import dev.loam.engine.diagnostic.Failure;
 import dev.loam.k8s.controller.Controller;
 import dev.loam.k8s.controller.Scope;
 import dev.loam.k8s.controller.Tuning;
+import dev.loam.launcher.Invocation;
 import dev.loam.monitoring.ListenOption;
 import dev.loam.monitoring.Monitor;
 import io.fabric8.kubernetes.client.Config;

@@ -1,9 +1,9 @@
 package dev.loam.k8s.command;
 
-import dev.loam.engine.host.Invocation;
-import dev.loam.engine.lifecycle.Failure;
+import dev.loam.engine.diagnostic.Failure;
 import dev.loam.k8s.controller.Scope;
 import dev.loam.k8s.kind.Kind;
+import dev.loam.launcher.Invocation;
 import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.List;

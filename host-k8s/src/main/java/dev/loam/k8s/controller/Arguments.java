@@ -2,18 +2,18 @@ package dev.loam.k8s.controller;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.loam.engine.lifecycle.Diagnostic;
-import dev.loam.engine.lifecycle.Failure;
-import dev.loam.engine.reconcile.Desired;
-import dev.loam.engine.reconcile.Policy;
+import dev.loam.engine.diagnostic.Diagnostic;
+import dev.loam.engine.diagnostic.Failure;
+import dev.loam.engine.diagnostic.Suggestion;
 import dev.loam.engine.value.Configs;
 import dev.loam.engine.value.Literals;
-import dev.loam.engine.value.Suggestion;
 import dev.loam.k8s.kind.Fields;
 import dev.loam.k8s.kind.Kind;
 import dev.loam.k8s.kind.Numbers;
 import dev.loam.k8s.kind.Paths;
 import dev.loam.k8s.kind.Spec;
+import dev.loam.reconciler.Desired;
+import dev.loam.reconciler.Policy;
 import dev.loam.schema.Attribute;
 import dev.loam.schema.AttributePath;
 import dev.loam.schema.Schema;

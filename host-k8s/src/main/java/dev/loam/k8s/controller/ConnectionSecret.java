@@ -2,7 +2,7 @@ package dev.loam.k8s.controller;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.loam.engine.lifecycle.Failure;
+import dev.loam.engine.diagnostic.Failure;
 import dev.loam.k8s.kind.Fields;
 import dev.loam.schema.Value;
 import dev.loam.schema.internal.JsonValues;

@@ -1,15 +1,15 @@
 package dev.loam.k8s.controller;
 
-import dev.loam.engine.lifecycle.Backoff;
+import dev.loam.engine.concurrent.Backoff;
+import dev.loam.engine.concurrent.Cancellation;
+import dev.loam.engine.diagnostic.Failure;
 import dev.loam.engine.lifecycle.Call;
-import dev.loam.engine.lifecycle.Cancellation;
-import dev.loam.engine.lifecycle.Failure;
-import dev.loam.engine.reconcile.ConfiguredProvider;
-import dev.loam.engine.reconcile.Phase;
-import dev.loam.engine.reconcile.Scheduler;
-import dev.loam.engine.reconcile.Surroundings;
 import dev.loam.k8s.kind.Kind;
 import dev.loam.monitoring.Monitor;
+import dev.loam.reconciler.ConfiguredProvider;
+import dev.loam.reconciler.Phase;
+import dev.loam.reconciler.Scheduler;
+import dev.loam.reconciler.Surroundings;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import java.time.Duration;

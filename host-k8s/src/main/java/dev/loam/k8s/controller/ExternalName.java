@@ -1,11 +1,11 @@
 package dev.loam.k8s.controller;
 
-import dev.loam.engine.lifecycle.Failure;
+import dev.loam.engine.diagnostic.Failure;
 import dev.loam.engine.lifecycle.Instance;
-import dev.loam.engine.reconcile.Adoption;
-import dev.loam.engine.reconcile.Desired;
-import dev.loam.engine.reconcile.Policy;
-import dev.loam.engine.reconcile.ResourceRecord;
+import dev.loam.reconciler.Adoption;
+import dev.loam.reconciler.Desired;
+import dev.loam.reconciler.Policy;
+import dev.loam.reconciler.ResourceRecord;
 import java.util.Optional;
 import java.util.function.Supplier;
 

@@ -1,12 +1,12 @@
 package dev.loam.k8s.controller;
 
-import dev.loam.engine.lifecycle.Diagnostic;
-import dev.loam.engine.lifecycle.Failure;
-import dev.loam.engine.reconcile.Policy;
+import dev.loam.engine.diagnostic.Diagnostic;
+import dev.loam.engine.diagnostic.Failure;
+import dev.loam.engine.diagnostic.Suggestion;
 import dev.loam.engine.value.Durations;
-import dev.loam.engine.value.Suggestion;
 import dev.loam.k8s.kind.Kind;
 import dev.loam.k8s.kind.Spec;
+import dev.loam.reconciler.Policy;
 import dev.loam.schema.AttributePath;
 import dev.loam.schema.Type;
 import dev.loam.schema.Value;

@@ -1,8 +1,8 @@
 package dev.loam.k8s.controller;
 
-import dev.loam.engine.reconcile.Phase;
-import dev.loam.engine.reconcile.Settling;
-import dev.loam.engine.reconcile.Watch;
+import dev.loam.reconciler.Phase;
+import dev.loam.reconciler.Settling;
+import dev.loam.reconciler.Watch;
 import java.util.concurrent.atomic.AtomicInteger;
 
 /** What the controller remembers of an object between passes. Losing it costs nothing. */

@@ -1,16 +1,16 @@
 package dev.loam.k8s.controller;
 
+import dev.loam.engine.diagnostic.Failure;
 import dev.loam.engine.lifecycle.Call;
-import dev.loam.engine.lifecycle.Failure;
 import dev.loam.engine.lifecycle.Instance;
-import dev.loam.engine.reconcile.ConfiguredProvider;
-import dev.loam.engine.reconcile.Desired;
-import dev.loam.engine.reconcile.Held;
-import dev.loam.engine.reconcile.Outcome;
-import dev.loam.engine.reconcile.Phase;
-import dev.loam.engine.reconcile.Reconciler;
-import dev.loam.engine.reconcile.ResourceRecord;
 import dev.loam.engine.value.JsonObject;
+import dev.loam.reconciler.ConfiguredProvider;
+import dev.loam.reconciler.Desired;
+import dev.loam.reconciler.Held;
+import dev.loam.reconciler.Outcome;
+import dev.loam.reconciler.Phase;
+import dev.loam.reconciler.Reconciler;
+import dev.loam.reconciler.ResourceRecord;
 import dev.loam.schema.Type;
 import dev.loam.schema.Value;
 import io.fabric8.kubernetes.client.KubernetesClientException;

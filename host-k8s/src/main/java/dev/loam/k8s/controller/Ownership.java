@@ -1,11 +1,11 @@
 package dev.loam.k8s.controller;
 
 import dev.loam.engine.lifecycle.ResourceType;
-import dev.loam.engine.reconcile.ConfiguredProvider;
-import dev.loam.engine.reconcile.Held;
-import dev.loam.engine.reconcile.Identities;
-import dev.loam.engine.reconcile.ResourceRecord;
-import dev.loam.engine.reconcile.Surroundings;
+import dev.loam.reconciler.ConfiguredProvider;
+import dev.loam.reconciler.Held;
+import dev.loam.reconciler.Identities;
+import dev.loam.reconciler.ResourceRecord;
+import dev.loam.reconciler.Surroundings;
 import dev.loam.schema.Value;
 import java.util.List;
 import java.util.Set;

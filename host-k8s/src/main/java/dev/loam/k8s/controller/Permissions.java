@@ -1,14 +1,14 @@
 package dev.loam.k8s.controller;
 
-import dev.loam.engine.lifecycle.Failure;
-import dev.loam.engine.reconcile.Cause;
-import dev.loam.engine.reconcile.Change;
-import dev.loam.engine.reconcile.ConfiguredProvider;
-import dev.loam.engine.reconcile.Explanation;
-import dev.loam.engine.reconcile.Held;
-import dev.loam.engine.reconcile.ResourceRecord;
-import dev.loam.engine.reconcile.Surroundings;
+import dev.loam.engine.diagnostic.Failure;
 import dev.loam.k8s.kind.Fields;
+import dev.loam.reconciler.Cause;
+import dev.loam.reconciler.Change;
+import dev.loam.reconciler.ConfiguredProvider;
+import dev.loam.reconciler.Explanation;
+import dev.loam.reconciler.Held;
+import dev.loam.reconciler.ResourceRecord;
+import dev.loam.reconciler.Surroundings;
 import dev.loam.schema.AttributePath;
 import dev.loam.schema.Type;
 import dev.loam.schema.Value;

@@ -1,14 +1,14 @@
 package dev.loam.k8s.controller;
 
+import dev.loam.engine.concurrent.Throttle;
+import dev.loam.engine.diagnostic.Diagnostic;
+import dev.loam.engine.diagnostic.Failure;
 import dev.loam.engine.lifecycle.Call;
-import dev.loam.engine.lifecycle.Diagnostic;
-import dev.loam.engine.lifecycle.Failure;
-import dev.loam.engine.lifecycle.Throttle;
-import dev.loam.engine.reconcile.ConfiguredProvider;
-import dev.loam.engine.reconcile.Policy;
-import dev.loam.engine.reconcile.ProviderPool;
 import dev.loam.k8s.kind.Fields;
 import dev.loam.k8s.kind.Kind;
+import dev.loam.reconciler.ConfiguredProvider;
+import dev.loam.reconciler.Policy;
+import dev.loam.reconciler.ProviderPool;
 import dev.loam.schema.Attribute;
 import dev.loam.schema.AttributePath;
 import dev.loam.schema.Schema;

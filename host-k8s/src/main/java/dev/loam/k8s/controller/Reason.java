@@ -1,7 +1,7 @@
 package dev.loam.k8s.controller;
 
-import dev.loam.engine.reconcile.Held;
 import dev.loam.engine.value.Names;
+import dev.loam.reconciler.Held;
 import java.util.Locale;
 
 /** The reasons in conditions and events. A hold goes by its own. */

@@ -2,10 +2,10 @@ package dev.loam.k8s.controller;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.loam.engine.lifecycle.Failure;
-import dev.loam.engine.reconcile.Change;
-import dev.loam.engine.reconcile.RecordJson;
-import dev.loam.engine.reconcile.ResourceRecord;
+import dev.loam.engine.diagnostic.Failure;
+import dev.loam.reconciler.Change;
+import dev.loam.reconciler.RecordJson;
+import dev.loam.reconciler.ResourceRecord;
 import io.fabric8.kubernetes.api.model.Secret;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;

@@ -1,7 +1,7 @@
 package dev.loam.k8s.controller;
 
-import dev.loam.engine.lifecycle.Failure;
-import dev.loam.engine.reconcile.ResourceRecord;
+import dev.loam.engine.diagnostic.Failure;
+import dev.loam.reconciler.ResourceRecord;
 import io.fabric8.kubernetes.api.model.ListOptionsBuilder;
 import io.fabric8.kubernetes.api.model.ObjectMeta;
 import io.fabric8.kubernetes.api.model.Secret;

@@ -1,15 +1,15 @@
 package dev.loam.k8s.controller;
 
-import dev.loam.engine.lifecycle.Backoff;
-import dev.loam.engine.lifecycle.Daemons;
-import dev.loam.engine.lifecycle.Diagnostic;
-import dev.loam.engine.lifecycle.Failure;
-import dev.loam.engine.lifecycle.Futures;
-import dev.loam.engine.reconcile.Held;
-import dev.loam.engine.reconcile.LateOutcome;
-import dev.loam.engine.reconcile.RecordSlot;
-import dev.loam.engine.reconcile.ResourceRecord;
-import dev.loam.engine.reconcile.StoredObject;
+import dev.loam.engine.concurrent.Backoff;
+import dev.loam.engine.concurrent.Daemons;
+import dev.loam.engine.concurrent.Futures;
+import dev.loam.engine.diagnostic.Diagnostic;
+import dev.loam.engine.diagnostic.Failure;
+import dev.loam.reconciler.Held;
+import dev.loam.reconciler.LateOutcome;
+import dev.loam.reconciler.RecordSlot;
+import dev.loam.reconciler.ResourceRecord;
+import dev.loam.reconciler.StoredObject;
 import dev.loam.schema.AttributePath;
 import io.fabric8.kubernetes.api.model.Secret;
 import io.fabric8.kubernetes.api.model.SecretBuilder;

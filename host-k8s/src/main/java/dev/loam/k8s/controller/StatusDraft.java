@@ -1,10 +1,10 @@
 package dev.loam.k8s.controller;
 
-import dev.loam.engine.reconcile.Change;
-import dev.loam.engine.reconcile.ChangeText;
 import dev.loam.engine.value.JsonObject;
 import dev.loam.k8s.kind.Fields;
 import dev.loam.k8s.kind.Numbers;
+import dev.loam.reconciler.Change;
+import dev.loam.reconciler.ChangeText;
 import dev.loam.schema.Schema;
 import dev.loam.schema.Type;
 import dev.loam.schema.Value;

@@ -1,6 +1,6 @@
 package dev.loam.k8s.kind;
 
-import dev.loam.engine.lifecycle.Diagnostic;
+import dev.loam.engine.diagnostic.Diagnostic;
 import dev.loam.engine.value.Elements;
 import dev.loam.engine.value.Names;
 import dev.loam.engine.value.Sensitivity;

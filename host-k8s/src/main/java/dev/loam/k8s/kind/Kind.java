@@ -1,9 +1,9 @@
 package dev.loam.k8s.kind;
 
-import dev.loam.engine.lifecycle.Failure;
+import dev.loam.engine.diagnostic.Failure;
+import dev.loam.engine.diagnostic.Suggestion;
 import dev.loam.engine.lifecycle.ProviderSource;
 import dev.loam.engine.value.Names;
-import dev.loam.engine.value.Suggestion;
 import dev.loam.schema.Schema;
 import java.util.ArrayList;
 import java.util.Collection;

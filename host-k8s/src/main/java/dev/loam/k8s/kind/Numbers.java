@@ -1,6 +1,6 @@
 package dev.loam.k8s.kind;
 
-import dev.loam.engine.lifecycle.Failure;
+import dev.loam.engine.diagnostic.Failure;
 import dev.loam.engine.value.Json;
 import dev.loam.schema.AttributePath;
 import dev.loam.schema.Type;

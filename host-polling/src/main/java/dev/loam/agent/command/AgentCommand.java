@@ -1,9 +1,9 @@
 package dev.loam.agent.command;
 
 import dev.loam.agent.state.State;
-import dev.loam.engine.host.Invocation;
-import dev.loam.engine.lifecycle.Failure;
-import dev.loam.engine.value.Suggestion;
+import dev.loam.engine.diagnostic.Failure;
+import dev.loam.engine.diagnostic.Suggestion;
+import dev.loam.launcher.Invocation;
 import java.nio.file.Path;
 import java.util.Map;
 import java.util.concurrent.Callable;

@@ -1,7 +1,7 @@
 package dev.loam.agent.command;
 
-import dev.loam.engine.host.Host;
-import dev.loam.engine.host.Invocation;
+import dev.loam.launcher.Host;
+import dev.loam.launcher.Invocation;
 import java.util.List;
 import java.util.stream.Stream;
 import picocli.CommandLine.Command;

@@ -2,10 +2,10 @@ package dev.loam.agent.command;
 
 import dev.loam.agent.config.Config;
 import dev.loam.agent.config.JsonSchema;
-import dev.loam.engine.host.Invocation;
-import dev.loam.engine.host.ProvidersOption;
 import dev.loam.engine.value.Json;
 import dev.loam.engine.value.JsonObject;
+import dev.loam.launcher.Invocation;
+import dev.loam.launcher.ProvidersOption;
 import dev.loam.schema.Value;
 import java.util.List;
 import java.util.StringJoiner;

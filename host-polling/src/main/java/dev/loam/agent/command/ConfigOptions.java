@@ -1,9 +1,9 @@
 package dev.loam.agent.command;
 
 import dev.loam.agent.config.Inputs;
-import dev.loam.engine.host.Invocation;
-import dev.loam.engine.host.ProvidersOption;
 import dev.loam.engine.lifecycle.ProviderSource;
+import dev.loam.launcher.Invocation;
+import dev.loam.launcher.ProvidersOption;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;

@@ -2,9 +2,9 @@ package dev.loam.agent.command;
 
 import dev.loam.agent.state.StateView;
 import dev.loam.agent.state.Status;
-import dev.loam.engine.host.Invocation;
-import dev.loam.engine.lifecycle.Failure;
-import dev.loam.engine.reconcile.Phase;
+import dev.loam.engine.diagnostic.Failure;
+import dev.loam.launcher.Invocation;
+import dev.loam.reconciler.Phase;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;

@@ -1,7 +1,7 @@
 package dev.loam.agent.command;
 
-import dev.loam.engine.host.Invocation;
 import dev.loam.engine.value.JsonObject;
+import dev.loam.launcher.Invocation;
 import java.util.regex.Pattern;
 
 /** Prints each thing as text for people or as a line of JSON. */

@@ -2,9 +2,9 @@ package dev.loam.agent.command;
 
 import dev.loam.agent.state.StateView;
 import dev.loam.agent.state.Status;
-import dev.loam.engine.host.Invocation;
-import dev.loam.engine.lifecycle.Cancellation;
-import dev.loam.engine.lifecycle.Daemons;
+import dev.loam.engine.concurrent.Cancellation;
+import dev.loam.engine.concurrent.Daemons;
+import dev.loam.launcher.Invocation;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.PrintWriter;

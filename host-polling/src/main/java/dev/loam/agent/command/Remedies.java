@@ -3,8 +3,8 @@ package dev.loam.agent.command;
 import static java.util.stream.Collectors.joining;
 
 import dev.loam.agent.state.Status;
-import dev.loam.engine.host.Invocation;
-import dev.loam.engine.reconcile.Held;
+import dev.loam.launcher.Invocation;
+import dev.loam.reconciler.Held;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;

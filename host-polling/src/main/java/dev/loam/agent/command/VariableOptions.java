@@ -1,8 +1,8 @@
 package dev.loam.agent.command;
 
 import dev.loam.agent.config.Inputs;
-import dev.loam.engine.host.Invocation;
-import dev.loam.engine.lifecycle.Failure;
+import dev.loam.engine.diagnostic.Failure;
+import dev.loam.launcher.Invocation;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;

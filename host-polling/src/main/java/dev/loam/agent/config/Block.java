@@ -1,7 +1,7 @@
 package dev.loam.agent.config;
 
-import dev.loam.engine.reconcile.Desired;
-import dev.loam.engine.reconcile.Policy;
+import dev.loam.reconciler.Desired;
+import dev.loam.reconciler.Policy;
 import java.util.Collections;
 import java.util.Optional;
 import java.util.Set;

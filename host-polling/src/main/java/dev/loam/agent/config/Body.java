@@ -1,8 +1,8 @@
 package dev.loam.agent.config;
 
+import dev.loam.engine.diagnostic.Diagnostic;
+import dev.loam.engine.diagnostic.Failure;
 import dev.loam.engine.lifecycle.Call;
-import dev.loam.engine.lifecycle.Diagnostic;
-import dev.loam.engine.lifecycle.Failure;
 import dev.loam.engine.value.Configs;
 import dev.loam.engine.value.Elements;
 import dev.loam.engine.value.Sensitivity;

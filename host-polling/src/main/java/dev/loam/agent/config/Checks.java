@@ -1,14 +1,14 @@
 package dev.loam.agent.config;
 
+import dev.loam.engine.diagnostic.Diagnostic;
+import dev.loam.engine.diagnostic.Failure;
 import dev.loam.engine.lifecycle.Call;
 import dev.loam.engine.lifecycle.Category;
-import dev.loam.engine.lifecycle.Diagnostic;
-import dev.loam.engine.lifecycle.Failure;
 import dev.loam.engine.lifecycle.Lifecycle;
 import dev.loam.engine.lifecycle.ProviderSource;
 import dev.loam.engine.lifecycle.Request;
-import dev.loam.engine.log.Redactor;
-import dev.loam.engine.reconcile.Scheduler;
+import dev.loam.engine.redaction.Redactor;
+import dev.loam.reconciler.Scheduler;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;

@@ -2,8 +2,8 @@ package dev.loam.agent.config;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.loam.engine.lifecycle.Diagnostic;
-import dev.loam.engine.lifecycle.Failure;
+import dev.loam.engine.diagnostic.Diagnostic;
+import dev.loam.engine.diagnostic.Failure;
 import dev.loam.engine.lifecycle.ProviderSource;
 import dev.loam.schema.Value;
 import java.util.ArrayDeque;

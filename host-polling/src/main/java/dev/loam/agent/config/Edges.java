@@ -3,8 +3,8 @@ package dev.loam.agent.config;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
+import dev.loam.engine.diagnostic.Failure;
 import dev.loam.engine.lifecycle.Call;
-import dev.loam.engine.lifecycle.Failure;
 import dev.loam.engine.lifecycle.ResourceType;
 import dev.loam.engine.plan.Defaults;
 import dev.loam.engine.value.Sensitivity;

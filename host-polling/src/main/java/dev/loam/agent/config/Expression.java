@@ -2,7 +2,7 @@ package dev.loam.agent.config;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.loam.engine.lifecycle.Failure;
+import dev.loam.engine.diagnostic.Failure;
 import dev.loam.engine.value.PathText;
 import dev.loam.engine.value.Sensitivity;
 import dev.loam.schema.Type;

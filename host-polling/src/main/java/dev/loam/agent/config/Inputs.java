@@ -1,6 +1,6 @@
 package dev.loam.agent.config;
 
-import dev.loam.engine.lifecycle.Failure;
+import dev.loam.engine.diagnostic.Failure;
 import dev.loam.schema.Value;
 import java.io.IOException;
 import java.nio.file.FileVisitOption;

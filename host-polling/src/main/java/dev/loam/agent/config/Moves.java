@@ -1,6 +1,6 @@
 package dev.loam.agent.config;
 
-import dev.loam.engine.value.Suggestion;
+import dev.loam.engine.diagnostic.Suggestion;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;

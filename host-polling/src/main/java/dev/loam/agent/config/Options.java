@@ -1,7 +1,7 @@
 package dev.loam.agent.config;
 
-import dev.loam.engine.reconcile.Policy;
-import dev.loam.engine.reconcile.Scheduler;
+import dev.loam.reconciler.Policy;
+import dev.loam.reconciler.Scheduler;
 import dev.loam.schema.Schema;
 import dev.loam.schema.Type;
 import java.time.Duration;

@@ -1,6 +1,6 @@
 package dev.loam.agent.config;
 
-import dev.loam.engine.lifecycle.Failure;
+import dev.loam.engine.diagnostic.Failure;
 import java.io.File;
 
 /** A line of a configuration file. Line 0 stands for a source without lines, such as a flag. */

@@ -1,6 +1,6 @@
 package dev.loam.agent.config;
 
-import dev.loam.engine.value.Suggestion;
+import dev.loam.engine.diagnostic.Suggestion;
 import dev.loam.schema.Type;
 import dev.loam.schema.Value;
 import java.util.Collection;

@@ -2,7 +2,7 @@ package dev.loam.agent.config;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.loam.engine.value.Suggestion;
+import dev.loam.engine.diagnostic.Suggestion;
 import dev.loam.schema.Type;
 import java.nio.file.Path;
 import java.util.Collection;

@@ -1,7 +1,7 @@
 package dev.loam.agent.converge;
 
 import dev.loam.agent.state.Status;
-import dev.loam.engine.reconcile.Change;
+import dev.loam.reconciler.Change;
 import java.time.Duration;
 
 /** Is told what the agent does, from many threads. */

@@ -2,8 +2,8 @@ package dev.loam.agent.converge;
 
 import dev.loam.agent.state.State;
 import dev.loam.engine.lifecycle.ResourceType;
-import dev.loam.engine.reconcile.Identities;
-import dev.loam.engine.reconcile.ResourceRecord;
+import dev.loam.reconciler.Identities;
+import dev.loam.reconciler.ResourceRecord;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;

@@ -2,9 +2,9 @@ package dev.loam.agent.converge;
 
 import dev.loam.agent.state.State;
 import dev.loam.agent.state.Status;
-import dev.loam.engine.reconcile.Change;
-import dev.loam.engine.reconcile.Held;
 import dev.loam.engine.value.Durations;
+import dev.loam.reconciler.Change;
+import dev.loam.reconciler.Held;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;

@@ -1,8 +1,8 @@
 package dev.loam.agent.converge;
 
-import dev.loam.engine.lifecycle.Failure;
-import dev.loam.engine.reconcile.Policy;
-import dev.loam.engine.reconcile.ResourceRecord;
+import dev.loam.engine.diagnostic.Failure;
+import dev.loam.reconciler.Policy;
+import dev.loam.reconciler.ResourceRecord;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;

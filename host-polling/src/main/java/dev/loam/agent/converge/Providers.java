@@ -2,11 +2,11 @@ package dev.loam.agent.converge;
 
 import dev.loam.agent.config.ProviderBlock;
 import dev.loam.agent.config.Scope;
+import dev.loam.engine.concurrent.Throttle;
+import dev.loam.engine.diagnostic.Failure;
 import dev.loam.engine.lifecycle.Call;
-import dev.loam.engine.lifecycle.Failure;
-import dev.loam.engine.lifecycle.Throttle;
-import dev.loam.engine.reconcile.ConfiguredProvider;
-import dev.loam.engine.reconcile.ProviderPool;
+import dev.loam.reconciler.ConfiguredProvider;
+import dev.loam.reconciler.ProviderPool;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;

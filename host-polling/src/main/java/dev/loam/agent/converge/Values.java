@@ -2,10 +2,10 @@ package dev.loam.agent.converge;
 
 import dev.loam.agent.config.Scope;
 import dev.loam.engine.lifecycle.Call;
-import dev.loam.engine.reconcile.ResourceRecord;
 import dev.loam.engine.value.Json;
 import dev.loam.engine.value.Sensitivity;
 import dev.loam.engine.value.StateJson;
+import dev.loam.reconciler.ResourceRecord;
 import dev.loam.schema.Type;
 import dev.loam.schema.Value;
 import java.util.Map;

@@ -1,6 +1,6 @@
 package dev.loam.agent.state;
 
-import dev.loam.engine.lifecycle.Failure;
+import dev.loam.engine.diagnostic.Failure;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;

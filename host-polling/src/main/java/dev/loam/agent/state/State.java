@@ -2,11 +2,11 @@ package dev.loam.agent.state;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.loam.engine.lifecycle.Failure;
-import dev.loam.engine.reconcile.RecordJson;
-import dev.loam.engine.reconcile.RecordSlot;
-import dev.loam.engine.reconcile.ResourceRecord;
+import dev.loam.engine.diagnostic.Failure;
 import dev.loam.engine.value.Json;
+import dev.loam.reconciler.RecordJson;
+import dev.loam.reconciler.RecordSlot;
+import dev.loam.reconciler.ResourceRecord;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

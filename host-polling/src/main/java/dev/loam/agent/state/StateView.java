@@ -2,11 +2,11 @@ package dev.loam.agent.state;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.loam.engine.lifecycle.Failure;
-import dev.loam.engine.reconcile.Phase;
-import dev.loam.engine.reconcile.RecordJson;
-import dev.loam.engine.reconcile.ResourceRecord;
+import dev.loam.engine.diagnostic.Failure;
 import dev.loam.engine.value.Json;
+import dev.loam.reconciler.Phase;
+import dev.loam.reconciler.RecordJson;
+import dev.loam.reconciler.ResourceRecord;
 import dev.loam.schema.Value;
 import java.io.IOException;
 import java.nio.file.FileAlreadyExistsException;

@@ -1,7 +1,7 @@
 package dev.loam.agent.state;
 
-import dev.loam.engine.reconcile.Held;
-import dev.loam.engine.reconcile.Phase;
+import dev.loam.reconciler.Held;
+import dev.loam.reconciler.Phase;
 
 /**
  * How a resource stands.

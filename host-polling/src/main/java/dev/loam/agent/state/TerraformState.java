@@ -1,10 +1,10 @@
 package dev.loam.agent.state;
 
+import dev.loam.engine.diagnostic.Failure;
 import dev.loam.engine.lifecycle.Bytes;
-import dev.loam.engine.lifecycle.Failure;
-import dev.loam.engine.reconcile.StoredObject;
 import dev.loam.engine.value.Json;
 import dev.loam.engine.value.LimitedFile;
+import dev.loam.reconciler.StoredObject;
 import dev.loam.schema.Value;
 import java.io.IOException;
 import java.nio.file.Path;

@@ -2,7 +2,7 @@ package dev.loam.agent.config;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.loam.engine.lifecycle.Failure;
+import dev.loam.engine.diagnostic.Failure;
 
 /** Lets the fuzzer reach the parser of references, which is private to this package. */
 public final class References {

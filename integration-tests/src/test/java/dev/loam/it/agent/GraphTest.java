@@ -11,7 +11,7 @@ import dev.loam.api.Context;
 import dev.loam.api.None;
 import dev.loam.api.RejectedException;
 import dev.loam.api.State;
-import dev.loam.engine.reconcile.Change;
+import dev.loam.reconciler.Change;
 import dev.loam.it.lab.Lab;
 import dev.loam.it.world.AdHoc;
 import dev.loam.it.world.Built;

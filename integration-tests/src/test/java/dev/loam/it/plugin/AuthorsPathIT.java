@@ -7,7 +7,7 @@ import com.networknt.schema.InputFormat;
 import com.networknt.schema.SchemaRegistry;
 import com.networknt.schema.SpecificationVersion;
 import com.sun.net.httpserver.HttpServer;
-import dev.loam.engine.host.Platform;
+import dev.loam.launcher.Platform;
 import dev.loam.engine.value.Json;
 import dev.loam.it.world.Built;
 import dev.loam.it.world.Kubernetes;

@@ -4,9 +4,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.loam.agent.state.StateView;
-import dev.loam.engine.reconcile.Policy;
-import dev.loam.engine.reconcile.ResourceRecord;
-import dev.loam.engine.reconcile.StoredObject;
+import dev.loam.reconciler.Policy;
+import dev.loam.reconciler.ResourceRecord;
+import dev.loam.reconciler.StoredObject;
 import dev.loam.it.world.Built;
 import dev.loam.it.world.InJvm;
 import dev.loam.it.world.Kubernetes;

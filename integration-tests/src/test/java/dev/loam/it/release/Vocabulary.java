@@ -1,10 +1,10 @@
 package dev.loam.it.release;
 
-import dev.loam.engine.host.ProviderJars;
+import dev.loam.launcher.ProviderJars;
 import dev.loam.engine.lifecycle.Category;
-import dev.loam.engine.reconcile.Change;
-import dev.loam.engine.reconcile.Held;
-import dev.loam.engine.reconcile.Phase;
+import dev.loam.reconciler.Change;
+import dev.loam.reconciler.Held;
+import dev.loam.reconciler.Phase;
 import dev.loam.engine.value.Json;
 import dev.loam.it.lab.Lab;
 import dev.loam.it.lab.LabProvider;
@@ -41,7 +41,7 @@ final class Vocabulary {
   static Stream<String> names() {
     Stream<String> written =
         Stream.of(
-                "sdk-engine",
+                "sdk-engine", "reconciler", "launcher",
                 "sdk-testing",
                 "host-monitoring",
                 "host-polling",

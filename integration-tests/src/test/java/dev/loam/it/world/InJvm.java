@@ -3,9 +3,9 @@ package dev.loam.it.world;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.loam.api.Provider;
-import dev.loam.engine.host.Commands;
-import dev.loam.engine.host.Invocation;
-import dev.loam.engine.lifecycle.Cancellation;
+import dev.loam.launcher.Commands;
+import dev.loam.launcher.Invocation;
+import dev.loam.engine.concurrent.Cancellation;
 import dev.loam.engine.lifecycle.ProviderSource;
 import dev.loam.engine.provider.Definition;
 import java.io.PrintWriter;

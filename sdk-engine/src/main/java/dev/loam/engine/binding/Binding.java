@@ -1,7 +1,7 @@
 package dev.loam.engine.binding;
 
 import dev.loam.api.ProviderException;
-import dev.loam.engine.lifecycle.Failure;
+import dev.loam.engine.diagnostic.Failure;
 import dev.loam.schema.Attribute;
 import dev.loam.schema.AttributePath;
 import dev.loam.schema.Type;

@@ -5,7 +5,7 @@ import dev.loam.api.Secret;
 import dev.loam.api.WriteOnly;
 import dev.loam.api.model.Codec;
 import dev.loam.api.model.EncodedBy;
-import dev.loam.engine.lifecycle.Failure;
+import dev.loam.engine.diagnostic.Failure;
 import dev.loam.schema.Attribute;
 import dev.loam.schema.AttributePath;
 import dev.loam.schema.Type;

@@ -2,8 +2,8 @@ package dev.loam.engine.binding;
 
 import dev.loam.api.model.ValidatedBy;
 import dev.loam.api.model.Validator;
-import dev.loam.engine.lifecycle.Diagnostic;
-import dev.loam.engine.lifecycle.Failure;
+import dev.loam.engine.diagnostic.Diagnostic;
+import dev.loam.engine.diagnostic.Failure;
 import dev.loam.schema.AttributePath;
 import dev.loam.schema.Constraint;
 import dev.loam.schema.Type;

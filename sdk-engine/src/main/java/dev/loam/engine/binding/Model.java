@@ -1,7 +1,7 @@
 package dev.loam.engine.binding;
 
 import dev.loam.api.PlanRule;
-import dev.loam.engine.lifecycle.Failure;
+import dev.loam.engine.diagnostic.Failure;
 import dev.loam.engine.value.Configs;
 import dev.loam.engine.value.Elements;
 import dev.loam.schema.Attribute;

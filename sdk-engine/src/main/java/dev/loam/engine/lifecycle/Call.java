@@ -1,5 +1,8 @@
 package dev.loam.engine.lifecycle;
 
+import dev.loam.engine.concurrent.Cancellation;
+import dev.loam.engine.concurrent.Throttle;
+import dev.loam.engine.diagnostic.Diagnostic;
 import java.time.Duration;
 import java.util.Collection;
 import java.util.Collections;

@@ -1,5 +1,7 @@
 package dev.loam.engine.lifecycle;
 
+import dev.loam.engine.concurrent.Cancellation;
+import dev.loam.engine.diagnostic.Failure;
 import dev.loam.schema.Value;
 import java.util.Optional;
 import java.util.function.Consumer;

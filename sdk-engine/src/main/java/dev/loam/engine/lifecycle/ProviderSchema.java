@@ -1,6 +1,7 @@
 package dev.loam.engine.lifecycle;
 
-import dev.loam.engine.value.Suggestion;
+import dev.loam.engine.diagnostic.Failure;
+import dev.loam.engine.diagnostic.Suggestion;
 import dev.loam.schema.Schema;
 import java.util.Map;
 import java.util.TreeMap;

@@ -1,7 +1,8 @@
 package dev.loam.engine.lifecycle;
 
 import dev.loam.api.Asset;
-import dev.loam.engine.host.VersionConstraint;
+import dev.loam.engine.diagnostic.Failure;
+import dev.loam.engine.version.VersionConstraint;
 import java.util.Map;
 import java.util.Optional;
 

@@ -1,5 +1,7 @@
 package dev.loam.engine.lifecycle;
 
+import dev.loam.engine.diagnostic.Failure;
+
 /** State or an identity as it was saved: JSON in the shape of the given schema version. */
 public record StoredState(String type, long version, String json) {
   /** Refuses state that a later release of the provider wrote. */

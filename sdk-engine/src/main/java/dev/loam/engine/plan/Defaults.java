@@ -1,6 +1,6 @@
 package dev.loam.engine.plan;
 
-import dev.loam.engine.lifecycle.Failure;
+import dev.loam.engine.diagnostic.Failure;
 import dev.loam.engine.value.Elements;
 import dev.loam.engine.value.Literals;
 import dev.loam.schema.Attribute;

@@ -2,9 +2,9 @@ package dev.loam.engine.plan;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.loam.engine.diagnostic.Diagnostic;
+import dev.loam.engine.diagnostic.Failure;
 import dev.loam.engine.lifecycle.Call;
-import dev.loam.engine.lifecycle.Diagnostic;
-import dev.loam.engine.lifecycle.Failure;
 import dev.loam.engine.value.Documents;
 import dev.loam.engine.value.Elements;
 import dev.loam.engine.value.Json;

@@ -4,14 +4,14 @@ import static java.util.stream.Collectors.joining;
 
 import dev.loam.engine.binding.DefinitionException;
 import dev.loam.engine.binding.Model;
+import dev.loam.engine.diagnostic.Failure;
+import dev.loam.engine.diagnostic.Suggestion;
 import dev.loam.engine.lifecycle.Call;
-import dev.loam.engine.lifecycle.Failure;
 import dev.loam.engine.plan.Validation;
 import dev.loam.engine.value.Configs;
 import dev.loam.engine.value.Json;
 import dev.loam.engine.value.Literals;
 import dev.loam.engine.value.Sensitivity;
-import dev.loam.engine.value.Suggestion;
 import dev.loam.schema.Attribute;
 import dev.loam.schema.AttributePath;
 import dev.loam.schema.Schema;

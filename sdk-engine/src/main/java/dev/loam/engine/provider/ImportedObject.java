@@ -3,8 +3,8 @@ package dev.loam.engine.provider;
 import static java.util.stream.Collectors.joining;
 
 import dev.loam.api.Updatable;
+import dev.loam.engine.diagnostic.Diagnostic;
 import dev.loam.engine.lifecycle.Call;
-import dev.loam.engine.lifecycle.Diagnostic;
 import dev.loam.engine.lifecycle.Instance;
 import dev.loam.engine.lifecycle.Lifecycle;
 import dev.loam.engine.lifecycle.PlannedChange;

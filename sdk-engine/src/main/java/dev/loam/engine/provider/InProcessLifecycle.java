@@ -3,11 +3,11 @@ package dev.loam.engine.provider;
 import static java.util.Objects.requireNonNull;
 
 import dev.loam.api.None;
+import dev.loam.engine.concurrent.Cancellation;
 import dev.loam.engine.lifecycle.Applied;
 import dev.loam.engine.lifecycle.ApplyRequest;
 import dev.loam.engine.lifecycle.Bytes;
 import dev.loam.engine.lifecycle.Call;
-import dev.loam.engine.lifecycle.Cancellation;
 import dev.loam.engine.lifecycle.Category;
 import dev.loam.engine.lifecycle.Instance;
 import dev.loam.engine.lifecycle.Lease;

@@ -1,7 +1,7 @@
 package dev.loam.engine.provider;
 
-import dev.loam.engine.lifecycle.Cancellation;
-import dev.loam.engine.lifecycle.Daemons;
+import dev.loam.engine.concurrent.Cancellation;
+import dev.loam.engine.concurrent.Daemons;
 import dev.loam.engine.value.Durations;
 import java.time.Duration;
 import java.util.ArrayList;

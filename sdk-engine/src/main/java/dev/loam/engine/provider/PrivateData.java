@@ -2,8 +2,8 @@ package dev.loam.engine.provider;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.loam.engine.diagnostic.Failure;
 import dev.loam.engine.lifecycle.Bytes;
-import dev.loam.engine.lifecycle.Failure;
 import dev.loam.engine.value.Json;
 import dev.loam.engine.value.JsonObject;
 import dev.loam.schema.Value;

@@ -1,15 +1,15 @@
 package dev.loam.engine.provider;
 
+import dev.loam.engine.concurrent.Backoff;
+import dev.loam.engine.diagnostic.Diagnostic;
+import dev.loam.engine.diagnostic.Failure;
 import dev.loam.engine.lifecycle.Applied;
 import dev.loam.engine.lifecycle.ApplyRequest;
-import dev.loam.engine.lifecycle.Backoff;
 import dev.loam.engine.lifecycle.Call;
-import dev.loam.engine.lifecycle.Diagnostic;
-import dev.loam.engine.lifecycle.Failure;
 import dev.loam.engine.lifecycle.Instance;
-import dev.loam.engine.log.Redactor;
 import dev.loam.engine.plan.Meaning;
 import dev.loam.engine.plan.Results;
+import dev.loam.engine.redaction.Redactor;
 import dev.loam.engine.value.Sensitivity;
 import dev.loam.schema.Attribute;
 import dev.loam.schema.AttributePath;

@@ -3,12 +3,12 @@ package dev.loam.engine.provider;
 import static java.util.Objects.requireNonNull;
 
 import dev.loam.api.None;
+import dev.loam.engine.concurrent.Cancellation;
+import dev.loam.engine.diagnostic.Failure;
 import dev.loam.engine.lifecycle.Call;
-import dev.loam.engine.lifecycle.Cancellation;
-import dev.loam.engine.lifecycle.Failure;
-import dev.loam.engine.log.Redactor;
 import dev.loam.engine.plan.Defaults;
 import dev.loam.engine.plan.Validation;
+import dev.loam.engine.redaction.Redactor;
 import dev.loam.engine.value.Sensitivity;
 import dev.loam.schema.Schema;
 import dev.loam.schema.Value;

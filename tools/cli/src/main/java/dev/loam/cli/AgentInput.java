@@ -4,7 +4,7 @@ import dev.loam.agent.config.Body;
 import dev.loam.agent.config.Config;
 import dev.loam.agent.config.Inputs;
 import dev.loam.engine.lifecycle.Call;
-import dev.loam.engine.lifecycle.Failure;
+import dev.loam.engine.diagnostic.Failure;
 import dev.loam.engine.lifecycle.ProviderSource;
 import dev.loam.engine.plan.Defaults;
 import dev.loam.schema.Value;

@@ -1,7 +1,7 @@
 package dev.loam.cli;
 
 import dev.loam.api.Asset;
-import dev.loam.engine.lifecycle.Failure;
+import dev.loam.engine.diagnostic.Failure;
 import dev.loam.engine.lifecycle.Request;
 import dev.loam.engine.lifecycle.ResourceType;
 import dev.loam.engine.value.Configs;

@@ -4,8 +4,8 @@ import static java.util.stream.Collectors.joining;
 
 import dev.loam.agent.command.VariableOptions;
 import dev.loam.agent.config.Inputs;
-import dev.loam.engine.host.Invocation;
-import dev.loam.engine.host.ProvidersOption;
+import dev.loam.launcher.Invocation;
+import dev.loam.launcher.ProvidersOption;
 import dev.loam.engine.lifecycle.ProviderSource;
 import dev.loam.engine.value.Json;
 import dev.loam.k8s.kind.Kind;

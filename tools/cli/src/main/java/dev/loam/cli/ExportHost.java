@@ -1,7 +1,7 @@
 package dev.loam.cli;
 
-import dev.loam.engine.host.Host;
-import dev.loam.engine.host.Invocation;
+import dev.loam.launcher.Host;
+import dev.loam.launcher.Invocation;
 
 /** Adds the {@code export} command to the launcher. */
 public final class ExportHost implements Host {

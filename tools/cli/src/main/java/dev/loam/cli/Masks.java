@@ -1,6 +1,6 @@
 package dev.loam.cli;
 
-import dev.loam.engine.log.Redactor;
+import dev.loam.engine.redaction.Redactor;
 import dev.loam.engine.value.Documents;
 import dev.loam.engine.value.Elements;
 import dev.loam.engine.value.Sensitivity;

@@ -2,7 +2,7 @@ package dev.loam.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.loam.engine.lifecycle.Failure;
+import dev.loam.engine.diagnostic.Failure;
 import dev.loam.engine.lifecycle.ProviderSource;
 import dev.loam.engine.value.Json;
 import dev.loam.engine.value.LimitedFile;

@@ -2,10 +2,10 @@ package dev.loam.maven;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.loam.engine.host.Commands;
-import dev.loam.engine.host.Invocation;
-import dev.loam.engine.lifecycle.Cancellation;
-import dev.loam.engine.lifecycle.Failure;
+import dev.loam.launcher.Commands;
+import dev.loam.launcher.Invocation;
+import dev.loam.engine.concurrent.Cancellation;
+import dev.loam.engine.diagnostic.Failure;
 import dev.loam.engine.value.Json;
 import dev.loam.schema.Value;
 import java.io.IOException;

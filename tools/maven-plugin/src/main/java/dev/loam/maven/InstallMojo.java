@@ -1,6 +1,6 @@
 package dev.loam.maven;
 
-import dev.loam.engine.host.Platform;
+import dev.loam.launcher.Platform;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Path;

@@ -2,8 +2,8 @@ package dev.loam.maven;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.loam.engine.host.Versions;
-import dev.loam.engine.lifecycle.Failure;
+import dev.loam.engine.version.Versions;
+import dev.loam.engine.diagnostic.Failure;
 import dev.loam.engine.value.Json;
 import dev.loam.engine.value.JsonObject;
 import dev.loam.schema.Value;

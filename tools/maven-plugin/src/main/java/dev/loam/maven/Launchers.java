@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
-import dev.loam.engine.host.Launcher;
+import dev.loam.launcher.Launcher;
 import dev.loam.schema.Value;
 import java.io.IOException;
 import java.io.InputStream;

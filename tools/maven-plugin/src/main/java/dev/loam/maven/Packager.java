@@ -1,8 +1,8 @@
 package dev.loam.maven;
 
-import dev.loam.engine.host.Platform;
-import dev.loam.engine.host.ProviderJars;
-import dev.loam.engine.lifecycle.Failure;
+import dev.loam.launcher.Platform;
+import dev.loam.launcher.ProviderJars;
+import dev.loam.engine.diagnostic.Failure;
 import dev.loam.engine.lifecycle.ProviderSource;
 import java.io.IOException;
 import java.nio.file.Path;

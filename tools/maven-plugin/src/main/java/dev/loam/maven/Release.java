@@ -2,8 +2,8 @@ package dev.loam.maven;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.loam.engine.host.Platform;
-import dev.loam.engine.lifecycle.Failure;
+import dev.loam.launcher.Platform;
+import dev.loam.engine.diagnostic.Failure;
 import dev.loam.engine.value.Json;
 import dev.loam.engine.value.JsonObject;
 import dev.loam.schema.Value;

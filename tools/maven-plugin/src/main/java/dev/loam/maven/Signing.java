@@ -1,6 +1,6 @@
 package dev.loam.maven;
 
-import dev.loam.engine.lifecycle.Failure;
+import dev.loam.engine.diagnostic.Failure;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -2,7 +2,7 @@ package dev.loam.maven;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.loam.engine.lifecycle.Failure;
+import dev.loam.engine.diagnostic.Failure;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.util.List;

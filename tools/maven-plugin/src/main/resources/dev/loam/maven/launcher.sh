@@ -107,7 +107,7 @@ fi
 
 set -f
 set -- -Dloam.program=@PROGRAM@ -Dloam.parent="$PPID" -Dloam.stdoutIsMoved=true @BUNDLE@ \
-  -cp "$_jars/*" dev.loam.engine.host.Launcher "$@"
+  -cp "$_jars/*" dev.loam.launcher.Launcher "$@"
 [ $_mode = command ] && [ ! -t 0 ] && set -- -Dloam.stdinIsRedirected=true "$@"
 set -- $LOAM_JAVA_OPTS "$@"
 [ -f "$_home/lib/jvm.options" ] && set -- "@$_home/lib/jvm.options" "$@"

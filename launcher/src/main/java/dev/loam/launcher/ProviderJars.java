@@ -1,0 +1,133 @@
+package dev.loam.launcher;
+
+import dev.loam.api.Provider;
+import dev.loam.engine.diagnostic.Failure;
+import dev.loam.engine.lifecycle.ProviderSource;
+import dev.loam.engine.provider.Definition;
+import dev.loam.engine.version.Versions;
+import java.io.File;
+import java.io.IOException;
+import java.net.MalformedURLException;
+import java.net.URISyntaxException;
+import java.net.URL;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Properties;
+import java.util.ServiceConfigurationError;
+import java.util.ServiceLoader;
+import java.util.stream.Stream;
+import java.util.zip.ZipEntry;
+import java.util.zip.ZipFile;
+
+/** Loads the providers in a jar or a directory of jars. */
+public final class ProviderJars {
+  private final Path path;
+  private final ProviderClassLoader loader;
+
+  /** Opens some jars, which errors call by {@code path}. */
+  public ProviderJars(Path path, List<Path> jars) {
+    this.path = path;
+    List<URL> urls = new ArrayList<>();
+    for (Path jar : jars) {
+      try {
+        urls.add(jar.toUri().toURL());
+      } catch (MalformedURLException e) {
+        throw cannotLoad(path, e.toString());
+      }
+    }
+    loader = new ProviderClassLoader(urls.toArray(URL[]::new));
+  }
+
+  /** Opens a jar, or the jars in a directory. */
+  public static ProviderJars at(Path path) {
+    try {
+      return new ProviderJars(path, jars(path));
+    } catch (NoSuchFileException e) {
+      throw cannotLoad(path, "There is no such file or directory.");
+    } catch (IOException e) {
+      throw cannotLoad(path, e.toString());
+    }
+  }
+
+  /**
+   * Returns a new instance of each provider, of which there is at least one.
+   *
+   * @throws Failure if there is none, or it cannot be loaded
+   */
+  public List<ProviderSource> providers() {
+    try {
+      URL builtWith = loader.findResource(Versions.SDK_RESOURCE);
+      if (builtWith != null && Versions.isOlder(Versions.ofSdk(), Versions.read(builtWith))) {
+        throw cannotLoad(
+            path,
+            "It was built with Loam "
+                + Versions.read(builtWith)
+                + ", and this is Loam "
+                + Versions.ofSdk()
+                + ". Use a Loam that is at least as new.");
+      }
+      List<ProviderSource> found = new ArrayList<>();
+      for (Provider provider : ServiceLoader.load(Provider.class, loader)) {
+        found.add(new Definition(provider, version(provider.getClass())));
+      }
+      if (found.isEmpty()) {
+        throw cannotLoad(
+            path,
+            "No jar there names a provider class in META-INF/services/"
+                + Provider.class.getName()
+                + ".");
+      }
+      return found;
+    } catch (IOException | URISyntaxException | ServiceConfigurationError | LinkageError e) {
+      Throwable cause =
+          e.getCause() != null && !(e instanceof NoClassDefFoundError) ? e.getCause() : e;
+      throw cannotLoad(
+          path,
+          cause instanceof NoClassDefFoundError
+              ? "The class "
+                  + cause.getMessage()
+                  + " is in none of its jars. Give a directory that has its dependencies too, as"
+                  + " target/provider does."
+              : e + (e.getCause() == null ? "" : ", caused by " + e.getCause()));
+    }
+  }
+
+  private static List<Path> jars(Path path) throws IOException {
+    if (!Files.isDirectory(path)) {
+      return List.of(path.toRealPath());
+    }
+    try (Stream<Path> files = Files.list(path)) {
+      return files.filter(file -> file.toString().endsWith(".jar")).sorted().toList();
+    }
+  }
+
+  /** Returns the version that Maven recorded in a class's jar, or empty. */
+  private static String version(Class<?> provider) throws IOException, URISyntaxException {
+    File code = new File(provider.getProtectionDomain().getCodeSource().getLocation().toURI());
+    if (code.isDirectory()) {
+      return "";
+    }
+    try (ZipFile jar = new ZipFile(code)) {
+      List<? extends ZipEntry> poms =
+          jar.stream()
+              .filter(
+                  entry ->
+                      entry.getName().startsWith("META-INF/maven/")
+                          && entry.getName().endsWith("/pom.properties"))
+              .toList();
+      Properties pom = new Properties();
+      // A jar that has absorbed others has theirs too, and nothing says which is its own.
+      if (poms.size() == 1) {
+        pom.load(jar.getInputStream(poms.get(0)));
+      }
+      return pom.getProperty("version", "");
+    }
+  }
+
+  private static Failure cannotLoad(Path path, String detail) {
+    return Failure.of("Cannot load a provider from " + path, detail);
+  }
+}

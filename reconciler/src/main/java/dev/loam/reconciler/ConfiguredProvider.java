@@ -1,0 +1,147 @@
+package dev.loam.reconciler;
+
+import dev.loam.engine.diagnostic.Diagnostic;
+import dev.loam.engine.diagnostic.Failure;
+import dev.loam.engine.lifecycle.Call;
+import dev.loam.engine.lifecycle.Category;
+import dev.loam.engine.lifecycle.Lifecycle;
+import dev.loam.engine.lifecycle.ProviderSource;
+import dev.loam.engine.lifecycle.Request;
+import dev.loam.engine.plan.Defaults;
+import dev.loam.schema.Attribute;
+import dev.loam.schema.AttributePath;
+import dev.loam.schema.Schema;
+import dev.loam.schema.Value;
+import java.nio.file.Path;
+import java.time.Clock;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.UUID;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Supplier;
+
+/** A provider with its settings, shared by the resources that use them. */
+public final class ConfiguredProvider implements AutoCloseable {
+  private final String name;
+  private final ProviderSource source;
+  private final Lifecycle lifecycle;
+  private final Value settings;
+  private final Map<String, String> environment;
+  final Target target;
+  private final AtomicInteger users = new AtomicInteger(1);
+  final Clock clock;
+  final Supplier<UUID> uuids;
+  final Survey survey = new Survey(this);
+  final ImportLookups importLookups = new ImportLookups(this);
+
+  /** All that might say which system this is, where no setting is declared to. Else it is empty. */
+  private final String undeclaredTarget;
+
+  ConfiguredProvider(
+      String name,
+      ProviderSource source,
+      Value settings,
+      Map<String, String> environment,
+      Clock clock,
+      Supplier<UUID> uuids,
+      Call call) {
+    this.name = name;
+    this.clock = clock;
+    this.uuids = uuids;
+    this.source = source;
+    this.settings = settings;
+    this.environment = environment;
+    Schema schema = source.schema().settings();
+    Value complete =
+        Defaults.fixed(schema, Defaults.fromEnvironment(schema, settings, environment));
+    Value directory = Value.of(Path.of("").toAbsolutePath().toString());
+    target = new Target(schema, complete, directory);
+    undeclaredTarget =
+        schema.contains(Attribute::identifiesTarget) || !settings.isWhollyKnown()
+            ? ""
+            : Digests.ofConfig(
+                "settings",
+                source.declaresFilePaths() ? complete : Value.tuple(List.of(complete, directory)));
+    lifecycle = source.start(environment);
+    try {
+      lifecycle.validate(Category.PROVIDER, new Request(source.name(), settings), call);
+      lifecycle.configure(settings, call);
+    } catch (Failure e) {
+      lifecycle.close();
+      throw e.map(
+          error ->
+              Diagnostic.error(
+                  "Cannot configure provider " + name, error.detail(), AttributePath.ROOT));
+    }
+  }
+
+  /** Returns the name of this configuration. */
+  public String name() {
+    return name;
+  }
+
+  /** Returns the running provider. */
+  public Lifecycle lifecycle() {
+    return lifecycle;
+  }
+
+  /**
+   * Returns a digest that is the same for every configuration that is known to point at the same
+   * system. Where there are settings and none says which, that is this configuration alone.
+   */
+  public String digestInTarget(String text) {
+    return Digests.of("target", (isKnownOnlyByName() ? name : target.canonicalText()) + text);
+  }
+
+  /** Returns whether another configuration is known to point at the same system. */
+  public boolean hasSameTarget(ConfiguredProvider other) {
+    return digestInTarget("").equals(other.digestInTarget(""));
+  }
+
+  /** Returns whether a record's objects are known to be in the system that this points at. */
+  public boolean reaches(ResourceRecord record) {
+    return (record.origin().provider().equals(name) || !isKnownOnlyByName())
+        && target.changesFrom(record, Set.of()).isEmpty();
+  }
+
+  private boolean isKnownOnlyByName() {
+    Schema schema = lifecycle.schema().settings();
+    return !schema.attributes().isEmpty() && !schema.contains(Attribute::identifiesTarget);
+  }
+
+  /** Returns the {@link ResourceRecord.Origin#settingsDigest} that a record should have. */
+  String settingsDigest(ResourceRecord record) {
+    return undeclaredTarget.isEmpty() ? "" : record.token(undeclaredTarget);
+  }
+
+  /**
+   * Returns whether a setting has changed since a record was written that might name the system.
+   */
+  boolean mayHaveMovedSince(ResourceRecord record) {
+    String recorded = record.origin().settingsDigest();
+    return !recorded.isEmpty()
+        && !undeclaredTarget.isEmpty()
+        && !recorded.equals(settingsDigest(record));
+  }
+
+  boolean has(
+      ProviderSource otherSource, Value otherSettings, Map<String, String> otherEnvironment) {
+    return source.equals(otherSource)
+        && settings.equals(otherSettings)
+        && environment.equals(otherEnvironment);
+  }
+
+  /** Adds a user, who must close this too. */
+  public ConfiguredProvider retain() {
+    users.incrementAndGet();
+    return this;
+  }
+
+  @Override
+  public void close() {
+    if (users.decrementAndGet() == 0) {
+      lifecycle.close();
+    }
+  }
+}

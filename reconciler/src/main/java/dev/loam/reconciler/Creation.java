@@ -1,0 +1,282 @@
+package dev.loam.reconciler;
+
+import dev.loam.engine.diagnostic.Failure;
+import dev.loam.engine.lifecycle.Applied;
+import dev.loam.engine.lifecycle.ApplyRequest;
+import dev.loam.engine.lifecycle.Instance;
+import dev.loam.engine.lifecycle.Lifecycle;
+import dev.loam.engine.lifecycle.ResourceType;
+import dev.loam.engine.plan.WriteOnlyValues;
+import dev.loam.engine.value.Elements;
+import dev.loam.schema.Attribute;
+import dev.loam.schema.Type;
+import dev.loam.schema.Value;
+import java.time.temporal.ChronoUnit;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Predicate;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
+
+/**
+ * Creates an object so that no crash can make a second one: intent first, and recovery before any
+ * retry.
+ */
+final class Creation {
+  private final Ledger ledger;
+  private final Lifecycle lifecycle;
+  private final ResourceType type;
+  private final Gate gate;
+  private final Proposal proposal;
+
+  Creation(Ledger ledger) {
+    this.ledger = ledger;
+    lifecycle = ledger.lifecycle;
+    type = ledger.type;
+    gate = new Gate(ledger);
+    proposal = new Proposal(ledger);
+  }
+
+  /**
+   * Creates the object.
+   *
+   * @param depose whether the current object stays until later, as the old half of a replacement
+   * @param settled finishes the record of a create that worked, so that one write can hold all of
+   *     it
+   */
+  Applied create(
+      Gate.Permit permit,
+      Proposal.Step step,
+      boolean depose,
+      UnaryOperator<ResourceRecord> settled) {
+    checkVacant(step.planned(), found -> true);
+    ResourceRecord before = ledger.record();
+    Instance storable =
+        type.absent()
+            .withState(Elements.without(type.schema(), step.config(), Attribute::isWriteOnly));
+    ResourceRecord.Intent intent =
+        new ResourceRecord.Intent(
+            ledger.newKey(),
+            ledger.now(),
+            StoredObject.of(type, storable).withApplied(Optional.of(step.applied().get())),
+            looksFirst(),
+            depose,
+            0);
+    // The gate has allowed the destruction of what is deposed, so it is not asked about again.
+    List<StoredObject> deposed =
+        depose
+            ? Stream.concat(
+                    before.deposed().stream(),
+                    before.current().stream()
+                        .map(old -> old.marked(StoredObject.Mark.UNCONFIRMED, false)))
+                .toList()
+            : before.deposed();
+    ledger.claim(
+        ledger.here(
+            before.holding(Optional.empty(), Optional.of(intent), deposed),
+            step.planned().state(),
+            before.origin().configDigest()),
+        depose || step.change().action() == Change.Action.RECREATE
+            ? permit.audit("creating")
+            : "creating");
+    Applied applied = send(permit, intent, step.config(), step.planned(), settled);
+    if (!applied.instance().exists() && applied.failure().isPresent()) {
+      switch (applied.failure().get().effect()) {
+        case UNCERTAIN -> {}
+        case NO_OBJECT_RETURNED ->
+            ledger.save(
+                ledger.record().withIntent(intent.asFailed(ledger.failedCreates + 1)),
+                "create failed");
+        default ->
+            ledger.save(
+                depose ? before : before.withCurrent(Optional.empty()), "create was rejected");
+      }
+    }
+    return orThrow(applied);
+  }
+
+  private boolean looksFirst() {
+    return type.can(ResourceType.Ability.FIND) && !type.can(ResourceType.Ability.IDEMPOTENT_CREATE);
+  }
+
+  /** Holds the resource if what it would create is there already, and is in the way. */
+  void checkVacant(Instance planned, Predicate<Instance> inTheWay) {
+    if (looksFirst() && lifecycle.find(planned, ledger.call).filter(inTheWay).isPresent()) {
+      throw Held.firmly(
+          Held.Reason.ALREADY_EXISTS,
+          "Such an object exists already. Import it, or change the configuration so that it names"
+              + " another.");
+    }
+  }
+
+  private boolean canRecover(ResourceRecord.Intent intent) {
+    return type.can(ResourceType.Ability.IDEMPOTENT_CREATE)
+        || (intent.absentBefore() && type.can(ResourceType.Ability.FIND));
+  }
+
+  /**
+   * Holds the resource if only a person can settle an interrupted create, and none has. Someone who
+   * has seen a plugin's error, and then edits or removes the resource, has settled it.
+   *
+   * @param latest the present configuration, or a null
+   */
+  void checkSettled(ResourceRecord.Intent intent, Value latest) {
+    if (!intent.failed()) {
+      if (!canRecover(intent)) {
+        requireVerdict(intent, "");
+      }
+    } else if (latest.isPresent()
+        && intent
+            .config()
+            .applied()
+            .equals(
+                Optional.of(
+                    Digests.ofArguments(
+                        ledger.record().digestKey(), proposal.versioned(latest))))) {
+      if (intent.failures() < ledger.host.createTries()) {
+        ledger.failedCreates = intent.failures();
+      } else {
+        requireVerdict(intent, ": it failed, and its provider cannot say how far it got");
+      }
+    }
+  }
+
+  private void requireVerdict(ResourceRecord.Intent intent, String why) {
+    ledger.requireApproval(
+        Held.Reason.OUTCOME_UNKNOWN,
+        intent.key(),
+        () ->
+            "A create that began at "
+                + intent.startedAt().truncatedTo(ChronoUnit.SECONDS)
+                + " may or may not have made an object"
+                + why
+                + ". Look for it, and then import it or confirm that it is not there.");
+  }
+
+  /** Returns what a create was sent, with the write-only values of {@code latest}, or of a null. */
+  Value configOf(ResourceRecord.Intent intent, Value latest) {
+    return Elements.without(
+        type.schema(),
+        WriteOnlyValues.restore(type.schema(), ledger.open(intent.config()).state(), latest),
+        Attribute::isResult);
+  }
+
+  /**
+   * Settles a create whose outcome was never recorded, and returns whether there is now an object
+   * of it.
+   *
+   * @param latest the present configuration, or a null
+   */
+  boolean recover(ResourceRecord.Intent intent, Value latest) {
+    checkSettled(intent, latest);
+    if (!canRecover(intent)) {
+      ledger.save(
+          ledger.record().withNothingMade(),
+          intent.failed()
+              ? "the failed create is taken to have made nothing"
+              : "approved: an interrupted create made nothing");
+      return false;
+    }
+    Value config = configOf(intent, latest);
+    Instance planned = lifecycle.plan(type.absent(), config, ledger.call).planned();
+    if (type.can(ResourceType.Ability.IDEMPOTENT_CREATE)) {
+      return repeat(intent, config, planned);
+    }
+    Instance found = lifecycle.find(planned, ledger.call).orElse(null);
+    gate.checkRightSystem(Sighting.none(type), false);
+    if (found == null) {
+      if (!type.visibleWithin().isZero()) {
+        awaitVisibility(intent);
+      }
+      if (ledger.host.mayStillBeRunning(type.createTimeout().apply(config))) {
+        requireVerdict(intent, ", and the process that began it may only be slow");
+      }
+      ledger.save(ledger.record().withNothingMade(), "an interrupted create made nothing");
+      return false;
+    }
+    // The create may have stopped before it sent a write-only value, so that is sent again.
+    Value unsent =
+        WriteOnlyValues.withTriggers(
+            type.schema(), found.state(), (version, secret) -> Value.nullOf(Type.NUMBER));
+    ledger.save(
+        made(intent, found.withState(unsent), false, true),
+        "found the object of an interrupted create");
+    return true;
+  }
+
+  /**
+   * The create may have run for any time before it was cut short, so its grace period starts when
+   * it is first missed.
+   */
+  private void awaitVisibility(ResourceRecord.Intent intent) {
+    ResourceRecord.Intent missed =
+        intent.missedSince(intent.config().unseenSince().orElseGet(ledger::now));
+    ledger.save(ledger.record().withIntent(missed), "");
+    proposal.awaitVisibility(missed.config());
+  }
+
+  private boolean repeat(ResourceRecord.Intent intent, Value config, Instance planned) {
+    Change change =
+        proposal.whole(
+            Change.Action.CREATE,
+            Cause.UNFINISHED_CHANGE,
+            type.absent().state(),
+            planned.state(),
+            "");
+    Gate.Permit permit = gate.admit(change, Sighting.none(type), config);
+    ledger.claim(ledger.record(), "repeating an interrupted create");
+    Applied applied = send(permit, intent, config, planned, UnaryOperator.identity());
+    Optional<Failure> refusal =
+        applied
+            .failure()
+            .filter(
+                failure ->
+                    !applied.instance().exists() && failure.effect() == Failure.Effect.REJECTED);
+    if (refusal.isPresent() && !ledger.call.cancellation().isCancelled()) {
+      // That the repeat made nothing says nothing about the first try.
+      requireVerdict(intent, ", and repeating it failed (" + refusal.get().getMessage() + ")");
+      ledger.save(
+          ledger.record().withNothingMade(), "approved: an interrupted create made nothing");
+      return false;
+    }
+    return orThrow(applied).instance().exists();
+  }
+
+  private Applied send(
+      Gate.Permit permit,
+      ResourceRecord.Intent intent,
+      Value config,
+      Instance planned,
+      UnaryOperator<ResourceRecord> settled) {
+    ApplyRequest.Checkpoints checkpoints =
+        (instance, complete) -> ledger.save(made(intent, instance, !complete, false), "");
+    Applied applied =
+        permit.apply(new ApplyRequest(type.absent(), planned, config, intent.key(), checkpoints));
+    if (applied.instance().exists()) {
+      boolean failed = applied.failure().isPresent();
+      ResourceRecord record = made(intent, applied.instance(), failed, applied.seen());
+      ledger.save(
+          failed ? record : settled.apply(record), failed ? "create failed half way" : "created");
+    }
+    return applied;
+  }
+
+  private ResourceRecord made(
+      ResourceRecord.Intent intent, Instance instance, boolean tainted, boolean seen) {
+    return ledger
+        .record()
+        .withCurrent(
+            Optional.of(
+                StoredObject.of(type, instance)
+                    .marked(StoredObject.Mark.TAINTED, tainted)
+                    .unseenSince(seen ? Optional.empty() : Optional.of(ledger.now()))
+                    .withApplied(intent.config().applied())));
+  }
+
+  static Applied orThrow(Applied applied) {
+    if (applied.failure().isPresent()) {
+      throw applied.failure().get();
+    }
+    return applied;
+  }
+}

@@ -1,0 +1,294 @@
+package dev.loam.reconciler;
+
+import dev.loam.engine.lifecycle.Applied;
+import dev.loam.engine.lifecycle.ApplyRequest;
+import dev.loam.engine.lifecycle.ResourceType;
+import dev.loam.engine.redaction.Redactor;
+import dev.loam.engine.version.Versions;
+import dev.loam.schema.AttributePath;
+import dev.loam.schema.Value;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * The one way to a call that changes anything. No change goes ahead unless this is the right
+ * system. A destructive one also needs the object to be ours, and someone to have asked for it.
+ * What fails a condition is held, and a person's approval stands in for that condition alone.
+ */
+final class Gate {
+  private final Ledger ledger;
+  private final ResourceType type;
+  private final Surroundings host;
+
+  Gate(Ledger ledger) {
+    this.ledger = ledger;
+    type = ledger.type;
+    host = ledger.host;
+  }
+
+  /** Leave to make one change. */
+  final class Permit {
+    private final Change change;
+    private final boolean approved;
+
+    private Permit(Change change, boolean approved) {
+      this.change = change;
+      this.approved = approved;
+    }
+
+    /** Returns the audit log's words for a step of the change, with its cause if it destroys. */
+    String audit(String step) {
+      return change.isDestructive() || approved
+          ? step + ", " + new Explanation(change, host).forAudit(approved)
+          : step;
+    }
+
+    Applied apply(ApplyRequest request) {
+      return ledger.lifecycle.apply(request, ledger.call);
+    }
+  }
+
+  /**
+   * Lets a change go ahead, or throws its hold.
+   *
+   * @param config the configuration that it was planned from, or a null
+   */
+  Permit admit(Change change, Sighting sighting, Value config) {
+    try {
+      host.check(change);
+      boolean approved = check(change, sighting, config);
+      host.permit(change, approved);
+      return new Permit(change, approved);
+    } catch (Held held) {
+      // An approval's token rests on the record's key, so even a new resource needs its record now.
+      if (!ledger.isStored()) {
+        ledger.save(ledger.record(), "");
+      }
+      throw held.of(change);
+    }
+  }
+
+  /**
+   * Throws a change's hold, or else returns whether it rests on an approval. It changes nothing.
+   */
+  boolean check(Change change, Sighting sighting, Value config) {
+    if (change.action() == Change.Action.NONE || change.action() == Change.Action.FORGET) {
+      return false;
+    }
+    try {
+      checkUnprotected(change);
+      checkRightSystem(sighting, change.isDestructive() && sighting.seen().exists());
+      if (!sighting.seen().exists()) {
+        return checkGone(change, sighting);
+      }
+      checkNobodyIsAtWork(change, sighting);
+      return checkOurs(change, sighting, config) || checkAskedFor(change);
+    } catch (Held held) {
+      throw held.of(change);
+    }
+  }
+
+  void checkUnprotected(Change change) {
+    if (change.isDestructive() && ledger.record().policy().protect()) {
+      throw Held.firmly(
+              Held.Reason.PROTECTED,
+              Redactor.redact(explain(change), ledger.call.secrets())
+                  + " But it is protected. Turn its protection off first.")
+          .of(change);
+    }
+  }
+
+  // Is this the right system?
+
+  /**
+   * Checks, before anything is read, that the provider is the one that made the objects or a later
+   * one, with the same target. Returns whether a person has approved another target.
+   */
+  boolean checkProvider() {
+    ResourceRecord record = ledger.record();
+    if (!record.holdsAnything()) {
+      return false;
+    }
+    String was = record.origin().providerVersion();
+    String is = ledger.lifecycle.schema().version();
+    if (Versions.isOlder(is, was)) {
+      ledger.requireApproval(
+          Held.Reason.PROVIDER_DOWNGRADED,
+          was + " " + is,
+          () ->
+              "It was last managed by version "
+                  + was
+                  + " of its provider, and this is "
+                  + is
+                  + ". Go back to that version, or approve to go on with this one.");
+    }
+    String changes =
+        String.join(", ", ledger.provider.target.changesFrom(record, ledger.call.secrets()));
+    if (!changes.isEmpty()) {
+      ledger.requireApproval(
+          Held.Reason.TARGET_CHANGED,
+          changes,
+          () ->
+              "Its provider now points at another system: "
+                  + changes
+                  + ". Change that back, or approve to look for the object there and leave the old"
+                  + " one unmanaged.");
+    }
+    return !changes.isEmpty();
+  }
+
+  /** Checks the system before acting on what a read or a search has found there, or has not. */
+  void checkRightSystem(Sighting sighting, boolean destroys) {
+    if (checkProvider()) {
+      return;
+    }
+    ResourceRecord record = ledger.record();
+    boolean surprised =
+        record.intent().isPresent() || !sighting.last().state().equals(sighting.seen().state());
+    Optional<Survey.Doubt> doubt = ledger.provider.survey.judge(ledger, destroys, surprised);
+    if (doubt.isEmpty()
+        && sighting.isGone()
+        && !sighting.is(StoredObject.Mark.CHANGING)
+        && ledger.provider.mayHaveMovedSince(record)) {
+      doubt =
+          Optional.of(
+              new Survey.Doubt(
+                  Held.Reason.TARGET_CHANGED,
+                  "It is gone, and the settings of provider "
+                      + ledger.provider.name()
+                      + " or the working directory have changed since it was last seen"));
+    }
+    doubt.ifPresent(
+        found ->
+            ledger.requireApproval(
+                found.reason(),
+                sighting.stored().map(StoredObject::state).orElse(""),
+                () ->
+                    found.finding()
+                        + ". This may be the wrong system, so nothing is changed in it. Check the"
+                        + " provider's account and endpoint, or approve to "
+                        + (sighting.isGone() ? "take this object as gone." : "go on there.")));
+  }
+
+  private boolean checkGone(Change change, Sighting sighting) {
+    boolean comesBackEmpty =
+        change.action() == Change.Action.RECREATE && ledger.record().policy().protect();
+    if (comesBackEmpty) {
+      ledger.requireApproval(
+          Held.Reason.PROTECTED,
+          sighting.stored().orElseThrow().state(),
+          () ->
+              "It is protected, and it is gone: it was deleted outside Loam. Restore it, or approve"
+                  + " to make a new, empty one.");
+    }
+    return comesBackEmpty;
+  }
+
+  // Is it ours?
+
+  /** A create or a delete that another controller has sent could still land on the new object. */
+  private void checkNobodyIsAtWork(Change change, Sighting sighting) {
+    if (change.action() == Change.Action.REPLACE
+        && (change.cause() == Cause.FAILED_CREATE || sighting.is(StoredObject.Mark.CHANGING))
+        && host.mayStillBeRunning(type.createTimeout().apply(change.before()))) {
+      ledger.requireApproval(
+          Held.Reason.NEEDS_APPROVAL,
+          change.token(),
+          () ->
+              "It is half "
+                  + (change.cause() == Cause.FAILED_CREATE ? "made" : "changed")
+                  + ", and the controller that began it may only be slow.");
+    }
+  }
+
+  /** Returns whether it took an approval, which was then for the whole change. */
+  private boolean checkOurs(Change change, Sighting sighting, Value config) {
+    if (change.isDestructive()) {
+      new Rivals(ledger).checkNoneNeeds(sighting.seen(), () -> explain(change));
+    }
+    // Leave to look in another system says nothing of whose the object there is.
+    boolean foundElsewhere = checkProvider();
+    if (!foundElsewhere && !sighting.is(StoredObject.Mark.UNCONFIRMED)) {
+      return false;
+    }
+    String harm = change.isDestructive() ? explain(change) : firstUpdate(change, config);
+    if (!harm.isEmpty()) {
+      ledger.requireApproval(
+          Held.Reason.UNCONFIRMED,
+          change.token() + Identities.key(type, sighting.seen()).orElse(""),
+          () ->
+              harm
+                  + (foundElsewhere
+                      ? " It was found in another system"
+                      : " It was imported, or its state was restored")
+                  + ", and it has not matched its configuration since. "
+                  + (config.isNull()
+                      ? ""
+                      : "Write its present values into the configuration, or approve the change. ")
+                  + (config.isNull() ? "Approve if it is the right object. " : "")
+                  + host.howToRelease());
+    }
+    return !harm.isEmpty();
+  }
+
+  /** Returns the harm that the first update of an imported object would do, or an empty text. */
+  private String firstUpdate(Change change, Value config) {
+    if (change.action() != Change.Action.UPDATE || change.cause() == Cause.RESTORE) {
+      return "";
+    }
+    Explanation words = new Explanation(change, host);
+    List<AttributePath> renamed = Mismatch.contradictions(type, change);
+    if (!renamed.isEmpty()) {
+      return "Its update would rename it, changing " + words.values(renamed) + ".";
+    }
+    List<AttributePath> resets = Mismatch.resets(change, config);
+    return resets.isEmpty()
+        ? ""
+        : "Its update would reset what the configuration does not mention: "
+            + words.values(resets)
+            + ".";
+  }
+
+  // Was it asked for?
+
+  /** Returns whether it took an approval. */
+  private boolean checkAskedFor(Change change) {
+    Cause cause = change.cause();
+    // An update that an upgrade brings about resets an argument whose value was dropped.
+    boolean harms = change.isDestructive() || cause == Cause.UPGRADE;
+    boolean harmless =
+        change.isDestructive() && cause != Cause.RESTORE && ledger.record().isSafeToMakeAgain(type);
+    if (!harms || harmless || cause.isAskedFor()) {
+      return false;
+    }
+    ledger.requireApproval(
+        switch (cause) {
+          case DRIFT -> Held.Reason.DRIFTED;
+          case UPGRADE -> Held.Reason.CHANGED_BY_UPGRADE;
+          case PROVIDER -> Held.Reason.CHANGED_BY_PROVIDER;
+          default -> Held.Reason.NEEDS_APPROVAL;
+        },
+        change.token(),
+        () ->
+            explain(change)
+                + " "
+                + switch (cause) {
+                  case DRIFT ->
+                      "To keep the object, write its present value into the configuration, or"
+                          + " change it back. Or approve the change.";
+                  case UPGRADE ->
+                      "To keep the object as it is under version "
+                          + ledger.lifecycle.schema().version()
+                          + ", set the argument to its present value, under its new name if it has"
+                          + " been renamed. Or approve the change.";
+                  case RESTORE -> "Approve that. " + host.howToRelease();
+                  default ->
+                      "Nothing in its configuration asks for that. Approve the change to go ahead.";
+                });
+    return true;
+  }
+
+  private String explain(Change change) {
+    return new Explanation(change, host).whatAndWhy();
+  }
+}

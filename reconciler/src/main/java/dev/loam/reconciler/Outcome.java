@@ -1,0 +1,13 @@
+package dev.loam.reconciler;
+
+import dev.loam.engine.diagnostic.Diagnostic;
+import dev.loam.engine.lifecycle.Instance;
+import java.util.List;
+
+/**
+ * How a pass that worked left a resource.
+ *
+ * @param change what the pass did
+ * @param unsettled errors about arguments that the API accepted but stored differently
+ */
+public record Outcome(Change change, Instance instance, List<Diagnostic> unsettled) {}

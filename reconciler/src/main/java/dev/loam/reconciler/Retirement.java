@@ -1,0 +1,104 @@
+package dev.loam.reconciler;
+
+import dev.loam.engine.diagnostic.Failure;
+import dev.loam.engine.lifecycle.ApplyRequest;
+import dev.loam.engine.lifecycle.Instance;
+import dev.loam.engine.lifecycle.ResourceType;
+import dev.loam.schema.Value;
+import java.util.Optional;
+
+/** Deletes the deposed objects that replacements have left, and never the current one with them. */
+final class Retirement {
+  private final Ledger ledger;
+  private final ResourceType type;
+  private final Gate gate;
+  private final Proposal proposal;
+
+  Retirement(Ledger ledger) {
+    this.ledger = ledger;
+    type = ledger.type;
+    gate = new Gate(ledger);
+    proposal = new Proposal(ledger);
+  }
+
+  /** Returns the change that deletes a deposed object with this state. */
+  Change change(Value state) {
+    return proposal.whole(
+        Change.Action.RETIRE, Cause.UNFINISHED_CHANGE, state, type.absent().state(), "");
+  }
+
+  /**
+   * Deletes each deposed object.
+   *
+   * @param current what has taken their place and is to stay, or else absent
+   */
+  void deleteAll(Instance current) {
+    for (StoredObject old : ledger.record().deposed()) {
+      Sighting sighting = proposal.read(old);
+      boolean isOne =
+          current.exists() && sighting.seen().exists() && isSameObject(sighting, current);
+      if (isOne) {
+        forget(old, "the old half of a replacement is the new object, and stays");
+        continue;
+      }
+      Instance seen = sighting.seen();
+      Gate.Permit permit = gate.admit(change(seen.state()), sighting, type.absent().state());
+      if (seen.exists()) {
+        Instance planned = new Enactment(ledger).planDeletion(seen);
+        ledger.claim(ledger.record(), permit.audit("deleting the old half of a replacement"));
+        Creation.orThrow(
+            permit.apply(
+                new ApplyRequest(
+                    seen, planned, planned.state(), ledger.newKey(), (instance, complete) -> {})));
+      }
+      boolean tookBoth = seen.exists() && current.exists() && !proposal.look().seen().exists();
+      forget(
+          old,
+          tookBoth
+              ? "deleting the old half of a replacement deleted the new object too"
+              : "the old half of a replacement is gone");
+      if (tookBoth) {
+        throw Failure.of(
+            "The new object is gone",
+            "Deleting the old half of its replacement deleted the new object too, so they were one."
+                + " The next pass makes it again. Do not create the replacement first for this"
+                + " resource: its objects cannot exist side by side.");
+      }
+    }
+  }
+
+  /** A create that took over the old object's name has made them one. */
+  private boolean isSameObject(Sighting old, Instance current) {
+    Optional<Boolean> known =
+        Identities.same(type, old.seen(), current)
+            .or(() -> Identities.same(type, old.last(), current));
+    if (known.isPresent()) {
+      return known.get();
+    }
+    Optional<String> key = Identities.key(type, current);
+    if (key.isEmpty() || !key.equals(Identities.key(type, old.seen()))) {
+      return false;
+    }
+    if (old.seen().state().equals(current.state())) {
+      return true;
+    }
+    ledger.requireApproval(
+        Held.Reason.NEEDS_APPROVAL,
+        old.stored().orElseThrow().state(),
+        () ->
+            "The old half of its replacement has the same id as the new object, so deleting it may"
+                + " delete both. Approve if they are two objects. "
+                + ledger.host.howToRelease());
+    return false;
+  }
+
+  private void forget(StoredObject old, String event) {
+    ResourceRecord record = ledger.record();
+    ledger.save(
+        record.holding(
+            record.current(),
+            record.intent(),
+            record.deposed().stream().filter(other -> !other.equals(old)).toList()),
+        event);
+  }
+}

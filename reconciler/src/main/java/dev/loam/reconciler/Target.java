@@ -1,0 +1,119 @@
+package dev.loam.reconciler;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.loam.engine.plan.Meaning;
+import dev.loam.engine.value.Elements;
+import dev.loam.engine.value.Sensitivity;
+import dev.loam.engine.value.Uris;
+import dev.loam.schema.Attribute;
+import dev.loam.schema.Schema;
+import dev.loam.schema.Value;
+import dev.loam.schema.internal.Canonical;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+
+/**
+ * What says which system a provider configuration points at: the settings that identify it, and the
+ * working directory for an object that has a relative path.
+ */
+final class Target {
+  private static final String DIRECTORY = "the working directory";
+
+  /** {@code formerMeaning} is how a record of format 1 has it. */
+  private record Setting(String meaning, String formerMeaning, Set<String> texts, boolean secret) {}
+
+  private final Map<String, Setting> settings = new TreeMap<>();
+  private final String directory;
+
+  /** Takes those of some settings that identify the target and are known. */
+  Target(Schema schema, Value object, Value workingDirectory) {
+    directory = Canonical.text(workingDirectory);
+    collect(schema, object, "", false);
+  }
+
+  /**
+   * Returns the target to record, with a keyed digest for each setting that is secret or has one of
+   * {@code secrets} in it.
+   */
+  Map<String, String> recorded(String digestKey, Set<String> secrets, boolean hasRelativePath) {
+    Map<String, String> recorded = new TreeMap<>();
+    settings.forEach((name, setting) -> recorded.put(name, shown(setting, digestKey, secrets)));
+    if (hasRelativePath) {
+      recorded.put(DIRECTORY, directory);
+    }
+    return recorded;
+  }
+
+  /** Returns the settings as one text, <code>{a=1, b="x"}</code>, for a digest that is stored. */
+  String canonicalText() {
+    return settings.entrySet().stream()
+        .map(entry -> entry.getKey() + "=" + shown(entry.getValue(), "target", Set.of()))
+        .collect(joining(", ", "{", "}"));
+  }
+
+  /**
+   * Describes each part that differs from what a record has. A setting that has only become secret,
+   * or ceased to be, does not.
+   */
+  List<String> changesFrom(ResourceRecord record, Set<String> secrets) {
+    Map<String, String> recorded = record.origin().target();
+    String key = record.digestKey();
+    List<String> changes = new ArrayList<>();
+    settings.forEach(
+        (name, setting) -> {
+          String before = recorded.getOrDefault(name, setting.meaning());
+          if (Stream.of(setting.meaning(), setting.formerMeaning())
+              .noneMatch(now -> before.equals(now) || before.equals(digest(key, now)))) {
+            changes.add(name + " was " + before + " and is now " + shown(setting, key, secrets));
+          }
+        });
+    if (!recorded.getOrDefault(DIRECTORY, directory).equals(directory)) {
+      changes.add(DIRECTORY + " was " + recorded.get(DIRECTORY) + " and is now " + directory);
+    }
+    return changes;
+  }
+
+  private static String shown(Setting setting, String digestKey, Set<String> secrets) {
+    return setting.secret()
+            || setting.texts().stream().anyMatch(text -> secrets.stream().anyMatch(text::contains))
+        ? digest(digestKey, setting.meaning())
+        : setting.meaning();
+  }
+
+  private static String digest(String key, String meaning) {
+    return "(sensitive " + Digests.of(key, meaning).substring(0, 12) + ")";
+  }
+
+  private void collect(Schema schema, Value object, String prefix, boolean secret) {
+    for (Attribute attribute : schema.attributes()) {
+      Value value = object.get(attribute.name());
+      if (attribute.identifiesTarget() && value.isWhollyKnown()) {
+
+        settings.put(
+            prefix + attribute.name(),
+            new Setting(
+                Canonical.text(Meaning.of(attribute, value)),
+                Canonical.text(Meaning.of(Uris.asInFormat1(attribute), value)),
+                Sensitivity.texts(value),
+                secret || Sensitivity.holdsSecret(attribute)));
+      } else if (attribute.isNested()
+          && attribute.nested().contains(Attribute::identifiesTarget)
+          && !value.isUnknown()) {
+        Elements elements = Elements.of(attribute, value);
+        // An absent object still has a target, its members' nulls, so that adding it is a change.
+        for (int i = 0; i < Math.max(1, elements.size()); i++) {
+          collect(
+              attribute.nested(),
+              i < elements.size() ? elements.get(i) : Value.nullOf(attribute.nested().type()),
+              prefix + attribute.name() + (i == 0 ? "." : "[" + i + "]."),
+              secret || Sensitivity.isSecret(attribute));
+        }
+      }
+    }
+  }
+}

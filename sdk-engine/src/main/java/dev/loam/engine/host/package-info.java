@@ -1,7 +1,0 @@
-/**
- * How hosts and providers are found, and the launcher that brings them together. Internal to Loam.
- */
-@NullMarked
-package dev.loam.engine.host;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,8 +1,0 @@
-/**
- * Terraform core's job for one resource, and the scheduler that repeats it. The agent and the
- * controller share both. Internal to Loam.
- */
-@NullMarked
-package dev.loam.engine.reconcile;
-
-import org.jspecify.annotations.NullMarked;
