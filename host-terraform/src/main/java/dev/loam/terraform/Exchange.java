@@ -15,8 +15,8 @@ import dev.loam.engine.value.Json;
 import dev.loam.engine.value.StateJson;
 import dev.loam.schema.Type;
 import dev.loam.schema.Value;
+import dev.loam.wire.AttributePaths;
 import dev.loam.wire.Msgpack;
-import dev.loam.wire.Places;
 import dev.loam.wire.proto.Wire;
 import java.util.ArrayList;
 import java.util.List;
@@ -25,11 +25,11 @@ import java.util.function.BooleanSupplier;
 
 /**
  * One call from Terraform: the lifecycle that it goes to, and the translation of its values and
- * problems.
+ * diagnostics.
  */
 final class Exchange {
-  static final Wire.Deferral SETTINGS_UNKNOWN =
-      Wire.Deferral.newBuilder().setReason(Wire.Deferral.Reason.PROVIDER_CONFIG_UNKNOWN).build();
+  static final Wire.Deferred SETTINGS_UNKNOWN =
+      Wire.Deferred.newBuilder().setReason(Wire.Deferred.Reason.PROVIDER_CONFIG_UNKNOWN).build();
 
   final Lifecycle lifecycle;
   final Call call;
@@ -44,7 +44,7 @@ final class Exchange {
   }
 
   /** Runs {@code work} and returns its errors and warnings. */
-  List<Wire.Problem> attempt(Runnable work) {
+  List<Wire.Diagnostic> attempt(Runnable work) {
     return attempt(work, () -> false);
   }
 
@@ -52,7 +52,7 @@ final class Exchange {
    * Like {@link #attempt(Runnable)}, but {@code excused} may answer in place of a provider whose
    * settings are unknown.
    */
-  List<Wire.Problem> attempt(Runnable work, BooleanSupplier excused) {
+  List<Wire.Diagnostic> attempt(Runnable work, BooleanSupplier excused) {
     List<Diagnostic> diagnostics = new ArrayList<>();
     try {
       work.run();
@@ -62,52 +62,57 @@ final class Exchange {
       }
     }
     diagnostics.addAll(call.warnings());
-    return diagnostics.stream().map(Exchange::problem).toList();
+    return diagnostics.stream().map(Exchange::encode).toList();
   }
 
   /**
    * Like {@link #attempt(Runnable)}, but runs {@code defer} if settings are unknown and Terraform
    * can wait.
    */
-  List<Wire.Problem> attemptOrDefer(Wire.ClientAbilities client, Runnable work, Runnable defer) {
+  List<Wire.Diagnostic> attemptOrDefer(
+      Wire.ClientCapabilities client, Runnable work, Runnable defer) {
     return attempt(
         work,
         () -> {
-          if (client.getDeferral()) {
+          if (client.getDeferralAllowed()) {
             defer.run();
           }
-          return client.getDeferral();
+          return client.getDeferralAllowed();
         });
   }
 
-  Request request(Category category, String type, Wire.Encoded config) {
+  Request request(Category category, String type, Wire.DynamicValue config) {
     return new Request(type, decode(config, schema().of(category, type).type()));
   }
 
   Instance instance(
-      String typeName, Wire.Encoded state, ByteString privateData, Wire.IdentityData identity) {
+      String typeName,
+      Wire.DynamicValue state,
+      ByteString privateData,
+      Wire.ResourceIdentityData identity) {
     ResourceType type = schema().resource(typeName);
     return new Instance(
         typeName,
         decode(state, type.schema().type()),
         Bytes.of(privateData.toByteArray()),
-        decode(identity.getValue(), type.identity().type()));
+        decode(identity.getIdentityData(), type.identity().type()));
   }
 
-  Wire.Encoded state(Instance instance) {
+  Wire.DynamicValue state(Instance instance) {
     return Msgpack.message(instance.state(), schema().resource(instance.type()).schema().type());
   }
 
-  Optional<Wire.IdentityData> identity(Instance instance) {
+  Optional<Wire.ResourceIdentityData> identity(Instance instance) {
     return identity(instance.type(), instance.identity());
   }
 
-  Optional<Wire.IdentityData> identity(String type, Value identity) {
+  Optional<Wire.ResourceIdentityData> identity(String type, Value identity) {
     return identity.isNull()
         ? Optional.empty()
         : Optional.of(
-            Wire.IdentityData.newBuilder()
-                .setValue(Msgpack.message(identity, schema().resource(type).identity().type()))
+            Wire.ResourceIdentityData.newBuilder()
+                .setIdentityData(
+                    Msgpack.message(identity, schema().resource(type).identity().type()))
                 .build());
   }
 
@@ -115,7 +120,7 @@ final class Exchange {
     return ByteString.copyFrom(bytes.toArray());
   }
 
-  static Value decode(Wire.Encoded encoded, Type type) {
+  static Value decode(Wire.DynamicValue encoded, Type type) {
     try {
       if (!encoded.getMsgpack().isEmpty()) {
         return Msgpack.decode(encoded.getMsgpack().toByteArray(), type);
@@ -128,16 +133,18 @@ final class Exchange {
     }
   }
 
-  private static Wire.Problem problem(Diagnostic diagnostic) {
-    Wire.Problem.Builder problem =
-        Wire.Problem.newBuilder()
+  private static Wire.Diagnostic encode(Diagnostic diagnostic) {
+    Wire.Diagnostic.Builder wire =
+        Wire.Diagnostic.newBuilder()
             .setSeverity(
-                diagnostic.isError() ? Wire.Problem.Severity.ERROR : Wire.Problem.Severity.WARNING)
+                diagnostic.isError()
+                    ? Wire.Diagnostic.Severity.ERROR
+                    : Wire.Diagnostic.Severity.WARNING)
             .setSummary(diagnostic.summary())
             .setDetail(diagnostic.detail());
     return (diagnostic.path().isRoot()
-            ? problem
-            : problem.setPlace(Places.encode(diagnostic.path())))
+            ? wire
+            : wire.setAttribute(AttributePaths.encode(diagnostic.path())))
         .build();
   }
 }

@@ -10,7 +10,7 @@ import dev.loam.engine.lifecycle.PlannedChange;
 import dev.loam.launcher.StartCache;
 import dev.loam.schema.AttributePath;
 import dev.loam.schema.Value;
-import dev.loam.wire.Places;
+import dev.loam.wire.AttributePaths;
 import dev.loam.wire.proto.Wire;
 import java.util.List;
 import java.util.UUID;
@@ -19,36 +19,38 @@ import java.util.UUID;
 final class ResourceCalls {
   private ResourceCalls() {}
 
-  static Wire.ReadReply read(Exchange exchange, Wire.ReadRequest request) {
-    // Until there is an answer, the reply says that nothing has changed: a failed read is not
+  static Wire.ReadResource.Response read(Exchange exchange, Wire.ReadResource.Request request) {
+    // Until there is an answer, the response says that nothing has changed: a failed read is not
     // absence.
-    Wire.ReadReply.Builder reply =
-        Wire.ReadReply.newBuilder()
-            .setState(request.getState())
-            .setPrivateData(request.getPrivateData());
-    if (request.hasIdentity()) {
-      reply.setIdentity(request.getIdentity());
+    Wire.ReadResource.Response.Builder response =
+        Wire.ReadResource.Response.newBuilder()
+            .setNewState(request.getCurrentState())
+            .setPrivate(request.getPrivate());
+    if (request.hasCurrentIdentity()) {
+      response.setNewIdentity(request.getCurrentIdentity());
     }
-    List<Wire.Problem> problems =
+    List<Wire.Diagnostic> diagnostics =
         exchange.attempt(
             () -> {
               Instance last =
                   exchange.instance(
-                      request.getType(),
-                      request.getState(),
-                      request.getPrivateData(),
-                      request.getIdentity());
+                      request.getTypeName(),
+                      request.getCurrentState(),
+                      request.getPrivate(),
+                      request.getCurrentIdentity());
               Instance now =
                   exchange
                       .lifecycle
                       .read(last, exchange.call)
-                      .orElseGet(() -> exchange.schema().resource(request.getType()).absent());
-              reply.setState(exchange.state(now)).setPrivateData(Exchange.bytes(now.privateData()));
-              exchange.identity(now).ifPresent(reply::setIdentity);
+                      .orElseGet(() -> exchange.schema().resource(request.getTypeName()).absent());
+              response
+                  .setNewState(exchange.state(now))
+                  .setPrivate(Exchange.bytes(now.privateData()));
+              exchange.identity(now).ifPresent(response::setNewIdentity);
             },
             () -> {
-              if (request.getAbilities().getDeferral()) {
-                reply.setDeferral(Exchange.SETTINGS_UNKNOWN);
+              if (request.getClientCapabilities().getDeferralAllowed()) {
+                response.setDeferred(Exchange.SETTINGS_UNKNOWN);
               } else {
                 exchange.call.warn(
                     Diagnostic.warning(
@@ -59,62 +61,68 @@ final class ResourceCalls {
               }
               return true;
             });
-    return reply.addAllProblems(problems).build();
+    return response.addAllDiagnostics(diagnostics).build();
   }
 
-  static Wire.PlanReply plan(Exchange exchange, Wire.PlanRequest request) {
+  static Wire.PlanResourceChange.Response plan(
+      Exchange exchange, Wire.PlanResourceChange.Request request) {
     StartCache.markTypical();
-    Wire.PlanReply.Builder reply = Wire.PlanReply.newBuilder();
-    return reply
-        .addAllProblems(
+    Wire.PlanResourceChange.Response.Builder response =
+        Wire.PlanResourceChange.Response.newBuilder();
+    return response
+        .addAllDiagnostics(
             exchange.attempt(
                 () -> {
                   Instance prior =
                       exchange.instance(
-                          request.getType(),
-                          request.getPrior(),
-                          request.getPrivateData(),
-                          request.getIdentity());
+                          request.getTypeName(),
+                          request.getPriorState(),
+                          request.getPriorPrivate(),
+                          request.getPriorIdentity());
                   PlannedChange change =
                       exchange.lifecycle.plan(
                           prior,
                           exchange
-                              .request(Category.RESOURCE, request.getType(), request.getConfig())
+                              .request(
+                                  Category.RESOURCE, request.getTypeName(), request.getConfig())
                               .value(),
                           exchange.call);
-                  reply
-                      .setPlanned(exchange.state(change.planned()))
-                      .setPrivateData(Exchange.bytes(change.planned().privateData()));
-                  exchange.identity(change.planned()).ifPresent(reply::setIdentity);
-                  change.replacedBy().forEach(path -> reply.addReplacedBy(Places.encode(path)));
+                  response
+                      .setPlannedState(exchange.state(change.planned()))
+                      .setPlannedPrivate(Exchange.bytes(change.planned().privateData()));
+                  exchange.identity(change.planned()).ifPresent(response::setPlannedIdentity);
+                  change
+                      .replacedBy()
+                      .forEach(path -> response.addRequiresReplace(AttributePaths.encode(path)));
                 }))
         .build();
   }
 
-  static Wire.ApplyReply apply(Exchange exchange, Wire.ApplyRequest request) {
-    Wire.ApplyReply.Builder reply =
-        Wire.ApplyReply.newBuilder()
-            .setState(request.getPrior())
-            .setPrivateData(request.getPrivateData());
-    return reply
-        .addAllProblems(
+  static Wire.ApplyResourceChange.Response apply(
+      Exchange exchange, Wire.ApplyResourceChange.Request request) {
+    Wire.ApplyResourceChange.Response.Builder response =
+        Wire.ApplyResourceChange.Response.newBuilder()
+            .setNewState(request.getPriorState())
+            .setPrivate(request.getPlannedPrivate());
+    return response
+        .addAllDiagnostics(
             exchange.attempt(
                 () -> {
                   Instance prior =
                       exchange.instance(
-                          request.getType(),
-                          request.getPrior(),
-                          request.getPrivateData(),
-                          request.getIdentity());
+                          request.getTypeName(),
+                          request.getPriorState(),
+                          request.getPlannedPrivate(),
+                          request.getPlannedIdentity());
                   Instance planned =
                       exchange.instance(
-                          request.getType(),
-                          request.getPlanned(),
-                          request.getPrivateData(),
-                          request.getIdentity());
+                          request.getTypeName(),
+                          request.getPlannedState(),
+                          request.getPlannedPrivate(),
+                          request.getPlannedIdentity());
                   Value config =
                       exchange
-                          .request(Category.RESOURCE, request.getType(), request.getConfig())
+                          .request(Category.RESOURCE, request.getTypeName(), request.getConfig())
                           .value();
                   // The protocol has no way to store a checkpoint early. The last one comes back
                   // with a failure.
@@ -127,10 +135,10 @@ final class ResourceCalls {
                               UUID.randomUUID().toString(),
                               (made, complete) -> {}),
                           exchange.call);
-                  reply
-                      .setState(exchange.state(applied.instance()))
-                      .setPrivateData(Exchange.bytes(applied.instance().privateData()));
-                  exchange.identity(applied.instance()).ifPresent(reply::setIdentity);
+                  response
+                      .setNewState(exchange.state(applied.instance()))
+                      .setPrivate(Exchange.bytes(applied.instance().privateData()));
+                  exchange.identity(applied.instance()).ifPresent(response::setNewIdentity);
                   if (applied.failure().isPresent() || !applied.unsettled().isEmpty()) {
                     throw applied.failure().orElseGet(() -> Failure.of(applied.unsettled()));
                   }

@@ -15,89 +15,94 @@ import java.util.TreeMap;
 final class SchemaCalls {
   private SchemaCalls() {}
 
-  static Wire.SchemaReply schema(ProviderSchema provider) {
-    Wire.SchemaReply.Builder reply =
-        Wire.SchemaReply.newBuilder()
+  static Wire.GetProviderSchema.Response schema(ProviderSchema provider) {
+    Wire.GetProviderSchema.Response.Builder response =
+        Wire.GetProviderSchema.Response.newBuilder()
             .setProvider(SchemaWriter.INPUT_ONLY.write(provider.settings(), 0))
-            .setAbilities(
-                Wire.ServerAbilities.newBuilder()
+            .setServerCapabilities(
+                Wire.ServerCapabilities.newBuilder()
                     .setPlanDestroy(true)
-                    .setSchemaCallOptional(true)
-                    .setMoveState(true)
-                    .setGenerateConfig(true))
+                    .setGetProviderSchemaOptional(true)
+                    .setMoveResourceState(true)
+                    .setGenerateResourceConfig(true))
             .putAllFunctions(functions(provider));
     provider
         .resources()
         .forEach(
             (name, type) ->
-                reply.putResources(
+                response.putResourceSchemas(
                     name, SchemaWriter.WITH_RESULTS.write(type.schema(), type.version())));
     provider
         .all(Category.DATA_SOURCE)
         .forEach(
             (name, schema) ->
-                reply.putDataSources(name, SchemaWriter.WITH_RESULTS.write(schema, 0)));
+                response.putDataSourceSchemas(name, SchemaWriter.WITH_RESULTS.write(schema, 0)));
     provider
         .all(Category.EPHEMERAL)
         .forEach(
             (name, schema) ->
-                reply.putEphemerals(name, SchemaWriter.WITH_RESULTS.write(schema, 0)));
+                response.putEphemeralResourceSchemas(
+                    name, SchemaWriter.WITH_RESULTS.write(schema, 0)));
     provider
         .all(Category.LIST)
-        .forEach((name, schema) -> reply.putLists(name, SchemaWriter.INPUT_ONLY.write(schema, 0)));
+        .forEach(
+            (name, schema) ->
+                response.putListResourceSchemas(name, SchemaWriter.INPUT_ONLY.write(schema, 0)));
     provider
         .all(Category.ACTION)
         .forEach(
             (name, schema) ->
-                reply.putActions(
+                response.putActionSchemas(
                     name,
                     Wire.ActionSchema.newBuilder()
                         .setSchema(SchemaWriter.INPUT_ONLY.write(schema, 0))
                         .build()));
-    return reply.build();
+    return response.build();
   }
 
-  static Wire.IdentitySchemasReply identities(ProviderSchema provider) {
-    Wire.IdentitySchemasReply.Builder reply = Wire.IdentitySchemasReply.newBuilder();
+  static Wire.GetResourceIdentitySchemas.Response identities(ProviderSchema provider) {
+    Wire.GetResourceIdentitySchemas.Response.Builder response =
+        Wire.GetResourceIdentitySchemas.Response.newBuilder();
     provider.resources().values().stream()
         .filter(ResourceType::hasIdentity)
         .forEach(
             type ->
-                reply.putSchemas(
+                response.putIdentitySchemas(
                     type.name(), SchemaWriter.identity(type.identity(), type.identityVersion())));
-    return reply.build();
+    return response.build();
   }
 
-  static Map<String, Wire.Signature> functions(ProviderSchema provider) {
-    Map<String, Wire.Signature> signatures = new TreeMap<>();
+  static Map<String, Wire.Function> functions(ProviderSchema provider) {
+    Map<String, Wire.Function> signatures = new TreeMap<>();
     provider.functions().forEach((name, function) -> signatures.put(name, signature(function)));
     return signatures;
   }
 
-  private static Wire.Signature signature(FunctionType function) {
-    Wire.Signature.Builder signature =
-        Wire.Signature.newBuilder()
-            .setResult(
-                Wire.Signature.Result.newBuilder().setType(SchemaWriter.type(function.result())))
+  private static Wire.Function signature(FunctionType function) {
+    Wire.Function.Builder signature =
+        Wire.Function.newBuilder()
+            .setReturn(
+                Wire.Function.Return.newBuilder().setType(SchemaWriter.type(function.result())))
             .setSummary(function.description().lines().findFirst().orElse(""))
             .setDescription(function.description())
-            .setDescriptionKind(Wire.TextKind.MARKDOWN)
-            .setDeprecation(function.deprecation().orElse(""));
+            .setDescriptionKind(Wire.StringKind.MARKDOWN)
+            .setDeprecationMessage(function.deprecation().orElse(""));
     List<Attribute> parameters = function.parameters();
     for (int i = 0; i < parameters.size(); i++) {
       Attribute attribute = parameters.get(i);
-      Wire.Signature.Parameter.Builder parameter =
-          Wire.Signature.Parameter.newBuilder()
+      Wire.Function.Parameter.Builder parameter =
+          Wire.Function.Parameter.newBuilder()
               .setName(attribute.name())
               .setDescription(attribute.description())
-              .setDescriptionKind(Wire.TextKind.MARKDOWN);
+              .setDescriptionKind(Wire.StringKind.MARKDOWN);
       if (function.variadic() && i == parameters.size() - 1) {
-        signature.setVariadic(parameter.setType(SchemaWriter.type(attribute.type().element())));
+        signature.setVariadicParameter(
+            parameter.setType(SchemaWriter.type(attribute.type().element())));
       } else {
         signature.addParameters(
             parameter
                 .setType(SchemaWriter.type(attribute.type()))
-                .setNullable(!attribute.isRequired()));
+                .setAllowNullValue(!attribute.isRequired()));
       }
     }
     return signature.build();

@@ -2,7 +2,6 @@ package dev.loam.terraform;
 
 import dev.loam.engine.concurrent.Cancellation;
 import dev.loam.engine.lifecycle.Call;
-import dev.loam.engine.lifecycle.Category;
 import dev.loam.engine.lifecycle.Lifecycle;
 import dev.loam.wire.Rpcs;
 import dev.loam.wire.proto.Wire;
@@ -43,42 +42,44 @@ final class Services {
    */
   Services(Supplier<Lifecycle> lifecycle, Runnable shutdown) {
     this.lifecycle = lifecycle;
-    unary(Rpcs.GET_SCHEMA, (exchange, empty) -> SchemaCalls.schema(exchange.schema()));
+    unary(Rpcs.GET_PROVIDER_SCHEMA, (exchange, empty) -> SchemaCalls.schema(exchange.schema()));
     unary(
-        Rpcs.GET_IDENTITY_SCHEMAS, (exchange, empty) -> SchemaCalls.identities(exchange.schema()));
+        Rpcs.GET_RESOURCE_IDENTITY_SCHEMAS,
+        (exchange, empty) -> SchemaCalls.identities(exchange.schema()));
     unary(
         Rpcs.GET_FUNCTIONS,
         (exchange, empty) ->
-            Wire.FunctionsReply.newBuilder()
+            Wire.GetFunctions.Response.newBuilder()
                 .putAllFunctions(SchemaCalls.functions(exchange.schema()))
                 .build());
-    unary(Rpcs.VALIDATE_PROVIDER, ConfigCalls::validateProvider);
-    unary(Rpcs.CONFIGURE, ConfigCalls::configure);
-    unary(Rpcs.VALIDATE_RESOURCE, ConfigCalls::validateResource);
-    unary(Rpcs.VALIDATE_DATA, ConfigCalls.validate(Category.DATA_SOURCE));
-    unary(Rpcs.VALIDATE_EPHEMERAL, ConfigCalls.validate(Category.EPHEMERAL));
-    unary(Rpcs.VALIDATE_LIST, ConfigCalls.validate(Category.LIST));
-    unary(Rpcs.VALIDATE_ACTION, ConfigCalls.validate(Category.ACTION));
+    unary(Rpcs.VALIDATE_PROVIDER_CONFIG, ConfigCalls::validateProviderConfig);
+    unary(Rpcs.CONFIGURE_PROVIDER, ConfigCalls::configureProvider);
+    unary(Rpcs.VALIDATE_RESOURCE_CONFIG, ConfigCalls::validateResourceConfig);
+    unary(Rpcs.VALIDATE_DATA_RESOURCE_CONFIG, ConfigCalls::validateDataResourceConfig);
+    unary(Rpcs.VALIDATE_EPHEMERAL_RESOURCE_CONFIG, ConfigCalls::validateEphemeralResourceConfig);
+    unary(Rpcs.VALIDATE_LIST_RESOURCE_CONFIG, ConfigCalls::validateListResourceConfig);
+    unary(Rpcs.VALIDATE_ACTION_CONFIG, ConfigCalls::validateActionConfig);
     unary(Rpcs.PLAN_ACTION, ConfigCalls::planAction);
-    unary(Rpcs.UPGRADE, StateCalls::upgrade);
-    unary(Rpcs.UPGRADE_IDENTITY, StateCalls::upgradeIdentity);
-    unary(Rpcs.MOVE, StateCalls::move);
-    unary(Rpcs.IMPORT, StateCalls::load);
-    unary(Rpcs.GENERATE_CONFIG, StateCalls::generateConfig);
-    streaming(Rpcs.LIST, StateCalls::list);
-    unary(Rpcs.READ, ResourceCalls::read);
-    unary(Rpcs.PLAN, ResourceCalls::plan);
-    unary(Rpcs.APPLY, ResourceCalls::apply);
-    unary(Rpcs.READ_DATA, StatelessCalls::readData);
-    unary(Rpcs.OPEN, StatelessCalls::open);
-    unary(Rpcs.RENEW, StatelessCalls::renew);
-    unary(Rpcs.CLOSE, StatelessCalls::close);
+    unary(Rpcs.UPGRADE_RESOURCE_STATE, StateCalls::upgrade);
+    unary(Rpcs.UPGRADE_RESOURCE_IDENTITY, StateCalls::upgradeIdentity);
+    unary(Rpcs.MOVE_RESOURCE_STATE, StateCalls::move);
+    unary(Rpcs.IMPORT_RESOURCE_STATE, StateCalls::load);
+    unary(Rpcs.GENERATE_RESOURCE_CONFIG, StateCalls::generateConfig);
+    streaming(Rpcs.LIST_RESOURCE, StateCalls::list);
+    unary(Rpcs.READ_RESOURCE, ResourceCalls::read);
+    unary(Rpcs.PLAN_RESOURCE_CHANGE, ResourceCalls::plan);
+    unary(Rpcs.APPLY_RESOURCE_CHANGE, ResourceCalls::apply);
+    unary(Rpcs.READ_DATA_SOURCE, StatelessCalls::readData);
+    unary(Rpcs.OPEN_EPHEMERAL_RESOURCE, StatelessCalls::open);
+    unary(Rpcs.RENEW_EPHEMERAL_RESOURCE, StatelessCalls::renew);
+    unary(Rpcs.CLOSE_EPHEMERAL_RESOURCE, StatelessCalls::close);
     unary(Rpcs.CALL_FUNCTION, StatelessCalls::callFunction);
     streaming(Rpcs.INVOKE_ACTION, StatelessCalls::invoke);
     unary(
-        Rpcs.HEALTH, (exchange, empty) -> Wire.HealthReply.newBuilder().setStatus(SERVING).build());
+        Rpcs.HEALTH,
+        (exchange, empty) -> Wire.HealthCheckResponse.newBuilder().setStatus(SERVING).build());
     unary(
-        Rpcs.STOP,
+        Rpcs.STOP_PROVIDER,
         (exchange, empty) -> {
           exchange.lifecycle.stop();
           return empty;

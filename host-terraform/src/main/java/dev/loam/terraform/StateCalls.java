@@ -24,101 +24,118 @@ import java.util.function.Consumer;
 final class StateCalls {
   private StateCalls() {}
 
-  static Wire.UpgradeReply upgrade(Exchange exchange, Wire.UpgradeRequest request) {
-    Wire.UpgradeReply.Builder reply = Wire.UpgradeReply.newBuilder();
-    return reply
-        .addAllProblems(
+  static Wire.UpgradeResourceState.Response upgrade(
+      Exchange exchange, Wire.UpgradeResourceState.Request request) {
+    Wire.UpgradeResourceState.Response.Builder response =
+        Wire.UpgradeResourceState.Response.newBuilder();
+    return response
+        .addAllDiagnostics(
             exchange.attempt(
                 () -> {
                   Value state =
                       exchange.lifecycle.upgrade(
-                          stored(request.getType(), request.getVersion(), request.getStored()),
+                          stored(
+                              request.getTypeName(), request.getVersion(), request.getRawState()),
                           exchange.call);
-                  reply.setState(
+                  response.setUpgradedState(
                       Msgpack.message(
-                          state, exchange.schema().resource(request.getType()).schema().type()));
+                          state,
+                          exchange.schema().resource(request.getTypeName()).schema().type()));
                 }))
         .build();
   }
 
-  static Wire.UpgradeIdentityReply upgradeIdentity(Exchange exchange, Wire.UpgradeRequest request) {
-    Wire.UpgradeIdentityReply.Builder reply = Wire.UpgradeIdentityReply.newBuilder();
+  static Wire.UpgradeResourceIdentity.Response upgradeIdentity(
+      Exchange exchange, Wire.UpgradeResourceIdentity.Request request) {
+    Wire.UpgradeResourceIdentity.Response.Builder response =
+        Wire.UpgradeResourceIdentity.Response.newBuilder();
     // Terraform asks even about an object from before its type had an identity. The next read gives
     // it one.
-    if (request.getStored().getJson().isEmpty()) {
-      return reply.build();
+    if (request.getRawIdentity().getJson().isEmpty()) {
+      return response.build();
     }
-    return reply
-        .addAllProblems(
+    return response
+        .addAllDiagnostics(
             exchange.attempt(
                 () -> {
                   Value identity =
                       exchange.lifecycle.upgradeIdentity(
-                          stored(request.getType(), request.getVersion(), request.getStored()),
+                          stored(
+                              request.getTypeName(),
+                              request.getVersion(),
+                              request.getRawIdentity()),
                           exchange.call);
-                  exchange.identity(request.getType(), identity).ifPresent(reply::setIdentity);
+                  exchange
+                      .identity(request.getTypeName(), identity)
+                      .ifPresent(response::setUpgradedIdentity);
                 }))
         .build();
   }
 
-  static Wire.MoveReply move(Exchange exchange, Wire.MoveRequest request) {
-    Wire.MoveReply.Builder reply = Wire.MoveReply.newBuilder();
-    return reply
-        .addAllProblems(
+  static Wire.MoveResourceState.Response move(
+      Exchange exchange, Wire.MoveResourceState.Request request) {
+    Wire.MoveResourceState.Response.Builder response = Wire.MoveResourceState.Response.newBuilder();
+    return response
+        .addAllDiagnostics(
             exchange.attempt(
                 () -> {
                   Instance moved =
                       exchange.lifecycle.move(
                           stored(
-                              request.getSourceType(),
-                              request.getSourceVersion(),
+                              request.getSourceTypeName(),
+                              request.getSourceSchemaVersion(),
                               request.getSourceState()),
-                          request.getType(),
+                          request.getTargetTypeName(),
                           exchange.call);
-                  reply
-                      .setState(exchange.state(moved))
-                      .setPrivateData(Exchange.bytes(moved.privateData()));
-                  exchange.identity(moved).ifPresent(reply::setIdentity);
+                  response
+                      .setTargetState(exchange.state(moved))
+                      .setTargetPrivate(Exchange.bytes(moved.privateData()));
+                  exchange.identity(moved).ifPresent(response::setTargetIdentity);
                 }))
         .build();
   }
 
-  static Wire.ImportReply load(Exchange exchange, Wire.ImportRequest request) {
-    Wire.ImportReply.Builder reply = Wire.ImportReply.newBuilder();
-    return reply
-        .addAllProblems(
+  static Wire.ImportResourceState.Response load(
+      Exchange exchange, Wire.ImportResourceState.Request request) {
+    Wire.ImportResourceState.Response.Builder response =
+        Wire.ImportResourceState.Response.newBuilder();
+    return response
+        .addAllDiagnostics(
             exchange.attemptOrDefer(
-                request.getAbilities(),
+                request.getClientCapabilities(),
                 () -> {
-                  ResourceType type = exchange.schema().resource(request.getType());
+                  ResourceType type = exchange.schema().resource(request.getTypeName());
                   Value identity =
-                      Exchange.decode(request.getIdentity().getValue(), type.identity().type());
+                      Exchange.decode(
+                          request.getIdentity().getIdentityData(), type.identity().type());
                   Instance found =
                       exchange.lifecycle.load(
                           new Request(
                               type.name(),
                               identity.isNull() ? Value.of(request.getId()) : identity),
                           exchange.call);
-                  Wire.ImportReply.Imported.Builder imported =
-                      Wire.ImportReply.Imported.newBuilder()
-                          .setType(type.name())
+                  Wire.ImportResourceState.ImportedResource.Builder imported =
+                      Wire.ImportResourceState.ImportedResource.newBuilder()
+                          .setTypeName(type.name())
                           .setState(exchange.state(found))
-                          .setPrivateData(Exchange.bytes(found.privateData()));
+                          .setPrivate(Exchange.bytes(found.privateData()));
                   exchange.identity(found).ifPresent(imported::setIdentity);
-                  reply.addObjects(imported);
+                  response.addImportedResources(imported);
                 },
-                () -> reply.setDeferral(Exchange.SETTINGS_UNKNOWN)))
+                () -> response.setDeferred(Exchange.SETTINGS_UNKNOWN)))
         .build();
   }
 
-  static Wire.GenerateReply generateConfig(Exchange exchange, Wire.GenerateRequest request) {
-    Wire.GenerateReply.Builder reply = Wire.GenerateReply.newBuilder();
-    return reply
-        .addAllProblems(
+  static Wire.GenerateResourceConfig.Response generateConfig(
+      Exchange exchange, Wire.GenerateResourceConfig.Request request) {
+    Wire.GenerateResourceConfig.Response.Builder response =
+        Wire.GenerateResourceConfig.Response.newBuilder();
+    return response
+        .addAllDiagnostics(
             exchange.attempt(
                 () -> {
-                  Schema schema = exchange.schema().resource(request.getType()).schema();
-                  reply.setConfig(
+                  Schema schema = exchange.schema().resource(request.getTypeName()).schema();
+                  response.setConfig(
                       Msgpack.message(
                           GeneratedConfig.of(
                               schema, Exchange.decode(request.getState(), schema.type())),
@@ -127,24 +144,30 @@ final class StateCalls {
         .build();
   }
 
-  static void list(Exchange exchange, Wire.ListRequest request, Consumer<Wire.ListEvent> events) {
-    List<Wire.Problem> problems =
+  static void list(
+      Exchange exchange,
+      Wire.ListResource.Request request,
+      Consumer<Wire.ListResource.Event> events) {
+    List<Wire.Diagnostic> diagnostics =
         exchange.attempt(
             () ->
                 exchange.lifecycle.list(
-                    exchange.request(Category.LIST, request.getType(), request.getConfig()),
+                    exchange.request(Category.LIST, request.getTypeName(), request.getConfig()),
                     request.getLimit(),
                     found -> {
-                      Wire.ListEvent.Builder event =
-                          Wire.ListEvent.newBuilder().setDisplayName(displayName(found.identity()));
+                      Wire.ListResource.Event.Builder event =
+                          Wire.ListResource.Event.newBuilder()
+                              .setDisplayName(displayName(found.identity()));
                       exchange.identity(found).ifPresent(event::setIdentity);
                       events.accept(
-                          (request.getWithState() ? event.setState(exchange.state(found)) : event)
+                          (request.getIncludeResourceObject()
+                                  ? event.setResourceObject(exchange.state(found))
+                                  : event)
                               .build());
                     },
                     exchange.call));
-    if (!problems.isEmpty()) {
-      events.accept(Wire.ListEvent.newBuilder().addAllProblems(problems).build());
+    if (!diagnostics.isEmpty()) {
+      events.accept(Wire.ListResource.Event.newBuilder().addAllDiagnostic(diagnostics).build());
     }
   }
 
@@ -155,7 +178,7 @@ final class StateCalls {
         .collect(joining(" "));
   }
 
-  private static StoredState stored(String type, long version, Wire.Stored stored) {
+  private static StoredState stored(String type, long version, Wire.RawState stored) {
     if (stored.getJson().isEmpty()) {
       throw Failure.of(
           "State is too old",

@@ -25,116 +25,132 @@ import java.util.function.Supplier;
 final class StatelessCalls {
   private StatelessCalls() {}
 
-  static Wire.DataReply readData(Exchange exchange, Wire.DataRequest request) {
+  static Wire.ReadDataSource.Response readData(
+      Exchange exchange, Wire.ReadDataSource.Request request) {
     StartCache.markTypical();
-    Wire.DataReply.Builder reply = Wire.DataReply.newBuilder();
+    Wire.ReadDataSource.Response.Builder response = Wire.ReadDataSource.Response.newBuilder();
     Supplier<Type> type =
-        () -> exchange.schema().of(Category.DATA_SOURCE, request.getType()).type();
-    return reply
-        .addAllProblems(
+        () -> exchange.schema().of(Category.DATA_SOURCE, request.getTypeName()).type();
+    return response
+        .addAllDiagnostics(
             exchange.attemptOrDefer(
-                request.getAbilities(),
+                request.getClientCapabilities(),
                 () ->
-                    reply.setState(
+                    response.setState(
                         Msgpack.message(
                             exchange.lifecycle.readData(
                                 exchange.request(
-                                    Category.DATA_SOURCE, request.getType(), request.getConfig()),
+                                    Category.DATA_SOURCE,
+                                    request.getTypeName(),
+                                    request.getConfig()),
                                 exchange.call),
                             type.get())),
                 () ->
-                    reply
+                    response
                         .setState(Msgpack.message(Value.unknown(type.get()), type.get()))
-                        .setDeferral(Exchange.SETTINGS_UNKNOWN)))
+                        .setDeferred(Exchange.SETTINGS_UNKNOWN)))
         .build();
   }
 
-  static Wire.OpenReply open(Exchange exchange, Wire.ConfigRequest request) {
-    Wire.OpenReply.Builder reply = Wire.OpenReply.newBuilder();
-    Supplier<Type> type = () -> exchange.schema().of(Category.EPHEMERAL, request.getType()).type();
-    return reply
-        .addAllProblems(
+  static Wire.OpenEphemeralResource.Response open(
+      Exchange exchange, Wire.OpenEphemeralResource.Request request) {
+    Wire.OpenEphemeralResource.Response.Builder response =
+        Wire.OpenEphemeralResource.Response.newBuilder();
+    Supplier<Type> type =
+        () -> exchange.schema().of(Category.EPHEMERAL, request.getTypeName()).type();
+    return response
+        .addAllDiagnostics(
             exchange.attemptOrDefer(
-                request.getAbilities(),
+                request.getClientCapabilities(),
                 () -> {
                   Lease lease =
                       exchange.lifecycle.open(
                           exchange.request(
-                              Category.EPHEMERAL, request.getType(), request.getConfig()),
+                              Category.EPHEMERAL, request.getTypeName(), request.getConfig()),
                           exchange.call);
-                  reply
+                  response
                       .setResult(Msgpack.message(lease.result(), type.get()))
-                      .setHandle(Exchange.bytes(lease.handle()));
-                  lease.renewAt().map(StatelessCalls::moment).ifPresent(reply::setRenewAt);
+                      .setPrivate(Exchange.bytes(lease.handle()));
+                  lease.renewAt().map(StatelessCalls::moment).ifPresent(response::setRenewAt);
                 },
                 () ->
-                    reply
+                    response
                         .setResult(Msgpack.message(Value.unknown(type.get()), type.get()))
-                        .setDeferral(Exchange.SETTINGS_UNKNOWN)))
+                        .setDeferred(Exchange.SETTINGS_UNKNOWN)))
         .build();
   }
 
-  static Wire.RenewReply renew(Exchange exchange, Wire.HandleRequest request) {
-    Wire.RenewReply.Builder reply = Wire.RenewReply.newBuilder().setHandle(request.getHandle());
-    return reply
-        .addAllProblems(
+  static Wire.RenewEphemeralResource.Response renew(
+      Exchange exchange, Wire.RenewEphemeralResource.Request request) {
+    Wire.RenewEphemeralResource.Response.Builder response =
+        Wire.RenewEphemeralResource.Response.newBuilder().setPrivate(request.getPrivate());
+    return response
+        .addAllDiagnostics(
             exchange.attempt(
                 () -> {
                   Lease lease =
                       exchange.lifecycle.renew(
-                          request.getType(),
-                          Bytes.of(request.getHandle().toByteArray()),
+                          request.getTypeName(),
+                          Bytes.of(request.getPrivate().toByteArray()),
                           exchange.call);
-                  reply.setHandle(Exchange.bytes(lease.handle()));
-                  lease.renewAt().map(StatelessCalls::moment).ifPresent(reply::setRenewAt);
+                  response.setPrivate(Exchange.bytes(lease.handle()));
+                  lease.renewAt().map(StatelessCalls::moment).ifPresent(response::setRenewAt);
                 }))
         .build();
   }
 
-  static Wire.ProblemsFirst close(Exchange exchange, Wire.HandleRequest request) {
-    return ConfigCalls.problems(
-        exchange,
+  static Wire.CloseEphemeralResource.Response close(
+      Exchange exchange, Wire.CloseEphemeralResource.Request request) {
+    Runnable work =
         () -> {
           // An open that failed or was deferred left no handle, and nothing to close.
-          if (!request.getHandle().isEmpty()) {
+          if (!request.getPrivate().isEmpty()) {
             exchange.lifecycle.release(
-                request.getType(), Bytes.of(request.getHandle().toByteArray()), exchange.call);
+                request.getTypeName(), Bytes.of(request.getPrivate().toByteArray()), exchange.call);
           }
-        });
+        };
+    return Wire.CloseEphemeralResource.Response.newBuilder()
+        .addAllDiagnostics(exchange.attempt(work))
+        .build();
   }
 
   static void invoke(
-      Exchange exchange, Wire.ConfigRequest request, Consumer<Wire.ActionEvent> events) {
+      Exchange exchange,
+      Wire.InvokeAction.Request request,
+      Consumer<Wire.InvokeAction.Event> events) {
     exchange.call.onProgress(
         message ->
             events.accept(
-                Wire.ActionEvent.newBuilder()
-                    .setProgress(Wire.ActionEvent.Progress.newBuilder().setMessage(message))
+                Wire.InvokeAction.Event.newBuilder()
+                    .setProgress(Wire.InvokeAction.Event.Progress.newBuilder().setMessage(message))
                     .build()));
-    Wire.ProblemsFirst problems =
-        ConfigCalls.problems(
-            exchange,
+    List<Wire.Diagnostic> diagnostics =
+        exchange.attempt(
             () ->
                 exchange.lifecycle.invoke(
-                    exchange.request(Category.ACTION, request.getType(), request.getConfig()),
+                    exchange.request(Category.ACTION, request.getActionType(), request.getConfig()),
                     exchange.call));
-    events.accept(Wire.ActionEvent.newBuilder().setCompleted(problems).build());
+    events.accept(
+        Wire.InvokeAction.Event.newBuilder()
+            .setCompleted(
+                Wire.InvokeAction.Event.Completed.newBuilder().addAllDiagnostics(diagnostics))
+            .build());
   }
 
-  static Wire.CallReply callFunction(Exchange exchange, Wire.CallRequest request) {
+  static Wire.CallFunction.Response callFunction(
+      Exchange exchange, Wire.CallFunction.Request request) {
     FunctionType function = exchange.schema().function(request.getName());
     try {
       Value result =
           exchange.lifecycle.callFunction(
               new Request(request.getName(), arguments(function, request.getArgumentsList())),
               exchange.call);
-      return Wire.CallReply.newBuilder()
+      return Wire.CallFunction.Response.newBuilder()
           .setResult(Msgpack.message(result, function.result()))
           .build();
     } catch (Failure failure) {
       Diagnostic first = failure.errors().get(0);
-      Wire.CallReply.Error.Builder error =
-          Wire.CallReply.Error.newBuilder().setText(first.detail());
+      Wire.FunctionError.Builder error = Wire.FunctionError.newBuilder().setText(first.detail());
       for (int i = 0;
           i < Math.min(function.parameters().size(), request.getArgumentsCount());
           i++) {
@@ -145,14 +161,14 @@ final class StatelessCalls {
                 .get(0)
                 .attribute()
                 .equals(Optional.of(function.parameters().get(i).name()))) {
-          error.setArgument(i);
+          error.setFunctionArgument(i);
         }
       }
-      return Wire.CallReply.newBuilder().setError(error).build();
+      return Wire.CallFunction.Response.newBuilder().setError(error).build();
     }
   }
 
-  private static Value arguments(FunctionType function, List<Wire.Encoded> given) {
+  private static Value arguments(FunctionType function, List<Wire.DynamicValue> given) {
     Map<String, Value> arguments = new HashMap<>();
     for (int i = 0; i < function.parameters().size(); i++) {
       Attribute parameter = function.parameters().get(i);
@@ -173,8 +189,8 @@ final class StatelessCalls {
     return Value.object(arguments);
   }
 
-  private static Wire.Moment moment(Instant instant) {
-    return Wire.Moment.newBuilder()
+  private static Wire.Timestamp moment(Instant instant) {
+    return Wire.Timestamp.newBuilder()
         .setSeconds(instant.getEpochSecond())
         .setNanos(instant.getNano())
         .build();

@@ -51,40 +51,40 @@ final class BridgedLifecycle implements Lifecycle {
     // deprecation themselves.
     Validation.check(schema, request.value(), new Call());
     Set<String> secrets = plugin.secrets(call, schema, request.value());
-    Wire.Encoded config = Msgpack.message(request.value(), schema.type());
-    Problems.check(
+    Wire.DynamicValue config = Msgpack.message(request.value(), schema.type());
+    Diagnostics.check(
         switch (category) {
           case PROVIDER ->
               plugin
                   .ask(
-                      Rpcs.VALIDATE_PROVIDER,
-                      Wire.SettingsRequest.newBuilder().setConfig(config).build(),
+                      Rpcs.VALIDATE_PROVIDER_CONFIG,
+                      Wire.ValidateProviderConfig.Request.newBuilder().setConfig(config).build(),
                       call,
                       secrets)
-                  .getProblemsList();
+                  .getDiagnosticsList();
           case RESOURCE ->
               plugin
                   .ask(
-                      Rpcs.VALIDATE_RESOURCE,
-                      Wire.ConfigRequest.newBuilder()
-                          .setType(request.type())
+                      Rpcs.VALIDATE_RESOURCE_CONFIG,
+                      Wire.ValidateResourceConfig.Request.newBuilder()
+                          .setTypeName(request.type())
                           .setConfig(config)
-                          .setAbilities(Plugin.ABILITIES)
+                          .setClientCapabilities(Plugin.CAPABILITIES)
                           .build(),
                       call,
                       secrets)
-                  .getProblemsList();
+                  .getDiagnosticsList();
           default ->
               plugin
                   .ask(
-                      Rpcs.VALIDATE_DATA,
-                      Wire.PlainConfigRequest.newBuilder()
-                          .setType(request.type())
+                      Rpcs.VALIDATE_DATA_RESOURCE_CONFIG,
+                      Wire.ValidateDataResourceConfig.Request.newBuilder()
+                          .setTypeName(request.type())
                           .setConfig(config)
                           .build(),
                       call,
                       secrets)
-                  .getProblemsList();
+                  .getDiagnosticsList();
         },
         call,
         secrets);
@@ -107,19 +107,24 @@ final class BridgedLifecycle implements Lifecycle {
     Set<String> secrets =
         plugin.secrets(
             current ? call : new Call().hiding(Sensitivity.texts(raw)), type.schema(), known);
-    Wire.UpgradeReply reply =
+    Wire.UpgradeResourceState.Response response =
         plugin.ask(
-            Rpcs.UPGRADE,
-            upgradeRequest(
-                stored,
-                current
-                    ? Json.print(StateJson.encode(known, type.schema().type()))
-                    : stored.json()),
+            Rpcs.UPGRADE_RESOURCE_STATE,
+            Wire.UpgradeResourceState.Request.newBuilder()
+                .setTypeName(stored.type())
+                .setVersion(stored.version())
+                .setRawState(
+                    raw(
+                        current
+                            ? Json.print(StateJson.encode(known, type.schema().type()))
+                            : stored.json()))
+                .build(),
             call,
             secrets);
-    Problems.check(reply.getProblemsList(), call, secrets);
+    Diagnostics.check(response.getDiagnosticsList(), call, secrets);
     Value state =
-        Encoding.storable(type.schema(), Encoding.decode(reply.getState(), type.schema().type()));
+        Encoding.storable(
+            type.schema(), Encoding.decode(response.getUpgradedState(), type.schema().type()));
     if (state.isNull()) {
       throw Failure.of(
           "Bug in the provider", "It upgraded a stored " + type.name() + " to nothing.");
@@ -131,35 +136,40 @@ final class BridgedLifecycle implements Lifecycle {
   public Value upgradeIdentity(StoredState stored, Call call) {
     Schema identity = schema().resource(stored.type()).identity();
     Set<String> secrets = plugin.secrets(call, identity);
-    Wire.UpgradeIdentityReply reply =
-        plugin.ask(Rpcs.UPGRADE_IDENTITY, upgradeRequest(stored, stored.json()), call, secrets);
-    Problems.check(reply.getProblemsList(), call, secrets);
-    return Encoding.decode(reply.getIdentity().getValue(), identity.type());
+    Wire.UpgradeResourceIdentity.Response response =
+        plugin.ask(
+            Rpcs.UPGRADE_RESOURCE_IDENTITY,
+            Wire.UpgradeResourceIdentity.Request.newBuilder()
+                .setTypeName(stored.type())
+                .setVersion(stored.version())
+                .setRawIdentity(raw(stored.json()))
+                .build(),
+            call,
+            secrets);
+    Diagnostics.check(response.getDiagnosticsList(), call, secrets);
+    return Encoding.decode(response.getUpgradedIdentity().getIdentityData(), identity.type());
   }
 
-  private static Wire.UpgradeRequest upgradeRequest(StoredState stored, String json) {
-    return Wire.UpgradeRequest.newBuilder()
-        .setType(stored.type())
-        .setVersion(stored.version())
-        .setStored(Wire.Stored.newBuilder().setJson(ByteString.copyFromUtf8(json)))
-        .build();
+  private static Wire.RawState.Builder raw(String json) {
+    return Wire.RawState.newBuilder().setJson(ByteString.copyFromUtf8(json));
   }
 
   @Override
   public Optional<Instance> read(Instance last, Call call) {
     ResourceType type = schema().resource(last.type());
-    Wire.ReadRequest.Builder request =
-        Wire.ReadRequest.newBuilder()
-            .setType(type.name())
-            .setState(Msgpack.message(last.state(), type.schema().type()))
-            .setPrivateData(Encoding.privateData(last))
-            .setMeta(changes.meta())
-            .setAbilities(Plugin.ABILITIES);
-    Encoding.identity(type, last).ifPresent(request::setIdentity);
+    Wire.ReadResource.Request.Builder request =
+        Wire.ReadResource.Request.newBuilder()
+            .setTypeName(type.name())
+            .setCurrentState(Msgpack.message(last.state(), type.schema().type()))
+            .setPrivate(Encoding.privateData(last))
+            .setProviderMeta(changes.meta())
+            .setClientCapabilities(Plugin.CAPABILITIES);
+    Encoding.identity(type, last).ifPresent(request::setCurrentIdentity);
     Set<String> secrets = plugin.secrets(call, type.schema(), last.state());
-    Wire.ReadReply reply = plugin.ask(Rpcs.READ, request.build(), call, secrets);
-    Problems.check(reply.getProblemsList(), call, secrets);
-    Value state = Encoding.decode(reply.getState(), type.schema().type());
+    Wire.ReadResource.Response response =
+        plugin.ask(Rpcs.READ_RESOURCE, request.build(), call, secrets);
+    Diagnostics.check(response.getDiagnosticsList(), call, secrets);
+    Value state = Encoding.decode(response.getNewState(), type.schema().type());
     if (state.isUnknown()) {
       throw Failure.of(
           "Bug in the provider",
@@ -169,8 +179,8 @@ final class BridgedLifecycle implements Lifecycle {
             Encoding.instance(
                 type,
                 Encoding.storable(type.schema(), state),
-                reply.getPrivateData(),
-                reply.getIdentity()))
+                response.getPrivate(),
+                response.getNewIdentity()))
         .filter(Instance::exists);
   }
 
@@ -202,20 +212,20 @@ final class BridgedLifecycle implements Lifecycle {
   public Instance load(Request identity, Call call) {
     ResourceType type = schema().resource(identity.type());
     Set<String> secrets = plugin.secrets(call, type.schema());
-    Wire.ImportReply reply =
+    Wire.ImportResourceState.Response response =
         plugin.ask(
-            Rpcs.IMPORT,
-            Wire.ImportRequest.newBuilder()
-                .setType(type.name())
+            Rpcs.IMPORT_RESOURCE_STATE,
+            Wire.ImportResourceState.Request.newBuilder()
+                .setTypeName(type.name())
                 .setId(identity.value().asString())
-                .setAbilities(Plugin.ABILITIES)
+                .setClientCapabilities(Plugin.CAPABILITIES)
                 .build(),
             call,
             secrets);
-    Problems.check(reply.getProblemsList(), call, secrets);
-    List<Wire.ImportReply.Imported> found =
-        reply.getObjectsList().stream()
-            .filter(object -> object.getType().equals(type.name()))
+    Diagnostics.check(response.getDiagnosticsList(), call, secrets);
+    List<Wire.ImportResourceState.ImportedResource> found =
+        response.getImportedResourcesList().stream()
+            .filter(object -> object.getTypeName().equals(type.name()))
             .toList();
     if (found.isEmpty()) {
       throw Failure.notFound(type.name(), "That id names no such object.");
@@ -228,7 +238,7 @@ final class BridgedLifecycle implements Lifecycle {
         type,
         Encoding.storable(
             type.schema(), Encoding.decode(found.get(0).getState(), type.schema().type())),
-        found.get(0).getPrivateData(),
+        found.get(0).getPrivate(),
         found.get(0).getIdentity());
   }
 
@@ -236,19 +246,19 @@ final class BridgedLifecycle implements Lifecycle {
   public Value readData(Request request, Call call) {
     Schema schema = schema().of(Category.DATA_SOURCE, request.type());
     Set<String> secrets = plugin.secrets(call, schema, request.value());
-    Wire.DataReply reply =
+    Wire.ReadDataSource.Response response =
         plugin.ask(
-            Rpcs.READ_DATA,
-            Wire.DataRequest.newBuilder()
-                .setType(request.type())
+            Rpcs.READ_DATA_SOURCE,
+            Wire.ReadDataSource.Request.newBuilder()
+                .setTypeName(request.type())
                 .setConfig(Msgpack.message(request.value(), schema.type()))
-                .setMeta(changes.meta())
-                .setAbilities(Plugin.ABILITIES)
+                .setProviderMeta(changes.meta())
+                .setClientCapabilities(Plugin.CAPABILITIES)
                 .build(),
             call,
             secrets);
-    Problems.check(reply.getProblemsList(), call, secrets);
-    return Encoding.storable(schema, Encoding.decode(reply.getState(), schema.type()));
+    Diagnostics.check(response.getDiagnosticsList(), call, secrets);
+    return Encoding.storable(schema, Encoding.decode(response.getState(), schema.type()));
   }
 
   @Override

@@ -16,8 +16,8 @@ import dev.loam.schema.Attribute;
 import dev.loam.schema.AttributePath;
 import dev.loam.schema.Schema;
 import dev.loam.schema.Value;
+import dev.loam.wire.AttributePaths;
 import dev.loam.wire.Msgpack;
-import dev.loam.wire.Places;
 import dev.loam.wire.Rpcs;
 import dev.loam.wire.proto.Wire;
 import java.time.Duration;
@@ -42,7 +42,7 @@ final class Changes {
     Value proposed =
         Elements.without(
             schema, ProposedState.of(schema, prior.state(), config), Attribute::isWriteOnly);
-    if (config.isNull() && !description.abilities().getPlanDestroy()) {
+    if (config.isNull() && !description.capabilities().getPlanDestroy()) {
       return new PlannedChange(prior.withState(config), List.of());
     }
     if (!plugin.settingsKnown()) {
@@ -54,22 +54,25 @@ final class Changes {
                   : Planner.change(schema, config, prior.state(), Set.of())),
           List.of());
     }
-    Wire.PlanRequest.Builder request =
-        Wire.PlanRequest.newBuilder()
-            .setType(type.name())
-            .setPrior(encode(type, prior.state()))
-            .setProposed(encode(type, proposed))
+    Wire.PlanResourceChange.Request.Builder request =
+        Wire.PlanResourceChange.Request.newBuilder()
+            .setTypeName(type.name())
+            .setPriorState(encode(type, prior.state()))
+            .setProposedNewState(encode(type, proposed))
             .setConfig(encode(type, config))
-            .setPrivateData(Encoding.privateData(prior))
-            .setMeta(meta())
-            .setAbilities(Plugin.ABILITIES);
-    Encoding.identity(type, prior).ifPresent(request::setIdentity);
+            .setPriorPrivate(Encoding.privateData(prior))
+            .setProviderMeta(meta())
+            .setClientCapabilities(Plugin.CAPABILITIES);
+    Encoding.identity(type, prior).ifPresent(request::setPriorIdentity);
     Set<String> secrets = plugin.secrets(call, schema, prior.state(), config);
-    Wire.PlanReply reply = plugin.ask(Rpcs.PLAN, request.build(), call, secrets);
-    Problems.check(reply.getProblemsList(), call, secrets);
+    Wire.PlanResourceChange.Response response =
+        plugin.ask(Rpcs.PLAN_RESOURCE_CHANGE, request.build(), call, secrets);
+    Diagnostics.check(response.getDiagnosticsList(), call, secrets);
     Value planned =
         Elements.without(
-            schema, Encoding.decode(reply.getPlanned(), schema.type()), Attribute::isWriteOnly);
+            schema,
+            Encoding.decode(response.getPlannedState(), schema.type()),
+            Attribute::isWriteOnly);
     if (planned.isNull() != config.isNull() || planned.isUnknown()) {
       throw Failure.of(
           "Bug in the provider",
@@ -81,13 +84,15 @@ final class Changes {
     List<AttributePath> replacedBy =
         !prior.exists()
             ? List.of()
-            : reply.getReplacedByList().stream()
-                .map(Places::decode)
+            : response.getRequiresReplaceList().stream()
+                .map(AttributePaths::decode)
                 .filter(path -> differs(prior.state(), planned, path) || isWriteOnly(schema, path))
                 .distinct()
                 .toList();
     return new PlannedChange(
-        Encoding.instance(type, planned, reply.getPrivateData(), reply.getIdentity()), replacedBy);
+        Encoding.instance(
+            type, planned, response.getPlannedPrivate(), response.getPlannedIdentity()),
+        replacedBy);
   }
 
   private static boolean differs(Value prior, Value planned, AttributePath path) {
@@ -107,29 +112,29 @@ final class Changes {
   Applied apply(ApplyRequest change, Call call) {
     ResourceType type = description.schema().resource(change.planned().type());
     Instance prior = change.prior();
-    Wire.ApplyRequest.Builder request =
-        Wire.ApplyRequest.newBuilder()
-            .setType(type.name())
-            .setPrior(encode(type, prior.state()))
-            .setPlanned(encode(type, change.planned().state()))
+    Wire.ApplyResourceChange.Request.Builder request =
+        Wire.ApplyResourceChange.Request.newBuilder()
+            .setTypeName(type.name())
+            .setPriorState(encode(type, prior.state()))
+            .setPlannedState(encode(type, change.planned().state()))
             .setConfig(encode(type, change.config()))
-            .setPrivateData(Encoding.privateData(change.planned()))
-            .setMeta(meta());
-    Encoding.identity(type, change.planned()).ifPresent(request::setIdentity);
+            .setPlannedPrivate(Encoding.privateData(change.planned()))
+            .setProviderMeta(meta());
+    Encoding.identity(type, change.planned()).ifPresent(request::setPlannedIdentity);
     try {
-      Plugin.Answer<Wire.ApplyReply> answer =
+      Plugin.Answer<Wire.ApplyResourceChange.Response> answer =
           plugin.apply(
               request.build(),
               call,
               plugin.secrets(call, type.schema(), prior.state(), change.config()));
-      Wire.ApplyReply reply = answer.reply();
-      Value state = Encoding.decode(reply.getState(), type.schema().type());
+      Wire.ApplyResourceChange.Response response = answer.response();
+      Value state = Encoding.decode(response.getNewState(), type.schema().type());
       Instance sent =
           Encoding.instance(
               type,
               Encoding.storable(type.schema(), state),
-              reply.getPrivateData(),
-              reply.getIdentity());
+              response.getPrivate(),
+              response.getNewIdentity());
       Instance made =
           new Instance(
               type.name(),
@@ -138,8 +143,8 @@ final class Changes {
               Encoding.withoutUnknowns(sent.identity()));
       List<Diagnostic> errors =
           new ArrayList<>(
-              Problems.errors(
-                  reply.getProblemsList(),
+              Diagnostics.errors(
+                  response.getDiagnosticsList(),
                   call,
                   plugin.secrets(call, type.schema(), prior.state(), change.config(), state)));
       boolean lost =
@@ -160,7 +165,7 @@ final class Changes {
       }
       boolean uncertain = lost || made.exists() || answer.stopped();
       // The legacy SDK returns the wanted values from a failed update, which would then look done.
-      boolean keepPrior = !made.exists() || (reply.getLegacy() && prior.exists());
+      boolean keepPrior = !made.exists() || (response.getLegacyTypeSystem() && prior.exists());
       return Applied.failed(
           keepPrior ? prior : made,
           new Failure(
@@ -172,11 +177,11 @@ final class Changes {
     }
   }
 
-  Wire.Encoded meta() {
+  Wire.DynamicValue meta() {
     return Msgpack.message(Value.nullOf(description.meta()), description.meta());
   }
 
-  private static Wire.Encoded encode(ResourceType type, Value value) {
+  private static Wire.DynamicValue encode(ResourceType type, Value value) {
     return Msgpack.message(value, type.schema().type());
   }
 }

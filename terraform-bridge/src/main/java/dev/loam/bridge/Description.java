@@ -24,7 +24,8 @@ import java.util.TreeMap;
  *
  * @param meta the type of what modules may tell the provider, which is always sent as null
  */
-record Description(Path binary, ProviderSchema schema, Wire.ServerAbilities abilities, Type meta) {
+record Description(
+    Path binary, ProviderSchema schema, Wire.ServerCapabilities capabilities, Type meta) {
   /** A plugin cannot say how long its new objects take to appear. */
   private static final Duration VISIBLE_WITHIN = Duration.ofSeconds(30);
 
@@ -32,17 +33,19 @@ record Description(Path binary, ProviderSchema schema, Wire.ServerAbilities abil
     try {
       Path binary = release.binary();
       try (PluginProcess process = new PluginProcess(binary, Map.of())) {
-        Wire.SchemaReply reply = process.call(Rpcs.GET_SCHEMA, Wire.Empty.getDefaultInstance());
-        Problems.check(reply.getProblemsList(), new Call(), Set.of());
+        Wire.GetProviderSchema.Response response =
+            process.call(Rpcs.GET_PROVIDER_SCHEMA, Wire.Empty.getDefaultInstance());
+        Diagnostics.check(response.getDiagnosticsList(), new Call(), Set.of());
         SchemaReader reader = new SchemaReader(process.protocol());
-        Map<String, Wire.IdentitySchema> identities = identities(process);
+        Map<String, Wire.ResourceIdentitySchema> identities = identities(process);
         Map<String, ResourceType> resources = new TreeMap<>();
-        reply
-            .getResourcesMap()
+        response
+            .getResourceSchemasMap()
             .forEach(
                 (type, block) -> {
-                  Wire.IdentitySchema identity =
-                      identities.getOrDefault(type, Wire.IdentitySchema.getDefaultInstance());
+                  Wire.ResourceIdentitySchema identity =
+                      identities.getOrDefault(
+                          type, Wire.ResourceIdentitySchema.getDefaultInstance());
                   resources.put(
                       type,
                       new ResourceType(
@@ -58,19 +61,22 @@ record Description(Path binary, ProviderSchema schema, Wire.ServerAbilities abil
                           List.of()));
                 });
         Map<String, Schema> data = new TreeMap<>();
-        reply
-            .getDataSourcesMap()
+        response
+            .getDataSourceSchemasMap()
             .forEach((type, block) -> data.put(type, reader.read(block.getBlock())));
         ProviderSchema schema =
             new ProviderSchema(
                 release.name(),
                 release.version(),
-                reader.read(reply.getProvider().getBlock()),
+                reader.read(response.getProvider().getBlock()),
                 resources,
                 Map.of(Category.DATA_SOURCE, data),
                 Map.of());
         return new Description(
-            binary, schema, reply.getAbilities(), reader.read(reply.getMeta().getBlock()).type());
+            binary,
+            schema,
+            response.getServerCapabilities(),
+            reader.read(response.getProviderMeta().getBlock()).type());
       }
     } catch (IOException | IllegalArgumentException | StatusRuntimeException e) {
       throw Failure.of(
@@ -78,11 +84,11 @@ record Description(Path binary, ProviderSchema schema, Wire.ServerAbilities abil
     }
   }
 
-  private static Map<String, Wire.IdentitySchema> identities(PluginProcess process) {
+  private static Map<String, Wire.ResourceIdentitySchema> identities(PluginProcess process) {
     try {
       return process
-          .call(Rpcs.GET_IDENTITY_SCHEMAS, Wire.Empty.getDefaultInstance())
-          .getSchemasMap();
+          .call(Rpcs.GET_RESOURCE_IDENTITY_SCHEMAS, Wire.Empty.getDefaultInstance())
+          .getIdentitySchemasMap();
     } catch (StatusRuntimeException e) {
       if (e.getStatus().getCode() == io.grpc.Status.Code.UNIMPLEMENTED) {
         return Map.of();

@@ -26,7 +26,7 @@ import java.util.Optional;
 final class Encoding {
   private Encoding() {}
 
-  static Value decode(Wire.Encoded encoded, Type type) {
+  static Value decode(Wire.DynamicValue encoded, Type type) {
     try {
       if (encoded.getMsgpack().isEmpty()) {
         return encoded.getJson().isEmpty()
@@ -46,12 +46,12 @@ final class Encoding {
     }
   }
 
-  static Optional<Wire.IdentityData> identity(ResourceType type, Instance instance) {
+  static Optional<Wire.ResourceIdentityData> identity(ResourceType type, Instance instance) {
     return instance.identity().isNull()
         ? Optional.empty()
         : Optional.of(
-            Wire.IdentityData.newBuilder()
-                .setValue(Msgpack.message(instance.identity(), type.identity().type()))
+            Wire.ResourceIdentityData.newBuilder()
+                .setIdentityData(Msgpack.message(instance.identity(), type.identity().type()))
                 .build());
   }
 
@@ -60,12 +60,12 @@ final class Encoding {
   }
 
   static Instance instance(
-      ResourceType type, Value state, ByteString privateData, Wire.IdentityData identity) {
+      ResourceType type, Value state, ByteString privateData, Wire.ResourceIdentityData identity) {
     return new Instance(
         type.name(),
         state,
         Bytes.of(privateData.toByteArray()),
-        decode(identity.getValue(), type.identity().type()));
+        decode(identity.getIdentityData(), type.identity().type()));
   }
 
   /**

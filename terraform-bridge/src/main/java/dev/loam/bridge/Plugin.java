@@ -31,8 +31,8 @@ import java.util.function.Function;
  * goes wrong into failures.
  */
 final class Plugin {
-  static final Wire.ClientAbilities ABILITIES =
-      Wire.ClientAbilities.newBuilder().setWriteOnly(true).build();
+  static final Wire.ClientCapabilities CAPABILITIES =
+      Wire.ClientCapabilities.newBuilder().setWriteOnlyAttributesAllowed(true).build();
 
   /**
    * Some providers refuse a Terraform that is too old for a feature, so this is the one whose
@@ -46,8 +46,8 @@ final class Plugin {
    */
   static final Duration USUAL_LIMIT = Duration.ofMinutes(20);
 
-  /** A reply, and whether the plugin was told to stop while it was working on it. */
-  record Answer<R>(R reply, boolean stopped) {}
+  /** A response, and whether the plugin was told to stop while it was working on it. */
+  record Answer<R>(R response, boolean stopped) {}
 
   final Supervisor supervisor;
   private final Description description;
@@ -96,9 +96,10 @@ final class Plugin {
    * Makes a change. Abandoning that would lose its state, so a cancellation asks the plugin to
    * stop, and waits.
    */
-  Answer<Wire.ApplyReply> apply(Wire.ApplyRequest request, Call call, Set<String> secrets) {
+  Answer<Wire.ApplyResourceChange.Response> apply(
+      Wire.ApplyResourceChange.Request request, Call call, Set<String> secrets) {
     return use(
-        Rpcs.APPLY,
+        Rpcs.APPLY_RESOURCE_CHANGE,
         call,
         secrets,
         running -> {
@@ -118,7 +119,8 @@ final class Plugin {
           try (Cancellation.Subscription unused =
               call.cancellation().subscribe(() -> overdue.complete(true))) {
             return new Answer<>(
-                running.process.call(Rpcs.APPLY, request, Optional.empty()), running.wasStopped());
+                running.process.call(Rpcs.APPLY_RESOURCE_CHANGE, request, Optional.empty()),
+                running.wasStopped());
           } finally {
             overdue.complete(false);
           }
@@ -134,7 +136,9 @@ final class Plugin {
     // Upgrading needs no connection, and a plan must be able to do it while settings are unknown.
     boolean offline =
         validates
-            || (!settingsKnown() && (method == Rpcs.UPGRADE || method == Rpcs.UPGRADE_IDENTITY));
+            || (!settingsKnown()
+                && (method == Rpcs.UPGRADE_RESOURCE_STATE
+                    || method == Rpcs.UPGRADE_RESOURCE_IDENTITY));
     if (!offline && !settingsKnown()) {
       throw Failure.settingsUnknown(description.schema().name());
     }
@@ -145,8 +149,8 @@ final class Plugin {
       try {
         running.introduceOnce(
             () -> {
-              if (!description.abilities().getSchemaCallOptional()) {
-                running.process.call(Rpcs.GET_SCHEMA, Wire.Empty.getDefaultInstance());
+              if (!description.capabilities().getGetProviderSchemaOptional()) {
+                running.process.call(Rpcs.GET_PROVIDER_SCHEMA, Wire.Empty.getDefaultInstance());
               }
             });
         if (!offline) {
@@ -157,20 +161,21 @@ final class Plugin {
         supervisor.answered();
         return result;
       } catch (StatusRuntimeException e) {
-        throw broken(e, running, sent && method == Rpcs.APPLY, secrets);
+        throw broken(e, running, sent && method == Rpcs.APPLY_RESOURCE_CHANGE, secrets);
       }
     }
   }
 
   private void configure(PluginProcess process, Call call, Set<String> secrets) {
-    Wire.ConfigureRequest request =
-        Wire.ConfigureRequest.newBuilder()
+    Wire.ConfigureProvider.Request request =
+        Wire.ConfigureProvider.Request.newBuilder()
             .setTerraformVersion(TERRAFORM_VERSION)
             .setConfig(Msgpack.message(settings, description.schema().settings().type()))
-            .setAbilities(ABILITIES)
+            .setClientCapabilities(CAPABILITIES)
             .build();
     List<Diagnostic> errors =
-        Problems.errors(process.call(Rpcs.CONFIGURE, request).getProblemsList(), call, secrets);
+        Diagnostics.errors(
+            process.call(Rpcs.CONFIGURE_PROVIDER, request).getDiagnosticsList(), call, secrets);
     if (!errors.isEmpty()) {
       throw Failure.of(
           errors.stream()
@@ -186,7 +191,12 @@ final class Plugin {
 
   private static void awaitTurn(MethodDescriptor<?, ?> method, Call call) {
     try {
-      if (List.of(Rpcs.READ, Rpcs.APPLY, Rpcs.IMPORT, Rpcs.READ_DATA).contains(method)) {
+      if (List.of(
+              Rpcs.READ_RESOURCE,
+              Rpcs.APPLY_RESOURCE_CHANGE,
+              Rpcs.IMPORT_RESOURCE_STATE,
+              Rpcs.READ_DATA_SOURCE)
+          .contains(method)) {
         call.throttle().await();
       }
     } catch (InterruptedException e) {

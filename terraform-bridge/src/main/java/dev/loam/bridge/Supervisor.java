@@ -68,7 +68,7 @@ final class Supervisor {
     void stop() {
       stopped = true;
       retire(this);
-      process.tell(Rpcs.STOP);
+      process.tell(Rpcs.STOP_PROVIDER);
     }
 
     boolean wasStopped() {

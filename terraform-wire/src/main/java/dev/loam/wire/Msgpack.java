@@ -48,8 +48,10 @@ public final class Msgpack {
    * Returns a value as a message carries it. A null is a value too, because the legacy SDK does not
    * check for a missing one.
    */
-  public static Wire.Encoded message(Value value, Type type) {
-    return Wire.Encoded.newBuilder().setMsgpack(ByteString.copyFrom(encode(value, type))).build();
+  public static Wire.DynamicValue message(Value value, Type type) {
+    return Wire.DynamicValue.newBuilder()
+        .setMsgpack(ByteString.copyFrom(encode(value, type)))
+        .build();
   }
 
   /** Writes a value that conforms to {@code type}. */

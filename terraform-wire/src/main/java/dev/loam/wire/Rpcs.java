@@ -16,184 +16,191 @@ public final class Rpcs {
   /** The largest message that Terraform's own providers accept. */
   public static final int MAX_MESSAGE_BYTES = 256 << 20;
 
-  public static final MethodDescriptor<Wire.Empty, Wire.SchemaReply> GET_SCHEMA =
+  public static final MethodDescriptor<Wire.Empty, Wire.GetProviderSchema.Response>
+      GET_PROVIDER_SCHEMA =
+          unary(
+              "GetProviderSchema",
+              Wire.Empty.getDefaultInstance(),
+              Wire.GetProviderSchema.Response.getDefaultInstance());
+  public static final MethodDescriptor<Wire.Empty, Wire.GetResourceIdentitySchemas.Response>
+      GET_RESOURCE_IDENTITY_SCHEMAS =
+          unary(
+              "GetResourceIdentitySchemas",
+              Wire.Empty.getDefaultInstance(),
+              Wire.GetResourceIdentitySchemas.Response.getDefaultInstance());
+  public static final MethodDescriptor<Wire.Empty, Wire.GetFunctions.Response> GET_FUNCTIONS =
       unary(
-          PROVIDER,
-          "GetProviderSchema",
-          Wire.Empty.getDefaultInstance(),
-          Wire.SchemaReply.getDefaultInstance());
-  public static final MethodDescriptor<Wire.Empty, Wire.IdentitySchemasReply> GET_IDENTITY_SCHEMAS =
-      unary(
-          PROVIDER,
-          "GetResourceIdentitySchemas",
-          Wire.Empty.getDefaultInstance(),
-          Wire.IdentitySchemasReply.getDefaultInstance());
-  public static final MethodDescriptor<Wire.Empty, Wire.FunctionsReply> GET_FUNCTIONS =
-      unary(
-          PROVIDER,
           "GetFunctions",
           Wire.Empty.getDefaultInstance(),
-          Wire.FunctionsReply.getDefaultInstance());
-  public static final MethodDescriptor<Wire.SettingsRequest, Wire.ProblemsSecond>
-      VALIDATE_PROVIDER =
+          Wire.GetFunctions.Response.getDefaultInstance());
+  public static final MethodDescriptor<
+          Wire.ValidateProviderConfig.Request, Wire.ValidateProviderConfig.Response>
+      VALIDATE_PROVIDER_CONFIG =
           unary(
-              PROVIDER,
               "ValidateProviderConfig",
-              Wire.SettingsRequest.getDefaultInstance(),
-              Wire.ProblemsSecond.getDefaultInstance());
-  public static final MethodDescriptor<Wire.ConfigureRequest, Wire.ProblemsFirst> CONFIGURE =
-      unary(
-          PROVIDER,
-          "ConfigureProvider",
-          Wire.ConfigureRequest.getDefaultInstance(),
-          Wire.ProblemsFirst.getDefaultInstance());
-  public static final MethodDescriptor<Wire.Empty, Wire.Empty> STOP =
-      unary(
-          PROVIDER,
-          "StopProvider",
-          Wire.Empty.getDefaultInstance(),
-          Wire.Empty.getDefaultInstance());
-  public static final MethodDescriptor<Wire.ConfigRequest, Wire.ProblemsFirst> VALIDATE_RESOURCE =
-      unary(
-          PROVIDER,
-          "ValidateResourceConfig",
-          Wire.ConfigRequest.getDefaultInstance(),
-          Wire.ProblemsFirst.getDefaultInstance());
-  public static final MethodDescriptor<Wire.UpgradeRequest, Wire.UpgradeReply> UPGRADE =
-      unary(
-          PROVIDER,
-          "UpgradeResourceState",
-          Wire.UpgradeRequest.getDefaultInstance(),
-          Wire.UpgradeReply.getDefaultInstance());
-  public static final MethodDescriptor<Wire.UpgradeRequest, Wire.UpgradeIdentityReply>
-      UPGRADE_IDENTITY =
+              Wire.ValidateProviderConfig.Request.getDefaultInstance(),
+              Wire.ValidateProviderConfig.Response.getDefaultInstance());
+  public static final MethodDescriptor<
+          Wire.ConfigureProvider.Request, Wire.ConfigureProvider.Response>
+      CONFIGURE_PROVIDER =
           unary(
-              PROVIDER,
+              "ConfigureProvider",
+              Wire.ConfigureProvider.Request.getDefaultInstance(),
+              Wire.ConfigureProvider.Response.getDefaultInstance());
+  public static final MethodDescriptor<Wire.Empty, Wire.Empty> STOP_PROVIDER =
+      unary("StopProvider", Wire.Empty.getDefaultInstance(), Wire.Empty.getDefaultInstance());
+  public static final MethodDescriptor<
+          Wire.ValidateResourceConfig.Request, Wire.ValidateResourceConfig.Response>
+      VALIDATE_RESOURCE_CONFIG =
+          unary(
+              "ValidateResourceConfig",
+              Wire.ValidateResourceConfig.Request.getDefaultInstance(),
+              Wire.ValidateResourceConfig.Response.getDefaultInstance());
+  public static final MethodDescriptor<
+          Wire.UpgradeResourceState.Request, Wire.UpgradeResourceState.Response>
+      UPGRADE_RESOURCE_STATE =
+          unary(
+              "UpgradeResourceState",
+              Wire.UpgradeResourceState.Request.getDefaultInstance(),
+              Wire.UpgradeResourceState.Response.getDefaultInstance());
+  public static final MethodDescriptor<
+          Wire.UpgradeResourceIdentity.Request, Wire.UpgradeResourceIdentity.Response>
+      UPGRADE_RESOURCE_IDENTITY =
+          unary(
               "UpgradeResourceIdentity",
-              Wire.UpgradeRequest.getDefaultInstance(),
-              Wire.UpgradeIdentityReply.getDefaultInstance());
-  public static final MethodDescriptor<Wire.ReadRequest, Wire.ReadReply> READ =
-      unary(
-          PROVIDER,
-          "ReadResource",
-          Wire.ReadRequest.getDefaultInstance(),
-          Wire.ReadReply.getDefaultInstance());
-  public static final MethodDescriptor<Wire.PlanRequest, Wire.PlanReply> PLAN =
-      unary(
-          PROVIDER,
-          "PlanResourceChange",
-          Wire.PlanRequest.getDefaultInstance(),
-          Wire.PlanReply.getDefaultInstance());
-  public static final MethodDescriptor<Wire.ApplyRequest, Wire.ApplyReply> APPLY =
-      unary(
-          PROVIDER,
-          "ApplyResourceChange",
-          Wire.ApplyRequest.getDefaultInstance(),
-          Wire.ApplyReply.getDefaultInstance());
-  public static final MethodDescriptor<Wire.ImportRequest, Wire.ImportReply> IMPORT =
-      unary(
-          PROVIDER,
-          "ImportResourceState",
-          Wire.ImportRequest.getDefaultInstance(),
-          Wire.ImportReply.getDefaultInstance());
-  public static final MethodDescriptor<Wire.MoveRequest, Wire.MoveReply> MOVE =
-      unary(
-          PROVIDER,
-          "MoveResourceState",
-          Wire.MoveRequest.getDefaultInstance(),
-          Wire.MoveReply.getDefaultInstance());
-  public static final MethodDescriptor<Wire.GenerateRequest, Wire.GenerateReply> GENERATE_CONFIG =
-      unary(
-          PROVIDER,
-          "GenerateResourceConfig",
-          Wire.GenerateRequest.getDefaultInstance(),
-          Wire.GenerateReply.getDefaultInstance());
-  public static final MethodDescriptor<Wire.PlainConfigRequest, Wire.ProblemsFirst> VALIDATE_LIST =
-      unary(
-          PROVIDER,
-          "ValidateListResourceConfig",
-          Wire.PlainConfigRequest.getDefaultInstance(),
-          Wire.ProblemsFirst.getDefaultInstance());
-  public static final MethodDescriptor<Wire.ListRequest, Wire.ListEvent> LIST =
-      streaming(
-          PROVIDER,
-          "ListResource",
-          Wire.ListRequest.getDefaultInstance(),
-          Wire.ListEvent.getDefaultInstance());
-  public static final MethodDescriptor<Wire.PlainConfigRequest, Wire.ProblemsFirst> VALIDATE_DATA =
-      unary(
-          PROVIDER,
-          "ValidateDataResourceConfig",
-          Wire.PlainConfigRequest.getDefaultInstance(),
-          Wire.ProblemsFirst.getDefaultInstance());
-  public static final MethodDescriptor<Wire.DataRequest, Wire.DataReply> READ_DATA =
-      unary(
-          PROVIDER,
-          "ReadDataSource",
-          Wire.DataRequest.getDefaultInstance(),
-          Wire.DataReply.getDefaultInstance());
-  public static final MethodDescriptor<Wire.PlainConfigRequest, Wire.ProblemsFirst>
-      VALIDATE_EPHEMERAL =
+              Wire.UpgradeResourceIdentity.Request.getDefaultInstance(),
+              Wire.UpgradeResourceIdentity.Response.getDefaultInstance());
+  public static final MethodDescriptor<Wire.ReadResource.Request, Wire.ReadResource.Response>
+      READ_RESOURCE =
           unary(
-              PROVIDER,
+              "ReadResource",
+              Wire.ReadResource.Request.getDefaultInstance(),
+              Wire.ReadResource.Response.getDefaultInstance());
+  public static final MethodDescriptor<
+          Wire.PlanResourceChange.Request, Wire.PlanResourceChange.Response>
+      PLAN_RESOURCE_CHANGE =
+          unary(
+              "PlanResourceChange",
+              Wire.PlanResourceChange.Request.getDefaultInstance(),
+              Wire.PlanResourceChange.Response.getDefaultInstance());
+  public static final MethodDescriptor<
+          Wire.ApplyResourceChange.Request, Wire.ApplyResourceChange.Response>
+      APPLY_RESOURCE_CHANGE =
+          unary(
+              "ApplyResourceChange",
+              Wire.ApplyResourceChange.Request.getDefaultInstance(),
+              Wire.ApplyResourceChange.Response.getDefaultInstance());
+  public static final MethodDescriptor<
+          Wire.ImportResourceState.Request, Wire.ImportResourceState.Response>
+      IMPORT_RESOURCE_STATE =
+          unary(
+              "ImportResourceState",
+              Wire.ImportResourceState.Request.getDefaultInstance(),
+              Wire.ImportResourceState.Response.getDefaultInstance());
+  public static final MethodDescriptor<
+          Wire.MoveResourceState.Request, Wire.MoveResourceState.Response>
+      MOVE_RESOURCE_STATE =
+          unary(
+              "MoveResourceState",
+              Wire.MoveResourceState.Request.getDefaultInstance(),
+              Wire.MoveResourceState.Response.getDefaultInstance());
+  public static final MethodDescriptor<
+          Wire.GenerateResourceConfig.Request, Wire.GenerateResourceConfig.Response>
+      GENERATE_RESOURCE_CONFIG =
+          unary(
+              "GenerateResourceConfig",
+              Wire.GenerateResourceConfig.Request.getDefaultInstance(),
+              Wire.GenerateResourceConfig.Response.getDefaultInstance());
+  public static final MethodDescriptor<
+          Wire.ValidateListResourceConfig.Request, Wire.ValidateListResourceConfig.Response>
+      VALIDATE_LIST_RESOURCE_CONFIG =
+          unary(
+              "ValidateListResourceConfig",
+              Wire.ValidateListResourceConfig.Request.getDefaultInstance(),
+              Wire.ValidateListResourceConfig.Response.getDefaultInstance());
+  public static final MethodDescriptor<Wire.ListResource.Request, Wire.ListResource.Event>
+      LIST_RESOURCE =
+          streaming(
+              "ListResource",
+              Wire.ListResource.Request.getDefaultInstance(),
+              Wire.ListResource.Event.getDefaultInstance());
+  public static final MethodDescriptor<
+          Wire.ValidateDataResourceConfig.Request, Wire.ValidateDataResourceConfig.Response>
+      VALIDATE_DATA_RESOURCE_CONFIG =
+          unary(
+              "ValidateDataResourceConfig",
+              Wire.ValidateDataResourceConfig.Request.getDefaultInstance(),
+              Wire.ValidateDataResourceConfig.Response.getDefaultInstance());
+  public static final MethodDescriptor<Wire.ReadDataSource.Request, Wire.ReadDataSource.Response>
+      READ_DATA_SOURCE =
+          unary(
+              "ReadDataSource",
+              Wire.ReadDataSource.Request.getDefaultInstance(),
+              Wire.ReadDataSource.Response.getDefaultInstance());
+  public static final MethodDescriptor<
+          Wire.ValidateEphemeralResourceConfig.Request,
+          Wire.ValidateEphemeralResourceConfig.Response>
+      VALIDATE_EPHEMERAL_RESOURCE_CONFIG =
+          unary(
               "ValidateEphemeralResourceConfig",
-              Wire.PlainConfigRequest.getDefaultInstance(),
-              Wire.ProblemsFirst.getDefaultInstance());
-  public static final MethodDescriptor<Wire.ConfigRequest, Wire.OpenReply> OPEN =
-      unary(
-          PROVIDER,
-          "OpenEphemeralResource",
-          Wire.ConfigRequest.getDefaultInstance(),
-          Wire.OpenReply.getDefaultInstance());
-  public static final MethodDescriptor<Wire.HandleRequest, Wire.RenewReply> RENEW =
-      unary(
-          PROVIDER,
-          "RenewEphemeralResource",
-          Wire.HandleRequest.getDefaultInstance(),
-          Wire.RenewReply.getDefaultInstance());
-  public static final MethodDescriptor<Wire.HandleRequest, Wire.ProblemsFirst> CLOSE =
-      unary(
-          PROVIDER,
-          "CloseEphemeralResource",
-          Wire.HandleRequest.getDefaultInstance(),
-          Wire.ProblemsFirst.getDefaultInstance());
-  public static final MethodDescriptor<Wire.CallRequest, Wire.CallReply> CALL_FUNCTION =
-      unary(
-          PROVIDER,
-          "CallFunction",
-          Wire.CallRequest.getDefaultInstance(),
-          Wire.CallReply.getDefaultInstance());
-  public static final MethodDescriptor<Wire.PlainConfigRequest, Wire.ProblemsFirst>
-      VALIDATE_ACTION =
+              Wire.ValidateEphemeralResourceConfig.Request.getDefaultInstance(),
+              Wire.ValidateEphemeralResourceConfig.Response.getDefaultInstance());
+  public static final MethodDescriptor<
+          Wire.OpenEphemeralResource.Request, Wire.OpenEphemeralResource.Response>
+      OPEN_EPHEMERAL_RESOURCE =
           unary(
-              PROVIDER,
+              "OpenEphemeralResource",
+              Wire.OpenEphemeralResource.Request.getDefaultInstance(),
+              Wire.OpenEphemeralResource.Response.getDefaultInstance());
+  public static final MethodDescriptor<
+          Wire.RenewEphemeralResource.Request, Wire.RenewEphemeralResource.Response>
+      RENEW_EPHEMERAL_RESOURCE =
+          unary(
+              "RenewEphemeralResource",
+              Wire.RenewEphemeralResource.Request.getDefaultInstance(),
+              Wire.RenewEphemeralResource.Response.getDefaultInstance());
+  public static final MethodDescriptor<
+          Wire.CloseEphemeralResource.Request, Wire.CloseEphemeralResource.Response>
+      CLOSE_EPHEMERAL_RESOURCE =
+          unary(
+              "CloseEphemeralResource",
+              Wire.CloseEphemeralResource.Request.getDefaultInstance(),
+              Wire.CloseEphemeralResource.Response.getDefaultInstance());
+  public static final MethodDescriptor<Wire.CallFunction.Request, Wire.CallFunction.Response>
+      CALL_FUNCTION =
+          unary(
+              "CallFunction",
+              Wire.CallFunction.Request.getDefaultInstance(),
+              Wire.CallFunction.Response.getDefaultInstance());
+  public static final MethodDescriptor<
+          Wire.ValidateActionConfig.Request, Wire.ValidateActionConfig.Response>
+      VALIDATE_ACTION_CONFIG =
+          unary(
               "ValidateActionConfig",
-              Wire.PlainConfigRequest.getDefaultInstance(),
-              Wire.ProblemsFirst.getDefaultInstance());
-  public static final MethodDescriptor<Wire.ConfigRequest, Wire.ProblemsFirst> PLAN_ACTION =
-      unary(
-          PROVIDER,
-          "PlanAction",
-          Wire.ConfigRequest.getDefaultInstance(),
-          Wire.ProblemsFirst.getDefaultInstance());
-  public static final MethodDescriptor<Wire.ConfigRequest, Wire.ActionEvent> INVOKE_ACTION =
-      streaming(
-          PROVIDER,
-          "InvokeAction",
-          Wire.ConfigRequest.getDefaultInstance(),
-          Wire.ActionEvent.getDefaultInstance());
+              Wire.ValidateActionConfig.Request.getDefaultInstance(),
+              Wire.ValidateActionConfig.Response.getDefaultInstance());
+  public static final MethodDescriptor<Wire.PlanAction.Request, Wire.PlanAction.Response>
+      PLAN_ACTION =
+          unary(
+              "PlanAction",
+              Wire.PlanAction.Request.getDefaultInstance(),
+              Wire.PlanAction.Response.getDefaultInstance());
+  public static final MethodDescriptor<Wire.InvokeAction.Request, Wire.InvokeAction.Event>
+      INVOKE_ACTION =
+          streaming(
+              "InvokeAction",
+              Wire.InvokeAction.Request.getDefaultInstance(),
+              Wire.InvokeAction.Event.getDefaultInstance());
   public static final MethodDescriptor<Wire.Empty, Wire.Empty> SHUTDOWN =
       unary(
-          "plugin.GRPCController",
-          "Shutdown",
+          "plugin.GRPCController/Shutdown",
           Wire.Empty.getDefaultInstance(),
           Wire.Empty.getDefaultInstance());
-  public static final MethodDescriptor<Wire.Empty, Wire.HealthReply> HEALTH =
+  public static final MethodDescriptor<Wire.Empty, Wire.HealthCheckResponse> HEALTH =
       unary(
-          "grpc.health.v1.Health",
-          "Check",
+          "grpc.health.v1.Health/Check",
           Wire.Empty.getDefaultInstance(),
-          Wire.HealthReply.getDefaultInstance());
+          Wire.HealthCheckResponse.getDefaultInstance());
 
   private static final Map<String, String> RENAMED_IN_5 =
       Map.of(
@@ -226,17 +233,17 @@ public final class Rpcs {
   }
 
   private static <Q extends MessageLite, R extends MessageLite> MethodDescriptor<Q, R> unary(
-      String service, String name, Q request, R reply) {
+      String name, Q request, R reply) {
     return MethodDescriptor.newBuilder(
             ProtoLiteUtils.marshaller(request), ProtoLiteUtils.marshaller(reply))
         .setType(MethodDescriptor.MethodType.UNARY)
-        .setFullMethodName(service + "/" + name)
+        .setFullMethodName(name.contains("/") ? name : PROVIDER + "/" + name)
         .build();
   }
 
   private static <Q extends MessageLite, R extends MessageLite> MethodDescriptor<Q, R> streaming(
-      String service, String name, Q request, R event) {
-    return unary(service, name, request, event).toBuilder()
+      String name, Q request, R event) {
+    return unary(name, request, event).toBuilder()
         .setType(MethodDescriptor.MethodType.SERVER_STREAMING)
         .build();
   }

@@ -25,13 +25,13 @@ public final class SchemaReader {
    *
    * @throws IllegalArgumentException if Terraform would refuse it too
    */
-  public Schema read(Wire.Block block) {
+  public Schema read(Wire.Schema.Block block) {
     Schema.Builder schema = Schema.builder().description(block.getDescription());
     if (block.getDeprecated()) {
-      schema.deprecated(advice(block.getDeprecation()));
+      schema.deprecated(advice(block.getDeprecationMessage()));
     }
     block.getAttributesList().forEach(field -> schema.add(attribute(field)));
-    block.getBlocksList().forEach(nested -> schema.add(block(nested)));
+    block.getBlockTypesList().forEach(nested -> schema.add(block(nested)));
     return schema.build();
   }
 
@@ -39,7 +39,7 @@ public final class SchemaReader {
    * Returns a managed resource's block. The legacy SDK adds a bare optional id to each, and then
    * refuses any that is set.
    */
-  public Schema readResource(Wire.Block block) {
+  public Schema readResource(Wire.Schema.Block block) {
     Schema schema = read(block);
     boolean added =
         schema
@@ -51,26 +51,27 @@ public final class SchemaReader {
   }
 
   /** Returns the schema of an identity. */
-  public static Schema identity(Wire.IdentitySchema identity) {
+  public static Schema identity(Wire.ResourceIdentitySchema identity) {
     Schema.Builder schema = Schema.builder();
-    for (Wire.IdentitySchema.Part part : identity.getPartsList()) {
+    for (Wire.ResourceIdentitySchema.IdentityAttribute part :
+        identity.getIdentityAttributesList()) {
       Attribute.Builder attribute =
           Attribute.of(part.getName(), TypeJson.parse(part.getType().toStringUtf8()));
-      schema.add(part.getRequired() ? attribute.required() : attribute);
+      schema.add(part.getRequiredForImport() ? attribute.required() : attribute);
     }
     return schema.build();
   }
 
-  private Attribute.Builder attribute(Wire.Field field) {
+  private Attribute.Builder attribute(Wire.Schema.Attribute field) {
     Attribute.Builder attribute;
-    if (field.hasNested()) {
+    if (field.hasNestedType()) {
       attribute =
           Attribute.nested(
               field.getName(),
-              nesting(field.getNested().getNesting()),
+              nesting(field.getNestedType().getNesting()),
               read(
-                  Wire.Block.newBuilder()
-                      .addAllAttributes(field.getNested().getAttributesList())
+                  Wire.Schema.Block.newBuilder()
+                      .addAllAttributes(field.getNestedType().getAttributesList())
                       .build()));
     } else {
       attribute = Attribute.of(field.getName(), TypeJson.parse(field.getType().toStringUtf8()));
@@ -84,18 +85,18 @@ public final class SchemaReader {
     if (field.getSensitive()) {
       attribute.sensitive();
     }
-    Wire.Field5 moved =
+    Wire.Schema.Protocol5Attribute moved =
         protocol == 5
             ? asProtocol5(field)
-            : Wire.Field5.newBuilder()
+            : Wire.Schema.Protocol5Attribute.newBuilder()
                 .setWriteOnly(field.getWriteOnly())
-                .setDeprecation(field.getDeprecation())
+                .setDeprecationMessage(field.getDeprecationMessage())
                 .build();
     if (moved.getWriteOnly()) {
       attribute.writeOnly();
     }
     if (field.getDeprecated()) {
-      attribute.deprecated(advice(moved.getDeprecation()));
+      attribute.deprecated(advice(moved.getDeprecationMessage()));
     }
     return attribute.description(field.getDescription());
   }
@@ -103,24 +104,24 @@ public final class SchemaReader {
   /**
    * The fields whose types differ were kept as unknown ones, so reading the bytes again finds them.
    */
-  private static Wire.Field5 asProtocol5(Wire.Field field) {
+  private static Wire.Schema.Protocol5Attribute asProtocol5(Wire.Schema.Attribute field) {
     try {
-      return Wire.Field5.parseFrom(field.toByteString());
+      return Wire.Schema.Protocol5Attribute.parseFrom(field.toByteString());
     } catch (InvalidProtocolBufferException e) {
       throw new IllegalArgumentException("attribute " + field.getName() + " is malformed", e);
     }
   }
 
-  private Attribute.Builder block(Wire.NestedBlock nested) {
+  private Attribute.Builder block(Wire.Schema.NestedBlock nested) {
     Nesting nesting = nesting(nested.getNesting());
     Attribute.Builder block =
         Attribute.block(
-                nested.getName(),
+                nested.getTypeName(),
                 nesting,
                 read(nested.getBlock().toBuilder().clearDeprecated().build()))
             .description(nested.getBlock().getDescription());
     if (nested.getBlock().getDeprecated()) {
-      block.deprecated(advice(nested.getBlock().getDeprecation()));
+      block.deprecated(advice(nested.getBlock().getDeprecationMessage()));
     }
     if ((nesting == Nesting.LIST || nesting == Nesting.SET)
         && (nested.getMinItems() > 0 || nested.getMaxItems() > 0)) {
@@ -136,7 +137,7 @@ public final class SchemaReader {
     return given.isEmpty() ? "See the provider's documentation." : given;
   }
 
-  private static Nesting nesting(Wire.NestingMode mode) {
+  private static Nesting nesting(Wire.Schema.NestingMode mode) {
     return switch (mode) {
       case SINGLE -> Nesting.SINGLE;
       case GROUP -> Nesting.GROUP;

@@ -17,20 +17,21 @@ public enum SchemaWriter {
   INPUT_ONLY;
 
   /** Returns a schema as a block. */
-  public Wire.VersionedBlock write(Schema schema, long version) {
-    return Wire.VersionedBlock.newBuilder().setVersion(version).setBlock(block(schema)).build();
+  public Wire.Schema write(Schema schema, long version) {
+    return Wire.Schema.newBuilder().setVersion(version).setBlock(block(schema)).build();
   }
 
   /** Returns the schema of an identity. */
-  public static Wire.IdentitySchema identity(Schema schema, long version) {
-    Wire.IdentitySchema.Builder identity = Wire.IdentitySchema.newBuilder().setVersion(version);
+  public static Wire.ResourceIdentitySchema identity(Schema schema, long version) {
+    Wire.ResourceIdentitySchema.Builder identity =
+        Wire.ResourceIdentitySchema.newBuilder().setVersion(version);
     for (Attribute part : schema.attributes()) {
-      identity.addParts(
-          Wire.IdentitySchema.Part.newBuilder()
+      identity.addIdentityAttributes(
+          Wire.ResourceIdentitySchema.IdentityAttribute.newBuilder()
               .setName(part.name())
               .setType(type(part.type()))
-              .setRequired(part.isRequired())
-              .setOptional(!part.isRequired())
+              .setRequiredForImport(part.isRequired())
+              .setOptionalForImport(!part.isRequired())
               .setDescription(part.description()));
     }
     return identity.build();
@@ -41,15 +42,17 @@ public enum SchemaWriter {
     return ByteString.copyFromUtf8(TypeJson.print(type));
   }
 
-  private Wire.Block.Builder block(Schema schema) {
-    Wire.Block.Builder block =
-        Wire.Block.newBuilder()
+  private Wire.Schema.Block.Builder block(Schema schema) {
+    Wire.Schema.Block.Builder block =
+        Wire.Schema.Block.newBuilder()
             .setDescription(schema.description())
-            .setDescriptionKind(Wire.TextKind.MARKDOWN);
-    schema.deprecation().ifPresent(advice -> block.setDeprecated(true).setDeprecation(advice));
+            .setDescriptionKind(Wire.StringKind.MARKDOWN);
+    schema
+        .deprecation()
+        .ifPresent(advice -> block.setDeprecated(true).setDeprecationMessage(advice));
     for (Attribute attribute : schema.attributes()) {
       if (attribute.isBlock()) {
-        block.addBlocks(nestedBlock(attribute));
+        block.addBlockTypes(nestedBlock(attribute));
       } else {
         block.addAttributes(field(attribute, false));
       }
@@ -57,12 +60,15 @@ public enum SchemaWriter {
     return block;
   }
 
-  private Wire.NestedBlock.Builder nestedBlock(Attribute attribute) {
-    Wire.Block.Builder inner = block(attribute.nested()).setDescription(attribute.description());
-    attribute.deprecation().ifPresent(advice -> inner.setDeprecated(true).setDeprecation(advice));
-    Wire.NestedBlock.Builder block =
-        Wire.NestedBlock.newBuilder()
-            .setName(attribute.name())
+  private Wire.Schema.NestedBlock.Builder nestedBlock(Attribute attribute) {
+    Wire.Schema.Block.Builder inner =
+        block(attribute.nested()).setDescription(attribute.description());
+    attribute
+        .deprecation()
+        .ifPresent(advice -> inner.setDeprecated(true).setDeprecationMessage(advice));
+    Wire.Schema.NestedBlock.Builder block =
+        Wire.Schema.NestedBlock.newBuilder()
+            .setTypeName(attribute.name())
             .setBlock(inner)
             .setNesting(nesting(attribute));
     if (attribute.isRequired()
@@ -73,37 +79,39 @@ public enum SchemaWriter {
     return block;
   }
 
-  private Wire.Field.Builder field(Attribute attribute, boolean insideResult) {
+  private Wire.Schema.Attribute.Builder field(Attribute attribute, boolean insideResult) {
     boolean result = insideResult || attribute.isResult();
     // Terraform cannot see the environment, so the provider checks such an attribute itself.
     boolean required = !result && Schemas.mustBeWritten(attribute);
-    Wire.Field.Builder field =
-        Wire.Field.newBuilder()
+    Wire.Schema.Attribute.Builder field =
+        Wire.Schema.Attribute.newBuilder()
             .setName(attribute.name())
             .setDescription(attribute.description())
-            .setDescriptionKind(Wire.TextKind.MARKDOWN)
+            .setDescriptionKind(Wire.StringKind.MARKDOWN)
             .setRequired(required)
             .setOptional(!required && !result)
             .setComputed(result || (this == WITH_RESULTS && attribute.isComputed()))
             .setSensitive(attribute.isSensitive())
             .setWriteOnly(attribute.isWriteOnly());
-    attribute.deprecation().ifPresent(advice -> field.setDeprecated(true).setDeprecation(advice));
+    attribute
+        .deprecation()
+        .ifPresent(advice -> field.setDeprecated(true).setDeprecationMessage(advice));
     if (!attribute.isNested()) {
       return field.setType(type(attribute.type()));
     }
-    Wire.NestedFields.Builder nested =
-        Wire.NestedFields.newBuilder().setNesting(nesting(attribute));
+    Wire.Schema.Object.Builder nested =
+        Wire.Schema.Object.newBuilder().setNesting(nesting(attribute));
     attribute.nested().attributes().forEach(member -> nested.addAttributes(field(member, result)));
-    return field.setNested(nested);
+    return field.setNestedType(nested);
   }
 
-  private static Wire.NestingMode nesting(Attribute attribute) {
+  private static Wire.Schema.NestingMode nesting(Attribute attribute) {
     return switch (attribute.nesting()) {
-      case SINGLE -> Wire.NestingMode.SINGLE;
-      case GROUP -> Wire.NestingMode.GROUP;
-      case LIST -> Wire.NestingMode.LIST;
-      case SET -> Wire.NestingMode.SET;
-      case MAP -> Wire.NestingMode.MAP;
+      case SINGLE -> Wire.Schema.NestingMode.SINGLE;
+      case GROUP -> Wire.Schema.NestingMode.GROUP;
+      case LIST -> Wire.Schema.NestingMode.LIST;
+      case SET -> Wire.Schema.NestingMode.SET;
+      case MAP -> Wire.Schema.NestingMode.MAP;
     };
   }
 }

@@ -4,8 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.loam.engine.lifecycle.Call;
 import dev.loam.engine.lifecycle.ProviderSource;
-import dev.loam.reconciler.ProviderPool;
 import dev.loam.it.world.InJvm;
+import dev.loam.reconciler.ProviderPool;
 import dev.loam.samples.local.LocalProvider;
 import dev.loam.schema.Value;
 import java.lang.reflect.Proxy;

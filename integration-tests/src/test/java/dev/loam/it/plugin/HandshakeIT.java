@@ -103,11 +103,12 @@ class HandshakeIT {
             InsecureChannelCredentials.create(),
             tls().build(),
             tls().keyManager(new LaunchIdentity()).build())) {
-      assertThatThrownBy(() -> call(stranger, Rpcs.GET_SCHEMA, empty))
+      assertThatThrownBy(() -> call(stranger, Rpcs.GET_PROVIDER_SCHEMA, empty))
           .isInstanceOf(StatusRuntimeException.class);
     }
     ChannelCredentials own = tls().keyManager(launcher).build();
-    assertThat(call(own, Rpcs.GET_SCHEMA, empty).getResourcesMap()).containsKey("lab_thing");
+    assertThat(call(own, Rpcs.GET_PROVIDER_SCHEMA, empty).getResourceSchemasMap())
+        .containsKey("lab_thing");
     assertThat(call(own, Rpcs.HEALTH, empty).getStatus()).isEqualTo(1);
 
     call(own, Rpcs.SHUTDOWN, empty);
@@ -119,13 +120,15 @@ class HandshakeIT {
 
   @Test
   void p10AcceptsAMessageOfNearly256MiB() throws GeneralSecurityException {
-    Wire.HandleRequest large =
-        Wire.HandleRequest.newBuilder()
-            .setType("lab_none")
-            .setHandle(ByteString.copyFrom(new byte[255 << 20]))
+    Wire.CloseEphemeralResource.Request large =
+        Wire.CloseEphemeralResource.Request.newBuilder()
+            .setTypeName("lab_none")
+            .setPrivate(ByteString.copyFrom(new byte[255 << 20]))
             .build();
     assertThat(
-            call(tls().keyManager(launcher).build(), Rpcs.CLOSE, large).getProblems(0).getSummary())
+            call(tls().keyManager(launcher).build(), Rpcs.CLOSE_EPHEMERAL_RESOURCE, large)
+                .getDiagnostics(0)
+                .getSummary())
         .isEqualTo("Unknown ephemeral resource");
   }
 
@@ -135,31 +138,33 @@ class HandshakeIT {
     ProviderSchema schema = InJvm.of(new LabProvider()).get(0).schema();
     call(
         own,
-        Rpcs.CONFIGURE,
-        Wire.ConfigureRequest.newBuilder()
+        Rpcs.CONFIGURE_PROVIDER,
+        Wire.ConfigureProvider.Request.newBuilder()
             .setConfig(encoded(schema.settings(), Map.of("directory", Value.unknown(Type.STRING))))
             .build());
-    Wire.DataRequest.Builder read =
-        Wire.DataRequest.newBuilder()
-            .setType("lab_lookup")
+    Wire.ReadDataSource.Request.Builder read =
+        Wire.ReadDataSource.Request.newBuilder()
+            .setTypeName("lab_lookup")
             .setConfig(
                 encoded(
                     schema.of(Category.DATA_SOURCE, "lab_lookup"), Map.of("name", Value.of("a"))));
 
-    assertThat(call(own, Rpcs.READ_DATA, read.build()).getProblems(0).getSummary())
+    assertThat(call(own, Rpcs.READ_DATA_SOURCE, read.build()).getDiagnostics(0).getSummary())
         .isEqualTo("Provider settings are unknown");
-    Wire.DataReply deferred =
+    Wire.ReadDataSource.Response deferred =
         call(
             own,
-            Rpcs.READ_DATA,
-            read.setAbilities(Wire.ClientAbilities.newBuilder().setDeferral(true)).build());
-    assertThat(deferred.getProblemsList()).isEmpty();
-    assertThat(deferred.getDeferral().getReason())
-        .isEqualTo(Wire.Deferral.Reason.PROVIDER_CONFIG_UNKNOWN);
+            Rpcs.READ_DATA_SOURCE,
+            read.setClientCapabilities(
+                    Wire.ClientCapabilities.newBuilder().setDeferralAllowed(true))
+                .build());
+    assertThat(deferred.getDiagnosticsList()).isEmpty();
+    assertThat(deferred.getDeferred().getReason())
+        .isEqualTo(Wire.Deferred.Reason.PROVIDER_CONFIG_UNKNOWN);
   }
 
-  private static Wire.Encoded encoded(Schema schema, Map<String, Value> given) {
-    return Wire.Encoded.newBuilder()
+  private static Wire.DynamicValue encoded(Schema schema, Map<String, Value> given) {
+    return Wire.DynamicValue.newBuilder()
         .setMsgpack(
             ByteString.copyFrom(
                 Msgpack.encode(Configs.conform(schema, Value.object(given)), schema.type())))

@@ -4,14 +4,14 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.loam.agent.state.StateView;
-import dev.loam.reconciler.Policy;
-import dev.loam.reconciler.ResourceRecord;
-import dev.loam.reconciler.StoredObject;
 import dev.loam.it.world.Built;
 import dev.loam.it.world.InJvm;
 import dev.loam.it.world.Kubernetes;
 import dev.loam.it.world.Terraform;
 import dev.loam.it.world.Waits;
+import dev.loam.reconciler.Policy;
+import dev.loam.reconciler.ResourceRecord;
+import dev.loam.reconciler.StoredObject;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;

@@ -1,15 +1,15 @@
 package dev.loam.it.release;
 
-import dev.loam.launcher.ProviderJars;
 import dev.loam.engine.lifecycle.Category;
-import dev.loam.reconciler.Change;
-import dev.loam.reconciler.Held;
-import dev.loam.reconciler.Phase;
 import dev.loam.engine.value.Json;
 import dev.loam.it.lab.Lab;
 import dev.loam.it.lab.LabProvider;
 import dev.loam.it.world.Built;
 import dev.loam.it.world.InJvm;
+import dev.loam.launcher.ProviderJars;
+import dev.loam.reconciler.Change;
+import dev.loam.reconciler.Held;
+import dev.loam.reconciler.Phase;
 import dev.loam.schema.Attribute;
 import dev.loam.schema.Schema;
 import dev.loam.schema.Value;
@@ -41,7 +41,9 @@ final class Vocabulary {
   static Stream<String> names() {
     Stream<String> written =
         Stream.of(
-                "sdk-engine", "reconciler", "launcher",
+                "sdk-engine",
+                "reconciler",
+                "launcher",
                 "sdk-testing",
                 "host-monitoring",
                 "host-polling",

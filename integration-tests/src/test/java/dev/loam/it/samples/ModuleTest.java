@@ -2,10 +2,10 @@ package dev.loam.it.samples;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.loam.engine.concurrent.Cancellation;
 import dev.loam.engine.lifecycle.Applied;
 import dev.loam.engine.lifecycle.ApplyRequest;
 import dev.loam.engine.lifecycle.Call;
-import dev.loam.engine.concurrent.Cancellation;
 import dev.loam.engine.lifecycle.Instance;
 import dev.loam.engine.lifecycle.Lifecycle;
 import dev.loam.engine.lifecycle.ResourceType;

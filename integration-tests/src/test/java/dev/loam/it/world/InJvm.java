@@ -3,11 +3,11 @@ package dev.loam.it.world;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.loam.api.Provider;
-import dev.loam.launcher.Commands;
-import dev.loam.launcher.Invocation;
 import dev.loam.engine.concurrent.Cancellation;
 import dev.loam.engine.lifecycle.ProviderSource;
 import dev.loam.engine.provider.Definition;
+import dev.loam.launcher.Commands;
+import dev.loam.launcher.Invocation;
 import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.util.Arrays;

@@ -4,11 +4,11 @@ import static java.util.stream.Collectors.joining;
 
 import dev.loam.agent.command.VariableOptions;
 import dev.loam.agent.config.Inputs;
-import dev.loam.launcher.Invocation;
-import dev.loam.launcher.ProvidersOption;
 import dev.loam.engine.lifecycle.ProviderSource;
 import dev.loam.engine.value.Json;
 import dev.loam.k8s.kind.Kind;
+import dev.loam.launcher.Invocation;
+import dev.loam.launcher.ProvidersOption;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Comparator;

@@ -3,8 +3,8 @@ package dev.loam.cli;
 import static java.util.stream.Collectors.joining;
 
 import dev.loam.agent.config.Place;
-import dev.loam.engine.lifecycle.Call;
 import dev.loam.engine.diagnostic.Failure;
+import dev.loam.engine.lifecycle.Call;
 import dev.loam.engine.lifecycle.ProviderSource;
 import dev.loam.engine.plan.Defaults;
 import dev.loam.k8s.kind.Fields;

@@ -2,11 +2,11 @@ package dev.loam.maven;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.loam.launcher.Commands;
-import dev.loam.launcher.Invocation;
 import dev.loam.engine.concurrent.Cancellation;
 import dev.loam.engine.diagnostic.Failure;
 import dev.loam.engine.value.Json;
+import dev.loam.launcher.Commands;
+import dev.loam.launcher.Invocation;
 import dev.loam.schema.Value;
 import java.io.IOException;
 import java.io.PrintWriter;

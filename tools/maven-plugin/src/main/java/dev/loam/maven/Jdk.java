@@ -1,8 +1,8 @@
 package dev.loam.maven;
 
-import dev.loam.launcher.Platform;
-import dev.loam.engine.version.Versions;
 import dev.loam.engine.diagnostic.Failure;
+import dev.loam.engine.version.Versions;
+import dev.loam.launcher.Platform;
 import java.io.IOException;
 import java.io.StringReader;
 import java.net.URI;

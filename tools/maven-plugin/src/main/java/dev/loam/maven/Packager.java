@@ -1,9 +1,9 @@
 package dev.loam.maven;
 
-import dev.loam.launcher.Platform;
-import dev.loam.launcher.ProviderJars;
 import dev.loam.engine.diagnostic.Failure;
 import dev.loam.engine.lifecycle.ProviderSource;
+import dev.loam.launcher.Platform;
+import dev.loam.launcher.ProviderJars;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;

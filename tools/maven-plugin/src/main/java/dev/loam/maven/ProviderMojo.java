@@ -1,8 +1,8 @@
 package dev.loam.maven;
 
 import dev.loam.engine.binding.DefinitionException;
-import dev.loam.engine.version.Versions;
 import dev.loam.engine.diagnostic.Failure;
+import dev.loam.engine.version.Versions;
 import java.io.File;
 import java.io.IOException;
 import java.io.UncheckedIOException;

@@ -2,10 +2,10 @@ package dev.loam.maven;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.loam.launcher.Platform;
 import dev.loam.engine.diagnostic.Failure;
 import dev.loam.engine.value.Json;
 import dev.loam.engine.value.JsonObject;
+import dev.loam.launcher.Platform;
 import dev.loam.schema.Value;
 import java.io.IOException;
 import java.nio.file.Files;
