@@ -12,7 +12,7 @@ import dev.loam.engine.binding.DefinitionException;
 import dev.loam.engine.concurrent.Cancellation;
 import dev.loam.engine.diagnostic.Failure;
 import dev.loam.engine.lifecycle.ProviderSource;
-import dev.loam.engine.provider.Definition;
+import dev.loam.engine.provider.ProviderDefinition;
 import dev.loam.monitoring.Monitor;
 import dev.loam.reconciler.Phase;
 import java.nio.file.Path;
@@ -84,7 +84,8 @@ public final class Agent {
     new Thread(
             () -> {
               try {
-                job(new Recorder(false)).run(new Monitor(), stop, () -> started.complete(null));
+                job(new ReportListener(false))
+                    .run(new Monitor(), stop, () -> started.complete(null));
                 ended.complete(null);
               } catch (InterruptedException | RuntimeException | Error e) {
                 if (!started.completeExceptionally(e)) {
@@ -107,7 +108,7 @@ public final class Agent {
   }
 
   private Report once(Mode mode, boolean destroy) throws InterruptedException {
-    Recorder recorder = new Recorder(true);
+    ReportListener recorder = new ReportListener(true);
     try {
       Map<String, String> problems = new TreeMap<>();
       job(recorder)
@@ -147,7 +148,7 @@ public final class Agent {
      */
     public Builder provider(Provider provider) {
       try {
-        providers.put(provider.name(), new Definition(provider, ""));
+        providers.put(provider.name(), new ProviderDefinition(provider, ""));
       } catch (DefinitionException e) {
         throw new AgentException(e);
       }

@@ -3,7 +3,7 @@ package dev.loam.terraform;
 import dev.loam.engine.diagnostic.Failure;
 import dev.loam.engine.lifecycle.Category;
 import dev.loam.engine.lifecycle.Request;
-import dev.loam.engine.value.Elements;
+import dev.loam.engine.value.NestedObjects;
 import dev.loam.schema.Attribute;
 import dev.loam.schema.Schema;
 import dev.loam.wire.proto.Wire;
@@ -80,7 +80,7 @@ final class ConfigCalls {
               exchange.request(Category.RESOURCE, request.getTypeName(), request.getConfig());
           Schema schema = exchange.schema().of(Category.RESOURCE, request.getTypeName());
           if (!request.getClientCapabilities().getWriteOnlyAttributesAllowed()
-              && !Elements.without(schema, config.value(), Attribute::isWriteOnly)
+              && !NestedObjects.without(schema, config.value(), Attribute::isWriteOnly)
                   .equals(config.value())) {
             throw Failure.of(
                 "Write-only values are not supported",

@@ -41,10 +41,10 @@ final class Launch {
    */
   record Terms(
       Supplier<ProviderSource> provider,
-      Identities identities,
+      LaunchKeys identities,
       Map<String, String> environment,
       Cancellation terminated,
-      Parent parent) {}
+      ParentProcess parent) {}
 
   private record Running(
       Lifecycle lifecycle, Server server, Cancellation.Subscription onTermination) {}

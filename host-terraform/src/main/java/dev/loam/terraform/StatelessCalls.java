@@ -4,8 +4,8 @@ import dev.loam.engine.diagnostic.Diagnostic;
 import dev.loam.engine.diagnostic.Failure;
 import dev.loam.engine.lifecycle.Bytes;
 import dev.loam.engine.lifecycle.Category;
+import dev.loam.engine.lifecycle.EphemeralResult;
 import dev.loam.engine.lifecycle.FunctionType;
-import dev.loam.engine.lifecycle.Lease;
 import dev.loam.engine.lifecycle.Request;
 import dev.loam.launcher.StartCache;
 import dev.loam.schema.Attribute;
@@ -63,7 +63,7 @@ final class StatelessCalls {
             exchange.attemptOrDefer(
                 request.getClientCapabilities(),
                 () -> {
-                  Lease lease =
+                  EphemeralResult lease =
                       exchange.lifecycle.open(
                           exchange.request(
                               Category.EPHEMERAL, request.getTypeName(), request.getConfig()),
@@ -88,7 +88,7 @@ final class StatelessCalls {
         .addAllDiagnostics(
             exchange.attempt(
                 () -> {
-                  Lease lease =
+                  EphemeralResult lease =
                       exchange.lifecycle.renew(
                           request.getTypeName(),
                           Bytes.of(request.getPrivate().toByteArray()),

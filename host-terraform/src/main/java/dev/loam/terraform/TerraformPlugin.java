@@ -35,7 +35,7 @@ public final class TerraformPlugin implements PluginHost {
   @Override
   public int serve(Supplier<ProviderSource> provider, Map<String, String> environment) {
 
-    Identities identities = new Identities();
+    LaunchKeys identities = new LaunchKeys();
     String level =
         environment.getOrDefault("TF_LOG_PROVIDER", environment.getOrDefault("TF_LOG", ""));
     // Terraform takes any other word, such as JSON, to mean TRACE.
@@ -54,7 +54,11 @@ public final class TerraformPlugin implements PluginHost {
     }
     Launch.Terms terms =
         new Launch.Terms(
-            provider, identities, environment, terminated, new Parent(Long.getLong("loam.parent")));
+            provider,
+            identities,
+            environment,
+            terminated,
+            new ParentProcess(Long.getLong("loam.parent")));
 
     String place = System.getProperty("loam.place");
     if (place != null) {

@@ -3,7 +3,7 @@ package dev.loam.launcher;
 import dev.loam.api.Provider;
 import dev.loam.engine.diagnostic.Failure;
 import dev.loam.engine.lifecycle.ProviderSource;
-import dev.loam.engine.provider.Definition;
+import dev.loam.engine.provider.ProviderDefinition;
 import dev.loam.engine.version.Versions;
 import java.io.File;
 import java.io.IOException;
@@ -71,7 +71,7 @@ public final class ProviderJars {
       }
       List<ProviderSource> found = new ArrayList<>();
       for (Provider provider : ServiceLoader.load(Provider.class, loader)) {
-        found.add(new Definition(provider, version(provider.getClass())));
+        found.add(new ProviderDefinition(provider, version(provider.getClass())));
       }
       if (found.isEmpty()) {
         throw cannotLoad(

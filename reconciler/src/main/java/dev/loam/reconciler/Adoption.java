@@ -4,7 +4,7 @@ import dev.loam.engine.diagnostic.Failure;
 import dev.loam.engine.lifecycle.Instance;
 import dev.loam.engine.lifecycle.Request;
 import dev.loam.engine.lifecycle.ResourceType;
-import dev.loam.engine.plan.Meaning;
+import dev.loam.engine.plan.SemanticEquality;
 import dev.loam.engine.redaction.Redactor;
 import dev.loam.schema.Attribute;
 import dev.loam.schema.Value;
@@ -14,31 +14,29 @@ import java.util.stream.Stream;
 
 /** Takes over an existing object for one resource, and tells it from those that the record has. */
 public final class Adoption {
-  private final Ledger ledger;
+  private final PassContext pass;
   private final ResourceType type;
-  private final Proposal proposal;
+  private final ChangePlanner planner;
 
-  Adoption(Ledger ledger) {
-    this.ledger = ledger;
-    type = ledger.type;
-    proposal = new Proposal(ledger);
+  Adoption(PassContext pass) {
+    this.pass = pass;
+    type = pass.type;
+    planner = new ChangePlanner(pass);
   }
 
   /** Returns the existing object with an import id, and changes nothing. */
   public Instance lookUp(String id) {
-    Instance loaded = ledger.lifecycle.load(new Request(type.name(), Value.of(id)), ledger.call);
-    return ledger
-        .lifecycle
-        .read(loaded, ledger.call)
+    Instance loaded = pass.lifecycle.load(new Request(type.name(), Value.of(id)), pass.call);
+    return pass.lifecycle
+        .read(loaded, pass.call)
         .orElseThrow(() -> refusal("There is no object with the id " + id + "."));
   }
 
   /** Returns whether an object is the current one. */
   public boolean isCurrent(Instance found) {
-    return ledger
-        .record()
+    return pass.record()
         .current()
-        .map(ledger::open)
+        .map(pass::open)
         .filter(
             current ->
                 Identities.same(type, current, found)
@@ -49,21 +47,21 @@ public final class Adoption {
 
   /** Returns whether there is a current object that a read still finds. */
   public boolean isTaken() {
-    if (ledger.record().current().isEmpty()) {
+    if (pass.record().current().isEmpty()) {
       return false;
     }
-    new Gate(ledger).checkProvider();
-    return proposal.look().seen().exists();
+    new Gate(pass).checkProvider();
+    return planner.look().seen().exists();
   }
 
   /** Treats an object as the current one for the rest of this pass, and never as one to change. */
   public void observe(Instance found) {
-    ledger.note(adopted(found));
+    pass.note(adopted(found));
   }
 
   /** Does what {@link #adopt} would, for the rest of this pass and without recording it. */
-  public void assume(Instance found, Optional<Desired> desired) {
-    ledger.note(checked(found, ledger.record().policy(), desired));
+  public void assume(Instance found, Optional<DesiredState> desired) {
+    pass.note(checked(found, pass.record().policy(), desired));
   }
 
   /**
@@ -72,12 +70,12 @@ public final class Adoption {
    * @param desired what the object is to become; empty if it is only to be observed
    * @throws Held if it contradicts that, or another resource manages it
    */
-  public void adopt(Instance found, Policy policy, Optional<Desired> desired) {
+  public void adopt(Instance found, Policy policy, Optional<DesiredState> desired) {
     ResourceRecord record = checked(found, policy, desired);
     // Of two imports of one object, the second must see the first.
-    synchronized (ledger.provider) {
-      new Rivals(ledger).checkUnowned(found);
-      ledger.claim(record, "imported");
+    synchronized (pass.provider) {
+      new OwnerCheck(pass).checkUnowned(found);
+      pass.claim(record, "imported");
     }
   }
 
@@ -85,10 +83,10 @@ public final class Adoption {
    * Takes over an object that Terraform has managed, as it is stored. One that differs from its
    * configuration is not refused, and stays unconfirmed.
    */
-  public void takeOver(StoredObject stored, Desired desired) {
-    Instance found = ledger.open(stored);
+  public void takeOver(StoredObject stored, DesiredState desired) {
+    Instance found = pass.open(stored);
     if (type.hasIdentity()) {
-      new Rivals(ledger).checkUnowned(found);
+      new OwnerCheck(pass).checkUnowned(found);
     }
     ResourceRecord record =
         adopted(found)
@@ -99,25 +97,26 @@ public final class Adoption {
     } catch (Failure cannotTell) {
       // The next pass compares them again, and reports what fails.
     }
-    ledger.claim(record, "imported");
+    pass.claim(record, "imported");
   }
 
   /** Returns the record that holds an object, unless that contradicts the configuration. */
-  private ResourceRecord checked(Instance found, Policy policy, Optional<Desired> desired) {
+  private ResourceRecord checked(Instance found, Policy policy, Optional<DesiredState> desired) {
     // First, since a contradiction would show the values of what another tenant may own.
-    new Rivals(ledger).checkUnowned(found);
-    ResourceRecord before = ledger.record();
+    new OwnerCheck(pass).checkUnowned(found);
+    ResourceRecord before = pass.record();
     ResourceRecord record = adopted(found).withPolicy(policy.after(before.policy()));
     // What an interrupted create made has the arguments that it was sent, whatever is wanted now.
-    Optional<Desired> sent =
+    Optional<DesiredState> sent =
         before
             .intent()
             .map(
                 intent ->
-                    new Desired(
-                        new Creation(ledger)
+                    new DesiredState(
+                        new Creation(pass)
                             .configOf(
-                                intent, desired.map(Desired::config).orElse(type.absent().state())),
+                                intent,
+                                desired.map(DesiredState::config).orElse(type.absent().state())),
                         policy,
                         List.of(),
                         false));
@@ -133,7 +132,7 @@ public final class Adoption {
     if (comparisons.isEmpty()) {
       return record;
     }
-    throw Held.firmly(
+    throw Held.unconditionally(
         Held.Reason.IMPORT_REFUSED,
         Redactor.redact(
             "The import is refused, since that is not the object that the configuration describes:"
@@ -141,7 +140,7 @@ public final class Adoption {
                 + comparisons.get(0).contradiction()
                 + ", which would destroy or rename it. Correct the id, or write the object's"
                 + " present value into the configuration.",
-            ledger.call.secrets()));
+            pass.call.secrets()));
   }
 
   /**
@@ -149,19 +148,19 @@ public final class Adoption {
    */
   private record Comparison(ResourceRecord record, String contradiction) {}
 
-  private Comparison compare(ResourceRecord record, Instance found, Desired desired) {
-    ResourceRecord before = ledger.record();
+  private Comparison compare(ResourceRecord record, Instance found, DesiredState desired) {
+    ResourceRecord before = pass.record();
     try {
-      ledger.note(record);
-      Proposal.Step step = proposal.step(desired, new Sighting(record.current(), found, found));
+      pass.note(record);
+      ChangePlanner.Step step =
+          planner.step(desired, new ReadResult(record.current(), found, found));
       Change change = step.change();
       return new Comparison(
-          change.action() == Change.Action.NONE
-              ? ledger.settled(ledger.record(), step)
-              : ledger.record(),
-          new Explanation(change, ledger.host).values(Mismatch.contradictions(type, change)));
+          change.action() == Change.Action.NONE ? pass.settled(pass.record(), step) : pass.record(),
+          new ChangeExplanation(change, pass.host)
+              .values(ImportMismatch.contradictions(type, change)));
     } finally {
-      ledger.note(before);
+      pass.note(before);
     }
   }
 
@@ -169,7 +168,7 @@ public final class Adoption {
     if (isTaken()) {
       throw refusal("This resource already manages an object. Forget that one first.");
     }
-    ResourceRecord record = ledger.record();
+    ResourceRecord record = pass.record();
     StoredObject object = StoredObject.of(type, found);
     // The old half of an unfinished replacement may be what is adopted, and must then not be
     // deleted as old.
@@ -177,12 +176,12 @@ public final class Adoption {
         record.deposed().stream()
             .filter(
                 old -> {
-                  Instance seen = proposal.read(old).seen();
+                  Instance seen = planner.read(old).seen();
                   return !seen.exists() || !isSame(seen, found);
                 })
             .toList();
     // What our own create made was not found that way, so there is nothing to restore it to.
-    return ledger.here(
+    return pass.here(
         record
             .holding(
                 Optional.of(object.marked(StoredObject.Mark.UNCONFIRMED, true)),
@@ -210,7 +209,7 @@ public final class Adoption {
             .filter(attribute -> !attribute.isResult() || Identities.sameId(old, found).isEmpty())
             .filter(
                 attribute ->
-                    !Meaning.same(
+                    !SemanticEquality.same(
                         attribute,
                         old.state().get(attribute.name()),
                         found.state().get(attribute.name())))

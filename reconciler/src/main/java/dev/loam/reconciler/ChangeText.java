@@ -2,8 +2,8 @@ package dev.loam.reconciler;
 
 import dev.loam.engine.redaction.Redactor;
 import dev.loam.engine.value.Documents;
-import dev.loam.engine.value.Elements;
 import dev.loam.engine.value.Json;
+import dev.loam.engine.value.NestedObjects;
 import dev.loam.engine.value.Sensitivity;
 import dev.loam.schema.Attribute;
 import dev.loam.schema.AttributePath;
@@ -54,8 +54,8 @@ public final class ChangeText {
         lines.add(indent + sign(from, to) + attribute.name() + ":" + note);
         nested(
             attribute,
-            Elements.of(attribute, from),
-            Elements.of(attribute, to),
+            NestedObjects.of(attribute, from),
+            NestedObjects.of(attribute, to),
             here,
             indent + "    ");
       } else if (attribute.isNested()) {
@@ -67,7 +67,11 @@ public final class ChangeText {
   }
 
   private void nested(
-      Attribute attribute, Elements olds, Elements news, AttributePath path, String indent) {
+      Attribute attribute,
+      NestedObjects olds,
+      NestedObjects news,
+      AttributePath path,
+      String indent) {
     Value none = Value.nullOf(attribute.nested().type());
     boolean set = attribute.nesting() == Nesting.SET;
     Set<Value> oldMembers = set ? members(olds) : Set.of();
@@ -88,7 +92,7 @@ public final class ChangeText {
       Attribute attribute,
       Value before,
       Value after,
-      Elements of,
+      NestedObjects of,
       int index,
       AttributePath path,
       String indent) {
@@ -132,7 +136,7 @@ public final class ChangeText {
     }
   }
 
-  private static Set<Value> members(Elements elements) {
+  private static Set<Value> members(NestedObjects elements) {
     return IntStream.range(0, elements.size()).mapToObj(elements::get).collect(Collectors.toSet());
   }
 

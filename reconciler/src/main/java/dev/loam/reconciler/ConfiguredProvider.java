@@ -32,7 +32,7 @@ public final class ConfiguredProvider implements AutoCloseable {
   private final AtomicInteger users = new AtomicInteger(1);
   final Clock clock;
   final Supplier<UUID> uuids;
-  final Survey survey = new Survey(this);
+  final ObjectSampler sampler = new ObjectSampler(this);
   final ImportLookups importLookups = new ImportLookups(this);
 
   /** All that might say which system this is, where no setting is declared to. Else it is empty. */

@@ -7,7 +7,7 @@ import dev.loam.engine.lifecycle.Instance;
 import dev.loam.engine.lifecycle.Lifecycle;
 import dev.loam.engine.lifecycle.ResourceType;
 import dev.loam.engine.plan.WriteOnlyValues;
-import dev.loam.engine.value.Elements;
+import dev.loam.engine.value.NestedObjects;
 import dev.loam.schema.Attribute;
 import dev.loam.schema.Type;
 import dev.loam.schema.Value;
@@ -23,18 +23,18 @@ import java.util.stream.Stream;
  * retry.
  */
 final class Creation {
-  private final Ledger ledger;
+  private final PassContext pass;
   private final Lifecycle lifecycle;
   private final ResourceType type;
   private final Gate gate;
-  private final Proposal proposal;
+  private final ChangePlanner planner;
 
-  Creation(Ledger ledger) {
-    this.ledger = ledger;
-    lifecycle = ledger.lifecycle;
-    type = ledger.type;
-    gate = new Gate(ledger);
-    proposal = new Proposal(ledger);
+  Creation(PassContext pass) {
+    this.pass = pass;
+    lifecycle = pass.lifecycle;
+    type = pass.type;
+    gate = new Gate(pass);
+    planner = new ChangePlanner(pass);
   }
 
   /**
@@ -46,18 +46,18 @@ final class Creation {
    */
   Applied create(
       Gate.Permit permit,
-      Proposal.Step step,
+      ChangePlanner.Step step,
       boolean depose,
       UnaryOperator<ResourceRecord> settled) {
     checkVacant(step.planned(), found -> true);
-    ResourceRecord before = ledger.record();
+    ResourceRecord before = pass.record();
     Instance storable =
         type.absent()
-            .withState(Elements.without(type.schema(), step.config(), Attribute::isWriteOnly));
+            .withState(NestedObjects.without(type.schema(), step.config(), Attribute::isWriteOnly));
     ResourceRecord.Intent intent =
         new ResourceRecord.Intent(
-            ledger.newKey(),
-            ledger.now(),
+            pass.newKey(),
+            pass.now(),
             StoredObject.of(type, storable).withApplied(Optional.of(step.applied().get())),
             looksFirst(),
             depose,
@@ -71,8 +71,8 @@ final class Creation {
                         .map(old -> old.marked(StoredObject.Mark.UNCONFIRMED, false)))
                 .toList()
             : before.deposed();
-    ledger.claim(
-        ledger.here(
+    pass.claim(
+        pass.here(
             before.holding(Optional.empty(), Optional.of(intent), deposed),
             step.planned().state(),
             before.origin().configDigest()),
@@ -84,11 +84,10 @@ final class Creation {
       switch (applied.failure().get().effect()) {
         case UNCERTAIN -> {}
         case NO_OBJECT_RETURNED ->
-            ledger.save(
-                ledger.record().withIntent(intent.asFailed(ledger.failedCreates + 1)),
-                "create failed");
+            pass.save(
+                pass.record().withIntent(intent.asFailed(pass.failedCreates + 1)), "create failed");
         default ->
-            ledger.save(
+            pass.save(
                 depose ? before : before.withCurrent(Optional.empty()), "create was rejected");
       }
     }
@@ -101,8 +100,8 @@ final class Creation {
 
   /** Holds the resource if what it would create is there already, and is in the way. */
   void checkVacant(Instance planned, Predicate<Instance> inTheWay) {
-    if (looksFirst() && lifecycle.find(planned, ledger.call).filter(inTheWay).isPresent()) {
-      throw Held.firmly(
+    if (looksFirst() && lifecycle.find(planned, pass.call).filter(inTheWay).isPresent()) {
+      throw Held.unconditionally(
           Held.Reason.ALREADY_EXISTS,
           "Such an object exists already. Import it, or change the configuration so that it names"
               + " another.");
@@ -131,10 +130,9 @@ final class Creation {
             .applied()
             .equals(
                 Optional.of(
-                    Digests.ofArguments(
-                        ledger.record().digestKey(), proposal.versioned(latest))))) {
-      if (intent.failures() < ledger.host.createTries()) {
-        ledger.failedCreates = intent.failures();
+                    Digests.ofArguments(pass.record().digestKey(), planner.versioned(latest))))) {
+      if (intent.failures() < pass.host.createTries()) {
+        pass.failedCreates = intent.failures();
       } else {
         requireVerdict(intent, ": it failed, and its provider cannot say how far it got");
       }
@@ -142,7 +140,7 @@ final class Creation {
   }
 
   private void requireVerdict(ResourceRecord.Intent intent, String why) {
-    ledger.requireApproval(
+    pass.requireApproval(
         Held.Reason.OUTCOME_UNKNOWN,
         intent.key(),
         () ->
@@ -155,9 +153,9 @@ final class Creation {
 
   /** Returns what a create was sent, with the write-only values of {@code latest}, or of a null. */
   Value configOf(ResourceRecord.Intent intent, Value latest) {
-    return Elements.without(
+    return NestedObjects.without(
         type.schema(),
-        WriteOnlyValues.restore(type.schema(), ledger.open(intent.config()).state(), latest),
+        WriteOnlyValues.restore(type.schema(), pass.open(intent.config()).state(), latest),
         Attribute::isResult);
   }
 
@@ -170,35 +168,35 @@ final class Creation {
   boolean recover(ResourceRecord.Intent intent, Value latest) {
     checkSettled(intent, latest);
     if (!canRecover(intent)) {
-      ledger.save(
-          ledger.record().withNothingMade(),
+      pass.save(
+          pass.record().withNothingMade(),
           intent.failed()
               ? "the failed create is taken to have made nothing"
               : "approved: an interrupted create made nothing");
       return false;
     }
     Value config = configOf(intent, latest);
-    Instance planned = lifecycle.plan(type.absent(), config, ledger.call).planned();
+    Instance planned = lifecycle.plan(type.absent(), config, pass.call).planned();
     if (type.can(ResourceType.Ability.IDEMPOTENT_CREATE)) {
       return repeat(intent, config, planned);
     }
-    Instance found = lifecycle.find(planned, ledger.call).orElse(null);
-    gate.checkRightSystem(Sighting.none(type), false);
+    Instance found = lifecycle.find(planned, pass.call).orElse(null);
+    gate.checkRightSystem(ReadResult.none(type), false);
     if (found == null) {
       if (!type.visibleWithin().isZero()) {
         awaitVisibility(intent);
       }
-      if (ledger.host.mayStillBeRunning(type.createTimeout().apply(config))) {
+      if (pass.host.mayStillBeRunning(type.createTimeout().apply(config))) {
         requireVerdict(intent, ", and the process that began it may only be slow");
       }
-      ledger.save(ledger.record().withNothingMade(), "an interrupted create made nothing");
+      pass.save(pass.record().withNothingMade(), "an interrupted create made nothing");
       return false;
     }
     // The create may have stopped before it sent a write-only value, so that is sent again.
     Value unsent =
         WriteOnlyValues.withTriggers(
             type.schema(), found.state(), (version, secret) -> Value.nullOf(Type.NUMBER));
-    ledger.save(
+    pass.save(
         made(intent, found.withState(unsent), false, true),
         "found the object of an interrupted create");
     return true;
@@ -210,21 +208,21 @@ final class Creation {
    */
   private void awaitVisibility(ResourceRecord.Intent intent) {
     ResourceRecord.Intent missed =
-        intent.missedSince(intent.config().unseenSince().orElseGet(ledger::now));
-    ledger.save(ledger.record().withIntent(missed), "");
-    proposal.awaitVisibility(missed.config());
+        intent.missedSince(intent.config().unseenSince().orElseGet(pass::now));
+    pass.save(pass.record().withIntent(missed), "");
+    planner.awaitVisibility(missed.config());
   }
 
   private boolean repeat(ResourceRecord.Intent intent, Value config, Instance planned) {
     Change change =
-        proposal.whole(
+        planner.whole(
             Change.Action.CREATE,
             Cause.UNFINISHED_CHANGE,
             type.absent().state(),
             planned.state(),
             "");
-    Gate.Permit permit = gate.admit(change, Sighting.none(type), config);
-    ledger.claim(ledger.record(), "repeating an interrupted create");
+    Gate.Permit permit = gate.admit(change, ReadResult.none(type), config);
+    pass.claim(pass.record(), "repeating an interrupted create");
     Applied applied = send(permit, intent, config, planned, UnaryOperator.identity());
     Optional<Failure> refusal =
         applied
@@ -232,11 +230,10 @@ final class Creation {
             .filter(
                 failure ->
                     !applied.instance().exists() && failure.effect() == Failure.Effect.REJECTED);
-    if (refusal.isPresent() && !ledger.call.cancellation().isCancelled()) {
+    if (refusal.isPresent() && !pass.call.cancellation().isCancelled()) {
       // That the repeat made nothing says nothing about the first try.
       requireVerdict(intent, ", and repeating it failed (" + refusal.get().getMessage() + ")");
-      ledger.save(
-          ledger.record().withNothingMade(), "approved: an interrupted create made nothing");
+      pass.save(pass.record().withNothingMade(), "approved: an interrupted create made nothing");
       return false;
     }
     return orThrow(applied).instance().exists();
@@ -249,13 +246,13 @@ final class Creation {
       Instance planned,
       UnaryOperator<ResourceRecord> settled) {
     ApplyRequest.Checkpoints checkpoints =
-        (instance, complete) -> ledger.save(made(intent, instance, !complete, false), "");
+        (instance, complete) -> pass.save(made(intent, instance, !complete, false), "");
     Applied applied =
         permit.apply(new ApplyRequest(type.absent(), planned, config, intent.key(), checkpoints));
     if (applied.instance().exists()) {
       boolean failed = applied.failure().isPresent();
       ResourceRecord record = made(intent, applied.instance(), failed, applied.seen());
-      ledger.save(
+      pass.save(
           failed ? record : settled.apply(record), failed ? "create failed half way" : "created");
     }
     return applied;
@@ -263,13 +260,12 @@ final class Creation {
 
   private ResourceRecord made(
       ResourceRecord.Intent intent, Instance instance, boolean tainted, boolean seen) {
-    return ledger
-        .record()
+    return pass.record()
         .withCurrent(
             Optional.of(
                 StoredObject.of(type, instance)
                     .marked(StoredObject.Mark.TAINTED, tainted)
-                    .unseenSince(seen ? Optional.empty() : Optional.of(ledger.now()))
+                    .unseenSince(seen ? Optional.empty() : Optional.of(pass.now()))
                     .withApplied(intent.config().applied())));
   }
 

@@ -16,14 +16,14 @@ import java.util.Optional;
  * What fails a condition is held, and a person's approval stands in for that condition alone.
  */
 final class Gate {
-  private final Ledger ledger;
+  private final PassContext pass;
   private final ResourceType type;
-  private final Surroundings host;
+  private final ReconcileHost host;
 
-  Gate(Ledger ledger) {
-    this.ledger = ledger;
-    type = ledger.type;
-    host = ledger.host;
+  Gate(PassContext pass) {
+    this.pass = pass;
+    type = pass.type;
+    host = pass.host;
   }
 
   /** Leave to make one change. */
@@ -39,12 +39,12 @@ final class Gate {
     /** Returns the audit log's words for a step of the change, with its cause if it destroys. */
     String audit(String step) {
       return change.isDestructive() || approved
-          ? step + ", " + new Explanation(change, host).forAudit(approved)
+          ? step + ", " + new ChangeExplanation(change, host).forAudit(approved)
           : step;
     }
 
     Applied apply(ApplyRequest request) {
-      return ledger.lifecycle.apply(request, ledger.call);
+      return pass.lifecycle.apply(request, pass.call);
     }
   }
 
@@ -53,16 +53,16 @@ final class Gate {
    *
    * @param config the configuration that it was planned from, or a null
    */
-  Permit admit(Change change, Sighting sighting, Value config) {
+  Permit admit(Change change, ReadResult read, Value config) {
     try {
       host.check(change);
-      boolean approved = check(change, sighting, config);
+      boolean approved = check(change, read, config);
       host.permit(change, approved);
       return new Permit(change, approved);
     } catch (Held held) {
       // An approval's token rests on the record's key, so even a new resource needs its record now.
-      if (!ledger.isStored()) {
-        ledger.save(ledger.record(), "");
+      if (!pass.isStored()) {
+        pass.save(pass.record(), "");
       }
       throw held.of(change);
     }
@@ -71,28 +71,28 @@ final class Gate {
   /**
    * Throws a change's hold, or else returns whether it rests on an approval. It changes nothing.
    */
-  boolean check(Change change, Sighting sighting, Value config) {
+  boolean check(Change change, ReadResult read, Value config) {
     if (change.action() == Change.Action.NONE || change.action() == Change.Action.FORGET) {
       return false;
     }
     try {
       checkUnprotected(change);
-      checkRightSystem(sighting, change.isDestructive() && sighting.seen().exists());
-      if (!sighting.seen().exists()) {
-        return checkGone(change, sighting);
+      checkRightSystem(read, change.isDestructive() && read.seen().exists());
+      if (!read.seen().exists()) {
+        return checkGone(change, read);
       }
-      checkNobodyIsAtWork(change, sighting);
-      return checkOurs(change, sighting, config) || checkAskedFor(change);
+      checkNobodyIsAtWork(change, read);
+      return checkOurs(change, read, config) || checkAskedFor(change);
     } catch (Held held) {
       throw held.of(change);
     }
   }
 
   void checkUnprotected(Change change) {
-    if (change.isDestructive() && ledger.record().policy().protect()) {
-      throw Held.firmly(
+    if (change.isDestructive() && pass.record().policy().protect()) {
+      throw Held.unconditionally(
               Held.Reason.PROTECTED,
-              Redactor.redact(explain(change), ledger.call.secrets())
+              Redactor.redact(explain(change), pass.call.secrets())
                   + " But it is protected. Turn its protection off first.")
           .of(change);
     }
@@ -105,14 +105,14 @@ final class Gate {
    * one, with the same target. Returns whether a person has approved another target.
    */
   boolean checkProvider() {
-    ResourceRecord record = ledger.record();
+    ResourceRecord record = pass.record();
     if (!record.holdsAnything()) {
       return false;
     }
     String was = record.origin().providerVersion();
-    String is = ledger.lifecycle.schema().version();
+    String is = pass.lifecycle.schema().version();
     if (Versions.isOlder(is, was)) {
-      ledger.requireApproval(
+      pass.requireApproval(
           Held.Reason.PROVIDER_DOWNGRADED,
           was + " " + is,
           () ->
@@ -123,9 +123,9 @@ final class Gate {
                   + ". Go back to that version, or approve to go on with this one.");
     }
     String changes =
-        String.join(", ", ledger.provider.target.changesFrom(record, ledger.call.secrets()));
+        String.join(", ", pass.provider.target.changesFrom(record, pass.call.secrets()));
     if (!changes.isEmpty()) {
-      ledger.requireApproval(
+      pass.requireApproval(
           Held.Reason.TARGET_CHANGED,
           changes,
           () ->
@@ -138,45 +138,45 @@ final class Gate {
   }
 
   /** Checks the system before acting on what a read or a search has found there, or has not. */
-  void checkRightSystem(Sighting sighting, boolean destroys) {
+  void checkRightSystem(ReadResult read, boolean destroys) {
     if (checkProvider()) {
       return;
     }
-    ResourceRecord record = ledger.record();
+    ResourceRecord record = pass.record();
     boolean surprised =
-        record.intent().isPresent() || !sighting.last().state().equals(sighting.seen().state());
-    Optional<Survey.Doubt> doubt = ledger.provider.survey.judge(ledger, destroys, surprised);
+        record.intent().isPresent() || !read.last().state().equals(read.seen().state());
+    Optional<ObjectSampler.Doubt> doubt = pass.provider.sampler.judge(pass, destroys, surprised);
     if (doubt.isEmpty()
-        && sighting.isGone()
-        && !sighting.is(StoredObject.Mark.CHANGING)
-        && ledger.provider.mayHaveMovedSince(record)) {
+        && read.isGone()
+        && !read.is(StoredObject.Mark.CHANGING)
+        && pass.provider.mayHaveMovedSince(record)) {
       doubt =
           Optional.of(
-              new Survey.Doubt(
+              new ObjectSampler.Doubt(
                   Held.Reason.TARGET_CHANGED,
                   "It is gone, and the settings of provider "
-                      + ledger.provider.name()
+                      + pass.provider.name()
                       + " or the working directory have changed since it was last seen"));
     }
     doubt.ifPresent(
         found ->
-            ledger.requireApproval(
+            pass.requireApproval(
                 found.reason(),
-                sighting.stored().map(StoredObject::state).orElse(""),
+                read.stored().map(StoredObject::state).orElse(""),
                 () ->
                     found.finding()
                         + ". This may be the wrong system, so nothing is changed in it. Check the"
                         + " provider's account and endpoint, or approve to "
-                        + (sighting.isGone() ? "take this object as gone." : "go on there.")));
+                        + (read.isGone() ? "take this object as gone." : "go on there.")));
   }
 
-  private boolean checkGone(Change change, Sighting sighting) {
+  private boolean checkGone(Change change, ReadResult read) {
     boolean comesBackEmpty =
-        change.action() == Change.Action.RECREATE && ledger.record().policy().protect();
+        change.action() == Change.Action.RECREATE && pass.record().policy().protect();
     if (comesBackEmpty) {
-      ledger.requireApproval(
+      pass.requireApproval(
           Held.Reason.PROTECTED,
-          sighting.stored().orElseThrow().state(),
+          read.stored().orElseThrow().state(),
           () ->
               "It is protected, and it is gone: it was deleted outside Loam. Restore it, or approve"
                   + " to make a new, empty one.");
@@ -187,11 +187,11 @@ final class Gate {
   // Is it ours?
 
   /** A create or a delete that another controller has sent could still land on the new object. */
-  private void checkNobodyIsAtWork(Change change, Sighting sighting) {
+  private void checkNobodyIsAtWork(Change change, ReadResult read) {
     if (change.action() == Change.Action.REPLACE
-        && (change.cause() == Cause.FAILED_CREATE || sighting.is(StoredObject.Mark.CHANGING))
+        && (change.cause() == Cause.FAILED_CREATE || read.is(StoredObject.Mark.CHANGING))
         && host.mayStillBeRunning(type.createTimeout().apply(change.before()))) {
-      ledger.requireApproval(
+      pass.requireApproval(
           Held.Reason.NEEDS_APPROVAL,
           change.token(),
           () ->
@@ -202,20 +202,20 @@ final class Gate {
   }
 
   /** Returns whether it took an approval, which was then for the whole change. */
-  private boolean checkOurs(Change change, Sighting sighting, Value config) {
+  private boolean checkOurs(Change change, ReadResult read, Value config) {
     if (change.isDestructive()) {
-      new Rivals(ledger).checkNoneNeeds(sighting.seen(), () -> explain(change));
+      new OwnerCheck(pass).checkNoneNeeds(read.seen(), () -> explain(change));
     }
     // Leave to look in another system says nothing of whose the object there is.
     boolean foundElsewhere = checkProvider();
-    if (!foundElsewhere && !sighting.is(StoredObject.Mark.UNCONFIRMED)) {
+    if (!foundElsewhere && !read.is(StoredObject.Mark.UNCONFIRMED)) {
       return false;
     }
     String harm = change.isDestructive() ? explain(change) : firstUpdate(change, config);
     if (!harm.isEmpty()) {
-      ledger.requireApproval(
+      pass.requireApproval(
           Held.Reason.UNCONFIRMED,
-          change.token() + Identities.key(type, sighting.seen()).orElse(""),
+          change.token() + Identities.key(type, read.seen()).orElse(""),
           () ->
               harm
                   + (foundElsewhere
@@ -236,12 +236,12 @@ final class Gate {
     if (change.action() != Change.Action.UPDATE || change.cause() == Cause.RESTORE) {
       return "";
     }
-    Explanation words = new Explanation(change, host);
-    List<AttributePath> renamed = Mismatch.contradictions(type, change);
+    ChangeExplanation words = new ChangeExplanation(change, host);
+    List<AttributePath> renamed = ImportMismatch.contradictions(type, change);
     if (!renamed.isEmpty()) {
       return "Its update would rename it, changing " + words.values(renamed) + ".";
     }
-    List<AttributePath> resets = Mismatch.resets(change, config);
+    List<AttributePath> resets = ImportMismatch.resets(change, config);
     return resets.isEmpty()
         ? ""
         : "Its update would reset what the configuration does not mention: "
@@ -257,11 +257,11 @@ final class Gate {
     // An update that an upgrade brings about resets an argument whose value was dropped.
     boolean harms = change.isDestructive() || cause == Cause.UPGRADE;
     boolean harmless =
-        change.isDestructive() && cause != Cause.RESTORE && ledger.record().isSafeToMakeAgain(type);
+        change.isDestructive() && cause != Cause.RESTORE && pass.record().isSafeToMakeAgain(type);
     if (!harms || harmless || cause.isAskedFor()) {
       return false;
     }
-    ledger.requireApproval(
+    pass.requireApproval(
         switch (cause) {
           case DRIFT -> Held.Reason.DRIFTED;
           case UPGRADE -> Held.Reason.CHANGED_BY_UPGRADE;
@@ -278,7 +278,7 @@ final class Gate {
                           + " change it back. Or approve the change.";
                   case UPGRADE ->
                       "To keep the object as it is under version "
-                          + ledger.lifecycle.schema().version()
+                          + pass.lifecycle.schema().version()
                           + ", set the argument to its present value, under its new name if it has"
                           + " been renamed. Or approve the change.";
                   case RESTORE -> "Approve that. " + host.howToRelease();
@@ -289,6 +289,6 @@ final class Gate {
   }
 
   private String explain(Change change) {
-    return new Explanation(change, host).whatAndWhy();
+    return new ChangeExplanation(change, host).whatAndWhy();
   }
 }

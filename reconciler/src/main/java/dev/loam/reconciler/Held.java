@@ -59,7 +59,7 @@ public final class Held extends RuntimeException {
   }
 
   /** Returns a hold that no approval lifts. */
-  public static Held firmly(Reason reason, String message) {
+  public static Held unconditionally(Reason reason, String message) {
     return new Held(reason, message, "", Duration.ZERO);
   }
 

@@ -2,7 +2,7 @@ package dev.loam.reconciler;
 
 import dev.loam.engine.lifecycle.Instance;
 import dev.loam.engine.lifecycle.ResourceType;
-import dev.loam.engine.plan.Meaning;
+import dev.loam.engine.plan.SemanticEquality;
 import dev.loam.engine.value.Json;
 import dev.loam.engine.value.Sensitivity;
 import dev.loam.schema.Type;
@@ -25,7 +25,8 @@ public final class Identities {
     return Schemas.object(
         type.identity(),
         part ->
-            Meaning.of(type.schema().attribute(part.name()).orElse(part), parts.get(part.name())));
+            SemanticEquality.of(
+                type.schema().attribute(part.name()).orElse(part), parts.get(part.name())));
   }
 
   /**
@@ -45,7 +46,8 @@ public final class Identities {
                               attribute.isRequired()
                                   && attribute.type().equals(Type.STRING)
                                   && !Sensitivity.isSecret(attribute))
-                      .map(attribute -> Meaning.of(attribute, state.get(attribute.name()))))
+                      .map(
+                          attribute -> SemanticEquality.of(attribute, state.get(attribute.name()))))
               .collect(Collectors.toCollection(ArrayList::new));
       if (parts.size() == 1) {
         // A generated secret, such as a random_password, has a constant id so as to give nothing

@@ -17,72 +17,75 @@ import java.util.function.UnaryOperator;
  * not safe to go on, and in both cases has recorded all that is known.
  */
 public final class Reconciler {
-  private final Ledger ledger;
+  private final PassContext pass;
   private final ResourceType type;
   private final Value nothing;
   private final Gate gate;
   private final Creation creation;
-  private final Proposal proposal;
-  private final Enactment enactment;
-  private final Retirement retirement;
+  private final ChangePlanner planner;
+  private final ChangeApplier applier;
+  private final DeposedObjects deposed;
 
   /** Starts a pass, and loads the record. */
   public Reconciler(
-      ConfiguredProvider provider, String typeName, RecordSlot slot, Surroundings host, Call call) {
-    ledger = new Ledger(provider, typeName, slot, host, call);
-    type = ledger.type;
+      ConfiguredProvider provider,
+      String typeName,
+      RecordStore store,
+      ReconcileHost host,
+      Call call) {
+    pass = new PassContext(provider, typeName, store, host, call);
+    type = pass.type;
     nothing = type.absent().state();
-    gate = new Gate(ledger);
-    creation = new Creation(ledger);
-    proposal = new Proposal(ledger);
-    enactment = new Enactment(ledger);
-    retirement = new Retirement(ledger);
+    gate = new Gate(pass);
+    creation = new Creation(pass);
+    planner = new ChangePlanner(pass);
+    applier = new ChangeApplier(pass);
+    deposed = new DeposedObjects(pass);
   }
 
   /**
    * Returns what {@link #converge} would do or throws its hold, and changes nothing. The
    * configuration may hold unknowns.
    */
-  public Change plan(Desired desired) {
-    Proposal.Step step = look(desired);
-    gate.check(step.change(), step.sighting(), step.config());
+  public Change plan(DesiredState desired) {
+    ChangePlanner.Step step = look(desired);
+    gate.check(step.change(), step.read(), step.config());
     return step.change();
   }
 
   /** Returns how the object differs from what is wanted, for a resource that is never changed. */
-  public Change compare(Desired desired) {
+  public Change compare(DesiredState desired) {
     return look(desired).change();
   }
 
-  private Proposal.Step look(Desired desired) {
+  private ChangePlanner.Step look(DesiredState desired) {
     gate.checkProvider();
-    ledger.record().intent().ifPresent(intent -> creation.checkSettled(intent, desired.config()));
-    follow(desired.policy().after(ledger.record().policy()));
-    return proposal.step(desired, proposal.look());
+    pass.record().intent().ifPresent(intent -> creation.checkSettled(intent, desired.config()));
+    follow(desired.policy().after(pass.record().policy()));
+    return planner.step(desired, planner.look());
   }
 
   /** Brings the object to what is wanted. */
-  public Outcome converge(Desired desired) {
+  public Outcome converge(DesiredState desired) {
     // Protection counts from the moment it is asked for, whatever becomes of this pass.
-    follow(desired.policy().after(ledger.record().policy()));
-    if (ledger.isStored()) {
-      ledger.save(ledger.record(), "");
+    follow(desired.policy().after(pass.record().policy()));
+    if (pass.isStored()) {
+      pass.save(pass.record(), "");
     }
     gate.checkProvider();
     boolean recovered =
-        ledger
-            .record()
+        pass.record()
             .intent()
             .map(intent -> creation.recover(intent, desired.config()))
             .orElse(false);
-    Proposal.Step step = proposal.step(desired, proposal.refresh());
+    ChangePlanner.Step step = planner.step(desired, planner.refresh());
     UnaryOperator<ResourceRecord> settled =
-        record -> ledger.settled(record.withPolicy(desired.settledPolicy(record)), step);
-    Applied applied = enactment.make(step, desired.createBeforeDestroy(), settled);
-    ledger.save(settled.apply(ledger.record()), "");
+        record -> pass.settled(record.withPolicy(desired.settledPolicy(record)), step);
+    Applied applied = applier.make(step, desired.createBeforeDestroy(), settled);
+    pass.save(settled.apply(pass.record()), "");
     Change made =
         recovered && step.change().action() == Change.Action.NONE
-            ? proposal.whole(
+            ? planner.whole(
                 Change.Action.CREATE,
                 Cause.UNFINISHED_CHANGE,
                 nothing,
@@ -94,7 +97,7 @@ public final class Reconciler {
 
   /** Returns the way to take over an existing object. */
   public Adoption adoption() {
-    return new Adoption(ledger);
+    return new Adoption(pass);
   }
 
   /**
@@ -103,9 +106,9 @@ public final class Reconciler {
    */
   public Instance observe() {
     gate.checkProvider();
-    Instance seen = proposal.refresh().seen();
+    Instance seen = planner.refresh().seen();
     if (seen.exists()) {
-      ledger.save(ledger.record(), "");
+      pass.save(pass.record(), "");
     }
     return seen;
   }
@@ -115,7 +118,7 @@ public final class Reconciler {
    * are removed.
    */
   public void follow(Policy policy) {
-    ledger.note(ledger.record().withPolicy(policy));
+    pass.note(pass.record().withPolicy(policy));
   }
 
   /** Returns what {@link #remove} would do or throws its hold, and changes nothing. */
@@ -123,26 +126,26 @@ public final class Reconciler {
     Change change = removal();
     if (change.action() == Change.Action.DELETE) {
       gate.checkProvider();
-      gate.check(change, proposal.look(), nothing);
+      gate.check(change, planner.look(), nothing);
     }
     return change;
   }
 
   private Change removal() {
-    ResourceRecord record = ledger.record();
+    ResourceRecord record = pass.record();
     Change.Action action = record.removal();
     Change change =
-        proposal.whole(
+        planner.whole(
             action,
             Cause.REMOVAL,
-            record.objects().findFirst().map(object -> ledger.open(object).state()).orElse(nothing),
+            record.objects().findFirst().map(object -> pass.open(object).state()).orElse(nothing),
             action == Change.Action.RESTORE
-                ? ledger.open(record.original().orElseThrow()).state()
+                ? pass.open(record.original().orElseThrow()).state()
                 : nothing,
             record.removalToken());
     gate.checkUnprotected(
         action == Change.Action.RESTORE && !record.deposed().isEmpty()
-            ? retirement.change(nothing)
+            ? deposed.change(nothing)
             : change);
     return change;
   }
@@ -150,7 +153,7 @@ public final class Reconciler {
   /** Does {@link #undo}, and removes the record. */
   public Change remove() {
     Change change = undo();
-    ledger.delete(change.action() == Change.Action.NONE ? "" : "no longer managed");
+    pass.delete(change.action() == Change.Action.NONE ? "" : "no longer managed");
     return change;
   }
 
@@ -158,55 +161,57 @@ public final class Reconciler {
   public Change undo() {
     Change change = removal();
     if (change.action() == Change.Action.FORGET) {
-      gate.admit(change, Sighting.none(type), nothing);
+      gate.admit(change, ReadResult.none(type), nothing);
     } else if (change.action() != Change.Action.NONE) {
       gate.checkProvider();
-      ledger.record().intent().ifPresent(intent -> creation.recover(intent, nothing));
-      Sighting sighting = proposal.refresh();
-      Gate.Permit permit = gate.admit(change, sighting, nothing);
+      pass.record().intent().ifPresent(intent -> creation.recover(intent, nothing));
+      ReadResult read = planner.refresh();
+      Gate.Permit permit = gate.admit(change, read, nothing);
       if (change.action() == Change.Action.DELETE) {
-        retirement.deleteAll(type.absent());
-        enactment.deleteCurrent(permit, sighting.seen());
+        deposed.deleteAll(type.absent());
+        applier.deleteCurrent(permit, read.seen());
       } else {
-        retirement.deleteAll(sighting.seen());
-        restore(change.after(), sighting);
+        deposed.deleteAll(read.seen());
+        restore(change.after(), read);
       }
     }
     return change;
   }
 
-  private void restore(Value original, Sighting sighting) {
+  private void restore(Value original, ReadResult read) {
     // How a write-only value was found cannot be known, so each stays as it is.
     List<List<String>> ignored =
         type.schema().attributes().stream()
             .filter(Attribute::isWriteOnly)
             .map(attribute -> List.of(attribute.name()))
             .toList();
-    Desired asFound =
-        new Desired(
-            GeneratedConfig.of(type.schema(), original), ledger.record().policy(), ignored, false);
-    enactment.make(
-        proposal.step(asFound, sighting).causedBy(Cause.RESTORE), false, UnaryOperator.identity());
+    DesiredState asFound =
+        new DesiredState(
+            GeneratedConfig.of(type.schema(), original), pass.record().policy(), ignored, false);
+    applier.make(
+        planner.step(asFound, read).causedBy(Cause.RESTORE), false, UnaryOperator.identity());
   }
 
   /**
    * Deletes the object ahead of its replacement, because something that it depends on is replaced
    * first. Returns whether it still needed replacing.
    */
-  public boolean vacate(Desired desired) {
-    Proposal.Step step = look(desired);
+  public boolean deleteBeforeReplacement(DesiredState desired) {
+    ChangePlanner.Step step = look(desired);
     if (step.change().action() != Change.Action.REPLACE) {
       return false;
     }
-    enactment.deleteCurrent(
-        gate.admit(step.change(), step.sighting(), step.config()), step.prior());
+    applier.deleteCurrent(gate.admit(step.change(), step.read(), step.config()), step.prior());
     return true;
   }
 
-  /** Returns what {@link #retire} would do, if anything. It holds a resource that is protected. */
-  public Optional<Change> planRetirement() {
+  /**
+   * Returns what {@link #deleteDeposed} would do, if anything. It holds a resource that is
+   * protected.
+   */
+  public Optional<Change> planDeposed() {
     Optional<Change> change =
-        Optional.of(retirement.change(nothing)).filter(any -> ledger.record().canRetire());
+        Optional.of(deposed.change(nothing)).filter(any -> pass.record().canDeleteDeposed());
     change.ifPresent(gate::checkUnprotected);
     return change;
   }
@@ -214,17 +219,17 @@ public final class Reconciler {
   /**
    * Deletes the old halves of finished replacements, if there are any and the new half is there.
    */
-  public Optional<Change> retire() {
-    Optional<Change> change = planRetirement();
+  public Optional<Change> deleteDeposed() {
+    Optional<Change> change = planDeposed();
     if (change.isEmpty()) {
       return change;
     }
     gate.checkProvider();
-    Instance current = proposal.look().seen();
+    Instance current = planner.look().seen();
     if (!current.exists()) {
       return Optional.empty();
     }
-    retirement.deleteAll(current);
+    deposed.deleteAll(current);
     return change;
   }
 }

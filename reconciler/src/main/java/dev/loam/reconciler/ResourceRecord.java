@@ -92,7 +92,7 @@ public record ResourceRecord(
   }
 
   /** Returns whether a replacement's new half is sound, so that its old half can go. */
-  public boolean canRetire() {
+  public boolean canDeleteDeposed() {
     return !deposed.isEmpty() && current.filter(object -> !object.tainted()).isPresent();
   }
 

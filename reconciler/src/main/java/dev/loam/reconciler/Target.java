@@ -2,8 +2,8 @@ package dev.loam.reconciler;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.loam.engine.plan.Meaning;
-import dev.loam.engine.value.Elements;
+import dev.loam.engine.plan.SemanticEquality;
+import dev.loam.engine.value.NestedObjects;
 import dev.loam.engine.value.Sensitivity;
 import dev.loam.engine.value.Uris;
 import dev.loam.schema.Attribute;
@@ -97,14 +97,14 @@ final class Target {
         settings.put(
             prefix + attribute.name(),
             new Setting(
-                Canonical.text(Meaning.of(attribute, value)),
-                Canonical.text(Meaning.of(Uris.asInFormat1(attribute), value)),
+                Canonical.text(SemanticEquality.of(attribute, value)),
+                Canonical.text(SemanticEquality.of(Uris.asInFormat1(attribute), value)),
                 Sensitivity.texts(value),
                 secret || Sensitivity.holdsSecret(attribute)));
       } else if (attribute.isNested()
           && attribute.nested().contains(Attribute::identifiesTarget)
           && !value.isUnknown()) {
-        Elements elements = Elements.of(attribute, value);
+        NestedObjects elements = NestedObjects.of(attribute, value);
         // An absent object still has a target, its members' nulls, so that adding it is a change.
         for (int i = 0; i < Math.max(1, elements.size()); i++) {
           collect(

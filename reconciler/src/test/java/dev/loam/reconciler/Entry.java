@@ -35,8 +35,8 @@ final class Entry {
     wanted = new Arguments(address, 1, 2, 2, Optional.empty());
   }
 
-  Desired desired() {
-    return new Desired(
+  DesiredState desired() {
+    return new DesiredState(
         wanted.toValue(Value.nullOf(Type.STRING)),
         new Policy(Set.of(), protect, replaceOnDrift, Policy.OnRemove.DESTROY, Set.of(), ""),
         List.of(),

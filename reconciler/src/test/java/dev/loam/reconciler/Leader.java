@@ -43,7 +43,7 @@ final class Leader {
     }
   }
 
-  private final class Slot implements RecordSlot {
+  private final class Slot implements RecordStore {
     private final Entry entry;
     private long version;
     private ResourceRecord base;
@@ -113,7 +113,7 @@ final class Leader {
     }
   }
 
-  private final class Host implements Surroundings {
+  private final class Host implements ReconcileHost {
     private final Entry entry;
 
     Host(Entry entry) {

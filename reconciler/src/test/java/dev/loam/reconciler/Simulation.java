@@ -217,7 +217,7 @@ final class Simulation {
         entry,
         reconciler -> {
           Adoption adoption = reconciler.adoption();
-          Desired desired = entry.desired();
+          DesiredState desired = entry.desired();
           adoption.adopt(
               adoption.lookUp(thing.id),
               desired.policy(),
@@ -290,7 +290,7 @@ final class Simulation {
                 reconciler.remove();
               } else {
                 reconciler.converge(entry.desired());
-                reconciler.retire();
+                reconciler.deleteDeposed();
               }
             });
     noteMatch(entry);

@@ -11,26 +11,26 @@ import java.util.Map;
 
 /** Runs the agent's commands on a configuration with one resource. */
 final class AgentDriver implements Driver {
-  private final Workplace workplace;
+  private final ScenarioFixture fixture;
   private final String type;
   private final Path config;
   private final String state;
 
-  AgentDriver(Workplace workplace, String type) {
-    this.workplace = workplace;
+  AgentDriver(ScenarioFixture fixture, String type) {
+    this.fixture = fixture;
     this.type = type;
-    config = workplace.newDirectory().resolve("agent.json");
+    config = fixture.newDirectory().resolve("agent.json");
     state = "--state=" + config.resolveSibling("state.db");
   }
 
   @Override
   public Value apply(Value arguments) {
     String config = configure(arguments);
-    Workplace.Result result = workplace.loam("agent", "apply", config, state);
+    ScenarioFixture.Result result = fixture.loam("agent", "apply", config, state);
     // A test stands for a person who reads Terraform's plan, so it approves a change that is held.
     if (result.err().contains(" approve " + type + ".test")) {
-      workplace.loam("agent", "approve", "--all", state).orFail();
-      result = workplace.loam("agent", "apply", config, state);
+      fixture.loam("agent", "approve", "--all", state).orFail();
+      result = fixture.loam("agent", "apply", config, state);
     }
     result.orFail();
     return state();
@@ -38,8 +38,8 @@ final class AgentDriver implements Driver {
 
   @Override
   public Plan plan(Value arguments) {
-    Workplace.Result result =
-        workplace.loam("agent", "plan", configure(arguments), state, "--json");
+    ScenarioFixture.Result result =
+        fixture.loam("agent", "plan", configure(arguments), state, "--json");
     return (result.status() == 2 || result.jsonLines().stream().anyMatch(AgentDriver::isHeldChange)
             ? result
             : result.orFail())
@@ -54,15 +54,15 @@ final class AgentDriver implements Driver {
   public Value load(String id, Value arguments) {
     // No-op, so that the apply which publishes the state changes nothing.
     String observing = configure(arguments.with("lifecycle", Value.fromJava(Map.of("noop", true))));
-    workplace.loam("agent", "import", state, "--", observing, type + ".test", id).orFail();
-    workplace.loam("agent", "apply", observing, state).orFail();
+    fixture.loam("agent", "import", state, "--", observing, type + ".test", id).orFail();
+    fixture.loam("agent", "apply", observing, state).orFail();
     return state();
   }
 
   @Override
   public void destroy() {
-    Workplace.write(config, provider().put("resource", Map.of()));
-    workplace.loam("agent", "apply", config.toString(), state).orFail();
+    ScenarioFixture.write(config, provider().put("resource", Map.of()));
+    fixture.loam("agent", "apply", config.toString(), state).orFail();
   }
 
   private static boolean isHeldChange(Value event) {
@@ -70,7 +70,7 @@ final class AgentDriver implements Driver {
   }
 
   private String configure(Value arguments) {
-    return Workplace.write(
+    return ScenarioFixture.write(
             config,
             provider()
                 .put("resource", Map.of(type, Map.of("test", literal(arguments))))
@@ -80,17 +80,17 @@ final class AgentDriver implements Driver {
 
   private JsonObject provider() {
     return new JsonObject()
-        .put("provider", Map.of(workplace.provider().name(), literal(workplace.settings)));
+        .put("provider", Map.of(fixture.provider().name(), literal(fixture.settings)));
   }
 
   private static Value literal(Value value) {
-    return Workplace.escaped(value, text -> text.replace("${{", "$${{"), key -> key);
+    return ScenarioFixture.escaped(value, text -> text.replace("${{", "$${{"), key -> key);
   }
 
   private Value state() {
     return Conversion.GIVEN.convert(
-        Json.parse(workplace.loam("agent", "output", "state", state, "--json").orFail().out()),
-        workplace.schema(type).type(),
+        Json.parse(fixture.loam("agent", "output", "state", state, "--json").orFail().out()),
+        fixture.schema(type).type(),
         AttributePath.ROOT);
   }
 }

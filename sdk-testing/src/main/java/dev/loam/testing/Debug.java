@@ -5,7 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.loam.api.Provider;
 import dev.loam.engine.concurrent.Cancellation;
 import dev.loam.engine.lifecycle.ProviderSource;
-import dev.loam.engine.provider.Definition;
+import dev.loam.engine.provider.ProviderDefinition;
 import dev.loam.launcher.Commands;
 import dev.loam.launcher.Invocation;
 import java.io.PrintWriter;
@@ -26,7 +26,7 @@ public final class Debug {
    */
   public static void serve(Provider provider, String source) {
     PrintWriter console = new PrintWriter(System.out, true, UTF_8);
-    List<ProviderSource> providers = List.of(new Definition(provider, ""));
+    List<ProviderSource> providers = List.of(new ProviderDefinition(provider, ""));
     Commands.run(
         new Invocation(
             "loam", () -> providers, System.getenv(), console, console, new Cancellation()),

@@ -31,7 +31,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Plays Terraform's part in this JVM, and holds the provider to Terraform's rules. */
 final class InProcessDriver implements Driver {
-  private final Workplace workplace;
+  private final ScenarioFixture fixture;
   private final String type;
   private @Nullable StoredState stored;
   private Bytes privateData = Bytes.EMPTY;
@@ -39,14 +39,14 @@ final class InProcessDriver implements Driver {
 
   private record Step(Planned action, Instance prior, Value config, Instance planned) {}
 
-  InProcessDriver(Workplace workplace, String type) {
-    this.workplace = workplace;
+  InProcessDriver(ScenarioFixture fixture, String type) {
+    this.fixture = fixture;
     this.type = type;
   }
 
   @Override
   public Plan plan(Value arguments) {
-    try (Lifecycle lifecycle = workplace.start()) {
+    try (Lifecycle lifecycle = fixture.start()) {
       Step step = step(lifecycle, arguments);
       checkDriftLasts(lifecycle, step);
       return new Plan(
@@ -57,7 +57,7 @@ final class InProcessDriver implements Driver {
                   new Change(
                       Change.Action.UPDATE,
                       Cause.EDIT,
-                      workplace.schema(type),
+                      fixture.schema(type),
                       step.prior().state(),
                       step.planned().state(),
                       List.of(),
@@ -69,7 +69,7 @@ final class InProcessDriver implements Driver {
 
   @Override
   public Value apply(Value arguments) {
-    try (Lifecycle lifecycle = workplace.start()) {
+    try (Lifecycle lifecycle = fixture.start()) {
       Step step = step(lifecycle, arguments);
       if (step.action() == Planned.NOTHING) {
         save(step.prior());
@@ -80,14 +80,14 @@ final class InProcessDriver implements Driver {
       }
       Instance prior = step.action() == Planned.UPDATE ? step.prior() : absent();
       Value state = send(lifecycle, prior, step.planned(), step.config());
-      new TerraformRules(workplace.schema(type)).checkResult(step.planned().state(), state);
+      new TerraformRules(fixture.schema(type)).checkResult(step.planned().state(), state);
       return state;
     }
   }
 
   @Override
   public Value load(String id, Value arguments) {
-    try (Lifecycle lifecycle = workplace.start()) {
+    try (Lifecycle lifecycle = fixture.start()) {
       save(lifecycle.load(new Request(type, Value.of(id)), new Call().retrying()));
       return refresh(lifecycle).state();
     }
@@ -95,11 +95,11 @@ final class InProcessDriver implements Driver {
 
   @Override
   public void destroy() {
-    try (Lifecycle lifecycle = workplace.start()) {
+    try (Lifecycle lifecycle = fixture.start()) {
       Instance prior = refresh(lifecycle);
       if (prior.exists()) {
         delete(lifecycle, prior);
-        Value config = GeneratedConfig.of(workplace.schema(type), prior.state());
+        Value config = GeneratedConfig.of(fixture.schema(type), prior.state());
         // A type that is made of many parts may report their loss as drift.
         if (lifecycle
             .read(prior, new Call().retrying())
@@ -143,7 +143,7 @@ final class InProcessDriver implements Driver {
   }
 
   private Step step(Lifecycle lifecycle, Value arguments) {
-    Schema schema = workplace.schema(type);
+    Schema schema = fixture.schema(type);
     Value config = Configs.conform(schema, arguments);
     lifecycle.validate(Category.RESOURCE, new Request(type, config), new Call());
     Instance prior = refresh(lifecycle);
@@ -168,7 +168,7 @@ final class InProcessDriver implements Driver {
    * Any argument may come from another resource, and so be unknown in the plan that the user sees.
    */
   private PlannedChange planTwice(Lifecycle lifecycle, Instance prior, Value config) {
-    Schema schema = workplace.schema(type);
+    Schema schema = fixture.schema(type);
     TerraformRules rules = new TerraformRules(schema);
     PlannedChange last = lifecycle.plan(prior, config, new Call());
     rules.checkPlan(prior.state(), config, last.planned().state());
@@ -218,7 +218,7 @@ final class InProcessDriver implements Driver {
   }
 
   private void save(Instance instance) {
-    ResourceType resource = workplace.provider().schema().resource(type);
+    ResourceType resource = fixture.provider().schema().resource(type);
     stored =
         instance.exists()
             ? new StoredState(
@@ -230,6 +230,6 @@ final class InProcessDriver implements Driver {
   }
 
   private Instance absent() {
-    return workplace.provider().schema().resource(type).absent();
+    return fixture.provider().schema().resource(type).absent();
   }
 }

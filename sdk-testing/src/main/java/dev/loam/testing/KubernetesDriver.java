@@ -36,7 +36,7 @@ import java.util.zip.GZIPInputStream;
 final class KubernetesDriver implements Driver {
   private static final String KUBECONFIG = "LOAM_TEST_KUBECONFIG";
 
-  private final Workplace workplace;
+  private final ScenarioFixture fixture;
   private final String type;
   private final Path kubectl = Programs.require("kubectl");
   private final String kubeconfig;
@@ -45,8 +45,8 @@ final class KubernetesDriver implements Driver {
   private final Map<String, String> secrets = new HashMap<>();
   private boolean toggle;
 
-  KubernetesDriver(Workplace workplace, String type) {
-    this.workplace = workplace;
+  KubernetesDriver(ScenarioFixture fixture, String type) {
+    this.fixture = fixture;
     this.type = type;
     kubeconfig =
         "--kubeconfig="
@@ -54,9 +54,9 @@ final class KubernetesDriver implements Driver {
                 .map(Path::of)
                 .orElseGet(() -> Programs.missing(KUBECONFIG + " is not set"))
                 .toAbsolutePath();
-    directory = workplace.newDirectory();
+    directory = fixture.newDirectory();
     kubectl("create", "namespace", namespace).orFail();
-    workplace.atEnd(
+    fixture.atEnd(
         () -> {
           kubectl(
               "patch",
@@ -105,12 +105,12 @@ final class KubernetesDriver implements Driver {
 
   private Value submit(
       Value arguments, String approval, Map<String, String> annotations, List<String> policies) {
-    Workplace.Background controller = controller();
+    ScenarioFixture.Background controller = controller();
     // A spec that differs has a new generation, by which the pass that answers it can be told.
     toggle = !toggle;
     JsonObject spec =
         new JsonObject()
-            .put("forProvider", fields(workplace.schema(type), arguments))
+            .put("forProvider", fields(fixture.schema(type), arguments))
             .put("providerConfigRef", Map.of("kind", "ProviderConfig", "name", "test"))
             .put("replacementPolicy", "DeleteFirst")
             .put("replaceOnDrift", true)
@@ -122,19 +122,18 @@ final class KubernetesDriver implements Driver {
             .put(
                 "spec",
                 Map.of(
-                    "settings",
-                    fields(workplace.provider().schema().settings(), workplace.settings)));
+                    "settings", fields(fixture.provider().schema().settings(), fixture.settings)));
     List<JsonObject> items =
         List.of(
             object("v1", "Secret", Map.of()).put("stringData", secrets),
             config,
             object(group() + "/v1alpha1", kind(), annotations).put("spec", spec));
-    Workplace.Result applied =
+    ScenarioFixture.Result applied =
         kubectl(
             "apply",
             "--server-side",
             "-f",
-            Workplace.write(
+            ScenarioFixture.write(
                     directory.resolve("objects.json"),
                     new JsonObject()
                         .put("apiVersion", "v1")
@@ -143,7 +142,7 @@ final class KubernetesDriver implements Driver {
                 .toString());
     toggle ^= applied.status() != 0;
     applied.orFail();
-    return Workplace.await(
+    return ScenarioFixture.await(
         "the controller's pass",
         () -> {
           controller.checkAlive();
@@ -158,16 +157,16 @@ final class KubernetesDriver implements Driver {
         });
   }
 
-  private Workplace.Background controller() {
-    Workplace.Background controller =
-        workplace.keepRunning(
+  private ScenarioFixture.Background controller() {
+    ScenarioFixture.Background controller =
+        fixture.keepRunning(
             "k8s",
             "run",
             kubeconfig,
             "--state-namespace=" + namespace,
             "--watch-namespaces=" + namespace,
             "--kinds=" + type);
-    return Workplace.await(
+    return ScenarioFixture.await(
         "the controller to start",
         () -> {
           controller.checkAlive();
@@ -256,25 +255,25 @@ final class KubernetesDriver implements Driver {
                     .orFail()
                     .out());
     String record =
-        Workplace.io(
+        ScenarioFixture.io(
             () ->
                 new String(
                     new GZIPInputStream(new ByteArrayInputStream(stored)).readAllBytes(), UTF_8));
     return StateJson.decode(
         Json.parse(RecordJson.parse(record, type).current().orElseThrow().state()),
-        workplace.schema(type).type());
+        fixture.schema(type).type());
   }
 
   private String group() {
-    return workplace.provider().name() + ".loam.dev";
+    return fixture.provider().name() + ".loam.dev";
   }
 
   private String kind() {
-    return Names.kind(workplace.provider().typePrefix(), type);
+    return Names.kind(fixture.provider().typePrefix(), type);
   }
 
-  private Workplace.Result kubectl(String... arguments) {
-    return Workplace.program(
+  private ScenarioFixture.Result kubectl(String... arguments) {
+    return ScenarioFixture.program(
         directory,
         Map.of(),
         Stream.concat(

@@ -8,7 +8,7 @@ import dev.loam.engine.lifecycle.Call;
 import dev.loam.engine.lifecycle.Category;
 import dev.loam.engine.lifecycle.Lifecycle;
 import dev.loam.engine.lifecycle.Request;
-import dev.loam.engine.provider.Definition;
+import dev.loam.engine.provider.ProviderDefinition;
 import dev.loam.engine.value.Configs;
 import dev.loam.schema.Value;
 import java.util.ArrayDeque;
@@ -26,11 +26,11 @@ import java.util.Map;
 public final class Scenario implements AutoCloseable {
   private final TestHost host;
   private final Deque<TestResource> resources = new ArrayDeque<>();
-  private final Workplace workplace;
+  private final ScenarioFixture fixture;
 
   private Scenario(TestHost host, Provider provider, Map<String, ?> settings) {
     this.host = host;
-    workplace = new Workplace(new Definition(provider, ""), Arguments.of(settings));
+    fixture = new ScenarioFixture(new ProviderDefinition(provider, ""), Arguments.of(settings));
   }
 
   /** Starts a scenario for a provider that needs no settings. */
@@ -45,18 +45,18 @@ public final class Scenario implements AutoCloseable {
 
   /** Returns a new resource of a type, named in full, that has no object yet. */
   public TestResource resource(String type) {
-    workplace.provider().schema().resource(type);
+    fixture.provider().schema().resource(type);
     TestResource resource =
         new TestResource(
-            workplace,
+            fixture,
             type,
             () ->
                 switch (host) {
-                  case IN_PROCESS -> new InProcessDriver(workplace, type);
-                  case TERRAFORM -> new TerraformDriver(workplace, type, "terraform");
-                  case TOFU -> new TerraformDriver(workplace, type, "tofu");
-                  case AGENT -> new AgentDriver(workplace, type);
-                  case KUBERNETES -> new KubernetesDriver(workplace, type);
+                  case IN_PROCESS -> new InProcessDriver(fixture, type);
+                  case TERRAFORM -> new TerraformDriver(fixture, type, "terraform");
+                  case TOFU -> new TerraformDriver(fixture, type, "tofu");
+                  case AGENT -> new AgentDriver(fixture, type);
+                  case KUBERNETES -> new KubernetesDriver(fixture, type);
                 });
     resources.push(resource);
     return resource;
@@ -64,7 +64,7 @@ public final class Scenario implements AutoCloseable {
 
   /** Reads a data source in-process, whatever the host, and returns its arguments and results. */
   public Value read(String type, Map<String, ?> arguments) {
-    try (Lifecycle lifecycle = workplace.start()) {
+    try (Lifecycle lifecycle = fixture.start()) {
       Request request =
           new Request(
               type,
@@ -81,12 +81,12 @@ public final class Scenario implements AutoCloseable {
    * Goes on with another release of the provider, which gets the state that this one has stored.
    */
   public void upgradeTo(Provider next) {
-    workplace.replaceProvider(new Definition(next, ""));
+    fixture.replaceProvider(new ProviderDefinition(next, ""));
   }
 
   @Override
   public void close() {
-    try (workplace) {
+    try (fixture) {
       // One that will not go must not strand the rest, whose state is about to be removed.
       List<Throwable> failures = new ArrayList<>();
       for (TestResource resource : resources) {

@@ -28,16 +28,16 @@ import java.util.stream.Stream;
 final class TerraformDriver implements Driver {
   private static final Pattern REATTACH = Pattern.compile("TF_REATTACH_PROVIDERS='(.*)'");
 
-  private final Workplace workplace;
+  private final ScenarioFixture fixture;
   private final String type;
   private final Path program;
   private final Path directory;
 
-  TerraformDriver(Workplace workplace, String type, String program) {
-    this.workplace = workplace;
+  TerraformDriver(ScenarioFixture fixture, String type, String program) {
+    this.fixture = fixture;
     this.type = type;
     this.program = Programs.require(program);
-    directory = workplace.newDirectory();
+    directory = fixture.newDirectory();
   }
 
   @Override
@@ -76,23 +76,26 @@ final class TerraformDriver implements Driver {
   }
 
   private void configure(Optional<Value> arguments) {
-    String name = workplace.provider().name();
+    String name = fixture.provider().name();
     UnaryOperator<String> literal = text -> text.replace("${", "$${").replace("%{", "%%{");
-    Workplace.write(
+    ScenarioFixture.write(
         directory.resolve("main.tf.json"),
         new JsonObject()
             .put(
                 "terraform",
                 Map.of("required_providers", Map.of(name, Map.of("source", address()))))
-            .put("provider", Map.of(name, Workplace.escaped(workplace.settings, literal, literal)))
+            .put(
+                "provider",
+                Map.of(name, ScenarioFixture.escaped(fixture.settings, literal, literal)))
             .put(
                 "resource",
                 arguments
-                    .map(given -> withoutEmptyBlocks(workplace.schema(type), given))
+                    .map(given -> withoutEmptyBlocks(fixture.schema(type), given))
                     .map(
                         given ->
                             Map.of(
-                                type, Map.of("test", Workplace.escaped(given, literal, literal))))
+                                type,
+                                Map.of("test", ScenarioFixture.escaped(given, literal, literal))))
                     .orElse(null)));
   }
 
@@ -116,11 +119,11 @@ final class TerraformDriver implements Driver {
   }
 
   private String address() {
-    return "example.com/test/" + workplace.provider().name();
+    return "example.com/test/" + fixture.provider().name();
   }
 
   private List<Value> events(String... arguments) {
-    Workplace.Result result = run(arguments);
+    ScenarioFixture.Result result = run(arguments);
     if (result.status() != 0) {
       throw Failure.of(
           program.getFileName() + " failed",
@@ -138,10 +141,10 @@ final class TerraformDriver implements Driver {
     return result.jsonLines();
   }
 
-  private Workplace.Result run(String... arguments) {
-    Workplace.Background server = workplace.keepRunning("terraform", "debug", address());
+  private ScenarioFixture.Result run(String... arguments) {
+    ScenarioFixture.Background server = fixture.keepRunning("terraform", "debug", address());
     String reattach =
-        Workplace.await(
+        ScenarioFixture.await(
             "the provider to start",
             () -> {
               server.checkAlive();
@@ -158,8 +161,8 @@ final class TerraformDriver implements Driver {
             "CHECKPOINT_DISABLE",
             "1",
             "TF_CLI_CONFIG_FILE",
-            Workplace.write(directory.resolve("empty.tfrc"), "").toString());
-    return Workplace.program(
+            ScenarioFixture.write(directory.resolve("empty.tfrc"), "").toString());
+    return ScenarioFixture.program(
         directory,
         environment,
         Stream.concat(Stream.of(program.toString()), Arrays.stream(arguments)).toList());
@@ -167,7 +170,8 @@ final class TerraformDriver implements Driver {
 
   private Value state() {
     Value stored =
-        Json.parse(Workplace.io(() -> Files.readString(directory.resolve("terraform.tfstate"))));
+        Json.parse(
+            ScenarioFixture.io(() -> Files.readString(directory.resolve("terraform.tfstate"))));
     return StateJson.decode(
         stored
             .get("resources")
@@ -177,6 +181,6 @@ final class TerraformDriver implements Driver {
             .elements()
             .get(0)
             .get("attributes"),
-        workplace.schema(type).type());
+        fixture.schema(type).type());
   }
 }

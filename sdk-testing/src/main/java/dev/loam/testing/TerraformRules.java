@@ -1,6 +1,6 @@
 package dev.loam.testing;
 
-import dev.loam.engine.value.Elements;
+import dev.loam.engine.value.NestedObjects;
 import dev.loam.schema.Attribute;
 import dev.loam.schema.AttributePath;
 import dev.loam.schema.Nesting;
@@ -95,8 +95,8 @@ final class TerraformRules {
         config.isNull() == planned.isNull() && config.isUnknown() == planned.isUnknown(),
         path,
         "must be there exactly when it is configured");
-    Elements configured = Elements.of(attribute, config);
-    Elements plans = Elements.of(attribute, planned);
+    NestedObjects configured = NestedObjects.of(attribute, config);
+    NestedObjects plans = NestedObjects.of(attribute, planned);
     valid(
         configured.size() == plans.size(),
         path,
@@ -104,7 +104,7 @@ final class TerraformRules {
     for (int i = 0; attribute.nesting() != Nesting.SET && i < configured.size(); i++) {
       object(
           attribute.nested(),
-          configured.counterpart(i, Elements.of(attribute, prior)),
+          configured.counterpart(i, NestedObjects.of(attribute, prior)),
           configured.get(i),
           configured.counterpart(i, plans),
           configured.path(path, i));

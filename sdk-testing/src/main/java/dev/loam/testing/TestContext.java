@@ -56,7 +56,7 @@ public final class TestContext implements Context {
   public void onCancel(AutoCloseable abort) {
     cancellation.subscribe(
         () ->
-            Workplace.io(
+            ScenarioFixture.io(
                 () -> {
                   abort.close();
                   return None.NONE;

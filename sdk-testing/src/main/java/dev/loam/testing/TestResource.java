@@ -7,7 +7,7 @@ import dev.loam.engine.diagnostic.Failure;
 import dev.loam.engine.lifecycle.Call;
 import dev.loam.engine.lifecycle.Lifecycle;
 import dev.loam.engine.lifecycle.StoredState;
-import dev.loam.engine.plan.Meaning;
+import dev.loam.engine.plan.SemanticEquality;
 import dev.loam.engine.plan.WriteOnlyValues;
 import dev.loam.engine.value.Sensitivity;
 import dev.loam.schema.Schema;
@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
  * not do as it says.
  */
 public final class TestResource {
-  private final Workplace workplace;
+  private final ScenarioFixture fixture;
   private final String type;
   private final Supplier<Driver> newDriver;
   private final Driver driver;
@@ -30,8 +30,8 @@ public final class TestResource {
   private @Nullable Value state;
   private boolean touched;
 
-  TestResource(Workplace workplace, String type, Supplier<Driver> newDriver) {
-    this.workplace = workplace;
+  TestResource(ScenarioFixture fixture, String type, Supplier<Driver> newDriver) {
+    this.fixture = fixture;
     this.type = type;
     this.newDriver = newDriver;
     driver = newDriver.get();
@@ -102,7 +102,7 @@ public final class TestResource {
   public void expectImport(String id, String... unreadable) {
     Value applied = requireNonNull(state, "apply first");
     Value imported = succeed("import", () -> newDriver.get().load(id, lastConfig()));
-    Schema schema = workplace.schema(type);
+    Schema schema = fixture.schema(type);
     List<String> different =
         schema.attributes().stream()
             .filter(
@@ -112,7 +112,7 @@ public final class TestResource {
                         && WriteOnlyValues.triggeredBy(schema, attribute).isEmpty())
             .filter(
                 attribute ->
-                    !Meaning.same(
+                    !SemanticEquality.same(
                         attribute, applied.get(attribute.name()), imported.get(attribute.name())))
             .map(
                 attribute ->
@@ -137,7 +137,7 @@ public final class TestResource {
     return succeed(
         "upgrade",
         () -> {
-          try (Lifecycle lifecycle = workplace.start()) {
+          try (Lifecycle lifecycle = fixture.start()) {
             return lifecycle.upgrade(new StoredState(type, schemaVersion, json), new Call());
           }
         });

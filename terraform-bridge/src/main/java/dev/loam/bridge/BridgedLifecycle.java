@@ -29,14 +29,14 @@ import java.util.Set;
 
 /** A plugin's managed resources and data sources as a lifecycle. */
 final class BridgedLifecycle implements Lifecycle {
-  private final Description description;
+  private final PluginSchema description;
   private final Plugin plugin;
-  private final Changes changes;
+  private final PlanAndApply changes;
 
-  BridgedLifecycle(Description description, Map<String, String> environment) {
+  BridgedLifecycle(PluginSchema description, Map<String, String> environment) {
     this.description = description;
     plugin = new Plugin(description, environment);
-    changes = new Changes(description, plugin);
+    changes = new PlanAndApply(description, plugin);
   }
 
   @Override

@@ -24,7 +24,7 @@ final class BridgedProvider implements ProviderSource {
   private final List<Release> releases;
   private final boolean fromMirror;
   private final Map<List<Release>, BridgedProvider> selections = new ConcurrentHashMap<>();
-  private @Nullable Description description;
+  private @Nullable PluginSchema description;
 
   BridgedProvider(List<Release> releases, boolean fromMirror) {
     this.releases = releases;
@@ -73,14 +73,14 @@ final class BridgedProvider implements ProviderSource {
     return new BridgedLifecycle(description(), environment);
   }
 
-  private synchronized Description description() {
+  private synchronized PluginSchema description() {
     if (description == null) {
       if (releases.stream().map(Release::source).distinct().count() > 1) {
         throw Failure.of(
             "Which " + name() + "?", "There is " + found() + ". Choose a source with --use.");
       }
       description =
-          Description.of(
+          PluginSchema.of(
               Collections.max(
                   releases,
                   Comparator.<Release, Boolean>comparing(

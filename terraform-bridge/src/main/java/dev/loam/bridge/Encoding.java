@@ -8,8 +8,8 @@ import dev.loam.engine.lifecycle.Instance;
 import dev.loam.engine.lifecycle.ResourceType;
 import dev.loam.engine.value.Configs;
 import dev.loam.engine.value.Conversion;
-import dev.loam.engine.value.Elements;
 import dev.loam.engine.value.Json;
+import dev.loam.engine.value.NestedObjects;
 import dev.loam.engine.value.StateJson;
 import dev.loam.schema.AttributePath;
 import dev.loam.schema.Schema;
@@ -73,7 +73,7 @@ final class Encoding {
    * of blocks.
    */
   static Value storable(Schema schema, Value state) {
-    return Elements.rewrite(
+    return NestedObjects.rewrite(
         schema,
         withoutUnknowns(state),
         (attribute, value) ->

@@ -50,10 +50,10 @@ final class Plugin {
   record Answer<R>(R response, boolean stopped) {}
 
   final Supervisor supervisor;
-  private final Description description;
+  private final PluginSchema description;
   private volatile Value settings = Value.unknown(Type.DYNAMIC);
 
-  Plugin(Description description, Map<String, String> environment) {
+  Plugin(PluginSchema description, Map<String, String> environment) {
     this.description = description;
     supervisor = new Supervisor(description, environment);
   }

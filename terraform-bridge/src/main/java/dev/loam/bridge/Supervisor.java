@@ -25,7 +25,7 @@ final class Supervisor {
   private static final String MEMORY_VARIABLE = "LOAM_PLUGIN_MEMORY_MIB";
   private static final int CALLS_BETWEEN_MEMORY_CHECKS = 32;
 
-  private final Description description;
+  private final PluginSchema description;
   private final Map<String, String> environment;
   private final long memoryLimit;
   private @Nullable Running current;
@@ -83,7 +83,7 @@ final class Supervisor {
     }
   }
 
-  Supervisor(Description description, Map<String, String> environment) {
+  Supervisor(PluginSchema description, Map<String, String> environment) {
     this.description = description;
     this.environment = environment;
     // The operator's limit holds even for a tenant's plugin, which gets none of their environment.

@@ -2,8 +2,8 @@ package dev.loam.k8s.command;
 
 import dev.loam.engine.diagnostic.Failure;
 import dev.loam.k8s.controller.Controller;
+import dev.loam.k8s.controller.ControllerSettings;
 import dev.loam.k8s.controller.Scope;
-import dev.loam.k8s.controller.Tuning;
 import dev.loam.launcher.Invocation;
 import dev.loam.monitoring.ListenOption;
 import dev.loam.monitoring.Monitor;
@@ -98,7 +98,7 @@ final class RunCommand implements Callable<Integer> {
       new Controller(
               client,
               scope,
-              new Tuning(
+              new ControllerSettings(
                   poll,
                   parallelism,
                   rate,

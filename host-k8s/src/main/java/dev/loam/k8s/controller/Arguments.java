@@ -7,12 +7,12 @@ import dev.loam.engine.diagnostic.Failure;
 import dev.loam.engine.diagnostic.Suggestion;
 import dev.loam.engine.value.Configs;
 import dev.loam.engine.value.Literals;
+import dev.loam.k8s.kind.FieldPaths;
 import dev.loam.k8s.kind.Fields;
 import dev.loam.k8s.kind.Kind;
 import dev.loam.k8s.kind.Numbers;
-import dev.loam.k8s.kind.Paths;
 import dev.loam.k8s.kind.Spec;
-import dev.loam.reconciler.Desired;
+import dev.loam.reconciler.DesiredState;
 import dev.loam.reconciler.Policy;
 import dev.loam.schema.Attribute;
 import dev.loam.schema.AttributePath;
@@ -48,20 +48,20 @@ final class Arguments {
     return Configs.conform(schema, Fields.toAttributes(schema, fields, this::secret));
   }
 
-  Desired desired(Managed managed, Policy policy, List<Kind> kinds) {
+  DesiredState desired(ManagedObject managed, Policy policy, List<Kind> kinds) {
     Map<String, Value> references = new LinkedHashMap<>();
     managed
         .references()
         .forEach(reference -> references.put(reference.to(), follow(reference, kinds)));
     Spec spec = Spec.of(managed.key.kind().schema(), managed.spec, references, this::secret);
-    return new Desired(
+    return new DesiredState(
         spec.config(),
         policy,
         spec.createOnly(),
         managed.replacementPolicy().equals("CreateFirst"));
   }
 
-  private Value follow(Managed.Reference reference, List<Kind> kinds) {
+  private Value follow(ManagedObject.Reference reference, List<Kind> kinds) {
     String name = reference.kind() + " " + reference.name();
     Kind kind =
         kinds.stream()
@@ -81,14 +81,14 @@ final class Arguments {
                             + "."));
     GenericKubernetesResource other =
         cluster
-            .get(new Key(kind, namespace, reference.name()))
+            .get(new ObjectKey(kind, namespace, reference.name()))
             .orElseThrow(() -> unresolved(name + " does not exist."));
-    Value status = Managed.section(other, "status");
+    Value status = ManagedObject.section(other, "status");
     if (!StatusDraft.isReady(status)) {
       throw unresolved(name + " is not Ready.");
     }
     Value fields = Numbers.putBack(status.get("atProvider"), status.get("exactNumbers"));
-    return Paths.get(fields, reference.field())
+    return FieldPaths.get(fields, reference.field())
         .orElseThrow(
             () ->
                 unresolved(
@@ -107,8 +107,9 @@ final class Arguments {
   }
 
   private Value secret(Attribute attribute, Value reference) {
-    String where = namespace.isEmpty() ? Managed.text(reference.get("namespace"), "") : namespace;
-    String name = Managed.text(reference.get("name"), "");
+    String where =
+        namespace.isEmpty() ? ManagedObject.text(reference.get("namespace"), "") : namespace;
+    String name = ManagedObject.text(reference.get("name"), "");
     String label = "Secret " + where + "/" + name;
     AttributePath path = AttributePath.of(attribute.name());
     // An object in the controller's own namespace must not read what others have stored there.

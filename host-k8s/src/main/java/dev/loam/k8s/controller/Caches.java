@@ -31,9 +31,9 @@ final class Caches implements AutoCloseable {
 
   private final List<Watched> watched = new ArrayList<>();
   private final List<SharedIndexInformer<?>> informers = new ArrayList<>();
-  private final Consumer<Key> changed;
+  private final Consumer<ObjectKey> changed;
 
-  Caches(Cluster cluster, Scope scope, Consumer<Key> changed) {
+  Caches(Cluster cluster, Scope scope, Consumer<ObjectKey> changed) {
     this.changed = changed;
     List<String> namespaces = scope.namespaces().isEmpty() ? List.of("") : scope.namespaces();
     for (Kind kind : scope.kinds()) {
@@ -67,11 +67,11 @@ final class Caches implements AutoCloseable {
           informer,
           (before, after) -> {
             ObjectMeta secret = after.or(() -> before).orElseThrow().getMetadata();
-            String name = Key.secret(secret.getNamespace(), secret.getName());
+            String name = ObjectKey.secret(secret.getNamespace(), secret.getName());
             users(name).forEach(this::wakeWithUsers);
             // Not on a change, which would loop for a result that is new at every read.
             if (after.isEmpty()) {
-              users(Managed.connection(name)).forEach(changed);
+              users(ManagedObject.connection(name)).forEach(changed);
             }
           });
     }
@@ -94,8 +94,9 @@ final class Caches implements AutoCloseable {
   private static List<String> uses(Kind kind, GenericKubernetesResource object) {
     try {
       return kind.isResource()
-          ? new Managed(kind, object).uses()
-          : Managed.secretsIn(Managed.section(object, "spec"), Key.of(kind, object).namespace());
+          ? new ManagedObject(kind, object).uses()
+          : ManagedObject.secretsIn(
+              ManagedObject.section(object, "spec"), ObjectKey.of(kind, object).namespace());
     } catch (IllegalArgumentException unreadable) {
       // Throwing here would stop the watch for every object.
       return List.of();
@@ -130,7 +131,7 @@ final class Caches implements AutoCloseable {
       Kind kind,
       Optional<GenericKubernetesResource> before,
       Optional<GenericKubernetesResource> after) {
-    Key key = Key.of(kind, after.or(() -> before).orElseThrow());
+    ObjectKey key = ObjectKey.of(kind, after.or(() -> before).orElseThrow());
     // The controller's own writes must not set off another pass.
     if (!before.map(Caches::wish).equals(after.map(Caches::wish))) {
       wakeWithUsers(key);
@@ -144,7 +145,7 @@ final class Caches implements AutoCloseable {
     }
   }
 
-  private void wakeWithUsers(Key key) {
+  private void wakeWithUsers(ObjectKey key) {
     changed.accept(key);
     if (!key.kind().isResource()) {
       users(key.toString()).forEach(changed);
@@ -154,7 +155,7 @@ final class Caches implements AutoCloseable {
   private static Object wish(GenericKubernetesResource object) {
     ObjectMeta metadata = object.getMetadata();
     Map<String, String> annotations = new HashMap<>(metadata.getAnnotations());
-    annotations.remove(Managed.HAS_STATE);
+    annotations.remove(ManagedObject.HAS_STATE);
     return List.of(
         metadata.getUid(),
         metadata.getGeneration(),
@@ -164,12 +165,12 @@ final class Caches implements AutoCloseable {
   }
 
   private static Object offer(GenericKubernetesResource object) {
-    Value status = Managed.section(object, "status");
+    Value status = ManagedObject.section(object, "status");
     return List.of(
         StatusDraft.isReady(status), status.get("atProvider"), status.get("exactNumbers"));
   }
 
-  private Stream<Key> deleting(String name) {
+  private Stream<ObjectKey> deleting(String name) {
     return watched.stream()
         .filter(each -> name.startsWith(each.kind() + "/"))
         .flatMap(
@@ -181,29 +182,29 @@ final class Caches implements AutoCloseable {
                                 name.substring((each.kind() + "/").length())
                                     .replaceFirst("^/", "")))
                     .filter(HasMetadata::isMarkedForDeletion)
-                    .map(object -> Key.of(each.kind(), object)));
+                    .map(object -> ObjectKey.of(each.kind(), object)));
   }
 
   /** Returns the objects that use the thing of this name. */
-  List<Key> users(String name) {
+  List<ObjectKey> users(String name) {
     return watched.stream()
         .flatMap(
             each ->
                 each.informer().getIndexer().byIndex(USES, name).stream()
-                    .map(object -> Key.of(each.kind(), object)))
+                    .map(object -> ObjectKey.of(each.kind(), object)))
         .toList();
   }
 
-  List<Key> all() {
+  List<ObjectKey> all() {
     return watched.stream()
         .flatMap(
             each ->
                 each.informer().getStore().list().stream()
-                    .map(object -> Key.of(each.kind(), object)))
+                    .map(object -> ObjectKey.of(each.kind(), object)))
         .toList();
   }
 
-  Optional<GenericKubernetesResource> cached(Key key) {
+  Optional<GenericKubernetesResource> cached(ObjectKey key) {
     String name = key.namespace().isEmpty() ? key.name() : key.namespace() + "/" + key.name();
     return watched.stream()
         .filter(each -> each.kind().equals(key.kind()))

@@ -83,7 +83,7 @@ final class Cluster {
             .build());
   }
 
-  private Resource<GenericKubernetesResource> object(Key key) {
+  private Resource<GenericKubernetesResource> object(ObjectKey key) {
     return key.kind().isNamespaced()
         ? objects(key.kind()).inNamespace(key.namespace()).withName(checkedName(key.name()))
         : objects(key.kind()).withName(checkedName(key.name()));
@@ -93,7 +93,7 @@ final class Cluster {
    * Reads an object from the server, since acting on a cached one that has since been deleted would
    * leak.
    */
-  Optional<GenericKubernetesResource> get(Key key) {
+  Optional<GenericKubernetesResource> get(ObjectKey key) {
     return Optional.ofNullable(object(key).get());
   }
 
@@ -104,7 +104,7 @@ final class Cluster {
 
   /** Adds or removes a finalizer, unless the object has changed since it was read. */
   GenericKubernetesResource setFinalizer(
-      Key key, GenericKubernetesResource object, String finalizer, boolean present) {
+      ObjectKey key, GenericKubernetesResource object, String finalizer, boolean present) {
     if (object.getMetadata().getFinalizers().contains(finalizer) == present) {
       return object;
     }
@@ -123,7 +123,7 @@ final class Cluster {
   }
 
   GenericKubernetesResource patchMetadata(
-      Key key, GenericKubernetesResource object, JsonObject metadata) {
+      ObjectKey key, GenericKubernetesResource object, JsonObject metadata) {
     String patch =
         new JsonObject()
             .put("metadata", metadata.put("uid", object.getMetadata().getUid()))
@@ -133,7 +133,7 @@ final class Cluster {
         object);
   }
 
-  void setStatus(Key key, GenericKubernetesResource object, Value status) {
+  void setStatus(ObjectKey key, GenericKubernetesResource object, Value status) {
     // The status names the generation that it is about, so a newer spec is no reason to refuse it.
     List<Object> patch =
         List.of(

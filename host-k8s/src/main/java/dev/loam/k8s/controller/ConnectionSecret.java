@@ -27,7 +27,7 @@ final class ConnectionSecret {
    * Returns the Secret as it is, and refuses one that is not this object's. The owner goes by name,
    * which a restore keeps.
    */
-  static Optional<Secret> existing(Cluster cluster, Managed owner) {
+  static Optional<Secret> existing(Cluster cluster, ManagedObject owner) {
     Optional<Secret> found =
         name(owner).flatMap(name -> cluster.secret(owner.key.namespace(), name));
     if (found
@@ -48,7 +48,7 @@ final class ConnectionSecret {
     return found;
   }
 
-  static void publish(Cluster cluster, Managed owner, Value state) {
+  static void publish(Cluster cluster, ManagedObject owner, Value state) {
     if (name(owner).isEmpty()) {
       return;
     }
@@ -89,7 +89,7 @@ final class ConnectionSecret {
     }
   }
 
-  private static Optional<String> name(Managed owner) {
+  private static Optional<String> name(ManagedObject owner) {
     return Optional.of(owner.spec.get("writeConnectionSecretToRef").get("name"))
         .filter(Value::isPresent)
         .map(Value::asString);
@@ -103,7 +103,7 @@ final class ConnectionSecret {
               : path.replaceAll("[^-._a-zA-Z0-9]", "_")
                       .substring(0, Math.min(path.codePointCount(0, path.length()), 200))
                   + "-"
-                  + Key.digest(path).substring(0, 8);
+                  + ObjectKey.digest(path).substring(0, 8);
       data.put(key, Base64.getEncoder().encodeToString(JsonValues.bare(value).getBytes(UTF_8)));
     }
   }

@@ -8,8 +8,8 @@ import dev.loam.k8s.kind.Kind;
 import dev.loam.monitoring.Monitor;
 import dev.loam.reconciler.ConfiguredProvider;
 import dev.loam.reconciler.Phase;
+import dev.loam.reconciler.ReconcileHost;
 import dev.loam.reconciler.Scheduler;
-import dev.loam.reconciler.Surroundings;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import java.time.Duration;
@@ -33,24 +33,25 @@ public final class Controller {
   final Cluster cluster;
   final Installation installation;
   final Scope scope;
-  final Tuning tuning;
+  final ControllerSettings settings;
   final Monitor monitor;
   final ProviderConfigs configs;
-  private final Map<Key, Memory> memories = new ConcurrentHashMap<>();
-  private final Scheduler<Key> scheduler = new Scheduler<>((key, batch) -> pass(key));
+  private final Map<ObjectKey, PassHistory> histories = new ConcurrentHashMap<>();
+  private final Scheduler<ObjectKey> scheduler = new Scheduler<>((key, batch) -> pass(key));
   private final Caches caches;
   private final Leadership leadership;
 
   /** Prepares a controller. */
-  public Controller(KubernetesClient client, Scope scope, Tuning tuning, Monitor monitor) {
+  public Controller(
+      KubernetesClient client, Scope scope, ControllerSettings settings, Monitor monitor) {
     this.scope = scope;
-    this.tuning = tuning;
+    this.settings = settings;
     this.monitor = monitor;
     cluster = new Cluster(client);
     installation = new Installation(client);
-    configs = new ProviderConfigs(cluster, scope, tuning);
+    configs = new ProviderConfigs(cluster, scope, settings);
     caches = new Caches(cluster, scope, this::changed);
-    leadership = new Leadership(client, scope, tuning.leaseDuration(), self, this::elected);
+    leadership = new Leadership(client, scope, settings.leaseDuration(), self, this::elected);
   }
 
   /** Works until {@code stop}, and returns once what was running has been recorded. */
@@ -72,8 +73,8 @@ public final class Controller {
         leadership.stand();
         stop.await();
       } finally {
-        scheduler.drain(tuning.drain(), abort);
-        memories.values().forEach(memory -> memory.watch.close());
+        scheduler.drain(settings.drain(), abort);
+        histories.values().forEach(history -> history.watch.close());
       }
     } catch (KubernetesClientException e) {
       throw Failure.of(
@@ -87,36 +88,39 @@ public final class Controller {
   }
 
   /** Returns the other objects that refer to this one. */
-  List<Key> users(Key key) {
+  List<ObjectKey> users(ObjectKey key) {
     return caches.users(key.toString()).stream().filter(user -> !user.equals(key)).toList();
   }
 
   /** Returns what the other objects of one's kind, namespace and system have yet to adopt. */
-  List<Surroundings.PendingImport> pendingImports(Managed managed, ConfiguredProvider provider) {
-    return caches.users(Managed.adopters(managed.key)).stream()
+  List<ReconcileHost.PendingImport> pendingImports(
+      ManagedObject managed, ConfiguredProvider provider) {
+    return caches.users(ManagedObject.adopters(managed.key)).stream()
         .filter(other -> !other.equals(managed.key))
         .flatMap(
-            other -> caches.cached(other).stream().map(object -> new Managed(other.kind(), object)))
+            other ->
+                caches.cached(other).stream()
+                    .map(object -> new ManagedObject(other.kind(), object)))
         .filter(
             other ->
                 other.providerConfig().equals(managed.providerConfig())
                     || configs.mayReach(other, provider, new Call(abort)))
         .flatMap(
             other ->
-                other.annotation(Managed.EXTERNAL_NAME).stream()
+                other.annotation(ManagedObject.EXTERNAL_NAME).stream()
                     .map(
                         id ->
-                            new Surroundings.PendingImport(
+                            new ReconcileHost.PendingImport(
                                 other.key.kind().name() + " " + other.key.name(), id)))
         .toList();
   }
 
-  boolean usersHaveSettled(Key key) {
+  boolean usersHaveSettled(ObjectKey key) {
     return users(key).stream()
         .allMatch(
             user ->
-                Optional.ofNullable(memories.get(user))
-                    .map(memory -> memory.phase == Phase.OK)
+                Optional.ofNullable(histories.get(user))
+                    .map(history -> history.phase == Phase.OK)
                     .orElseGet(
                         () ->
                             caches
@@ -125,31 +129,31 @@ public final class Controller {
                                     object ->
                                         !scope.covers(object)
                                             && StatusDraft.holds(
-                                                Managed.section(object, "status"), "Synced"))
+                                                ManagedObject.section(object, "status"), "Synced"))
                                 .isPresent()));
   }
 
   /** Looks at an object as soon as no change is waiting. */
-  void lookAgain(Key key) {
+  void lookAgain(ObjectKey key) {
     scheduler.check(key, lane(key));
   }
 
-  void soon(Key key) {
+  void soon(ObjectKey key) {
     scheduler.change(key, lane(key), Duration.ofSeconds(2));
   }
 
   /** Returns what answers a provider's events. */
-  Runnable waker(Key key) {
+  Runnable waker(ObjectKey key) {
     return () -> {
-      Memory memory = memories.get(key);
-      if (memory != null && memory.phase != Phase.UNSETTLED) {
-        scheduler.change(key, lane(key), memory.settling.eventDelay(tuning.poll()));
+      PassHistory history = histories.get(key);
+      if (history != null && history.phase != Phase.UNSETTLED) {
+        scheduler.change(key, lane(key), history.perpetualDiff.eventDelay(settings.poll()));
       }
     };
   }
 
-  private void changed(Key key) {
-    Optional.ofNullable(memories.get(key)).ifPresent(memory -> memory.phase = Phase.PENDING);
+  private void changed(ObjectKey key) {
+    Optional.ofNullable(histories.get(key)).ifPresent(history -> history.phase = Phase.PENDING);
     if (isLeading()) {
       scheduler.change(key, lane(key), Duration.ZERO);
     }
@@ -160,21 +164,23 @@ public final class Controller {
     caches.all().forEach(this::lookAgain);
   }
 
-  private void pass(Key key) {
+  private void pass(ObjectKey key) {
     if (!isLeading()) {
       return;
     }
     long began = System.nanoTime();
-    Memory memory =
-        key.kind().isResource() ? memories.computeIfAbsent(key, any -> new Memory()) : new Memory();
+    PassHistory history =
+        key.kind().isResource()
+            ? histories.computeIfAbsent(key, any -> new PassHistory())
+            : new PassHistory();
     try {
       if (key.kind().isResource()) {
-        passOverResource(key, memory);
+        passOverResource(key, history);
       } else {
         configs.review(key, !users(key).isEmpty());
       }
     } catch (RuntimeException | Error e) {
-      memory.phase = Phase.FAILED;
+      history.phase = Phase.FAILED;
       if (e instanceof KubernetesClientException refused && refused.getCode() == Cluster.CONFLICT) {
         LOG.debug("{} changed during its pass", key);
       } else if (e instanceof KubernetesClientException refused) {
@@ -186,44 +192,46 @@ public final class Controller {
           key,
           lane(key),
           key.kind().isResource()
-              ? RETRIES.after(memory.failures.incrementAndGet())
-              : tuning.poll());
+              ? RETRIES.after(history.failures.incrementAndGet())
+              : settings.poll());
     }
     if (key.kind().isResource()) {
-      monitor.pass(key.kind().type(), memory.phase, Duration.ofNanos(System.nanoTime() - began));
+      monitor.pass(key.kind().type(), history.phase, Duration.ofNanos(System.nanoTime() - began));
     }
   }
 
-  private void passOverResource(Key key, Memory memory) {
-    Optional<Managed> found =
+  private void passOverResource(ObjectKey key, PassHistory history) {
+    Optional<ManagedObject> found =
         cluster
             .get(key)
             .filter(scope::covers)
             .filter(
-                object -> !object.isMarkedForDeletion() || object.hasFinalizer(Managed.FINALIZER))
-            .map(object -> new Managed(key.kind(), object));
+                object ->
+                    !object.isMarkedForDeletion() || object.hasFinalizer(ManagedObject.FINALIZER))
+            .map(object -> new ManagedObject(key.kind(), object));
     if (found.isEmpty()) {
-      memories.remove(key);
-      memory.watch.close();
+      histories.remove(key);
+      history.watch.close();
       return;
     }
-    Optional<Duration> again = new ObjectPass(this, found.get(), memory).run();
+    Optional<Duration> again = new ObjectPass(this, found.get(), history).run();
     again.ifPresent(delay -> scheduler.change(key, lane(key), delay));
     if (again.isEmpty()) {
-      scheduler.poll(key, lane(key), found.get().pollInterval().orElse(tuning.poll()));
+      scheduler.poll(key, lane(key), found.get().pollInterval().orElse(settings.poll()));
     }
   }
 
-  private Scheduler.Lane lane(Key key) {
+  private Scheduler.Lane lane(ObjectKey key) {
     List<Scheduler.Limit> limits =
-        new ArrayList<>(List.of(new Scheduler.Limit("controller", tuning.parallelism())));
+        new ArrayList<>(List.of(new Scheduler.Limit("controller", settings.parallelism())));
     if (key.kind().isResource()) {
       // Passes that hang on one config's endpoint, or queue for its rate limit, must leave room for
       // others.
-      int share = (int) Math.min(Math.ceil(tuning.rate()), Math.ceil(tuning.parallelism() * 0.75));
+      int share =
+          (int) Math.min(Math.ceil(settings.rate()), Math.ceil(settings.parallelism() * 0.75));
       caches
           .cached(key)
-          .map(object -> new Managed(key.kind(), object).providerConfig())
+          .map(object -> new ManagedObject(key.kind(), object).providerConfig())
           .ifPresent(config -> limits.add(new Scheduler.Limit(config.toString(), share)));
     }
     return new Scheduler.Lane(limits, "");
@@ -237,7 +245,7 @@ public final class Controller {
 
     @Override
     public List<Phase> resources() {
-      return memories.values().stream().map(memory -> memory.phase).toList();
+      return histories.values().stream().map(history -> history.phase).toList();
     }
 
     @Override

@@ -3,7 +3,7 @@ package dev.loam.k8s.controller;
 import dev.loam.engine.diagnostic.Failure;
 import dev.loam.engine.lifecycle.Instance;
 import dev.loam.reconciler.Adoption;
-import dev.loam.reconciler.Desired;
+import dev.loam.reconciler.DesiredState;
 import dev.loam.reconciler.Policy;
 import dev.loam.reconciler.ResourceRecord;
 import java.util.Optional;
@@ -14,18 +14,18 @@ import java.util.function.Supplier;
  */
 final class ExternalName {
   private final Cluster cluster;
-  private final Managed managed;
+  private final ManagedObject managed;
   private final StateSecret state;
 
-  ExternalName(Cluster cluster, Managed managed, StateSecret state) {
+  ExternalName(Cluster cluster, ManagedObject managed, StateSecret state) {
     this.cluster = cluster;
     this.managed = managed;
     this.state = state;
   }
 
   /** Acts on a name that has been set, changed or removed since the last pass. */
-  void follow(Adoption adoption, Policy policy, Supplier<Desired> desired) {
-    String name = managed.annotation(Managed.EXTERNAL_NAME).orElse("");
+  void follow(Adoption adoption, Policy policy, Supplier<DesiredState> desired) {
+    String name = managed.annotation(ManagedObject.EXTERNAL_NAME).orElse("");
     if (name.equals(state.adopted())) {
       return;
     }
@@ -37,12 +37,12 @@ final class ExternalName {
       throw Failure.of(
           "Cannot adopt " + name,
           "This object manages another external object. Put the annotation "
-              + Managed.EXTERNAL_NAME
+              + ManagedObject.EXTERNAL_NAME
               + " back as it was. To let go of that one, delete this object without Delete in its"
               + " managementPolicies, and apply it again.");
     } else if (!isDeletingItsOwn()) {
       // An object that may neither create nor update need not say what its arguments are.
-      Optional<Desired> wanted =
+      Optional<DesiredState> wanted =
           managed.may("Create") || managed.may("Update")
               ? Optional.of(desired.get())
               : Optional.empty();

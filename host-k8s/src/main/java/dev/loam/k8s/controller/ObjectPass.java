@@ -5,7 +5,7 @@ import dev.loam.engine.lifecycle.Call;
 import dev.loam.engine.lifecycle.Instance;
 import dev.loam.engine.value.JsonObject;
 import dev.loam.reconciler.ConfiguredProvider;
-import dev.loam.reconciler.Desired;
+import dev.loam.reconciler.DesiredState;
 import dev.loam.reconciler.Held;
 import dev.loam.reconciler.Outcome;
 import dev.loam.reconciler.Phase;
@@ -24,22 +24,22 @@ final class ObjectPass {
 
   private final Controller controller;
   private final Cluster cluster;
-  private final Memory memory;
-  private final Key key;
+  private final PassHistory history;
+  private final ObjectKey key;
   private final StatusDraft status;
   private final Reporter reporter;
   private final Call call;
   private final StateSecret state;
-  private Managed managed;
+  private ManagedObject managed;
 
-  ObjectPass(Controller controller, Managed managed, Memory memory) {
+  ObjectPass(Controller controller, ManagedObject managed, PassHistory history) {
     this.controller = controller;
     this.cluster = controller.cluster;
     this.managed = managed;
-    this.memory = memory;
+    this.history = history;
     key = managed.key;
     status = new StatusDraft(managed.object);
-    reporter = new Reporter(controller, managed, memory, status);
+    reporter = new Reporter(controller, managed, history, status);
     call = new Call(controller.abort);
     state = new StateSecret(cluster, controller.scope.home(), key, controller.self);
   }
@@ -56,11 +56,12 @@ final class ObjectPass {
         return again;
       } else {
         managed =
-            new Managed(
-                key.kind(), cluster.setFinalizer(key, managed.object, Managed.FINALIZER, true));
+            new ManagedObject(
+                key.kind(),
+                cluster.setFinalizer(key, managed.object, ManagedObject.FINALIZER, true));
         reconcile();
       }
-      memory.failures.set(0);
+      history.failures.set(0);
     } catch (Held held) {
       held.token().ifPresent(token -> status.pending(held.change(), token));
       reporter.held(held);
@@ -81,7 +82,7 @@ final class ObjectPass {
   private Optional<Duration> failed(Failure failure) {
     reporter.failed(failure);
     return Optional.of(
-        Controller.RETRIES.after(memory.failures.incrementAndGet(), failure.retryAfter()));
+        Controller.RETRIES.after(history.failures.incrementAndGet(), failure.retryAfter()));
   }
 
   private void reconcile() {
@@ -92,7 +93,7 @@ final class ObjectPass {
     checkStateIsThere();
     try (ProviderConfigs.InUse config = controller.configs.acquire(managed, call)) {
       ConfiguredProvider provider = config.provider();
-      Permissions permissions = permissions(provider);
+      ObjectHost permissions = permissions(provider);
       Reconciler reconciler = reconciler(config, permissions);
       Instance seen =
           managed.may("Update")
@@ -106,17 +107,17 @@ final class ObjectPass {
         }
         Outcome outcome = reconciler.converge(desired(config));
         seen = outcome.instance();
-        unsettled = memory.settling.after(outcome);
+        unsettled = history.perpetualDiff.after(outcome);
         changed = reporter.announce(outcome.change(), call.warnings());
       }
       status.observed(key.kind().schema(), seen.state());
       status.ready(Reason.AVAILABLE);
       ConnectionSecret.publish(cluster, managed, seen.state());
 
-      if (memory.watch.follow(provider, seen, changed, controller.waker(key))) {
+      if (history.watch.follow(provider, seen, changed, controller.waker(key))) {
         controller.lookAgain(key);
       }
-      if (state.load().filter(ResourceRecord::canRetire).isPresent()) {
+      if (state.load().filter(ResourceRecord::canDeleteDeposed).isPresent()) {
         reconciler.follow(config.policy());
         retire(reconciler, changed);
       }
@@ -137,22 +138,22 @@ final class ObjectPass {
     } else if (managed.may("Delete")
         && controller.isLeading()
         && controller.usersHaveSettled(key)) {
-      reconciler.retire().ifPresent(reporter::retired);
+      reconciler.deleteDeposed().ifPresent(reporter::retired);
       controller.soon(key);
     }
   }
 
-  private Permissions permissions(ConfiguredProvider provider) {
-    return new Permissions(
+  private ObjectHost permissions(ConfiguredProvider provider) {
+    return new ObjectHost(
         controller, managed, status, state, new Ownership(managed, provider, state));
   }
 
-  private Desired desired(ProviderConfigs.InUse config) {
+  private DesiredState desired(ProviderConfigs.InUse config) {
     return new Arguments(cluster, key.namespace())
         .desired(managed, config.policy(), controller.scope.kinds());
   }
 
-  private Reconciler reconciler(ProviderConfigs.InUse config, Permissions permissions) {
+  private Reconciler reconciler(ProviderConfigs.InUse config, ObjectHost permissions) {
     Reconciler reconciler =
         new Reconciler(config.provider(), key.kind().type(), state, permissions, call);
     new ExternalName(cluster, managed, state)
@@ -165,22 +166,22 @@ final class ObjectPass {
   }
 
   private void checkStateIsThere() {
-    if (hasLostState() && managed.annotation(Managed.EXTERNAL_NAME).isEmpty()) {
-      throw Held.firmly(
+    if (hasLostState() && managed.annotation(ManagedObject.EXTERNAL_NAME).isEmpty()) {
+      throw Held.unconditionally(
           Held.Reason.STATE_LOST,
           "This object had an external object, but its state is gone from namespace "
               + controller.scope.home()
               + ". Restore the state, or set the annotation "
-              + Managed.EXTERNAL_NAME
+              + ManagedObject.EXTERNAL_NAME
               + " to adopt the external object, or remove the annotation "
-              + Managed.HAS_STATE
+              + ManagedObject.HAS_STATE
               + " to go on as if there were none.");
     }
   }
 
   private void remove() {
     status.ready(Reason.DELETING);
-    memory.watch.close();
+    history.watch.close();
     // The state stays, so that installing the CRD and the object again carries on where this left
     // off.
     if (!controller.installation.isBeingUninstalled(key.kind())) {
@@ -190,18 +191,19 @@ final class ObjectPass {
       if (managed.hadState()) {
         // First, so that a crash after the next step does not look like lost state.
         managed =
-            new Managed(
+            new ManagedObject(
                 key.kind(),
                 cluster.patchMetadata(
                     key,
                     managed.object,
                     new JsonObject()
                         .put(
-                            "annotations", Map.of(Managed.HAS_STATE, Value.nullOf(Type.DYNAMIC)))));
+                            "annotations",
+                            Map.of(ManagedObject.HAS_STATE, Value.nullOf(Type.DYNAMIC)))));
       }
       state.delete("");
     }
-    cluster.setFinalizer(key, managed.object, Managed.FINALIZER, false);
+    cluster.setFinalizer(key, managed.object, ManagedObject.FINALIZER, false);
   }
 
   private void destroy() {
@@ -219,7 +221,7 @@ final class ObjectPass {
                       + " "
                       + user.name()
                       + " refers to it.",
-                  controller.tuning.poll());
+                  controller.settings.poll());
             });
     try (ProviderConfigs.InUse config = controller.configs.acquire(managed, call)) {
       Reconciler reconciler = reconciler(config, permissions(config.provider()));
@@ -232,10 +234,10 @@ final class ObjectPass {
   private void annotate() {
     Map<String, Value> changes = new HashMap<>();
     if (!managed.hadState() && state.exists() && !managed.object.isMarkedForDeletion()) {
-      changes.put(Managed.HAS_STATE, Value.of(managed.stateMark()));
+      changes.put(ManagedObject.HAS_STATE, Value.of(managed.stateMark()));
     }
-    if (memory.phase.isDone() && managed.annotation(Managed.APPROVE).isPresent()) {
-      changes.put(Managed.APPROVE, Value.nullOf(Type.DYNAMIC));
+    if (history.phase.isDone() && managed.annotation(ManagedObject.APPROVE).isPresent()) {
+      changes.put(ManagedObject.APPROVE, Value.nullOf(Type.DYNAMIC));
     }
     if (!changes.isEmpty()) {
       cluster.patchMetadata(key, managed.object, new JsonObject().put("annotations", changes));

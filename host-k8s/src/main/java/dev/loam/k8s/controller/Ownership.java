@@ -4,8 +4,8 @@ import dev.loam.engine.lifecycle.ResourceType;
 import dev.loam.reconciler.ConfiguredProvider;
 import dev.loam.reconciler.Held;
 import dev.loam.reconciler.Identities;
+import dev.loam.reconciler.ReconcileHost;
 import dev.loam.reconciler.ResourceRecord;
-import dev.loam.reconciler.Surroundings;
 import dev.loam.schema.Value;
 import java.util.List;
 import java.util.Set;
@@ -14,13 +14,13 @@ import java.util.stream.Stream;
 
 /** Says which external objects a state owns, by labels on it, and finds their other owners. */
 final class Ownership {
-  private final Managed managed;
+  private final ManagedObject managed;
   private final ConfiguredProvider provider;
   private final ResourceType type;
   private final StateSecret state;
 
   /** Has the state's writes carry the labels, and checks the object that it already has. */
-  Ownership(Managed managed, ConfiguredProvider provider, StateSecret state) {
+  Ownership(ManagedObject managed, ConfiguredProvider provider, StateSecret state) {
     this.managed = managed;
     this.provider = provider;
     this.state = state;
@@ -58,9 +58,9 @@ final class Ownership {
   /**
    * Returns the other owners of an external object, without names, which may be another tenant's.
    */
-  List<Surroundings.Owner> others(String key) {
+  List<ReconcileHost.Owner> others(String key) {
     return rivals(provider.digestInTarget(key))
-        .map(rival -> new Surroundings.Owner("another object", rival.adopted(), false))
+        .map(rival -> new ReconcileHost.Owner("another object", rival.adopted(), false))
         .toList();
   }
 
@@ -75,7 +75,7 @@ final class Ownership {
 
   private void checkFree(String label) {
     if (rivals(label).findAny().isPresent()) {
-      throw Held.firmly(
+      throw Held.unconditionally(
           Held.Reason.OWNED_BY_ANOTHER, "Another object already manages this external object.");
     }
   }

@@ -25,14 +25,14 @@ import java.util.concurrent.ConcurrentHashMap;
  */
 final class ProviderConfigs implements AutoCloseable {
   private final Cluster cluster;
-  private final Tuning tuning;
+  private final ControllerSettings settings;
   private final String finalizer;
   private final ProviderPool pool = new ProviderPool();
-  private final Map<Key, Throttle> throttles = new ConcurrentHashMap<>();
+  private final Map<ObjectKey, Throttle> throttles = new ConcurrentHashMap<>();
 
-  ProviderConfigs(Cluster cluster, Scope scope, Tuning tuning) {
+  ProviderConfigs(Cluster cluster, Scope scope, ControllerSettings settings) {
     this.cluster = cluster;
-    this.tuning = tuning;
+    this.settings = settings;
     // Each shard sees only its own users, so each has its own say.
     finalizer = "loam.dev/in-use-by-" + scope.shard();
   }
@@ -46,8 +46,8 @@ final class ProviderConfigs implements AutoCloseable {
   }
 
   /** Starts an object's provider. The caller must close the result. */
-  InUse acquire(Managed user, Call call) {
-    Key key = user.providerConfig();
+  InUse acquire(ManagedObject user, Call call) {
+    ObjectKey key = user.providerConfig();
     String label = key.kind().name() + " " + key.name();
     Schema schema = key.kind().schema();
     Optional<GenericKubernetesResource> config = cluster.get(key);
@@ -59,7 +59,7 @@ final class ProviderConfigs implements AutoCloseable {
                         setting.isRequired()
                             && setting
                                 .environmentVariable()
-                                .filter(tuning.environment()::containsKey)
+                                .filter(settings.environment()::containsKey)
                                 .isEmpty());
     if (config.isEmpty() && needed) {
       throw Failure.of(
@@ -67,20 +67,22 @@ final class ProviderConfigs implements AutoCloseable {
           label + " does not exist. Create it, or name another in spec.providerConfigRef.");
     }
     Value spec =
-        config.map(found -> Managed.section(found, "spec")).orElse(Value.nullOf(Type.DYNAMIC));
+        config
+            .map(found -> ManagedObject.section(found, "spec"))
+            .orElse(Value.nullOf(Type.DYNAMIC));
     checkAllowed(key, spec, user);
     if (key.kind().isNamespaced()
         && schema.attributes().stream().noneMatch(Attribute::isRequired)) {
       // Such a provider works with the controller's own powers, whatever a tenant's config says.
-      Key operators = new Key(key.kind().config(Kind.CLUSTER_CONFIG), "", "default");
+      ObjectKey operators = new ObjectKey(key.kind().config(Kind.CLUSTER_CONFIG), "", "default");
       cluster
           .get(operators)
-          .ifPresent(found -> checkAllowed(operators, Managed.section(found, "spec"), user));
+          .ifPresent(found -> checkAllowed(operators, ManagedObject.section(found, "spec"), user));
     }
     if (config.isPresent() && !config.get().isMarkedForDeletion()) {
       cluster.setFinalizer(key, config.get(), finalizer, true);
     }
-    call.throttledBy(throttles.computeIfAbsent(key, any -> new Throttle(tuning.rate())));
+    call.throttledBy(throttles.computeIfAbsent(key, any -> new Throttle(settings.rate())));
     try {
       // A tenant writes a namespaced config, and could point it at a server of their own to collect
       // credentials.
@@ -89,7 +91,7 @@ final class ProviderConfigs implements AutoCloseable {
               key.toString(),
               key.kind().provider(),
               new Arguments(cluster, key.namespace()).settings(schema, spec.get("settings")),
-              key.kind().isNamespaced() ? Map.of() : tuning.environment(),
+              key.kind().isNamespaced() ? Map.of() : settings.environment(),
               call),
           user.policy(spec.get("replaceOnDrift").equals(Value.of(true))));
     } catch (Failure e) {
@@ -102,7 +104,7 @@ final class ProviderConfigs implements AutoCloseable {
   /**
    * Returns false only if an object's config is known to point at another system than a provider.
    */
-  boolean mayReach(Managed user, ConfiguredProvider provider, Call call) {
+  boolean mayReach(ManagedObject user, ConfiguredProvider provider, Call call) {
     try (InUse config = acquire(user, call)) {
       return config.provider().hasSameTarget(provider);
     } catch (Failure cannotTell) {
@@ -110,7 +112,7 @@ final class ProviderConfigs implements AutoCloseable {
     }
   }
 
-  private static void checkAllowed(Key config, Value spec, Managed user) {
+  private static void checkAllowed(ObjectKey config, Value spec, ManagedObject user) {
     Value allowed = spec.get("allowedNamespaces");
     if (allowed.isPresent() && !allowed.elements().contains(Value.of(user.key.namespace()))) {
       throw Failure.of(
@@ -125,7 +127,7 @@ final class ProviderConfigs implements AutoCloseable {
   }
 
   /** Lets a config that is being deleted go, once nothing uses it. */
-  void review(Key key, boolean inUse) {
+  void review(ObjectKey key, boolean inUse) {
     Optional<GenericKubernetesResource> config = cluster.get(key);
     if (!inUse && config.map(HasMetadata::isMarkedForDeletion).orElse(true)) {
       config.ifPresent(found -> cluster.setFinalizer(key, found, finalizer, false));

@@ -19,15 +19,15 @@ final class Reporter {
 
   private final Controller controller;
   private final Cluster cluster;
-  private final Managed managed;
-  private final Key key;
-  private final Memory memory;
+  private final ManagedObject managed;
+  private final ObjectKey key;
+  private final PassHistory history;
   private final StatusDraft status;
 
-  Reporter(Controller controller, Managed managed, Memory memory, StatusDraft status) {
+  Reporter(Controller controller, ManagedObject managed, PassHistory history, StatusDraft status) {
     this.controller = controller;
     this.managed = managed;
-    this.memory = memory;
+    this.history = history;
     this.status = status;
     cluster = controller.cluster;
     key = managed.key;
@@ -89,7 +89,7 @@ final class Reporter {
   }
 
   void report(Phase phase, Enum<?> reason, String message) {
-    memory.phase = phase;
+    history.phase = phase;
     if (status.synced(phase == Phase.OK, reason, message) && phase != Phase.OK) {
       LOG.info("{}: {} {}", key, Reason.label(reason), message);
       cluster.event(
@@ -104,8 +104,8 @@ final class Reporter {
     String imports =
         held.reason() == Held.Reason.OUTCOME_UNKNOWN || held.reason() == Held.Reason.ALREADY_EXISTS
             ? " To import, set the annotation "
-                + Managed.EXTERNAL_NAME
-                + (managed.annotation(Managed.EXTERNAL_NAME).isPresent()
+                + ManagedObject.EXTERNAL_NAME
+                + (managed.annotation(ManagedObject.EXTERNAL_NAME).isPresent()
                     ? "; to use its present value again, remove it first."
                     : ".")
             : "";
@@ -114,10 +114,11 @@ final class Reporter {
             // One change can meet several holds, and needs all their approvals at once.
             .map(
                 token ->
-                    managed.annotation(Managed.APPROVE).map(given -> given + ",").orElse("")
+                    managed.annotation(ManagedObject.APPROVE).map(given -> given + ",").orElse("")
                         + token)
             .map(
-                tokens -> " To approve, set the annotation " + Managed.APPROVE + "=" + tokens + ".")
+                tokens ->
+                    " To approve, set the annotation " + ManagedObject.APPROVE + "=" + tokens + ".")
             .orElse("");
   }
 }

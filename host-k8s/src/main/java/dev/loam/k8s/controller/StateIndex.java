@@ -32,7 +32,7 @@ final class StateIndex {
         .client
         .secrets()
         .inNamespace(home)
-        .withLabel(CONFIG_LABEL, Key.digest(providerConfig))
+        .withLabel(CONFIG_LABEL, ObjectKey.digest(providerConfig))
         .list(new ListOptionsBuilder().withLimit(100L).build())
         .getItems()
         .stream()

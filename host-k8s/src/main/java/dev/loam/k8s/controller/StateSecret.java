@@ -7,7 +7,7 @@ import dev.loam.engine.diagnostic.Diagnostic;
 import dev.loam.engine.diagnostic.Failure;
 import dev.loam.reconciler.Held;
 import dev.loam.reconciler.LateOutcome;
-import dev.loam.reconciler.RecordSlot;
+import dev.loam.reconciler.RecordStore;
 import dev.loam.reconciler.ResourceRecord;
 import dev.loam.reconciler.StoredObject;
 import dev.loam.schema.AttributePath;
@@ -37,7 +37,7 @@ import org.slf4j.LoggerFactory;
  * One object's record, in a Secret in the controller's namespace. Each write is a compare-and-swap,
  * since a Lease does not stop a leader that was only frozen.
  */
-final class StateSecret implements RecordSlot {
+final class StateSecret implements RecordStore {
   static final String TYPE = "loam.dev/state";
 
   private static final Logger LOG = LoggerFactory.getLogger(StateSecret.class);
@@ -53,7 +53,7 @@ final class StateSecret implements RecordSlot {
   final StateIndex others;
   private final Cluster cluster;
   private final String home;
-  private final Key key;
+  private final ObjectKey key;
   private final String self;
   private Optional<Secret> secret;
   private Function<ResourceRecord, Set<String>> owns = record -> Set.of();
@@ -62,7 +62,7 @@ final class StateSecret implements RecordSlot {
   private boolean claimed;
   private boolean lost;
 
-  StateSecret(Cluster cluster, String home, Key key, String self) {
+  StateSecret(Cluster cluster, String home, ObjectKey key, String self) {
     this.cluster = cluster;
     this.home = home;
     this.key = key;
@@ -72,7 +72,7 @@ final class StateSecret implements RecordSlot {
   }
 
   private String name() {
-    return "loam-state-" + Key.digest(key.toString());
+    return "loam-state-" + ObjectKey.digest(key.toString());
   }
 
   private Optional<Secret> fetch() {
@@ -253,7 +253,8 @@ final class StateSecret implements RecordSlot {
           Map.of(CREATOR_ANNOTATION, self, CLAIM_TIME_ANNOTATION, Instant.now().toString()));
     }
     Map<String, String> labels =
-        new HashMap<>(Map.of(StateIndex.CONFIG_LABEL, Key.digest(record.origin().provider())));
+        new HashMap<>(
+            Map.of(StateIndex.CONFIG_LABEL, ObjectKey.digest(record.origin().provider())));
     owns.apply(record).forEach(identity -> labels.put(StateIndex.OWNS_PREFIX + identity, ""));
     owned()
         .forEach(

@@ -34,7 +34,7 @@ final class StatusDraft {
 
   StatusDraft(GenericKubernetesResource object) {
     generation = object.getMetadata().getGeneration();
-    written = Managed.section(object, "status");
+    written = ManagedObject.section(object, "status");
     if (written.hasEntries()) {
       fields.putAll(written.entries());
     }
@@ -122,7 +122,7 @@ final class StatusDraft {
     fields.put("pendingChange", pending.build());
   }
 
-  void write(Cluster cluster, Managed managed) {
+  void write(Cluster cluster, ManagedObject managed) {
     fields.put("conditions", Value.tuple(List.copyOf(conditions.values())));
     fields.put("observedGeneration", Value.of(generation));
     // In the form that comes back, so that it compares equal with that.

@@ -1,8 +1,8 @@
 package dev.loam.k8s.kind;
 
 import dev.loam.engine.diagnostic.Diagnostic;
-import dev.loam.engine.value.Elements;
 import dev.loam.engine.value.Names;
+import dev.loam.engine.value.NestedObjects;
 import dev.loam.engine.value.Sensitivity;
 import dev.loam.schema.Attribute;
 import dev.loam.schema.AttributePath;
@@ -76,7 +76,9 @@ public final class Fields {
         UnaryOperator<Value> object = each -> toAttributes(attribute.nested(), each, secrets);
         attributes.put(
             attribute.name(),
-            Elements.isSingle(attribute) ? object.apply(value) : JsonValues.each(value, object));
+            NestedObjects.isSingle(attribute)
+                ? object.apply(value)
+                : JsonValues.each(value, object));
       } else if (value != null) {
         attributes.put(attribute.name(), Names.fromFields(attribute.type(), value));
       }
@@ -100,7 +102,7 @@ public final class Fields {
             Names.camelCase(attribute.name()),
             !attribute.isNested()
                 ? Names.toFields(attribute.type(), value)
-                : Elements.isSingle(attribute)
+                : NestedObjects.isSingle(attribute)
                     ? nested.apply(value)
                     : JsonValues.each(value, nested));
       }
@@ -125,7 +127,7 @@ public final class Fields {
           && (insideResult || attribute.isResult() || attribute.serverDefault().isPresent())) {
         found.put(name, value);
       } else if (attribute.isNested() && !attribute.isSensitive()) {
-        Elements elements = Elements.of(attribute, value);
+        NestedObjects elements = NestedObjects.of(attribute, value);
         List<String> keys = value.hasEntries() ? List.copyOf(value.entries().keySet()) : List.of();
         for (int i = 0; i < elements.size(); i++) {
           collectSecrets(
@@ -133,7 +135,7 @@ public final class Fields {
               elements.get(i),
               name
                   + "."
-                  + (Elements.isSingle(attribute)
+                  + (NestedObjects.isSingle(attribute)
                       ? ""
                       : (keys.isEmpty() ? String.valueOf(i) : keys.get(i)) + "."),
               insideResult || attribute.isResult(),

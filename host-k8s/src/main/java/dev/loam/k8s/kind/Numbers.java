@@ -53,7 +53,7 @@ public final class Numbers {
     for (Map.Entry<String, Value> entry :
         exact.hasEntries() ? exact.entries().entrySet() : Set.<Map.Entry<String, Value>>of()) {
       try {
-        whole = Paths.set(whole, entry.getKey(), Json.parse(entry.getValue().asString()));
+        whole = FieldPaths.set(whole, entry.getKey(), Json.parse(entry.getValue().asString()));
       } catch (IllegalArgumentException e) {
         throw Failure.of("Invalid exact value", entry.getKey() + " is " + e.getMessage());
       }

@@ -1,8 +1,8 @@
 package dev.loam.k8s.kind;
 
 import dev.loam.engine.diagnostic.Failure;
-import dev.loam.engine.value.Elements;
 import dev.loam.engine.value.Names;
+import dev.loam.engine.value.NestedObjects;
 import dev.loam.engine.value.Sensitivity;
 import dev.loam.schema.Attribute;
 import dev.loam.schema.Constraint;
@@ -109,7 +109,7 @@ enum OpenApi {
     if (attribute.isNested()) {
       Map<String, Object> object = object(attribute.nested(), "");
       schema =
-          Elements.isSingle(attribute)
+          NestedObjects.isSingle(attribute)
               ? object
               : attribute.nesting() == Nesting.MAP
                   ? schemaOf("object", "", "additionalProperties", object)

@@ -32,7 +32,7 @@ public record Spec(Value config, List<List<String>> createOnly) {
     Numbers.refuseRounded(spec, "spec", "Give it as text under spec.exactNumbers instead.");
     Value fields = Numbers.putBack(spec.get("forProvider"), spec.get("exactNumbers"));
     for (Map.Entry<String, Value> reference : references.entrySet()) {
-      fields = Paths.set(fields, reference.getKey(), reference.getValue());
+      fields = FieldPaths.set(fields, reference.getKey(), reference.getValue());
     }
     List<List<String>> createOnly = new ArrayList<>();
     Value merged =

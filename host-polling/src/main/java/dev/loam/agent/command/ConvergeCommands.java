@@ -76,18 +76,19 @@ final class ConvergeCommands {
           Settings.DEFAULT.maxRemovals());
     }
 
-    Narrator narrator(Printer printer, Mode mode) {
-      return new Narrator(printer, mode, new Remedies(invocation, stateFile, options.arguments()));
+    ProgressPrinter progress(Printer printer, Mode mode) {
+      return new ProgressPrinter(
+          printer, mode, new NextSteps(invocation, stateFile, options.arguments()));
     }
 
     int once(Printer printer, Mode mode, boolean destroy) throws InterruptedException {
       Job job = job(new Listener() {});
       Prompt prompt = new Prompt(invocation, stateFile);
       while (true) {
-        Narrator narrator = narrator(printer, mode);
+        ProgressPrinter progress = progress(printer, mode);
         Map<String, Status> statuses =
-            job.reportingTo(narrator).once(mode, destroy, invocation.stop());
-        int status = narrator.finish(statuses);
+            job.reportingTo(progress).once(mode, destroy, invocation.stop());
+        int status = progress.finish(statuses);
         if (status != 1) {
           StartCache.markTypical();
         }
@@ -173,12 +174,12 @@ final class ConvergeCommands {
 
     @Override
     int run(Printer printer) throws InterruptedException {
-      Narrator narrator = narrator(printer, Mode.RUN);
+      ProgressPrinter progress = progress(printer, Mode.RUN);
       try (Monitor monitor = listen.open()) {
-        job(narrator, poll, removalDelay, maxRemovals)
-            .run(monitor, invocation.stop(), () -> narrator.notice("Running."));
+        job(progress, poll, removalDelay, maxRemovals)
+            .run(monitor, invocation.stop(), () -> progress.notice("Running."));
       }
-      narrator.notice("Stopped.");
+      progress.notice("Stopped.");
       return 0;
     }
   }
@@ -207,25 +208,25 @@ final class ConvergeCommands {
 
     @Override
     int run(Printer printer) {
-      Narrator narrator = narrator(printer, Mode.APPLY);
+      ProgressPrinter progress = progress(printer, Mode.APPLY);
       if (addressAndId.size() != (tfstate == null ? 2 : 0)) {
         throw Failure.of("Nothing imported", "Give either an address and an id, or --tfstate.");
       }
       if (tfstate == null) {
-        job(narrator).adopt(importer -> importer.adopt(addressAndId.get(0), addressAndId.get(1)));
-        narrator.imported(addressAndId.get(0));
+        job(progress).adopt(importer -> importer.adopt(addressAndId.get(0), addressAndId.get(1)));
+        progress.imported(addressAndId.get(0));
       } else {
         Map<String, StoredObject> objects = TerraformState.read(tfstate);
         List<String> left = new ArrayList<>();
-        job(narrator).adopt(importer -> left.addAll(importer.adopt(objects)));
+        job(progress).adopt(importer -> left.addAll(importer.adopt(objects)));
         if (!left.isEmpty()) {
-          narrator.warning(
+          progress.warning(
               "Not imported, since the agent has an object for each already, or a create to"
                   + " resolve: "
                   + String.join(", ", left)
                   + ". If Terraform's is another object, nothing will manage it.");
         }
-        narrator.notice(
+        progress.notice(
             "The agent took over "
                 + (objects.size() - left.size())
                 + " of "

@@ -72,7 +72,7 @@ final class StateCommands {
                                   .isPresent(),
                           "outcome_unknown", record.flatMap(ResourceRecord::intent).isPresent()));
               Optional<String> command =
-                  new Remedies(invocation, stateFile, List.of()).command(address, status);
+                  new NextSteps(invocation, stateFile, List.of()).command(address, status);
               JsonObject asJson =
                   Printer.event("status")
                       .put("address", address)
@@ -232,7 +232,7 @@ final class StateCommands {
       try (State state = lockState()) {
         addresses.forEach(address -> lookUp(state.records(), address, NOT_IN_STATE));
         for (String address : addresses) {
-          state.slot(address).delete("forgotten");
+          state.store(address).delete("forgotten");
           state.clearStatus(address);
           printer.print(
               Printer.Tone.GOOD,
@@ -266,7 +266,7 @@ final class StateCommands {
                   ? "It is protected. Apply it with prevent_destroy: false first."
                   : "It has no object to replace.");
         }
-        state.slot(address).claim(record.toBeReplaced(), "marked for replacement");
+        state.store(address).claim(record.toBeReplaced(), "marked for replacement");
       }
       printer.print(
           Printer.Tone.GOOD,

@@ -1,6 +1,6 @@
 package dev.loam.agent.config;
 
-import dev.loam.reconciler.Desired;
+import dev.loam.reconciler.DesiredState;
 import dev.loam.reconciler.Policy;
 import java.util.Collections;
 import java.util.Optional;
@@ -19,7 +19,7 @@ public record Block(
     ProviderBlock provider,
     Body body,
     Set<String> dependsOn,
-    Options options,
+    LifecycleOptions options,
     Optional<String> importId) {
 
   Block dependingOn(Set<String> all) {
@@ -28,8 +28,8 @@ public record Block(
   }
 
   /** Returns what the reconciler should make of this block. */
-  public Desired desired(Scope scope) {
-    return new Desired(
+  public DesiredState desired(Scope scope) {
+    return new DesiredState(
         body.evaluate(scope),
         policy(body.sensitive(scope)),
         options.ignoreChanges(),

@@ -4,7 +4,7 @@ import dev.loam.engine.diagnostic.Diagnostic;
 import dev.loam.engine.diagnostic.Failure;
 import dev.loam.engine.lifecycle.Call;
 import dev.loam.engine.value.Configs;
-import dev.loam.engine.value.Elements;
+import dev.loam.engine.value.NestedObjects;
 import dev.loam.engine.value.Sensitivity;
 import dev.loam.schema.Attribute;
 import dev.loam.schema.AttributePath;
@@ -22,14 +22,18 @@ import java.util.stream.Collectors;
 /** The arguments of one block, with the lines that they came from. */
 public final class Body {
   private final String owner;
-  private final Place place;
+  private final SourceLocation place;
   private final Syntax.Mapping syntax;
   private final Schema schema;
   private final Expression.MapOf arguments;
   private Set<Expression.Reference> secretReferences = Set.of();
 
   Body(
-      String owner, Place place, Syntax.Mapping syntax, Schema schema, Expression.MapOf arguments) {
+      String owner,
+      SourceLocation place,
+      Syntax.Mapping syntax,
+      Schema schema,
+      Expression.MapOf arguments) {
     this.owner = owner;
     this.place = place;
     this.syntax = syntax;
@@ -42,7 +46,7 @@ public final class Body {
     return schema;
   }
 
-  Place place() {
+  SourceLocation place() {
     return place;
   }
 
@@ -96,7 +100,7 @@ public final class Body {
         return attribute == null || Sensitivity.isSecret(attribute);
       }
       inner = attribute.nested();
-      i += Elements.isSingle(attribute) ? 1 : 2;
+      i += NestedObjects.isSingle(attribute) ? 1 : 2;
     }
     return inner.contains(Sensitivity::isSecret);
   }
@@ -160,7 +164,7 @@ public final class Body {
 
   /** Returns a diagnostic that starts with the file and line that it is about. */
   public Diagnostic locate(Diagnostic diagnostic) {
-    Place found = place;
+    SourceLocation found = place;
     Syntax at = syntax;
     for (AttributePath.Step step : diagnostic.path().steps()) {
       String key = step.attribute().or(step::key).orElse(null);

@@ -129,7 +129,7 @@ final class Compiler {
     return address;
   }
 
-  private Schema schemaAt(String address, Place place) {
+  private Schema schemaAt(String address, SourceLocation place) {
     Schema schema = addresses.get(address);
     if (schema == null) {
       throw place.mistake(
@@ -140,7 +140,7 @@ final class Compiler {
     return schema;
   }
 
-  private Expression reference(List<String> steps, Type wanted, Place place) {
+  private Expression reference(List<String> steps, Type wanted, SourceLocation place) {
     int length = Math.min(steps.size(), steps.get(0).equals("data") ? 3 : 2);
     List<String> rest = List.copyOf(steps.subList(length, steps.size()));
     if (steps.get(0).equals("var") && length == 2) {
@@ -157,7 +157,7 @@ final class Compiler {
     return new Expression.Reference(address, rest);
   }
 
-  static void checkSteps(Type start, List<String> steps, String what, Place place) {
+  static void checkSteps(Type start, List<String> steps, String what, SourceLocation place) {
     Type type = start;
     for (String step : steps) {
       if (type.kind() == Type.Kind.OBJECT && !type.attributes().containsKey(step)) {
@@ -184,7 +184,11 @@ final class Compiler {
   }
 
   private Expression variable(
-      Variables.Variable variable, List<String> steps, Type wanted, Place place, String name) {
+      Variables.Variable variable,
+      List<String> steps,
+      Type wanted,
+      SourceLocation place,
+      String name) {
     Value value;
     try {
       if (variable.type().isPresent()) {

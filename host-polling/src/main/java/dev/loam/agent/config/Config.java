@@ -40,7 +40,7 @@ public record Config(
     Set<String> secrets) {
 
   /** A place where a file ends without saying which resources it has, and what would say so. */
-  public record Gap(Place place, String problem, String remedy) {}
+  public record Gap(SourceLocation place, String problem, String remedy) {}
 
   /** Returns the gap where a resource may have stood that was last declared in a file. */
   public Optional<Gap> gapFor(String file) {
@@ -79,7 +79,7 @@ public record Config(
 
   /** Returns each block's arguments as far as the configuration alone can tell them. */
   public Map<String, Value> foresee() {
-    return Edges.foresee(blocks);
+    return Dependencies.foresee(blocks);
   }
 
   /** Returns this with no resources, and only the data sources that providers' settings need. */

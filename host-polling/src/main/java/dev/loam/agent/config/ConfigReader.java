@@ -45,7 +45,7 @@ final class ConfigReader {
   private final List<Syntax.Mapping> documents = new ArrayList<>();
   private final Map<String, Config.Gap> cutShort = new TreeMap<>();
   private final List<Diagnostic> mistakes = new ArrayList<>();
-  private final Map<String, Place> taken = new HashMap<>();
+  private final Map<String, SourceLocation> taken = new HashMap<>();
   private final Map<String, Schema> schemas = new HashMap<>();
   private final Map<String, ProviderBlock> providers = new TreeMap<>();
 
@@ -59,7 +59,7 @@ final class ConfigReader {
     each(inputs.files(), this::readFile);
     stopOnMistakes();
     if (documents.stream().allMatch(document -> document.entries().isEmpty())) {
-      throw new Place(inputs.path().toString(), 0)
+      throw new SourceLocation(inputs.path().toString(), 0)
           .mistake("the configuration is empty. To manage nothing, write resource: {}");
     }
     each(
@@ -103,7 +103,7 @@ final class ConfigReader {
     each(listed("moved"), moves::read);
     stopOnMistakes();
 
-    Map<String, Block> ordered = Edges.order(blocks);
+    Map<String, Block> ordered = Dependencies.order(blocks);
     Predicate<Expression.Reference> secret =
         reference ->
             requireNonNull(ordered.get(reference.address()))
@@ -116,7 +116,8 @@ final class ConfigReader {
         labelled("output"), entry -> outputs.put(entry.key(), readOutput(entry, compiler, secret)));
     List<Diagnostic> warnings = new ArrayList<>(compiler.warnings);
     if (validates) {
-      warnings.addAll(new Checks(inputs.providerEnvironment(), mistakes).run(ordered.values()));
+      warnings.addAll(
+          new ProviderValidation(inputs.providerEnvironment(), mistakes).run(ordered.values()));
     }
     stopOnMistakes();
     boolean saysWhatToManage =
@@ -128,7 +129,7 @@ final class ConfigReader {
                             && types.entries().values().stream()
                                 .noneMatch(type -> type.value().isNull()));
     return new Config(
-        Edges.addInferred(ordered),
+        Dependencies.addInferred(ordered),
         Map.of(),
         sources,
         providers,
@@ -141,7 +142,7 @@ final class ConfigReader {
   }
 
   private void readFile(Path file) {
-    Place whole = new Place(file.toString(), 0);
+    SourceLocation whole = new SourceLocation(file.toString(), 0);
     List<Syntax> read = yaml.read(file);
     if (read.stream().allMatch(Syntax::isNull)) {
       throw whole.mistake(
@@ -270,7 +271,8 @@ final class ConfigReader {
   private void readProviders(Syntax.Entry entry, Compiler compiler) {
     ProviderSource source = source(entry);
     for (Syntax given : entry.value().oneOrMany()) {
-      Place place = entry.value() instanceof Syntax.Sequence ? given.place() : entry.place();
+      SourceLocation place =
+          entry.value() instanceof Syntax.Sequence ? given.place() : entry.place();
       ProviderBlock block =
           ProviderBlock.read(source, place, given.mapping("provider " + entry.key()), compiler);
       claim("provider " + block.name(), new Syntax.Entry(source.name(), place, given));
@@ -321,10 +323,10 @@ final class ConfigReader {
             addresses ->
                 addresses.oneOrMany().forEach(address -> dependsOn.add(compiler.address(address))));
     boolean data = declared.category() == Category.DATA_SOURCE;
-    Options options =
+    LifecycleOptions options =
         given.get("lifecycle").isEmpty()
-            ? Options.DEFAULT
-            : Options.read(lifecycle(given), schema, data);
+            ? LifecycleOptions.DEFAULT
+            : LifecycleOptions.read(lifecycle(given), schema, data);
     return new Block(
         declared.address(), declared.type(), data, provider, body, dependsOn, options, importId);
   }
@@ -365,7 +367,7 @@ final class ConfigReader {
                   + entry.key()
                   + "\" may have only letters, digits, underscores and dashes");
     }
-    Place first = taken.putIfAbsent(what, entry.place());
+    SourceLocation first = taken.putIfAbsent(what, entry.place());
     if (first != null) {
       throw entry.place().mistake(what + " is declared twice; the first is at " + first);
     }

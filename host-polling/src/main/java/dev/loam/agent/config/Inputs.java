@@ -51,7 +51,7 @@ public record Inputs(
         .findFirst()
         .ifPresent(
             file -> {
-              throw new Place(String.valueOf(file.getParent()), 0)
+              throw new SourceLocation(String.valueOf(file.getParent()), 0)
                   .mistake(
                       "subfolders are not read, but this one has the configuration file "
                           + file.getFileName()
@@ -120,7 +120,7 @@ public record Inputs(
             }
           });
     } catch (IOException e) {
-      throw new Place(path.toString(), 0).mistake("it cannot be listed: " + e);
+      throw new SourceLocation(path.toString(), 0).mistake("it cannot be listed: " + e);
     }
     return found.stream().sorted();
   }
@@ -133,9 +133,9 @@ public record Inputs(
   }
 
   /** Returns each document as plain JSON, in order. */
-  public Map<Place, Value> documents() {
+  public Map<SourceLocation, Value> documents() {
     YamlReader yaml = new YamlReader();
-    Map<Place, Value> documents = new LinkedHashMap<>();
+    Map<SourceLocation, Value> documents = new LinkedHashMap<>();
     files()
         .forEach(
             file ->

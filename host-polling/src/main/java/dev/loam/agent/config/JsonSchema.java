@@ -48,10 +48,12 @@ public final class JsonSchema {
       schema
           .all(Category.RESOURCE)
           .forEach(
-              (type, arguments) -> resources.put(type, blocks(arguments, Options.FOR_RESOURCES)));
+              (type, arguments) ->
+                  resources.put(type, blocks(arguments, LifecycleOptions.FOR_RESOURCES)));
       schema
           .all(Category.DATA_SOURCE)
-          .forEach((type, arguments) -> data.put(type, blocks(arguments, Options.FOR_DATA)));
+          .forEach(
+              (type, arguments) -> data.put(type, blocks(arguments, LifecycleOptions.FOR_DATA)));
     }
     Map<String, Object> sections =
         new TreeMap<>(
@@ -161,7 +163,7 @@ public final class JsonSchema {
     return Stream.of(
             allowed,
             Documents.isText(allowed)
-                ? new Syntax.Scalar(allowed.asString(), true, new Place("", 0)).toJson()
+                ? new Syntax.Scalar(allowed.asString(), true, new SourceLocation("", 0)).toJson()
                 : allowed)
         .distinct();
   }

@@ -27,7 +27,7 @@ final class Moves {
     Syntax.Mapping given = entry.mapping("a move").allowing(List.of("from", "to"), "a move");
     String from = given.require("from", "a move").scalar("from");
     String to = given.require("to", "a move").scalar("to");
-    Place place = entry.place();
+    SourceLocation place = entry.place();
     if (addresses.contains(from)) {
       throw place.mistake(
           from + " is moved away but is still in the configuration; remove one or the other");

@@ -23,7 +23,7 @@ public record ProviderBlock(
   private static final int UNLIMITED = Integer.MAX_VALUE;
 
   static ProviderBlock read(
-      ProviderSource source, Place place, Syntax.Mapping given, Compiler compiler) {
+      ProviderSource source, SourceLocation place, Syntax.Mapping given, Compiler compiler) {
     String name =
         source.name() + given.get("alias").map(alias -> "." + alias.scalar("alias")).orElse("");
     Syntax.Mapping limits =
@@ -46,11 +46,11 @@ public record ProviderBlock(
             .map(count -> Scalars.count(count, "parallelism", 1))
             .orElse(UNLIMITED),
         limits.get("rate").map(ProviderBlock::rate).orElse(Double.POSITIVE_INFINITY),
-        Options.replaceOnDrift(limits).orElse(false));
+        LifecycleOptions.replaceOnDrift(limits).orElse(false));
   }
 
   static ProviderBlock withoutSettings(ProviderSource source, String where) {
-    Place place = new Place(where, 0);
+    SourceLocation place = new SourceLocation(where, 0);
     Body body =
         new Body(
             "provider " + source.name(),

@@ -13,7 +13,7 @@ final class ReferenceText {
 
   private ReferenceText() {}
 
-  static List<Piece> split(String text, Place place) {
+  static List<Piece> split(String text, SourceLocation place) {
     List<Piece> pieces = new ArrayList<>();
     StringBuilder literal = new StringBuilder();
     int from = 0;
@@ -35,7 +35,7 @@ final class ReferenceText {
     return pieces;
   }
 
-  static List<String> steps(String path, Place place) {
+  static List<String> steps(String path, SourceLocation place) {
     // Text copied from a web page has no-break spaces.
     return PathText.steps(path.replaceAll("^\\h++|(?<!\\h)\\h++$", ""))
         .orElseThrow(

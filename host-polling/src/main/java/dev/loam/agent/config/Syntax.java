@@ -12,7 +12,7 @@ import java.util.stream.Collectors;
 
 /** YAML as it was typed. A scalar stays text until the schema says what it is. */
 sealed interface Syntax {
-  Place place();
+  SourceLocation place();
 
   default boolean isNull() {
     return false;
@@ -66,7 +66,7 @@ sealed interface Syntax {
   }
 
   /** Text, which is {@code plain} if it was not quoted. */
-  record Scalar(String text, boolean plain, Place place) implements Syntax {
+  record Scalar(String text, boolean plain, SourceLocation place) implements Syntax {
     @Override
     public boolean isNull() {
       return plain
@@ -78,11 +78,11 @@ sealed interface Syntax {
     }
   }
 
-  record Sequence(List<Syntax> elements, Place place) implements Syntax {}
+  record Sequence(List<Syntax> elements, SourceLocation place) implements Syntax {}
 
-  record Entry(String key, Place place, Syntax value) {}
+  record Entry(String key, SourceLocation place, Syntax value) {}
 
-  record Mapping(Map<String, Entry> entries, Place place) implements Syntax {
+  record Mapping(Map<String, Entry> entries, SourceLocation place) implements Syntax {
     Optional<Syntax> get(String key) {
       return Optional.ofNullable(entries.get(key))
           .map(Entry::value)

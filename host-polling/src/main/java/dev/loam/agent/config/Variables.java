@@ -39,7 +39,7 @@ final class Variables {
     for (Path file : inputs.variableFiles()) {
       List<Syntax> documents = yaml.confidentially(() -> yaml.read(file));
       if (documents.stream().allMatch(Syntax::isNull)) {
-        throw new Place(file.toString(), 0)
+        throw new SourceLocation(file.toString(), 0)
             .mistake(
                 "the file is empty, as after a save that failed. To set no variables, write {}");
       }
@@ -57,7 +57,7 @@ final class Variables {
     inputs
         .variables()
         .keySet()
-        .forEach(name -> checkDeclared(name, names, new Place("--var", 0), "NAME=VALUE"));
+        .forEach(name -> checkDeclared(name, names, new SourceLocation("--var", 0), "NAME=VALUE"));
     for (Syntax.Entry entry : declared) {
       String name = entry.key();
       Syntax.Mapping body =
@@ -107,7 +107,8 @@ final class Variables {
   }
 
   /** What stands in a name's place may be a secret that was mistyped, so it is not repeated. */
-  private static void checkDeclared(String name, Set<String> names, Place place, String form) {
+  private static void checkDeclared(
+      String name, Set<String> names, SourceLocation place, String form) {
     if (!names.contains(name)) {
       throw place.mistake(
           "no such variable is declared. Write each as "
@@ -141,7 +142,7 @@ final class Variables {
     return reference.startsWith("var.") && byName.containsKey(reference.substring("var.".length()));
   }
 
-  Variable get(String name, Place place) {
+  Variable get(String name, SourceLocation place) {
     Variable variable = byName.get(name);
     if (variable == null) {
       throw place.mistake(
@@ -155,7 +156,7 @@ final class Variables {
     if (text == null) {
       return Optional.empty();
     }
-    Place place = new Place(source, 0);
+    SourceLocation place = new SourceLocation(source, 0);
     return Optional.of(
         collection
             ? yaml.confidentially(() -> yaml.read(text.getBytes(UTF_8), source)).stream()
@@ -167,7 +168,7 @@ final class Variables {
             : new Syntax.Scalar(text, false, place));
   }
 
-  private static Type type(String text, Place place) {
+  private static Type type(String text, SourceLocation place) {
     Matcher collection = COLLECTION.matcher(text.strip());
     if (text.length() < 200 && collection.matches()) {
       Type element = type(collection.group(2), place);

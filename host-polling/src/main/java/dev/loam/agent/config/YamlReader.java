@@ -62,7 +62,7 @@ final class YamlReader {
 
   /** Returns the documents of a file. The limits hold over all that one reader reads. */
   List<Syntax> read(Path file) {
-    Place whole = new Place(file.toString(), 0);
+    SourceLocation whole = new SourceLocation(file.toString(), 0);
     byte[] bytes;
     try {
       bytes = LimitedFile.read(file, MAX_BYTES >> 20);
@@ -117,7 +117,7 @@ final class YamlReader {
                   + noBreakSpace(bytes)
                   + (reference ? ". Put quotes around a value with a reference in it" : ""));
     } catch (YamlEngineException e) {
-      throw new Place(source, 0)
+      throw new SourceLocation(source, 0)
           .mistake(
               e.getCause() instanceof CharacterCodingException
                   ? "it is not UTF-8 text; save it as UTF-8"
@@ -140,7 +140,7 @@ final class YamlReader {
   }
 
   private Syntax node(NodeEvent event, Iterator<Event> events, String source, int depth) {
-    Place place = place(source, event.getStartMark());
+    SourceLocation place = place(source, event.getStartMark());
     if (event instanceof AliasEvent alias) {
       Anchored anchored = anchors.get(alias.getAlias().getValue());
       if (anchored == null) {
@@ -196,7 +196,7 @@ final class YamlReader {
     return syntax;
   }
 
-  private Syntax mapping(List<Syntax> keysAndValues, Place place) {
+  private Syntax mapping(List<Syntax> keysAndValues, SourceLocation place) {
     Map<String, Syntax.Entry> entries = new LinkedHashMap<>();
     List<Syntax> merged = new ArrayList<>();
     for (int i = 0; i < keysAndValues.size(); i += 2) {
@@ -226,7 +226,7 @@ final class YamlReader {
     return new Syntax.Mapping(entries, place);
   }
 
-  private void count(long moreValues, long moreCharacters, int depth, Place place) {
+  private void count(long moreValues, long moreCharacters, int depth, SourceLocation place) {
     values += moreValues;
     characters += moreCharacters;
     deepest = Math.max(deepest, depth);
@@ -243,7 +243,7 @@ final class YamlReader {
     }
   }
 
-  private static Place place(String source, Optional<Mark> mark) {
-    return new Place(source, mark.map(at -> at.getLine() + 1).orElse(0));
+  private static SourceLocation place(String source, Optional<Mark> mark) {
+    return new SourceLocation(source, mark.map(at -> at.getLine() + 1).orElse(0));
   }
 }

@@ -9,7 +9,7 @@ import dev.loam.engine.lifecycle.Call;
 import dev.loam.reconciler.Adoption;
 import dev.loam.reconciler.Change;
 import dev.loam.reconciler.ConfiguredProvider;
-import dev.loam.reconciler.Desired;
+import dev.loam.reconciler.DesiredState;
 import dev.loam.reconciler.Held;
 import dev.loam.reconciler.Reconciler;
 import dev.loam.reconciler.ResourceRecord;
@@ -91,7 +91,7 @@ final class Cascade {
                 (reconciler, call) -> {
                   agent
                       .graph
-                      .patience
+                      .removalGuard
                       .hold(dependant.address)
                       .ifPresent(
                           held -> {
@@ -184,7 +184,7 @@ final class Cascade {
         dependant,
         (reconciler, call) -> {
           Adoption adoption = reconciler.adoption();
-          Desired desired = block.desired(new Values(agent.graph, call, planned));
+          DesiredState desired = block.desired(new Values(agent.graph, call, planned));
           pass.importId(dependant)
               .map(adoption::lookUp)
               .ifPresent(found -> adoption.assume(found, Optional.of(desired)));
@@ -204,7 +204,8 @@ final class Cascade {
                   .block
                   .map(
                       block ->
-                          reconciler.vacate(block.desired(new Values(agent.graph, call, planned))))
+                          reconciler.deleteBeforeReplacement(
+                              block.desired(new Values(agent.graph, call, planned))))
                   .orElseGet(() -> reconciler.undo().action() == Change.Action.DELETE);
           if (deleted) {
             agent.graph.listener.finished(

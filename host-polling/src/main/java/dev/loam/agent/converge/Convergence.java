@@ -158,7 +158,7 @@ public final class Convergence implements AutoCloseable {
       }
     } catch (Failure e) {
       incoming = Optional.empty();
-      graph.patience.suspend(true);
+      graph.removalGuard.suspend(true);
       listener.warning("The last good configuration stays in force. " + e.getMessage());
     }
   }

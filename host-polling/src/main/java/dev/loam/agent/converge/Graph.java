@@ -2,7 +2,7 @@ package dev.loam.agent.converge;
 
 import dev.loam.agent.config.Block;
 import dev.loam.agent.config.Config;
-import dev.loam.agent.config.Options;
+import dev.loam.agent.config.LifecycleOptions;
 import dev.loam.agent.config.ProviderBlock;
 import dev.loam.agent.state.State;
 import dev.loam.agent.state.Status;
@@ -46,7 +46,7 @@ final class Graph {
   final Settings settings;
   final State state;
   final Listener listener;
-  final Patience patience;
+  final RemovalGuard removalGuard;
   final Scheduler<Node> scheduler;
   final ObjectIndex objects;
   final Protections protections = new Protections(this);
@@ -73,7 +73,7 @@ final class Graph {
     this.state = state;
     this.listener = listener;
     this.scheduler = scheduler;
-    patience = new Patience(settings, state, listener);
+    removalGuard = new RemovalGuard(settings, state, listener);
     objects = new ObjectIndex(state);
   }
 
@@ -132,7 +132,8 @@ final class Graph {
     boolean differs = !value.equals(node.value);
     node.value = value;
     // A pass that leaves an old half to be deleted has not got past a failure to delete it.
-    node.failures = record(node).filter(ResourceRecord::canRetire).isPresent() ? node.failures : 0;
+    node.failures =
+        record(node).filter(ResourceRecord::canDeleteDeposed).isPresent() ? node.failures : 0;
 
     node.willChange =
         mode == Mode.PLAN
@@ -140,7 +141,7 @@ final class Graph {
                 || node.prerequisites.stream()
                     .anyMatch(
                         other -> other.willChange && node.block.filter(Block::isData).isPresent()));
-    patience.withdraw(node.address);
+    removalGuard.withdraw(node.address);
     if (differs) {
       node.waiters.forEach(this::markPending);
     }
@@ -210,7 +211,7 @@ final class Graph {
     node.status = Status.of(Phase.OK, "");
     nodes.remove(node.address);
     scheduler.cancel(node);
-    patience.withdraw(node.address);
+    removalGuard.withdraw(node.address);
     state.clearStatus(node.address);
     node.watch.close();
     notifyAll();
@@ -218,7 +219,7 @@ final class Graph {
 
   /** Ends a pass that failed. */
   synchronized void failed(Node node, Failure failure, String message) {
-    Options options = node.options;
+    LifecycleOptions options = node.options;
     if (node.failures++ == 0) {
       node.firstFailure = Instant.now();
     }
@@ -296,13 +297,13 @@ final class Graph {
         && !node.options.noop()
         && !node.isRemoved()
         && node.isDone()
-        && record(node).filter(ResourceRecord::canRetire).isPresent()
+        && record(node).filter(ResourceRecord::canDeleteDeposed).isPresent()
         && node.waiters.stream()
             .allMatch(
                 waiter ->
                     waiter.isRemoved()
                         || (waiter.isDone()
-                            && record(waiter).filter(ResourceRecord::canRetire).isEmpty()))
+                            && record(waiter).filter(ResourceRecord::canDeleteDeposed).isEmpty()))
         && leavingUsers(node).findAny().isEmpty();
   }
 
@@ -422,7 +423,7 @@ final class Graph {
     // serves all.
     boolean waitsItsTurn = status.phase() == Phase.PENDING || status.phase() == Phase.BLOCKED;
     Status shown =
-        patience
+        removalGuard
             .hold(node.address)
             .filter(held -> waitsItsTurn && held.token().isPresent())
             .map(Status::of)

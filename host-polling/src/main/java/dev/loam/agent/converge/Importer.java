@@ -8,7 +8,7 @@ import dev.loam.engine.diagnostic.Suggestion;
 import dev.loam.engine.lifecycle.Call;
 import dev.loam.reconciler.Adoption;
 import dev.loam.reconciler.ConfiguredProvider;
-import dev.loam.reconciler.Desired;
+import dev.loam.reconciler.DesiredState;
 import dev.loam.reconciler.Held;
 import dev.loam.reconciler.StoredObject;
 import java.util.ArrayList;
@@ -80,7 +80,7 @@ public final class Importer {
     return left;
   }
 
-  private void adopt(String address, BiConsumer<Adoption, Desired> work) {
+  private void adopt(String address, BiConsumer<Adoption, DesiredState> work) {
     Block block = graph.config.blocks().get(address);
     if (block == null || block.isData()) {
       throw Failure.of(

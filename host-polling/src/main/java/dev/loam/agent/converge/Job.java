@@ -2,7 +2,7 @@ package dev.loam.agent.converge;
 
 import dev.loam.agent.config.Config;
 import dev.loam.agent.config.Inputs;
-import dev.loam.agent.config.Place;
+import dev.loam.agent.config.SourceLocation;
 import dev.loam.agent.state.State;
 import dev.loam.agent.state.Status;
 import dev.loam.engine.concurrent.Cancellation;
@@ -122,7 +122,7 @@ public record Job(
   private Config readForRun() {
     Config config = Config.read(inputs, providers);
     if (!config.saysWhatToManage()) {
-      throw new Place(inputs.path().toString(), 0)
+      throw new SourceLocation(inputs.path().toString(), 0)
           .mistake("the configuration has no resources. To manage nothing, write resource: {}");
     }
     return config;

@@ -1,10 +1,10 @@
 package dev.loam.agent.converge;
 
 import dev.loam.agent.config.Block;
-import dev.loam.agent.config.Options;
+import dev.loam.agent.config.LifecycleOptions;
 import dev.loam.agent.state.Status;
+import dev.loam.reconciler.PerpetualDiff;
 import dev.loam.reconciler.Phase;
-import dev.loam.reconciler.Settling;
 import dev.loam.reconciler.Watch;
 import dev.loam.schema.Value;
 import java.time.Instant;
@@ -24,7 +24,7 @@ import org.jspecify.annotations.Nullable;
 final class Node {
   final String address;
   final String type;
-  final Settling settling = new Settling();
+  final PerpetualDiff perpetualDiff = new PerpetualDiff();
   final Watch watch = new Watch();
 
   /** Empty once it has been removed from the configuration. */
@@ -38,7 +38,7 @@ final class Node {
   /** The removed resources whose objects still use this one's. */
   final Set<Node> leavingUsers = new HashSet<>();
 
-  volatile Options options = Options.DEFAULT;
+  volatile LifecycleOptions options = LifecycleOptions.DEFAULT;
 
   Status status = Status.of(Phase.PENDING, "");
   volatile @Nullable Value value;

@@ -7,16 +7,16 @@ import dev.loam.engine.lifecycle.Call;
 import dev.loam.reconciler.Change;
 import dev.loam.reconciler.ConfiguredProvider;
 import dev.loam.reconciler.Held;
+import dev.loam.reconciler.ReconcileHost;
 import dev.loam.reconciler.Reconciler;
 import dev.loam.reconciler.ResourceRecord;
-import dev.loam.reconciler.Surroundings;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
 /** Answers the reconciler's questions about one node, from the graph and the state. */
-final class NodeHost implements Surroundings {
+final class NodeHost implements ReconcileHost {
   /** A person mends the cause and applies again, but a timer that runs apply never stops. */
   private static final int APPLIES_OF_A_FAILED_CREATE = 3;
 
@@ -46,7 +46,7 @@ final class NodeHost implements Surroundings {
     return new Reconciler(
         provider,
         node.type,
-        agent.graph.state.slot(node.address),
+        agent.graph.state.store(node.address),
         new NodeHost(agent, node, permits),
         call);
   }

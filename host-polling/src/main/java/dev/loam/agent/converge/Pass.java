@@ -18,7 +18,7 @@ import dev.loam.reconciler.Adoption;
 import dev.loam.reconciler.Cause;
 import dev.loam.reconciler.Change;
 import dev.loam.reconciler.ConfiguredProvider;
-import dev.loam.reconciler.Desired;
+import dev.loam.reconciler.DesiredState;
 import dev.loam.reconciler.Held;
 import dev.loam.reconciler.Outcome;
 import dev.loam.reconciler.Phase;
@@ -118,7 +118,7 @@ final class Pass {
 
   private void reconcile(Block resource) {
     Values values = new Values(graph, call, Map.of());
-    Desired desired = resource.desired(values);
+    DesiredState desired = resource.desired(values);
     node.sensitive = desired.policy().sensitive();
     try (ConfiguredProvider provider = agent.providers.acquire(resource.provider(), values, call);
         Redactor unused = Redactor.open(call.secrets())) {
@@ -130,20 +130,20 @@ final class Pass {
             resource.options().noop() ? reconciler.compare(desired) : reconciler.plan(desired);
         if (!resource.options().noop()) {
           reconciler
-              .planRetirement()
+              .planDeposed()
               .ifPresent(old -> graph.listener.planned(node.address, old, false));
         }
         look(change, resource.options().noop());
         return;
       }
       if (graph.mayRetire(node)) {
-        reconciler.retire().ifPresent(this::retired);
+        reconciler.deleteDeposed().ifPresent(this::retired);
       }
       Outcome outcome = reconciler.converge(desired);
       boolean changed = finish(outcome.change());
-      var unusedUnlessHeld = reconciler.planRetirement();
+      var unusedUnlessHeld = reconciler.planDeposed();
       Status status =
-          node.settling
+          node.perpetualDiff
               .after(outcome)
               .map(why -> Status.of(Phase.UNSETTLED, why))
               .orElse(Status.of(Phase.OK, ""));
@@ -186,7 +186,7 @@ final class Pass {
   private void look(Change change, boolean noop) {
     boolean differs = change.action() != Change.Action.NONE;
     if (noop && change.before().isNull() && graph.hasUsers(node)) {
-      throw Held.firmly(
+      throw Held.unconditionally(
           Held.Reason.ABSENT,
           "It is no-op and does not exist, so what depends on it cannot go ahead.");
     }
@@ -203,7 +203,7 @@ final class Pass {
     graph.succeeded(node, noop ? change.before() : change.after(), differs && !noop, status);
   }
 
-  private void adopt(Reconciler reconciler, Optional<Desired> desired) {
+  private void adopt(Reconciler reconciler, Optional<DesiredState> desired) {
     importId(node)
         .ifPresent(
             id -> {
@@ -231,7 +231,7 @@ final class Pass {
     Optional<ResourceRecord> record = graph.record(node);
     Set<String> used = record.map(stored -> stored.policy().dependsOn()).orElse(Set.of());
     if (record.filter(stored -> stored.removal() != Change.Action.NONE).isEmpty()) {
-      record.ifPresent(empty -> graph.state.slot(node.address).delete(""));
+      record.ifPresent(empty -> graph.state.store(node.address).delete(""));
       graph.removed(node, used);
       return;
     }
@@ -273,7 +273,7 @@ final class Pass {
     } else if (change.action() == Change.Action.REPLACE) {
       awaitTurn(change.token(), "replaced", 1);
     } else if (block.isEmpty()) {
-      awaitTurn(change.token(), Patience.fate(change.action()), 1);
+      awaitTurn(change.token(), RemovalGuard.fate(change.action()), 1);
     }
     graph.changing(node, change);
     running = change;
@@ -284,10 +284,10 @@ final class Pass {
   void awaitTurn(String token, String what, int objects) {
     // An approval that the gate asked for says nothing of the dependants that go with the object.
     if (graph.mode == Mode.RUN && !(skipsItsTurn && objects == 1)) {
-      graph.patience.announce(node.address, token, what, objects);
-      graph.patience.holdIfTooMany().forEach(graph::hurry);
+      graph.removalGuard.announce(node.address, token, what, objects);
+      graph.removalGuard.holdIfTooMany().forEach(graph::hurry);
       graph
-          .patience
+          .removalGuard
           .hold(node.address)
           .ifPresent(
               held -> {

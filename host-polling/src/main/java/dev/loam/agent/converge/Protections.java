@@ -48,7 +48,7 @@ final class Protections {
         Policy policy =
             asked.dependingOn(record.policy().dependsOn()).hiding(record.policy().sensitive());
         if (!policy.equals(record.policy())) {
-          graph.state.slot(node.address).claim(record.withPolicy(policy), "");
+          graph.state.store(node.address).claim(record.withPolicy(policy), "");
         }
       }
       unrecorded.remove(node);

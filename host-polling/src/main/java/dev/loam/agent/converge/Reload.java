@@ -19,13 +19,13 @@ final class Reload {
   private final Graph graph;
   private final Map<String, Node> nodes;
   private final State state;
-  private final Patience patience;
+  private final RemovalGuard removalGuard;
 
   Reload(Graph graph, Map<String, Node> nodes) {
     this.graph = graph;
     this.nodes = nodes;
     state = graph.state;
-    patience = graph.patience;
+    removalGuard = graph.removalGuard;
   }
 
   /**
@@ -42,7 +42,7 @@ final class Reload {
         next.blocks().values().stream()
             .filter(block -> block.importId().isPresent() && !block.options().noop())
             .toList();
-    patience.suspend(false);
+    removalGuard.suspend(false);
     Set<Node> changed = new LinkedHashSet<>();
     next.blocks()
         .forEach(
@@ -50,7 +50,7 @@ final class Reload {
               Node node = nodes.computeIfAbsent(address, any -> new Node(address, block.type()));
               if (node.block.filter(block::saysSameAs).isEmpty()) {
                 changed.add(node);
-                patience.withdraw(address);
+                removalGuard.withdraw(address);
               }
               node.block = Optional.of(block);
             });
@@ -77,7 +77,7 @@ final class Reload {
     // A failure must not leave half of a configuration in force. Each tick tries again, and warns.
     var unused = graph.protections.recordWhatCan();
     new Wiring(nodes, next, state.records()).connect();
-    patience.holdIfTooMany();
+    removalGuard.holdIfTooMany();
     // What was blocked or held may not be so under the new edges.
     nodes.values().stream()
         .filter(
@@ -128,7 +128,8 @@ final class Reload {
 
   private void announceRemoval(Node node, ResourceRecord record) {
     if (!record.policy().protect() || record.removal() != Change.Action.DELETE) {
-      patience.announce(node.address, record.removalToken(), Patience.fate(record.removal()), 1);
+      removalGuard.announce(
+          node.address, record.removalToken(), RemovalGuard.fate(record.removal()), 1);
     }
   }
 

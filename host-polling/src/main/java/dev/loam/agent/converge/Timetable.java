@@ -26,7 +26,7 @@ final class Timetable {
   }
 
   void answerEvent(Node node) {
-    after(node, node.settling.eventDelay(interval(node)));
+    after(node, node.perpetualDiff.eventDelay(interval(node)));
   }
 
   void poll(Node node) {

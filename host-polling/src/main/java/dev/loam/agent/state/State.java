@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.loam.engine.diagnostic.Failure;
 import dev.loam.engine.value.Json;
 import dev.loam.reconciler.RecordJson;
-import dev.loam.reconciler.RecordSlot;
+import dev.loam.reconciler.RecordStore;
 import dev.loam.reconciler.ResourceRecord;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -97,8 +97,8 @@ public final class State implements AutoCloseable {
   }
 
   /** Returns where one resource's record is kept. */
-  public RecordSlot slot(String address) {
-    return new RecordSlot() {
+  public RecordStore store(String address) {
+    return new RecordStore() {
       @Override
       public Optional<ResourceRecord> load() {
         return Optional.ofNullable(records.get(address));

@@ -12,7 +12,7 @@ public final class References {
    * Returns whether the text is accepted. Text with every opening escaped must come back as it was.
    */
   public static boolean parse(String text) {
-    Place place = new Place("fuzz", 0);
+    SourceLocation place = new SourceLocation("fuzz", 0);
     String literal =
         ReferenceText.split(text.replace("${{", "$${{"), place).stream()
             .map(ReferenceText.Piece::text)

@@ -28,13 +28,13 @@ import dev.loam.it.world.Built;
 import dev.loam.it.world.InJvm;
 import dev.loam.reconciler.Change;
 import dev.loam.reconciler.ConfiguredProvider;
-import dev.loam.reconciler.Desired;
+import dev.loam.reconciler.DesiredState;
 import dev.loam.reconciler.Policy;
 import dev.loam.reconciler.ProviderPool;
+import dev.loam.reconciler.ReconcileHost;
 import dev.loam.reconciler.Reconciler;
-import dev.loam.reconciler.RecordSlot;
+import dev.loam.reconciler.RecordStore;
 import dev.loam.reconciler.ResourceRecord;
-import dev.loam.reconciler.Surroundings;
 import dev.loam.schema.Value;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -218,7 +218,7 @@ class InterruptionTest extends AgentFixture {
       }
     }
     provide(Regional.class, new Regional(), options -> {});
-    RecordSlot slot = dev.loam.agent.state.State.forPlanning(state).slot("a");
+    RecordStore slot = dev.loam.agent.state.State.forPlanning(state).store("a");
     try (ProviderPool pool = new ProviderPool();
         ConfiguredProvider cloud =
             pool.acquire("cloud", providers.get(1), Value.object(Map.of()), Map.of(), new Call())) {
@@ -228,7 +228,7 @@ class InterruptionTest extends AgentFixture {
                   cloud,
                   "cloud_disk",
                   slot,
-                  new Surroundings() {
+                  new ReconcileHost() {
                     @Override
                     public boolean isApproved(String token) {
                       return false;
@@ -258,9 +258,9 @@ class InterruptionTest extends AgentFixture {
                     public void permit(Change change, boolean approved) {}
                   },
                   new Call());
-      Function<String, Desired> named =
+      Function<String, DesiredState> named =
           name ->
-              new Desired(
+              new DesiredState(
                   Configs.conform(
                       cloud.lifecycle().schema().resource("cloud_disk").schema(),
                       Value.fromJava(Map.of("name", name))),

@@ -8,7 +8,7 @@ import dev.loam.api.None;
 import dev.loam.api.Resource;
 import dev.loam.api.State;
 import dev.loam.api.model.Default;
-import dev.loam.engine.provider.Definition;
+import dev.loam.engine.provider.ProviderDefinition;
 import dev.loam.it.lab.Lab;
 import dev.loam.it.world.AdHoc;
 import dev.loam.it.world.InJvm;
@@ -215,7 +215,7 @@ class SafetyTest extends AgentFixture {
   private <S, T extends Zones<S>> void release(String version, Class<T> type, Supplier<T> factory) {
     providers =
         List.of(
-            new Definition(
+            new ProviderDefinition(
                 new AdHoc("cloud", registry -> registry.resource("disk", type, factory)), version));
   }
 

@@ -19,7 +19,7 @@ import dev.loam.engine.lifecycle.ApplyRequest;
 import dev.loam.engine.lifecycle.Call;
 import dev.loam.engine.lifecycle.Instance;
 import dev.loam.engine.lifecycle.Lifecycle;
-import dev.loam.engine.provider.Definition;
+import dev.loam.engine.provider.ProviderDefinition;
 import dev.loam.it.world.Kubernetes;
 import dev.loam.schema.Equivalence;
 import dev.loam.schema.Value;
@@ -122,7 +122,7 @@ class PitfallsTest {
                 });
           }
         };
-    try (Lifecycle lifecycle = new Definition(fake.provider(), "").start(Map.of())) {
+    try (Lifecycle lifecycle = new ProviderDefinition(fake.provider(), "").start(Map.of())) {
       lifecycle.configure(Value.object(Map.of()), new Call());
       Instance absent = lifecycle.schema().resource("fake_it").absent();
       Value config = Value.fromJava(Map.of("image", "a"));
@@ -160,12 +160,12 @@ class PitfallsTest {
   void secrecyThatNoHostCouldKeepIsAMistake() {
     assertThatThrownBy(
             () ->
-                new Definition(
+                new ProviderDefinition(
                     Fake.defining(registry -> registry.function("generate", new Generate())), ""))
         .hasMessageContaining("cannot mark a function's result as secret");
     assertThatThrownBy(
             () ->
-                new Definition(
+                new ProviderDefinition(
                     Fake.defining(registry -> registry.connect(Login.class, login -> login)), ""))
         .hasMessageContaining("only a resource's arguments can be write-only");
   }

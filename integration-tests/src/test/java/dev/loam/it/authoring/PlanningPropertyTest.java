@@ -3,8 +3,8 @@ package dev.loam.it.authoring;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.loam.api.Context;
-import dev.loam.engine.plan.Meaning;
-import dev.loam.engine.value.Elements;
+import dev.loam.engine.plan.SemanticEquality;
+import dev.loam.engine.value.NestedObjects;
 import dev.loam.it.world.Built;
 import dev.loam.schema.Attribute;
 import dev.loam.schema.Equivalence;
@@ -69,11 +69,11 @@ class PlanningPropertyTest {
         config = cases.config(schema, config, "k");
         Value state = it.apply(config.entries());
         assertThat(
-                Meaning.of(
+                SemanticEquality.of(
                     Attribute.block("all", Nesting.LIST, schema).build(),
                     Value.tuple(List.of(state))))
             .isEqualTo(
-                Meaning.of(
+                SemanticEquality.of(
                     Attribute.block("all", Nesting.LIST, schema).build(),
                     Value.tuple(List.of(server.stored.spec()))));
       }
@@ -95,7 +95,7 @@ class PlanningPropertyTest {
 
     @Override
     Value keep(Value spec) {
-      return Elements.rewrite(
+      return NestedObjects.rewrite(
           schema,
           spec,
           (attribute, value) -> {
@@ -128,7 +128,7 @@ class PlanningPropertyTest {
                           ? "id-" + object.get("key")
                           : "revision-" + calls.size());
             }
-            Elements elements = Elements.of(attribute, value);
+            NestedObjects elements = NestedObjects.of(attribute, value);
             return elements.map(i -> withResults(attribute.nested(), elements.get(i)));
           });
     }

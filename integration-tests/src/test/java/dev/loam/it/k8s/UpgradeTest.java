@@ -8,7 +8,7 @@ import dev.loam.api.State;
 import dev.loam.api.Updatable;
 import dev.loam.api.model.Default;
 import dev.loam.engine.lifecycle.ProviderSource;
-import dev.loam.engine.provider.Definition;
+import dev.loam.engine.provider.ProviderDefinition;
 import dev.loam.it.world.AdHoc;
 import dev.loam.it.world.Built;
 import dev.loam.it.world.InJvm;
@@ -59,12 +59,12 @@ class UpgradeTest {
     class New extends Timers<After> {}
     List<ProviderSource> first =
         List.of(
-            new Definition(
+            new ProviderDefinition(
                 new AdHoc("clock", registry -> registry.resource("timer", Old.class, Old::new)),
                 "1.0.0"));
     List<ProviderSource> second =
         List.of(
-            new Definition(
+            new ProviderDefinition(
                 new AdHoc(
                     "clock",
                     registry ->

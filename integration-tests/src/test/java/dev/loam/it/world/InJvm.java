@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.loam.api.Provider;
 import dev.loam.engine.concurrent.Cancellation;
 import dev.loam.engine.lifecycle.ProviderSource;
-import dev.loam.engine.provider.Definition;
+import dev.loam.engine.provider.ProviderDefinition;
 import dev.loam.launcher.Commands;
 import dev.loam.launcher.Invocation;
 import java.io.PrintWriter;
@@ -35,7 +35,7 @@ public final class InJvm implements AutoCloseable {
 
   public static List<ProviderSource> of(Provider... providers) {
     return Arrays.stream(providers)
-        .<ProviderSource>map(provider -> new Definition(provider, ""))
+        .<ProviderSource>map(provider -> new ProviderDefinition(provider, ""))
         .toList();
   }
 

@@ -3,7 +3,7 @@ package dev.loam.engine.binding;
 import dev.loam.api.PlanRule;
 import dev.loam.engine.diagnostic.Failure;
 import dev.loam.engine.value.Configs;
-import dev.loam.engine.value.Elements;
+import dev.loam.engine.value.NestedObjects;
 import dev.loam.schema.Attribute;
 import dev.loam.schema.AttributePath;
 import dev.loam.schema.Schema;
@@ -62,7 +62,7 @@ public final class Model {
         List.of(),
         (java, path) -> Configs.conform(schema, (Value) java),
         (value, path) ->
-            Elements.rewrite(
+            NestedObjects.rewrite(
                 schema,
                 value,
                 (attribute, member) ->

@@ -2,7 +2,7 @@ package dev.loam.engine.binding;
 
 import dev.loam.api.State;
 import dev.loam.engine.plan.Results;
-import dev.loam.engine.value.Elements;
+import dev.loam.engine.value.NestedObjects;
 import dev.loam.schema.Attribute;
 import dev.loam.schema.Nesting;
 import dev.loam.schema.Schema;
@@ -59,7 +59,7 @@ public record Models(Model arguments, Model results, Schema schema) {
   public Object spec(Value state) {
     return arguments.decode(
         arguments.type() == Value.class
-            ? Elements.without(arguments.schema(), state, Attribute::isResult)
+            ? NestedObjects.without(arguments.schema(), state, Attribute::isResult)
             : state);
   }
 

@@ -64,16 +64,16 @@ public interface Lifecycle extends AutoCloseable {
   Value readData(Request request, Call call);
 
   /** Opens an ephemeral resource. */
-  default Lease open(Request request, Call call) {
+  default EphemeralResult open(Request request, Call call) {
     throw notOffered(request.type());
   }
 
-  /** Renews an ephemeral resource, given the handle of its {@link Lease}. */
-  default Lease renew(String type, Bytes handle, Call call) {
+  /** Renews an ephemeral resource, given the handle of its {@link EphemeralResult}. */
+  default EphemeralResult renew(String type, Bytes handle, Call call) {
     throw notOffered(type);
   }
 
-  /** Closes an ephemeral resource, given the handle of its {@link Lease}. */
+  /** Closes an ephemeral resource, given the handle of its {@link EphemeralResult}. */
   default void release(String type, Bytes handle, Call call) {
     throw notOffered(type);
   }

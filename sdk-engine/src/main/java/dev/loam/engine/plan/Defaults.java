@@ -1,8 +1,8 @@
 package dev.loam.engine.plan;
 
 import dev.loam.engine.diagnostic.Failure;
-import dev.loam.engine.value.Elements;
 import dev.loam.engine.value.Literals;
+import dev.loam.engine.value.NestedObjects;
 import dev.loam.schema.Attribute;
 import dev.loam.schema.AttributePath;
 import dev.loam.schema.Schema;
@@ -46,7 +46,7 @@ public final class Defaults {
    * environment has the last word.
    */
   public static Value foresee(Schema schema, Value config) {
-    return Elements.rewrite(
+    return NestedObjects.rewrite(
         schema,
         fixed(schema, config),
         (attribute, value) ->
@@ -65,7 +65,7 @@ public final class Defaults {
             attribute.defaultValue().isPresent() || attribute.environmentVariable().isPresent())) {
       return config;
     }
-    return Elements.rewrite(
+    return NestedObjects.rewrite(
         schema,
         config,
         (attribute, value) -> value.isNull() ? source.apply(attribute).orElse(value) : value);

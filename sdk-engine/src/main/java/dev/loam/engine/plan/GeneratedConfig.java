@@ -1,6 +1,6 @@
 package dev.loam.engine.plan;
 
-import dev.loam.engine.value.Elements;
+import dev.loam.engine.value.NestedObjects;
 import dev.loam.schema.Schema;
 import dev.loam.schema.Value;
 
@@ -12,7 +12,7 @@ public final class GeneratedConfig {
    * Returns {@code state} without results, and without arguments that leaving out would not change.
    */
   public static Value of(Schema schema, Value state) {
-    return Elements.rewrite(
+    return NestedObjects.rewrite(
         schema,
         state,
         (attribute, value) -> {
@@ -20,7 +20,7 @@ public final class GeneratedConfig {
               attribute.environmentVariable().isEmpty()
                   && attribute
                       .defaultValue()
-                      .map(fixed -> Meaning.same(attribute, fixed, value))
+                      .map(fixed -> SemanticEquality.same(attribute, fixed, value))
                       .orElse(false);
           return attribute.isResult() || isDefault ? Value.nullOf(attribute.type()) : value;
         });

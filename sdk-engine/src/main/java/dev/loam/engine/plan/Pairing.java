@@ -1,6 +1,6 @@
 package dev.loam.engine.plan;
 
-import dev.loam.engine.value.Elements;
+import dev.loam.engine.value.NestedObjects;
 import dev.loam.schema.Attribute;
 import dev.loam.schema.Nesting;
 import dev.loam.schema.Schema;
@@ -41,7 +41,7 @@ final class Pairing {
     return Value.tuple(
         schema.attributes().stream()
             .filter(Attribute::isKey)
-            .map(key -> Meaning.of(key, object.get(key.name())))
+            .map(key -> SemanticEquality.of(key, object.get(key.name())))
             .toList());
   }
 
@@ -49,7 +49,7 @@ final class Pairing {
    * Returns, for each wanted object, the one in {@code have} that it stands for, or a null. They
    * are paired by declared key, else by content in a set, else by path.
    */
-  static List<Value> partners(Attribute attribute, Elements wanted, Elements have) {
+  static List<Value> partners(Attribute attribute, NestedObjects wanted, NestedObjects have) {
     Schema schema = attribute.nested();
     if (hasKey(attribute)) {
       Map<Value, Value> byKey = new HashMap<>();
@@ -76,10 +76,10 @@ final class Pairing {
       return true;
     }
     if (!attribute.isNested() || !wanted.isPresent()) {
-      return Meaning.same(attribute, wanted, have);
+      return SemanticEquality.same(attribute, wanted, have);
     }
-    Elements wants = Elements.of(attribute, wanted);
-    Elements haves = Elements.of(attribute, have);
+    NestedObjects wants = NestedObjects.of(attribute, wanted);
+    NestedObjects haves = NestedObjects.of(attribute, have);
     if (wants.size() != haves.size()) {
       return false;
     }
@@ -95,13 +95,13 @@ final class Pairing {
     return wanted.isPresent()
         && have.isPresent()
         && schema.attributes().stream()
-            .filter(Meaning::isStoredArgument)
+            .filter(SemanticEquality::isStoredArgument)
             .allMatch(
                 attribute ->
                     satisfies(attribute, wanted.get(attribute.name()), have.get(attribute.name())));
   }
 
-  private static List<Value> byContent(Schema schema, Elements wanted, Elements have) {
+  private static List<Value> byContent(Schema schema, NestedObjects wanted, NestedObjects have) {
     // Objects that set the same server defaults can share one hash index of the other side.
     Map<Set<Attribute>, List<Integer>> groups = new LinkedHashMap<>();
     for (int i = 0; i < wanted.size(); i++) {
@@ -122,14 +122,16 @@ final class Pairing {
               for (int j = taken.nextClearBit(0); j < have.size(); j = taken.nextClearBit(j + 1)) {
                 index
                     .computeIfAbsent(
-                        Meaning.of(schema, have.get(j), counted), any -> new ArrayDeque<>(1))
+                        SemanticEquality.of(schema, have.get(j), counted),
+                        any -> new ArrayDeque<>(1))
                     .add(j);
               }
               for (int i : group.getValue()) {
                 Iterator<Integer> candidates =
                     index
                         .getOrDefault(
-                            Meaning.of(schema, wanted.get(i), counted), new ArrayDeque<>(0))
+                            SemanticEquality.of(schema, wanted.get(i), counted),
+                            new ArrayDeque<>(0))
                         .iterator();
                 while (partners.get(i).isNull() && candidates.hasNext()) {
                   int j = candidates.next();

@@ -3,7 +3,7 @@ package dev.loam.engine.plan;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.loam.engine.value.Documents;
-import dev.loam.engine.value.Elements;
+import dev.loam.engine.value.NestedObjects;
 import dev.loam.schema.Attribute;
 import dev.loam.schema.AttributePath;
 import dev.loam.schema.Nesting;
@@ -53,10 +53,10 @@ public final class Planner {
   /** Returns the top-level arguments that differ in meaning, or may. */
   public static List<Attribute> changedArguments(Schema schema, Value prior, Value planned) {
     return schema.attributes().stream()
-        .filter(Meaning::isStoredArgument)
+        .filter(SemanticEquality::isStoredArgument)
         .filter(
             attribute ->
-                !Meaning.same(
+                !SemanticEquality.same(
                     attribute, planned.get(attribute.name()), prior.get(attribute.name())))
         .toList();
   }
@@ -80,7 +80,7 @@ public final class Planner {
         places.add(here);
       }
       if (attribute.isNested() && attribute.nested().contains(Planner::resets)) {
-        Elements elements = Elements.of(attribute, value);
+        NestedObjects elements = NestedObjects.of(attribute, value);
         for (int i = 0; i < elements.size(); i++) {
           collectResettable(
               attribute.nested(), elements.get(i), here + label(attribute, elements, i), places);
@@ -97,14 +97,14 @@ public final class Planner {
    * Names a nested object in a way that outlives a reordering. It is a digest, as keys may be
    * secret.
    */
-  private static String label(Attribute attribute, Elements elements, int index) {
+  private static String label(Attribute attribute, NestedObjects elements, int index) {
     String name;
     if (Pairing.hasKey(attribute)) {
       name = Canonical.text(Pairing.key(attribute.nested(), elements.get(index)));
     } else if (attribute.nesting() == Nesting.SET) {
       name =
           Canonical.text(
-              Meaning.of(
+              SemanticEquality.of(
                   attribute.nested(),
                   elements.get(index),
                   member -> member.serverDefault().isEmpty()));
@@ -139,7 +139,7 @@ public final class Planner {
           }
           return Documents.isText(value)
                   && Documents.isText(before)
-                  && Meaning.same(attribute, value, before)
+                  && SemanticEquality.same(attribute, value, before)
               ? before
               : value;
         });
@@ -157,8 +157,8 @@ public final class Planner {
 
   private Value nested(
       Attribute attribute, Value wanted, Value partner, Value atPath, String place) {
-    Elements elements = Elements.of(attribute, wanted);
-    Elements samePlace = Elements.of(attribute, atPath);
+    NestedObjects elements = NestedObjects.of(attribute, wanted);
+    NestedObjects samePlace = NestedObjects.of(attribute, atPath);
     // Without a key, nothing says which object is which once the collection has changed.
     boolean traceable =
         attribute.nested().contains(Attribute::isComputed)
@@ -167,7 +167,7 @@ public final class Planner {
         Pairing.partners(
             attribute,
             elements,
-            Elements.of(attribute, traceable ? partner : Value.nullOf(attribute.type())));
+            NestedObjects.of(attribute, traceable ? partner : Value.nullOf(attribute.type())));
     return elements.map(
         i ->
             object(

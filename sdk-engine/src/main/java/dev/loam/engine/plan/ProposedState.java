@@ -1,6 +1,6 @@
 package dev.loam.engine.plan;
 
-import dev.loam.engine.value.Elements;
+import dev.loam.engine.value.NestedObjects;
 import dev.loam.schema.Attribute;
 import dev.loam.schema.Schema;
 import dev.loam.schema.Value;
@@ -34,9 +34,9 @@ public final class ProposedState {
           if (!attribute.isNested()) {
             return configured;
           }
-          Elements elements = Elements.of(attribute, configured);
+          NestedObjects elements = NestedObjects.of(attribute, configured);
           List<Value> partners =
-              Pairing.partners(attribute, elements, Elements.of(attribute, before));
+              Pairing.partners(attribute, elements, NestedObjects.of(attribute, before));
           return elements.map(i -> of(attribute.nested(), partners.get(i), elements.get(i)));
         });
   }
@@ -46,7 +46,7 @@ public final class ProposedState {
     if (!attribute.isNested() || attribute.isResult()) {
       return false;
     }
-    Elements elements = Elements.of(attribute, before);
+    NestedObjects elements = NestedObjects.of(attribute, before);
     return IntStream.range(0, elements.size())
         .anyMatch(
             i ->

@@ -1,6 +1,6 @@
 package dev.loam.engine.plan;
 
-import dev.loam.engine.value.Elements;
+import dev.loam.engine.value.NestedObjects;
 import dev.loam.schema.Attribute;
 import dev.loam.schema.AttributePath;
 import dev.loam.schema.Nesting;
@@ -24,7 +24,7 @@ public final class Replacement {
     for (Attribute attribute : schema.attributes()) {
       Value before = prior.get(attribute.name());
       Value after = planned.get(attribute.name());
-      if (!canReplace(attribute) || Meaning.same(attribute, after, before)) {
+      if (!canReplace(attribute) || SemanticEquality.same(attribute, after, before)) {
         continue;
       }
       AttributePath here = path.attribute(attribute.name());
@@ -40,12 +40,12 @@ public final class Replacement {
   private static List<AttributePath> inside(
       Attribute attribute, Value before, Value after, AttributePath path) {
     Schema schema = attribute.nested();
-    if (Elements.isSingle(attribute)) {
+    if (NestedObjects.isSingle(attribute)) {
       List<AttributePath> inner = paths(schema, before, after, path);
       return inner.isEmpty() || (before.isPresent() && after.isPresent()) ? inner : List.of(path);
     }
-    Elements olds = Elements.of(attribute, before);
-    Elements news = Elements.of(attribute, after);
+    NestedObjects olds = NestedObjects.of(attribute, before);
+    NestedObjects news = NestedObjects.of(attribute, after);
     boolean sameLengthList =
         attribute.nesting() == Nesting.LIST && after.isPresent() && olds.size() == news.size();
     if (!Pairing.isAddressable(attribute) && !sameLengthList) {
@@ -69,7 +69,7 @@ public final class Replacement {
 
   /** Returns what the members that have a rule mean, each with all that is inside it. */
   private static Value ruled(Attribute attribute, Value value) {
-    return Meaning.ofEach(
+    return SemanticEquality.ofEach(
         attribute,
         value,
         object ->
@@ -79,13 +79,14 @@ public final class Replacement {
                     .map(
                         member ->
                             hasRule(member)
-                                ? Meaning.of(member, object.get(member.name()))
+                                ? SemanticEquality.of(member, object.get(member.name()))
                                 : ruled(member, object.get(member.name())))
                     .toList()));
   }
 
   private static boolean canReplace(Attribute attribute) {
-    return Meaning.isStoredArgument(attribute) && (hasRule(attribute) || holdsRule(attribute));
+    return SemanticEquality.isStoredArgument(attribute)
+        && (hasRule(attribute) || holdsRule(attribute));
   }
 
   private static boolean holdsRule(Attribute attribute) {

@@ -3,7 +3,7 @@ package dev.loam.engine.plan;
 import dev.loam.engine.diagnostic.Failure;
 import dev.loam.engine.value.Configs;
 import dev.loam.engine.value.Conversion;
-import dev.loam.engine.value.Elements;
+import dev.loam.engine.value.NestedObjects;
 import dev.loam.schema.Attribute;
 import dev.loam.schema.AttributePath;
 import dev.loam.schema.Nesting;
@@ -70,7 +70,7 @@ public final class Results {
     if (!planned.isPresent() || !planned.isWhollyKnown()) {
       return result;
     }
-    if (Meaning.same(attribute, planned, result)) {
+    if (SemanticEquality.same(attribute, planned, result)) {
       return planned;
     }
     contradictions.accept(
@@ -91,7 +91,7 @@ public final class Results {
   }
 
   private Value nested(Attribute attribute, Value argument, Value result, AttributePath path) {
-    Elements elements = Elements.of(attribute, argument);
+    NestedObjects elements = NestedObjects.of(attribute, argument);
     boolean mirrored =
         attribute.nested().contains(Attribute::isComputed)
             && (attribute.nesting() != Nesting.SET || Pairing.hasKey(attribute));
@@ -99,7 +99,7 @@ public final class Results {
         Pairing.partners(
             attribute,
             elements,
-            Elements.of(attribute, mirrored ? result : Value.nullOf(attribute.type())));
+            NestedObjects.of(attribute, mirrored ? result : Value.nullOf(attribute.type())));
     return elements.map(
         i -> {
           if (mirrored
@@ -131,9 +131,9 @@ public final class Results {
           if (value.isNull() || !attribute.isNested()) {
             return value.isNull() && attribute.serverDefault().isPresent() ? seen : value;
           }
-          Elements elements = Elements.of(attribute, value);
+          NestedObjects elements = NestedObjects.of(attribute, value);
           List<Value> partners =
-              Pairing.partners(attribute, elements, Elements.of(attribute, seen));
+              Pairing.partners(attribute, elements, NestedObjects.of(attribute, seen));
           return elements.map(
               i -> fillServerDefaults(attribute.nested(), elements.get(i), partners.get(i)));
         });

@@ -2,8 +2,8 @@ package dev.loam.engine.plan;
 
 import dev.loam.engine.value.Configs;
 import dev.loam.engine.value.Documents;
-import dev.loam.engine.value.Elements;
 import dev.loam.engine.value.Json;
+import dev.loam.engine.value.NestedObjects;
 import dev.loam.schema.Attribute;
 import dev.loam.schema.Equivalence;
 import dev.loam.schema.Schema;
@@ -42,11 +42,11 @@ public final class Spelling {
 
   private static Value attribute(Attribute attribute, Value before, Value now) {
     if (Documents.isDocument(attribute)) {
-      return before.isWhollyKnown() && Meaning.same(attribute, before, now)
+      return before.isWhollyKnown() && SemanticEquality.same(attribute, before, now)
           ? before
           : Documents.isText(before) && now.hasEntries() ? Value.of(Json.print(now)) : now;
     }
-    if (Meaning.isNothing(attribute, now)) {
+    if (SemanticEquality.isNothing(attribute, now)) {
       // Blocks are never null, and neither is what a user could not have left null.
       boolean nullable = !attribute.isBlock() && !attribute.isComputed() && !attribute.isRequired();
       if (before.isNull()) {
@@ -54,20 +54,23 @@ public final class Spelling {
             ? Value.nullOf(attribute.type())
             : now.isNull() ? Configs.absent(attribute) : now;
       }
-      return !attribute.isResult() && Meaning.isNothing(attribute, before)
+      return !attribute.isResult() && SemanticEquality.isNothing(attribute, before)
           ? before
           : now.isNull() ? Configs.absent(attribute) : now;
     }
-    if (!attribute.isNested() && Meaning.isDynamic(attribute) && hasSameContent(before, now)) {
+    if (!attribute.isNested()
+        && SemanticEquality.isDynamic(attribute)
+        && hasSameContent(before, now)) {
       return before;
     }
     if (!attribute.isNested()) {
-      return Meaning.equivalence(attribute)
+      return SemanticEquality.equivalence(attribute)
           .map(equivalence -> plain(equivalence, before, now))
           .orElse(now);
     }
-    Elements elements = Elements.of(attribute, now);
-    List<Value> partners = Pairing.partners(attribute, elements, Elements.of(attribute, before));
+    NestedObjects elements = NestedObjects.of(attribute, now);
+    List<Value> partners =
+        Pairing.partners(attribute, elements, NestedObjects.of(attribute, before));
     return elements.map(i -> keep(attribute.nested(), partners.get(i), elements.get(i)));
   }
 
@@ -99,14 +102,17 @@ public final class Spelling {
       case SET -> {
         Map<Value, List<Value>> spellings =
             before.elements().stream()
-                .collect(Collectors.groupingBy(element -> Meaning.normalize(equivalence, element)));
+                .collect(
+                    Collectors.groupingBy(
+                        element -> SemanticEquality.normalize(equivalence, element)));
         yield Value.set(
             now.type().element(),
             now.elements().stream()
                 .flatMap(
                     element ->
                         spellings
-                            .getOrDefault(Meaning.normalize(equivalence, element), List.of(element))
+                            .getOrDefault(
+                                SemanticEquality.normalize(equivalence, element), List.of(element))
                             .stream())
                 .toList());
       }

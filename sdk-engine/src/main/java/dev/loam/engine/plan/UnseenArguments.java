@@ -5,7 +5,7 @@ import dev.loam.engine.lifecycle.Call;
 import dev.loam.engine.lifecycle.Instance;
 import dev.loam.engine.lifecycle.Lifecycle;
 import dev.loam.engine.lifecycle.PlannedChange;
-import dev.loam.engine.value.Elements;
+import dev.loam.engine.value.NestedObjects;
 import dev.loam.engine.value.PathText;
 import dev.loam.schema.Attribute;
 import dev.loam.schema.Schema;
@@ -62,18 +62,18 @@ public final class UnseenArguments {
   }
 
   private static Value fill(Attribute attribute, Value has, Value planned) {
-    if (!Meaning.isStoredArgument(attribute)) {
+    if (!SemanticEquality.isStoredArgument(attribute)) {
       return has;
     }
-    if (Meaning.isNothing(attribute, has)) {
+    if (SemanticEquality.isNothing(attribute, has)) {
       return planned.isWhollyKnown() ? planned : has;
     }
     if (!attribute.isNested()) {
       return has;
     }
     Schema members = attribute.nested();
-    Elements present = Elements.of(attribute, has);
-    Elements wanted = Elements.of(attribute, planned);
+    NestedObjects present = NestedObjects.of(attribute, has);
+    NestedObjects wanted = NestedObjects.of(attribute, planned);
     return present.map(
         i ->
             fill(

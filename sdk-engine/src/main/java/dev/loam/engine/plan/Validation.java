@@ -6,8 +6,8 @@ import dev.loam.engine.diagnostic.Diagnostic;
 import dev.loam.engine.diagnostic.Failure;
 import dev.loam.engine.lifecycle.Call;
 import dev.loam.engine.value.Documents;
-import dev.loam.engine.value.Elements;
 import dev.loam.engine.value.Json;
+import dev.loam.engine.value.NestedObjects;
 import dev.loam.engine.value.Sensitivity;
 import dev.loam.schema.Attribute;
 import dev.loam.schema.AttributePath;
@@ -67,7 +67,8 @@ public final class Validation {
   }
 
   private void attribute(Attribute attribute, Value value, AttributePath path) {
-    boolean leftOut = attribute.isBlock() ? Meaning.isNothing(attribute, value) : value.isNull();
+    boolean leftOut =
+        attribute.isBlock() ? SemanticEquality.isNothing(attribute, value) : value.isNull();
     if (leftOut && attribute.isRequired()) {
       report(
           path,
@@ -89,7 +90,7 @@ public final class Validation {
       }
       int before = errors.size();
       if (attribute.isNested()) {
-        nested(attribute, Elements.of(attribute, value), path);
+        nested(attribute, NestedObjects.of(attribute, value), path);
       } else if (attribute.isJson()) {
         json(attribute, value, path);
       }
@@ -109,7 +110,7 @@ public final class Validation {
     }
   }
 
-  private void nested(Attribute attribute, Elements elements, AttributePath path) {
+  private void nested(Attribute attribute, NestedObjects elements, AttributePath path) {
     Schema schema = attribute.nested();
     boolean keyed = Pairing.hasKey(attribute);
     Set<Value> seen = new HashSet<>();
@@ -123,7 +124,7 @@ public final class Validation {
       if (object.isPresent() && (keyed || attribute.nesting() == Nesting.SET)) {
         Value filled = Defaults.fixed(schema, object);
         Value identity =
-            keyed ? Pairing.key(schema, filled) : Meaning.of(schema, filled, any -> true);
+            keyed ? Pairing.key(schema, filled) : SemanticEquality.of(schema, filled, any -> true);
         if (identity.isWhollyKnown() && !seen.add(identity)) {
           report(
               at,

@@ -1,7 +1,7 @@
 package dev.loam.engine.plan;
 
 import dev.loam.engine.value.Conversion;
-import dev.loam.engine.value.Elements;
+import dev.loam.engine.value.NestedObjects;
 import dev.loam.schema.Attribute;
 import dev.loam.schema.AttributePath;
 import dev.loam.schema.Schema;
@@ -45,8 +45,8 @@ public final class WriteOnlyValues {
           if (attribute.isWriteOnly() || !attribute.isNested()) {
             return attribute.isWriteOnly() ? config.get(attribute.name()) : value;
           }
-          Elements elements = Elements.of(attribute, value);
-          Elements configured = Elements.of(attribute, config.get(attribute.name()));
+          NestedObjects elements = NestedObjects.of(attribute, value);
+          NestedObjects configured = NestedObjects.of(attribute, config.get(attribute.name()));
           return elements.map(
               i ->
                   restore(
@@ -76,7 +76,7 @@ public final class WriteOnlyValues {
                             AttributePath.ROOT))
                 .orElse(value);
           }
-          Elements elements = Elements.of(attribute, value);
+          NestedObjects elements = NestedObjects.of(attribute, value);
           return elements.map(i -> withTriggers(attribute.nested(), elements.get(i), version));
         });
   }

@@ -9,8 +9,8 @@ import dev.loam.engine.lifecycle.ApplyRequest;
 import dev.loam.engine.lifecycle.Bytes;
 import dev.loam.engine.lifecycle.Call;
 import dev.loam.engine.lifecycle.Category;
+import dev.loam.engine.lifecycle.EphemeralResult;
 import dev.loam.engine.lifecycle.Instance;
-import dev.loam.engine.lifecycle.Lease;
 import dev.loam.engine.lifecycle.Lifecycle;
 import dev.loam.engine.lifecycle.PlannedChange;
 import dev.loam.engine.lifecycle.ProviderSchema;
@@ -29,10 +29,10 @@ import java.util.function.Consumer;
 
 /** Routes each lifecycle call to the part of the engine that runs the author's code for it. */
 final class InProcessLifecycle implements Lifecycle {
-  private final Definition definition;
+  private final ProviderDefinition definition;
   private final Session session;
 
-  InProcessLifecycle(Definition definition, Map<String, String> environment) {
+  InProcessLifecycle(ProviderDefinition definition, Map<String, String> environment) {
     this.definition = definition;
     this.session = new Session(definition, environment);
   }
@@ -63,7 +63,7 @@ final class InProcessLifecycle implements Lifecycle {
 
   @Override
   public Value upgrade(StoredState stored, Call call) {
-    return Upgrading.upgrade(definition.resource(stored.type()), session, stored, call);
+    return UpgradeOperations.upgrade(definition.resource(stored.type()), session, stored, call);
   }
 
   @Override
@@ -80,44 +80,48 @@ final class InProcessLifecycle implements Lifecycle {
 
   @Override
   public Instance move(StoredState stored, String type, Call call) {
-    return Upgrading.move(definition.resource(type), session, stored, call);
+    return UpgradeOperations.move(definition.resource(type), session, stored, call);
   }
 
   @Override
   public Optional<Instance> read(Instance last, Call call) {
-    return Reading.read(definition.resource(last.type()), session, last, call);
+    return ReadOperations.read(definition.resource(last.type()), session, last, call);
   }
 
   @Override
   public PlannedChange plan(Instance prior, Value config, Call call) {
     ManagedType type = definition.resource(prior.type());
     return ImportedObject.plan(
-        this, prior, call, (from, terms) -> Planning.plan(type, session, from, config, terms));
+        this, prior, call, (from, terms) -> PlanOperation.plan(type, session, from, config, terms));
   }
 
   @Override
   public Applied apply(ApplyRequest request, Call call) {
-    return Applying.apply(definition.resource(request.planned().type()), session, request, call);
+    return ApplyOperation.apply(
+        definition.resource(request.planned().type()), session, request, call);
   }
 
   @Override
   public Instance load(Request identity, Call call) {
-    return Reading.load(definition.resource(identity.type()), session, identity.value(), call);
+    return ReadOperations.load(
+        definition.resource(identity.type()), session, identity.value(), call);
   }
 
   @Override
   public Optional<Instance> find(Instance planned, Call call) {
-    return Reading.find(definition.resource(planned.type()), session, planned.state(), call);
+    return ReadOperations.find(definition.resource(planned.type()), session, planned.state(), call);
   }
 
   @Override
   public Cancellation.Subscription watch(Instance current, Runnable changed, Call call) {
-    return Reading.watch(definition.resource(current.type()), session, current, changed, call);
+    return ReadOperations.watch(
+        definition.resource(current.type()), session, current, changed, call);
   }
 
   @Override
   public void list(Request query, long limit, Consumer<Instance> found, Call call) {
-    Reading.list(definition.resource(query.type()), session, query.value(), limit, found, call);
+    ReadOperations.list(
+        definition.resource(query.type()), session, query.value(), limit, found, call);
   }
 
   @Override
@@ -128,14 +132,14 @@ final class InProcessLifecycle implements Lifecycle {
   }
 
   @Override
-  public Lease open(Request request, Call call) {
+  public EphemeralResult open(Request request, Call call) {
     return definition
         .simple(Category.EPHEMERAL, request.type())
         .open(session, request.value(), call);
   }
 
   @Override
-  public Lease renew(String type, Bytes handle, Call call) {
+  public EphemeralResult renew(String type, Bytes handle, Call call) {
     return definition.simple(Category.EPHEMERAL, type).renew(session, handle, call);
   }
 

@@ -7,8 +7,8 @@ import dev.loam.engine.lifecycle.Applied;
 import dev.loam.engine.lifecycle.ApplyRequest;
 import dev.loam.engine.lifecycle.Call;
 import dev.loam.engine.lifecycle.Instance;
-import dev.loam.engine.plan.Meaning;
 import dev.loam.engine.plan.Results;
+import dev.loam.engine.plan.SemanticEquality;
 import dev.loam.engine.redaction.Redactor;
 import dev.loam.engine.value.Sensitivity;
 import dev.loam.schema.Attribute;
@@ -51,7 +51,7 @@ final class ReadBack {
       Call quiet = call.aside().hiding(Sensitivity.secrets(schema, request.config()));
       for (int reads = 1; ; reads++) {
         Applied applied =
-            Reading.read(type, session, written, quiet)
+            ReadOperations.read(type, session, written, quiet)
                 .map(observed -> compare(prior, written, observed))
                 .orElse(Applied.done(written));
         // A host that comes back waits for a new object by itself. Terraform would forget it.
@@ -83,7 +83,7 @@ final class ReadBack {
             .filter(
                 attribute ->
                     prior.isNull()
-                        || !Meaning.same(
+                        || !SemanticEquality.same(
                             attribute, seen.get(attribute.name()), prior.get(attribute.name())))
             .map(attribute -> unsettled(attribute, seen.get(attribute.name())))
             .toList();

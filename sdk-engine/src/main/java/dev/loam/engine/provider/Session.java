@@ -29,7 +29,7 @@ final class Session {
   private static final Logger LOG = LoggerFactory.getLogger(Session.class);
 
   final Cancellation stopped = new Cancellation();
-  private final Definition definition;
+  private final ProviderDefinition definition;
   private final Map<String, String> environment;
   private final Map<Declared, Object> instances = new ConcurrentHashMap<>();
   private final Redactor settingsRedactor = Redactor.open(Set.of());
@@ -38,7 +38,7 @@ final class Session {
   private volatile @Nullable Value settings;
   private volatile @Nullable Object client;
 
-  Session(Definition definition, Map<String, String> environment) {
+  Session(ProviderDefinition definition, Map<String, String> environment) {
     this.definition = definition;
     this.environment = environment;
   }

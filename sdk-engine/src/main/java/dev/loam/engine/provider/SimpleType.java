@@ -8,7 +8,7 @@ import dev.loam.api.Renewable;
 import dev.loam.engine.binding.Models;
 import dev.loam.engine.lifecycle.Bytes;
 import dev.loam.engine.lifecycle.Call;
-import dev.loam.engine.lifecycle.Lease;
+import dev.loam.engine.lifecycle.EphemeralResult;
 import dev.loam.engine.plan.Results;
 import dev.loam.engine.value.Json;
 import dev.loam.engine.value.JsonObject;
@@ -32,7 +32,7 @@ record SimpleType(Declared declared, Models models, Duration timeout) {
             joined(wanted, context.throttled(() -> source.read(models.spec(wanted), context))));
   }
 
-  Lease open(Session session, Value config, Call call) {
+  EphemeralResult open(Session session, Value config, Call call) {
     Value wanted = session.complete(models.schema(), config);
     return run(
         session,
@@ -44,7 +44,7 @@ record SimpleType(Declared declared, Models models, Duration timeout) {
                 ephemeral, joined(wanted, ephemeral.open(models.spec(wanted), context)), context));
   }
 
-  Lease renew(Session session, Bytes handle, Call call) {
+  EphemeralResult renew(Session session, Bytes handle, Call call) {
     return resume(
         session,
         "renew",
@@ -85,7 +85,8 @@ record SimpleType(Declared declared, Models models, Duration timeout) {
     return Results.join(models.schema(), arguments, models.results().encode(results));
   }
 
-  private Lease lease(Ephemeral<Object, Object> ephemeral, Value opened, Execution context) {
+  private EphemeralResult lease(
+      Ephemeral<Object, Object> ephemeral, Value opened, Execution context) {
     String handle =
         new JsonObject()
             .put("state", StateJson.encode(opened, models.schema().type()))
@@ -99,7 +100,7 @@ record SimpleType(Declared declared, Models models, Duration timeout) {
                         Declared.<Renewable<Object, Object>>erase(ephemeral)
                             .renewAfter(models.state(opened))))
             : Optional.empty();
-    return new Lease(opened, Bytes.of(handle), renewAt);
+    return new EphemeralResult(opened, Bytes.of(handle), renewAt);
   }
 
   private interface Resumed<T> {

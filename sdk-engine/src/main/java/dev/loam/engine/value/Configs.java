@@ -33,7 +33,7 @@ public final class Configs {
     return switch (attribute.nesting()) {
       case SINGLE -> Value.nullOf(attribute.type());
       case GROUP -> conform(attribute.nested(), Value.object(Map.of()));
-      case LIST, SET, MAP -> Elements.collect(attribute, List.of(), List.of());
+      case LIST, SET, MAP -> NestedObjects.collect(attribute, List.of(), List.of());
     };
   }
 
@@ -68,7 +68,7 @@ public final class Configs {
     if (shaped.isNull()) {
       return absent(attribute);
     }
-    Elements elements = Elements.of(attribute, shaped);
+    NestedObjects elements = NestedObjects.of(attribute, shaped);
     boolean set = attribute.nesting() == Nesting.SET;
     return elements.map(
         i ->

@@ -24,7 +24,7 @@ public final class FilePaths {
 
   private static boolean isRelative(Attribute attribute, Value value) {
     if (attribute.isNested()) {
-      Elements elements = Elements.of(attribute, value);
+      NestedObjects elements = NestedObjects.of(attribute, value);
       return IntStream.range(0, elements.size())
           .anyMatch(i -> hasRelative(attribute.nested(), elements.get(i)));
     }

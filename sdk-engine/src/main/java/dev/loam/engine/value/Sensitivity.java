@@ -99,7 +99,7 @@ public final class Sensitivity {
           collect(Documents.meaning(value), found);
         }
       } else if (holdsSecret(attribute)) {
-        Elements elements = Elements.of(attribute, value);
+        NestedObjects elements = NestedObjects.of(attribute, value);
         for (int i = 0; i < elements.size(); i++) {
           collect(attribute.nested(), elements.get(i), found);
         }

@@ -10,7 +10,7 @@ import dev.loam.engine.lifecycle.Call;
 import dev.loam.engine.lifecycle.Instance;
 import dev.loam.engine.lifecycle.Lifecycle;
 import dev.loam.engine.lifecycle.ResourceType;
-import dev.loam.engine.provider.Definition;
+import dev.loam.engine.provider.ProviderDefinition;
 import dev.loam.engine.value.Configs;
 import dev.loam.it.world.AdHoc;
 import dev.loam.schema.Value;
@@ -30,7 +30,7 @@ final class Sets implements Updatable<Sets.Spec, None> {
   static void run() {
     Provider provider =
         new AdHoc("bench", registry -> registry.resource("rules", Sets.class, Sets::new));
-    try (Lifecycle lifecycle = new Definition(provider, "").start(Map.of())) {
+    try (Lifecycle lifecycle = new ProviderDefinition(provider, "").start(Map.of())) {
       new Race()
           .add("1000 objects", plan(lifecycle, 1000))
           .add("10000 objects", plan(lifecycle, 10_000))

@@ -16,7 +16,7 @@ import java.util.Optional;
 final class AgentInput {
   private AgentInput() {}
 
-  static List<Wanted> read(Inputs inputs, Map<String, ProviderSource> sources) {
+  static List<PlannedObject> read(Inputs inputs, Map<String, ProviderSource> sources) {
     Config config = Config.readOffline(inputs, sources);
     Map<String, Value> foreseen = config.foresee();
     return config.blocks().values().stream()
@@ -32,7 +32,7 @@ final class AgentInput {
               } catch (Failure e) {
                 throw Failure.of(e.errors().stream().map(body::locate).toList());
               }
-              return new Wanted(
+              return new PlannedObject(
                   block.address(),
                   block.provider().source().name(),
                   block.type(),

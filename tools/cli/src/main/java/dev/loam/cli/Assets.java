@@ -6,8 +6,8 @@ import dev.loam.engine.lifecycle.Request;
 import dev.loam.engine.lifecycle.ResourceType;
 import dev.loam.engine.value.Configs;
 import dev.loam.engine.value.Documents;
-import dev.loam.engine.value.Elements;
 import dev.loam.engine.value.JsonObject;
+import dev.loam.engine.value.NestedObjects;
 import dev.loam.schema.Attribute;
 import dev.loam.schema.AttributePath;
 import dev.loam.schema.Schema;
@@ -28,7 +28,7 @@ import java.util.stream.Stream;
 final class Assets {
   private Assets() {}
 
-  static Value of(Wanted wanted, List<String> outerAncestors, Consumer<String> warn) {
+  static Value of(PlannedObject wanted, List<String> outerAncestors, Consumer<String> warn) {
     Optional<Schema> schema =
         wanted.source().map(source -> source.schema().resource(wanted.type()).schema());
     Value state = schema.map(known -> Masks.bySchema(known, wanted.state())).orElse(wanted.state());
@@ -80,7 +80,7 @@ final class Assets {
    * stand.
    */
   private static Optional<Asset> request(
-      Wanted wanted, Schema schema, Value state, boolean masked, Consumer<String> warn) {
+      PlannedObject wanted, Schema schema, Value state, boolean masked, Consumer<String> warn) {
     if (!wanted
         .source()
         .orElseThrow()
@@ -99,7 +99,7 @@ final class Assets {
           .forEach(secrets -> given.remove(secrets.name()));
       Value typed = Configs.conform(schema, Value.object(given));
       Value settled =
-          Elements.rewrite(
+          NestedObjects.rewrite(
               schema,
               typed,
               (attribute, value) ->
@@ -107,7 +107,7 @@ final class Assets {
                       ? Value.nullOf(attribute.type())
                       : value);
       Value arguments =
-          Elements.without(
+          NestedObjects.without(
               schema,
               Schemas.object(
                   schema,

@@ -58,7 +58,7 @@ final class ExportCommand implements Callable<Integer> {
   public Integer call() {
     Map<String, ProviderSource> sources = providers.loadAny(invocation);
     Consumer<String> warn = message -> invocation.err().println("Warning: " + message);
-    List<Wanted> wanted =
+    List<PlannedObject> wanted =
         PlanInput.read(input, sources, warn)
             .orElseGet(
                 () -> {
@@ -76,7 +76,7 @@ final class ExportCommand implements Callable<Integer> {
         .out()
         .println(
             wanted.stream()
-                .sorted(Comparator.comparing(Wanted::address))
+                .sorted(Comparator.comparing(PlannedObject::address))
                 .map(each -> "\n" + Json.print(Assets.of(each, ancestors, warn)))
                 .collect(joining(",", "[", "\n]")));
     return 0;

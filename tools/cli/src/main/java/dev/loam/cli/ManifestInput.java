@@ -2,7 +2,7 @@ package dev.loam.cli;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.loam.agent.config.Place;
+import dev.loam.agent.config.SourceLocation;
 import dev.loam.engine.diagnostic.Failure;
 import dev.loam.engine.lifecycle.Call;
 import dev.loam.engine.lifecycle.ProviderSource;
@@ -24,8 +24,8 @@ final class ManifestInput {
   private ManifestInput() {}
 
   /** Returns the managed resources, or empty if the documents are something else. */
-  static Optional<List<Wanted>> read(
-      Map<Place, Value> documents,
+  static Optional<List<PlannedObject>> read(
+      Map<SourceLocation, Value> documents,
       Map<String, ProviderSource> sources,
       String suffix,
       Consumer<String> warn) {
@@ -33,7 +33,7 @@ final class ManifestInput {
         .noneMatch(document -> document.hasEntries() && document.get("apiVersion").isPresent())) {
       return Optional.empty();
     }
-    List<Wanted> wanted = new ArrayList<>();
+    List<PlannedObject> wanted = new ArrayList<>();
     documents.forEach(
         (place, document) -> {
           try {
@@ -54,7 +54,7 @@ final class ManifestInput {
     return Optional.of(wanted);
   }
 
-  private static Optional<Wanted> read(
+  private static Optional<PlannedObject> read(
       Value object, Map<String, ProviderSource> sources, String suffix, Consumer<String> warn) {
     String group = object.get("apiVersion").asString().split("/", 2)[0];
     String name = object.get("kind").asString();
@@ -103,7 +103,7 @@ final class ManifestInput {
     Optional<String> namespace =
         Optional.of(metadata.get("namespace")).filter(Value::isPresent).map(ManifestInput::text);
     return Optional.of(
-        new Wanted(
+        new PlannedObject(
             namespace.map(text -> text + "/").orElse("")
                 + kind.type()
                 + "."

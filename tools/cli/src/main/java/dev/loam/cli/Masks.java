@@ -2,7 +2,7 @@ package dev.loam.cli;
 
 import dev.loam.engine.redaction.Redactor;
 import dev.loam.engine.value.Documents;
-import dev.loam.engine.value.Elements;
+import dev.loam.engine.value.NestedObjects;
 import dev.loam.engine.value.Sensitivity;
 import dev.loam.schema.Attribute;
 import dev.loam.schema.AttributePath;
@@ -43,7 +43,7 @@ final class Masks {
             if (!attribute.isNested()) {
               return Documents.isDocument(attribute) ? Documents.meaning(value) : value;
             }
-            return Elements.isSingle(attribute)
+            return NestedObjects.isSingle(attribute)
                 ? bySchema(attribute.nested(), value)
                 : each(value, (step, element) -> bySchema(attribute.nested(), element));
           });

@@ -7,7 +7,7 @@ import dev.loam.engine.lifecycle.ProviderSource;
 import dev.loam.engine.lifecycle.Request;
 import dev.loam.engine.lifecycle.ResourceType;
 import dev.loam.engine.plan.Defaults;
-import dev.loam.engine.provider.Definition;
+import dev.loam.engine.provider.ProviderDefinition;
 import dev.loam.schema.Value;
 import java.util.Map;
 
@@ -20,7 +20,7 @@ final class OfflineCheck {
 
   static void run(ProviderSource source, String type, Value config, Call call) {
     // An existing plugin cannot plan until it has been configured.
-    if (source instanceof Definition) {
+    if (source instanceof ProviderDefinition) {
       ResourceType resource = source.schema().resource(type);
       try (Lifecycle lifecycle = source.start(Map.of())) {
         lifecycle.validate(Category.RESOURCE, new Request(type, config), call);

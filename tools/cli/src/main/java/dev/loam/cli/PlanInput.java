@@ -29,7 +29,7 @@ final class PlanInput {
   private PlanInput() {}
 
   /** Returns the objects that will exist after the plan, or empty if the file is something else. */
-  static Optional<List<Wanted>> read(
+  static Optional<List<PlannedObject>> read(
       Path file, Map<String, ProviderSource> sources, Consumer<String> warn) {
     if (Files.isDirectory(file)) {
       return Optional.empty();
@@ -59,7 +59,7 @@ final class PlanInput {
     }
   }
 
-  private static List<Wanted> resources(
+  private static List<PlannedObject> resources(
       Value plan, Map<String, ProviderSource> sources, Consumer<String> warn) {
     if (plan.get("planned_values").isNull() && plan.get("resource_changes").isNull()) {
       throw new IllegalArgumentException(
@@ -70,7 +70,7 @@ final class PlanInput {
       throw new IllegalArgumentException(
           "the plan failed or has deferred changes, so it may leave objects out");
     }
-    List<Wanted> wanted =
+    List<PlannedObject> wanted =
         JsonValues.elements(plan.get("resource_changes")).stream()
             .filter(
                 change ->
@@ -80,7 +80,7 @@ final class PlanInput {
             .toList();
     wanted.stream()
         .filter(each -> each.source().isEmpty())
-        .map(Wanted::type)
+        .map(PlannedObject::type)
         .distinct()
         .sorted()
         .forEach(
@@ -90,12 +90,13 @@ final class PlanInput {
     return wanted;
   }
 
-  private static Wanted wanted(Value resource, Value root, Map<String, ProviderSource> sources) {
+  private static PlannedObject wanted(
+      Value resource, Value root, Map<String, ProviderSource> sources) {
     String type = resource.get("type").asString();
     String provider = resource.get("provider_name").asString().replaceFirst(".*/", "");
     Value change = resource.get("change");
     Value expressions = declaration(resource, root).get("expressions");
-    return new Wanted(
+    return new PlannedObject(
         resource.get("address").asString(),
         provider,
         type,

@@ -1,7 +1,7 @@
 package dev.loam.maven;
 
-import dev.loam.engine.value.Elements;
 import dev.loam.engine.value.Names;
+import dev.loam.engine.value.NestedObjects;
 import dev.loam.engine.value.Sensitivity;
 import dev.loam.schema.Attribute;
 import dev.loam.schema.Constraint;
@@ -159,7 +159,7 @@ final class AttributeList {
     if (!attribute.isNested()) {
       return kind(attribute.type());
     }
-    boolean single = Elements.isSingle(attribute);
+    boolean single = NestedObjects.isSingle(attribute);
     return (attribute.isBlock() ? "Block" : "Attributes")
         + (single ? "" : " " + word(attribute.nesting()));
   }

@@ -41,7 +41,7 @@ final class Generated {
         Json.printIndented(
             Json.parse(print(provider, "agent", "schema")).with("$comment", Value.of(MARK))));
     for (String directory : List.of("docs", "schemas")) {
-      for (Map.Entry<String, Path> file : Trees.files(base.resolve(directory)).entrySet()) {
+      for (Map.Entry<String, Path> file : Directories.files(base.resolve(directory)).entrySet()) {
         // Git may have changed the line ends.
         found.put(
             directory + "/" + file.getKey(),
@@ -93,7 +93,7 @@ final class Generated {
       if (text == null) {
         Files.delete(base.resolve(name));
       } else {
-        Trees.write(base.resolve(name), text);
+        Directories.write(base.resolve(name), text);
       }
     }
     return stale();

@@ -27,13 +27,13 @@ final class LastRelease {
 
   /** Records the present schema as released, and returns the file's name. */
   String record() throws IOException {
-    Trees.write(
+    Directories.write(
         file,
         Json.printIndented(
             new JsonObject()
                 .put("format", FORMAT)
                 .put("version", provider.version)
-                .put("types", Promises.of(provider.source.schema()))
+                .put("types", SchemaContract.of(provider.source.schema()))
                 .build()));
     return FILE;
   }
@@ -55,7 +55,8 @@ final class LastRelease {
       String version = last.get("version").asString();
       boolean newMajor = Versions.isOlder(version, provider.version.split("\\.", 2)[0]);
       List<String> breaks =
-          new Breaks(last.get("types"), Promises.of(provider.source.schema())).list(newMajor);
+          new BreakingChanges(last.get("types"), SchemaContract.of(provider.source.schema()))
+              .list(newMajor);
       if (!breaks.isEmpty()) {
         throw Failure.of(
             "The schema breaks users of " + version,

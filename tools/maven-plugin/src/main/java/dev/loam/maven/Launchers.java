@@ -20,7 +20,7 @@ final class Launchers {
   static void plugin(Path home, String program, List<String> jvmOptions) throws IOException {
     script(home, home.resolve(program), ".", "-Dloam.provider=\"$_home/lib/provider\"");
     if (!jvmOptions.isEmpty()) {
-      Trees.write(
+      Directories.write(
           home.resolve("lib/jvm.options"),
           jvmOptions.stream().map(option -> Value.of(option) + "\n").collect(joining()));
     }
@@ -32,14 +32,14 @@ final class Launchers {
 
   private static void script(Path home, Path file, String wayHome, String bundle)
       throws IOException {
-    Trees.write(
+    Directories.write(
         file,
         resource("launcher.sh")
             .replace("@PROGRAM@", file.getFileName().toString())
             .replace("@HOME@", wayHome)
             .replace("@BUNDLE@", bundle));
     for (String part : List.of("cache.sh", "share.sh")) {
-      Trees.write(home.resolve("lib").resolve(part), resource(part));
+      Directories.write(home.resolve("lib").resolve(part), resource(part));
     }
     if (!file.toFile().setExecutable(true, false)) {
       throw new IOException("cannot make " + file + " executable");
@@ -59,7 +59,7 @@ final class Launchers {
                 Files.exists(home.resolve("runtime"))
                     ? Stream.<String>empty()
                     : Stream.of("app.runtime=" + jdk.home()),
-                Trees.files(home.resolve("lib/runtime")).keySet().stream()
+                Directories.files(home.resolve("lib/runtime")).keySet().stream()
                     .map(jar -> "app.classpath=$ROOTDIR\\lib\\runtime\\" + jar))
             .flatMap(lines -> lines);
     Stream<String> options =
@@ -77,7 +77,7 @@ final class Launchers {
                 jvmOptions)
             .flatMap(List::stream)
             .map(option -> "java-options=" + option);
-    Trees.write(
+    Directories.write(
         home.resolve("app").resolve(program + ".cfg"),
         Stream.of(Stream.of("[Application]"), application, Stream.of("", "[JavaOptions]"), options)
             .flatMap(lines -> lines)

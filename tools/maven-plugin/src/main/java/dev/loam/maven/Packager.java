@@ -87,14 +87,14 @@ final class Packager {
 
   /** Writes {@code provider/} and {@code mirror/}. */
   void writeTo(Path target) throws IOException {
-    Trees.copyJars(jars, Trees.fresh(target.resolve("provider")));
-    addToMirror(Trees.fresh(target.resolve("mirror")));
+    Directories.copyJars(jars, Directories.fresh(target.resolve("provider")));
+    addToMirror(Directories.fresh(target.resolve("mirror")));
   }
 
   /** Adds a package for this platform that runs on the machine's own Java. */
   void addToMirror(Path mirror) throws IOException {
     layOut(
-        Trees.fresh(mirror.resolve(address).resolve(version).resolve(Platform.current())),
+        Directories.fresh(mirror.resolve(address).resolve(version).resolve(Platform.current())),
         Jdk.running());
   }
 
@@ -103,8 +103,8 @@ final class Packager {
    * that is there.
    */
   void layOut(Path home, Jdk jdk) throws IOException {
-    Trees.copyJars(jars, home.resolve("lib/provider"));
-    Trees.copyJars(runtime, home.resolve("lib/runtime"));
+    Directories.copyJars(jars, home.resolve("lib/provider"));
+    Directories.copyJars(runtime, home.resolve("lib/runtime"));
     String program = "terraform-provider-" + source.name() + "_v" + version;
     if (jdk.isWindows()) {
       Launchers.windows(home, program, jdk, jvmOptions);

@@ -22,7 +22,7 @@ public final class ReactorPackaging {
     Path target = Path.of(arguments[1]);
     List<Path> jars = withDependencies(Path.of(arguments[2]), target);
     if (arguments[0].equals("command")) {
-      Trees.copyJars(jars, Trees.fresh(target.resolve("loam")).resolve("lib/runtime"));
+      Directories.copyJars(jars, Directories.fresh(target.resolve("loam")).resolve("lib/runtime"));
       Launchers.command(target.resolve("loam"));
       return;
     }

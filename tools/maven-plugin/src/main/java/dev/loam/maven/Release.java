@@ -67,14 +67,15 @@ final class Release {
     modules.addAll(moreModules);
 
     Path mirror =
-        Files.createDirectories(Trees.fresh(directory).resolve("mirror").resolve(provider.address));
+        Files.createDirectories(
+            Directories.fresh(directory).resolve("mirror").resolve(provider.address));
     JsonObject archives = new JsonObject();
     SortedMap<String, Path> published = new TreeMap<>();
     for (Jdk jdk : byPlatform.values()) {
-      jdk.link(modules, linkers, Trees.fresh(work).resolve("runtime"));
+      jdk.link(modules, linkers, Directories.fresh(work).resolve("runtime"));
       provider.layOut(work, jdk);
       String name = prefix + jdk.platform() + ".zip";
-      SortedMap<String, Path> content = Trees.files(work);
+      SortedMap<String, Path> content = Directories.files(work);
       Path zip = zip(content, directory.resolve(name));
       published.put(name, zip);
       Files.copy(zip, mirror.resolve(name));
@@ -85,7 +86,7 @@ final class Release {
           jdk.platform(),
           Map.of("url", name, "hashes", List.of("h1:" + h1, "zh:" + checksum(zip))));
     }
-    Trees.fresh(work);
+    Directories.fresh(work);
     json(mirror.resolve("index.json"), Map.of("versions", Map.of(provider.version, Map.of())));
     json(mirror.resolve(provider.version + ".json"), Map.of("archives", archives));
     String manifest = prefix + "manifest.json";
@@ -94,7 +95,7 @@ final class Release {
         json(
             directory.resolve(manifest),
             Map.of("version", 1, "metadata", Map.of("protocol_versions", List.of("6.0")))));
-    return Trees.write(directory.resolve(prefix + "SHA256SUMS"), listing(published));
+    return Directories.write(directory.resolve(prefix + "SHA256SUMS"), listing(published));
   }
 
   /** It has no entries for directories, which would give it another h1 than what it unpacks to. */
@@ -115,7 +116,7 @@ final class Release {
   }
 
   private static Path json(Path file, Object content) throws IOException {
-    return Trees.write(file, Json.printIndented(Value.fromJava(content)));
+    return Directories.write(file, Json.printIndented(Value.fromJava(content)));
   }
 
   private static String listing(SortedMap<String, Path> files) throws IOException {

@@ -1,0 +1,155 @@
+package dev.loam.k8s.controller;
+
+import dev.loam.engine.diagnostic.Failure;
+import dev.loam.k8s.kind.Fields;
+import dev.loam.reconciler.Cause;
+import dev.loam.reconciler.Change;
+import dev.loam.reconciler.ChangeExplanation;
+import dev.loam.reconciler.ConfiguredProvider;
+import dev.loam.reconciler.Held;
+import dev.loam.reconciler.ReconcileHost;
+import dev.loam.reconciler.ResourceRecord;
+import dev.loam.schema.AttributePath;
+import dev.loam.schema.Type;
+import dev.loam.schema.Value;
+import java.time.Duration;
+import java.util.Arrays;
+import java.util.List;
+
+/** What the spec and the annotations of an object let one pass do. */
+final class ObjectHost implements ReconcileHost {
+  private final Controller controller;
+  private final Cluster cluster;
+  private final ManagedObject managed;
+  private final ObjectKey key;
+  private final StatusDraft status;
+  private final StateSecret state;
+  private final Ownership ownership;
+
+  ObjectHost(
+      Controller controller,
+      ManagedObject managed,
+      StatusDraft status,
+      StateSecret state,
+      Ownership ownership) {
+    this.controller = controller;
+    this.managed = managed;
+    this.status = status;
+    this.state = state;
+    this.ownership = ownership;
+
+    cluster = controller.cluster;
+    key = managed.key;
+  }
+
+  @Override
+  public void check(Change change) {
+    if (isDeletion(change) || managed.object.isMarkedForDeletion()) {
+      return;
+    }
+    status.observed(key.kind().schema(), change.before());
+    boolean usable = change.before().isPresent() && !state.isHalfMade();
+    status.ready(usable ? Reason.AVAILABLE : Reason.UNAVAILABLE);
+    if (change.action() != Change.Action.UPDATE && !managed.may("Create")) {
+      throw change.before().isNull()
+          ? absent()
+          : Failure.of("Cannot replace", "managementPolicies do not include Create.");
+    }
+    if (change.action() == Change.Action.REPLACE
+        && (managed.replacementPolicy().equals("Never") || !managed.may("Delete"))) {
+      throw Held.unconditionally(
+          Held.Reason.REPLACEMENT_REFUSED,
+          new ChangeExplanation(change, this).whatAndWhy()
+              + " That needs a new external object. "
+              + (managed.may("Delete")
+                  ? "Set spec.replacementPolicy to DeleteFirst or CreateFirst to allow that."
+                  : "managementPolicies do not include Delete."));
+    }
+    RecordData.checkFits(change);
+    ConnectionSecret.existing(cluster, managed);
+    ownership.check(change.after());
+  }
+
+  @Override
+  public void permit(Change change, boolean approved) {
+    if (!controller.isLeading()) {
+      throw Held.waiting(
+          "This controller is no longer the leader.", controller.settings.leaseDuration());
+    }
+    if (isDeletion(change) || change.cause() == Cause.UNFINISHED_CHANGE) {
+      return;
+    }
+    if (managed.spec.get("approvalPolicy").equals(Value.of("Manual"))
+        && !approved
+        && !isApproved(change.token())) {
+      throw Held.untilApproved(
+          Held.Reason.NEEDS_APPROVAL,
+          "It waits for approval to " + change.action().verb() + ".",
+          change.token());
+    }
+    if (change.action() != Change.Action.UPDATE) {
+      status.ready(Reason.CREATING);
+      status.write(cluster, managed);
+    }
+  }
+
+  private static boolean isDeletion(Change change) {
+    return change.action() == Change.Action.DELETE || change.action() == Change.Action.RETIRE;
+  }
+
+  Failure absent() {
+    status.observed(key.kind().schema(), Value.nullOf(Type.DYNAMIC));
+    status.ready(Reason.UNAVAILABLE);
+    return Failure.of(
+        "No external object",
+        "There is none, and managementPolicies do not include Create. Name an existing one with the"
+            + " annotation "
+            + ManagedObject.EXTERNAL_NAME
+            + ".");
+  }
+
+  @Override
+  public boolean isApproved(String token) {
+    return managed.annotation(ManagedObject.APPROVE).stream()
+        .flatMap(tokens -> Arrays.stream(tokens.split(",")))
+        .anyMatch(given -> given.strip().equals(token));
+  }
+
+  @Override
+  public List<ResourceRecord> records(String provider) {
+    return state.others.siblings(provider);
+  }
+
+  @Override
+  public List<Owner> owners(ConfiguredProvider provider, String object) {
+    return ownership.others(object);
+  }
+
+  @Override
+  public List<PendingImport> pendingImports(ConfiguredProvider provider) {
+    return controller.pendingImports(managed, provider);
+  }
+
+  @Override
+  public String howToRelease() {
+    return "To leave the external object as it is, take Delete out of spec.managementPolicies, and"
+        + " delete this object.";
+  }
+
+  @Override
+  public String nameOf(AttributePath path) {
+    return "spec.forProvider." + Fields.path(path);
+  }
+
+  @Override
+  public boolean isUnedited() {
+    return ManagedObject.section(managed.object, "status")
+        .get("observedGeneration")
+        .equals(Value.of(managed.object.getMetadata().getGeneration()));
+  }
+
+  @Override
+  public boolean mayStillBeRunning(Duration timeout) {
+    return state.anotherMayBeAtWork(timeout);
+  }
+}

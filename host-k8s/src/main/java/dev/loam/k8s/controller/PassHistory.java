@@ -1,0 +1,14 @@
+package dev.loam.k8s.controller;
+
+import dev.loam.reconciler.PerpetualDiff;
+import dev.loam.reconciler.Phase;
+import dev.loam.reconciler.Watch;
+import java.util.concurrent.atomic.AtomicInteger;
+
+/** What the controller remembers of an object between passes. Losing it costs nothing. */
+final class PassHistory {
+  final PerpetualDiff perpetualDiff = new PerpetualDiff();
+  final Watch watch = new Watch();
+  final AtomicInteger failures = new AtomicInteger();
+  volatile Phase phase = Phase.PENDING;
+}

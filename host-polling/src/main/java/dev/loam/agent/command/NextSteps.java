@@ -1,0 +1,50 @@
+package dev.loam.agent.command;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.loam.agent.state.Status;
+import dev.loam.launcher.Invocation;
+import dev.loam.reconciler.Held;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+
+/** Spells out the command that gets past a hold, ready to be pasted into a shell. */
+final class NextSteps {
+  private final String agent;
+  private final String state;
+  private final String configuration;
+
+  /**
+   * Prepares the commands for a state file.
+   *
+   * @param configuration the arguments that name the configuration and its providers, if known
+   */
+  NextSteps(Invocation invocation, Path stateFile, List<String> configuration) {
+    agent = invocation.program() + " agent ";
+    state = " --state " + quoted(stateFile.toString());
+    this.configuration =
+        configuration.isEmpty()
+            ? "CONFIG --providers PATH"
+            : configuration.stream().map(NextSteps::quoted).collect(joining(" "));
+  }
+
+  /** Returns the command for a resource's status, if a command helps. */
+  Optional<String> command(String address, Status status) {
+    if (status.isHeld(Held.Reason.OUTCOME_UNKNOWN)) {
+      return Optional.of(agent + "resolve " + address + state + " (--id ID | --not-created)");
+    }
+    if (status.isHeld(Held.Reason.ALREADY_EXISTS)) {
+      return Optional.of(agent + "import " + configuration + state + " " + address + " ID");
+    }
+    return status.canBeApproved()
+        ? Optional.of(agent + "approve " + address + state)
+        : Optional.empty();
+  }
+
+  private static String quoted(String argument) {
+    return argument.matches("[\\w@%+=:,./-]+")
+        ? argument
+        : "'" + argument.replace("'", "'\\''") + "'";
+  }
+}

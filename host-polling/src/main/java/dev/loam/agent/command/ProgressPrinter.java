@@ -1,0 +1,255 @@
+package dev.loam.agent.command;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.loam.agent.converge.Listener;
+import dev.loam.agent.converge.Mode;
+import dev.loam.agent.state.Status;
+import dev.loam.engine.value.Durations;
+import dev.loam.engine.value.JsonObject;
+import dev.loam.reconciler.Change;
+import dev.loam.reconciler.ChangeText;
+import dev.loam.reconciler.Held;
+import dev.loam.reconciler.Phase;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.concurrent.ConcurrentSkipListMap;
+import java.util.stream.Collectors;
+
+/** Tells the user what the agent is doing, and counts it for the summary. */
+final class ProgressPrinter implements Listener {
+  private final Printer printer;
+  private final Mode mode;
+  private final NextSteps nextSteps;
+  private final Map<String, Runnable> plan = new ConcurrentSkipListMap<>();
+  private final Map<String, Integer> counts = new ConcurrentSkipListMap<>();
+
+  ProgressPrinter(Printer printer, Mode mode, NextSteps nextSteps) {
+    this.nextSteps = nextSteps;
+    this.printer = printer;
+    this.mode = mode;
+  }
+
+  @Override
+  public void planned(String address, Change change, boolean noop) {
+    if (!noop) {
+      count(change.action().verb());
+    }
+    showInTurn(address, change, noop, false);
+  }
+
+  @Override
+  public void held(String address, Change change) {
+    showInTurn(address, change, false, true);
+  }
+
+  /** Passes end in any order, and a plan should read the same each time. */
+  private void showInTurn(String address, Change change, boolean noop, boolean held) {
+    if (mode == Mode.PLAN) {
+      plan.put(
+          change.action() == Change.Action.RETIRE ? address + " (old)" : address,
+          () -> show(address, change, noop, held));
+    } else {
+      show(address, change, noop, held);
+    }
+  }
+
+  private void show(String address, Change change, boolean noop, boolean held) {
+    List<String> lines = ChangeText.lines(change);
+    String heading =
+        switch (change.action()) {
+          case CREATE -> "+ " + address + " will be created";
+          case RECREATE -> "+ " + address + " is gone and will be created again";
+          case REPLACE ->
+              "-/+ "
+                  + address
+                  + (change.replacedBy().isEmpty() ? " is tainted and" : "")
+                  + " will be replaced";
+          case DELETE -> "- " + address + " will be destroyed";
+          case RETIRE -> "- the old half of the replacement of " + address + " will be destroyed";
+          case FORGET -> ". " + address + " will be kept, and no longer managed";
+          case RESTORE ->
+              "~ " + address + " will be restored to how it was found, and no longer managed";
+          default -> "~ " + address + " will be updated";
+        };
+    StringBuilder text =
+        new StringBuilder(
+            printer.paint(
+                Printer.Tone.STRONG,
+                noop || held
+                    ? heading.replace(" will be ", " would be ")
+                        + (held ? ", but is held" : ", but is no-op")
+                    : heading));
+    for (String line : change.action() == Change.Action.FORGET ? List.<String>of() : lines) {
+      char sign = line.strip().charAt(0);
+      text.append("\n    ")
+          .append(
+              printer.paint(
+                  sign == '+'
+                      ? Printer.Tone.GOOD
+                      : sign == '-' ? Printer.Tone.BAD : Printer.Tone.NOTABLE,
+                  line));
+    }
+    printer.painted(
+        text.append('\n').toString(),
+        about("planned", address, change)
+            .put("noop", noop)
+            .put("held", held)
+            .put("attributes", change.attributes())
+            .put("replace_paths", change.replacedBy())
+            .put("diff", lines));
+  }
+
+  @Override
+  public void started(String address, Change change) {
+    say(
+        Printer.Tone.PLAIN,
+        address + ": " + stem(change) + "ing...",
+        about("started", address, change));
+  }
+
+  @Override
+  public void stillRunning(String address, Change change, Duration elapsed) {
+    say(
+        Printer.Tone.PLAIN,
+        address
+            + ": still "
+            + stem(change)
+            + "ing... ("
+            + Durations.print(elapsed.truncatedTo(ChronoUnit.SECONDS))
+            + ")",
+        about("running", address, change).put("seconds", elapsed.toSeconds()));
+  }
+
+  @Override
+  public void finished(String address, Change change, Duration took) {
+    count(change.action().verb());
+    String done =
+        switch (change.action()) {
+          case FORGET -> "forgotten";
+          case RETIRE -> "deleted the old half of its replacement";
+          default -> stem(change) + "ed";
+        };
+    say(
+        Printer.Tone.GOOD,
+        address + ": " + done + " (" + Durations.print(took.truncatedTo(ChronoUnit.MILLIS)) + ")",
+        about("finished", address, change).put("seconds", took.toMillis() / 1e3));
+  }
+
+  @Override
+  public void moved(String from, String to) {
+    count("move");
+    say(
+        Printer.Tone.NOTABLE,
+        from + (mode == Mode.PLAN ? " will move to " : " has moved to ") + to,
+        Printer.event("moved").put("from", from).put("address", to));
+  }
+
+  @Override
+  public void imported(String address) {
+    count("import");
+    say(
+        Printer.Tone.NOTABLE,
+        address + (mode == Mode.PLAN ? " will be imported" : ": imported"),
+        Printer.event("imported").put("address", address));
+  }
+
+  @Override
+  public void status(String address, Status status) {
+    if (status.phase().isStuck()
+        || status.phase() == Phase.WAITING
+        || status.phase() == Phase.UNSETTLED) {
+      Optional<String> command = nextSteps.command(address, status);
+      String remedy = command.map(text -> "\n  " + firstStep(address, status) + text).orElse("");
+      printer.problem(
+          status.phase() == Phase.FAILED ? Printer.Tone.BAD : Printer.Tone.NOTABLE,
+          stamp() + address + ": " + status.phase().label() + ": " + status.message() + remedy,
+          Printer.event("status")
+              .put("address", address)
+              .put("phase", status.phase().label())
+              .put("message", status.message())
+              .put("command", command.orElse(null)));
+    }
+  }
+
+  private String firstStep(String address, Status status) {
+    if (mode == Mode.RUN && status.isHeld(Held.Reason.ALREADY_EXISTS)) {
+      return "If it is new, add import: [{to: "
+          + address
+          + ", id: ID}]. Or stop the agent, and:\n  ";
+    }
+    // A plan stores nothing, so there is no hold to approve yet.
+    return mode == Mode.PLAN && status.canBeApproved() ? "apply, then: " : "";
+  }
+
+  @Override
+  public void notice(String message) {
+    say(Printer.Tone.NOTABLE, message, Printer.event("notice").put("message", message));
+  }
+
+  @Override
+  public void warning(String message) {
+    printer.warning(stamp(), message);
+  }
+
+  /** Prints the summary, and returns the exit status. */
+  int finish(Map<String, Status> statuses) {
+    plan.values().forEach(Runnable::run);
+    Map<String, Long> trouble =
+        statuses.values().stream()
+            .map(Status::phase)
+            .filter(phase -> phase != Phase.OK)
+            .collect(Collectors.groupingBy(Phase::label, TreeMap::new, Collectors.counting()));
+    String changes =
+        counts.entrySet().stream()
+            .map(
+                count ->
+                    count.getValue()
+                        + (mode == Mode.PLAN
+                            ? " to " + count.getKey()
+                            : " " + count.getKey() + (count.getValue() == 1 ? "" : "s")))
+            .collect(joining(", "));
+    String text =
+        counts.isEmpty()
+            ? (trouble.isEmpty() ? "No changes." : "Nothing changed.")
+            : (mode == Mode.PLAN ? "Plan: " : "Applied: ") + changes + ".";
+    String problems =
+        trouble.isEmpty()
+            ? ""
+            : trouble.entrySet().stream()
+                .map(count -> count.getValue() + " " + count.getKey())
+                .collect(joining(", ", " Not converged: ", "."));
+    printer.print(
+        trouble.isEmpty() ? Printer.Tone.STRONG : Printer.Tone.BAD,
+        text + problems,
+        Printer.event("summary").put("changes", counts).put("not_converged", trouble));
+    return !trouble.isEmpty() ? 1 : mode == Mode.PLAN && !counts.isEmpty() ? 2 : 0;
+  }
+
+  private void count(String verb) {
+    counts.merge(verb, 1, Integer::sum);
+  }
+
+  private void say(Printer.Tone tone, String text, JsonObject event) {
+    printer.print(tone, stamp() + text, event);
+  }
+
+  private String stamp() {
+    return mode == Mode.RUN ? Instant.now().truncatedTo(ChronoUnit.SECONDS) + " " : "";
+  }
+
+  private static JsonObject about(String kind, String address, Change change) {
+    return Printer.event(kind).put("address", address).put("action", change.action().verb());
+  }
+
+  private static String stem(Change change) {
+    return change.action() == Change.Action.FORGET
+        ? "forgett"
+        : change.action().verb().replaceFirst("e$", "");
+  }
+}

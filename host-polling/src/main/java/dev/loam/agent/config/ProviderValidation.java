@@ -1,0 +1,86 @@
+package dev.loam.agent.config;
+
+import dev.loam.engine.diagnostic.Diagnostic;
+import dev.loam.engine.diagnostic.Failure;
+import dev.loam.engine.lifecycle.Call;
+import dev.loam.engine.lifecycle.Category;
+import dev.loam.engine.lifecycle.Lifecycle;
+import dev.loam.engine.lifecycle.ProviderSource;
+import dev.loam.engine.lifecycle.Request;
+import dev.loam.engine.redaction.Redactor;
+import dev.loam.reconciler.Scheduler;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/** Has providers validate every block before anything runs, with each reference unknown. */
+final class ProviderValidation {
+  private final Map<String, String> environment;
+  private final List<Diagnostic> mistakes;
+  private final List<Diagnostic> warnings = new ArrayList<>();
+  private final Map<String, Lifecycle> started = new HashMap<>();
+
+  ProviderValidation(Map<String, String> environment, List<Diagnostic> mistakes) {
+    this.environment = environment;
+    this.mistakes = mistakes;
+  }
+
+  /** Adds the mistakes that it finds, and returns the warnings. */
+  List<Diagnostic> run(Collection<Block> blocks) {
+    Set<String> providers = new HashSet<>();
+    Map<String, Integer> semaphores = new HashMap<>();
+    try {
+      for (Block block : blocks) {
+        ProviderSource source = block.provider().source();
+        if (providers.add(block.provider().name())) {
+          validate(source, Category.PROVIDER, source.name(), block.provider().body());
+        }
+        validate(
+            source,
+            block.isData() ? Category.DATA_SOURCE : Category.RESOURCE,
+            block.type(),
+            block.body());
+        for (Scheduler.Limit limit : block.options().semaphores()) {
+          int permits = semaphores.computeIfAbsent(limit.name(), name -> limit.permits());
+          if (permits != limit.permits()) {
+            mistakes.addAll(
+                block
+                    .body()
+                    .place()
+                    .mistake(
+                        limit.name()
+                            + " has a count of "
+                            + limit.permits()
+                            + " here and "
+                            + permits
+                            + " elsewhere; make them the same")
+                    .errors());
+          }
+        }
+      }
+    } finally {
+      started.values().forEach(Lifecycle::close);
+    }
+    return warnings;
+  }
+
+  private void validate(ProviderSource source, Category category, String type, Body body) {
+    Call call = new Call();
+    try {
+      started
+          .computeIfAbsent(source.name(), name -> source.start(environment))
+          .validate(category, new Request(type, body.foresee(Map.of(), call)), call);
+    } catch (Failure e) {
+      e.errors()
+          .forEach(
+              error ->
+                  mistakes.add(
+                      body.locate(error.map(text -> Redactor.redact(text, call.secrets())))));
+    }
+    call.warnings().forEach(warning -> warnings.add(body.locate(warning)));
+  }
+}

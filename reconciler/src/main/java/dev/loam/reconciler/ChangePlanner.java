@@ -1,0 +1,246 @@
+package dev.loam.reconciler;
+
+import dev.loam.engine.diagnostic.Failure;
+import dev.loam.engine.lifecycle.Call;
+import dev.loam.engine.lifecycle.Category;
+import dev.loam.engine.lifecycle.Instance;
+import dev.loam.engine.lifecycle.Lifecycle;
+import dev.loam.engine.lifecycle.PlannedChange;
+import dev.loam.engine.lifecycle.Request;
+import dev.loam.engine.lifecycle.ResourceType;
+import dev.loam.engine.plan.UnseenArguments;
+import dev.loam.engine.plan.WriteOnlyValues;
+import dev.loam.engine.value.Durations;
+import dev.loam.engine.value.NestedObjects;
+import dev.loam.engine.value.PathText;
+import dev.loam.schema.Attribute;
+import dev.loam.schema.AttributePath;
+import dev.loam.schema.Schema;
+import dev.loam.schema.Type;
+import dev.loam.schema.Value;
+import dev.loam.schema.internal.Canonical;
+import dev.loam.schema.internal.Schemas;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** Reads an object and works out its change. It writes nothing. */
+final class ChangePlanner {
+  private static final Duration VISIBILITY_CHECK = Duration.ofSeconds(1);
+
+  private final PassContext pass;
+  private final Lifecycle lifecycle;
+  private final ResourceType type;
+  private final Call call;
+
+  ChangePlanner(PassContext pass) {
+    this.pass = pass;
+    lifecycle = pass.lifecycle;
+    type = pass.type;
+    call = pass.call;
+  }
+
+  /**
+   * A change with what the provider needs to make it.
+   *
+   * @param applied gives the digests that the object has once the change is made
+   */
+  record Step(
+      Change change,
+      ReadResult read,
+      Instance prior,
+      Value config,
+      Instance planned,
+      String configDigest,
+      Supplier<Map<String, String>> applied) {
+    Step causedBy(Cause cause) {
+      return new Step(change.causedBy(cause), read, prior, config, planned, configDigest, applied);
+    }
+  }
+
+  /** Reads the current object. */
+  ReadResult look() {
+    return pass.record().current().map(this::read).orElseGet(() -> ReadResult.none(type));
+  }
+
+  /** Reads the current object into the record in memory. If it is gone, the record keeps it. */
+  ReadResult refresh() {
+    ReadResult read = look();
+    if (read.seen().exists()) {
+      pass.note(
+          pass.record()
+              .changingCurrent(
+                  object ->
+                      object
+                          .seenAs(type, read.seen())
+                          .withApplied(
+                              CauseFinder.afterDrift(object, read.drifted(type.schema())))));
+    }
+    return read;
+  }
+
+  ReadResult read(StoredObject object) {
+    Instance last = pass.open(object);
+    try {
+      Optional<Instance> seen = lifecycle.read(last, call);
+      if (seen.isEmpty()) {
+        awaitVisibility(object);
+      }
+      return new ReadResult(Optional.of(object), last, seen.orElse(type.absent()));
+    } catch (Failure e) {
+      // Only a plan can have unknown settings, and it goes by what is stored.
+      if (e.effect() == Failure.Effect.SETTINGS_UNKNOWN) {
+        return new ReadResult(Optional.of(object), last, last);
+      }
+      throw e;
+    }
+  }
+
+  /** Holds an object that was not found, if it is so new that it may not be visible yet. */
+  void awaitVisibility(StoredObject object) {
+    if (object.mayBeInvisible(type, pass.now())) {
+      throw Held.waiting(
+          "It is not visible yet, which for a new object may take "
+              + Durations.print(type.visibleWithin())
+              + ".",
+          VISIBILITY_CHECK);
+    }
+  }
+
+  /** Returns a configuration with a version for each write-only value. */
+  Value versioned(Value config) {
+    return WriteOnlyValues.withTriggers(type.schema(), config, this::version);
+  }
+
+  Step step(DesiredState desired, ReadResult read) {
+    Instance prior = read.seen();
+    ResourceRecord record = pass.record();
+    Value config = versioned(desired.config());
+    String digest = Digests.ofConfig(record.digestKey(), config);
+    if (!digest.equals(record.origin().configDigest())
+        || !record.origin().providerVersion().equals(lifecycle.schema().version())) {
+      lifecycle.validate(Category.RESOURCE, new Request(type.name(), config), call);
+    }
+    CauseFinder causes = new CauseFinder(pass, desired.withConfig(config), digest, read);
+    List<AttributePath> replacedBy = List.of();
+    if (prior.exists() && !read.is(StoredObject.Mark.TAINTED)) {
+      Value forUpdate = desired.ignoring(type.schema(), config, prior.state());
+      PlannedChange update = lifecycle.plan(prior, forUpdate, call);
+      if (!update.replacedBy().isEmpty()
+          && record.origin().configDigest().isEmpty()
+          && read.is(StoredObject.Mark.UNCONFIRMED)) {
+        // What an import could not see is no reason to destroy the object.
+        Instance assumed = withUnseen(prior, forUpdate, update);
+        update = lifecycle.plan(assumed, forUpdate, call);
+        if (update.replacedBy().isEmpty()) {
+          prior = assumed;
+          pass.note(record.changingCurrent(object -> object.seenAs(type, assumed)));
+        }
+      }
+      replacedBy = update.replacedBy();
+      if (replacedBy.isEmpty()) {
+        Change change =
+            change(
+                update.planned().state().equals(prior.state())
+                    ? Change.Action.NONE
+                    : Change.Action.UPDATE,
+                causes.of(update.destroyedBy()),
+                prior,
+                update);
+        return new Step(
+            change,
+            read,
+            prior,
+            forUpdate,
+            update.planned(),
+            digest,
+            () -> causes.digestsAfter(change));
+      }
+    }
+    Instance planned = lifecycle.plan(type.absent(), config, call).planned();
+    Change change =
+        change(
+            prior.exists()
+                ? Change.Action.REPLACE
+                : read.stored().isPresent() ? Change.Action.RECREATE : Change.Action.CREATE,
+            causes.of(replacedBy),
+            prior,
+            new PlannedChange(planned, replacedBy));
+    return new Step(change, read, prior, config, planned, digest, causes::digests);
+  }
+
+  /** Returns an imported object with the configured value wherever its own cannot be known. */
+  private Instance withUnseen(Instance imported, Value config, PlannedChange plan) {
+    Schema schema = type.schema();
+    Value state = UnseenArguments.assume(lifecycle, imported, plan, call).orElse(imported).state();
+    Value sent =
+        NestedObjects.without(
+            schema,
+            versioned(WriteOnlyValues.restore(schema, state, config)),
+            Attribute::isWriteOnly);
+    Set<String> replacing =
+        PathText.attributes(plan.replacedBy()).stream()
+            .flatMap(name -> Stream.of(name, name + WriteOnlyValues.TRIGGER_SUFFIX))
+            .collect(Collectors.toSet());
+    return imported.withState(
+        Schemas.object(
+            schema,
+            attribute ->
+                (replacing.contains(attribute.name()) ? sent : state).get(attribute.name())));
+  }
+
+  /**
+   * Returns the version of a write-only value: the user's, or else a keyed digest that fits any
+   * provider's integer.
+   */
+  private Value version(Value configured, Value secret) {
+    if (!configured.isNull() || secret.isNull()) {
+      return configured;
+    }
+    return secret.isWhollyKnown()
+        ? Value.of(Long.parseLong(pass.token(Canonical.text(secret)), 16) % Integer.MAX_VALUE)
+        : Value.unknown(Type.NUMBER);
+  }
+
+  /** Returns a change that needs no plan. */
+  Change whole(Change.Action action, Cause cause, Value before, Value after, String token) {
+    return new Change(
+        action,
+        cause,
+        type.schema(),
+        before,
+        after,
+        List.of(),
+        Map.of(),
+        pass.record().policy().sensitive(),
+        token);
+  }
+
+  private Change change(Change.Action action, Cause cause, Instance prior, PlannedChange plan) {
+    Value after = plan.planned().state();
+    return new Change(
+        action,
+        cause,
+        type.schema(),
+        prior.state(),
+        after,
+        plan.replacedBy(),
+        plan.losses(),
+        pass.record().policy().sensitive(),
+        action == Change.Action.NONE
+            ? ""
+            : pass.token(action.name(), arguments(prior.state()), arguments(after)));
+  }
+
+  /**
+   * Results are left out of a token, so that a counter or a timestamp does not void an approval.
+   */
+  private String arguments(Value state) {
+    return Canonical.text(NestedObjects.without(type.schema(), state, Attribute::isResult));
+  }
+}

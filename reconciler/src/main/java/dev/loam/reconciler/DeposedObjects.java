@@ -1,0 +1,103 @@
+package dev.loam.reconciler;
+
+import dev.loam.engine.diagnostic.Failure;
+import dev.loam.engine.lifecycle.ApplyRequest;
+import dev.loam.engine.lifecycle.Instance;
+import dev.loam.engine.lifecycle.ResourceType;
+import dev.loam.schema.Value;
+import java.util.Optional;
+
+/** Deletes the deposed objects that replacements have left, and never the current one with them. */
+final class DeposedObjects {
+  private final PassContext pass;
+  private final ResourceType type;
+  private final Gate gate;
+  private final ChangePlanner planner;
+
+  DeposedObjects(PassContext pass) {
+    this.pass = pass;
+    type = pass.type;
+    gate = new Gate(pass);
+    planner = new ChangePlanner(pass);
+  }
+
+  /** Returns the change that deletes a deposed object with this state. */
+  Change change(Value state) {
+    return planner.whole(
+        Change.Action.RETIRE, Cause.UNFINISHED_CHANGE, state, type.absent().state(), "");
+  }
+
+  /**
+   * Deletes each deposed object.
+   *
+   * @param current what has taken their place and is to stay, or else absent
+   */
+  void deleteAll(Instance current) {
+    for (StoredObject old : pass.record().deposed()) {
+      ReadResult read = planner.read(old);
+      boolean isOne = current.exists() && read.seen().exists() && isSameObject(read, current);
+      if (isOne) {
+        forget(old, "the old half of a replacement is the new object, and stays");
+        continue;
+      }
+      Instance seen = read.seen();
+      Gate.Permit permit = gate.admit(change(seen.state()), read, type.absent().state());
+      if (seen.exists()) {
+        Instance planned = new ChangeApplier(pass).planDeletion(seen);
+        pass.claim(pass.record(), permit.audit("deleting the old half of a replacement"));
+        Creation.orThrow(
+            permit.apply(
+                new ApplyRequest(
+                    seen, planned, planned.state(), pass.newKey(), (instance, complete) -> {})));
+      }
+      boolean tookBoth = seen.exists() && current.exists() && !planner.look().seen().exists();
+      forget(
+          old,
+          tookBoth
+              ? "deleting the old half of a replacement deleted the new object too"
+              : "the old half of a replacement is gone");
+      if (tookBoth) {
+        throw Failure.of(
+            "The new object is gone",
+            "Deleting the old half of its replacement deleted the new object too, so they were one."
+                + " The next pass makes it again. Do not create the replacement first for this"
+                + " resource: its objects cannot exist side by side.");
+      }
+    }
+  }
+
+  /** A create that took over the old object's name has made them one. */
+  private boolean isSameObject(ReadResult old, Instance current) {
+    Optional<Boolean> known =
+        Identities.same(type, old.seen(), current)
+            .or(() -> Identities.same(type, old.last(), current));
+    if (known.isPresent()) {
+      return known.get();
+    }
+    Optional<String> key = Identities.key(type, current);
+    if (key.isEmpty() || !key.equals(Identities.key(type, old.seen()))) {
+      return false;
+    }
+    if (old.seen().state().equals(current.state())) {
+      return true;
+    }
+    pass.requireApproval(
+        Held.Reason.NEEDS_APPROVAL,
+        old.stored().orElseThrow().state(),
+        () ->
+            "The old half of its replacement has the same id as the new object, so deleting it may"
+                + " delete both. Approve if they are two objects. "
+                + pass.host.howToRelease());
+    return false;
+  }
+
+  private void forget(StoredObject old, String event) {
+    ResourceRecord record = pass.record();
+    pass.save(
+        record.holding(
+            record.current(),
+            record.intent(),
+            record.deposed().stream().filter(other -> !other.equals(old)).toList()),
+        event);
+  }
+}

@@ -1,0 +1,152 @@
+package dev.loam.reconciler;
+
+import dev.loam.engine.lifecycle.Call;
+import dev.loam.engine.lifecycle.Instance;
+import dev.loam.engine.lifecycle.Lifecycle;
+import dev.loam.engine.lifecycle.ResourceType;
+import dev.loam.engine.redaction.Redactor;
+import dev.loam.engine.value.FilePaths;
+import dev.loam.engine.value.Sensitivity;
+import dev.loam.schema.Value;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** One resource's record during one pass, with the conversions and writes that keep it true. */
+final class PassContext {
+  final ConfiguredProvider provider;
+  final Lifecycle lifecycle;
+  final ResourceType type;
+  final Call call;
+  final ReconcileHost host;
+
+  /** How many surveys its provider had begun before this pass. */
+  final long samplesBefore;
+
+  /** How many creates had failed in a row, if this pass is trying once more. */
+  int failedCreates;
+
+  private final RecordStore store;
+  private ResourceRecord record;
+  private @Nullable ResourceRecord stored;
+
+  PassContext(
+      ConfiguredProvider provider,
+      String typeName,
+      RecordStore store,
+      ReconcileHost host,
+      Call call) {
+    this.provider = provider;
+    this.store = store;
+    this.host = host;
+    this.call = call;
+    lifecycle = provider.lifecycle();
+    type = lifecycle.schema().resource(typeName);
+    samplesBefore = provider.sampler.begun();
+    stored = store.load().orElse(null);
+    record =
+        stored != null
+            ? stored
+            : new ResourceRecord(
+                typeName,
+                new ResourceRecord.Origin(provider.name(), "", Map.of(), "", ""),
+                Policy.DEFAULT,
+                Optional.empty(),
+                Optional.empty(),
+                List.of(),
+                Optional.empty(),
+                newKey().replace("-", ""));
+  }
+
+  synchronized ResourceRecord record() {
+    return record;
+  }
+
+  synchronized boolean isStored() {
+    return stored != null;
+  }
+
+  Instance open(StoredObject object) {
+    Instance instance = object.open(lifecycle, type.name(), call);
+    record()
+        .policy()
+        .sensitive()
+        .forEach(attribute -> call.hiding(Sensitivity.texts(instance.state().get(attribute))));
+    return instance;
+  }
+
+  Instant now() {
+    return provider.clock.instant();
+  }
+
+  String newKey() {
+    return provider.uuids.get().toString();
+  }
+
+  /** Returns a record as made by this provider configuration, for an object with this state. */
+  ResourceRecord here(ResourceRecord changed, Value state, String configDigest) {
+    return changed.withOrigin(
+        new ResourceRecord.Origin(
+            provider.name(),
+            lifecycle.schema().version(),
+            provider.target.recorded(
+                changed.digestKey(), call.secrets(), FilePaths.hasRelative(type.schema(), state)),
+            provider.settingsDigest(changed),
+            configDigest));
+  }
+
+  /** Returns a record whose current object is known to be as a step wanted it. */
+  ResourceRecord settled(ResourceRecord changed, ChangePlanner.Step step) {
+    return here(
+        changed.changingCurrent(
+            object ->
+                object
+                    .marked(StoredObject.Mark.UNCONFIRMED, false)
+                    .marked(StoredObject.Mark.CHANGING, false)
+                    .withApplied(Optional.of(step.applied().get()))),
+        step.planned().state(),
+        step.configDigest());
+  }
+
+  /** Changes the record in memory, to be written with whatever is written next. */
+  synchronized void note(ResourceRecord changed) {
+    record = changed;
+  }
+
+  synchronized void claim(ResourceRecord changed, String event) {
+    store.claim(changed, event);
+    record = changed;
+    stored = changed;
+  }
+
+  /** Writes the record, unless there is nothing new to say. */
+  synchronized void save(ResourceRecord changed, String event) {
+    record = changed;
+    if (!changed.equals(stored) || !event.isEmpty()) {
+      store.save(changed, event);
+      stored = changed;
+    }
+  }
+
+  synchronized void delete(String event) {
+    if (stored != null) {
+      store.delete(event);
+      stored = null;
+    }
+  }
+
+  String token(String... facts) {
+    return record().token(facts);
+  }
+
+  /** Throws a hold unless it has been approved. The approval holds while {@code fact} does. */
+  void requireApproval(Held.Reason reason, String fact, Supplier<String> message) {
+    String token = token(reason.name(), fact);
+    if (!host.isApproved(token)) {
+      throw Held.untilApproved(reason, Redactor.redact(message.get(), call.secrets()), token);
+    }
+  }
+}

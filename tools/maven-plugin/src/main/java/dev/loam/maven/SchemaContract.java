@@ -1,0 +1,105 @@
+package dev.loam.maven;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.loam.engine.lifecycle.Category;
+import dev.loam.engine.lifecycle.ProviderSchema;
+import dev.loam.engine.lifecycle.ResourceType;
+import dev.loam.engine.plan.SemanticEquality;
+import dev.loam.engine.value.JsonObject;
+import dev.loam.engine.value.Sensitivity;
+import dev.loam.schema.Attribute;
+import dev.loam.schema.Schema;
+import dev.loam.schema.Value;
+import dev.loam.schema.internal.Schemas;
+import java.util.Locale;
+import java.util.Map;
+
+/**
+ * What users can rely on in a schema, as JSON. Descriptions are left out, so that it changes only
+ * when that does.
+ */
+final class SchemaContract {
+  private SchemaContract() {}
+
+  static Value of(ProviderSchema provider) {
+    JsonObject types = new JsonObject();
+    for (Category category : Category.values()) {
+      provider
+          .all(category)
+          .forEach(
+              (name, schema) -> {
+                JsonObject type = new JsonObject().put("attributes", attributes(schema));
+                if (category == Category.RESOURCE) {
+                  ResourceType resource = provider.resource(name);
+                  type.put("version", resource.version())
+                      .put("updates", resource.can(ResourceType.Ability.UPDATE))
+                      .put(
+                          "identity",
+                          resource.hasIdentity() ? resource.identity().type().toString() : null);
+                }
+                types.put(category.label() + " " + name, type);
+              });
+    }
+    provider
+        .functions()
+        .forEach(
+            (name, function) ->
+                types.put(
+                    "function " + name,
+                    Map.of(
+                        "attributes",
+                        Map.of(),
+                        "signature",
+                        function.parameters().stream()
+                                .map(parameter -> parameter.type().toString())
+                                .collect(joining(", ", "(", function.variadic() ? "...) " : ") "))
+                            + function.result())));
+    return types.build();
+  }
+
+  private static JsonObject attributes(Schema schema) {
+    JsonObject attributes = new JsonObject();
+    for (Attribute attribute : schema.attributes()) {
+      attributes.put(
+          attribute.name(),
+          new JsonObject()
+              .put(
+                  "type",
+                  attribute.isNested()
+                      ? attribute.nesting().name().toLowerCase(Locale.ROOT) + " of objects"
+                      : attribute.type().toString())
+              .put("attributes", attribute.isNested() ? attributes(attribute.nested()) : null)
+              .put(
+                  "use",
+                  attribute.isResult()
+                      ? "result"
+                      : attribute.isRequired() ? "required" : "optional")
+              .put(
+                  "default",
+                  attribute
+                      .defaultValue()
+                      .filter(fixed -> !Sensitivity.holdsSecret(attribute))
+                      // What a target's path means depends on where this runs.
+                      .map(
+                          fixed ->
+                              (attribute.identifiesTarget()
+                                      ? fixed
+                                      : SemanticEquality.of(attribute, fixed))
+                                  .toString())
+                      .orElse(null))
+              .put("block", attribute.isBlock() ? true : null)
+              .put(
+                  "secret",
+                  attribute.isWriteOnly()
+                      ? "write-only"
+                      : attribute.isSensitive() ? "sensitive" : null)
+              .put(
+                  "replaces",
+                  Schemas.alwaysReplaces(attribute)
+                      ? "always"
+                      : attribute.replaceRule().isPresent() ? "sometimes" : null));
+    }
+    return attributes;
+  }
+}
