@@ -178,6 +178,12 @@
       <version>3.27.7</version>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>org.mockito</groupId>
+      <artifactId>mockito-subclass</artifactId>
+      <version>5.24.0</version>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 
   <build>

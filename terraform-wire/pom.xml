@@ -12,13 +12,13 @@
   <description>Protocol messages, MessagePack values and schema conversion. Internal.</description>
 
   <properties>
-    <loam.mayUse>dev.loam:loam-sdk-schema,io.grpc:*,com.google.protobuf:*,org.msgpack:msgpack-core</loam.mayUse>
+    <loam.mayUse>dev.loam:loam-sdk-engine,io.grpc:*,com.google.protobuf:*,org.msgpack:msgpack-core</loam.mayUse>
   </properties>
 
   <dependencies>
     <dependency>
       <groupId>dev.loam</groupId>
-      <artifactId>loam-sdk-schema</artifactId>
+      <artifactId>loam-sdk-engine</artifactId>
       <version>${project.version}</version>
     </dependency>
     <dependency>

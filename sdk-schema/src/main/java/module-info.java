@@ -4,6 +4,6 @@ module dev.loam.schema {
   requires static org.jspecify;
 
   exports dev.loam.schema;
-  exports dev.loam.schema.internal to
+  exports dev.loam.schema.json to
       dev.loam.api;
 }

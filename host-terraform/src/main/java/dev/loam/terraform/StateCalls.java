@@ -11,7 +11,7 @@ import dev.loam.engine.lifecycle.StoredState;
 import dev.loam.engine.plan.GeneratedConfig;
 import dev.loam.schema.Schema;
 import dev.loam.schema.Value;
-import dev.loam.schema.internal.JsonValues;
+import dev.loam.schema.json.JsonValues;
 import dev.loam.wire.Msgpack;
 import dev.loam.wire.proto.Wire;
 import java.util.List;

@@ -41,7 +41,7 @@ public final class Launcher {
       }
     }
     ProcessLog.install(ProcessLog.TEXT, ProcessLog.level(environment.get("LOAM_LOG"), Level.INFO));
-    FullCollections.start();
+
     Cancellation stop = new Cancellation();
     for (String signal : List.of("INT", "TERM")) {
       Signals.on(

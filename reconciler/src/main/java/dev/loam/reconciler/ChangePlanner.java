@@ -18,8 +18,6 @@ import dev.loam.schema.AttributePath;
 import dev.loam.schema.Schema;
 import dev.loam.schema.Type;
 import dev.loam.schema.Value;
-import dev.loam.schema.internal.Canonical;
-import dev.loam.schema.internal.Schemas;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -188,8 +186,7 @@ final class ChangePlanner {
             .flatMap(name -> Stream.of(name, name + WriteOnlyValues.TRIGGER_SUFFIX))
             .collect(Collectors.toSet());
     return imported.withState(
-        Schemas.object(
-            schema,
+        schema.objectOf(
             attribute ->
                 (replacing.contains(attribute.name()) ? sent : state).get(attribute.name())));
   }
@@ -203,7 +200,7 @@ final class ChangePlanner {
       return configured;
     }
     return secret.isWhollyKnown()
-        ? Value.of(Long.parseLong(pass.token(Canonical.text(secret)), 16) % Integer.MAX_VALUE)
+        ? Value.of(Long.parseLong(pass.token(secret.canonicalText()), 16) % Integer.MAX_VALUE)
         : Value.unknown(Type.NUMBER);
   }
 
@@ -241,6 +238,6 @@ final class ChangePlanner {
    * Results are left out of a token, so that a counter or a timestamp does not void an approval.
    */
   private String arguments(Value state) {
-    return Canonical.text(NestedObjects.without(type.schema(), state, Attribute::isResult));
+    return NestedObjects.without(type.schema(), state, Attribute::isResult).canonicalText();
   }
 }

@@ -3,8 +3,7 @@ package dev.loam.reconciler;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.loam.schema.Value;
-import dev.loam.schema.internal.Canonical;
-import dev.loam.schema.internal.JsonValues;
+import dev.loam.schema.json.JsonValues;
 import java.security.GeneralSecurityException;
 import java.util.HashMap;
 import java.util.HexFormat;
@@ -31,7 +30,7 @@ final class Digests {
 
   /** Returns a digest that a new optional attribute in a provider's schema does not change. */
   static String ofConfig(String key, Value config) {
-    return of(key, Canonical.text(withoutAbsent(config)));
+    return of(key, withoutAbsent(config).canonicalText());
   }
 
   /** Returns a digest of each argument that a configuration sets. */
@@ -41,7 +40,7 @@ final class Digests {
             Collectors.toUnmodifiableMap(
                 Map.Entry::getKey,
                 argument ->
-                    of(key, argument.getKey() + "=" + Canonical.text(argument.getValue()))
+                    of(key, argument.getKey() + "=" + argument.getValue().canonicalText())
                         .substring(0, 16)));
   }
 

@@ -7,8 +7,6 @@ import dev.loam.engine.value.Json;
 import dev.loam.engine.value.Sensitivity;
 import dev.loam.schema.Type;
 import dev.loam.schema.Value;
-import dev.loam.schema.internal.Canonical;
-import dev.loam.schema.internal.Schemas;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -22,11 +20,11 @@ public final class Identities {
 
   /** Returns what an identity means, given it or a state that has its parts. */
   private static Value meaning(ResourceType type, Value parts) {
-    return Schemas.object(
-        type.identity(),
-        part ->
-            SemanticEquality.of(
-                type.schema().attribute(part.name()).orElse(part), parts.get(part.name())));
+    return type.identity()
+        .objectOf(
+            part ->
+                SemanticEquality.of(
+                    type.schema().attribute(part.name()).orElse(part), parts.get(part.name())));
   }
 
   /**
@@ -58,7 +56,7 @@ public final class Identities {
       }
       return Optional.of(Value.tuple(parts))
           .filter(all -> all.isWhollyKnown() && parts.get(0).isPresent())
-          .map(all -> type.name() + Canonical.text(all));
+          .map(all -> type.name() + all.canonicalText());
     }
     Value parts = meaning(type, identity.isNull() ? state : identity);
     boolean whole =
@@ -70,7 +68,7 @@ public final class Identities {
                         (part.isRequired() && parts.get(part.name()).isNull())
                             || (identity.isNull()
                                 && type.schema().attribute(part.name()).isEmpty()));
-    return whole ? Optional.of(type.name() + Canonical.text(parts)) : Optional.empty();
+    return whole ? Optional.of(type.name() + parts.canonicalText()) : Optional.empty();
   }
 
   /** Returns the keys of the objects that a record holds. */

@@ -5,7 +5,7 @@ import dev.loam.engine.lifecycle.Bytes;
 import dev.loam.engine.value.Json;
 import dev.loam.engine.value.JsonObject;
 import dev.loam.schema.Value;
-import dev.loam.schema.internal.JsonValues;
+import dev.loam.schema.json.JsonValues;
 import java.time.DateTimeException;
 import java.time.Instant;
 import java.util.Base64;

@@ -9,7 +9,6 @@ import dev.loam.engine.value.Uris;
 import dev.loam.schema.Attribute;
 import dev.loam.schema.Schema;
 import dev.loam.schema.Value;
-import dev.loam.schema.internal.Canonical;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -32,7 +31,7 @@ final class Target {
 
   /** Takes those of some settings that identify the target and are known. */
   Target(Schema schema, Value object, Value workingDirectory) {
-    directory = Canonical.text(workingDirectory);
+    directory = workingDirectory.canonicalText();
     collect(schema, object, "", false);
   }
 
@@ -97,8 +96,8 @@ final class Target {
         settings.put(
             prefix + attribute.name(),
             new Setting(
-                Canonical.text(SemanticEquality.of(attribute, value)),
-                Canonical.text(SemanticEquality.of(Uris.asInFormat1(attribute), value)),
+                SemanticEquality.of(attribute, value).canonicalText(),
+                SemanticEquality.of(Uris.asInFormat1(attribute), value).canonicalText(),
                 Sensitivity.texts(value),
                 secret || Sensitivity.holdsSecret(attribute)));
       } else if (attribute.isNested()

@@ -24,7 +24,6 @@ import dev.loam.schema.AttributePath;
 import dev.loam.schema.Schema;
 import dev.loam.schema.Type;
 import dev.loam.schema.Value;
-import dev.loam.schema.internal.Schemas;
 import java.time.Duration;
 import java.util.EnumSet;
 import java.util.HashMap;
@@ -132,7 +131,7 @@ final class Cloud implements ProviderSource {
         Bytes.EMPTY,
         identity.attributes().isEmpty() || !state.isWhollyKnown() || state.isNull()
             ? Value.nullOf(identity.type())
-            : Schemas.object(identity, part -> state.get(part.name())));
+            : identity.objectOf(part -> state.get(part.name())));
   }
 
   private static Instance instance(String type, Thing thing) {

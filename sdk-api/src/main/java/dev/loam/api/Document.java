@@ -3,7 +3,7 @@ package dev.loam.api;
 import static java.util.Objects.requireNonNull;
 
 import dev.loam.schema.Value;
-import dev.loam.schema.internal.JsonValues;
+import dev.loam.schema.json.JsonValues;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Objects;

@@ -4,7 +4,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.loam.schema.AttributePath;
 import dev.loam.schema.Value;
-import dev.loam.schema.internal.Canonical;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -57,7 +56,7 @@ final class Echoes {
     }
     String digest =
         UUID.nameUUIDFromBytes(
-                (Canonical.text(path) + "=" + Canonical.text(wanted)).getBytes(UTF_8))
+                (path.canonicalText() + "=" + wanted.canonicalText()).getBytes(UTF_8))
             .toString()
             .replace("-", "")
             .substring(0, 12);

@@ -1,6 +1,5 @@
 package dev.loam.schema;
 
-import dev.loam.schema.internal.Schemas;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.EnumSet;
@@ -13,6 +12,8 @@ import org.jspecify.annotations.Nullable;
 
 /** One named member of a {@link Schema}: a plain value, nested objects, or blocks. */
 public final class Attribute {
+  private static final BiPredicate<Value, Value> ALWAYS = (before, after) -> true;
+
   private enum Flag {
     REQUIRED,
     RESULT,
@@ -62,7 +63,7 @@ public final class Attribute {
   private Type nestedType() {
     Type object = nested().type();
     // Such blocks may differ in type from each other, so Terraform sends a tuple or an object.
-    boolean varied = isBlock() && Schemas.hasDynamic(object);
+    boolean varied = isBlock() && object.hasDynamic();
     return switch (nesting()) {
       case SINGLE, GROUP -> object;
       case LIST -> varied ? Type.DYNAMIC : Type.list(object);
@@ -167,6 +168,11 @@ public final class Attribute {
   /** Returns the test of an old and a new value that says whether to replace the resource. */
   public Optional<BiPredicate<Value, Value>> replaceRule() {
     return Optional.ofNullable(settings.replaceRule);
+  }
+
+  /** Returns whether every change replaces the resource, and not only those that a rule picks. */
+  public boolean alwaysReplaces() {
+    return ALWAYS.equals(settings.replaceRule);
   }
 
   /** Returns which spellings mean the same. */
@@ -286,7 +292,7 @@ public final class Attribute {
 
     /** Replaces the resource when this changes. */
     public Builder replaces() {
-      return replacesIf(Schemas.ALWAYS);
+      return replacesIf(ALWAYS);
     }
 
     /**

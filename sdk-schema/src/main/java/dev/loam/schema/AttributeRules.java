@@ -1,7 +1,5 @@
 package dev.loam.schema;
 
-import dev.loam.schema.internal.Schemas;
-
 /** The combinations of settings that Terraform would refuse, or that could not mean anything. */
 final class AttributeRules {
   private final Attribute attribute;
@@ -39,7 +37,7 @@ final class AttributeRules {
         attribute.isKey() && (server || attribute.isWriteOnly() || attribute.isNested()),
         "cannot be a key; choose a plain argument that is known before apply and is stored");
     refuse(
-        fixed && !Schemas.conforms(attribute.defaultValue().get(), attribute.type()),
+        fixed && !attribute.type().accepts(attribute.defaultValue().get()),
         "has a default that is not of type " + attribute.type());
   }
 
@@ -58,7 +56,7 @@ final class AttributeRules {
         "is a nested attribute with a block inside; make both blocks or neither");
     refuse(
         attribute.nesting() == Nesting.SET
-            && (Schemas.hasDynamic(nested.type()) || nested.contains(Attribute::isWriteOnly)),
+            && (nested.type().hasDynamic() || nested.contains(Attribute::isWriteOnly)),
         "is a set, which cannot hold dynamic or write-only values; use a list or a map");
     refuse(
         (attribute.nesting() == Nesting.LIST || attribute.nesting() == Nesting.SET)

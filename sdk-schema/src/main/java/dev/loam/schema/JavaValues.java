@@ -1,7 +1,5 @@
 package dev.loam.schema;
 
-import dev.loam.schema.internal.Buildable;
-import dev.loam.schema.internal.Limits;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -16,15 +14,14 @@ final class JavaValues {
   private JavaValues() {}
 
   static Value toValue(@Nullable Object java, int depth) {
-    if (depth > Limits.MAX_DEPTH) {
+    if (depth > Value.MAX_DEPTH) {
       throw new IllegalArgumentException(
-          "the value nests more than " + Limits.MAX_DEPTH + " levels deep");
+          "the value nests more than " + Value.MAX_DEPTH + " levels deep");
     } else if (java == null) {
       return Value.nullOf(Type.DYNAMIC);
     } else if (java instanceof Value value) {
       return value;
-    } else if (java instanceof Buildable builder) {
-      return builder.build();
+
     } else if (java instanceof Map<?, ?> map) {
       Map<String, Value> entries = new HashMap<>();
       map.forEach((key, entry) -> entries.put(String.valueOf(key), toValue(entry, depth + 1)));

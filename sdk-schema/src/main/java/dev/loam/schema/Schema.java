@@ -1,12 +1,12 @@
 package dev.loam.schema;
 
-import dev.loam.schema.internal.SortedEntries;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Function;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
@@ -76,6 +76,11 @@ public final class Schema {
   /** Returns the object type of the values that this schema describes. */
   public Type type() {
     return type;
+  }
+
+  /** Returns an object of this schema, with the value that {@code member} gives each attribute. */
+  public Value objectOf(Function<Attribute, Value> member) {
+    return Value.object(SortedEntries.of(type().attributes()).with(attributes(), member));
   }
 
   /** Returns whether any attribute, at any depth, passes {@code test}. */

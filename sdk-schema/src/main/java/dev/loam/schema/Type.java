@@ -1,10 +1,10 @@
 package dev.loam.schema;
 
-import dev.loam.schema.internal.SortedEntries;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** The type of a {@link Value}, as Terraform defines types. */
@@ -99,6 +99,39 @@ public final class Type {
   /** Returns the attribute types of an object in name order; empty for any other type. */
   public Map<String, Type> attributes() {
     return attributes;
+  }
+
+  /** Returns whether this is {@link #DYNAMIC} or has it anywhere inside. */
+  public boolean hasDynamic() {
+    return kind == Kind.DYNAMIC
+        || elements.stream().anyMatch(Type::hasDynamic)
+        || attributes.values().stream().anyMatch(Type::hasDynamic);
+  }
+
+  /** Returns whether a value may stand where this type is declared, without conversion. */
+  public boolean accepts(Value value) {
+    if (kind == Kind.DYNAMIC || value.kind() == Kind.DYNAMIC) {
+      return true;
+    }
+    if (value.kind() != kind) {
+      return false;
+    }
+    if (!value.isPresent() || (isCollection() && equals(value.type()))) {
+      return true;
+    }
+    return switch (kind) {
+      case LIST, SET -> value.elements().stream().allMatch(element()::accepts);
+      case MAP -> value.entries().values().stream().allMatch(element()::accepts);
+      case TUPLE ->
+          value.elements().size() == elements.size()
+              && IntStream.range(0, elements.size())
+                  .allMatch(i -> elements.get(i).accepts(value.elements().get(i)));
+      case OBJECT ->
+          value.entries().keySet().equals(attributes.keySet())
+              && attributes.entrySet().stream()
+                  .allMatch(entry -> entry.getValue().accepts(value.get(entry.getKey())));
+      default -> true;
+    };
   }
 
   @Override

@@ -1,10 +1,5 @@
 package dev.loam.schema;
 
-import dev.loam.schema.internal.Canonical;
-import dev.loam.schema.internal.Limits;
-import dev.loam.schema.internal.Schemas;
-import dev.loam.schema.internal.SortedEntries;
-import dev.loam.schema.internal.Text;
 import java.math.BigDecimal;
 import java.math.MathContext;
 import java.math.RoundingMode;
@@ -24,6 +19,11 @@ import org.jspecify.annotations.Nullable;
  * all of it.
  */
 public final class Value {
+  /** How deeply a value or a type that comes from outside may nest. */
+  public static final int MAX_DEPTH = 200;
+
+  /** The most digits that a number may have when it is written without an exponent. */
+  public static final int MAX_DIGITS = 4096;
 
   private enum Absence {
     NULL,
@@ -80,9 +80,9 @@ public final class Value {
    */
   public static Value of(BigDecimal number) {
     long scale = number.scale();
-    if (Math.max(number.precision() - Math.min(scale, 0), scale) > Limits.MAX_DIGITS) {
+    if (Math.max(number.precision() - Math.min(scale, 0), scale) > Value.MAX_DIGITS) {
       throw new IllegalArgumentException(
-          "a number may have at most " + Limits.MAX_DIGITS + " digits");
+          "a number may have at most " + Value.MAX_DIGITS + " digits");
     }
     BigDecimal stripped = scale > 0 ? number.stripTrailingZeros() : number;
     return new Value(Type.NUMBER, stripped.scale() < 0 ? stripped.setScale(0) : stripped);
@@ -189,7 +189,7 @@ public final class Value {
 
   private static Collection<Value> checked(Type element, Collection<Value> values) {
     for (Value value : values) {
-      if (!Schemas.conforms(value, element)) {
+      if (!element.accepts(value)) {
         throw new IllegalArgumentException("an element is " + value.type() + ", not " + element);
       }
     }
@@ -330,6 +330,14 @@ public final class Value {
               + name);
     }
     return wanted.cast(content);
+  }
+
+  /**
+   * Returns a text form of this value that never changes between releases, for a digest that is
+   * stored.
+   */
+  public String canonicalText() {
+    return Canonical.text(this);
   }
 
   @Override

@@ -2,7 +2,6 @@ package dev.loam.schema;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.loam.schema.internal.Canonical;
 import java.math.BigDecimal;
 import java.util.List;
 import java.util.Map;
@@ -29,7 +28,7 @@ class CanonicalTest {
                     Value.list(
                         Type.STRING,
                         List.of(Value.nullOf(Type.STRING), Value.unknown(Type.STRING)))));
-    assertThat(Canonical.text(value))
+    assertThat(value.canonicalText())
         .isEqualTo(
             "{\"absent\": [null, (unknown)], \"map\": {\"k\": true}, \"numbers\": [1.5, 1000,"
                 + " -0.0000001, -Infinity], \"set\": [\"a\", \"b\"], \"text\": \"\u00e9 \\\"a\\\""
@@ -40,8 +39,12 @@ class CanonicalTest {
   @Test
   void aPathHasItsStatedText() {
     assertThat(
-            Canonical.text(
-                AttributePath.of("disks").index(0).attribute("labels").key("a\"b").member()))
+            AttributePath.of("disks")
+                .index(0)
+                .attribute("labels")
+                .key("a\"b")
+                .member()
+                .canonicalText())
         .isEqualTo("disks[0].labels[\"a\\\"b\"][*]");
   }
 }

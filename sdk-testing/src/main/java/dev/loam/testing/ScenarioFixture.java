@@ -15,7 +15,7 @@ import dev.loam.launcher.Host;
 import dev.loam.launcher.Invocation;
 import dev.loam.schema.Schema;
 import dev.loam.schema.Value;
-import dev.loam.schema.internal.JsonValues;
+import dev.loam.schema.json.JsonValues;
 import java.io.File;
 import java.io.PrintWriter;
 import java.io.StringWriter;

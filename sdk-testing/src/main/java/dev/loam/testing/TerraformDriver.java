@@ -11,7 +11,7 @@ import dev.loam.schema.Attribute;
 import dev.loam.schema.Nesting;
 import dev.loam.schema.Schema;
 import dev.loam.schema.Value;
-import dev.loam.schema.internal.JsonValues;
+import dev.loam.schema.json.JsonValues;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;

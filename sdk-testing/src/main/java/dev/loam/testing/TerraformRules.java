@@ -7,7 +7,6 @@ import dev.loam.schema.Nesting;
 import dev.loam.schema.Schema;
 import dev.loam.schema.Type;
 import dev.loam.schema.Value;
-import dev.loam.schema.internal.Schemas;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.BiPredicate;
@@ -26,7 +25,7 @@ final class TerraformRules {
 
   void checkPlan(Value prior, Value config, Value planned) {
     require(
-        Schemas.conforms(planned, root.type()),
+        root.type().accepts(planned),
         "an invalid plan",
         AttributePath.ROOT,
         "is not of the schema's type");
@@ -46,7 +45,7 @@ final class TerraformRules {
 
   void checkResult(Value planned, Value actual) {
     require(
-        actual.isWhollyKnown() && Schemas.conforms(actual, root.type()),
+        actual.isWhollyKnown() && root.type().accepts(actual),
         "an invalid result",
         AttributePath.ROOT,
         "has an unknown, or is not of the schema's type");

@@ -15,7 +15,7 @@ import dev.loam.schema.AttributePath;
 import dev.loam.schema.Schema;
 import dev.loam.schema.Type;
 import dev.loam.schema.Value;
-import dev.loam.schema.internal.JsonValues;
+import dev.loam.schema.json.JsonValues;
 import dev.loam.wire.Msgpack;
 import dev.loam.wire.proto.Wire;
 import java.time.Duration;

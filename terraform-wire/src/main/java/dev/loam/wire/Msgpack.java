@@ -4,10 +4,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import com.google.protobuf.ByteString;
+import dev.loam.engine.value.TypeJson;
 import dev.loam.schema.Type;
 import dev.loam.schema.Value;
-import dev.loam.schema.internal.Limits;
-import dev.loam.schema.internal.TypeJson;
 import dev.loam.wire.proto.Wire;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -148,9 +147,9 @@ public final class Msgpack {
   }
 
   private Value read(Type type, int depth) throws IOException {
-    if (depth > Limits.MAX_DEPTH) {
+    if (depth > Value.MAX_DEPTH) {
       throw new IllegalArgumentException(
-          "the value nests more than " + Limits.MAX_DEPTH + " levels deep");
+          "the value nests more than " + Value.MAX_DEPTH + " levels deep");
     }
     if (in.getNextFormat().getValueType() == ValueType.EXTENSION) {
       payload(in.unpackExtensionTypeHeader().getLength());
@@ -220,7 +219,7 @@ public final class Msgpack {
       }
       default -> {
         String text = string();
-        expect(text.length() <= 2 * Limits.MAX_DIGITS, "a number has too many digits");
+        expect(text.length() <= 2 * Value.MAX_DIGITS, "a number has too many digits");
         yield Value.of(new BigDecimal(text));
       }
     };

@@ -1,14 +1,14 @@
 package dev.loam.wire;
 
 import com.google.protobuf.InvalidProtocolBufferException;
+import dev.loam.engine.value.Schemas;
+import dev.loam.engine.value.TypeJson;
 import dev.loam.schema.Attribute;
 import dev.loam.schema.Constraint;
 import dev.loam.schema.Nesting;
 import dev.loam.schema.Schema;
 import dev.loam.schema.Type;
 import dev.loam.schema.WhenUnset;
-import dev.loam.schema.internal.Schemas;
-import dev.loam.schema.internal.TypeJson;
 import dev.loam.wire.proto.Wire;
 
 /** Reads the schemas that a provider describes. */

@@ -1,12 +1,12 @@
 package dev.loam.wire;
 
 import com.google.protobuf.ByteString;
+import dev.loam.engine.value.Schemas;
+import dev.loam.engine.value.TypeJson;
 import dev.loam.schema.Attribute;
 import dev.loam.schema.Nesting;
 import dev.loam.schema.Schema;
 import dev.loam.schema.Type;
-import dev.loam.schema.internal.Schemas;
-import dev.loam.schema.internal.TypeJson;
 import dev.loam.wire.proto.Wire;
 
 /** Describes schemas to Terraform. */

@@ -142,7 +142,7 @@ final class Cluster {
     objects(key.kind())
         .resource(object)
         .subresource("status")
-        .patch(PatchContext.of(PatchType.JSON), Json.print(Value.fromJava(patch)));
+        .patch(PatchContext.of(PatchType.JSON), Json.print(JsonObject.valueOf(patch)));
   }
 
   void event(GenericKubernetesResource object, boolean warning, Enum<?> reason, String message) {

@@ -5,7 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.loam.engine.diagnostic.Failure;
 import dev.loam.k8s.kind.Fields;
 import dev.loam.schema.Value;
-import dev.loam.schema.internal.JsonValues;
+import dev.loam.schema.json.JsonValues;
 import io.fabric8.kubernetes.api.model.OwnerReferenceBuilder;
 import io.fabric8.kubernetes.api.model.Secret;
 import io.fabric8.kubernetes.api.model.SecretBuilder;

@@ -1,7 +1,7 @@
 package dev.loam.k8s.controller;
 
 import dev.loam.engine.value.Json;
-import dev.loam.schema.Value;
+import dev.loam.engine.value.JsonObject;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import io.fabric8.kubernetes.client.dsl.base.PatchContext;
@@ -95,7 +95,7 @@ final class Leadership implements AutoCloseable {
             .leases()
             .inNamespace(scope.home())
             .withName(scope.lease())
-            .patch(PatchContext.of(PatchType.JSON), Json.print(Value.fromJava(release)));
+            .patch(PatchContext.of(PatchType.JSON), Json.print(JsonObject.valueOf(release)));
       } catch (KubernetesClientException e) {
         LOG.debug("Did not give up the Lease: {}", Cluster.describe(e));
       }

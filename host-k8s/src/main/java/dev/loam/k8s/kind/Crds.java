@@ -4,11 +4,11 @@ import static dev.loam.k8s.kind.OpenApi.schemaOf;
 
 import dev.loam.engine.value.JsonObject;
 import dev.loam.engine.value.Names;
+import dev.loam.engine.value.Schemas;
 import dev.loam.schema.Attribute;
 import dev.loam.schema.Schema;
 import dev.loam.schema.Type;
 import dev.loam.schema.Value;
-import dev.loam.schema.internal.Schemas;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -255,7 +255,7 @@ public final class Crds {
     String identifier = CEL_RESERVED.contains(field) ? "__" + field + "__" : field;
     // CEL cannot see a field that has no type.
     String given =
-        Schemas.hasDynamic(attribute.type()) && !attribute.isNested()
+        attribute.type().hasDynamic() && !attribute.isNested()
             ? "true"
             : "(has(self.forProvider) && has(self.forProvider."
                 + identifier

@@ -4,7 +4,7 @@ import dev.loam.engine.diagnostic.Failure;
 import dev.loam.engine.value.PathText;
 import dev.loam.schema.Type;
 import dev.loam.schema.Value;
-import dev.loam.schema.internal.JsonValues;
+import dev.loam.schema.json.JsonValues;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;

@@ -5,7 +5,7 @@ import dev.loam.engine.value.Json;
 import dev.loam.schema.AttributePath;
 import dev.loam.schema.Type;
 import dev.loam.schema.Value;
-import dev.loam.schema.internal.JsonValues;
+import dev.loam.schema.json.JsonValues;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;

@@ -4,7 +4,7 @@ import dev.loam.engine.value.Configs;
 import dev.loam.schema.Attribute;
 import dev.loam.schema.Schema;
 import dev.loam.schema.Value;
-import dev.loam.schema.internal.JsonValues;
+import dev.loam.schema.json.JsonValues;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;

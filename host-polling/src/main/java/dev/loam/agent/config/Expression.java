@@ -7,7 +7,7 @@ import dev.loam.engine.value.PathText;
 import dev.loam.engine.value.Sensitivity;
 import dev.loam.schema.Type;
 import dev.loam.schema.Value;
-import dev.loam.schema.internal.JsonValues;
+import dev.loam.schema.json.JsonValues;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;

@@ -3,7 +3,6 @@ package dev.loam.agent.config;
 import dev.loam.engine.value.Durations;
 import dev.loam.schema.Type;
 import dev.loam.schema.Value;
-import dev.loam.schema.internal.Limits;
 import java.math.BigDecimal;
 import java.time.Duration;
 import java.util.Locale;
@@ -37,7 +36,7 @@ final class Scalars {
       if (text.equalsIgnoreCase("true") || text.equalsIgnoreCase("false")) {
         return Value.of(Boolean.parseBoolean(text));
       }
-      if (text.length() < Limits.MAX_DIGITS / 2 && JSON_NUMBER.matcher(text).matches()) {
+      if (text.length() < Value.MAX_DIGITS / 2 && JSON_NUMBER.matcher(text).matches()) {
         return Value.of(new BigDecimal(text));
       }
     }

@@ -13,7 +13,6 @@ import dev.loam.schema.Schema;
 import dev.loam.schema.Type;
 import dev.loam.schema.Value;
 import dev.loam.schema.WhenUnset;
-import dev.loam.schema.internal.Schemas;
 import dev.loam.testing.Scenario;
 import dev.loam.testing.TestHost;
 import dev.loam.testing.TestResource;
@@ -116,8 +115,7 @@ class PlanningPropertyTest {
     }
 
     private Value withResults(Schema of, Value object) {
-      return Schemas.object(
-          of,
+      return of.objectOf(
           attribute -> {
             Value value = object.get(attribute.name());
             if (!attribute.isNested()) {

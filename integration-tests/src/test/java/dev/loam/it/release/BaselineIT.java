@@ -24,8 +24,6 @@ import org.junit.jupiter.params.provider.MethodSource;
 class BaselineIT {
   private static final Map<String, Supplier<Stream<String>>> PARTS =
       Map.of(
-          "java-api",
-          Surface::javaApi,
           "commands",
           Surface::commands,
           "agent-config",

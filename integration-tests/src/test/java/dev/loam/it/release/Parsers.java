@@ -3,8 +3,8 @@ package dev.loam.it.release;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.loam.agent.config.References;
+import dev.loam.engine.value.TypeJson;
 import dev.loam.schema.Type;
-import dev.loam.schema.internal.TypeJson;
 import dev.loam.wire.Handshake;
 import dev.loam.wire.Msgpack;
 import java.io.ByteArrayOutputStream;

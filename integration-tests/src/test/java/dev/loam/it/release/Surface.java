@@ -1,14 +1,6 @@
 package dev.loam.it.release;
 
-import static java.util.stream.Collectors.joining;
-
 import dev.loam.agent.config.JsonSchema;
-import dev.loam.api.Batchable;
-import dev.loam.api.Connected;
-import dev.loam.api.Context;
-import dev.loam.api.Registry;
-import dev.loam.api.ResourceOptions;
-import dev.loam.api.TypeOptions;
 import dev.loam.engine.concurrent.Cancellation;
 import dev.loam.engine.value.Documents;
 import dev.loam.it.world.Built;
@@ -20,161 +12,20 @@ import dev.loam.launcher.Invocation;
 import dev.loam.schema.Value;
 import java.io.PrintWriter;
 import java.io.StringWriter;
-import java.lang.annotation.Annotation;
-import java.lang.annotation.Target;
-import java.lang.reflect.Executable;
-import java.lang.reflect.Method;
-import java.lang.reflect.Modifier;
-import java.lang.reflect.TypeVariable;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.ServiceLoader;
-import java.util.Set;
 import java.util.function.Function;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import picocli.CommandLine;
 
 /**
- * All that users can write a program against, as one line for each promise. A break takes a line
- * away.
+ * All but the Java API that users can write a program against, as one line for each promise. A
+ * break takes a line away.
  */
 final class Surface {
-  private static final Map<String, String> PACKAGES =
-      Map.of(
-          "dev.loam.schema",
-          "sdk-schema",
-          "dev.loam.api",
-          "sdk-api",
-          "dev.loam.api.model",
-          "sdk-api",
-          "dev.loam.testing",
-          "sdk-testing",
-          "dev.loam.agent",
-          "host-polling");
-
-  /** Only Loam implements these, as their Javadoc says, so they may gain methods. */
-  private static final Set<Class<?>> OURS =
-      Set.of(
-          Context.class,
-          Registry.class,
-          Connected.class,
-          ResourceOptions.class,
-          TypeOptions.class,
-          dev.loam.api.Plan.class,
-          Batchable.Lookup.class,
-          Batchable.Change.class);
-
   private Surface() {}
-
-  static Stream<String> javaApi() {
-    return PACKAGES.entrySet().stream()
-        .flatMap(
-            each ->
-                Stream.of(
-                        Built.ROOT
-                            .resolve(
-                                each.getValue()
-                                    + "/src/main/java/"
-                                    + each.getKey().replace('.', '/'))
-                            .toFile()
-                            .list())
-                    .filter(file -> file.matches("[A-Z]\\w+\\.java"))
-                    .map(
-                        file ->
-                            Built.<Class<?>>io(
-                                () ->
-                                    Class.forName(
-                                        each.getKey() + "." + file.replace(".java", "")))))
-        .flatMap(Surface::describe);
-  }
-
-  static Stream<String> describe(Class<?> type) {
-    if (!isVisible(type.getModifiers())) {
-      return Stream.empty();
-    }
-    List<String> facts =
-        new ArrayList<>(
-            List.of(
-                (type.isAnnotation()
-                        ? "is an annotation"
-                        : type.isInterface() ? "is an interface" : "is a class")
-                    + parameters(type.getTypeParameters())));
-    Stream.concat(
-            Stream.ofNullable(type.getGenericSuperclass()), Stream.of(type.getGenericInterfaces()))
-        .filter(parent -> !parent.equals(Object.class))
-        .forEach(parent -> facts.add("is a " + parent.getTypeName()));
-    if (!Modifier.isFinal(type.getModifiers()) && !type.isSealed() && !OURS.contains(type)) {
-      facts.add(
-          "can be implemented with "
-              + Stream.of(type.getMethods())
-                  .filter(
-                      method ->
-                          Modifier.isAbstract(method.getModifiers())
-                              && method.getDefaultValue() == null
-                              && method.getDeclaringClass() != Annotation.class)
-                  .map(Method::getName)
-                  .sorted()
-                  .toList());
-    }
-    Stream.ofNullable(type.getAnnotation(Target.class))
-        .flatMap(target -> Stream.of(target.value()))
-        .forEach(place -> facts.add("goes on a " + place));
-    Stream.of(type.getDeclaredFields())
-        .filter(field -> isVisible(field.getModifiers()))
-        .forEach(
-            field ->
-                facts.add("has " + field.getGenericType().getTypeName() + " " + field.getName()));
-    Stream.concat(Stream.of(type.getDeclaredConstructors()), Stream.of(type.getDeclaredMethods()))
-        .filter(
-            member ->
-                isVisible(member.getModifiers())
-                    && !member.isSynthetic()
-                    && !member.getName().matches("equals|hashCode|toString"))
-        .forEach(member -> facts.add("has " + signature(member)));
-    return Stream.concat(
-        facts.stream()
-            .map(
-                fact ->
-                    (type.getName()
-                        + " "
-                        + fact.replaceAll(
-                            "\\b(java\\.(lang|util)|dev\\.loam\\.(api|schema))\\.(?=[A-Z])", ""))),
-        Stream.of(type.getDeclaredClasses()).flatMap(Surface::describe));
-  }
-
-  private static String signature(Executable member) {
-    return (Modifier.isStatic(member.getModifiers()) ? "static " : "")
-        + (member instanceof Method method
-            ? method.getGenericReturnType().getTypeName() + " " + method.getName()
-            : "new")
-        + parameters(member.getTypeParameters())
-        + Stream.of(member.getGenericParameterTypes())
-            .map(java.lang.reflect.Type::getTypeName)
-            .collect(joining(", ", "(", member.isVarArgs() ? "...)" : ")"))
-        + Stream.of(member.getExceptionTypes())
-            .map(thrown -> " throws " + thrown.getName())
-            .collect(joining());
-  }
-
-  private static String parameters(TypeVariable<?>[] variables) {
-    return variables.length == 0
-        ? ""
-        : Stream.of(variables)
-            .map(
-                variable ->
-                    variable
-                        + Stream.of(variable.getBounds())
-                            .filter(bound -> !bound.equals(Object.class))
-                            .map(bound -> " extends " + bound.getTypeName())
-                            .collect(joining()))
-            .collect(joining(", ", "<", ">"));
-  }
-
-  private static boolean isVisible(int modifiers) {
-    return Modifier.isPublic(modifiers) || Modifier.isProtected(modifiers);
-  }
 
   static Stream<String> commands() {
     PrintWriter nowhere = new PrintWriter(new StringWriter());

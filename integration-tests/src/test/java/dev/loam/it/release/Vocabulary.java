@@ -2,6 +2,7 @@ package dev.loam.it.release;
 
 import dev.loam.engine.lifecycle.Category;
 import dev.loam.engine.value.Json;
+import dev.loam.engine.value.Schemas;
 import dev.loam.it.lab.Lab;
 import dev.loam.it.lab.LabProvider;
 import dev.loam.it.world.Built;
@@ -13,7 +14,6 @@ import dev.loam.reconciler.Phase;
 import dev.loam.schema.Attribute;
 import dev.loam.schema.Schema;
 import dev.loam.schema.Value;
-import dev.loam.schema.internal.Schemas;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;

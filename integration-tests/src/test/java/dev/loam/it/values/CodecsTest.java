@@ -5,9 +5,9 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.loam.engine.value.Json;
 import dev.loam.engine.value.StateJson;
+import dev.loam.engine.value.TypeJson;
 import dev.loam.schema.Type;
 import dev.loam.schema.Value;
-import dev.loam.schema.internal.TypeJson;
 import dev.loam.wire.Msgpack;
 import java.math.BigDecimal;
 import java.util.HashMap;

@@ -10,7 +10,6 @@ import dev.loam.schema.Attribute;
 import dev.loam.schema.AttributePath;
 import dev.loam.schema.Type;
 import dev.loam.schema.Value;
-import dev.loam.schema.internal.Schemas;
 import java.lang.reflect.ParameterizedType;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -130,7 +129,7 @@ final class Bindings {
           "models cannot sit in a collection inside a collection; wrap the inner collection in a"
               + " record");
     }
-    if (Schemas.hasDynamic(element.type())) {
+    if (element.type().hasDynamic()) {
       throw mistake(
           "Terraform cannot hold dynamic values inside a collection; make the whole member a"
               + " Value");

@@ -3,11 +3,11 @@ package dev.loam.engine.binding;
 import dev.loam.api.State;
 import dev.loam.engine.plan.Results;
 import dev.loam.engine.value.NestedObjects;
+import dev.loam.engine.value.Schemas;
 import dev.loam.schema.Attribute;
 import dev.loam.schema.Nesting;
 import dev.loam.schema.Schema;
 import dev.loam.schema.Value;
-import dev.loam.schema.internal.Schemas;
 
 /**
  * The arguments and results of one type, and the one schema that holds both.

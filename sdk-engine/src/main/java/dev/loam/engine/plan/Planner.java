@@ -10,8 +10,6 @@ import dev.loam.schema.Nesting;
 import dev.loam.schema.Schema;
 import dev.loam.schema.Value;
 import dev.loam.schema.WhenUnset;
-import dev.loam.schema.internal.Canonical;
-import dev.loam.schema.internal.Schemas;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -100,16 +98,16 @@ public final class Planner {
   private static String label(Attribute attribute, NestedObjects elements, int index) {
     String name;
     if (Pairing.hasKey(attribute)) {
-      name = Canonical.text(Pairing.key(attribute.nested(), elements.get(index)));
+      name = Pairing.key(attribute.nested(), elements.get(index)).canonicalText();
     } else if (attribute.nesting() == Nesting.SET) {
       name =
-          Canonical.text(
-              SemanticEquality.of(
+          SemanticEquality.of(
                   attribute.nested(),
                   elements.get(index),
-                  member -> member.serverDefault().isEmpty()));
+                  member -> member.serverDefault().isEmpty())
+              .canonicalText();
     } else {
-      name = Canonical.text(elements.path(AttributePath.ROOT, index));
+      name = elements.path(AttributePath.ROOT, index).canonicalText();
     }
     return "/" + UUID.nameUUIDFromBytes(name.getBytes(UTF_8));
   }
@@ -122,8 +120,7 @@ public final class Planner {
     if (!wanted.isPresent()) {
       return wanted;
     }
-    return Schemas.object(
-        schema,
+    return schema.objectOf(
         attribute -> {
           Value value = wanted.get(attribute.name());
           String here = configuredBefore.isEmpty() ? "" : place + "/" + attribute.name();

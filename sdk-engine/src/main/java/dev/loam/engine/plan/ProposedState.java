@@ -4,7 +4,6 @@ import dev.loam.engine.value.NestedObjects;
 import dev.loam.schema.Attribute;
 import dev.loam.schema.Schema;
 import dev.loam.schema.Value;
-import dev.loam.schema.internal.Schemas;
 import java.util.List;
 import java.util.stream.IntStream;
 
@@ -20,8 +19,7 @@ public final class ProposedState {
     if (!config.isPresent()) {
       return config;
     }
-    return Schemas.object(
-        schema,
+    return schema.objectOf(
         attribute -> {
           Value configured = config.get(attribute.name());
           Value before =

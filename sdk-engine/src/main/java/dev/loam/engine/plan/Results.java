@@ -9,7 +9,6 @@ import dev.loam.schema.AttributePath;
 import dev.loam.schema.Nesting;
 import dev.loam.schema.Schema;
 import dev.loam.schema.Value;
-import dev.loam.schema.internal.Schemas;
 import java.util.List;
 import java.util.function.BiConsumer;
 
@@ -44,8 +43,7 @@ public final class Results {
     if (!arguments.isPresent()) {
       return Value.nullOf(schema.type());
     }
-    return Schemas.object(
-        schema,
+    return schema.objectOf(
         attribute -> {
           Value argument = arguments.get(attribute.name());
           Value result = results.get(attribute.name());
@@ -123,8 +121,7 @@ public final class Results {
         || !schema.contains(attribute -> attribute.serverDefault().isPresent())) {
       return state;
     }
-    return Schemas.object(
-        schema,
+    return schema.objectOf(
         attribute -> {
           Value value = state.get(attribute.name());
           Value seen = observed.get(attribute.name());

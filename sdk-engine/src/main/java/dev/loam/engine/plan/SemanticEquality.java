@@ -8,8 +8,7 @@ import dev.loam.schema.Equivalence;
 import dev.loam.schema.Schema;
 import dev.loam.schema.Type;
 import dev.loam.schema.Value;
-import dev.loam.schema.internal.JsonValues;
-import dev.loam.schema.internal.Schemas;
+import dev.loam.schema.json.JsonValues;
 import java.util.Optional;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
@@ -112,7 +111,7 @@ public final class SemanticEquality {
 
   /** Returns whether some part of an attribute's value may be of any type. */
   static boolean isDynamic(Attribute attribute) {
-    return Schemas.hasDynamic(attribute.type());
+    return attribute.type().hasDynamic();
   }
 
   /** An API that speaks JSON cannot say whether it was given a list, a set or a tuple. */

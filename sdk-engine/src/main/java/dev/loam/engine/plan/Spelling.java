@@ -9,7 +9,6 @@ import dev.loam.schema.Equivalence;
 import dev.loam.schema.Schema;
 import dev.loam.schema.Type;
 import dev.loam.schema.Value;
-import dev.loam.schema.internal.Schemas;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -25,8 +24,7 @@ public final class Spelling {
     if (!observed.isPresent()) {
       return observed;
     }
-    return Schemas.object(
-        schema,
+    return schema.objectOf(
         attribute -> {
           Value before = prior.get(attribute.name());
           Value now = observed.get(attribute.name());

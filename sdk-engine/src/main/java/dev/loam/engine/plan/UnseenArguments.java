@@ -10,7 +10,6 @@ import dev.loam.engine.value.PathText;
 import dev.loam.schema.Attribute;
 import dev.loam.schema.Schema;
 import dev.loam.schema.Value;
-import dev.loam.schema.internal.Schemas;
 import java.util.Optional;
 import java.util.Set;
 
@@ -53,8 +52,7 @@ public final class UnseenArguments {
 
   /** Returns {@code state} with each null in the named arguments taken from {@code planned}. */
   public static Value fill(Schema schema, Value state, Value planned, Set<String> names) {
-    return Schemas.object(
-        schema,
+    return schema.objectOf(
         attribute ->
             names.contains(attribute.name())
                 ? fill(attribute, state.get(attribute.name()), planned.get(attribute.name()))

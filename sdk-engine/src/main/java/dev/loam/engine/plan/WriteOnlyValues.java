@@ -6,7 +6,6 @@ import dev.loam.schema.Attribute;
 import dev.loam.schema.AttributePath;
 import dev.loam.schema.Schema;
 import dev.loam.schema.Value;
-import dev.loam.schema.internal.Schemas;
 import java.util.Optional;
 import java.util.function.BinaryOperator;
 
@@ -38,8 +37,7 @@ public final class WriteOnlyValues {
     if (!planned.isPresent() || !config.isPresent() || !schema.contains(Attribute::isWriteOnly)) {
       return planned;
     }
-    return Schemas.object(
-        schema,
+    return schema.objectOf(
         attribute -> {
           Value value = planned.get(attribute.name());
           if (attribute.isWriteOnly() || !attribute.isNested()) {
@@ -62,8 +60,7 @@ public final class WriteOnlyValues {
     if (!object.isPresent() || !schema.contains(Attribute::isWriteOnly)) {
       return object;
     }
-    return Schemas.object(
-        schema,
+    return schema.objectOf(
         attribute -> {
           Value value = object.get(attribute.name());
           if (!attribute.isNested()) {

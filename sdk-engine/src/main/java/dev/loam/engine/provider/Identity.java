@@ -17,7 +17,6 @@ import dev.loam.schema.AttributePath;
 import dev.loam.schema.Schema;
 import dev.loam.schema.Type;
 import dev.loam.schema.Value;
-import dev.loam.schema.internal.Schemas;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -69,7 +68,7 @@ final class Identity {
 
   /** Returns the identity of a state, or a null while any part of it is unknown. */
   Value in(Value state) {
-    Value identity = Schemas.object(schema(), member -> state.get(member.name()));
+    Value identity = schema().objectOf(member -> state.get(member.name()));
     return state.isPresent() && identity.isWhollyKnown() ? identity : Value.nullOf(schema().type());
   }
 

@@ -21,7 +21,6 @@ import dev.loam.engine.plan.Validation;
 import dev.loam.engine.value.Json;
 import dev.loam.schema.Schema;
 import dev.loam.schema.Value;
-import dev.loam.schema.internal.Schemas;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -70,12 +69,14 @@ final class InProcessLifecycle implements Lifecycle {
   public Value upgradeIdentity(StoredState stored, Call call) {
     // An identity is drawn from the state, so the next read mends whatever does not carry over.
     Value old = Json.parse(stored.json());
-    return Schemas.object(
-        schema().resource(stored.type()).identity(),
-        member -> {
-          Value value = old.get(member.name());
-          return value.kind() == member.type().kind() ? value : Value.nullOf(member.type());
-        });
+    return schema()
+        .resource(stored.type())
+        .identity()
+        .objectOf(
+            member -> {
+              Value value = old.get(member.name());
+              return value.kind() == member.type().kind() ? value : Value.nullOf(member.type());
+            });
   }
 
   @Override

@@ -7,7 +7,6 @@ import dev.loam.schema.Nesting;
 import dev.loam.schema.Schema;
 import dev.loam.schema.Type;
 import dev.loam.schema.Value;
-import dev.loam.schema.internal.Schemas;
 import java.util.List;
 import java.util.Map;
 
@@ -45,8 +44,7 @@ public final class Configs {
       throw Conversion.mismatch(given, "a map", path);
     }
     Conversion.refuseExtras(given, schema.type(), path);
-    return Schemas.object(
-        schema,
+    return schema.objectOf(
         attribute ->
             attribute(attribute, given.get(attribute.name()), path.attribute(attribute.name())));
   }

@@ -5,9 +5,7 @@ import dev.loam.engine.diagnostic.Suggestion;
 import dev.loam.schema.AttributePath;
 import dev.loam.schema.Type;
 import dev.loam.schema.Value;
-import dev.loam.schema.internal.JsonValues;
-import dev.loam.schema.internal.Limits;
-import dev.loam.schema.internal.TypeJson;
+import dev.loam.schema.json.JsonValues;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -56,7 +54,7 @@ public enum Conversion {
           path, "a stored dynamic value must be an object with a value and a type");
     }
     try {
-      return convert(wrapped.get("value"), TypeJson.parse(Json.print(wrapped.get("type"))), path);
+      return convert(wrapped.get("value"), TypeJson.decode(wrapped.get("type")), path);
     } catch (IllegalArgumentException e) {
       throw Failure.invalid(path, String.valueOf(e.getMessage()));
     }
@@ -82,14 +80,13 @@ public enum Conversion {
       return Value.of(text.startsWith("+") ? Double.POSITIVE_INFINITY : Double.NEGATIVE_INFINITY);
     }
     try {
-      if (text.length() > 2 * Limits.MAX_DIGITS) {
+      if (text.length() > 2 * Value.MAX_DIGITS) {
         throw new NumberFormatException();
       }
       return Value.of(new BigDecimal(text));
     } catch (IllegalArgumentException e) {
       throw Failure.invalid(
-          path,
-          "must be a number such as 1200 or 0.5, of at most " + Limits.MAX_DIGITS + " digits");
+          path, "must be a number such as 1200 or 0.5, of at most " + Value.MAX_DIGITS + " digits");
     }
   }
 

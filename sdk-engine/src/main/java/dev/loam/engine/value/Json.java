@@ -2,7 +2,6 @@ package dev.loam.engine.value;
 
 import dev.loam.schema.Type;
 import dev.loam.schema.Value;
-import dev.loam.schema.internal.Limits;
 import java.io.StringWriter;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -33,8 +32,8 @@ public final class Json {
           .enable(StreamReadFeature.STRICT_DUPLICATE_DETECTION)
           .streamReadConstraints(
               StreamReadConstraints.builder()
-                  .maxNestingDepth(Limits.MAX_DEPTH)
-                  .maxNumberLength(Limits.MAX_DIGITS + 8)
+                  .maxNestingDepth(Value.MAX_DEPTH)
+                  .maxNumberLength(Value.MAX_DIGITS + 8)
                   .maxStringLength(Integer.MAX_VALUE)
                   .build())
           .build();
@@ -68,9 +67,9 @@ public final class Json {
     } catch (StreamConstraintsException e) {
       throw new IllegalArgumentException(
           "JSON may nest "
-              + Limits.MAX_DEPTH
+              + Value.MAX_DEPTH
               + " levels deep, with numbers of up to "
-              + Limits.MAX_DIGITS
+              + Value.MAX_DIGITS
               + " digits",
           e);
     } catch (JacksonException e) {

@@ -2,7 +2,7 @@ package dev.loam.engine.value;
 
 import dev.loam.schema.Type;
 import dev.loam.schema.Value;
-import dev.loam.schema.internal.JsonValues;
+import dev.loam.schema.json.JsonValues;
 import java.util.HashMap;
 import java.util.HexFormat;
 import java.util.Locale;

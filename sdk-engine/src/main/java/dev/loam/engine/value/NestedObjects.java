@@ -6,7 +6,6 @@ import dev.loam.schema.Nesting;
 import dev.loam.schema.Schema;
 import dev.loam.schema.Type;
 import dev.loam.schema.Value;
-import dev.loam.schema.internal.Schemas;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -52,8 +51,7 @@ public final class NestedObjects {
     if (!object.isPresent()) {
       return object;
     }
-    return Schemas.object(
-        schema,
+    return schema.objectOf(
         attribute -> {
           Value value = rewrite.apply(attribute, object.get(attribute.name()));
           if (!attribute.isNested()) {

@@ -3,7 +3,6 @@ package dev.loam.engine.value;
 import dev.loam.schema.AttributePath;
 import dev.loam.schema.Type;
 import dev.loam.schema.Value;
-import dev.loam.schema.internal.Limits;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
@@ -28,7 +27,7 @@ public final class PathText {
     Matcher step = STEP.matcher(text);
     List<String> steps = new ArrayList<>();
     for (int at = 0; at < text.length(); at = step.end()) {
-      if (!step.region(at, text.length()).lookingAt() || steps.size() == Limits.MAX_DEPTH) {
+      if (!step.region(at, text.length()).lookingAt() || steps.size() == Value.MAX_DEPTH) {
         return Optional.empty();
       }
       steps.add(

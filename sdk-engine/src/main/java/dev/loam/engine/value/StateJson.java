@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNull;
 import dev.loam.schema.AttributePath;
 import dev.loam.schema.Type;
 import dev.loam.schema.Value;
-import dev.loam.schema.internal.TypeJson;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.stream.IntStream;
@@ -21,11 +20,7 @@ public final class StateJson {
     }
     if (type.kind() == Type.Kind.DYNAMIC) {
       return Value.object(
-          Map.of(
-              "value",
-              encode(value, value.type()),
-              "type",
-              Json.parse(TypeJson.print(value.type()))));
+          Map.of("value", encode(value, value.type()), "type", TypeJson.encode(value.type())));
     }
     if (value.isInfinite()) {
       return Value.of(value.asDouble() > 0 ? "+Inf" : "-Inf");

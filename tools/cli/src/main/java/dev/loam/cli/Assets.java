@@ -12,8 +12,7 @@ import dev.loam.schema.Attribute;
 import dev.loam.schema.AttributePath;
 import dev.loam.schema.Schema;
 import dev.loam.schema.Value;
-import dev.loam.schema.internal.JsonValues;
-import dev.loam.schema.internal.Schemas;
+import dev.loam.schema.json.JsonValues;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -109,8 +108,7 @@ final class Assets {
       Value arguments =
           NestedObjects.without(
               schema,
-              Schemas.object(
-                  schema,
+              schema.objectOf(
                   attribute ->
                       (wanted.unset().test(attribute.name()) ? settled : typed)
                           .get(attribute.name())),

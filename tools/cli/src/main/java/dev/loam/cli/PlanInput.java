@@ -9,7 +9,7 @@ import dev.loam.engine.value.LimitedFile;
 import dev.loam.engine.value.PathText;
 import dev.loam.schema.Type;
 import dev.loam.schema.Value;
-import dev.loam.schema.internal.JsonValues;
+import dev.loam.schema.json.JsonValues;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

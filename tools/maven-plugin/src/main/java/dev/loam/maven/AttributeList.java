@@ -8,7 +8,6 @@ import dev.loam.schema.Constraint;
 import dev.loam.schema.Schema;
 import dev.loam.schema.Type;
 import dev.loam.schema.WhenUnset;
-import dev.loam.schema.internal.Schemas;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -111,7 +110,7 @@ final class AttributeList {
                         + (removal == WhenUnset.KEEP
                             ? ", and removing it keeps the last value."
                             : ", and again when it is removed.")));
-    if (Schemas.alwaysReplaces(attribute)
+    if (attribute.alwaysReplaces()
         || (onlyReplaces
             && prefix.isEmpty()
             && !attribute.isResult()

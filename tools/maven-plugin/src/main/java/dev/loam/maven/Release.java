@@ -6,7 +6,6 @@ import dev.loam.engine.diagnostic.Failure;
 import dev.loam.engine.value.Json;
 import dev.loam.engine.value.JsonObject;
 import dev.loam.launcher.Platform;
-import dev.loam.schema.Value;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -116,7 +115,7 @@ final class Release {
   }
 
   private static Path json(Path file, Object content) throws IOException {
-    return Directories.write(file, Json.printIndented(Value.fromJava(content)));
+    return Directories.write(file, Json.printIndented(JsonObject.valueOf(content)));
   }
 
   private static String listing(SortedMap<String, Path> files) throws IOException {

@@ -11,7 +11,6 @@ import dev.loam.engine.value.Sensitivity;
 import dev.loam.schema.Attribute;
 import dev.loam.schema.Schema;
 import dev.loam.schema.Value;
-import dev.loam.schema.internal.Schemas;
 import java.util.Locale;
 import java.util.Map;
 
@@ -96,7 +95,7 @@ final class SchemaContract {
                       : attribute.isSensitive() ? "sensitive" : null)
               .put(
                   "replaces",
-                  Schemas.alwaysReplaces(attribute)
+                  attribute.alwaysReplaces()
                       ? "always"
                       : attribute.replaceRule().isPresent() ? "sometimes" : null));
     }

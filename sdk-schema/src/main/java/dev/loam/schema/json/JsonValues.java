@@ -1,4 +1,4 @@
-package dev.loam.schema.internal;
+package dev.loam.schema.json;
 
 import dev.loam.schema.AttributePath;
 import dev.loam.schema.Type;

@@ -1,4 +1,4 @@
-package dev.loam.schema.internal;
+package dev.loam.schema;
 
 import static java.util.Objects.requireNonNull;
 
@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
  * An immutable map in key order. Values are made by the million, and two arrays cost a fraction of
  * a tree.
  */
-public final class SortedEntries<T> extends AbstractMap<String, T> {
+final class SortedEntries<T> extends AbstractMap<String, T> {
   private final String[] keys;
   private final List<T> values;
 
@@ -38,7 +38,7 @@ public final class SortedEntries<T> extends AbstractMap<String, T> {
    *
    * @throws IllegalArgumentException if two keys are then the same
    */
-  public static <T> SortedEntries<T> of(Map<String, T> entries) {
+  static <T> SortedEntries<T> of(Map<String, T> entries) {
     if (entries instanceof SortedEntries<T> sorted) {
       return sorted;
     }

@@ -1,16 +1,16 @@
-package dev.loam.schema;
+package dev.loam.engine.value;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.loam.schema.internal.TypeJson;
+import dev.loam.schema.Type;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-class TypeTest {
+class TypeJsonTest {
   @Test
   void readsTerraformsNotationWithSpacesEscapesAndOptionalNames() {
     assertThat(
@@ -34,7 +34,7 @@ class TypeTest {
   void refusesWhatIsNotAType(String json) {
     assertThatThrownBy(() -> TypeJson.parse(json))
         .isInstanceOf(IllegalArgumentException.class)
-        .hasMessageContaining("at character");
+        .hasMessageStartingWith("not ");
   }
 
   @Test

@@ -1,14 +1,14 @@
-package dev.loam.schema.internal;
+package dev.loam.schema;
 
 import java.text.Normalizer;
 import java.util.HexFormat;
 
 /** The rules for text that types and values share. */
-public final class Text {
+final class Text {
   private Text() {}
 
   /** Terraform holds all text in Unicode form NFC, so other forms would look like drift. */
-  public static String normalize(String text) {
+  static String normalize(String text) {
     for (int i = 0, length = text.length(); i < length; i++) {
       // Nothing below the combining marks changes under NFC, and most text stays below them.
       if (text.charAt(i) >= 0x300) {
@@ -19,7 +19,7 @@ public final class Text {
   }
 
   /** Returns the text as a JSON string. */
-  public static String quote(String text) {
+  static String quote(String text) {
     StringBuilder quoted = new StringBuilder(text.length() + 2).append('"');
     for (int i = 0; i < text.length(); i++) {
       char c = text.charAt(i);

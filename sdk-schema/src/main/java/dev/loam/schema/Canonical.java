@@ -1,9 +1,6 @@
-package dev.loam.schema.internal;
+package dev.loam.schema;
 
 import static java.util.stream.Collectors.joining;
-
-import dev.loam.schema.AttributePath;
-import dev.loam.schema.Value;
 
 /**
  * The text from which Loam makes every digest, token, target and label that it stores. Stored state
@@ -21,11 +18,11 @@ import dev.loam.schema.Value;
  *   <li>A map and an object are <code>{"a": 1, "b": 2}</code>, in the order of their keys.
  * </ul>
  */
-public final class Canonical {
+final class Canonical {
   private Canonical() {}
 
   /** Returns the canonical text of a value. */
-  public static String text(Value value) {
+  static String text(Value value) {
     if (!value.isPresent()) {
       return value.isNull() ? "null" : "(unknown)";
     }
@@ -48,13 +45,13 @@ public final class Canonical {
   }
 
   /** Returns the canonical text of a path, as in {@code disks[0].labels["team"]}. */
-  public static String text(AttributePath path) {
+  static String text(AttributePath path) {
     String text = path.steps().stream().map(Canonical::text).collect(joining());
     return text.startsWith(".") ? text.substring(1) : text;
   }
 
   /** Returns the canonical text of one step of a path. A set's element is {@code [*]}. */
-  public static String text(AttributePath.Step step) {
+  static String text(AttributePath.Step step) {
     if (step.index().isPresent()) {
       return "[" + step.index().getAsInt() + "]";
     }
