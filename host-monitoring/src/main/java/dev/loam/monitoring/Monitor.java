@@ -35,6 +35,11 @@ public final class Monitor implements AutoCloseable {
     /** Returns whether the host can do its work. A failing resource does not count against that. */
     boolean isHealthy();
 
+    /** Returns whether the configuration on disk was refused, so that an older one is in force. */
+    default boolean isConfigRefused() {
+      return false;
+    }
+
     /** Returns how each resource stands. */
     List<Phase> resources();
 
@@ -123,6 +128,12 @@ public final class Monitor implements AutoCloseable {
           .help("Passes that are due but have not started.")
           .callback(gauge -> started().ifPresent(host -> gauge.call(host.backlog())))
           .register(registry);
+      GaugeWithCallback.builder()
+          .name("loam_config_refused")
+          .help("1 while the configuration on disk is refused, and an older one is in force.")
+          .callback(
+              gauge -> started().ifPresent(host -> gauge.call(host.isConfigRefused() ? 1 : 0)))
+          .register(registry);
       server = HttpServer.create(address, 0);
       server.setExecutor(threads);
       server.createContext(
@@ -130,7 +141,12 @@ public final class Monitor implements AutoCloseable {
           exchange -> verdict(exchange, started().map(Subject::isHealthy).orElse(true)));
       server.createContext(
           "/readyz",
-          exchange -> verdict(exchange, started().map(Subject::isHealthy).orElse(false)));
+          exchange ->
+              verdict(
+                  exchange,
+                  started()
+                      .map(host -> host.isHealthy() && !host.isConfigRefused())
+                      .orElse(false)));
       server.createContext(
           "/metrics",
           exchange -> {

@@ -4,9 +4,7 @@ import dev.loam.engine.diagnostic.Failure;
 import dev.loam.engine.lifecycle.Instance;
 import dev.loam.engine.lifecycle.Request;
 import dev.loam.engine.lifecycle.ResourceType;
-import dev.loam.engine.plan.SemanticEquality;
 import dev.loam.engine.redaction.Redactor;
-import dev.loam.schema.Attribute;
 import dev.loam.schema.Value;
 import java.util.List;
 import java.util.Optional;
@@ -38,10 +36,7 @@ public final class Adoption {
         .current()
         .map(pass::open)
         .filter(
-            current ->
-                Identities.same(type, current, found)
-                    .or(() -> Identities.sameId(current, found))
-                    .orElseGet(() -> current.state().equals(found.state())))
+            current -> ObjectIds.compare(type, current, found).isAtLeast(ObjectIds.Match.SAME_ID))
         .isPresent();
   }
 
@@ -198,32 +193,16 @@ public final class Adoption {
    * can tell.
    */
   private boolean isSame(Instance old, Instance found) {
-    Optional<Boolean> known =
-        Identities.same(type, old, found)
-            .or(() -> Identities.sameId(old, found).filter(same -> !same));
-    if (known.isPresent()) {
-      return known.get();
-    }
-    List<String> differences =
-        type.schema().attributes().stream()
-            .filter(attribute -> !attribute.isResult() || Identities.sameId(old, found).isEmpty())
-            .filter(
-                attribute ->
-                    !SemanticEquality.same(
-                        attribute,
-                        old.state().get(attribute.name()),
-                        found.state().get(attribute.name())))
-            .map(Attribute::name)
-            .toList();
-    if (!differences.isEmpty()) {
+    ObjectIds.Match match = ObjectIds.compare(type, old, found);
+    if (match != ObjectIds.Match.SAME && match != ObjectIds.Match.DIFFERENT) {
       throw refusal(
           "This may be the very object that was to be replaced: no id tells them apart, though they"
               + " differ in "
-              + String.join(", ", differences)
+              + String.join(", ", ObjectIds.differences(type, old, found))
               + ". If it is, say instead that the create made nothing. If not, delete the old one"
               + " by hand first.");
     }
-    return true;
+    return match == ObjectIds.Match.SAME;
   }
 
   private Failure refusal(String why) {

@@ -57,7 +57,10 @@ final class ChangeApplier {
     } else if (action == Change.Action.REPLACE) {
       new Creation(pass)
           .checkVacant(
-              step.planned(), found -> !Identities.same(type, found, step.prior()).orElse(true));
+              step.planned(),
+              found ->
+                  type.hasIdentity()
+                      && ObjectIds.compare(type, found, step.prior()) == ObjectIds.Match.DIFFERENT);
     }
   }
 

@@ -5,7 +5,6 @@ import dev.loam.engine.lifecycle.ApplyRequest;
 import dev.loam.engine.lifecycle.Instance;
 import dev.loam.engine.lifecycle.ResourceType;
 import dev.loam.schema.Value;
-import java.util.Optional;
 
 /** Deletes the deposed objects that replacements have left, and never the current one with them. */
 final class DeposedObjects {
@@ -68,18 +67,13 @@ final class DeposedObjects {
 
   /** A create that took over the old object's name has made them one. */
   private boolean isSameObject(ReadResult old, Instance current) {
-    Optional<Boolean> known =
-        Identities.same(type, old.seen(), current)
-            .or(() -> Identities.same(type, old.last(), current));
-    if (known.isPresent()) {
-      return known.get();
-    }
-    Optional<String> key = Identities.key(type, current);
-    if (key.isEmpty() || !key.equals(Identities.key(type, old.seen()))) {
-      return false;
-    }
-    if (old.seen().state().equals(current.state())) {
-      return true;
+    Instance identified =
+        old.seen().identity().isNull() && old.last().identity().isPresent()
+            ? old.last()
+            : old.seen();
+    ObjectIds.Match match = ObjectIds.compare(type, identified, current);
+    if (match != ObjectIds.Match.SAME_KEY) {
+      return match == ObjectIds.Match.SAME;
     }
     pass.requireApproval(
         Held.Reason.NEEDS_APPROVAL,

@@ -82,7 +82,7 @@ final class Gate {
         return checkGone(change, read);
       }
       checkNobodyIsAtWork(change, read);
-      return checkOurs(change, read, config) || checkAskedFor(change);
+      return checkOurs(change, read, config) || checkAskedFor(change, read);
     } catch (Held held) {
       throw held.of(change);
     }
@@ -215,7 +215,7 @@ final class Gate {
     if (!harm.isEmpty()) {
       pass.requireApproval(
           Held.Reason.UNCONFIRMED,
-          change.token() + Identities.key(type, read.seen()).orElse(""),
+          change.token() + ObjectIds.key(type, read.seen()).orElse(""),
           () ->
               harm
                   + (foundElsewhere
@@ -252,7 +252,7 @@ final class Gate {
   // Was it asked for?
 
   /** Returns whether it took an approval. */
-  private boolean checkAskedFor(Change change) {
+  private boolean checkAskedFor(Change change, ReadResult read) {
     Cause cause = change.cause();
     // An update that an upgrade brings about resets an argument whose value was dropped.
     boolean harms = change.isDestructive() || cause == Cause.UPGRADE;
@@ -268,7 +268,7 @@ final class Gate {
           case PROVIDER -> Held.Reason.CHANGED_BY_PROVIDER;
           default -> Held.Reason.NEEDS_APPROVAL;
         },
-        change.token(),
+        change.token() + ObjectIds.key(type, read.seen()).orElse(""),
         () ->
             explain(change)
                 + " "

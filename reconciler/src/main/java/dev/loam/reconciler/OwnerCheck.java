@@ -60,7 +60,7 @@ final class OwnerCheck {
   private void hold(Instance doomed, Supplier<String> change, String why) {
     pass.requireApproval(
         Held.Reason.OWNED_BY_ANOTHER,
-        why + Identities.key(type, doomed).orElse(""),
+        why + ObjectIds.key(type, doomed).orElse(""),
         () ->
             change.get()
                 + " But "
@@ -71,7 +71,7 @@ final class OwnerCheck {
   }
 
   private Stream<ReconcileHost.Owner> owners(Instance object) {
-    return Identities.key(type, object).stream()
+    return ObjectIds.key(type, object).stream()
         .flatMap(key -> host.owners(pass.provider, key).stream());
   }
 
@@ -79,11 +79,7 @@ final class OwnerCheck {
     return pass.provider
         .importLookups
         .find(type, importId, pass.call.aside().inBatch(null))
-        .filter(
-            found ->
-                Identities.same(type, found, object)
-                    .or(() -> Identities.sameId(found, object))
-                    .orElse(false))
+        .filter(found -> ObjectIds.compare(type, found, object).isAtLeast(ObjectIds.Match.SAME_ID))
         .isPresent();
   }
 }

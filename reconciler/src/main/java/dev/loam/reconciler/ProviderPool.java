@@ -7,6 +7,7 @@ import dev.loam.schema.Value;
 import java.time.Clock;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Supplier;
@@ -29,7 +30,7 @@ public final class ProviderPool implements AutoCloseable {
   }
 
   /** Makes a pool whose passes take the time and their random keys from the given sources. */
-  ProviderPool(Clock clock, Supplier<UUID> uuids) {
+  public ProviderPool(Clock clock, Supplier<UUID> uuids) {
     this.clock = clock;
     this.uuids = uuids;
   }
@@ -64,6 +65,11 @@ public final class ProviderPool implements AutoCloseable {
         }
       }
     }
+  }
+
+  /** Returns the names of the configurations that are open. */
+  public Set<String> names() {
+    return Set.copyOf(byName.keySet());
   }
 
   /** Lets go of a configuration that no longer exists. */

@@ -24,7 +24,7 @@ public interface ReconcileHost {
   /** Returns the records that a provider configuration last wrote, or a sample of them. */
   List<ResourceRecord> records(String provider);
 
-  /** Returns the other resources that hold the object with this {@link Identities#key key}. */
+  /** Returns the other resources that hold the object with this {@link ObjectIds#key key}. */
   List<Owner> owners(ConfiguredProvider provider, String key);
 
   /** Returns the imports of this resource's type that may be from a provider's system. */

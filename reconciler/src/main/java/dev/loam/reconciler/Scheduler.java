@@ -2,10 +2,8 @@ package dev.loam.reconciler;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.loam.engine.concurrent.Cancellation;
-import dev.loam.engine.concurrent.Daemons;
-import dev.loam.engine.lifecycle.Batch;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -16,24 +14,20 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
-import java.util.concurrent.ThreadLocalRandom;
-import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
-import java.util.function.BiConsumer;
+import java.util.function.LongSupplier;
+import java.util.random.RandomGenerator;
 import java.util.stream.Stream;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /**
- * Runs passes when they are due and their limits allow, changes ahead of routine polls. A key never
- * runs twice at once, and waits in at most one place.
+ * Says which passes may start: those that are due and whose limits allow it, with changes ahead of
+ * routine polls. A key never runs twice at once. This class starts no thread, and is for the use of
+ * one, such as an {@link EventLoop}'s.
  *
  * @param <K> what names a resource
  */
 public final class Scheduler<K> {
-  private static final Logger LOG = LoggerFactory.getLogger(Scheduler.class);
+
   private static final int LARGEST_BATCH = 100;
   private static final double JITTER = 0.1;
 
@@ -62,8 +56,12 @@ public final class Scheduler<K> {
     }
   }
 
-  private final BiConsumer<K, Optional<Batch>> pass;
-  private final long epoch = System.nanoTime();
+  /** Passes that started together, and hold their lane's permits until the last has finished. */
+  private record Group(Lane lane, AtomicInteger unfinished) {}
+
+  private final LongSupplier nanoTime;
+  private final RandomGenerator random;
+  private final long epoch;
   private final Map<K, Entry> waiting = new HashMap<>();
   private final TreeSet<Entry> timers =
       new TreeSet<>(
@@ -71,29 +69,21 @@ public final class Scheduler<K> {
               .thenComparingLong(entry -> entry.sequence));
   private final Map<Lane, Set<Entry>> changes = new LinkedHashMap<>();
   private final Map<Lane, Set<Entry>> polls = new LinkedHashMap<>();
-  private final Set<K> running = new HashSet<>();
+  private final Map<K, Group> running = new HashMap<>();
   private final Map<String, Integer> held = new HashMap<>();
-  private final ExecutorService threads = Executors.newCachedThreadPool(Daemons.named("loam-pass"));
-  private long entries;
-  private boolean stopped;
 
-  /**
-   * Starts a scheduler that runs {@code pass} for each key that is due. A pass must leave its
-   * batch.
-   */
-  public Scheduler(BiConsumer<K, Optional<Batch>> pass) {
-    this.pass = pass;
-    threads.execute(this::dispatch);
+  private long entries;
+
+  /** Makes a scheduler on a clock like {@link System#nanoTime}, with a source of jitter. */
+  public Scheduler(LongSupplier nanoTime, RandomGenerator random) {
+    this.nanoTime = nanoTime;
+    this.random = random;
+    epoch = nanoTime.getAsLong();
   }
 
   /** Runs a pass after {@code delay}, ahead of polls. An earlier wish for the same key stands. */
   public void change(K key, Lane lane, Duration delay) {
     add(key, lane, delay.toNanos(), true);
-  }
-
-  /** Runs passes now, and lets those that can batch start together. */
-  public synchronized void changeAll(Map<K, Lane> keys) {
-    keys.forEach((key, lane) -> add(key, lane, 0, true));
   }
 
   /** Runs a routine pass now, after any changes. */
@@ -112,12 +102,12 @@ public final class Scheduler<K> {
         key,
         lane,
         lane.batch().isEmpty()
-            ? (long) (nanos * ThreadLocalRandom.current().nextDouble(1 - JITTER, 1 + JITTER))
+            ? (long) (nanos * random.nextDouble(1 - JITTER, 1 + JITTER))
             : nanos - Math.floorMod(now() + lane.hashCode() * 1_000_003L, nanos),
         false);
   }
 
-  private synchronized void add(K key, Lane lane, long delay, boolean urgent) {
+  private void add(K key, Lane lane, long delay, boolean urgent) {
     Entry entry = new Entry(key, lane, now() + delay, urgent);
     Entry earlier = waiting.get(key);
     if (earlier != null) {
@@ -129,90 +119,77 @@ public final class Scheduler<K> {
       cancel(key);
     }
     waiting.put(key, entry);
-    if (!running.contains(key)) {
+    if (!running.containsKey(key)) {
       timers.add(entry);
-      notifyAll();
     }
   }
 
   /** Drops a key's waiting pass, if it has one. */
-  public synchronized void cancel(K key) {
+  public void cancel(K key) {
     Entry entry = waiting.remove(key);
     if (entry != null && !timers.remove(entry)) {
       (entry.urgent ? changes : polls).getOrDefault(entry.lane, new HashSet<>()).remove(entry);
     }
-    notifyAll();
   }
 
   /** Returns whether a key's pass is only waiting for its turn. */
-  public synchronized boolean isDue(K key) {
+  public boolean isDue(K key) {
     Entry entry = waiting.get(key);
     return entry != null && entry.due <= now();
   }
 
   /** Returns how many passes are due but have not started. */
-  public synchronized int backlog() {
+  public int backlog() {
     return Stream.concat(changes.values().stream(), polls.values().stream())
         .mapToInt(Set::size)
         .sum();
   }
 
-  /** Returns whether, within {@code limit}, it came about that nothing runs and nothing waits. */
-  public synchronized boolean awaitIdle(Duration limit) throws InterruptedException {
-    long end = now() + limit.toNanos();
-    while (!(waiting.isEmpty() && running.isEmpty()) && now() < end) {
-      TimeUnit.NANOSECONDS.timedWait(this, end - now());
-    }
+  /** Returns whether nothing runs and nothing waits. */
+  public boolean isIdle() {
     return waiting.isEmpty() && running.isEmpty();
   }
 
-  /** Starts no more passes. */
-  public synchronized void stop() {
-    stopped = true;
-    threads.shutdown();
-    notifyAll();
+  /** Returns how long it is until the next timer is due, if there is one. */
+  public Optional<Duration> nextTimer() {
+    return timers.isEmpty()
+        ? Optional.empty()
+        : Optional.of(Duration.ofNanos(Math.max(0, timers.first().due - now())));
   }
 
   /**
-   * Stops, lets running passes finish for {@code patience}, then gives them {@code abort} and waits
-   * for them to record what they have.
+   * Returns the passes that start now, each of which must {@link #finish}. A list of several is a
+   * batch.
    */
-  public void drain(Duration patience, Cancellation abort) throws InterruptedException {
-    stop();
-    if (!threads.awaitTermination(patience.toMillis(), TimeUnit.MILLISECONDS)) {
-      abort.cancel();
-      threads.awaitTermination(Long.MAX_VALUE, TimeUnit.MILLISECONDS);
+  public List<List<K>> start() {
+    for (long now = now(); !timers.isEmpty() && timers.first().due <= now; ) {
+      Entry due = timers.pollFirst();
+      (due.urgent ? changes : polls)
+          .computeIfAbsent(due.lane, any -> new LinkedHashSet<>())
+          .add(due);
     }
+    List<List<K>> started = new ArrayList<>();
+    startWhatFits(changes, started);
+    startWhatFits(polls, started);
+    return started;
   }
 
-  private synchronized void dispatch() {
-    try {
-      while (!stopped) {
-        while (!timers.isEmpty() && timers.first().due <= now()) {
-          Entry due = timers.pollFirst();
-          (due.urgent ? changes : polls)
-              .computeIfAbsent(due.lane, any -> new LinkedHashSet<>())
-              .add(due);
-        }
-        startWhatFits(changes);
-        startWhatFits(polls);
-        wait(timers.isEmpty() ? 0 : Math.max(1, (timers.first().due - now()) / 1_000_000 + 1));
-      }
-    } catch (InterruptedException e) {
-      stop();
-    }
-  }
-
-  private void startWhatFits(Map<Lane, Set<Entry>> queues) {
+  private void startWhatFits(Map<Lane, Set<Entry>> queues, List<List<K>> started) {
     for (Lane lane : List.copyOf(queues.keySet())) {
       Set<Entry> queue = requireNonNull(queues.get(lane));
       while (!queue.isEmpty()
           && lane.limits().stream()
               .allMatch(limit -> held.getOrDefault(limit.name(), 0) < limit.permits())) {
-        List<Entry> group =
+        List<Entry> batch =
             queue.stream().limit(lane.batch().isEmpty() ? 1 : LARGEST_BATCH).toList();
-        group.forEach(queue::remove);
-        start(lane, group);
+        Group group = new Group(lane, new AtomicInteger(batch.size()));
+        for (Entry entry : batch) {
+          queue.remove(entry);
+          waiting.remove(entry.key);
+          running.put(entry.key, group);
+        }
+        lane.limits().forEach(limit -> held.merge(limit.name(), 1, Integer::sum));
+        started.add(batch.stream().map(entry -> entry.key).toList());
         // A lane that was served goes to the back, so that a busy one cannot starve the others.
         queues.put(lane, queues.remove(lane));
       }
@@ -222,40 +199,22 @@ public final class Scheduler<K> {
     }
   }
 
-  private void start(Lane lane, List<Entry> group) {
-    lane.limits().forEach(limit -> held.merge(limit.name(), 1, Integer::sum));
-    Optional<Batch> batch =
-        group.size() > 1 ? Optional.of(new Batch(group.size())) : Optional.empty();
-    AtomicInteger left = new AtomicInteger(group.size());
-    for (Entry entry : group) {
-      waiting.remove(entry.key);
-      running.add(entry.key);
-      threads.execute(
-          () -> {
-            try {
-              pass.accept(entry.key, batch);
-            } catch (RuntimeException | Error e) {
-              LOG.error("The pass of {} ended unexpectedly", entry.key, e);
-            } finally {
-              finish(entry.key, left.decrementAndGet() == 0 ? lane.limits() : List.of());
-            }
-          });
+  /** Notes that a key's pass has ended. */
+  public void finish(K key) {
+    Group group = requireNonNull(running.remove(key));
+    if (group.unfinished().decrementAndGet() == 0) {
+      group
+          .lane()
+          .limits()
+          .forEach(
+              limit ->
+                  held.computeIfPresent(
+                      limit.name(), (name, count) -> count == 1 ? null : count - 1));
     }
-  }
-
-  private synchronized void finish(K key, List<Limit> released) {
-    released.forEach(
-        limit ->
-            held.computeIfPresent(limit.name(), (name, count) -> count == 1 ? null : count - 1));
-    running.remove(key);
-    Entry next = waiting.get(key);
-    if (next != null) {
-      timers.add(next);
-    }
-    notifyAll();
+    Optional.ofNullable(waiting.get(key)).ifPresent(timers::add);
   }
 
   private long now() {
-    return System.nanoTime() - epoch;
+    return nanoTime.getAsLong() - epoch;
   }
 }

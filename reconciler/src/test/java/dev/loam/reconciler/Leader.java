@@ -135,7 +135,7 @@ final class Leader {
       ResourceType type = cloud.schema().resource(entry.type);
       return entries.stream()
           .filter(each -> each != entry && each.record != null && each.type.equals(entry.type))
-          .filter(each -> Identities.keys(type, each.record).contains(key))
+          .filter(each -> ObjectIds.keys(type, each.record).contains(key))
           .map(each -> new Owner(each.address, each.record.original().isPresent(), false))
           .toList();
     }

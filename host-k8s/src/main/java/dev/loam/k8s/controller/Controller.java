@@ -7,6 +7,7 @@ import dev.loam.engine.lifecycle.Call;
 import dev.loam.k8s.kind.Kind;
 import dev.loam.monitoring.Monitor;
 import dev.loam.reconciler.ConfiguredProvider;
+import dev.loam.reconciler.EventLoop;
 import dev.loam.reconciler.Phase;
 import dev.loam.reconciler.ReconcileHost;
 import dev.loam.reconciler.Scheduler;
@@ -17,6 +18,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Random;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
 import org.slf4j.Logger;
@@ -37,7 +39,8 @@ public final class Controller {
   final Monitor monitor;
   final ProviderConfigs configs;
   private final Map<ObjectKey, PassHistory> histories = new ConcurrentHashMap<>();
-  private final Scheduler<ObjectKey> scheduler = new Scheduler<>((key, batch) -> pass(key));
+  private final Scheduler<ObjectKey> scheduler = new Scheduler<>(System::nanoTime, new Random());
+  private final EventLoop loop = new EventLoop(this::dispatch);
   private final Caches caches;
   private final Leadership leadership;
 
@@ -56,7 +59,8 @@ public final class Controller {
 
   /** Works until {@code stop}, and returns once what was running has been recorded. */
   public void run(boolean installCrds, Cancellation stop) throws InterruptedException {
-    try (configs;
+    try (loop;
+        configs;
         caches;
         leadership) {
       try {
@@ -73,7 +77,7 @@ public final class Controller {
         leadership.stand();
         stop.await();
       } finally {
-        scheduler.drain(settings.drain(), abort);
+        loop.drain(settings.drain(), abort);
         histories.values().forEach(history -> history.watch.close());
       }
     } catch (KubernetesClientException e) {
@@ -135,11 +139,12 @@ public final class Controller {
 
   /** Looks at an object as soon as no change is waiting. */
   void lookAgain(ObjectKey key) {
-    scheduler.check(key, lane(key));
+    Scheduler.Lane lane = lane(key);
+    loop.post(() -> scheduler.check(key, lane));
   }
 
   void soon(ObjectKey key) {
-    scheduler.change(key, lane(key), Duration.ofSeconds(2));
+    after(key, Duration.ofSeconds(2));
   }
 
   /** Returns what answers a provider's events. */
@@ -147,7 +152,7 @@ public final class Controller {
     return () -> {
       PassHistory history = histories.get(key);
       if (history != null && history.phase != Phase.UNSETTLED) {
-        scheduler.change(key, lane(key), history.perpetualDiff.eventDelay(settings.poll()));
+        after(key, history.perpetualDiff.eventDelay(settings.poll()));
       }
     };
   }
@@ -155,13 +160,34 @@ public final class Controller {
   private void changed(ObjectKey key) {
     Optional.ofNullable(histories.get(key)).ifPresent(history -> history.phase = Phase.PENDING);
     if (isLeading()) {
-      scheduler.change(key, lane(key), Duration.ZERO);
+      after(key, Duration.ZERO);
     }
   }
 
   /** Everything is looked at once, behind any edit that comes in meanwhile. */
   private void elected() {
     caches.all().forEach(this::lookAgain);
+  }
+
+  private void after(ObjectKey key, Duration delay) {
+    Scheduler.Lane lane = lane(key);
+    loop.post(() -> scheduler.change(key, lane, delay));
+  }
+
+  private Optional<Duration> dispatch() {
+    scheduler.start().stream()
+        .flatMap(List::stream)
+        .forEach(
+            key ->
+                loop.work(
+                    () -> {
+                      try {
+                        pass(key);
+                      } finally {
+                        loop.post(() -> scheduler.finish(key));
+                      }
+                    }));
+    return scheduler.nextTimer();
   }
 
   private void pass(ObjectKey key) {
@@ -188,9 +214,8 @@ public final class Controller {
       } else {
         LOG.error("Loam itself failed on {}", key, e);
       }
-      scheduler.change(
+      after(
           key,
-          lane(key),
           key.kind().isResource()
               ? RETRIES.after(history.failures.incrementAndGet())
               : settings.poll());
@@ -215,9 +240,11 @@ public final class Controller {
       return;
     }
     Optional<Duration> again = new ObjectPass(this, found.get(), history).run();
-    again.ifPresent(delay -> scheduler.change(key, lane(key), delay));
+    again.ifPresent(delay -> after(key, delay));
     if (again.isEmpty()) {
-      scheduler.poll(key, lane(key), found.get().pollInterval().orElse(settings.poll()));
+      Scheduler.Lane lane = lane(key);
+      Duration interval = found.get().pollInterval().orElse(settings.poll());
+      loop.post(() -> scheduler.poll(key, lane, interval));
     }
   }
 
@@ -240,7 +267,7 @@ public final class Controller {
   private final class Report implements Monitor.Subject {
     @Override
     public boolean isHealthy() {
-      return caches.isRunning();
+      return caches.isRunning() && loop.isRunning();
     }
 
     @Override
@@ -250,7 +277,7 @@ public final class Controller {
 
     @Override
     public int backlog() {
-      return scheduler.backlog();
+      return loop.ask(scheduler::backlog);
     }
   }
 }

@@ -3,7 +3,7 @@ package dev.loam.k8s.controller;
 import dev.loam.engine.lifecycle.ResourceType;
 import dev.loam.reconciler.ConfiguredProvider;
 import dev.loam.reconciler.Held;
-import dev.loam.reconciler.Identities;
+import dev.loam.reconciler.ObjectIds;
 import dev.loam.reconciler.ReconcileHost;
 import dev.loam.reconciler.ResourceRecord;
 import dev.loam.schema.Value;
@@ -50,7 +50,7 @@ final class Ownership {
    * old half is owned until it is deleted, so that nobody adopts it meanwhile.
    */
   private Set<String> labels(ResourceRecord record) {
-    return Identities.keys(type, record).stream()
+    return ObjectIds.keys(type, record).stream()
         .map(provider::digestInTarget)
         .collect(Collectors.toSet());
   }
@@ -66,7 +66,7 @@ final class Ownership {
 
   /** Refuses to make an external object whose identity another object manages. */
   void check(Value planned) {
-    Identities.key(type, type.absent().identity(), planned)
+    ObjectIds.key(type, type.absent().identity(), planned)
         .filter(key -> type.hasIdentity())
         .map(provider::digestInTarget)
         .filter(label -> !state.owned().contains(label))

@@ -1,6 +1,7 @@
 package dev.loam.agent.config;
 
 import dev.loam.engine.diagnostic.Suggestion;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -10,6 +11,7 @@ import java.util.Set;
 final class Moves {
   private final List<Syntax> entries;
   private final Set<String> addresses;
+  private final Set<String> sources = new HashSet<>();
   private final Map<String, String> moves = new LinkedHashMap<>();
 
   /** Takes all the entries, and the addresses that the configuration declares. */
@@ -51,8 +53,11 @@ final class Moves {
   }
 
   private boolean leadsOn(String address) {
-    return entries.stream()
-        .flatMap(other -> other.mapping("a move").get("from").stream())
-        .anyMatch(from -> from.scalar("from").equals(address));
+    if (sources.isEmpty()) {
+      entries.stream()
+          .flatMap(other -> other.mapping("a move").get("from").stream())
+          .forEach(from -> sources.add(from.scalar("from")));
+    }
+    return sources.contains(address);
   }
 }

@@ -4,199 +4,220 @@ import dev.loam.agent.config.Config;
 import dev.loam.agent.state.State;
 import dev.loam.agent.state.Status;
 import dev.loam.engine.concurrent.Cancellation;
-import dev.loam.engine.diagnostic.Diagnostic;
 import dev.loam.engine.diagnostic.Failure;
 import dev.loam.engine.lifecycle.Batch;
-import dev.loam.engine.lifecycle.Call;
 import dev.loam.engine.value.Durations;
 import dev.loam.monitoring.Monitor;
+import dev.loam.reconciler.EventLoop;
 import dev.loam.reconciler.Held;
 import dev.loam.reconciler.Phase;
-import dev.loam.reconciler.Scheduler;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
-import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 
-/** One agent at work on one state file: a plan, an apply, or a run until it is stopped. */
-public final class Convergence implements AutoCloseable {
+/**
+ * One agent at work on one state file: a plan, an apply, or a run until it is stopped. The {@link
+ * Graph} lives on an event loop, its tasks run on workers, and the caller's thread looks after the
+ * files.
+ */
+final class Convergence implements AutoCloseable {
   private static final Duration TICK = Duration.ofMillis(250);
-  private static final Duration PROGRESS_EVERY = Duration.ofSeconds(10);
+  private static final long TICKS_PER_PRUNE = Duration.ofHours(1).dividedBy(TICK);
 
-  final Cancellation abort = new Cancellation();
-  final Graph graph;
-  final Providers providers;
-  final Monitor monitor;
+  private final Settings settings;
+  private final Workers workers;
   private final State state;
-  private final Listener listener;
-  private final Map<Pass, Duration> nextProgress = new ConcurrentHashMap<>();
-  private final Set<String> warned = ConcurrentHashMap.newKeySet();
+  private final Monitor monitor;
+  private final Graph graph;
+  private final Semaphore idle = new Semaphore(0);
+  private final EventLoop loop = new EventLoop(this::dispatch);
+  private final Consumer<Pass.Event> events;
   private volatile boolean healthy = true;
+  private Config config;
+
+  /** This has been read, and waits for running passes of resources that it moves. */
   private Optional<Config> incoming = Optional.empty();
 
-  /** Prepares an agent. The caller closes the state. */
-  public Convergence(
-      Mode mode,
-      Settings settings,
-      Config config,
-      State state,
-      Map<String, String> environment,
-      Listener listener,
-      Monitor monitor) {
-    this.state = state;
-    this.listener = listener;
+  Convergence(Settings settings, Config config, Workers workers, Monitor monitor) {
+    this.settings = settings;
+    this.config = config;
+    this.workers = workers;
     this.monitor = monitor;
-    providers = new Providers(environment);
-    graph = new Graph(mode, settings, config, state, listener, new Scheduler<>(this::pass));
+    state = workers.state;
+    graph =
+        new Graph(
+            workers.mode, settings, state, workers.values, workers.listener, monitor, Time.REAL);
+    events = event -> loop.post(() -> event.tell(graph));
   }
 
-  /** Starts a call that hides every sensitive variable, since a provider can come by any. */
-  Call newCall() {
-    return new Call(abort).hiding(graph.config.secrets());
-  }
-
-  private void pass(Node node, Optional<Batch> batch) {
-    if (!graph.begin(node)) {
-      batch.ifPresent(Batch::leave);
-      return;
+  private Optional<Duration> dispatch() {
+    for (List<Task> tasks : graph.start()) {
+      Optional<Batch> batch =
+          tasks.size() > 1 ? Optional.of(new Batch(tasks.size())) : Optional.empty();
+      tasks.forEach(task -> loop.work(() -> new Pass(workers, task, batch, events).run()));
     }
-    Pass pass = new Pass(this, node, batch);
-    nextProgress.put(pass, PROGRESS_EVERY);
-    try {
-      pass.run();
-    } finally {
-      nextProgress.remove(pass);
+    if (graph.isIdle() && idle.availablePermits() == 0) {
+      idle.release();
     }
+    return graph.nextTimer();
   }
 
   /**
-   * Works until there is nothing more to do, or under {@code run} until {@code stop}.
-   *
-   * @param reloads is asked several times a second for a new configuration
-   * @param started is run once the first configuration is in force
-   * @return how each resource stands
+   * Works until there is nothing more to do, or until {@code stop}, and returns how each resource
+   * stands.
    */
-  public Map<String, Status> run(
-      Cancellation stop, Supplier<Optional<Config>> reloads, Runnable started)
+  Map<String, Status> once(Cancellation stop) throws InterruptedException {
+    begin();
+    try {
+      do {
+        var unused = idle.tryAcquire(TICK.toMillis(), TimeUnit.MILLISECONDS);
+        tick();
+      } while (!stop.isCancelled()
+          && !loop.ask(
+              () -> {
+                var unused = graph.tick();
+                return graph.isIdle();
+              }));
+    } finally {
+      drain(stop);
+    }
+    return end();
+  }
+
+  /**
+   * Works until {@code stop}, and runs {@code started} once the first configuration is in force.
+   */
+  void run(Cancellation stop, Reloader reloader, Supplier<Config> reader, Runnable started)
       throws InterruptedException {
+    begin();
+    try {
+      started.run();
+      for (long ticks = 1; !stop.await(TICK); ticks++) {
+        tick();
+        reload(reloader, reader);
+        if (ticks % TICKS_PER_PRUNE == 0) {
+          state.pruneAuditLog();
+        }
+        // A pass that began before a reload may open one again, so this is done at every tick.
+        workers
+            .unusedProviders(config)
+            .forEach(name -> inBackground(() -> workers.closeProvider(name)));
+      }
+    } finally {
+      drain(stop);
+    }
+    end();
+  }
+
+  private void begin() {
     // A status left by an earlier agent must not hide the same news from this one's user.
     state
         .statuses()
         .forEach(
             (address, status) -> {
               if (!status.isHeld(Held.Reason.NEEDS_APPROVAL)) {
-                state.setStatus(address, Status.of(Phase.PENDING, ""));
+                state.setStatus(address, Node.PENDING);
               }
             });
-    load(graph.config);
+    state.pruneAuditLog();
+    load(config);
     monitor.ready(new Report());
-    started.run();
-    try {
-      while (!isOver(stop)) {
-        reportProgress();
-        tick(reloads);
-      }
-    } finally {
-      if (stop.isCancelled() && !nextProgress.isEmpty()) {
-        listener.notice(
-            "Stopping. Waiting up to "
-                + Durations.print(graph.settings.drain())
-                + " for "
-                + nextProgress.size()
-                + " running, then cancelling.");
-      }
-      graph.scheduler.drain(graph.settings.drain(), abort);
-    }
-    graph
-        .protections
-        .recordWhatCan()
-        .ifPresent(
-            failure -> {
-              throw failure;
-            });
-    Outputs.publish(graph, this::warnOnce);
-    return graph.statuses();
   }
 
-  /** Waits up to one tick. */
-  private boolean isOver(Cancellation stop) throws InterruptedException {
-    if (graph.mode == Mode.RUN) {
-      graph.recheckCreated();
-      return stop.await(TICK);
+  private boolean load(Config next) {
+    next.warnings().forEach(workers::warnOnce);
+    // Looking up a provider may start its plugin, which the loop must not wait for.
+    state.records().values().stream()
+        .map(record -> record.origin().provider())
+        .distinct()
+        .forEach(name -> next.provider(name).ifPresent(block -> block.source().schema()));
+    boolean loaded = loop.ask(() -> graph.load(next));
+    if (loaded) {
+      config = next;
+      List<Runnable> unwatching = next.moves().keySet().stream().map(workers::unwatch).toList();
+      inBackground(() -> unwatching.forEach(Runnable::run));
     }
-    return (graph.scheduler.awaitIdle(TICK) && !graph.recheckCreated()) || stop.isCancelled();
+    return loaded;
   }
 
-  private boolean load(Config config) {
-    config.warnings().forEach(this::warnOnce);
-    return graph.load(config);
+  private void inBackground(Runnable work) {
+    loop.post(() -> loop.work(work));
   }
 
-  private void tick(Supplier<Optional<Config>> reloads) {
-    graph
-        .protections
-        .recordWhatCan()
-        .ifPresent(failure -> failure.errors().forEach(this::warnOnce));
-    healthy = state.flush() && hasItsFiles();
-    try {
-      state.newApprovals().forEach(graph::hurry);
-      if (graph.mode == Mode.RUN) {
-        Outputs.publish(graph, this::warnOnce);
-      }
-    } catch (Failure e) {
-      e.errors().forEach(this::warnOnce);
-    }
-    try {
-      Optional<Config> earlier = incoming;
-      incoming = reloads.get().or(() -> earlier);
-      if (incoming.isPresent() && load(incoming.get())) {
-        incoming = Optional.empty();
-        listener.notice("Reloaded the configuration.");
-      }
-    } catch (Failure e) {
-      incoming = Optional.empty();
-      graph.removalGuard.suspend(true);
-      listener.warning("The last good configuration stays in force. " + e.getMessage());
-    }
-  }
-
-  private boolean hasItsFiles() {
-    try {
-      state.checkLock();
-      return true;
-    } catch (Failure e) {
-      e.errors().forEach(this::warnOnce);
-      return false;
-    }
-  }
-
-  private void reportProgress() {
-    nextProgress.forEach(
-        (pass, due) -> {
-          if (pass.elapsed().compareTo(due) >= 0
-              && nextProgress.replace(pass, due, due.plus(PROGRESS_EVERY))) {
-            pass.reportProgress();
+  private void tick() {
+    loop.ask(graph::tick).ifPresent(failure -> failure.errors().forEach(workers::warnOnce));
+    boolean writable = state.flush();
+    healthy = succeeds(state::checkLock) && writable;
+    succeeds(
+        () -> {
+          state
+              .newApprovals()
+              .forEach(address -> events.accept(machine -> machine.lookNow(address)));
+          if (workers.mode == Mode.RUN) {
+            Outputs.publish(workers, config);
           }
         });
   }
 
-  void warnOnce(Diagnostic warning) {
-    if (warned.size() > 10_000) {
-      warned.clear();
+  private boolean succeeds(Runnable work) {
+    try {
+      work.run();
+      return true;
+    } catch (Failure e) {
+      e.errors().forEach(workers::warnOnce);
+      return false;
     }
-    if (warned.add(warning.toString())) {
-      listener.warning(warning.toString());
+  }
+
+  private void reload(Reloader reloader, Supplier<Config> reader) {
+    try {
+      if (reloader.isDue()) {
+        incoming = Optional.of(reader.get());
+      }
+      if (incoming.isPresent() && load(incoming.get())) {
+        incoming = Optional.empty();
+        workers.listener.notice("Reloaded the configuration.");
+      }
+    } catch (Failure e) {
+      incoming = Optional.empty();
+      events.accept(machine -> machine.refused(e));
+      if (reloader.refused(e.getMessage())) {
+        workers.listener.warning("The last good configuration stays in force. " + e.getMessage());
+      }
     }
+  }
+
+  private void drain(Cancellation stop) throws InterruptedException {
+    int running = stop.isCancelled() && loop.isRunning() ? loop.ask(graph::runningTasks) : 0;
+    if (running > 0) {
+      workers.listener.notice(
+          "Stopping. Waiting up to "
+              + Durations.print(settings.drain())
+              + " for "
+              + running
+              + " running, then cancelling.");
+    }
+    loop.drain(settings.drain(), workers.abort);
+  }
+
+  private Map<String, Status> end() {
+    loop.ask(graph::tick)
+        .ifPresent(
+            failure -> {
+              throw failure;
+            });
+    Outputs.publish(workers, config);
+    return loop.ask(graph::statuses);
   }
 
   @Override
   public void close() {
-    graph.scheduler.stop();
-    graph.nodes().forEach(node -> node.watch.close());
-    providers.close();
+    loop.close();
   }
 
   private final class Report implements Monitor.Subject {
@@ -206,13 +227,21 @@ public final class Convergence implements AutoCloseable {
     }
 
     @Override
+    public boolean isConfigRefused() {
+      return state.statuses().containsKey(Status.CONFIGURATION);
+    }
+
+    @Override
     public List<Phase> resources() {
-      return state.statuses().values().stream().map(Status::phase).toList();
+      return state.statuses().entrySet().stream()
+          .filter(entry -> !entry.getKey().equals(Status.CONFIGURATION))
+          .map(entry -> entry.getValue().phase())
+          .toList();
     }
 
     @Override
     public int backlog() {
-      return graph.scheduler.backlog();
+      return loop.ask(graph::backlog);
     }
   }
 }

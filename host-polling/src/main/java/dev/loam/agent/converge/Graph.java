@@ -1,435 +1,509 @@
 package dev.loam.agent.converge;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.loam.agent.config.Block;
 import dev.loam.agent.config.Config;
-import dev.loam.agent.config.LifecycleOptions;
-import dev.loam.agent.config.ProviderBlock;
 import dev.loam.agent.state.State;
 import dev.loam.agent.state.Status;
-import dev.loam.engine.concurrent.Backoff;
 import dev.loam.engine.diagnostic.Failure;
+import dev.loam.monitoring.Monitor;
 import dev.loam.reconciler.Change;
 import dev.loam.reconciler.Held;
+import dev.loam.reconciler.Outcome;
 import dev.loam.reconciler.Phase;
 import dev.loam.reconciler.ResourceRecord;
-import dev.loam.reconciler.Scheduler;
-import dev.loam.schema.Value;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.ArrayDeque;
-import java.util.Collection;
-import java.util.Collections;
-import java.util.Comparator;
-import java.util.Deque;
-import java.util.HashMap;
-import java.util.HashSet;
+import java.time.InstantSource;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
- * The nodes and how they stand. It decides which get a pass and when; {@link Pass} does the work.
+ * The state machine that decides which resources get a pass, and when. One thread calls it. Its
+ * methods are events, which come from the configuration, from timers and from workers, and {@link
+ * #start} returns the tasks that follow from them. It never blocks on a worker, and never calls a
+ * provider.
  */
 final class Graph {
+  private static final Duration PROGRESS_EVERY = Duration.ofSeconds(10);
 
-  private static final Duration RETRYABLE_FOR = Duration.ofMinutes(5);
-  private static final Duration LONGEST_RETRY_PAUSE = Duration.ofMinutes(1);
-  private static final Status PENDING = Status.of(Phase.PENDING, "");
+  /** A task that a worker has. */
+  private static final class Running {
+    final Task task;
+    final Instant began;
+    Optional<Change> change = Optional.empty();
+    Duration nextProgress = PROGRESS_EVERY;
 
-  final Mode mode;
-  final Settings settings;
-  final State state;
-  final Listener listener;
-  final RemovalGuard removalGuard;
-  final Scheduler<Node> scheduler;
-  final ObjectIndex objects;
-  final Protections protections = new Protections(this);
-  private final Timetable timetable = new Timetable(this);
-  private final Map<String, Node> nodes = new ConcurrentHashMap<>();
-  private final Map<String, Set<Node>> deleters = new HashMap<>();
-  volatile Config config;
+    Running(Task task, Instant began) {
+      this.task = task;
+      this.began = began;
+    }
+  }
 
-  /** The resources that have an import entry, and would record what it names. */
-  volatile List<Block> imports = List.of();
-
-  boolean started;
+  private final Mode mode;
+  private final State state;
+  private final Values values;
+  private final Listener listener;
+  private final Monitor monitor;
+  private final InstantSource clock;
+  private final Timetable timetable;
+  private final RemovalGuard guard;
+  private final Protections protections;
+  private final Nodes nodes;
+  private final Reload reload;
+  private final Rechecks rechecks = new Rechecks();
+  private final Map<Node, Running> running = new LinkedHashMap<>();
+  private final Map<Node, Cascade> cascades = new LinkedHashMap<>();
+  private Optional<Task.Revision> revision = Optional.empty();
 
   Graph(
       Mode mode,
       Settings settings,
-      Config config,
       State state,
+      Values values,
       Listener listener,
-      Scheduler<Node> scheduler) {
+      Monitor monitor,
+      Time time) {
     this.mode = mode;
-    this.settings = settings;
-    this.config = config;
     this.state = state;
+    this.values = values;
     this.listener = listener;
-    this.scheduler = scheduler;
-    removalGuard = new RemovalGuard(settings, state, listener);
-    objects = new ObjectIndex(state);
+    this.monitor = monitor;
+    clock = time.clock();
+    timetable = new Timetable(mode, settings, time);
+    guard = new RemovalGuard(settings, state, listener, clock);
+    protections = new Protections(state);
+    nodes = new Nodes(state, listener, timetable, guard);
+    reload = new Reload(mode, state, listener, nodes, timetable, guard, protections);
   }
 
-  Optional<Node> node(String address) {
-    return Optional.ofNullable(nodes.get(address));
-  }
+  // Events from outside
 
-  Optional<ResourceRecord> record(Node node) {
-    return Optional.ofNullable(state.records().get(node.address));
-  }
-
-  Optional<ProviderBlock> provider(Node node) {
-    return node.block
-        .map(Block::provider)
-        .or(() -> record(node).flatMap(record -> config.provider(record.origin().provider())));
-  }
-
-  ProviderBlock requireProvider(Node node) {
-    return provider(node)
-        .orElseThrow(
-            () ->
-                Failure.of(
-                    "Cannot remove it",
-                    "It was made by provider "
-                        + record(node).map(record -> record.origin().provider()).orElse("")
-                        + ", which is no longer there. Put that back until it is gone, or forget"
-                        + " it."));
-  }
-
-  Collection<Node> nodes() {
-    return nodes.values();
-  }
-
-  /** Puts a configuration in force, unless a move has to wait for a running pass. */
-  synchronized boolean load(Config next) {
-    return new Reload(this, nodes).load(next);
-  }
-
-  /** Claims a node for a pass, unless it has to wait. */
-  synchronized boolean begin(Node node) {
-    if (nodes.get(node.address) != node) {
-      return false;
+  /**
+   * Puts a configuration in force, unless a move has to wait for a running task.
+   *
+   * @throws Failure if it is refused, and then nothing has changed
+   */
+  boolean load(Config next) {
+    boolean loaded = reload.load(next);
+    if (loaded) {
+      next.moves().keySet().forEach(values::remove);
+      supersede(new Task.Revision(next));
     }
-    if (node.busy || !node.isReady()) {
-      markPending(node);
-      release(List.of(node));
-      return false;
-    }
-    node.busy = true;
-    node.stale = false;
-    return true;
+    return loaded;
   }
 
-  /** Ends a pass that worked. */
-  synchronized void succeeded(Node node, Value value, boolean changed, Status status) {
-    boolean differs = !value.equals(node.value);
-    node.value = value;
-    // A pass that leaves an old half to be deleted has not got past a failure to delete it.
-    node.failures =
-        record(node).filter(ResourceRecord::canDeleteDeposed).isPresent() ? node.failures : 0;
+  /** The configuration on disk cannot be used, so no removal or replacement begins until it can. */
+  void refused(Failure why) {
+    guard.suspend(true);
+    supersede(new Task.Revision(revision.orElseThrow().config()));
+    state.setStatus(
+        Status.CONFIGURATION,
+        Status.of(Phase.FAILED, "The last good configuration stays in force. " + why.getMessage()));
+  }
 
-    node.willChange =
-        mode == Mode.PLAN
-            && (changed
-                || node.prerequisites.stream()
-                    .anyMatch(
-                        other -> other.willChange && node.block.filter(Block::isData).isPresent()));
-    removalGuard.withdraw(node.address);
-    if (differs) {
-      node.waiters.forEach(this::markPending);
+  private void supersede(Task.Revision next) {
+    revision.ifPresent(last -> last.superseded().cancel());
+    revision = Optional.of(next);
+  }
+
+  /** Something has changed about a resource's hold, as when a person has answered it. */
+  void lookNow(String address) {
+    nodes.find(address).ifPresent(node -> timetable.after(node, Duration.ZERO));
+  }
+
+  /** A provider says that an object may have changed. */
+  void wake(String address) {
+    nodes
+        .find(address)
+        .filter(node -> node.busy || node.status().phase() == Phase.OK)
+        .ifPresent(timetable::answerEvent);
+  }
+
+  /** Some time has passed. Returns the failure if a resource's protection cannot be recorded. */
+  Optional<Failure> tick() {
+    running.forEach(
+        (node, task) -> {
+          Duration elapsed = Duration.between(task.began, clock.instant());
+          if (elapsed.compareTo(task.nextProgress) >= 0) {
+            task.nextProgress = task.nextProgress.plus(PROGRESS_EVERY);
+            task.change.ifPresent(change -> listener.stillRunning(node.address, change, elapsed));
+          }
+        });
+    if (mode == Mode.RUN || isIdle()) {
+      List<Node> exposed = rechecks.take();
+      exposed.forEach(nodes::markPending);
+      nodes.release(exposed);
+    }
+    return protections.recordWhatCan();
+  }
+
+  // Commands out
+
+  /**
+   * Returns the tasks that start now. A list of several is a batch. Each must end with one of the
+   * events below.
+   */
+  List<List<Task>> start() {
+    cascades.values().stream()
+        .filter(Cascade::takeDependants)
+        .forEach(cascade -> timetable.alone(cascade.node));
+    List<List<Task>> started = new ArrayList<>();
+    for (var due = timetable.scheduler.start(); !due.isEmpty(); due = timetable.scheduler.start()) {
+      due.forEach(
+          batch -> started.add(batch.stream().flatMap(node -> begin(node).stream()).toList()));
+    }
+    return started;
+  }
+
+  private Optional<Task> begin(Node node) {
+    Cascade cascade = cascades.get(node);
+    if (cascade != null ? !cascade.hasDependants() : node.busy || !node.isReady()) {
+      timetable.scheduler.finish(node);
+      // A node that a cascade has will get its pass when that ends.
+      if (!node.busy) {
+        nodes.markPending(node);
+        nodes.release(List.of(node));
+      }
+      return Optional.empty();
+    }
+    Task task;
+    if (cascade == null) {
+      node.busy = true;
+      node.stale = false;
+      task =
+          new Task.Converge(
+              entry(node),
+              revision.orElseThrow(),
+              followsAChange(node),
+              mayDeleteDeposed(node),
+              clearance(node),
+              Task.CascadePlan.NONE);
+    } else if (cascade.plan.isEmpty()) {
+      task =
+          new Task.PlanCascade(
+              entry(node),
+              cascade.revision,
+              cascade.change,
+              cascade.approved,
+              cascade.dependants.stream().map(this::entry).toList());
+    } else {
+      task =
+          new Task.Converge(
+              entry(node),
+              cascade.revision,
+              false,
+              false,
+              (change, approved) ->
+                  mode != Mode.RUN || change.token().equals(cascade.change.token()),
+              cascade.plan.get());
+    }
+    running.put(node, new Running(task, clock.instant()));
+    return Optional.of(task);
+  }
+
+  private Task.Entry entry(Node node) {
+    return new Task.Entry(
+        node.address,
+        node.type,
+        node.block,
+        node.options,
+        node.hasDependants(),
+        node.failures,
+        protections.unrecorded(node));
+  }
+
+  private Task.Clearance clearance(Node node) {
+    if (cascadesToDependants(node)) {
+      return (change, approved) -> false;
+    }
+    Optional<String> waited = guard.cleared(node.address);
+    return (change, approved) ->
+        mode != Mode.RUN || approved || waited.equals(Optional.of(change.token()));
+  }
+
+  private static boolean cascadesToDependants(Node node) {
+    return !node.isRemoved() && !node.options.createBeforeDestroy() && node.hasDependants();
+  }
+
+  private boolean followsAChange(Node node) {
+    return mode == Mode.PLAN
+        && node.block.filter(Block::isData).isPresent()
+        && node.prerequisites.stream().anyMatch(other -> other.willChange);
+  }
+
+  /** Returns whether a node's deposed objects can go, because all that used them have moved on. */
+  private boolean mayDeleteDeposed(Node node) {
+    return mode != Mode.PLAN
+        && !node.options.noop()
+        && !node.isRemoved()
+        && node.isDone()
+        && !node.hasUnfinishedDependants()
+        && node.removedDependants.isEmpty()
+        && hasDeposed(node)
+        && node.waiters.stream().noneMatch(waiter -> !waiter.isRemoved() && hasDeposed(waiter));
+  }
+
+  private boolean hasDeposed(Node node) {
+    return nodes.record(node).filter(ResourceRecord::canDeleteDeposed).isPresent();
+  }
+
+  /** Returns how long it is until {@link #start} may have more, if no event comes first. */
+  Optional<Duration> nextTimer() {
+    return timetable.scheduler.nextTimer();
+  }
+
+  boolean isIdle() {
+    return timetable.scheduler.isIdle() && cascades.isEmpty();
+  }
+
+  int backlog() {
+    return timetable.scheduler.backlog();
+  }
+
+  int runningTasks() {
+    return running.size();
+  }
+
+  Map<String, Status> statuses() {
+    return nodes.all().stream()
+        .collect(Collectors.toMap(node -> node.address, Node::status, (a, b) -> a, TreeMap::new));
+  }
+
+  // Events from a running task
+
+  /** A change has begun, so what depends on the node must wait. */
+  void changing(String address, Change change) {
+    Node node = nodes.get(address);
+    requireNonNull(running.get(node)).change = Optional.of(change);
+    nodes.set(node, Status.of(Phase.CHANGING, change.action().verb()));
+    listener.started(address, change);
+  }
+
+  /** A change has been made. */
+  void made(String address, Change change, Duration took) {
+    Node node = nodes.get(address);
+    monitor.change(node.type, change.action().verb());
+    if (change.action() != Change.Action.RETIRE || !node.replaced) {
+      listener.finished(address, change, took);
+    }
+    node.replaced |= change.action() == Change.Action.REPLACE;
+    rechecks.note(node, change.action());
+  }
+
+  // Events that end a task
+
+  /** The object is now as the configuration says. */
+  void converged(String address, Outcome outcome, Set<String> sensitive, boolean watched) {
+    Node node = nodes.get(address);
+    node.watched = watched;
+    Status status =
+        node.perpetualDiff
+            .after(outcome)
+            .map(why -> Status.of(Phase.UNSETTLED, why))
+            .orElse(Status.of(Phase.OK, ""));
+    looked(address, new Values.Latest(outcome.instance().state(), sensitive), false, status);
+  }
+
+  /** The node has a value, which it got by a read or a plan. */
+  void looked(String address, Values.Latest latest, boolean willChange, Status status) {
+    Node node = nodes.get(address);
+    // A pass that leaves a deposed object has not got past a failure to delete it.
+    node.failures = hasDeposed(node) ? node.failures : 0;
+    node.willChange = willChange || followsAChange(node);
+    if (!node.stale) {
+      guard.withdraw(address);
+    }
+    if (values.put(address, latest)) {
+      node.waiters.stream().filter(waiter -> !waiter.isBarrier()).forEach(nodes::markPending);
     }
     if (end(node, status)) {
       timetable.poll(node);
-      release(node.waiters);
-      retireWhatCan(Stream.concat(Stream.of(node), node.prerequisites.stream()));
+      nodes.release(node.waiters);
+      deleteDeposedOf(Stream.concat(Stream.of(node), node.prerequisites.stream()));
     }
   }
 
-  private void retireWhatCan(Stream<Node> candidates) {
+  /** The resource is no longer managed. Its object had used those at some addresses. */
+  void removed(String address, Set<String> used) {
+    Node node = nodes.get(address);
+    values.remove(address);
+    // It may have been put back meanwhile.
+    node.stale = !node.isRemoved();
+    if (node.stale) {
+      end(node, Node.PENDING);
+      return;
+    }
+    finish(node, Phase.OK);
+    nodes.drop(node);
+    List<Node> others =
+        used.stream().sorted().flatMap(other -> nodes.find(other).stream()).toList();
+    others.forEach(other -> other.removedDependants.remove(node));
+    nodes.release(node.waiters);
+    deleteDeposedOf(others.stream());
+  }
+
+  private void deleteDeposedOf(Stream<Node> candidates) {
     candidates
-        .filter(node -> !node.busy && mayRetire(node))
+        .filter(node -> !node.busy && mayDeleteDeposed(node))
         .forEach(node -> timetable.after(node, Duration.ZERO));
   }
 
-  /** Notes a change that was made. */
-  synchronized void made(Node node, Change.Action action) {
-    if (action == Change.Action.DELETE || action == Change.Action.REPLACE) {
-      deleters.computeIfAbsent(node.type, any -> new HashSet<>()).add(node);
+  /**
+   * The pass has come to a removal or a replacement that its clearance does not cover, and has not
+   * made it.
+   */
+  void needsClearance(String address, Change change, boolean approved) {
+    Node node = nodes.get(address);
+    if (isSuperseded(node) || cascades.containsKey(node)) {
+      end(node, Node.PENDING);
+    } else if (cascadesToDependants(node)) {
+      handBack(node);
+      cascades.put(node, new Cascade(node, change, approved, revision.orElseThrow()));
+    } else {
+      awaitTurn(node, change, node.isRemoved() ? RemovalGuard.fate(change.action()) : "replaced", 1)
+          .ifPresentOrElse(held -> held(address, held), () -> end(node, Node.PENDING));
     }
-    node.replaced |= action == Change.Action.REPLACE;
-    node.created |= action == Change.Action.CREATE || action == Change.Action.REPLACE;
+  }
+
+  /** The task stopped because its configuration is no longer the one in force. */
+  void superseded(String address) {
+    end(nodes.get(address), Node.PENDING);
+  }
+
+  /** The dependants of a replacement have been planned. */
+  void cascadePlanned(String address, Task.CascadePlan plan) {
+    Node node = nodes.get(address);
+    Cascade cascade = requireNonNull(cascades.get(node));
+    if (isSuperseded(node)) {
+      end(node, Node.PENDING);
+      return;
+    }
+    try {
+      cascade.check(plan, guard);
+      int replaced =
+          (int)
+              plan.doomed().keySet().stream()
+                  .filter(dependant -> dependant.block().isPresent())
+                  .count();
+      // An approval that the gate asked for says nothing of the dependants that go with the object.
+      if (replaced > 0 || !cascade.approved) {
+        awaitTurn(
+                node,
+                cascade.change,
+                replaced == 0 ? "replaced" : "replaced, with " + replaced + " that depend on it",
+                1 + replaced)
+            .ifPresent(
+                held -> {
+                  throw held;
+                });
+      }
+      cascade.plan = Optional.of(plan);
+      handBack(node);
+      nodes.set(node, Status.of(Phase.CHANGING, cascade.change.action().verb()));
+      timetable.alone(node);
+    } catch (Held held) {
+      held(address, held);
+    } catch (Failure failure) {
+      failed(address, failure, failure.getMessage());
+    }
+  }
+
+  private boolean isSuperseded(Node node) {
+    return requireNonNull(running.get(node)).task.revision().superseded().isCancelled();
   }
 
   /**
-   * A deletion may have taken what another resource had just made under the same name. Returns
-   * whether any is looked at again.
+   * Under {@code run}, returns the hold of a removal or a replacement until it has waited or is
+   * approved.
    */
-  synchronized boolean recheckCreated() {
-    List<Node> exposed =
-        deleters.isEmpty()
-            ? List.of()
-            : nodes.values().stream()
-                .filter(
-                    node ->
-                        node.created
-                            && node.status.phase() == Phase.OK
-                            && deleters.getOrDefault(node.type, Set.of()).stream()
-                                .anyMatch(other -> other != node))
-                .toList();
-    deleters.clear();
-    exposed.forEach(
-        node -> {
-          node.created = false;
-          markPending(node);
-        });
-    release(exposed);
-    return !exposed.isEmpty();
-  }
-
-  /** Ends the pass that removed a resource. */
-  synchronized void removed(Node node, Set<String> usedToUse) {
-    node.value = null;
-    if (!node.isRemoved()) {
-      node.stale = true;
-      end(node, PENDING);
-      return;
+  private Optional<Held> awaitTurn(Node node, Change change, String what, int objects) {
+    if (mode != Mode.RUN) {
+      return Optional.empty();
     }
-    drop(node);
-    release(node.waiters);
-    retireWhatCan(usedToUse.stream().flatMap(address -> node(address).stream()));
+    guard.announce(node.address, change.token(), what, objects);
+    guard.holdIfTooMany().forEach(this::lookNow);
+    return guard.hold(node.address);
   }
 
-  void drop(Node node) {
-    node.busy = false;
-    node.status = Status.of(Phase.OK, "");
-    nodes.remove(node.address);
-    scheduler.cancel(node);
-    removalGuard.withdraw(node.address);
-    state.clearStatus(node.address);
-    node.watch.close();
-    notifyAll();
-  }
-
-  /** Ends a pass that failed. */
-  synchronized void failed(Node node, Failure failure, String message) {
-    LifecycleOptions options = node.options;
-    if (node.failures++ == 0) {
-      node.firstFailure = Instant.now();
+  void held(String address, Held held) {
+    Node node = nodes.get(address);
+    Status status = Status.of(held);
+    if (mode != Mode.RUN && held.phase() == Phase.HELD) {
+      held.change()
+          .or(() -> Optional.ofNullable(cascades.get(node)).map(cascade -> cascade.change))
+          .ifPresent(change -> listener.held(address, change));
     }
-    boolean passing =
-        failure.effect() == Failure.Effect.RETRYABLE
-            && Instant.now()
-                .isBefore(node.firstFailure.plus(options.timeout().orElse(RETRYABLE_FOR)));
-    if (passing || node.failures <= options.retry() || (options.retry() < 0 && mode != Mode.PLAN)) {
-      Duration pause =
-          new Backoff(
-                  options.retryDelay(),
-                  Collections.max(List.of(options.retryDelay(), LONGEST_RETRY_PAUSE)))
-              .after(node.failures, failure.retryAfter());
-      if (end(
-          node, Status.of(Phase.WAITING, message + " (try " + node.failures + "; trying again)"))) {
-        timetable.after(node, pause);
-      }
-    } else {
-      node.failures = 0;
-      stuck(node, Status.of(Phase.FAILED, message));
-    }
-  }
-
-  /** Ends a pass that was held. */
-  synchronized void held(Node node, Held held) {
     if (held.reason() != Held.Reason.WAITING || mode == Mode.PLAN) {
-      Status status = Status.of(held);
       stuck(node, new Status(Phase.HELD, status.message(), status.reason(), status.token()));
-    } else if (end(node, Status.of(held))) {
+    } else if (end(node, status)) {
       timetable.after(node, held.recheck());
+    }
+  }
+
+  void failed(String address, Failure failure, String message) {
+    Node node = nodes.get(address);
+    Optional<Duration> pause = timetable.retry(node, failure);
+    if (pause.isEmpty()) {
+      stuck(node, Status.of(Phase.FAILED, message));
+    } else if (end(
+        node,
+        Status.of(Phase.WAITING, message + " (try " + node.failures + "; trying again)"),
+        Phase.FAILED)) {
+      timetable.after(node, pause.get());
     }
   }
 
   private void stuck(Node node, Status status) {
     if (end(node, status)) {
       timetable.poll(node);
-      block(node.waiters, node);
+      nodes.block(node.waiters, node);
     }
   }
 
-  /**
-   * Returns whether the pass's outcome stands, which it does not if its inputs changed meanwhile.
-   */
   private boolean end(Node node, Status status) {
-    node.busy = false;
-    node.stalled &= status.phase() == Phase.WAITING;
-    notifyAll();
-    set(node, node.stale ? PENDING : status);
-    if (node.stale) {
-      release(List.of(node));
-    }
-    return !node.stale;
-  }
-
-  /** Marks a node as changing, so that what depends on it waits. */
-  synchronized void changing(Node node, Change change) {
-    set(node, Status.of(Phase.CHANGING, change.action().verb()));
-  }
-
-  /** Gives a node a pass soon, as after an approval. */
-  synchronized void hurry(String address) {
-    node(address).ifPresent(node -> timetable.after(node, Duration.ZERO));
-  }
-
-  /** Answers a provider's event. */
-  synchronized void wake(Node node) {
-    if (nodes.get(node.address) == node && (node.busy || node.status.phase() == Phase.OK)) {
-      timetable.answerEvent(node);
-    }
-  }
-
-  /** Returns whether a replacement's old half can go, because all that used it have moved on. */
-  synchronized boolean mayRetire(Node node) {
-    return mode != Mode.PLAN
-        && !node.options.noop()
-        && !node.isRemoved()
-        && node.isDone()
-        && record(node).filter(ResourceRecord::canDeleteDeposed).isPresent()
-        && node.waiters.stream()
-            .allMatch(
-                waiter ->
-                    waiter.isRemoved()
-                        || (waiter.isDone()
-                            && record(waiter).filter(ResourceRecord::canDeleteDeposed).isEmpty()))
-        && leavingUsers(node).findAny().isEmpty();
+    return end(node, status, status.phase());
   }
 
   /**
-   * Returns all that depend on a node, in order, and keeps every other pass off them until {@link
-   * #unfence}.
+   * Ends a pass, and returns whether its outcome stands. It does not if its inputs changed
+   * meanwhile.
    */
-  synchronized List<Node> fence(Node node) throws InterruptedException {
-    Set<Node> found = new HashSet<>();
-    for (Deque<Node> open = new ArrayDeque<>(List.of(node)); !open.isEmpty(); ) {
-      Node next = open.pop();
-      Stream.concat(
-              next.waiters.stream().filter(waiter -> !waiter.isRemoved() && !next.isRemoved()),
-              leavingUsers(next))
-          .filter(found::add)
-          .forEach(open::push);
+  private boolean end(Node node, Status status, Phase result) {
+    finish(node, result);
+    boolean stands = !node.stale && status.phase() != Phase.PENDING;
+    node.stalled &= status.phase() == Phase.WAITING;
+    nodes.set(node, stands ? status : Node.PENDING);
+    Cascade cascade = cascades.remove(node);
+    if (cascade != null) {
+      cascade.end(nodes);
+      nodes.release(cascade.dependants);
     }
-    found.forEach(dependant -> dependant.fences++);
-    while (found.stream().anyMatch(dependant -> dependant.busy)) {
-      wait();
+    if (!stands) {
+      nodes.release(List.of(node));
     }
-    // One whose removal has just ended must stay done, or what it used would wait for it for ever.
-    found.removeIf(dependant -> nodes.get(dependant.address) != dependant);
-    found.forEach(dependant -> dependant.busy = true);
-    return found.stream().sorted(Comparator.comparingInt(dependant -> dependant.position)).toList();
+    return stands;
   }
 
-  synchronized void unfence(List<Node> dependants) {
-    for (Node dependant : dependants) {
-      dependant.fences--;
-      dependant.busy = false;
-      markPending(dependant);
-    }
-    notifyAll();
-    release(dependants);
-  }
-
-  private Stream<Node> leavingUsers(Node node) {
-    return node.leavingUsers.stream().filter(user -> nodes.get(user.address) == user);
-  }
-
-  synchronized boolean followsAChange(Node node) {
-    return node.prerequisites.stream().anyMatch(other -> other.willChange);
-  }
-
-  synchronized boolean hasUsers(Node node) {
-    return !node.waiters.isEmpty() || leavingUsers(node).findAny().isPresent();
-  }
-
-  synchronized Map<String, Status> statuses() {
-    return nodes.values().stream()
-        .collect(
-            Collectors.toMap(node -> node.address, node -> node.status, (a, b) -> a, TreeMap::new));
-  }
-
-  void markPending(Node node) {
-    if (node.busy) {
-      node.stale = true;
-    } else if (node.status.phase() != Phase.BLOCKED) {
-      set(node, PENDING);
+  private void finish(Node node, Phase result) {
+    Duration took = Duration.between(handBack(node).began, clock.instant());
+    node.busy = false;
+    if (result != Phase.PENDING) {
+      monitor.pass(node.type, result, took);
     }
   }
 
-  /** Schedules those of some nodes that are waiting for a pass and can now have one. */
-  void release(Collection<Node> candidates) {
-    Map<Node, Scheduler.Lane> ready = new LinkedHashMap<>();
-    for (Node node : candidates) {
-      if (node.busy
-          || nodes.get(node.address) != node
-          || (node.status.phase() != Phase.PENDING && node.status.phase() != Phase.BLOCKED)) {
-        continue;
-      }
-      if (node.isReady()) {
-        node.status = PENDING;
-        if (mode == Mode.RUN
-            && !started
-            && record(node).filter(ResourceRecord::hasHistory).isPresent()
-            && !node.isRemoved()) {
-          // After a restart the first look at what exists is routine, and must not keep edits
-          // waiting.
-          scheduler.check(node, timetable.lane(node));
-        } else {
-          ready.put(node, timetable.lane(node));
-        }
-      } else if (node.status.phase() == Phase.PENDING) {
-        node.prerequisites.stream()
-            .filter(other -> other.status.phase().isStuck())
-            .findFirst()
-            .ifPresent(cause -> block(List.of(node), cause));
-      }
-    }
-    scheduler.changeAll(ready);
-  }
-
-  private void block(Collection<Node> waiters, Node cause) {
-    Status blocked =
-        cause.status.phase() == Phase.BLOCKED
-            ? cause.status
-            : Status.of(
-                Phase.BLOCKED,
-                "It waits for "
-                    + cause.address
-                    + ", which "
-                    + (cause.status.phase() == Phase.FAILED ? "failed." : "is held."));
-    for (Deque<Node> open = new ArrayDeque<>(waiters); !open.isEmpty(); ) {
-      Node node = open.pop();
-      if (!node.busy && node.status.phase() == Phase.PENDING) {
-        set(node, blocked);
-        open.addAll(node.waiters);
-      }
-    }
-  }
-
-  private void set(Node node, Status status) {
-    node.status = status;
-    // One that waits its turn is shown with the approval that it will need, so that one answer
-    // serves all.
-    boolean waitsItsTurn = status.phase() == Phase.PENDING || status.phase() == Phase.BLOCKED;
-    Status shown =
-        removalGuard
-            .hold(node.address)
-            .filter(held -> waitsItsTurn && held.token().isPresent())
-            .map(Status::of)
-            .orElse(status);
-    if (state.setStatus(node.address, shown)) {
-      listener.status(node.address, shown);
-    }
+  /** Frees the permits of a node's task. The node itself stays busy. */
+  private Running handBack(Node node) {
+    timetable.scheduler.finish(node);
+    return requireNonNull(running.remove(node));
   }
 }

@@ -3,6 +3,7 @@ package dev.loam.agent.converge;
 import static java.util.Objects.requireNonNull;
 
 import dev.loam.agent.config.Block;
+import dev.loam.agent.config.Config;
 import dev.loam.engine.diagnostic.Failure;
 import dev.loam.engine.diagnostic.Suggestion;
 import dev.loam.engine.lifecycle.Call;
@@ -19,12 +20,14 @@ import java.util.function.BiConsumer;
 
 /** Adopts existing objects as resources of the configuration, and changes nothing else. */
 public final class Importer {
-  private final Convergence agent;
-  private final Graph graph;
+  private final Workers workers;
+  private final Config config;
+  private final Task.Revision revision;
 
-  Importer(Convergence agent) {
-    this.agent = agent;
-    graph = agent.graph;
+  Importer(Workers workers, Config config) {
+    this.workers = workers;
+    this.config = config;
+    revision = new Task.Revision(config);
   }
 
   /** Adopts the object with an import id. */
@@ -37,8 +40,7 @@ public final class Importer {
                 desired.policy(),
                 Optional.of(desired)
                     .filter(
-                        any ->
-                            !requireNonNull(graph.config.blocks().get(address)).options().noop())));
+                        any -> !requireNonNull(config.blocks().get(address)).options().noop())));
   }
 
   /**
@@ -50,9 +52,7 @@ public final class Importer {
    */
   public List<String> adopt(Map<String, StoredObject> objects) {
     List<String> missing =
-        objects.keySet().stream()
-            .filter(address -> !graph.config.blocks().containsKey(address))
-            .toList();
+        objects.keySet().stream().filter(address -> !config.blocks().containsKey(address)).toList();
     if (!missing.isEmpty()) {
       throw Failure.of(
           "Nothing imported",
@@ -63,41 +63,45 @@ public final class Importer {
     }
     List<String> left = new ArrayList<>();
     // In order, since a provider's settings may refer to a resource.
-    for (Block block : graph.config.blocks().values()) {
+    for (Block block : config.blocks().values()) {
       StoredObject object = objects.get(block.address());
       if (object == null) {
         continue;
       }
-      if (Optional.ofNullable(graph.state.records().get(block.address()))
+      if (workers
+          .state
+          .record(block.address())
           .filter(record -> record.current().isPresent() || record.intent().isPresent())
           .isPresent()) {
         left.add(block.address());
       } else {
         adopt(block.address(), (adoption, desired) -> adoption.takeOver(object, desired));
-        graph.listener.imported(block.address());
+        workers.listener.imported(block.address());
       }
     }
     return left;
   }
 
   private void adopt(String address, BiConsumer<Adoption, DesiredState> work) {
-    Block block = graph.config.blocks().get(address);
+    Block block = config.blocks().get(address);
     if (block == null || block.isData()) {
       throw Failure.of(
           "Cannot import " + address,
           "It is not a resource in the configuration; add it first."
-              + Suggestion.among(graph.config.blocks().keySet(), address));
+              + Suggestion.among(config.blocks().keySet(), address));
     }
-    Call call = agent.newCall();
-    Node node = new Node(address, block.type());
-    node.block = Optional.of(block);
-    Values values = new Values(graph, call, Map.of());
-    try (ConfiguredProvider provider = agent.providers.acquire(block.provider(), values, call)) {
+    Call call = workers.newCall(config, block.options());
+    Task.Entry entry =
+        new Task.Entry(
+            address, block.type(), Optional.of(block), block.options(), false, 0, Optional.empty());
+    try (ConfiguredProvider provider = workers.acquire(entry, config, call)) {
       work.accept(
-          NodeHost.reconciler(agent, node, provider, call).adoption(), block.desired(values));
+          NodeHost.reconciler(workers, revision, entry, provider, call, NodeHost.Permits.ALL)
+              .adoption(),
+          block.desired(workers.values.scope(config, call, Map.of())));
     } catch (Held held) {
       throw Failure.of("Cannot import " + address, held.getMessage());
     }
-    graph.state.clearStatus(address);
+    workers.state.clearStatus(address);
   }
 }

@@ -10,15 +10,13 @@ import dev.loam.engine.concurrent.Futures;
 import dev.loam.engine.diagnostic.Failure;
 import dev.loam.engine.lifecycle.ProviderSource;
 import dev.loam.monitoring.Monitor;
+import dev.loam.reconciler.ProviderPool;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.Duration;
-import java.time.Instant;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
-import java.util.function.Supplier;
 
 /**
  * What the commands and the embedding API share: a configuration, its providers and a state file.
@@ -29,8 +27,6 @@ public record Job(
     Path stateFile,
     Settings settings,
     Listener listener) {
-
-  private static final Duration RETRY_REFUSED = Duration.ofSeconds(5);
 
   /** Returns this with another listener. */
   public Job reportingTo(Listener other) {
@@ -65,35 +61,23 @@ public record Job(
           "There is no state file at " + stateFile + " yet, so everything is planned as new.");
     }
     try (State state = forPlanning.map(Futures::join).orElseGet(this::openState);
+        Workers workers = workers(mode, state);
         Convergence agent =
             new Convergence(
-                mode,
-                settings,
-                destroy ? config.withNothingWanted() : config,
-                state,
-                inputs.providerEnvironment(),
-                listener,
-                new Monitor())) {
-      return agent.run(stop, Optional::empty, () -> {});
+                settings, destroy ? config.withNothingWanted() : config, workers, new Monitor())) {
+      return agent.once(stop);
     }
   }
 
   /** Keeps converging until {@code stop}, and runs {@code started} once it has begun. */
   public void run(Monitor monitor, Cancellation stop, Runnable started)
       throws InterruptedException {
-    Reloader reloader = new Reloader();
+    Reloader reloader = new Reloader(inputs::fingerprint, Time.REAL.clock());
     Config config = readForRun();
     try (State state = openState();
-        Convergence agent =
-            new Convergence(
-                Mode.RUN,
-                settings,
-                config,
-                state,
-                inputs.providerEnvironment(),
-                listener,
-                monitor)) {
-      agent.run(stop, reloader, started);
+        Workers workers = workers(Mode.RUN, state);
+        Convergence agent = new Convergence(settings, config, workers, monitor)) {
+      agent.run(stop, reloader, this::readForRun, started);
     }
   }
 
@@ -101,17 +85,13 @@ public record Job(
   public void adopt(Consumer<Importer> work) {
     Config config = Config.read(inputs, providers);
     try (State state = openState();
-        Convergence agent =
-            new Convergence(
-                Mode.APPLY,
-                settings,
-                config,
-                state,
-                inputs.providerEnvironment(),
-                listener,
-                new Monitor())) {
-      work.accept(new Importer(agent));
+        Workers workers = workers(Mode.APPLY, state)) {
+      work.accept(new Importer(workers, config));
     }
+  }
+
+  private Workers workers(Mode mode, State state) {
+    return new Workers(mode, state, listener, new ProviderPool(), inputs.providerEnvironment());
   }
 
   private State openState() {
@@ -126,40 +106,5 @@ public record Job(
           .mistake("the configuration has no resources. To manage nothing, write resource: {}");
     }
     return config;
-  }
-
-  /**
-   * Gives the configuration again once its files have changed and then stayed the same for a
-   * moment.
-   */
-  private final class Reloader implements Supplier<Optional<Config>> {
-    private Object loaded = inputs.fingerprint();
-    private Object lastSeen = loaded;
-    private String refusal = "";
-    private Instant retryAt = Instant.MAX;
-
-    @Override
-    public Optional<Config> get() {
-      Object now = inputs.fingerprint();
-      boolean saved = !now.equals(loaded);
-      boolean due = now.equals(lastSeen) && (saved || Instant.now().isAfter(retryAt));
-      lastSeen = now;
-      if (!due) {
-        return Optional.empty();
-      }
-      loaded = now;
-      retryAt = Instant.MAX;
-      try {
-        return Optional.of(readForRun());
-      } catch (Failure e) {
-        // What mends it may be no change to these files, such as one in a subfolder.
-        retryAt = Instant.now().plus(RETRY_REFUSED);
-        if (!saved && e.getMessage().equals(refusal)) {
-          return Optional.empty();
-        }
-        refusal = e.getMessage();
-        throw e;
-      }
-    }
   }
 }

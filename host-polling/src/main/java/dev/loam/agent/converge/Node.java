@@ -5,83 +5,119 @@ import dev.loam.agent.config.LifecycleOptions;
 import dev.loam.agent.state.Status;
 import dev.loam.reconciler.PerpetualDiff;
 import dev.loam.reconciler.Phase;
-import dev.loam.reconciler.Watch;
-import dev.loam.schema.Value;
+import dev.loam.reconciler.Scheduler;
 import java.time.Instant;
-import java.util.ArrayDeque;
-import java.util.Deque;
-import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import org.jspecify.annotations.Nullable;
+import java.util.stream.Stream;
 
-/**
- * One address in the graph, with what the agent remembers of it between passes. The graph's lock
- * guards it.
- */
+/** One address in the graph, with what the agent remembers of it between passes. */
 final class Node {
+  static final Status PENDING = Status.of(Phase.PENDING, "");
+
   final String address;
   final String type;
   final PerpetualDiff perpetualDiff = new PerpetualDiff();
-  final Watch watch = new Watch();
 
-  /** Empty once it has been removed from the configuration. */
-  volatile Optional<Block> block = Optional.empty();
+  /** It is empty once the node has been removed from the configuration. */
+  Optional<Block> block = Optional.empty();
 
-  /** What must be done before this is looked at, and what waits for this in turn. */
-  final Set<Node> prerequisites = new LinkedHashSet<>();
+  LifecycleOptions options = LifecycleOptions.DEFAULT;
+  Scheduler.Lane lane = new Scheduler.Lane(List.of(), "");
 
-  final Set<Node> waiters = new LinkedHashSet<>();
-
-  /** The removed resources whose objects still use this one's. */
-  final Set<Node> leavingUsers = new HashSet<>();
-
-  volatile LifecycleOptions options = LifecycleOptions.DEFAULT;
-
-  Status status = Status.of(Phase.PENDING, "");
-  volatile @Nullable Value value;
-
-  /**
-   * The arguments that its last pass found to be made from secrets. A plan does not record them.
-   */
-  volatile Set<String> sensitive = Set.of();
-
+  /** Its place in an order where each node follows all that it depends on. */
   int position;
 
-  /** For a removed resource: whether it has to wait for one that stays. */
-  boolean late;
+  final Set<Node> prerequisites = new LinkedHashSet<>();
+  final Set<Node> waiters = new LinkedHashSet<>();
 
-  /** Whether a pass has it, and whether its inputs have changed since that pass began. */
+  /** These removed resources have objects that still use this one's. */
+  final Set<Node> removedDependants = new LinkedHashSet<>();
+
+  /** A task has it, as its own node or as a dependant in a cascade. */
   boolean busy;
 
+  /** Its inputs have changed since its task began. */
   boolean stale;
 
-  /** Whether its replacement is waiting for the inputs of a dependant. */
-  volatile boolean stalled;
+  /** It has left the graph. */
+  boolean dropped;
 
-  /** How many replacements upstream are keeping passes off it. */
+  /** Its provider sends events for it, so it needs fewer polls. */
+  boolean watched;
+
+  /** This many cascades upstream are keeping passes off it. */
   int fences;
 
-  /** Whether a plan has found that it, or something that it depends on, will change. */
+  /** Its replacement is waiting for the inputs of a dependant. */
+  boolean stalled;
+
+  /** A plan has found that it, or something that it depends on, will change. */
   boolean willChange;
 
-  /**
-   * Whether this agent created its object, and has not looked again since it deleted another of the
-   * type.
-   */
-  boolean created;
+  /** This agent has reported a replacement, of which deleting the deposed object is a part. */
+  boolean replaced;
 
-  /** Whether this agent has reported a replacement, of which deleting the old half is a part. */
-  volatile boolean replaced;
-
-  volatile int failures;
+  int failures;
   Instant firstFailure = Instant.MIN;
+
+  private Status status = PENDING;
+
+  // These counts spare a node with many edges from looking at all of them after each event.
+  private int unfinishedPrerequisites;
+  private int stuckPrerequisites;
+  private int unfinishedDependants;
 
   Node(String address, String type) {
     this.address = address;
     this.type = type;
+  }
+
+  /** Returns a node that only joins edges, so that many can wait for many with one edge each. */
+  static Node barrier() {
+    return new Node("", "");
+  }
+
+  boolean isBarrier() {
+    return address.isEmpty();
+  }
+
+  Status status() {
+    return status;
+  }
+
+  void setStatus(Status next) {
+    int unfinished = Boolean.compare(isDone(), next.phase().isDone());
+    int stuck = Boolean.compare(next.phase().isStuck(), status.phase().isStuck());
+    status = next;
+    if (unfinished != 0 || stuck != 0) {
+      for (Node waiter : waiters) {
+        waiter.unfinishedPrerequisites += unfinished;
+        waiter.stuckPrerequisites += stuck;
+      }
+    }
+    if (unfinished != 0 && !isRemoved()) {
+      prerequisites.forEach(other -> other.unfinishedDependants += unfinished);
+    }
+  }
+
+  void waitFor(Node prerequisite) {
+    if (prerequisites.add(prerequisite)) {
+      prerequisite.waiters.add(this);
+      unfinishedPrerequisites += prerequisite.isDone() ? 0 : 1;
+      stuckPrerequisites += prerequisite.status.phase().isStuck() ? 1 : 0;
+      prerequisite.unfinishedDependants += isDone() || isRemoved() ? 0 : 1;
+    }
+  }
+
+  /** Forgets its edges. Every other node must do the same before any is connected again. */
+  void disconnect() {
+    Stream.of(prerequisites, waiters, removedDependants).forEach(Set::clear);
+    unfinishedPrerequisites = 0;
+    stuckPrerequisites = 0;
+    unfinishedDependants = 0;
   }
 
   boolean isRemoved() {
@@ -93,28 +129,21 @@ final class Node {
   }
 
   boolean isReady() {
-    return fences == 0 && prerequisites.stream().allMatch(Node::isDone);
+    return fences == 0 && unfinishedPrerequisites == 0;
   }
 
-  /** Returns whether all that keeps it from being done is replacements that have stalled. */
-  boolean isBehindAStall() {
-    Set<Node> seen = new HashSet<>(Set.of(this));
-    for (Deque<Node> open = new ArrayDeque<>(seen); !open.isEmpty(); ) {
-      Node next = open.pop();
-      if (!next.stalled) {
-        List<Node> awaited = next.prerequisites.stream().filter(other -> !other.isDone()).toList();
-        if (awaited.isEmpty() || next.status.phase().isStuck()) {
-          return false;
-        }
-        awaited.stream().filter(seen::add).forEach(open::push);
-      }
-    }
-    return true;
+  boolean hasUnfinishedDependants() {
+    return unfinishedDependants > 0;
   }
 
-  void waitFor(Node prerequisite) {
-    prerequisites.add(prerequisite);
-    prerequisite.waiters.add(this);
+  Optional<Node> stuckPrerequisite() {
+    return stuckPrerequisites == 0
+        ? Optional.empty()
+        : prerequisites.stream().filter(other -> other.status.phase().isStuck()).findFirst();
+  }
+
+  boolean hasDependants() {
+    return !waiters.isEmpty() || !removedDependants.isEmpty();
   }
 
   @Override

@@ -2,7 +2,7 @@ package dev.loam.agent.converge;
 
 import dev.loam.agent.state.State;
 import dev.loam.engine.lifecycle.ResourceType;
-import dev.loam.reconciler.Identities;
+import dev.loam.reconciler.ObjectIds;
 import dev.loam.reconciler.ResourceRecord;
 import java.util.HashMap;
 import java.util.List;
@@ -25,7 +25,7 @@ final class ObjectIndex {
     state.onWrite(written::add);
   }
 
-  /** Returns the addresses whose records hold the object with this {@link Identities#key key}. */
+  /** Returns the addresses whose records hold the object with this {@link ObjectIds#key key}. */
   synchronized List<String> holders(ResourceType type, String key) {
     if (!type.equals(types.put(type.name(), type))) {
       state
@@ -52,7 +52,7 @@ final class ObjectIndex {
     ResourceRecord record = state.records().get(address);
     ResourceType type = record == null ? null : types.get(record.type());
     if (record != null && type != null) {
-      Set<String> keys = Set.copyOf(Identities.keys(type, record));
+      Set<String> keys = Set.copyOf(ObjectIds.keys(type, record));
       keysByAddress.put(address, keys);
       keys.forEach(key -> addressesByKey.computeIfAbsent(key, any -> new TreeSet<>()).add(address));
     }

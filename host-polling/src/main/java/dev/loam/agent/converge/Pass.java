@@ -3,8 +3,8 @@ package dev.loam.agent.converge;
 import static java.util.stream.Collectors.joining;
 
 import dev.loam.agent.config.Block;
-import dev.loam.agent.config.ProviderBlock;
-import dev.loam.agent.state.StateView;
+import dev.loam.agent.config.Config;
+import dev.loam.agent.config.Scope;
 import dev.loam.agent.state.Status;
 import dev.loam.engine.diagnostic.Diagnostic;
 import dev.loam.engine.diagnostic.Failure;
@@ -24,168 +24,168 @@ import dev.loam.reconciler.Outcome;
 import dev.loam.reconciler.Phase;
 import dev.loam.reconciler.Reconciler;
 import dev.loam.reconciler.ResourceRecord;
+import dev.loam.reconciler.Watch;
 import dev.loam.schema.Value;
 import java.time.Duration;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import org.jspecify.annotations.Nullable;
+import java.util.function.Consumer;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** One look at one node: it hands the node to the reconciler, and the outcome to the graph. */
+/**
+ * Does one task on a worker: it hands a node to the reconciler, and reports to the graph in events.
+ */
 final class Pass {
   private static final Logger LOG = LoggerFactory.getLogger(Pass.class);
 
-  private final Convergence agent;
-  private final Graph graph;
-  private final Node node;
-  private final Optional<Block> block;
+  /** An event, which the graph's own thread handles. */
+  interface Event {
+    void tell(Graph graph);
+  }
+
+  /** Ends a pass before a change that the graph has to clear first. */
+  private static final class NotCleared extends RuntimeException {
+    private static final long serialVersionUID = 1;
+    final transient Event event;
+
+    NotCleared(Event event) {
+      super(null, null, false, false);
+      this.event = event;
+    }
+  }
+
+  private final Workers workers;
+  private final Task task;
+  private final Consumer<Event> events;
+  private final Task.Entry node;
+  private final String address;
+  private final Config config;
   private final Call call;
   private final long began = System.nanoTime();
-  private volatile @Nullable Change running;
-  boolean skipsItsTurn;
-  private Phase result = Phase.OK;
 
-  Pass(Convergence agent, Node node, Optional<Batch> batch) {
-    this.agent = agent;
-    this.graph = agent.graph;
-    this.node = node;
-    block = node.block;
-    call = agent.newCall().inBatch(batch.orElse(null));
-    node.options.timeout().ifPresent(call::timeout);
+  Pass(Workers workers, Task task, Optional<Batch> batch, Consumer<Event> events) {
+    this.workers = workers;
+    this.task = task;
+    this.events = events;
+    node = task.entry();
+    address = node.address();
+    config = task.revision().config();
+    call = workers.newCall(config, node.options()).inBatch(batch.orElse(null));
   }
 
   void run() {
+    Event end;
     try {
-      if (block.isEmpty()) {
-        remove();
-      } else if (block.get().isData()) {
-        readData(block.get());
-      } else {
-        reconcile(block.get());
-      }
+      end =
+          task instanceof Task.PlanCascade cascade
+              ? planCascade(cascade)
+              : converge((Task.Converge) task);
+    } catch (NotCleared stopped) {
+      end = stopped.event;
     } catch (Held held) {
-      result = held.phase();
-      if (graph.mode != Mode.RUN && held.phase() == Phase.HELD) {
-        held.change().ifPresent(change -> graph.listener.held(node.address, change));
-      }
-      graph.held(node, held);
+      end = graph -> graph.held(address, held);
     } catch (RuntimeException | Error e) {
-      result = Phase.FAILED;
       Failure failure =
           e instanceof Failure known ? known : Failure.ifOutOfMemory(e).orElseGet(() -> bug(e));
-      graph.failed(node, failure, describe(failure));
+      String message = describe(failure);
+      end = graph -> graph.failed(address, failure, message);
     } finally {
       leaveBatch();
     }
     call.warnings().stream()
-        .map(warning -> block.map(declared -> declared.body().locate(warning)).orElse(warning))
-        .forEach(agent::warnOnce);
-    agent.monitor.pass(node.type, result, elapsed());
+        .map(warning -> node.block().map(block -> block.body().locate(warning)).orElse(warning))
+        .forEach(workers::warnOnce);
+    events.accept(end);
   }
 
-  private Failure bug(Throwable thrown) {
-    LOG.error("Loam itself failed on {}", node.address, thrown);
-    return Failure.of("Loam itself failed", thrown.getClass().getName() + "; the log says where");
+  private Event planCascade(Task.PlanCascade cascade) {
+    leaveBatch();
+    Task.CascadePlan plan = new Dependants(workers, task.revision()).plan(cascade);
+    return graph -> graph.cascadePlanned(address, plan);
   }
 
-  /** Says how long a change has been running, if one is. */
-  void reportProgress() {
-    Change change = running;
-    if (change != null) {
-      graph.listener.stillRunning(node.address, change, elapsed());
+  private Event converge(Task.Converge pass) {
+    if (!pass.deleteFirst().doomed().isEmpty()) {
+      leaveBatch();
+      if (!new Dependants(workers, task.revision()).delete(pass.deleteFirst())) {
+        return graph -> graph.superseded(address);
+      }
     }
+    return node.block()
+        .map(block -> block.isData() ? readData(block, pass) : reconcile(block, pass))
+        .orElseGet(() -> remove(pass));
   }
 
-  Duration elapsed() {
-    return Duration.ofNanos(System.nanoTime() - began);
-  }
-
-  private void readData(Block data) {
-    Values values = new Values(graph, call, Map.of());
-    Value config = data.body().evaluate(values);
-    node.sensitive = data.body().sensitive(values);
+  private Event readData(Block data, Task.Converge pass) {
+    Scope scope = workers.values.scope(config, call, Map.of());
+    Request request = new Request(data.type(), data.body().evaluate(scope));
     Value result = Value.unknown(data.body().schema().type());
-    if (graph.mode != Mode.PLAN || (config.isWhollyKnown() && !graph.followsAChange(node))) {
-      try (ConfiguredProvider provider = agent.providers.acquire(data.provider(), values, call)) {
-        provider.lifecycle().validate(Category.DATA_SOURCE, new Request(data.type(), config), call);
-        result = provider.lifecycle().readData(new Request(data.type(), config), call);
+    if (workers.mode != Mode.PLAN || (request.value().isWhollyKnown() && !pass.followsAChange())) {
+      try (ConfiguredProvider provider = workers.acquire(node, config, call)) {
+        provider.lifecycle().validate(Category.DATA_SOURCE, request, call);
+        result = provider.lifecycle().readData(request, call);
       }
     }
-    graph.succeeded(node, result, false, Status.of(Phase.OK, ""));
+    Values.Latest latest = new Values.Latest(result, data.body().sensitive(scope));
+    return graph -> graph.looked(address, latest, false, Status.of(Phase.OK, ""));
   }
 
-  private void reconcile(Block resource) {
-    Values values = new Values(graph, call, Map.of());
-    DesiredState desired = resource.desired(values);
-    node.sensitive = desired.policy().sensitive();
-    try (ConfiguredProvider provider = agent.providers.acquire(resource.provider(), values, call);
+  private Event reconcile(Block resource, Task.Converge pass) {
+    DesiredState desired = resource.desired(workers.values.scope(config, call, Map.of()));
+    Set<String> sensitive = desired.policy().sensitive();
+    try (ConfiguredProvider provider = workers.acquire(node, config, call);
         Redactor unused = Redactor.open(call.secrets())) {
-      Reconciler reconciler = NodeHost.reconciler(agent, node, provider, call, this::permit);
-      boolean looksOnly = graph.mode == Mode.PLAN || resource.options().noop();
+      Reconciler reconciler = reconciler(provider, pass);
       adopt(reconciler, Optional.of(desired));
-      if (looksOnly) {
-        Change change =
-            resource.options().noop() ? reconciler.compare(desired) : reconciler.plan(desired);
-        if (!resource.options().noop()) {
-          reconciler
-              .planDeposed()
-              .ifPresent(old -> graph.listener.planned(node.address, old, false));
-        }
-        look(change, resource.options().noop());
-        return;
+      if (node.options().noop()) {
+        return look(reconciler.compare(desired), sensitive);
       }
-      if (graph.mayRetire(node)) {
-        reconciler.deleteDeposed().ifPresent(this::retired);
+      if (workers.mode == Mode.PLAN) {
+        Change change = reconciler.plan(desired);
+        reconciler.planDeposed().ifPresent(old -> workers.listener.planned(address, old, false));
+        return look(change, sensitive);
+      }
+      if (pass.mayDeleteDeposed()) {
+        reconciler.deleteDeposed().ifPresent(this::report);
       }
       Outcome outcome = reconciler.converge(desired);
-      boolean changed = finish(outcome.change());
+      finish(outcome.change());
       var unusedUnlessHeld = reconciler.planDeposed();
-      Status status =
-          node.perpetualDiff
-              .after(outcome)
-              .map(why -> Status.of(Phase.UNSETTLED, why))
-              .orElse(Status.of(Phase.OK, ""));
-      result = status.phase();
-      boolean lookAgain =
-          graph.mode == Mode.RUN
-              && node.watch.follow(provider, outcome.instance(), changed, () -> graph.wake(node));
-      graph.succeeded(node, outcome.instance().state(), changed, status);
-      if (lookAgain) {
-        graph.wake(node);
+      if (workers.mode != Mode.RUN) {
+        return graph -> graph.converged(address, outcome, sensitive, false);
       }
+      Watch watch = workers.watch(address);
+      Runnable wake = waker(address, events);
+      if (watch.follow(
+          provider, outcome.instance(), outcome.change().action() != Change.Action.NONE, wake)) {
+        wake.run();
+      }
+      boolean watched = watch.isActive();
+      return graph -> graph.converged(address, outcome, sensitive, watched);
     }
   }
 
-  /**
-   * Returns the object that a person says an interrupted create made, or that an import entry has
-   * yet to adopt.
-   */
-  Optional<String> importId(Node of) {
-    Optional<ResourceRecord> record = graph.record(of);
-    return record
-        .flatMap(ResourceRecord::outcomeToken)
-        .flatMap(graph.state::approval)
-        .map(StateView.Approval::importId)
-        .filter(id -> !id.isEmpty())
-        .or(
-            () ->
-                of.block
-                    .flatMap(Block::importId)
-                    .filter(id -> record.filter(ResourceRecord::hasHistory).isEmpty()));
+  /** This is static so that a watch, which lasts, does not keep the pass and its configuration. */
+  private static Runnable waker(String address, Consumer<Event> events) {
+    return () -> events.accept(graph -> graph.wake(address));
   }
 
-  private void retired(Change change) {
-    agent.monitor.change(node.type, change.action().verb());
-    if (!node.replaced) {
-      graph.listener.finished(node.address, change, elapsed());
-    }
+  private Reconciler reconciler(ConfiguredProvider provider, Task.Converge pass) {
+    return NodeHost.reconciler(
+        workers,
+        task.revision(),
+        node,
+        provider,
+        call,
+        (change, approved) -> permit(pass, change, approved));
   }
 
-  private void look(Change change, boolean noop) {
+  private Event look(Change change, Set<String> sensitive) {
+    boolean noop = node.options().noop();
     boolean differs = change.action() != Change.Action.NONE;
-    if (noop && change.before().isNull() && graph.hasUsers(node)) {
+    if (noop && change.before().isNull() && node.hasDependants()) {
       throw Held.unconditionally(
           Held.Reason.ABSENT,
           "It is no-op and does not exist, so what depends on it cannot go ahead.");
@@ -197,103 +197,82 @@ final class Pass {
                 ? "It is no-op, and would otherwise " + change.action().verb() + "."
                 : "");
     if (differs
-        && (graph.mode != Mode.RUN || !status.equals(graph.state.statuses().get(node.address)))) {
-      graph.listener.planned(node.address, change, noop);
+        && (workers.mode != Mode.RUN || !status.equals(workers.state.statuses().get(address)))) {
+      workers.listener.planned(address, change, noop);
     }
-    graph.succeeded(node, noop ? change.before() : change.after(), differs && !noop, status);
+    Values.Latest latest = new Values.Latest(noop ? change.before() : change.after(), sensitive);
+    return graph -> graph.looked(address, latest, differs && !noop, status);
   }
 
   private void adopt(Reconciler reconciler, Optional<DesiredState> desired) {
-    importId(node)
+    workers
+        .importId(node)
         .ifPresent(
             id -> {
               Adoption adoption = reconciler.adoption();
               Instance found = adoption.lookUp(id);
-              if (node.options.noop() && block.isPresent()) {
+              if (node.options().noop() && node.block().isPresent()) {
                 adoption.observe(found);
-              } else if (graph.mode == Mode.PLAN) {
+              } else if (workers.mode == Mode.PLAN) {
                 adoption.assume(found, desired);
               } else {
                 adoption.adopt(
                     found,
-                    block
+                    node.block()
                         .map(Block::policy)
-                        .orElseGet(() -> graph.record(node).orElseThrow().policy()),
+                        .orElseGet(() -> workers.state.record(address).orElseThrow().policy()),
                     desired);
               }
-              if (!node.options.noop()) {
-                graph.listener.imported(node.address);
+              if (!node.options().noop()) {
+                workers.listener.imported(address);
               }
             });
   }
 
-  private void remove() {
-    Optional<ResourceRecord> record = graph.record(node);
+  private Event remove(Task.Converge pass) {
+    workers.unwatch(address).run();
+    Optional<ResourceRecord> record = workers.state.record(address);
     Set<String> used = record.map(stored -> stored.policy().dependsOn()).orElse(Set.of());
     if (record.filter(stored -> stored.removal() != Change.Action.NONE).isEmpty()) {
-      record.ifPresent(empty -> graph.state.store(node.address).delete(""));
-      graph.removed(node, used);
-      return;
-    }
-    ProviderBlock settings = graph.requireProvider(node);
-    node.watch.close();
-    try (ConfiguredProvider provider =
-        agent.providers.acquire(settings, new Values(graph, call, Map.of()), call)) {
-      Reconciler reconciler = NodeHost.reconciler(agent, node, provider, call, this::permit);
-      adopt(reconciler, Optional.empty());
-      if (graph.mode == Mode.PLAN) {
-        graph.listener.planned(node.address, reconciler.planRemoval(), false);
-      } else {
-        finish(reconciler.remove());
+      record.ifPresent(empty -> workers.state.store(address).delete(""));
+    } else {
+      try (ConfiguredProvider provider = workers.acquire(node, config, call)) {
+        Reconciler reconciler = reconciler(provider, pass);
+        adopt(reconciler, Optional.empty());
+        if (workers.mode == Mode.PLAN) {
+          workers.listener.planned(address, reconciler.planRemoval(), false);
+        } else {
+          finish(reconciler.remove());
+        }
       }
     }
-    graph.removed(node, used);
+    return graph -> graph.removed(address, used);
   }
 
-  private boolean finish(Change change) {
-    running = null;
-    graph.state.spendApprovals(node.address);
+  private void finish(Change change) {
+    workers.state.spendApprovals(address);
     if (change.action() != Change.Action.NONE) {
-      graph.made(node, change.action());
-      graph.listener.finished(node.address, change, elapsed());
-      agent.monitor.change(node.type, change.action().verb());
+      report(change);
     }
-    return change.action() != Change.Action.NONE;
   }
 
-  private void permit(Change change, boolean approved) {
-    // These are steps of a removal or a replacement, which has had its turn and been announced.
-    if (change.action() == Change.Action.RETIRE
-        || (block.isEmpty() && change.cause() != Cause.REMOVAL)) {
+  private void report(Change change) {
+    Duration took = Duration.ofNanos(System.nanoTime() - began);
+    events.accept(graph -> graph.made(address, change, took));
+  }
+
+  private void permit(Task.Converge pass, Change change, boolean approved) {
+    boolean removed = node.block().isEmpty();
+    // These are steps of a removal or a replacement that has been cleared and announced already.
+    if (change.action() == Change.Action.RETIRE || (removed && change.cause() != Cause.REMOVAL)) {
       return;
     }
-    skipsItsTurn = approved;
-    if (change.action() == Change.Action.REPLACE && !node.options.createBeforeDestroy()) {
-      Cascade.clearTheWay(agent, this, node, change, this::leaveBatch);
-    } else if (change.action() == Change.Action.REPLACE) {
-      awaitTurn(change.token(), "replaced", 1);
-    } else if (block.isEmpty()) {
-      awaitTurn(change.token(), RemovalGuard.fate(change.action()), 1);
+    if ((removed || change.action() == Change.Action.REPLACE)
+        && (task.revision().superseded().isCancelled()
+            || !pass.clearance().covers(change, approved))) {
+      throw new NotCleared(graph -> graph.needsClearance(address, change, approved));
     }
-    graph.changing(node, change);
-    running = change;
-    graph.listener.started(node.address, change);
-  }
-
-  /** Under {@code run}, holds a removal or a replacement until it has waited or is approved. */
-  void awaitTurn(String token, String what, int objects) {
-    // An approval that the gate asked for says nothing of the dependants that go with the object.
-    if (graph.mode == Mode.RUN && !(skipsItsTurn && objects == 1)) {
-      graph.removalGuard.announce(node.address, token, what, objects);
-      graph.removalGuard.holdIfTooMany().forEach(graph::hurry);
-      graph
-          .removalGuard
-          .hold(node.address)
-          .ifPresent(
-              held -> {
-                throw held;
-              });
-    }
+    events.accept(graph -> graph.changing(address, change));
   }
 
   private void leaveBatch() {
@@ -301,19 +280,26 @@ final class Pass {
     call.inBatch(null);
   }
 
+  private Failure bug(Throwable thrown) {
+    LOG.error("Loam itself failed on {}", address, thrown);
+    return Failure.of("Loam itself failed", thrown.getClass().getName() + "; the log says where");
+  }
+
   private String describe(Failure failure) {
     String message =
         failure.errors().stream()
             .map(
                 error ->
-                    error.path().isRoot() || block.isEmpty()
-                        ? error
-                        : block.get().body().locate(error))
+                    node.block()
+                        .filter(any -> !error.path().isRoot())
+                        .map(block -> block.body().locate(error))
+                        .orElse(error))
             .map(Diagnostic::toString)
             .collect(joining("\n"));
     return Redactor.redact(message, call.secrets())
-        + graph
-            .record(node)
+        + workers
+            .state
+            .record(address)
             .flatMap(ResourceRecord::intent)
             .map(
                 intent ->

@@ -6,6 +6,8 @@ import dev.loam.agent.state.State;
 import dev.loam.engine.diagnostic.Failure;
 import dev.loam.reconciler.Change;
 import dev.loam.reconciler.ResourceRecord;
+import java.util.Collection;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -14,83 +16,130 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 
-/** Brings the graph into line with a configuration. It runs under the graph's lock. */
+/** Brings the nodes into line with a configuration. */
 final class Reload {
-  private final Graph graph;
-  private final Map<String, Node> nodes;
+  private final Mode mode;
   private final State state;
-  private final RemovalGuard removalGuard;
+  private final Listener listener;
+  private final Nodes nodes;
+  private final Timetable timetable;
+  private final RemovalGuard guard;
+  private final Protections protections;
+  private boolean hasLoaded;
 
-  Reload(Graph graph, Map<String, Node> nodes) {
-    this.graph = graph;
+  Reload(
+      Mode mode,
+      State state,
+      Listener listener,
+      Nodes nodes,
+      Timetable timetable,
+      RemovalGuard guard,
+      Protections protections) {
+    this.mode = mode;
+    this.state = state;
+    this.listener = listener;
     this.nodes = nodes;
-    state = graph.state;
-    removalGuard = graph.removalGuard;
+    this.timetable = timetable;
+    this.guard = guard;
+    this.protections = protections;
   }
 
   /**
    * Puts a configuration in force and gives a pass to whatever it changes, unless a move has to
-   * wait for a running pass.
+   * wait for a running task.
    */
   boolean load(Config next) {
     checkReadWhole(next);
     if (!move(next.moves())) {
       return false;
     }
-    graph.config = next;
-    graph.imports =
-        next.blocks().values().stream()
-            .filter(block -> block.importId().isPresent() && !block.options().noop())
-            .toList();
-    removalGuard.suspend(false);
+    guard.suspend(false);
+    Set<Node> changed = takeBlocks(next);
+    List.copyOf(state.statuses().keySet()).stream()
+        .filter(address -> nodes.find(address).isEmpty())
+        .forEach(state::clearStatus);
+    Stream.concat(next.blocks().values().stream(), next.unwanted().values().stream())
+        .forEach(
+            block ->
+                nodes
+                    .find(block.address())
+                    .ifPresent(
+                        node -> {
+                          node.options = block.options();
+                          protections.ask(node, block.policy());
+                        }));
+    // A failure must not leave half of a configuration in force. Each tick tries again, and warns.
+    var unused = protections.recordWhatCan();
+    for (Node node : nodes.all()) {
+      node.lane =
+          timetable.lane(
+              node,
+              node.block
+                  .map(Block::provider)
+                  .or(
+                      () ->
+                          nodes
+                              .record(node)
+                              .flatMap(record -> next.provider(record.origin().provider()))));
+    }
+    Collection<Node> barriers = new Wiring(nodes, next).connect();
+    guard.holdIfTooMany();
+
+    // What was blocked or held may not be so under the new edges.
+    nodes.all().stream()
+        .filter(
+            node ->
+                !node.isDone()
+                    && !node.busy
+                    && !(node.isReady() && timetable.scheduler.isDue(node)))
+        .forEach(changed::add);
+    changed.forEach(nodes::markPending);
+    changed.addAll(barriers);
+    // After a restart the first look at what exists is routine, and must not keep edits waiting.
+    nodes.release(
+        changed,
+        node ->
+            mode == Mode.RUN
+                && !hasLoaded
+                && !node.isRemoved()
+                && nodes.record(node).filter(ResourceRecord::hasHistory).isPresent());
+    hasLoaded = true;
+    return true;
+  }
+
+  /** Gives each node its block, or none, and returns those that need a pass for that. */
+  private Set<Node> takeBlocks(Config next) {
     Set<Node> changed = new LinkedHashSet<>();
     next.blocks()
         .forEach(
             (address, block) -> {
-              Node node = nodes.computeIfAbsent(address, any -> new Node(address, block.type()));
+              Node node = nodes.add(address, block.type());
               if (node.block.filter(block::saysSameAs).isEmpty()) {
                 changed.add(node);
-                removalGuard.withdraw(address);
+                guard.withdraw(address);
               }
               node.block = Optional.of(block);
             });
-    state
-        .records()
-        .forEach(
-            (address, record) ->
-                nodes.computeIfAbsent(address, any -> new Node(address, record.type())));
-    for (Node node : nodes.values()) {
+    state.records().forEach((address, record) -> nodes.add(address, record.type()));
+    for (Node node : nodes.all()) {
       if (!next.blocks().containsKey(node.address)) {
         node.block = Optional.empty();
         changed.add(node);
-        graph
+        nodes
             .record(node)
-            .filter(record -> graph.mode == Mode.RUN && record.removal() != Change.Action.NONE)
-            .ifPresent(record -> announceRemoval(node, record));
+            .filter(record -> mode == Mode.RUN && record.removal() != Change.Action.NONE)
+            .filter(
+                record -> !record.policy().protect() || record.removal() != Change.Action.DELETE)
+            .ifPresent(
+                record ->
+                    guard.announce(
+                        node.address,
+                        record.removalToken(),
+                        RemovalGuard.fate(record.removal()),
+                        1));
       }
     }
-    List.copyOf(state.statuses().keySet()).stream()
-        .filter(address -> !nodes.containsKey(address))
-        .forEach(state::clearStatus);
-    Stream.concat(next.blocks().values().stream(), next.unwanted().values().stream())
-        .forEach(this::takeLifecycle);
-    // A failure must not leave half of a configuration in force. Each tick tries again, and warns.
-    var unused = graph.protections.recordWhatCan();
-    new Wiring(nodes, next, state.records()).connect();
-    removalGuard.holdIfTooMany();
-    // What was blocked or held may not be so under the new edges.
-    nodes.values().stream()
-        .filter(
-            node ->
-                !node.isDone() && !node.busy && !(node.isReady() && graph.scheduler.isDue(node)))
-        .forEach(changed::add);
-    changed.forEach(graph::markPending);
-    // Under the scheduler's lock, so that those that can batch start together.
-    synchronized (graph.scheduler) {
-      graph.release(changed);
-    }
-    graph.started = true;
-    return true;
+    return changed;
   }
 
   /** Refuses to take a resource as removed when its file may only have been cut short. */
@@ -116,42 +165,24 @@ final class Reload {
             });
   }
 
-  private void takeLifecycle(Block block) {
-    graph
-        .node(block.address())
-        .ifPresent(
-            node -> {
-              node.options = block.options();
-              graph.protections.ask(node, block.policy());
-            });
-  }
-
-  private void announceRemoval(Node node, ResourceRecord record) {
-    if (!record.policy().protect() || record.removal() != Change.Action.DELETE) {
-      removalGuard.announce(
-          node.address, record.removalToken(), RemovalGuard.fate(record.removal()), 1);
-    }
-  }
-
   private boolean move(Map<String, String> moves) {
     Map<String, String> due = new LinkedHashMap<>();
+    Set<String> taken = new HashSet<>();
     for (String from : moves.keySet()) {
       String to = from;
       for (int hops = 0; moves.containsKey(to) && hops <= moves.size(); hops++) {
         to = moves.get(to);
       }
-      if (graph.node(from).isPresent()
+      if (nodes.find(from).isPresent()
           && Stream.of(from, to)
-              .flatMap(address -> graph.node(address).stream())
+              .flatMap(address -> nodes.find(address).stream())
               .anyMatch(node -> node.busy)) {
         return false;
       }
-      if (state.records().containsKey(from)) {
+      if (state.record(from).isPresent()) {
         if (moves.containsKey(to)
-            || due.containsValue(to)
-            || Optional.ofNullable(state.records().get(to))
-                .filter(ResourceRecord::holdsAnything)
-                .isPresent()) {
+            || !taken.add(to)
+            || state.record(to).filter(ResourceRecord::holdsAnything).isPresent()) {
           throw Failure.of(
               "Cannot move " + from,
               to
@@ -161,11 +192,13 @@ final class Reload {
         due.put(from, to);
       }
     }
+    if (!due.isEmpty()) {
+      state.move(due);
+    }
     due.forEach(
         (from, to) -> {
-          state.move(from, to);
-          graph.listener.moved(from, to);
-          graph.node(from).ifPresent(graph::drop);
+          listener.moved(from, to);
+          nodes.find(from).ifPresent(nodes::drop);
         });
     return true;
   }

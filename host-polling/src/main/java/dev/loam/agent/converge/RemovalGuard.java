@@ -1,5 +1,7 @@
 package dev.loam.agent.converge;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.loam.agent.state.State;
 import dev.loam.agent.state.Status;
 import dev.loam.engine.value.Durations;
@@ -7,21 +9,24 @@ import dev.loam.reconciler.Change;
 import dev.loam.reconciler.Held;
 import java.time.Duration;
 import java.time.Instant;
+import java.time.InstantSource;
 import java.time.temporal.ChronoUnit;
-import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 
 /**
  * Under {@code run}, makes each removal and replacement wait, since a half-saved file can still
  * parse.
  */
 final class RemovalGuard {
-  private static final class Announcement {
+  private final class Announcement {
     final String token;
     final String what;
-    Instant since = Instant.now();
+    Instant since = clock.instant();
     int objects;
     boolean needsApproval;
 
@@ -34,11 +39,16 @@ final class RemovalGuard {
   private final Settings settings;
   private final State state;
   private final Listener listener;
-  private final Map<String, Announcement> announced = new HashMap<>();
+  private final InstantSource clock;
+  private final Map<String, Announcement> announced = new LinkedHashMap<>();
+
+  /** These announcements have yet to be found to be among too many. */
+  private final Set<String> unheld = new LinkedHashSet<>();
 
   private boolean suspended;
 
-  RemovalGuard(Settings settings, State state, Listener listener) {
+  RemovalGuard(Settings settings, State state, Listener listener, InstantSource clock) {
+    this.clock = clock;
     this.settings = settings;
     this.state = state;
     this.listener = listener;
@@ -50,7 +60,7 @@ final class RemovalGuard {
   }
 
   /** Starts the wait for a change to so many objects, unless it has started. */
-  synchronized void announce(String address, String token, String what, int objects) {
+  void announce(String address, String token, String what, int objects) {
     Announcement announcement = announced.get(address);
     if (announcement == null || !announcement.token.equals(token)) {
       announcement = new Announcement(token, what);
@@ -59,6 +69,11 @@ final class RemovalGuard {
       announcement.needsApproval =
           last != null && last.isHeld(Held.Reason.NEEDS_APPROVAL) && last.token().equals(token);
       announced.put(address, announcement);
+      if (announcement.needsApproval) {
+        unheld.remove(address);
+      } else {
+        unheld.add(address);
+      }
       listener.notice(
           address
               + " is due to be "
@@ -74,25 +89,32 @@ final class RemovalGuard {
    * Makes all that are waiting need approval if they are too many, and returns those for which that
    * is new.
    */
-  synchronized List<String> holdIfTooMany() {
-    if (announced.values().stream()
-            .filter(each -> state.approval(each.token).isEmpty())
-            .mapToInt(each -> each.objects)
-            .sum()
-        <= settings.maxRemovals()) {
-      return List.of();
+  List<String> holdIfTooMany() {
+    int objects = 0;
+    for (Announcement each : unheld.isEmpty() ? List.<Announcement>of() : announced.values()) {
+      objects += state.approval(each.token).isEmpty() ? each.objects : 0;
+      if (objects > settings.maxRemovals()) {
+        List<String> newlyHeld = List.copyOf(unheld);
+        newlyHeld.forEach(address -> requireNonNull(announced.get(address)).needsApproval = true);
+        unheld.clear();
+        return newlyHeld;
+      }
     }
-    List<String> newlyHeld =
-        announced.entrySet().stream()
-            .filter(entry -> !entry.getValue().needsApproval)
-            .map(Map.Entry::getKey)
-            .toList();
-    announced.values().forEach(each -> each.needsApproval = true);
-    return newlyHeld;
+    return List.of();
+  }
+
+  /**
+   * Returns the token of the change that has been announced for an address, if that may go ahead
+   * now.
+   */
+  Optional<String> cleared(String address) {
+    return Optional.ofNullable(announced.get(address))
+        .filter(any -> hold(address).isEmpty())
+        .map(announcement -> announcement.token);
   }
 
   /** Returns why an announced change cannot be made yet. */
-  synchronized Optional<Held> hold(String address) {
+  Optional<Held> hold(String address) {
     Announcement announcement = announced.get(address);
     if (announcement == null || state.approval(announcement.token).isPresent()) {
       return Optional.empty();
@@ -115,7 +137,7 @@ final class RemovalGuard {
               Duration.ofSeconds(1)));
     }
     Instant due = announcement.since.plus(settings.removalDelay());
-    Duration left = Duration.between(Instant.now(), due);
+    Duration left = Duration.between(clock.instant(), due);
     return left.isNegative()
         ? Optional.empty()
         : Optional.of(
@@ -132,14 +154,15 @@ final class RemovalGuard {
    * Stops the clock while the files are broken, since the last good version may have been half of
    * them.
    */
-  synchronized void suspend(boolean broken) {
+  void suspend(boolean broken) {
     if (suspended && !broken) {
-      announced.values().forEach(each -> each.since = Instant.now());
+      announced.values().forEach(each -> each.since = clock.instant());
     }
     suspended = broken;
   }
 
-  synchronized void withdraw(String address) {
+  void withdraw(String address) {
     announced.remove(address);
+    unheld.remove(address);
   }
 }

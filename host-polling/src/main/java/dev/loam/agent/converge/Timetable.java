@@ -1,28 +1,48 @@
 package dev.loam.agent.converge;
 
 import dev.loam.agent.config.Block;
+import dev.loam.agent.config.LifecycleOptions;
 import dev.loam.agent.config.ProviderBlock;
+import dev.loam.engine.concurrent.Backoff;
+import dev.loam.engine.diagnostic.Failure;
 import dev.loam.engine.lifecycle.ResourceType;
 import dev.loam.reconciler.Phase;
 import dev.loam.reconciler.Scheduler;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
+import java.util.Optional;
 
 /** Tells the scheduler when a node is due, and under which limits. */
 final class Timetable {
   /** A watched resource is still polled, in case an event is lost, but this much less often. */
   private static final int WATCHED_POLL_FACTOR = 10;
 
-  private final Graph graph;
+  private static final Duration RETRYABLE_FOR = Duration.ofMinutes(5);
+  private static final Duration LONGEST_RETRY_PAUSE = Duration.ofMinutes(1);
 
-  Timetable(Graph graph) {
-    this.graph = graph;
+  final Scheduler<Node> scheduler;
+  private final Mode mode;
+  private final Settings settings;
+  private final Time time;
+
+  Timetable(Mode mode, Settings settings, Time time) {
+    this.mode = mode;
+    this.settings = settings;
+    this.time = time;
+    scheduler = new Scheduler<>(time.nanoTime(), time.jitter());
   }
 
   /** Gives a node a pass after {@code delay}, ahead of polls. */
   void after(Node node, Duration delay) {
-    graph.scheduler.change(node, lane(node), delay);
+    scheduler.change(node, node.lane, delay);
+  }
+
+  /** Gives a node a task now, outside any batch. */
+  void alone(Node node) {
+    scheduler.change(node, new Scheduler.Lane(node.lane.limits(), ""), Duration.ZERO);
   }
 
   void answerEvent(Node node) {
@@ -30,39 +50,60 @@ final class Timetable {
   }
 
   void poll(Node node) {
-    if (graph.mode == Mode.RUN) {
-      graph.scheduler.poll(node, lane(node), interval(node));
+    if (mode == Mode.RUN) {
+      scheduler.poll(node, node.lane, interval(node));
     }
   }
 
   private Duration interval(Node node) {
-    boolean watched = node.watch.isActive() && node.status.phase() == Phase.OK;
+    boolean watched = node.watched && node.status().phase() == Phase.OK;
     return node.options
         .poll()
-        .orElse(graph.settings.poll().multipliedBy(watched ? WATCHED_POLL_FACTOR : 1));
+        .orElse(settings.poll().multipliedBy(watched ? WATCHED_POLL_FACTOR : 1));
   }
 
-  Scheduler.Lane lane(Node node) {
-    List<Scheduler.Limit> limits = new ArrayList<>(node.options.semaphores());
-    limits.add(new Scheduler.Limit("agent", graph.settings.parallelism()));
-    ProviderBlock provider = graph.provider(node).orElse(null);
-    if (provider == null) {
-      return new Scheduler.Lane(limits, "");
+  /** Counts a failure, and returns the pause before the next try if there is to be one. */
+  Optional<Duration> retry(Node node, Failure failure) {
+    LifecycleOptions options = node.options;
+    Instant now = time.clock().instant();
+    if (node.failures++ == 0) {
+      node.firstFailure = now;
     }
-    // Passes that only queue for the rate limit would take the places of other providers' passes,
-    // and of changes.
-    limits.add(
-        new Scheduler.Limit(
-            "provider " + provider.name(),
-            (int) Math.min(provider.parallelism(), Math.ceil(provider.rate()))));
-    ResourceType type =
-        node.block.filter(Block::isData).isPresent()
-            ? null
-            : provider.source().schema().resources().get(node.type);
-    return new Scheduler.Lane(
-        limits,
-        type != null && type.can(ResourceType.Ability.BATCH) && node.options.batch()
-            ? node.type
-            : "");
+    boolean passing =
+        failure.effect() == Failure.Effect.RETRYABLE
+            && now.isBefore(node.firstFailure.plus(options.timeout().orElse(RETRYABLE_FOR)));
+    if (passing || node.failures <= options.retry() || (options.retry() < 0 && mode != Mode.PLAN)) {
+      Backoff backoff =
+          new Backoff(
+              options.retryDelay(),
+              Collections.max(List.of(options.retryDelay(), LONGEST_RETRY_PAUSE)));
+      return Optional.of(backoff.after(node.failures, failure.retryAfter(), time.jitter()));
+    }
+    node.failures = 0;
+    return Optional.empty();
+  }
+
+  /**
+   * Returns the limits that a node's passes count against, given its provider if that is still
+   * there.
+   */
+  Scheduler.Lane lane(Node node, Optional<ProviderBlock> provider) {
+    List<Scheduler.Limit> limits = new ArrayList<>(node.options.semaphores());
+    limits.add(new Scheduler.Limit("agent", settings.parallelism()));
+    // Passes that only queue for the rate limit would take the places of other providers' passes.
+    provider.ifPresent(
+        block ->
+            limits.add(
+                new Scheduler.Limit(
+                    "provider " + block.name(),
+                    (int) Math.min(block.parallelism(), Math.ceil(block.rate())))));
+    boolean batches =
+        node.options.batch()
+            && node.block.filter(Block::isData).isEmpty()
+            && provider
+                .map(block -> block.source().schema().resources().get(node.type))
+                .filter(type -> type.can(ResourceType.Ability.BATCH))
+                .isPresent();
+    return new Scheduler.Lane(limits, batches ? node.type : "");
   }
 }

@@ -1,6 +1,8 @@
 package dev.loam.agent.converge;
 
+import dev.loam.agent.config.Config;
 import dev.loam.agent.config.Scope;
+import dev.loam.agent.state.State;
 import dev.loam.engine.lifecycle.Call;
 import dev.loam.engine.value.Json;
 import dev.loam.engine.value.Sensitivity;
@@ -11,36 +13,67 @@ import dev.loam.schema.Value;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** What references see: each node's latest value, or else what is stored for it. */
-final class Values implements Scope {
-  private final Graph graph;
-  private final Call call;
-  private final Map<String, Value> overlay;
+/**
+ * What references see: each node's latest value, or else what is stored for it. Only the graph
+ * writes here, and any thread may read.
+ */
+final class Values {
+  /** A node's value, and those of its attributes that were made from secrets. */
+  record Latest(Value value, Set<String> sensitive) {}
+
+  private final Map<String, Latest> latest = new ConcurrentHashMap<>();
+  private final State state;
+
+  Values(State state) {
+    this.state = state;
+  }
+
+  /** Sets a node's value, and returns whether it differs from the last. */
+  boolean put(String address, Latest next) {
+    Latest last = latest.put(address, next);
+    return last == null || !last.value().equals(next.value());
+  }
+
+  void remove(String address) {
+    latest.remove(address);
+  }
 
   /**
-   * Makes a scope in which {@code overlay} stands in for some nodes, and whose secrets go to {@code
-   * call}.
+   * Returns a scope in which {@code overlay} stands in for some nodes, and whose secrets go to
+   * {@code call}.
    */
-  Values(Graph graph, Call call, Map<String, Value> overlay) {
-    this.graph = graph;
-    this.call = call;
-    this.overlay = overlay;
+  Scope scope(Config config, Call call, Map<String, Value> overlay) {
+    return new Scope() {
+      @Override
+      public Value valueOf(String address) {
+        return Optional.ofNullable(overlay.get(address))
+            .or(() -> Optional.ofNullable(latest.get(address)).map(Latest::value))
+            .or(() -> state.record(address).flatMap(record -> stored(config, record)))
+            .orElse(Value.unknown(Type.DYNAMIC));
+      }
+
+      @Override
+      public Set<String> sensitive(String address) {
+        return Stream.concat(
+                Stream.ofNullable(latest.get(address)).map(Latest::sensitive),
+                state.record(address).stream().map(record -> record.policy().sensitive()))
+            .flatMap(Set::stream)
+            .collect(Collectors.toSet());
+      }
+
+      @Override
+      public void hide(Value secret) {
+        call.hiding(Sensitivity.texts(secret));
+      }
+    };
   }
 
-  @Override
-  public Value valueOf(String address) {
-    return Optional.ofNullable(overlay.get(address))
-        .or(() -> graph.node(address).map(node -> node.value))
-        .or(() -> Optional.ofNullable(graph.state.records().get(address)).flatMap(this::stored))
-        .orElse(Value.unknown(Type.DYNAMIC));
-  }
-
-  private Optional<Value> stored(ResourceRecord record) {
-    return graph
-        .config
+  private static Optional<Value> stored(Config config, ResourceRecord record) {
+    return config
         .provider(record.origin().provider())
         .map(provider -> provider.source().schema().resource(record.type()))
         .flatMap(
@@ -52,19 +85,5 @@ final class Values implements Scope {
                     .map(
                         object ->
                             StateJson.decode(Json.parse(object.state()), type.schema().type())));
-  }
-
-  @Override
-  public Set<String> sensitive(String address) {
-    return Stream.concat(
-            graph.node(address).stream().flatMap(node -> node.sensitive.stream()),
-            Stream.ofNullable(graph.state.records().get(address))
-                .flatMap(record -> record.policy().sensitive().stream()))
-        .collect(Collectors.toSet());
-  }
-
-  @Override
-  public void hide(Value secret) {
-    call.hiding(Sensitivity.texts(secret));
   }
 }

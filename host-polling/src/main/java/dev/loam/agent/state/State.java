@@ -1,7 +1,5 @@
 package dev.loam.agent.state;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.loam.engine.diagnostic.Failure;
 import dev.loam.engine.value.Json;
 import dev.loam.reconciler.RecordJson;
@@ -29,6 +27,8 @@ import org.jspecify.annotations.Nullable;
  * nothing.
  */
 public final class State implements AutoCloseable {
+  private static final int AUDIT_ENTRIES_KEPT = 100_000;
+
   private final Map<String, ResourceRecord> records = new ConcurrentSkipListMap<>();
   private final Map<String, Status> statuses = new ConcurrentHashMap<>();
   private final @Nullable StateView view;
@@ -91,6 +91,11 @@ public final class State implements AutoCloseable {
     return Collections.unmodifiableMap(records);
   }
 
+  /** Returns the record at an address. */
+  public Optional<ResourceRecord> record(String address) {
+    return Optional.ofNullable(records.get(address));
+  }
+
   /** Returns a live view of the statuses by address. */
   public Map<String, Status> statuses() {
     return Collections.unmodifiableMap(statuses);
@@ -126,35 +131,43 @@ public final class State implements AutoCloseable {
     };
   }
 
-  /** Gives a record another address, and mends the edges that lead to it, all at once. */
-  public void move(String from, String to) {
-    Map<String, ResourceRecord> changed =
-        new HashMap<>(Map.of(to, requireNonNull(records.get(from))));
+  /**
+   * Gives records the new addresses that {@code moves} has for them, and mends the edges that lead
+   * to them, all at once.
+   */
+  public void move(Map<String, String> moves) {
+    Map<String, ResourceRecord> changed = new HashMap<>();
     records.forEach(
         (address, record) -> {
           Set<String> edges = record.policy().dependsOn();
-          if (edges.contains(from) && !address.equals(to)) {
-            changed.put(
-                address,
-                record.withPolicy(
-                    record
-                        .policy()
-                        .dependingOn(
-                            edges.stream()
-                                .map(edge -> edge.equals(from) ? to : edge)
-                                .collect(Collectors.toSet()))));
+          if (moves.containsKey(address) || edges.stream().anyMatch(moves::containsKey)) {
+            Set<String> mended =
+                edges.stream()
+                    .map(edge -> moves.getOrDefault(edge, edge))
+                    .collect(Collectors.toSet());
+            String to = moves.getOrDefault(address, address);
+            // What has moved in takes the place of a record that holds nothing.
+            changed.merge(
+                to,
+                record.withPolicy(record.policy().dependingOn(mended)),
+                (first, second) -> to.equals(address) ? first : second);
           }
         });
-    write(
-        to,
-        "moved from " + from,
-        false,
-        Stream.concat(
-                changed.entrySet().stream().map(entry -> put(entry.getKey(), entry.getValue())),
-                Stream.of(remove(from)))
-            .toList());
+    List<Database.Write> writes = new ArrayList<>();
+    changed.forEach((address, record) -> writes.add(put(address, record)));
+    moves.forEach(
+        (from, to) ->
+            writes.addAll(List.of(remove(from), StateView.audit(to, "moved from " + from))));
+    write("", "", false, writes);
     changed.forEach(this::remember);
-    remember(from, null);
+    moves.keySet().forEach(from -> remember(from, null));
+  }
+
+  /** Drops all but the newest entries of the audit log, with the next write. */
+  public void pruneAuditLog() {
+    later(
+        Database.Write.of(
+            "DELETE FROM audit WHERE id <= (SELECT max(id) FROM audit) - ?", AUDIT_ENTRIES_KEPT));
   }
 
   /** Has {@code listener} told the address of each record that is written or removed. */

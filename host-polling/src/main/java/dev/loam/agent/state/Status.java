@@ -10,6 +10,8 @@ import dev.loam.reconciler.Phase;
  * @param token what to approve to lift the hold, or empty
  */
 public record Status(Phase phase, String message, String reason, String token) {
+  /** The address under which a running agent says that it has refused its configuration. */
+  public static final String CONFIGURATION = "(configuration)";
 
   /** Returns a status that is no hold. */
   public static Status of(Phase phase, String message) {

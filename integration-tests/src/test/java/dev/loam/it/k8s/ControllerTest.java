@@ -432,14 +432,17 @@ class ControllerTest {
         tenant
             .thing("a", "forProvider: {name: b}, replacementPolicy: CreateFirst")
             .refused("refused at delete");
-    tenant
-        .object(
-            "Thing",
-            "rival",
-            "{loam.dev/external-name: " + lab.only("a").get("id") + "}",
-            "forProvider: {name: a}")
-        .refused("another object already manages");
+    var rival =
+        tenant
+            .object(
+                "Thing",
+                "rival",
+                "{loam.dev/external-name: " + lab.only("a").get("id") + "}",
+                "forProvider: {name: a}")
+            .refused("another object already manages");
     lab.clear("delete");
+    thing.refused("Thing rival is waiting to import the same object");
+    rival.delete();
     thing.synced();
     assertThat(tenant.events()).contains("Deleted the old half");
   }

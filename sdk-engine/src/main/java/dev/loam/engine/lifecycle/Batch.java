@@ -14,6 +14,10 @@ import java.util.function.Consumer;
  */
 public final class Batch {
   private final NavigableMap<Integer, Group> waiting = new TreeMap<>();
+
+  /** A batch counts as one against each limit, so its members send what is not batched in turn. */
+  final Semaphore turn = new Semaphore(1, true);
+
   private int running;
 
   private static final class Group {

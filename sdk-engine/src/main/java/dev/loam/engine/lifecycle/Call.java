@@ -11,6 +11,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.Semaphore;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -26,6 +27,7 @@ public final class Call {
   private volatile @Nullable Batch batch;
   private volatile Throttle throttle = Throttle.NONE;
   private volatile boolean retries;
+  private volatile @Nullable Semaphore turn;
 
   /** Starts a call that only {@link Lifecycle#stop} and its timeout can cancel. */
   public Call() {
@@ -69,7 +71,15 @@ public final class Call {
   /** Lets the provider serve this call together with others. */
   public Call inBatch(@Nullable Batch others) {
     batch = others;
+    turn = others == null ? turn : others.turn;
     return this;
+  }
+
+  /**
+   * Returns what each request must hold, if this call shares one permit with the rest of a batch.
+   */
+  public Optional<Semaphore> turn() {
+    return Optional.ofNullable(turn);
   }
 
   /** Makes each request to the provider's API wait its turn. */
@@ -82,6 +92,7 @@ public final class Call {
   public Call aside() {
     Call aside = new Call(cancellation).hiding(secrets).inBatch(batch).throttledBy(throttle);
     aside.timeout = timeout;
+    aside.turn = turn;
     return aside;
   }
 

@@ -31,6 +31,7 @@ import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.Semaphore;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -186,10 +187,18 @@ final class Execution implements Context {
   <T> T throttled(Callable<T> request) throws Exception {
     try {
       call.throttle().await();
+      if (call.turn().isPresent()) {
+        call.turn().get().acquire();
+      }
     } catch (InterruptedException e) {
-      throw new RejectedException("it was still waiting its turn under the rate limit", e);
+      throw new RejectedException(
+          "it was still waiting its turn under the rate limit or in its batch", e);
     }
-    return request.call();
+    try {
+      return request.call();
+    } finally {
+      call.turn().ifPresent(Semaphore::release);
+    }
   }
 
   /**

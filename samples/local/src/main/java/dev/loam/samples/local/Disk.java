@@ -3,6 +3,7 @@ package dev.loam.samples.local;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.channels.Channels;
+import java.nio.file.AccessDeniedException;
 import java.nio.file.ClosedWatchServiceException;
 import java.nio.file.FileSystems;
 import java.nio.file.Files;
@@ -12,6 +13,7 @@ import java.nio.file.StandardWatchEventKinds;
 import java.nio.file.WatchEvent;
 import java.nio.file.WatchKey;
 import java.nio.file.WatchService;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -63,10 +65,25 @@ final class Disk implements AutoCloseable {
       thread.start();
     }
     Path absolute = path.toAbsolutePath().normalize();
+    List<Runnable> stops = new ArrayList<>(List.of(watchEntry(absolute, changed)));
+    // A directory that is renamed tells only its parent, so each one above is watched too.
+    for (Path above = absolute.getParent();
+        above != null && above.getParent() != null;
+        above = above.getParent()) {
+      try {
+        stops.add(watchEntry(above, changed));
+      } catch (AccessDeniedException e) {
+        break;
+      }
+    }
+    return () -> stops.forEach(Runnable::run);
+  }
+
+  private Runnable watchEntry(Path absolute, Runnable changed) throws IOException {
     WatchKey key =
         Objects.requireNonNullElse(absolute.getParent(), absolute)
             .register(
-                service.get(),
+                service.orElseThrow(),
                 StandardWatchEventKinds.ENTRY_CREATE,
                 StandardWatchEventKinds.ENTRY_MODIFY,
                 StandardWatchEventKinds.ENTRY_DELETE);

@@ -5,6 +5,7 @@ import dev.loam.engine.lifecycle.ResourceType;
 import dev.loam.engine.plan.SemanticEquality;
 import dev.loam.engine.value.Json;
 import dev.loam.engine.value.Sensitivity;
+import dev.loam.schema.Attribute;
 import dev.loam.schema.Type;
 import dev.loam.schema.Value;
 import java.util.ArrayList;
@@ -12,11 +13,78 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 
-/** Tells objects apart by their identities, however those are spelt. */
-public final class Identities {
-  private Identities() {}
+/**
+ * The one place that says whether two objects of one system are the same: by their identity, or
+ * else by their {@code id}.
+ */
+public final class ObjectIds {
+  /** How much shows that two objects are one. Only an identity, or equal states, can prove it. */
+  enum Match {
+    DIFFERENT,
+    /** The type has neither an identity nor an id, and the states differ. */
+    CANNOT_TELL,
+    /** Only the ids agree. An id may be a checksum, and an import may guess the other arguments. */
+    SAME_ID,
+    /** The ids and the {@linkplain #names names} agree, and something else differs. */
+    SAME_KEY,
+    SAME;
+
+    boolean isAtLeast(Match least) {
+      return compareTo(least) >= 0;
+    }
+  }
+
+  private ObjectIds() {}
+
+  static Match compare(ResourceType type, Instance one, Instance other) {
+    if (one.identity().isPresent() && other.identity().isPresent()) {
+      return meaning(type, one.identity()).equals(meaning(type, other.identity()))
+          ? Match.SAME
+          : Match.DIFFERENT;
+    }
+    Value id = one.state().get("id");
+    if (id.isPresent() && !id.equals(other.state().get("id"))) {
+      return Match.DIFFERENT;
+    }
+    if (differences(type, one, other).isEmpty()) {
+      return Match.SAME;
+    }
+    if (key(type, one).isPresent() && key(type, one).equals(key(type, other))) {
+      return Match.SAME_KEY;
+    }
+    return id.isPresent() ? Match.SAME_ID : Match.CANNOT_TELL;
+  }
+
+  /** Returns the attributes in which two objects differ. */
+  static List<String> differences(ResourceType type, Instance one, Instance other) {
+    return type.schema().attributes().stream()
+        .filter(
+            attribute ->
+                attribute.isResult()
+                    ? !one.state().get(attribute.name()).equals(other.state().get(attribute.name()))
+                    : !SemanticEquality.same(
+                        attribute,
+                        one.state().get(attribute.name()),
+                        other.state().get(attribute.name())))
+        .map(Attribute::name)
+        .toList();
+  }
+
+  /**
+   * Returns the required strings of a state or a configuration, which are what may name an object
+   * before it has an id.
+   */
+  public static List<Value> names(ResourceType type, Value state) {
+    return type.schema().attributes().stream()
+        .filter(
+            attribute ->
+                attribute.isRequired()
+                    && attribute.type().equals(Type.STRING)
+                    && !Sensitivity.isSecret(attribute))
+        .map(attribute -> SemanticEquality.of(attribute, state.get(attribute.name())))
+        .toList();
+  }
 
   /** Returns what an identity means, given it or a state that has its parts. */
   private static Value meaning(ResourceType type, Value parts) {
@@ -35,18 +103,8 @@ public final class Identities {
    */
   public static Optional<String> key(ResourceType type, Value identity, Value state) {
     if (!type.hasIdentity()) {
-      List<Value> parts =
-          Stream.concat(
-                  Stream.of(state.get("id")),
-                  type.schema().attributes().stream()
-                      .filter(
-                          attribute ->
-                              attribute.isRequired()
-                                  && attribute.type().equals(Type.STRING)
-                                  && !Sensitivity.isSecret(attribute))
-                      .map(
-                          attribute -> SemanticEquality.of(attribute, state.get(attribute.name()))))
-              .collect(Collectors.toCollection(ArrayList::new));
+      List<Value> parts = new ArrayList<>(List.of(state.get("id")));
+      parts.addAll(names(type, state));
       if (parts.size() == 1) {
         // A generated secret, such as a random_password, has a constant id so as to give nothing
         // away.
@@ -82,19 +140,5 @@ public final class Identities {
 
   static Optional<String> key(ResourceType type, Instance object) {
     return key(type, object.identity(), object.state());
-  }
-
-  /** Returns whether two objects are one, if both have an identity to tell by. */
-  static Optional<Boolean> same(ResourceType type, Instance one, Instance other) {
-    return one.identity().isPresent() && other.identity().isPresent()
-        ? Optional.of(meaning(type, one.identity()).equals(meaning(type, other.identity())))
-        : Optional.empty();
-  }
-
-  /** Returns whether two objects have the same {@code id}, if the first has one. */
-  static Optional<Boolean> sameId(Instance one, Instance other) {
-    return Optional.of(one.state().get("id"))
-        .filter(Value::isPresent)
-        .map(other.state().get("id")::equals);
   }
 }

@@ -1,0 +1,53 @@
+package dev.loam.agent.converge;
+
+import java.time.Duration;
+import java.time.Instant;
+import java.time.InstantSource;
+import java.util.function.Supplier;
+
+/**
+ * Says when to read the configuration again: once its files have changed and then stayed the same
+ * for a moment, and from time to time after it was refused.
+ */
+final class Reloader {
+  private static final Duration RETRY_REFUSED = Duration.ofSeconds(5);
+
+  private final Supplier<Object> fingerprint;
+  private final InstantSource clock;
+  private Object loaded;
+  private Object lastSeen;
+  private String refusal = "";
+  private Instant retryAt = Instant.MAX;
+
+  Reloader(Supplier<Object> fingerprint, InstantSource clock) {
+    this.fingerprint = fingerprint;
+    this.clock = clock;
+    loaded = fingerprint.get();
+    lastSeen = loaded;
+  }
+
+  /** Returns whether the files should be read now. It is asked several times a second. */
+  boolean isDue() {
+    Object now = fingerprint.get();
+    boolean saved = !now.equals(loaded);
+    boolean due = now.equals(lastSeen) && (saved || clock.instant().isAfter(retryAt));
+    lastSeen = now;
+    if (due) {
+      loaded = now;
+      retryAt = Instant.MAX;
+      refusal = saved ? "" : refusal;
+    }
+    return due;
+  }
+
+  /**
+   * Notes a refusal, and returns whether it is news. What mends it may be no change to the files,
+   * so it is tried again.
+   */
+  boolean refused(String why) {
+    retryAt = clock.instant().plus(RETRY_REFUSED);
+    boolean news = !why.equals(refusal);
+    refusal = why;
+    return news;
+  }
+}

@@ -1,0 +1,164 @@
+package dev.loam.agent.converge;
+
+import dev.loam.agent.config.Block;
+import dev.loam.agent.config.Config;
+import dev.loam.agent.config.LifecycleOptions;
+import dev.loam.agent.config.ProviderBlock;
+import dev.loam.agent.state.State;
+import dev.loam.agent.state.StateView;
+import dev.loam.engine.concurrent.Cancellation;
+import dev.loam.engine.concurrent.Throttle;
+import dev.loam.engine.diagnostic.Diagnostic;
+import dev.loam.engine.diagnostic.Failure;
+import dev.loam.engine.lifecycle.Call;
+import dev.loam.reconciler.ConfiguredProvider;
+import dev.loam.reconciler.ProviderPool;
+import dev.loam.reconciler.ResourceRecord;
+import dev.loam.reconciler.Watch;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+
+/**
+ * What the tasks share, all of which is safe for many threads: the state, the providers and the
+ * watches.
+ */
+final class Workers implements AutoCloseable {
+  final Mode mode;
+  final State state;
+  final Values values;
+  final Listener listener;
+  final ObjectIndex objects;
+  final Cancellation abort = new Cancellation();
+  private final ProviderPool pool;
+  private final Map<String, String> environment;
+  private final Map<List<Object>, Throttle> throttles = new ConcurrentHashMap<>();
+  private final Map<String, Watch> watches = new ConcurrentHashMap<>();
+  private final Set<String> warned = ConcurrentHashMap.newKeySet();
+
+  Workers(
+      Mode mode,
+      State state,
+      Listener listener,
+      ProviderPool pool,
+      Map<String, String> environment) {
+    this.mode = mode;
+    this.state = state;
+    this.listener = listener;
+    this.pool = pool;
+    this.environment = environment;
+    values = new Values(state);
+    objects = new ObjectIndex(state);
+  }
+
+  /** Starts a call that hides every sensitive variable, since a provider can come by any. */
+  Call newCall(Config config, LifecycleOptions options) {
+    Call call = new Call(abort).hiding(config.secrets());
+    options.timeout().ifPresent(call::timeout);
+    return call;
+  }
+
+  /**
+   * Returns a running provider, which the caller must close, and puts {@code call} under its rate
+   * limit.
+   */
+  ConfiguredProvider acquire(ProviderBlock block, Config config, Call call) {
+    call.throttledBy(
+        throttles.computeIfAbsent(
+            List.of(block.name(), block.rate()), any -> new Throttle(block.rate())));
+    try {
+      return pool.acquire(
+          block.name(),
+          block.source(),
+          block.body().evaluate(values.scope(config, call, Map.of())),
+          environment,
+          call);
+    } catch (Failure e) {
+      throw e.map(block.body()::locate);
+    }
+  }
+
+  /**
+   * Does the same for an entry's provider, which for a removed resource is the one that made it.
+   */
+  ConfiguredProvider acquire(Task.Entry entry, Config config, Call call) {
+    String maker =
+        state.record(entry.address()).map(record -> record.origin().provider()).orElse("");
+    return acquire(
+        entry
+            .block()
+            .map(Block::provider)
+            .or(() -> config.provider(maker))
+            .orElseThrow(
+                () ->
+                    Failure.of(
+                        "Cannot remove it",
+                        "It was made by provider "
+                            + maker
+                            + ", which is no longer there. Put that back until it is gone, or"
+                            + " forget it.")),
+        config,
+        call);
+  }
+
+  /**
+   * Returns the object that a person says an interrupted create made, or that an import entry has
+   * yet to adopt.
+   */
+  Optional<String> importId(Task.Entry entry) {
+    Optional<ResourceRecord> record = state.record(entry.address());
+    return record
+        .flatMap(ResourceRecord::outcomeToken)
+        .flatMap(state::approval)
+        .map(StateView.Approval::importId)
+        .filter(id -> !id.isEmpty())
+        .or(
+            () ->
+                entry
+                    .block()
+                    .flatMap(Block::importId)
+                    .filter(id -> record.filter(ResourceRecord::hasHistory).isEmpty()));
+  }
+
+  Watch watch(String address) {
+    return watches.computeIfAbsent(address, any -> new Watch());
+  }
+
+  /**
+   * Takes an address's watch out of use, and returns what closes it. That runs the provider's code.
+   */
+  Runnable unwatch(String address) {
+    Watch watch = watches.remove(address);
+    return watch == null ? () -> {} : watch::close;
+  }
+
+  /** Returns the names of the open provider configurations that a configuration no longer has. */
+  List<String> unusedProviders(Config config) {
+    return pool.names().stream()
+        .filter(
+            name -> !config.providers().containsKey(name) && !config.sources().containsKey(name))
+        .toList();
+  }
+
+  void closeProvider(String name) {
+    throttles.keySet().removeIf(key -> key.get(0).equals(name));
+    pool.release(name);
+  }
+
+  void warnOnce(Diagnostic warning) {
+    if (warned.size() > 10_000) {
+      warned.clear();
+    }
+    if (warned.add(warning.toString())) {
+      listener.warning(warning.toString());
+    }
+  }
+
+  @Override
+  public void close() {
+    watches.values().forEach(Watch::close);
+    pool.close();
+  }
+}
