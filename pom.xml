@@ -26,6 +26,7 @@
     <module>sdk-engine</module>
     <module>reconciler</module>
     <module>launcher</module>
+    <module>test-fixtures</module>
     <module>terraform-wire</module>
     <module>host-terraform</module>
     <module>host-monitoring</module>
@@ -182,6 +183,11 @@
       <groupId>org.mockito</groupId>
       <artifactId>mockito-subclass</artifactId>
       <version>5.24.0</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.awaitility</groupId>
+      <artifactId>awaitility</artifactId>
       <scope>test</scope>
     </dependency>
   </dependencies>

@@ -34,5 +34,12 @@
       <artifactId>loam-launcher</artifactId>
       <version>${project.version}</version>
     </dependency>
+    <dependency>
+      <groupId>dev.loam</groupId>
+      <artifactId>loam-test-fixtures</artifactId>
+      <version>${project.version}</version>
+      <type>test-jar</type>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 </project>

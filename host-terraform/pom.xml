@@ -26,6 +26,13 @@
       <artifactId>loam-terraform-wire</artifactId>
       <version>${project.version}</version>
     </dependency>
+    <dependency>
+      <groupId>dev.loam</groupId>
+      <artifactId>loam-test-fixtures</artifactId>
+      <version>${project.version}</version>
+      <type>test-jar</type>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 
   <build>

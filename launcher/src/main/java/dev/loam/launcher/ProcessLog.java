@@ -31,7 +31,7 @@ public final class ProcessLog {
   }
 
   /** The format for people. */
-  public static final Format TEXT =
+  static final Format TEXT =
       (level, logger, message) ->
           Instant.now().truncatedTo(ChronoUnit.SECONDS) + " " + level + " " + message;
 

@@ -97,7 +97,8 @@ public final class Adoption {
 
   /** Returns the record that holds an object, unless that contradicts the configuration. */
   private ResourceRecord checked(Instance found, Policy policy, Optional<DesiredState> desired) {
-    // First, since a contradiction would show the values of what another tenant may own.
+    // Ownership is checked first, since a contradiction would show the values of another tenant's
+    // object.
     new OwnerCheck(pass).checkUnowned(found);
     ResourceRecord before = pass.record();
     ResourceRecord record = adopted(found).withPolicy(policy.after(before.policy()));
@@ -165,7 +166,7 @@ public final class Adoption {
     }
     ResourceRecord record = pass.record();
     StoredObject object = StoredObject.of(type, found);
-    // The old half of an unfinished replacement may be what is adopted, and must then not be
+    // The deposed object of an unfinished replacement may be what is adopted, and must then not be
     // deleted as old.
     List<StoredObject> deposed =
         record.deposed().stream()
@@ -175,7 +176,7 @@ public final class Adoption {
                   return !seen.exists() || !isSame(seen, found);
                 })
             .toList();
-    // What our own create made was not found that way, so there is nothing to restore it to.
+    // An object that Loam's own create made has no earlier state to be restored to.
     return pass.here(
         record
             .holding(

@@ -34,7 +34,7 @@ public enum Cause {
   }
 
   /** Returns the words that follow "caused by". */
-  public String description() {
+  String description() {
     return description;
   }
 

@@ -39,7 +39,7 @@ public record Change(
     UPDATE,
     REPLACE,
     DELETE,
-    /** The old half of a replacement is deleted. */
+    /** A deposed object is deleted. */
     RETIRE,
     /** The object stays, and is no longer managed. */
     FORGET,
@@ -53,7 +53,7 @@ public record Change(
   }
 
   /** Returns whether it destroys an object, or something in one. */
-  public boolean isDestructive() {
+  boolean isDestructive() {
     return action == Action.REPLACE
         || action == Action.DELETE
         || action == Action.RETIRE

@@ -29,7 +29,7 @@ public final class ChangeExplanation {
     return switch (change.action()) {
           case REPLACE -> "It would be destroyed and made again";
           case DELETE -> "It would be destroyed";
-          case RETIRE -> "The old half of its replacement would be destroyed";
+          case RETIRE -> "Its deposed object would be destroyed";
           default ->
               change.losses().isEmpty() ? "It would be updated" : "Its update would lose data";
         }

@@ -13,7 +13,7 @@ import dev.loam.schema.AttributePath;
 import dev.loam.schema.Schema;
 import dev.loam.schema.Value;
 import java.nio.file.Path;
-import java.time.Clock;
+import java.time.InstantSource;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -30,7 +30,7 @@ public final class ConfiguredProvider implements AutoCloseable {
   private final Map<String, String> environment;
   final Target target;
   private final AtomicInteger users = new AtomicInteger(1);
-  final Clock clock;
+  final InstantSource clock;
   final Supplier<UUID> uuids;
   final ObjectSampler sampler = new ObjectSampler(this);
   final ImportLookups importLookups = new ImportLookups(this);
@@ -43,7 +43,7 @@ public final class ConfiguredProvider implements AutoCloseable {
       ProviderSource source,
       Value settings,
       Map<String, String> environment,
-      Clock clock,
+      InstantSource clock,
       Supplier<UUID> uuids,
       Call call) {
     this.name = name;
@@ -133,7 +133,7 @@ public final class ConfiguredProvider implements AutoCloseable {
   }
 
   /** Adds a user, who must close this too. */
-  public ConfiguredProvider retain() {
+  ConfiguredProvider retain() {
     users.incrementAndGet();
     return this;
   }

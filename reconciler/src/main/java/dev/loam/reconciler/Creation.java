@@ -40,7 +40,7 @@ final class Creation {
   /**
    * Creates the object.
    *
-   * @param depose whether the current object stays until later, as the old half of a replacement
+   * @param depose whether the current object stays until later, as a deposed object
    * @param settled finishes the record of a create that worked, so that one write can hold all of
    *     it
    */
@@ -231,7 +231,7 @@ final class Creation {
                 failure ->
                     !applied.instance().exists() && failure.effect() == Failure.Effect.REJECTED);
     if (refusal.isPresent() && !pass.call.cancellation().isCancelled()) {
-      // That the repeat made nothing says nothing about the first try.
+      // The repeat made nothing, but the first try may still have made an object.
       requireVerdict(intent, ", and repeating it failed (" + refusal.get().getMessage() + ")");
       pass.save(pass.record().withNothingMade(), "approved: an interrupted create made nothing");
       return false;

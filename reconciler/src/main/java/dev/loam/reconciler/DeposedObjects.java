@@ -36,14 +36,14 @@ final class DeposedObjects {
       ReadResult read = planner.read(old);
       boolean isOne = current.exists() && read.seen().exists() && isSameObject(read, current);
       if (isOne) {
-        forget(old, "the old half of a replacement is the new object, and stays");
+        forget(old, "a deposed object is the new object, and stays");
         continue;
       }
       Instance seen = read.seen();
       Gate.Permit permit = gate.admit(change(seen.state()), read, type.absent().state());
       if (seen.exists()) {
         Instance planned = new ChangeApplier(pass).planDeletion(seen);
-        pass.claim(pass.record(), permit.audit("deleting the old half of a replacement"));
+        pass.claim(pass.record(), permit.audit("deleting a deposed object"));
         Creation.orThrow(
             permit.apply(
                 new ApplyRequest(
@@ -53,12 +53,12 @@ final class DeposedObjects {
       forget(
           old,
           tookBoth
-              ? "deleting the old half of a replacement deleted the new object too"
-              : "the old half of a replacement is gone");
+              ? "deleting a deposed object deleted the new object too"
+              : "a deposed object is gone");
       if (tookBoth) {
         throw Failure.of(
             "The new object is gone",
-            "Deleting the old half of its replacement deleted the new object too, so they were one."
+            "Deleting its deposed object deleted the new object too, so they were one."
                 + " The next pass makes it again. Do not create the replacement first for this"
                 + " resource: its objects cannot exist side by side.");
       }
@@ -79,7 +79,7 @@ final class DeposedObjects {
         Held.Reason.NEEDS_APPROVAL,
         old.stored().orElseThrow().state(),
         () ->
-            "The old half of its replacement has the same id as the new object, so deleting it may"
+            "Its deposed object has the same id as the new object, so deleting it may"
                 + " delete both. Approve if they are two objects. "
                 + pass.host.howToRelease());
     return false;

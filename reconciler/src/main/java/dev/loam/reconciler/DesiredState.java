@@ -55,8 +55,8 @@ public record DesiredState(
   }
 
   /**
-   * Returns the policy once a pass has converged. An ignored attribute and the old half of a
-   * replacement keep their old values, and so their secrecy.
+   * Returns the policy once a pass has converged. An ignored attribute and a deposed object keep
+   * their old values, and so their secrecy.
    */
   Policy settledPolicy(ResourceRecord record) {
     Policy during = record.policy();

@@ -19,9 +19,12 @@ public final class Held extends RuntimeException {
     CHANGED_BY_UPGRADE,
     /** Drift would have it destroyed. */
     DRIFTED,
-    /** Its provider would destroy it, although nothing has changed on either side. */
+    /** The resource's provider would destroy it, although nothing has changed on either side. */
     CHANGED_BY_PROVIDER,
-    /** It was imported, or restored from a backup, and has not matched its configuration since. */
+    /**
+     * The resource was imported, or restored from a backup, and has not matched its configuration
+     * since.
+     */
     UNCONFIRMED,
     /** The object that is to be imported is not the one that the configuration describes. */
     IMPORT_REFUSED,
@@ -29,15 +32,15 @@ public final class Held extends RuntimeException {
     PROTECTED,
     /** Another resource of the same host manages the object. */
     OWNED_BY_ANOTHER,
-    /** It had a record, which is gone. */
+    /** The resource had a record, which is gone. */
     STATE_LOST,
-    /** It needs a replacement, which its own settings forbid. */
+    /** The resource needs a replacement, which its own settings forbid. */
     REPLACEMENT_REFUSED,
-    /** It is only looked at and does not exist, and others depend on it. */
+    /** The resource is only looked at and does not exist, and others depend on it. */
     ABSENT,
     /** A person has to agree. */
     NEEDS_APPROVAL,
-    /** It only needs time. */
+    /** The resource only needs time. */
     WAITING
   }
 

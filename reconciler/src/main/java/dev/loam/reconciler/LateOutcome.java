@@ -36,7 +36,7 @@ public record LateOutcome(Optional<ResourceRecord> base, ResourceRecord ours) {
     if (!claimedSince && isHalfMade(base) && isHalfMade(theirs)) {
       return true;
     }
-    // That this leader's try made nothing says nothing of the other's repeat of the same create.
+    // This leader's try may have made nothing while the other leader's repeat made an object.
     boolean repeated = claimedSince && base.flatMap(ResourceRecord::intent).isPresent();
     return theirs.map(LateOutcome::objects).equals(base.map(LateOutcome::objects))
         && (!repeated || madeAnObject());

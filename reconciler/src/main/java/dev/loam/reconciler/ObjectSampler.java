@@ -24,7 +24,7 @@ import java.util.stream.IntStream;
  * system that has them. Passes that run together share the reads.
  */
 final class ObjectSampler {
-  /** So many objects may be gone at once without casting doubt on the system. */
+  /** This many objects may be gone at once without casting doubt on the system. */
   private static final int TOLERATED = 5;
 
   private static final int SAMPLE = 24;

@@ -4,19 +4,19 @@ import java.util.Locale;
 
 /** The ways in which a resource can stand. The agent stores these names, and users see them. */
 public enum Phase {
-  /** It has a pass to come. */
+  /** The resource has a pass to come. */
   PENDING,
   CHANGING,
-  /** It waits out a delay, or a pause before a retry. */
+  /** The resource waits out a delay, or a pause before a retry. */
   WAITING,
   OK,
-  /** It was changed, but the change does not last. */
+  /** The resource was changed, but the change does not last. */
   UNSETTLED,
   FAILED,
   HELD,
   /** Something that it depends on has failed or is held. */
   BLOCKED,
-  /** Its user has asked that it be left alone. */
+  /** The resource's user has asked that it be left alone. */
   PAUSED;
 
   /** Returns the name that users see. */

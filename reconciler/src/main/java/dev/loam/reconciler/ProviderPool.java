@@ -5,6 +5,7 @@ import dev.loam.engine.lifecycle.Call;
 import dev.loam.engine.lifecycle.ProviderSource;
 import dev.loam.schema.Value;
 import java.time.Clock;
+import java.time.InstantSource;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -21,7 +22,7 @@ public final class ProviderPool implements AutoCloseable {
   /** Each has a lock of its own, since a plugin may be slow to start. */
   private final Map<String, Slot> byName = new ConcurrentHashMap<>();
 
-  private final Clock clock;
+  private final InstantSource clock;
   private final Supplier<UUID> uuids;
 
   /** Makes a pool on the system's clock. */
@@ -30,7 +31,7 @@ public final class ProviderPool implements AutoCloseable {
   }
 
   /** Makes a pool whose passes take the time and their random keys from the given sources. */
-  public ProviderPool(Clock clock, Supplier<UUID> uuids) {
+  public ProviderPool(InstantSource clock, Supplier<UUID> uuids) {
     this.clock = clock;
     this.uuids = uuids;
   }

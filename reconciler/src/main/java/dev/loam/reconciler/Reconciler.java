@@ -217,7 +217,8 @@ public final class Reconciler {
   }
 
   /**
-   * Deletes the old halves of finished replacements, if there are any and the new half is there.
+   * Deletes the deposed objects of finished replacements, if there are any and the new object is
+   * there.
    */
   public Optional<Change> deleteDeposed() {
     Optional<Change> change = planDeposed();

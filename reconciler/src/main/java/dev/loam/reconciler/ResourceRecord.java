@@ -12,7 +12,8 @@ import java.util.stream.Stream;
  * All that a reconciling host stores about one resource. {@link RecordJson} gives its stored form.
  *
  * @param intent a create that was started, and whose outcome is not recorded
- * @param deposed the old halves of replacements that have yet to be deleted
+ * @param deposed the objects that replacements have taken over from, and that have yet to be
+ *     deleted
  * @param original how an adopted object was found
  * @param digestKey a random key, so that digests of secrets cannot be guessed at without this
  *     record
@@ -47,7 +48,7 @@ public record ResourceRecord(
    *
    * @param config its configuration, stored as a state is
    * @param absentBefore whether {@code find} saw no such object just before
-   * @param deposes whether the last of the old halves was current until then
+   * @param deposes whether the last of the deposed objects was current until then
    * @param failures zero until a plugin answers it with an error and no object, and then how many
    *     such creates there have been in a row
    */
@@ -91,7 +92,7 @@ public record ResourceRecord(
     return holdsAnything() || original.isPresent() || !origin.configDigest().isEmpty();
   }
 
-  /** Returns whether a replacement's new half is sound, so that its old half can go. */
+  /** Returns whether a replacement's new object is sound, so that the deposed one can go. */
   public boolean canDeleteDeposed() {
     return !deposed.isEmpty() && current.filter(object -> !object.tainted()).isPresent();
   }
@@ -110,7 +111,7 @@ public record ResourceRecord(
   }
 
   /** Returns this with other objects. */
-  public ResourceRecord holding(
+  ResourceRecord holding(
       Optional<StoredObject> newCurrent,
       Optional<Intent> newIntent,
       List<StoredObject> newDeposed) {
@@ -173,7 +174,8 @@ public record ResourceRecord(
 
   /** Returns what becomes of the objects once their resource is removed. */
   public Change.Action removal() {
-    // Even with no object, as when a restore has deleted it and has yet to make it again.
+    // This holds even with no object, as when a restore has deleted it and has yet to make it
+    // again.
     if (policy.onRemove() == Policy.OnRemove.RESTORE && original.isPresent()) {
       return Change.Action.RESTORE;
     }

@@ -31,7 +31,7 @@ public final class Scheduler<K> {
   private static final int LARGEST_BATCH = 100;
   private static final double JITTER = 0.1;
 
-  /** So many passes may hold this name at once. A batch counts as one. */
+  /** A limit on how many passes may hold a name at once. A batch counts as one. */
   public record Limit(String name, int permits) {}
 
   /**

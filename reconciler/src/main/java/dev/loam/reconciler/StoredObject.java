@@ -38,11 +38,14 @@ public record StoredObject(
 
   /** What Loam knows of an object beyond its state. Records hold these names. */
   public enum Mark {
-    /** It must be replaced. */
+    /** The object must be replaced. */
     TAINTED,
-    /** It is tainted because a person said so. */
+    /** The object is tainted because a person said so. */
     REPLACE_REQUESTED,
-    /** It was imported or restored from a backup, and has not matched its configuration since. */
+    /**
+     * The object was imported or restored from a backup, and has not matched its configuration
+     * since.
+     */
     UNCONFIRMED,
     /** An update or a delete has been sent, and its outcome is not recorded. */
     CHANGING
@@ -112,7 +115,7 @@ public record StoredObject(
   }
 
   /** Returns the object in the shape of its type's current schema. */
-  public Instance open(Lifecycle lifecycle, String typeName, Call call) {
+  Instance open(Lifecycle lifecycle, String typeName, Call call) {
     ResourceType type = lifecycle.schema().resource(typeName);
     Value stored = Json.parse(identity);
     Value current =

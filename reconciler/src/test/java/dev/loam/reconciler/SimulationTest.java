@@ -80,7 +80,7 @@ class SimulationTest {
                     "OUTCOME_UNKNOWN",
                     "PROTECTED",
                     "would lose data",
-                    "deleting the old half",
+                    "deleting a deposed object",
                     "repeating an interrupted create")
                 .filter(sign -> !told.contains(sign)))
         .isEmpty();

@@ -37,7 +37,7 @@ final class ProcessTree {
     process.onExit().join();
   }
 
-  /** One that has died and is not reaped yet counts as alive to Java, but has no command. */
+  /** Waits for processes to end. Java counts a zombie as alive, but a zombie has no command. */
   private static void await(Set<ProcessHandle> processes, Instant deadline) {
     while (Instant.now().isBefore(deadline)
         && processes.stream().anyMatch(process -> process.info().command().isPresent())) {

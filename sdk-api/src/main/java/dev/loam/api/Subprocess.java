@@ -125,7 +125,7 @@ public final class Subprocess {
     ProcessBuilder launch = new ProcessBuilder(command).directory(builder.directory());
     launch.environment().keySet().retainAll(builder.environment().keySet());
     launch.environment().putAll(builder.environment());
-    // These say that Terraform launched this process, which is not true of the program.
+    // These variables say that Terraform launched this process, which is not true of the program.
     launch
         .environment()
         .keySet()

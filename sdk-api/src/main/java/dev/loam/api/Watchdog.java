@@ -78,7 +78,7 @@ final class Watchdog implements AutoCloseable {
     try {
       pipe.close();
     } catch (IOException e) {
-      // It has ended already.
+      // The watchdog has ended already.
     }
   }
 }

@@ -36,7 +36,8 @@ final class JavaValues {
       return toValue(optional.orElse(null), depth + 1);
     } else if (java.getClass().isArray()
         || java.getClass().getPackageName().equals("dev.loam.api")) {
-      // What these print is an address or a mask, which must not be sent in place of the value.
+      // The text of such an object is an address or a mask, which must not be sent in place of the
+      // value.
       throw new IllegalArgumentException(
           "a " + java.getClass().getSimpleName() + " has no form in JSON; pass what is in it");
     }

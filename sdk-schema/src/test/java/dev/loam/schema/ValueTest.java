@@ -16,7 +16,7 @@ import org.junit.jupiter.api.Test;
 
 class ValueTest {
   @Test
-  void p11TextAndKeysAreComparedInNfc() {
+  void textAndKeysAreComparedInNfc() {
     assertThat(Value.of("e\u0301")).isEqualTo(Value.of("\u00e9"));
     assertThat(Value.map(Type.BOOL, Map.of("e\u0301", Value.of(true))).entries())
         .containsOnlyKeys("\u00e9");

@@ -87,7 +87,8 @@ public final class Scenario implements AutoCloseable {
   @Override
   public void close() {
     try (fixture) {
-      // One that will not go must not strand the rest, whose state is about to be removed.
+      // A resource that cannot be destroyed must not strand the rest, whose state is about to be
+      // removed.
       List<Throwable> failures = new ArrayList<>();
       for (TestResource resource : resources) {
         try {

@@ -102,7 +102,7 @@ public final class TestContext implements Context {
           return result.get();
         }
       } catch (RetryableException e) {
-        // As on a host, this counts as not yet.
+        // As on a host, a retryable failure means that the condition does not hold yet.
       } catch (RejectedException e) {
         throw new ProviderException("Stopped waiting for " + what, e).at(e.path());
       }

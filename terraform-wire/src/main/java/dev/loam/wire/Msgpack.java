@@ -26,7 +26,7 @@ import org.msgpack.value.ValueType;
 /** Values in the MessagePack form that Terraform exchanges with providers. */
 public final class Msgpack {
   static {
-    // Its default buffer reaches into the JDK, which 17 forbids and 25 warns about.
+    // MessagePack's default buffer reaches into the JDK, which 17 forbids and 25 warns about.
     System.setProperty("msgpack.universal-buffer", "true");
   }
 

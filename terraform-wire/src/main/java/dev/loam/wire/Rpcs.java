@@ -11,7 +11,7 @@ import java.util.Map;
 /** The calls of protocol 6, and of the plugin system around it, with the messages of each. */
 public final class Rpcs {
   /** The service that holds a provider's calls. */
-  public static final String PROVIDER = "tfplugin6.Provider";
+  static final String PROVIDER = "tfplugin6.Provider";
 
   /** The largest message that Terraform's own providers accept. */
   public static final int MAX_MESSAGE_BYTES = 256 << 20;

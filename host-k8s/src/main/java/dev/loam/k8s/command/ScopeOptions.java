@@ -58,8 +58,9 @@ final class ScopeOptions {
             .distinct()
             .sorted()
             .toList();
-    // Not from every kind, so that a provider's new release, with more of them, contends for the
-    // same Lease. Changing what goes in here would give an upgraded controller a second leader.
+    // The name does not come from every kind, so a provider's new release, with more kinds,
+    // contends for the same Lease. Changing what goes in here would give an upgraded controller a
+    // second leader.
     String facts =
         List.of(
                 all.stream().map(Kind::group).distinct().toList(),

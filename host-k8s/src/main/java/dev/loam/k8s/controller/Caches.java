@@ -69,7 +69,8 @@ final class Caches implements AutoCloseable {
             ObjectMeta secret = after.or(() -> before).orElseThrow().getMetadata();
             String name = ObjectKey.secret(secret.getNamespace(), secret.getName());
             users(name).forEach(this::wakeWithUsers);
-            // Not on a change, which would loop for a result that is new at every read.
+            // Only a deleted Secret is news. Answering a change would loop for a result that is new
+            // at every read.
             if (after.isEmpty()) {
               users(ManagedObject.connection(name)).forEach(changed);
             }
@@ -77,7 +78,7 @@ final class Caches implements AutoCloseable {
     }
   }
 
-  /** They are a third of an object, and nothing here reads them. */
+  /** Drops managedFields, which are a third of an object's size, and which nothing here reads. */
   private static final class WithoutManagedFields
       extends BasicItemStore<GenericKubernetesResource> {
     WithoutManagedFields() {
@@ -135,7 +136,7 @@ final class Caches implements AutoCloseable {
     // The controller's own writes must not set off another pass.
     if (!before.map(Caches::wish).equals(after.map(Caches::wish))) {
       wakeWithUsers(key);
-      // What it used may have been waiting to be deleted.
+      // An object that this one used may have been waiting to be deleted.
       before.stream()
           .flatMap(old -> uses(kind, old).stream())
           .forEach(name -> deleting(name).forEach(changed));

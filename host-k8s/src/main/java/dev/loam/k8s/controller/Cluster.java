@@ -30,7 +30,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** The controller's calls to the API server, apart from those for state. */
-final class Cluster {
+class Cluster {
   static final int NOT_FOUND = 404;
   static final int CONFLICT = 409;
 

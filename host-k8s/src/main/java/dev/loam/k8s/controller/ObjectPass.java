@@ -14,6 +14,7 @@ import dev.loam.reconciler.ResourceRecord;
 import dev.loam.schema.Type;
 import dev.loam.schema.Value;
 import io.fabric8.kubernetes.client.KubernetesClientException;
+import java.time.Clock;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
@@ -38,7 +39,7 @@ final class ObjectPass {
     this.managed = managed;
     this.history = history;
     key = managed.key;
-    status = new StatusDraft(managed.object);
+    status = new StatusDraft(managed.object, Clock.systemUTC());
     reporter = new Reporter(controller, managed, history, status);
     call = new Call(controller.abort);
     state = new StateSecret(cluster, controller.scope.home(), key, controller.self);
@@ -129,8 +130,7 @@ final class ObjectPass {
   }
 
   /**
-   * The old half of a replacement goes on a later pass than the new one came, once its users have
-   * had theirs.
+   * A deposed object goes on a later pass than the new one came, once its users have had theirs.
    */
   private void retire(Reconciler reconciler, boolean justReplaced) {
     if (justReplaced) {
@@ -189,7 +189,8 @@ final class ObjectPass {
         destroy();
       }
       if (managed.hadState()) {
-        // First, so that a crash after the next step does not look like lost state.
+        // The annotation is written first, so that a crash after the next step does not look like
+        // lost state.
         managed =
             new ManagedObject(
                 key.kind(),

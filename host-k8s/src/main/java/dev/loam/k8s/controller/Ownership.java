@@ -46,8 +46,8 @@ final class Ownership {
   }
 
   /**
-   * A create in flight owns what it names, so that its recovery cannot find another's object. An
-   * old half is owned until it is deleted, so that nobody adopts it meanwhile.
+   * A create in flight owns what it names, so that its recovery cannot find another's object. A
+   * deposed object is owned until it is deleted, so that nobody adopts it meanwhile.
    */
   private Set<String> labels(ResourceRecord record) {
     return ObjectIds.keys(type, record).stream()

@@ -80,12 +80,9 @@ final class Reporter {
 
   void retired(Change change) {
     controller.monitor.change(key.kind().type(), change.action().verb());
-    LOG.info("{}: deleted the old half of its replacement", key);
+    LOG.info("{}: deleted its deposed object", key);
     cluster.event(
-        managed.object,
-        false,
-        Reason.DELETED_EXTERNAL_RESOURCE,
-        "Deleted the old half of its replacement");
+        managed.object, false, Reason.DELETED_EXTERNAL_RESOURCE, "Deleted its deposed object");
   }
 
   void report(Phase phase, Enum<?> reason, String message) {

@@ -208,8 +208,8 @@ final class StateSecret implements RecordStore {
         && !ours.current()
             .map(StoredObject::state)
             .equals(theirs.flatMap(ResourceRecord::current).map(StoredObject::state))) {
-      // It may be the same object seen at another moment, so it is kept for a person and never
-      // deleted.
+      // The outcome may be of the same object at another moment, so it is kept for a person and
+      // never deleted.
       String entry =
           "unmatched-" + base.flatMap(ResourceRecord::intent).orElseThrow().key() + ".json.gz";
       if (!swap(theirs.orElseThrow(), false, Map.of(entry, RecordData.encode(ours)))) {

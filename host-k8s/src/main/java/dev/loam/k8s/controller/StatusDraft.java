@@ -10,7 +10,7 @@ import dev.loam.schema.Type;
 import dev.loam.schema.Value;
 import dev.loam.schema.json.JsonValues;
 import io.fabric8.kubernetes.api.model.GenericKubernetesResource;
-import java.time.Instant;
+import java.time.InstantSource;
 import java.time.temporal.ChronoUnit;
 import java.util.HashMap;
 import java.util.List;
@@ -27,12 +27,14 @@ final class StatusDraft {
   private static final int LONGEST_MESSAGE = 8000;
   private static final int LONGEST_DIFF = 100;
 
+  private final InstantSource clock;
   private final long generation;
   private final Map<String, Value> fields = new HashMap<>();
   private final Map<String, Value> conditions = new TreeMap<>();
   private Value written;
 
-  StatusDraft(GenericKubernetesResource object) {
+  StatusDraft(GenericKubernetesResource object, InstantSource clock) {
+    this.clock = clock;
     generation = object.getMetadata().getGeneration();
     written = ManagedObject.section(object, "status");
     if (written.hasEntries()) {
@@ -77,7 +79,7 @@ final class StatusDraft {
     Object since =
         before.get("status").equals(status)
             ? before.get("lastTransitionTime")
-            : Instant.now().truncatedTo(ChronoUnit.SECONDS);
+            : clock.instant().truncatedTo(ChronoUnit.SECONDS);
     Value after =
         new JsonObject()
             .put("type", type)
@@ -125,7 +127,8 @@ final class StatusDraft {
   void write(Cluster cluster, ManagedObject managed) {
     fields.put("conditions", Value.tuple(List.copyOf(conditions.values())));
     fields.put("observedGeneration", Value.of(generation));
-    // In the form that comes back, so that it compares equal with that.
+    // The API server drops nulls, so they are dropped here too, and an unchanged status compares
+    // equal.
     Value status = JsonValues.withoutNulls(Value.object(fields));
     if (!status.equals(written)) {
       cluster.setStatus(managed.key, managed.object, status);

@@ -26,7 +26,7 @@ public final class FieldPaths {
   /**
    * Returns fields with a value at a path. Missing objects are made, and a list may grow by one.
    */
-  public static Value set(Value fields, String path, Value value) {
+  static Value set(Value fields, String path, Value value) {
     return set(fields, steps(path), value, path);
   }
 

@@ -83,7 +83,7 @@ public final class Fields {
         attributes.put(attribute.name(), Names.fromFields(attribute.type(), value));
       }
     }
-    // What is left over goes on, to be refused by name.
+    // Unknown fields are kept, so that validation refuses them by name.
     attributes.putAll(rest);
     return Value.object(attributes);
   }

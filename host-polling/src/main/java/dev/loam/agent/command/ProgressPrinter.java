@@ -52,7 +52,7 @@ final class ProgressPrinter implements Listener {
   private void showInTurn(String address, Change change, boolean noop, boolean held) {
     if (mode == Mode.PLAN) {
       plan.put(
-          change.action() == Change.Action.RETIRE ? address + " (old)" : address,
+          change.action() == Change.Action.RETIRE ? address + " (deposed)" : address,
           () -> show(address, change, noop, held));
     } else {
       show(address, change, noop, held);
@@ -71,7 +71,7 @@ final class ProgressPrinter implements Listener {
                   + (change.replacedBy().isEmpty() ? " is tainted and" : "")
                   + " will be replaced";
           case DELETE -> "- " + address + " will be destroyed";
-          case RETIRE -> "- the old half of the replacement of " + address + " will be destroyed";
+          case RETIRE -> "- the deposed object of " + address + " will be destroyed";
           case FORGET -> ". " + address + " will be kept, and no longer managed";
           case RESTORE ->
               "~ " + address + " will be restored to how it was found, and no longer managed";
@@ -132,7 +132,7 @@ final class ProgressPrinter implements Listener {
     String done =
         switch (change.action()) {
           case FORGET -> "forgotten";
-          case RETIRE -> "deleted the old half of its replacement";
+          case RETIRE -> "deleted its deposed object";
           default -> stem(change) + "ed";
         };
     say(

@@ -12,7 +12,7 @@ import picocli.CommandLine.Option;
 
 /** The options that set a configuration's variables. */
 public final class VariableOptions {
-  // Not a map, because picocli would print a malformed one, which may be a secret.
+  // This is a list, because picocli would print a malformed map entry, which may be a secret.
   @Option(names = "--var", paramLabel = "NAME=VALUE", description = "Set a variable. Repeatable.")
   private List<String> variables = new ArrayList<>();
 

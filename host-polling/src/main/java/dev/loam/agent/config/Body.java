@@ -185,7 +185,7 @@ public final class Body {
   }
 
   /** Returns whether both say the same, wherever they stand. */
-  public boolean saysSameAs(Body other) {
+  boolean saysSameAs(Body other) {
     return arguments.equals(other.arguments) && secretReferences.equals(other.secretReferences);
   }
 }

@@ -58,6 +58,19 @@ public record Config(
   }
 
   /**
+   * Like {@link #read}, but a configuration with no {@code resource} map is refused, since it may
+   * be half saved.
+   */
+  public static Config readForRun(Inputs inputs, Map<String, ProviderSource> providers) {
+    Config config = read(inputs, providers);
+    if (!config.saysWhatToManage()) {
+      throw new SourceLocation(inputs.path().toString(), 0)
+          .mistake("the configuration has no resources. To manage nothing, write resource: {}");
+    }
+    return config;
+  }
+
+  /**
    * Like {@link #read}, but no provider is asked to validate, so their required settings may be
    * missing.
    */

@@ -112,7 +112,7 @@ final class Dependencies {
           try {
             known.put(address, Defaults.foresee(schema, block.body().foresee(known, new Call())));
           } catch (Failure e) {
-            // Its own pass reports that, with the values that it then has.
+            // The block's own pass reports the failure, with the values that it then has.
             known.put(address, Value.unknown(schema.type()));
           }
         });

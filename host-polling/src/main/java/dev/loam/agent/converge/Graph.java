@@ -179,6 +179,7 @@ final class Graph {
     if (cascade == null) {
       node.busy = true;
       node.stale = false;
+      node.dependedOn = node.block.map(Block::dependsOn).orElse(Set.of());
       task =
           new Task.Converge(
               entry(node),
@@ -332,8 +333,8 @@ final class Graph {
     }
   }
 
-  /** The resource is no longer managed. Its object had used those at some addresses. */
-  void removed(String address, Set<String> used) {
+  /** The resource is no longer managed. */
+  void removed(String address) {
     Node node = nodes.get(address);
     values.remove(address);
     // It may have been put back meanwhile.
@@ -344,11 +345,9 @@ final class Graph {
     }
     finish(node, Phase.OK);
     nodes.drop(node);
-    List<Node> others =
-        used.stream().sorted().flatMap(other -> nodes.find(other).stream()).toList();
-    others.forEach(other -> other.removedDependants.remove(node));
+    node.stillUses.forEach(other -> other.removedDependants.remove(node));
     nodes.release(node.waiters);
-    deleteDeposedOf(others.stream());
+    deleteDeposedOf(node.stillUses.stream());
   }
 
   private void deleteDeposedOf(Stream<Node> candidates) {

@@ -2,7 +2,6 @@ package dev.loam.agent.converge;
 
 import dev.loam.agent.config.Config;
 import dev.loam.agent.config.Inputs;
-import dev.loam.agent.config.SourceLocation;
 import dev.loam.agent.state.State;
 import dev.loam.agent.state.Status;
 import dev.loam.engine.concurrent.Cancellation;
@@ -17,6 +16,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 
 /**
  * What the commands and the embedding API share: a configuration, its providers and a state file.
@@ -73,11 +73,12 @@ public record Job(
   public void run(Monitor monitor, Cancellation stop, Runnable started)
       throws InterruptedException {
     Reloader reloader = new Reloader(inputs::fingerprint, Time.REAL.clock());
-    Config config = readForRun();
+    Supplier<Config> reader = () -> Config.readForRun(inputs, providers);
+    Config config = reader.get();
     try (State state = openState();
         Workers workers = workers(Mode.RUN, state);
         Convergence agent = new Convergence(settings, config, workers, monitor)) {
-      agent.run(stop, reloader, this::readForRun, started);
+      agent.run(stop, reloader, reader, started);
     }
   }
 
@@ -97,14 +98,5 @@ public record Job(
   private State openState() {
     return State.open(
         stateFile, () -> listener.notice("Starting a new state file at " + stateFile + "."));
-  }
-
-  private Config readForRun() {
-    Config config = Config.read(inputs, providers);
-    if (!config.saysWhatToManage()) {
-      throw new SourceLocation(inputs.path().toString(), 0)
-          .mistake("the configuration has no resources. To manage nothing, write resource: {}");
-    }
-    return config;
   }
 }

@@ -21,7 +21,7 @@ final class Node {
   final String type;
   final PerpetualDiff perpetualDiff = new PerpetualDiff();
 
-  /** It is empty once the node has been removed from the configuration. */
+  /** The block is empty once the node has been removed from the configuration. */
   Optional<Block> block = Optional.empty();
 
   LifecycleOptions options = LifecycleOptions.DEFAULT;
@@ -36,13 +36,19 @@ final class Node {
   /** These removed resources have objects that still use this one's. */
   final Set<Node> removedDependants = new LinkedHashSet<>();
 
+  /** The object of this removed resource still uses those of these. */
+  final Set<Node> stillUses = new LinkedHashSet<>();
+
+  /** Its latest task took it to depend on these addresses, which its record may not say yet. */
+  Set<String> dependedOn = Set.of();
+
   /** A task has it, as its own node or as a dependant in a cascade. */
   boolean busy;
 
   /** Its inputs have changed since its task began. */
   boolean stale;
 
-  /** It has left the graph. */
+  /** The node has left the graph. */
   boolean dropped;
 
   /** Its provider sends events for it, so it needs fewer polls. */
@@ -114,7 +120,7 @@ final class Node {
 
   /** Forgets its edges. Every other node must do the same before any is connected again. */
   void disconnect() {
-    Stream.of(prerequisites, waiters, removedDependants).forEach(Set::clear);
+    Stream.of(prerequisites, waiters, removedDependants, stillUses).forEach(Set::clear);
     unfinishedPrerequisites = 0;
     stuckPrerequisites = 0;
     unfinishedDependants = 0;

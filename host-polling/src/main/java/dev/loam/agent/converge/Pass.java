@@ -232,7 +232,7 @@ final class Pass {
   private Event remove(Task.Converge pass) {
     workers.unwatch(address).run();
     Optional<ResourceRecord> record = workers.state.record(address);
-    Set<String> used = record.map(stored -> stored.policy().dependsOn()).orElse(Set.of());
+
     if (record.filter(stored -> stored.removal() != Change.Action.NONE).isEmpty()) {
       record.ifPresent(empty -> workers.state.store(address).delete(""));
     } else {
@@ -246,7 +246,7 @@ final class Pass {
         }
       }
     }
-    return graph -> graph.removed(address, used);
+    return graph -> graph.removed(address);
   }
 
   private void finish(Change change) {

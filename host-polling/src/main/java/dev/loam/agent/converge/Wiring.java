@@ -2,13 +2,13 @@ package dev.loam.agent.converge;
 
 import dev.loam.agent.config.Block;
 import dev.loam.agent.config.Config;
-import dev.loam.agent.config.ProviderBlock;
 import dev.loam.reconciler.ResourceRecord;
 import java.util.ArrayDeque;
 import java.util.Collection;
 import java.util.Deque;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 
@@ -38,9 +38,7 @@ final class Wiring {
     if (removed.isEmpty()) {
       return List.of();
     }
-    nodes
-        .all()
-        .forEach(node -> nodes.record(node).ifPresent(record -> connectRecorded(node, record)));
+    nodes.all().forEach(this::connectRecorded);
     return new Renames(nodes, config).connect(removed);
   }
 
@@ -48,22 +46,28 @@ final class Wiring {
    * An object is deleted after those that used it, and after what its provider's settings refer to
    * has been read.
    */
-  private void connectRecorded(Node user, ResourceRecord record) {
-    for (Node used : among(record.policy().dependsOn()).toList()) {
+  private void connectRecorded(Node user) {
+    Optional<ResourceRecord> record = nodes.record(user);
+    Set<String> addresses = new HashSet<>(user.busy ? user.dependedOn : Set.of());
+    record.ifPresent(stored -> addresses.addAll(stored.policy().dependsOn()));
+    for (Node used : among(addresses).toList()) {
       // Edges from before and after an unfinished change may disagree. The first one stands.
       if (used.isRemoved() && !(user.isRemoved() && waitsFor(user, used))) {
         used.waitFor(user);
       }
       if (user.isRemoved()) {
         used.removedDependants.add(user);
+        user.stillUses.add(used);
       }
     }
-    ProviderBlock provider = config.providers().get(record.origin().provider());
-    if (user.isRemoved() && provider != null) {
-      among(provider.body().references())
-          .filter(other -> !other.isRemoved())
-          .forEach(user::waitFor);
-    }
+    record
+        .filter(any -> user.isRemoved())
+        .map(stored -> config.providers().get(stored.origin().provider()))
+        .ifPresent(
+            provider ->
+                among(provider.body().references())
+                    .filter(other -> !other.isRemoved())
+                    .forEach(user::waitFor));
   }
 
   private static boolean waitsFor(Node node, Node other) {
@@ -78,6 +82,8 @@ final class Wiring {
   }
 
   private Stream<Node> among(Set<String> addresses) {
-    return addresses.stream().sorted().flatMap(address -> nodes.find(address).stream());
+    return addresses.stream()
+        .sorted()
+        .flatMap(address -> nodes.find(config.moves().getOrDefault(address, address)).stream());
   }
 }

@@ -71,7 +71,7 @@ final class Database implements AutoCloseable {
       config.setSynchronous(SQLiteConfig.SynchronousMode.FULL);
     }
     try {
-      // As a URI, so that no character of the name is taken for an option.
+      // The path goes in as a URI, so that no character of it is taken for an option.
       connection = config.createConnection("jdbc:sqlite:" + file.toUri() + access.query);
     } catch (SQLException e) {
       throw failure("open", e);

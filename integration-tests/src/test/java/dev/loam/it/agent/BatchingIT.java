@@ -3,6 +3,8 @@ package dev.loam.it.agent;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.loam.fixtures.AgentFixture;
+import dev.loam.fixtures.Io;
 import dev.loam.it.world.Built;
 import dev.loam.it.world.Run;
 import java.util.Map;
@@ -34,6 +36,6 @@ class BatchingIT extends AgentFixture {
         .singleElement()
         .asString()
         .endsWith("once for 50 lines");
-    assertThat(Built.read(directory.resolve("hosts")).lines()).hasSize(50);
+    assertThat(Io.read(directory.resolve("hosts")).lines()).hasSize(50);
   }
 }

@@ -11,13 +11,15 @@ import dev.loam.engine.lifecycle.ProviderSource;
 import dev.loam.engine.lifecycle.StoredState;
 import dev.loam.engine.value.Configs;
 import dev.loam.engine.value.Json;
-import dev.loam.it.lab.Lab;
+import dev.loam.fixtures.AgentFixture;
+import dev.loam.fixtures.InJvm;
+import dev.loam.fixtures.Io;
+import dev.loam.fixtures.Waits;
+import dev.loam.fixtures.lab.Lab;
 import dev.loam.it.world.Built;
-import dev.loam.it.world.InJvm;
 import dev.loam.it.world.Kubernetes;
 import dev.loam.it.world.Run;
 import dev.loam.it.world.Terraform;
-import dev.loam.it.world.Waits;
 import dev.loam.schema.Value;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -97,7 +99,7 @@ class BridgeIT extends AgentFixture {
   }
 
   @Override
-  InJvm agent(String command, Object... more) {
+  protected InJvm agent(String command, Object... more) {
     return super.agent(command, "--providers", where, List.of(more));
   }
 
@@ -140,9 +142,9 @@ class BridgeIT extends AgentFixture {
             "null_resource.hook_0: created")
         .doesNotContain("PRIVATE KEY");
     assertThat(output("password").asString()).hasSize(20);
-    Built.write(directory.resolve("note.txt"), "tampered");
+    Io.write(directory.resolve("note.txt"), "tampered");
     assertThat(apply()).contains("Applied: 1 recreate.");
-    assertThat(Built.read(directory.resolve("note.txt"))).endsWith(" 2030-02-02T12:00:00Z");
+    assertThat(Io.read(directory.resolve("note.txt"))).endsWith(" 2030-02-02T12:00:00Z");
 
     assertThat(agent("destroy").expect(0)).contains("8 deletes");
     assertThat(directory.resolve("note.txt")).doesNotExist();
@@ -184,7 +186,7 @@ class BridgeIT extends AgentFixture {
     agent(
             "import",
             "--tfstate",
-            Built.write(
+            Io.write(
                 directory.resolve("old.tfstate"),
                 """
                 {"version": 4, "resources": [{"mode": "managed", "type": "random_string", "name": "old", "instances": [{"schema_version": 1, "attributes":
@@ -211,7 +213,7 @@ class BridgeIT extends AgentFixture {
             "packed/example.com/acme/null/terraform-provider-null_1.0.0_"
                 + binary.getParent().getFileName()
                 + ".zip");
-    Built.directory(zip.getParent());
+    Io.directory(zip.getParent());
     try (ZipOutputStream out = new ZipOutputStream(Files.newOutputStream(zip))) {
       out.setLevel(0);
       out.putNextEntry(new ZipEntry("terraform-provider-null_v1.0.0"));
@@ -226,7 +228,7 @@ class BridgeIT extends AgentFixture {
       assertThat(agent("plan").expect(2)).contains("1 to create");
     }
     where =
-        Built.write(
+        Io.write(
             directory.resolve("terraform-provider-null"),
             "#!/bin/sh\necho cannot find my library >&2\n");
     assertThat(where.toFile().setExecutable(true)).isTrue();
@@ -257,7 +259,7 @@ class BridgeIT extends AgentFixture {
             "uid", cluster.client().namespaces().withName(namespace).get().getMetadata().getUid());
     assertThat(cluster.client().secrets().inNamespace(namespace).withName("b").get().getData())
         .containsKey("pin");
-    assertThat(Built.read(state)).contains("\"identity\":\"{").doesNotContain("MARKER");
+    assertThat(Io.read(state)).contains("\"identity\":\"{").doesNotContain("MARKER");
     agent("plan").expect(0);
 
     configMap.edit(edited -> edited.edit().addToData("size", "9").build());
@@ -327,17 +329,26 @@ class BridgeIT extends AgentFixture {
             plugins(run.handle()).forEach(ProcessHandle::destroyForcibly);
             assertThat(run.all()).contains("has died");
           });
-      Built.write(directory.resolve("f"), "wrong");
+      Io.write(directory.resolve("f"), "wrong");
       Waits.until(() -> assertThat(directory.resolve("f")).hasContent("right"));
-      run.signal("STOP");
+      // The plugin is replaced after each call, so the agent is frozen at a moment when it has one.
+      Waits.until(
+          () -> {
+            run.signal("CONT");
+            assertThat(plugins(run.handle())).isNotEmpty();
+            run.signal("STOP");
+            assertThat(plugins(run.handle())).isNotEmpty();
+          });
       last = run.handle().descendants().toList();
     }
-    Waits.until(() -> assertThat(last).allMatch(process -> process.info().command().isEmpty()));
+    Waits.until(
+        () ->
+            assertThat(last).isNotEmpty().allMatch(process -> process.info().command().isEmpty()));
   }
 
   @Test
   void aCreateThatFailsWithNoObjectIsRepeatedOnlyByApplyAndOnlyTwice() throws IOException {
-    Path inTheWay = Built.write(directory.resolve("folder"), "a file");
+    Path inTheWay = Io.write(directory.resolve("folder"), "a file");
     write(
         "resource: {local_file: {a: {filename: DIR/folder/a.txt, content: a, lifecycle: {retry: -1,"
             + " retry_delay: 1ms}}}}");

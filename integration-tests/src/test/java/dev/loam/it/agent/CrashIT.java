@@ -3,7 +3,9 @@ package dev.loam.it.agent;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.loam.it.lab.Lab;
+import dev.loam.fixtures.AgentFixture;
+import dev.loam.fixtures.LongRun;
+import dev.loam.fixtures.lab.Lab;
 import dev.loam.it.world.Built;
 import dev.loam.it.world.Run;
 import java.util.ArrayList;
@@ -59,7 +61,7 @@ class CrashIT extends AgentFixture {
   }
 
   static IntStream afterKillNineARestartLosesAndDuplicatesNothing() {
-    return IntStream.range(0, Built.LONG ? 100 : 5);
+    return IntStream.range(0, LongRun.ON ? 100 : 5);
   }
 
   @ParameterizedTest
@@ -115,7 +117,7 @@ class CrashIT extends AgentFixture {
   }
 
   @Test
-  void r8ACallThatOutlastsTheDrainIsCancelledAndItsCheckpointKept() {
+  void aCallThatOutlastsTheDrainIsCancelledAndItsCheckpointKept() {
     lab.set("after-checkpoint", Lab.Hook.BLOCK);
     things("a: {name: a, note: two steps}");
     try (Run run = process("apply", "--drain=0s")) {

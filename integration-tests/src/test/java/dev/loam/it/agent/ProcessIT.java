@@ -3,11 +3,13 @@ package dev.loam.it.agent;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.loam.it.lab.Lab;
+import dev.loam.fixtures.AgentFixture;
+import dev.loam.fixtures.InJvm;
+import dev.loam.fixtures.Io;
+import dev.loam.fixtures.Waits;
+import dev.loam.fixtures.lab.Lab;
 import dev.loam.it.world.Built;
-import dev.loam.it.world.InJvm;
 import dev.loam.it.world.Run;
-import dev.loam.it.world.Waits;
 import dev.loam.testing.Programs;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -69,7 +71,7 @@ class ProcessIT extends AgentFixture {
     try (Run unused = new Run(directory, environment, command("apply", SHELL))) {
       Waits.until(() -> assertThat(directory.resolve("pid")).exists());
     }
-    long pid = Long.parseLong(Built.read(directory.resolve("pid")).strip());
+    long pid = Long.parseLong(Io.read(directory.resolve("pid")).strip());
     Waits.until(
         () ->
             assertThat(ProcessHandle.of(pid).flatMap(process -> process.info().command()))
@@ -81,7 +83,11 @@ class ProcessIT extends AgentFixture {
   void aHangUpLetsTheCreateFinishHoweverOftenItComes() {
     plainThings(1);
     lab.set("after-create", Lab.Hook.BLOCK);
-    try (Run run = process("apply")) {
+    // A signal that is ignored here, as under nohup, would be ignored by the agent too.
+    List<String> hearingHangUps =
+        List.of(Programs.require("perl").toString(), "-e", "$SIG{HUP} = 'DEFAULT'; exec @ARGV");
+    try (Run run =
+        new Run(directory, environment, hearingHangUps, command("apply", Built.labJars()))) {
       lab.awaitCall("after-create t0");
       run.signal("HUP");
       run.awaitOutput("Stopping.");
@@ -95,16 +101,16 @@ class ProcessIT extends AgentFixture {
   @ParameterizedTest
   @ValueSource(strings = {"state.db.lock", "state.db", "state.db-wal", ""})
   void anAgentThatLosesItsFilesStartsNoChangeAndIsUnhealthy(String removed) {
-    Path home = Built.directory(directory.resolve("home"));
+    Path home = Io.directory(directory.resolve("home"));
     state = home.resolve("state.db");
-    int port = Built.freePort();
+    int port = Io.freePort();
     plainThings(1);
     try (Run run = process("run", "--listen", port)) {
       run.awaitOutput("t0: created");
       new Run(directory, Map.of(), "rm", "-r", home.resolve(removed)).expect(0);
       plainThings(2);
       run.awaitOutput("t1: failed: The state has been taken away");
-      Waits.until(() -> assertThat(Built.fetch(port, "/healthz")).startsWith("503"));
+      Waits.until(() -> assertThat(Io.fetch(port, "/healthz")).startsWith("503"));
     }
     assertThat(lab.names()).containsExactly("t0");
   }
@@ -140,7 +146,7 @@ class ProcessIT extends AgentFixture {
     plainThings(1);
     apply();
     byte[] before = Files.readAllBytes(state);
-    assertThat(onState("restore", Built.write(directory.resolve("empty.db"), "")).expect(1))
+    assertThat(onState("restore", Io.write(directory.resolve("empty.db"), "")).expect(1))
         .contains("empty.db");
     assertThat(onState("restore", config).expect(1)).contains("agent.yaml");
     assertThat(state).hasBinaryContent(before);
@@ -159,10 +165,10 @@ class ProcessIT extends AgentFixture {
     Files.setPosixFilePermissions(state, PosixFilePermissions.fromString("rw-r--r--"));
     Supplier<List<Path>> files =
         () ->
-            Built.files(directory).stream()
+            Io.files(directory).stream()
                 .filter(file -> file.toString().contains("state.db"))
                 .toList();
-    Supplier<String> contents = () -> files.get().stream().map(Built::read).collect(joining());
+    Supplier<String> contents = () -> files.get().stream().map(Io::read).collect(joining());
     try (Run run = process("run", "--removal-delay=0s")) {
       run.awaitOutput("Running.");
       assertThat(files.get())
@@ -180,7 +186,7 @@ class ProcessIT extends AgentFixture {
 
   @Test
   void aScriptInheritsNoVariableAndCannotPrintOneThatItFinds() {
-    Built.write(directory.resolve("found"), "user:MARKER-secret\n");
+    Io.write(directory.resolve("found"), "user:MARKER-secret\n");
     script("env | grep LOAM_VAR || echo none inherited; cat found; base64 found; exit 1");
     environment.put("LOAM_VAR_pw", "MARKER-secret");
     assertThat(
@@ -194,7 +200,7 @@ class ProcessIT extends AgentFixture {
   @ValueSource(booleans = {false, true})
   void aRelativePathFromAnotherWorkingDirectoryIsAnotherTarget(boolean bridged) {
     Path local = bridged ? Built.goProvider("local") : Built.LOCAL_JARS;
-    Path elsewhere = Built.directory(directory.resolve("elsewhere"));
+    Path elsewhere = Io.directory(directory.resolve("elsewhere"));
     write("resource: {local_file: {near: {filename: near.txt, content: a}}}");
     new Run(directory, environment, command("apply", local)).expect(0);
     assertThat(new Run(elsewhere, environment, command("destroy", local)).expect(1).all())
@@ -219,7 +225,7 @@ class ProcessIT extends AgentFixture {
         .singleElement()
         .asString()
         .contains("temporary directory", temporary + " does not exist");
-    Built.directory(temporary);
+    Io.directory(temporary);
     try (Run run = process("run")) {
       run.awaitOutput("t0: created");
     }
@@ -241,7 +247,7 @@ class ProcessIT extends AgentFixture {
     things("a: {name: a}");
     apply();
     lab.edit("a", "parent", "by hand");
-    String typed = String.join(" ", Run.flatten(command("apply", Built.labJars())));
+    String typed = String.join(" ", InJvm.flatten(command("apply", Built.labJars())));
     assertThat(
             new Run(
                     directory,

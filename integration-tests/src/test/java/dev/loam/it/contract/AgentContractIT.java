@@ -2,6 +2,7 @@ package dev.loam.it.contract;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.loam.fixtures.Io;
 import dev.loam.it.world.Built;
 import dev.loam.it.world.Run;
 import java.nio.file.Path;
@@ -24,7 +25,7 @@ class AgentContractIT extends HostContract {
 
   @Override
   String converge(Path file, String content) {
-    Built.write(
+    Io.write(
         directory.resolve("agent.yaml"),
         """
         provider:

@@ -2,10 +2,11 @@ package dev.loam.it.contract;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.loam.fixtures.Io;
+import dev.loam.fixtures.Waits;
 import dev.loam.it.world.Built;
 import dev.loam.it.world.Kubernetes;
 import dev.loam.it.world.Run;
-import dev.loam.it.world.Waits;
 import java.nio.file.Path;
 import java.util.Map;
 import org.junit.jupiter.api.AfterEach;
@@ -14,7 +15,7 @@ import org.junit.jupiter.api.BeforeEach;
 class KubernetesContractIT extends HostContract {
   private final Kubernetes cluster = Kubernetes.shared();
   private final String namespace = cluster.newNamespace();
-  private final int port = Built.freePort();
+  private final int port = Io.freePort();
   private Run controller;
 
   @BeforeEach
@@ -90,7 +91,7 @@ class KubernetesContractIT extends HostContract {
   }
 
   private double passes() {
-    return Built.fetch(port, "/metrics")
+    return Io.fetch(port, "/metrics")
         .lines()
         .filter(line -> line.startsWith("loam_pass_seconds_count"))
         .mapToDouble(line -> Double.parseDouble(line.substring(line.lastIndexOf(' '))))

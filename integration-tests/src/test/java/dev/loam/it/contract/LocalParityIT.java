@@ -3,6 +3,7 @@ package dev.loam.it.contract;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.loam.engine.value.Json;
+import dev.loam.fixtures.Io;
 import dev.loam.it.world.Built;
 import dev.loam.it.world.Terraform;
 import dev.loam.schema.Value;
@@ -78,9 +79,9 @@ class LocalParityIT {
           .isEqualTo(Files.getPosixFilePermissions(theirs.getParent()));
     }
 
-    Built.write(
+    Io.write(
         directory.resolve("loam/terraform.tfstate"),
-        Built.read(directory.resolve("go/terraform.tfstate"))
+        Io.read(directory.resolve("go/terraform.tfstate"))
             .replaceAll("[\\w.]+/hashicorp", "example.com/loam"));
     loam.plan().expect(0);
   }

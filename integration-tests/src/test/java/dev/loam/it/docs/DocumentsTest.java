@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.loam.api.Asset;
 import dev.loam.api.Document;
 import dev.loam.api.Provider;
-import dev.loam.it.world.AdHoc;
+import dev.loam.fixtures.AdHoc;
 import dev.loam.it.world.MergePatch;
 import dev.loam.schema.Value;
 import dev.loam.testing.Planned;

@@ -5,11 +5,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.loam.bridge.PluginFinder;
 import dev.loam.engine.value.Json;
+import dev.loam.fixtures.InJvm;
+import dev.loam.fixtures.Io;
+import dev.loam.fixtures.LongRun;
+import dev.loam.fixtures.Waits;
 import dev.loam.it.world.Built;
-import dev.loam.it.world.InJvm;
 import dev.loam.it.world.Kubernetes;
 import dev.loam.it.world.Terraform;
-import dev.loam.it.world.Waits;
 import dev.loam.k8s.kind.Crds;
 import dev.loam.k8s.kind.Kind;
 import io.fabric8.kubernetes.client.KubernetesClientException;
@@ -118,7 +120,7 @@ class BridgedKindsIT {
           .containsKey("privateKeyPem");
       assertThat(get("integers.random", "{.status.atProvider}")).contains("\"result\":" + expected);
 
-      Built.write(directory.resolve("note"), "tampered");
+      Io.write(directory.resolve("note"), "tampered");
       Waits.until(() -> assertThat(directory.resolve("note")).hasContent(expected));
       apply("two", 2);
       Waits.until(
@@ -127,7 +129,7 @@ class BridgedKindsIT {
                   .isEqualTo("2030-02-02T12:00:00Z"));
       Waits.until(
           () ->
-              assertThat(Built.read(directory.resolve("note")))
+              assertThat(Io.read(directory.resolve("note")))
                   .isNotEqualTo(expected)
                   .isEqualTo(get("integers.random", "{.status.atProvider.result}")));
 
@@ -206,7 +208,7 @@ class BridgedKindsIT {
     assertThat(kinds.stream().filter(Kind::isResource)).hasSize(1242);
     List<Kind> tried =
         IntStream.range(0, kinds.size())
-            .filter(i -> Built.LONG || i % 50 == 0 || kinds.get(i).type().length() > 65)
+            .filter(i -> LongRun.ON || i % 50 == 0 || kinds.get(i).type().length() > 65)
             .mapToObj(kinds::get)
             .toList();
     assertThat(tried.stream().flatMap(kind -> refusal(kind).stream())).isEmpty();

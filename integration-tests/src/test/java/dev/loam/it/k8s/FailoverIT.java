@@ -2,10 +2,10 @@ package dev.loam.it.k8s;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.loam.it.lab.Lab;
+import dev.loam.fixtures.Waits;
+import dev.loam.fixtures.lab.Lab;
 import dev.loam.it.world.Built;
 import dev.loam.it.world.Run;
-import dev.loam.it.world.Waits;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
@@ -70,7 +70,7 @@ class FailoverIT {
   }
 
   @Test
-  void r1WhenTheLeaderIsKilledTheOtherRecoversWhatItCanAndAsksAboutTheRest() {
+  void whenTheLeaderIsKilledTheOtherRecoversWhatItCanAndAsksAboutTheRest() {
     try (Run standby = controller()) {
       List<Tenant.Handle> objects = threeInMidCreate();
       leader.close();

@@ -1,8 +1,8 @@
 package dev.loam.it.k8s;
 
 import dev.loam.engine.lifecycle.ProviderSource;
-import dev.loam.it.lab.LabProvider;
-import dev.loam.it.world.InJvm;
+import dev.loam.fixtures.InJvm;
+import dev.loam.fixtures.lab.LabProvider;
 import dev.loam.it.world.Kubernetes;
 import java.util.List;
 import java.util.Map;

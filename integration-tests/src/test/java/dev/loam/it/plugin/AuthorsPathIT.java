@@ -8,13 +8,14 @@ import com.networknt.schema.SchemaRegistry;
 import com.networknt.schema.SpecificationVersion;
 import com.sun.net.httpserver.HttpServer;
 import dev.loam.engine.value.Json;
+import dev.loam.fixtures.Io;
+import dev.loam.fixtures.Waits;
 import dev.loam.it.world.Built;
 import dev.loam.it.world.Kubernetes;
 import dev.loam.it.world.Maven;
 import dev.loam.it.world.Run;
 import dev.loam.it.world.StaticSite;
 import dev.loam.it.world.Terraform;
-import dev.loam.it.world.Waits;
 import dev.loam.launcher.Platform;
 import dev.loam.schema.Value;
 import dev.loam.testing.Programs;
@@ -90,22 +91,21 @@ class AuthorsPathIT {
       }
       """;
 
-  private final Path directory =
-      Built.directory(Built.SCRATCH.resolve("author " + UUID.randomUUID()));
+  private final Path directory = Io.directory(Built.SCRATCH.resolve("author " + UUID.randomUUID()));
   private final Maven maven = new Maven(directory.resolve("repository")).withThisBuild();
   private final Path project = directory.resolve("notes");
   private final Path release = project.resolve("target/release");
 
   private void edit(String file, String from, String to) {
-    String text = Built.read(project.resolve(file));
+    String text = Io.read(project.resolve(file));
     assertThat(text).contains(from);
-    Built.write(
+    Io.write(
         project.resolve(file),
         text.replaceFirst(Pattern.quote(from), Matcher.quoteReplacement(to)));
   }
 
   private String read(String file) {
-    return Built.read(project.resolve(file));
+    return Io.read(project.resolve(file));
   }
 
   @Test
@@ -116,7 +116,7 @@ class AuthorsPathIT {
             "HOME",
             directory.resolve("home").toString(),
             "TF_CLI_CONFIG_FILE",
-            Built.write(directory.resolve("empty.tfrc"), "").toString(),
+            Io.write(directory.resolve("empty.tfrc"), "").toString(),
             "CHECKPOINT_DISABLE",
             "1");
     assertThat(maven.run(maven.generate(directory), home, "loam:install").expect(0).out())
@@ -249,7 +249,7 @@ class AuthorsPathIT {
         "src/main/java/com/acme/MainProvider.java",
         "client.resource(",
         "registry.dataSource(\"probe\", Probe.class, Probe::new); client.resource(");
-    Built.write(project.resolve("src/main/java/com/acme/Probe.java"), PROBE);
+    Io.write(project.resolve("src/main/java/com/acme/Probe.java"), PROBE);
 
     // The socket of gpg's agent needs a short path.
     Path keyring = Files.createTempDirectory("gpg");
@@ -297,14 +297,14 @@ class AuthorsPathIT {
       new Run(directory, signer, "sh", "-c", "gpgconf --kill gpg-agent; rm -rf \"$GNUPGHOME\"")
           .status();
     }
-    assertThat(Built.read(release.resolve(PREFIX + "SHA256SUMS.sig"))).doesNotContain("BEGIN PGP");
+    assertThat(Io.read(release.resolve(PREFIX + "SHA256SUMS.sig"))).doesNotContain("BEGIN PGP");
     assertThat(new Run(release, Map.of(), "sha256sum", "-c", PREFIX + "SHA256SUMS").expect(0).out())
         .isEqualTo(ZIP + ": OK\n" + PREFIX + "manifest.json: OK\n");
-    assertThat(Json.parse(Built.read(release.resolve(PREFIX + "manifest.json"))))
+    assertThat(Json.parse(Io.read(release.resolve(PREFIX + "manifest.json"))))
         .isEqualTo(
             Json.parse("{\"version\": 1, \"metadata\": {\"protocol_versions\": [\"6.0\"]}}"));
 
-    String checksums = Built.read(release.resolve(PREFIX + "SHA256SUMS"));
+    String checksums = Io.read(release.resolve(PREFIX + "SHA256SUMS"));
     new Run(project, Map.of(), "rm", "-r", "target").expect(0);
     assertThat(
             maven
@@ -332,7 +332,7 @@ class AuthorsPathIT {
     proxy.start();
     try (StaticSite site = new StaticSite(release.resolve("mirror"), work.resolve("keys"))) {
       Path options =
-          Built.write(
+          Io.write(
               Built.SCRATCH.resolve(program + ".options"),
               "\"-Djavax.net.ssl.trustStore=%s\"\n-Djavax.net.ssl.trustStorePassword=%s\n"
                   .formatted(site.trustStore, StaticSite.PASSWORD));
@@ -348,7 +348,7 @@ class AuthorsPathIT {
                       + proxy.getAddress().getPort())
               .configure(
                   "resource \"notes_note\" \"a\" { name = \"a\" }\ndata \"notes_probe\" \"b\" { urls = [\"%s\", \"http://127.0.0.1:%d/\"] }"
-                      .formatted(site.url() + ADDRESS + "/index.json", Built.freePort()));
+                      .formatted(site.url() + ADDRESS + "/index.json", Io.freePort()));
       terraform.apply().expect(0);
       assertThat(work.resolve("notes/a.txt")).exists();
       assertThat(terraform.attributes("b").get("found").toJava())
@@ -362,12 +362,12 @@ class AuthorsPathIT {
                   "HTTP 200",
                   "HTTP 204"));
 
-      String lock = Built.read(work.resolve(".terraform.lock.hcl"));
-      assertThat(Built.read(release.resolve("mirror/" + ADDRESS + "/0.1.0.json")))
+      String lock = Io.read(work.resolve(".terraform.lock.hcl"));
+      assertThat(Io.read(release.resolve("mirror/" + ADDRESS + "/0.1.0.json")))
           .contains(lock.replaceAll("(?s).*(h1:[^\"]+).*", "$1"));
       terraform.plan().expect(0);
       new Run(work, Map.of(), "rm", "-r", ".terraform").expect(0);
-      Built.write(
+      Io.write(
           work.resolve("cli.tfrc"),
           "provider_installation {\n network_mirror { url = \"%s\" }\n}\n".formatted(site.url()));
       terraform
@@ -393,7 +393,7 @@ class AuthorsPathIT {
   @Order(6)
   void whereTheBundledRuntimeCannotRunTheLauncherUsesTheMachinesJavaOrSaysWhatToInstall()
       throws IOException {
-    Path home = Built.directory(directory.resolve("alpine"));
+    Path home = Io.directory(directory.resolve("alpine"));
     new Run(
             home,
             Map.of(),
@@ -426,7 +426,7 @@ class AuthorsPathIT {
   void theGuidesImageHasTheLauncherAsItsEntryPoint() {
     String jib =
         Pattern.compile("(?s)```xml\n(.*?)```")
-            .matcher(Built.read(Built.ROOT.resolve("docs/controller.md")))
+            .matcher(Io.read(Built.ROOT.resolve("docs/controller.md")))
             .results()
             .findFirst()
             .orElseThrow()
@@ -442,7 +442,7 @@ class AuthorsPathIT {
             "-Djib.disableUpdateChecks=true",
             "-Djib.baseImageCache=" + directory.resolve("jib"))
         .expect(0);
-    Path root = Built.directory(directory.resolve("image"));
+    Path root = Io.directory(directory.resolve("image"));
     new Run(
             root,
             Map.of(),
@@ -452,10 +452,7 @@ class AuthorsPathIT {
             project.resolve("target/jib-image.tar"))
         .expect(0);
     List<Value> entryPoint =
-        Json.parse(Built.read(root.resolve("config.json")))
-            .get("config")
-            .get("Entrypoint")
-            .elements();
+        Json.parse(Io.read(root.resolve("config.json"))).get("config").get("Entrypoint").elements();
     assertThat(
             new Run(
                     root,

@@ -7,9 +7,10 @@ import com.google.protobuf.ByteString;
 import dev.loam.engine.lifecycle.Category;
 import dev.loam.engine.lifecycle.ProviderSchema;
 import dev.loam.engine.value.Configs;
-import dev.loam.it.lab.LabProvider;
+import dev.loam.fixtures.InJvm;
+import dev.loam.fixtures.Io;
+import dev.loam.fixtures.lab.LabProvider;
 import dev.loam.it.world.Built;
-import dev.loam.it.world.InJvm;
 import dev.loam.it.world.Run;
 import dev.loam.schema.Schema;
 import dev.loam.schema.Type;
@@ -113,13 +114,13 @@ class HandshakeIT {
 
     call(own, Rpcs.SHUTDOWN, empty);
     assertThat(plugin.expect(0).out().lines()).hasSize(1);
-    assertThat(Built.read(directory.resolve("classes.txt")))
+    assertThat(Io.read(directory.resolve("classes.txt")))
         .contains("TerraformPlugin")
         .doesNotContain("picocli", "TerraformHost");
   }
 
   @Test
-  void p10AcceptsAMessageOfNearly256MiB() throws GeneralSecurityException {
+  void acceptsAMessageOfNearly256MiB() throws GeneralSecurityException {
     Wire.CloseEphemeralResource.Request large =
         Wire.CloseEphemeralResource.Request.newBuilder()
             .setTypeName("lab_none")
@@ -133,7 +134,7 @@ class HandshakeIT {
   }
 
   @Test
-  void p7DefersWhileItsSettingsAreUnknownIfTheClientCan() throws GeneralSecurityException {
+  void defersWhileItsSettingsAreUnknownIfTheClientCan() throws GeneralSecurityException {
     ChannelCredentials own = tls().keyManager(launcher).build();
     ProviderSchema schema = InJvm.of(new LabProvider()).get(0).schema();
     call(

@@ -2,6 +2,7 @@ package dev.loam.it.plugin;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.loam.fixtures.Io;
 import dev.loam.it.world.Built;
 import dev.loam.it.world.Run;
 import dev.loam.it.world.Terraform;
@@ -25,12 +26,12 @@ class LauncherIT {
 
   @Test
   void worksThroughLinksFromAnAwkwardPathInTheCLocale() throws IOException {
-    Built.copy(Built.LOAM.getParent().getParent(), directory.resolve("a b: 100% $x *"));
-    Built.write(
+    Io.copy(Built.LOAM.getParent().getParent(), directory.resolve("a b: 100% $x *"));
+    Io.write(
         directory.resolve("agent.yaml"),
         "resource: {local_file: {a: {filename: caf\u00e9.txt, content: \u00e9t\u00e9}}}");
     Files.createSymbolicLink(
-        Built.directory(directory.resolve("links")).resolve("relative"),
+        Io.directory(directory.resolve("links")).resolve("relative"),
         Path.of("../a b: 100% $x */bin/loam"));
     Files.createSymbolicLink(directory.resolve("absolute"), directory.resolve("links/relative"));
 
@@ -69,7 +70,7 @@ class LauncherIT {
   @Test
   void terraformsUserLearnsThatTheirJavaIsTooOld() {
     Path java =
-        Built.write(
+        Io.write(
             directory.resolve("old/bin/java"),
             "#!/bin/sh\necho 'openjdk version \"1.8.0_402\"' >&2\n");
     assertThat(java.toFile().setExecutable(true)).isTrue();

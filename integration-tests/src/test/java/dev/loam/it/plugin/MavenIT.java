@@ -2,6 +2,8 @@ package dev.loam.it.plugin;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.loam.fixtures.Io;
+import dev.loam.fixtures.LongRun;
 import dev.loam.it.world.Built;
 import dev.loam.it.world.Maven;
 import dev.loam.it.world.Run;
@@ -20,11 +22,11 @@ class MavenIT {
 
   private Path copyOfTheCheckout(Predicate<Path> wanted) {
     Path copy = directory.resolve("copy");
-    Built.files(Built.ROOT).stream()
+    Io.files(Built.ROOT).stream()
         .map(Built.ROOT::relativize)
         .filter(
             file -> !file.toString().matches("(.*/)?(target|\\.git)(/.*)?") && wanted.test(file))
-        .forEach(file -> Built.copy(Built.ROOT.resolve(file), copy.resolve(file)));
+        .forEach(file -> Io.copy(Built.ROOT.resolve(file), copy.resolve(file)));
     return copy;
   }
 
@@ -32,10 +34,9 @@ class MavenIT {
   void theBuildFailsWhenOneHostUsesAnother() {
     Path copy = copyOfTheCheckout(file -> file.endsWith("pom.xml"));
     Path pom = copy.resolve("host-k8s/pom.xml");
-    Built.write(
+    Io.write(
         pom,
-        Built.read(pom)
-            .replace("<artifactId>loam-host-monitoring", "<artifactId>loam-host-polling"));
+        Io.read(pom).replace("<artifactId>loam-host-monitoring", "<artifactId>loam-host-polling"));
     assertThat(
             new Maven(directory.resolve("repository"))
                 .run(copy, "-pl", "host-k8s", "-am", "validate")
@@ -85,6 +86,6 @@ class MavenIT {
                               .out())
                       .contains("Tests run: 2, Failures: 0");
                 }))
-        .filter(any -> Built.LONG);
+        .filter(any -> LongRun.ON);
   }
 }

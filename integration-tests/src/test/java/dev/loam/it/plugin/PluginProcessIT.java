@@ -2,11 +2,12 @@ package dev.loam.it.plugin;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.loam.it.lab.Lab;
+import dev.loam.fixtures.Io;
+import dev.loam.fixtures.Waits;
+import dev.loam.fixtures.lab.Lab;
 import dev.loam.it.world.Built;
 import dev.loam.it.world.Run;
 import dev.loam.it.world.Terraform;
-import dev.loam.it.world.Waits;
 import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.BeforeEach;
@@ -33,7 +34,7 @@ class PluginProcessIT {
   }
 
   @Test
-  void p12CtrlCCancelsAndStillSavesTheHalfMadeObject() {
+  void ctrlCCancelsAndStillSavesTheHalfMadeObject() {
     lab.set("after-checkpoint", Lab.Hook.BLOCK);
     try (Run apply = thing("note = \"two steps\"").runInOwnGroup("apply", "-auto-approve")) {
       lab.awaitCall("after-checkpoint");
@@ -45,7 +46,7 @@ class PluginProcessIT {
   }
 
   @Test
-  void p13ExitsWhenTerraformIsKilled() {
+  void exitsWhenTerraformIsKilled() {
     lab.set("before-create", Lab.Hook.BLOCK);
     List<ProcessHandle> plugins;
     try (Run apply = thing("").apply()) {
@@ -75,7 +76,7 @@ class PluginProcessIT {
     assertThat(shown.replaceAll("\\s+", " "))
         .contains("the lab broke at before-create, given (sensitive) (sensitive)")
         .doesNotContain("MARKER", "Lab.reach");
-    assertThat(Built.read(log))
+    assertThat(Io.read(log))
         .contains(
             "A library greets you", "about to fail with (sensitive)", "Lab.reach", "Using Parallel")
         .doesNotContain("MARKER", "plugin failed to exit gracefully")

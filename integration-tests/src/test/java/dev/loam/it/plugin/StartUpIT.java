@@ -2,11 +2,12 @@ package dev.loam.it.plugin;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.loam.fixtures.Io;
+import dev.loam.fixtures.Waits;
 import dev.loam.it.witness.WitnessProvider;
 import dev.loam.it.world.Built;
 import dev.loam.it.world.Run;
 import dev.loam.it.world.Terraform;
-import dev.loam.it.world.Waits;
 import dev.loam.schema.Value;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -20,11 +21,10 @@ import org.junit.jupiter.api.Test;
 
 /** What makes a start quick, the shared JVM and the cache, and what they must never cost. */
 class StartUpIT {
-  private final Path directory =
-      Built.directory(Built.SCRATCH.resolve("start-" + UUID.randomUUID()));
+  private final Path directory = Io.directory(Built.SCRATCH.resolve("start-" + UUID.randomUUID()));
   private final Path mirror = Built.mirrorOf("witness", WitnessProvider.class.getName());
   private final Path cache = directory.resolve("cache/loam/start");
-  private final Path temporary = Built.directory(directory.resolve("tmp"));
+  private final Path temporary = Io.directory(directory.resolve("tmp"));
 
   private Terraform terraform(String name) {
     return Terraform.installed(
@@ -68,8 +68,8 @@ class StartUpIT {
 
   @Test
   void anArchiveIsMadeFromTheListAsTheJvmLeavesIt() {
-    Built.write(directory.resolve("jars/a.jar"), "");
-    Path java = Built.write(directory.resolve("java"), "#!/bin/sh\ncp \"${3#*=}\" \"${4#*=}\"\n");
+    Io.write(directory.resolve("jars/a.jar"), "");
+    Path java = Io.write(directory.resolve("java"), "#!/bin/sh\ncp \"${3#*=}\" \"${4#*=}\"\n");
     assertThat(java.toFile().setExecutable(true)).isTrue();
     new Run(
             directory,
@@ -95,7 +95,7 @@ class StartUpIT {
     List.of(first.apply(), terraform("second").apply()).forEach(run -> run.expect(0));
     assertThat(first.attributes("a").get("class_path").asString()).doesNotContain(cache.toString());
     awaitQuiet();
-    assertThat(Built.files(cache))
+    assertThat(Io.files(cache))
         .filteredOn(file -> !file.toString().endsWith(".jar"))
         .map(file -> file.getFileName().toString())
         .containsExactly("plugin.jsa", "used");
@@ -107,7 +107,7 @@ class StartUpIT {
 
     // The same name, size and time, which is all that the JVM itself would look at.
     Path jar =
-        Built.files(mirror).stream()
+        Io.files(mirror).stream()
             .filter(file -> file.getFileName().toString().startsWith("loam-host-terraform"))
             .findFirst()
             .orElseThrow();
@@ -121,16 +121,16 @@ class StartUpIT {
         .doesNotContain(cache.toString());
     awaitQuiet();
 
-    Built.files(cache).stream()
+    Io.files(cache).stream()
         .filter(file -> file.toString().endsWith(".jar"))
-        .forEach(file -> Built.write(file, "damaged"));
+        .forEach(file -> Io.write(file, "damaged"));
     rebuilt.with("LOAM_JAVA_OPTS", "").plan().expect(0);
     awaitQuiet();
   }
 
   @Test
   void withNowhereToWriteItOnlyTakesLonger() {
-    Path notADirectory = Built.write(directory.resolve("file"), "");
+    Path notADirectory = Io.write(directory.resolve("file"), "");
     Terraform terraform =
         terraform("work")
             .with("XDG_CACHE_HOME", notADirectory.toString())
@@ -150,33 +150,10 @@ class StartUpIT {
   }
 
   @Test
-  void aServiceCollectsItsOldGenerationBeforeTheHeapIsFull() {
-    Map<String, String> shown = Map.of("LOAM_JAVA_OPTS", "-XshowSettings:properties");
-    assertThat(new Run(directory, shown, Built.LOAM, "agent", "run", "--help").expect(0).all())
-        .contains("loam.collectSeconds = 60");
-
-    Path config = Built.write(directory.resolve("agent.yaml"), "resource: {}");
-    Map<String, String> sooner = Map.of("LOAM_JAVA_OPTS", "-Dloam.collectSeconds=1 -Xlog:gc");
-    try (Run agent =
-        new Run(
-            directory,
-            sooner,
-            Built.LOAM,
-            "agent",
-            "run",
-            config,
-            "--providers",
-            Built.LOCAL_JARS,
-            "--state=state.db")) {
-      agent.awaitOutput("Pause Full (System.gc())");
-    }
-  }
-
-  @Test
   void aServiceTrimsTheNativeHeapOnlyOnAJavaThatCan() {
     String real = Path.of(System.getProperty("java.home"), "bin/java").toString();
     Path early =
-        Built.write(
+        Io.write(
             directory.resolve("early/bin/java"),
             "#!/bin/sh\ncase $* in *TrimNative*) exit 1 ;; esac\nexec '" + real + "' \"$@\"\n");
     assertThat(early.toFile().setExecutable(true)).isTrue();

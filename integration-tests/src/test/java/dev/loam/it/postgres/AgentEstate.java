@@ -4,9 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.loam.api.Provider;
 import dev.loam.engine.value.Json;
+import dev.loam.fixtures.InJvm;
+import dev.loam.fixtures.Io;
 import dev.loam.it.postgres.Estate.Entry;
-import dev.loam.it.world.Built;
-import dev.loam.it.world.InJvm;
 import dev.loam.it.world.Postgres;
 import dev.loam.schema.Type;
 import dev.loam.schema.Value;
@@ -98,7 +98,7 @@ final class AgentEstate implements Estate {
             .map(each -> Map.of("to", address(each), "id", each.importId()))
             .toList();
     Path config =
-        Built.write(
+        Io.write(
             directory.resolve("agent.json"),
             Json.print(
                 Value.fromJava(

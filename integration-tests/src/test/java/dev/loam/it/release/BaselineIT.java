@@ -2,6 +2,7 @@ package dev.loam.it.release;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.loam.fixtures.Io;
 import dev.loam.it.world.Built;
 import java.nio.file.Path;
 import java.util.List;
@@ -70,7 +71,7 @@ class BaselineIT {
   void nothingLeavesOrJoinsThePublicSurfaceByAccident(String part) {
     Path file = Built.ROOT.resolve("baseline/" + part + ".txt");
     Set<String> now = PARTS.get(part).get().collect(Collectors.toCollection(TreeSet::new));
-    List<String> recorded = Built.read(file).lines().toList();
+    List<String> recorded = Io.read(file).lines().toList();
     assertThat(recorded.stream().filter(line -> !isKept(line, now)))
         .as(
             "lines of "
@@ -79,7 +80,7 @@ class BaselineIT {
                 + " last release's docs show, and delete them")
         .isEmpty();
     if (Boolean.getBoolean("loam.record")) {
-      Built.write(file, String.join("\n", now) + "\n");
+      Io.write(file, String.join("\n", now) + "\n");
     } else {
       assertThat(now.stream().filter(line -> !recorded.contains(line)))
           .as("new public names. If users need them, add them with -Dloam.record=true")

@@ -12,7 +12,7 @@ import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.function.Consumer;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -32,24 +32,28 @@ public final class Parsers {
           .map(TypeJson::parse)
           .toList();
 
-  static final Map<String, Consumer<byte[]>> BY_NAME =
+  /** Each says whether it accepts an input, and throws if what it made of it is wrong. */
+  static final Map<String, Predicate<byte[]>> BY_NAME =
       Map.of(
-          "msgpack", Parsers::msgpack,
+          "msgpack",
+          Parsers::msgpack,
           "type",
-              bytes ->
-                  accepted(() -> TypeJson.parse(text(bytes)))
-                      .ifPresent(type -> same(TypeJson.parse(TypeJson.print(type)), type)),
-          "reference", bytes -> References.parse(text(bytes)),
+          bytes ->
+              accepted(() -> TypeJson.parse(text(bytes)))
+                  .filter(type -> same(TypeJson.parse(TypeJson.print(type)), type))
+                  .isPresent(),
+          "reference",
+          bytes -> References.parse(text(bytes)),
           "handshake",
-              bytes ->
-                  Handshake.parse(text(bytes))
-                      .ifPresent(
-                          listening -> same(text(bytes).contains(listening.certificate()), true)));
+          bytes ->
+              Handshake.parse(text(bytes))
+                  .filter(listening -> same(text(bytes).contains(listening.certificate()), true))
+                  .isPresent());
 
   private Parsers() {}
 
-  public static void fuzzerTestOneInput(byte[] bytes) {
-    BY_NAME.get(System.getProperty("loam.parser")).accept(bytes);
+  static void fuzzerTestOneInput(byte[] bytes) {
+    var unused = BY_NAME.get(System.getProperty("loam.parser")).test(bytes);
   }
 
   /** Gives each parser input that is far past its limits, for a JVM with little memory. */
@@ -73,11 +77,15 @@ public final class Parsers {
     same(Handshake.parse("1|6|tcp|" + "a".repeat(2_000_000)), Optional.empty());
   }
 
-  private static void msgpack(byte[] bytes) {
-    for (Type type : TYPES) {
-      accepted(() -> Msgpack.decode(bytes, type))
-          .ifPresent(value -> same(Msgpack.decode(Msgpack.encode(value, type), type), value));
-    }
+  private static boolean msgpack(byte[] bytes) {
+    return !TYPES.stream()
+        .flatMap(
+            type ->
+                accepted(() -> Msgpack.decode(bytes, type))
+                    .filter(value -> same(Msgpack.decode(Msgpack.encode(value, type), type), value))
+                    .stream())
+        .toList()
+        .isEmpty();
   }
 
   private static String text(byte[] bytes) {
@@ -92,9 +100,10 @@ public final class Parsers {
     }
   }
 
-  private static void same(Object actual, Object expected) {
+  private static boolean same(Object actual, Object expected) {
     if (!actual.equals(expected)) {
       throw new AssertionError(actual + " is not " + expected);
     }
+    return true;
   }
 }

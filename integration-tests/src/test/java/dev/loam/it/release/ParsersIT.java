@@ -1,8 +1,11 @@
 package dev.loam.it.release;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.loam.fixtures.Io;
+import dev.loam.fixtures.LongRun;
 import dev.loam.it.world.Built;
 import dev.loam.it.world.Run;
 import java.io.IOException;
@@ -37,11 +40,14 @@ class ParsersIT {
 
   @ParameterizedTest
   @ValueSource(strings = {"msgpack", "type", "reference", "handshake"})
-  void noInputBreaksIt(String parser) {
-    assertThat(Built.files(INPUTS.resolve(parser)))
-        .isNotEmpty()
-        .allSatisfy(input -> Parsers.BY_NAME.get(parser).accept(Files.readAllBytes(input)));
-    if (Built.LONG) {
+  void eachInputMakesARoundTripOrIsRefused(String parser) {
+    assertThat(Io.files(INPUTS.resolve(parser)))
+        .filteredOn(
+            input -> Parsers.BY_NAME.get(parser).test(Io.io(() -> Files.readAllBytes(input))))
+        .as("the inputs that are accepted, and so make a round trip")
+        .isNotEmpty();
+    assertThat(Parsers.BY_NAME.get(parser)).rejects("${{".getBytes(UTF_8));
+    if (LongRun.ON) {
       // An input that breaks it is saved beside the others, and so becomes a test.
       java(
               "-Xmx256m",
@@ -53,7 +59,7 @@ class ParsersIT {
               "-max_total_time=" + Integer.getInteger("loam.fuzzSeconds", 60),
               "-timeout=10",
               "-artifact_prefix=" + INPUTS.resolve(parser) + "/",
-              Built.directory(directory.resolve("corpus")),
+              Io.directory(directory.resolve("corpus")),
               INPUTS.resolve(parser))
           .expect(0);
     }
@@ -70,10 +76,10 @@ class ParsersIT {
         new RandomAccessFile(directory.resolve("huge.json").toFile(), "rw")) {
       huge.setLength(1L << 30);
     }
-    Built.write(directory.resolve("deep.yaml"), "x-a: " + "[".repeat(3_000_000));
-    Built.write(directory.resolve("deep.json"), "{\"format_version\": " + "[".repeat(1_000_000));
-    Built.write(directory.resolve("many.yaml"), "x-a:\n" + "- 1\n".repeat(2_100_000));
-    Built.write(
+    Io.write(directory.resolve("deep.yaml"), "x-a: " + "[".repeat(3_000_000));
+    Io.write(directory.resolve("deep.json"), "{\"format_version\": " + "[".repeat(1_000_000));
+    Io.write(directory.resolve("many.yaml"), "x-a:\n" + "- 1\n".repeat(2_100_000));
+    Io.write(
         directory.resolve("aliases.yaml"),
         "x-0: &a0 [x, x]\n"
             + IntStream.range(1, 40)

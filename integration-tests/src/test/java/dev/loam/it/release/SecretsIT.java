@@ -3,11 +3,12 @@ package dev.loam.it.release;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.loam.fixtures.Io;
+import dev.loam.fixtures.Waits;
 import dev.loam.it.world.Built;
 import dev.loam.it.world.Kubernetes;
 import dev.loam.it.world.Run;
 import dev.loam.it.world.Terraform;
-import dev.loam.it.world.Waits;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Base64;
@@ -81,11 +82,11 @@ class SecretsIT {
             .with("GOSSIP_TOKEN", TOKEN);
     see(terraform.configure(config.formatted("restless")).apply(), 0);
     see(terraform.configure(config.formatted("calm")).run("plan", "-out=saved"), 0);
-    Built.write(
+    Io.write(
         directory.resolve("plan.json"), terraform.run("show", "-json", "saved").expect(0).out());
     see(loam("export", "plan.json", "--providers", JARS), 0);
     see(terraform.run("apply", "-json", "saved"), 1);
-    assertThat(Built.read(directory.resolve("terraform.tfstate")))
+    assertThat(Io.read(directory.resolve("terraform.tfstate")))
         .contains("MARKER-made")
         .doesNotContain("MARKER-ONCE");
     see(terraform.run("destroy", "-auto-approve"), 0);
@@ -112,27 +113,27 @@ class SecretsIT {
               sensitive_data: {deep: {key: MARKER-document}}
         output: {made: {value: "${{ gossip_item.a.made }}"}, note: {value: "${{ gossip_item.a.note }}"}}
         """;
-    Path file = Built.write(directory.resolve("agent.yaml"), config.formatted("here", "restless"));
+    Path file = Io.write(directory.resolve("agent.yaml"), config.formatted("here", "restless"));
     List<Object> both = List.of(file, "--providers", JARS, "--state=state.db");
     see(loam("agent", "plan", both), 2);
     see(loam("agent", "apply", both, "--json"), 0);
-    Built.write(file, config.formatted("here", "calm"));
+    Io.write(file, config.formatted("here", "calm"));
     see(loam("agent", "plan", both), 2);
     see(loam("export", file, "--providers", JARS), 0);
-    int port = Built.freePort();
+    int port = Io.freePort();
     try (Run run = loam("agent", "run", both, "--listen", port).awaitOutput("cross gossip")) {
-      Built.write(file, config.formatted("elsewhere", "calm"));
+      Io.write(file, config.formatted("elsewhere", "calm"));
       run.awaitOutput("points at another system");
-      Built.write(file, config.formatted("here", "calm").replace("MARKER-plain", "[MARKER-plain"));
+      Io.write(file, config.formatted("here", "calm").replace("MARKER-plain", "[MARKER-plain"));
       run.awaitOutput("not valid YAML");
-      shown.add(Built.fetch(port, "/metrics"));
+      shown.add(Io.fetch(port, "/metrics"));
       for (String command : List.of("status", "audit", "output")) {
         see(loam("agent", command, "--state=state.db"), 0);
       }
       run.signal("TERM");
       see(run, 0);
     }
-    assertThat(Built.read(directory.resolve("state.db")))
+    assertThat(Io.read(directory.resolve("state.db")))
         .contains("MARKER-made")
         .doesNotContain("MARKER-once", TOKEN, "MARKER-here");
     expectNoMarker();
@@ -165,7 +166,7 @@ class SecretsIT {
             {mood: %2$s, note: open, data: {open: 1}, plainSecretRef: {name: s, key: plain}, mapSecretRef: {name: s, key: map}, onceSecretRef: {name: s, key: once},
              logins: [{user: u, passwordSecretRef: {name: s, key: login}}], sensitiveDataSecretRef: {name: s, key: data}}
         """;
-    int port = Built.freePort();
+    int port = Io.freePort();
     try (Run controller =
         loam(cluster.controllerFor(namespace), "--providers", JARS, "--listen", port)
             .awaitOutput("Leading")) {
@@ -186,7 +187,7 @@ class SecretsIT {
       see(
           loam(
               "export",
-              Built.write(
+              Io.write(
                   directory.resolve("objects.yaml"), objects.formatted(TOKEN, "calm", "Manual")),
               "--providers",
               JARS),
@@ -213,7 +214,7 @@ class SecretsIT {
               "--timeout=90s")
           .expect(0);
       see(cluster.kubectl("get", "events", "-n", namespace, "-o=json"), 0);
-      shown.add(Built.fetch(port, "/metrics"));
+      shown.add(Io.fetch(port, "/metrics"));
       controller.signal("TERM");
       see(controller, 0);
     }

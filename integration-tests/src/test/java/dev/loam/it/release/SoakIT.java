@@ -3,10 +3,12 @@ package dev.loam.it.release;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.loam.fixtures.Io;
+import dev.loam.fixtures.LongRun;
+import dev.loam.fixtures.Waits;
 import dev.loam.it.world.Built;
 import dev.loam.it.world.Kubernetes;
 import dev.loam.it.world.Run;
-import dev.loam.it.world.Waits;
 import java.io.File;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -40,13 +42,13 @@ class SoakIT {
     return Stream.of(
             DynamicTest.dynamicTest(
                 "memory, threads and descriptors stay flat", () -> soak(directory)))
-        .filter(any -> Built.LONG);
+        .filter(any -> LongRun.ON);
   }
 
   private void soak(Path directory) throws Exception {
     Kubernetes cluster = Kubernetes.shared();
     String namespace = cluster.newNamespace();
-    Path config = Built.write(directory.resolve("agent.yaml"), "resource: {}");
+    Path config = Io.write(directory.resolve("agent.yaml"), "resource: {}");
     Map<String, String> defaults = Map.of("LOAM_JAVA_OPTS", "");
     Map<String, List<Vitals>> samples =
         Map.of("agent", new ArrayList<>(), "controller", new ArrayList<>());
@@ -99,7 +101,7 @@ spec: {forProvider: {filename: controller/%1$d, content: x}}
           files.withName("f" + Math.max(0, next - LIVE) + (next < LIVE ? "-none" : "")).delete();
         }
         Files.move(
-            Built.write(
+            Io.write(
                 directory.resolve("draft"),
                 IntStream.range(Math.max(0, next - LIVE), next)
                     .mapToObj("    f%d: {filename: agent/%1$d, content: x}\n"::formatted)

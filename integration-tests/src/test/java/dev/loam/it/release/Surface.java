@@ -3,8 +3,9 @@ package dev.loam.it.release;
 import dev.loam.agent.config.JsonSchema;
 import dev.loam.engine.concurrent.Cancellation;
 import dev.loam.engine.value.Documents;
+import dev.loam.fixtures.InJvm;
+import dev.loam.fixtures.Io;
 import dev.loam.it.world.Built;
-import dev.loam.it.world.InJvm;
 import dev.loam.k8s.kind.Crds;
 import dev.loam.k8s.kind.Kind;
 import dev.loam.launcher.Host;
@@ -132,8 +133,7 @@ final class Surface {
 
   static Stream<String> mavenGoals() {
     String descriptor =
-        Built.read(
-            Built.ROOT.resolve("tools/maven-plugin/target/classes/META-INF/maven/plugin.xml"));
+        Io.read(Built.ROOT.resolve("tools/maven-plugin/target/classes/META-INF/maven/plugin.xml"));
     return matches("<mojo>(.*?)</mojo>", descriptor)
         .flatMap(
             mojo -> {

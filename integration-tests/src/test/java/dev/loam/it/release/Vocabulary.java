@@ -3,10 +3,11 @@ package dev.loam.it.release;
 import dev.loam.engine.lifecycle.Category;
 import dev.loam.engine.value.Json;
 import dev.loam.engine.value.Schemas;
-import dev.loam.it.lab.Lab;
-import dev.loam.it.lab.LabProvider;
+import dev.loam.fixtures.InJvm;
+import dev.loam.fixtures.Io;
+import dev.loam.fixtures.lab.Lab;
+import dev.loam.fixtures.lab.LabProvider;
 import dev.loam.it.world.Built;
-import dev.loam.it.world.InJvm;
 import dev.loam.launcher.ProviderJars;
 import dev.loam.reconciler.Change;
 import dev.loam.reconciler.Held;
@@ -53,7 +54,7 @@ final class Vocabulary {
                 "tools/maven-plugin")
             .flatMap(
                 module ->
-                    Built.io(
+                    Io.io(
                         () -> {
                           try (Stream<Path> files =
                               Files.walk(Built.ROOT.resolve(module + "/src/main"))) {
@@ -62,7 +63,7 @@ final class Vocabulary {
                         })
                         .stream())
             .filter(file -> file.toString().matches(".*\\.(java|sh)"))
-            .flatMap(file -> NAME.matcher(Built.read(file)).results())
+            .flatMap(file -> NAME.matcher(Io.read(file)).results())
             .map(found -> found.group());
     return Stream.of(
             written,
@@ -70,8 +71,7 @@ final class Vocabulary {
             Stream.of(Change.Action.values()).map(action -> "action " + action.verb()),
             Stream.of(Held.Reason.values()).map(reason -> "hold " + reason),
             Stream.of(
-                    Built.io(
-                        () -> Class.forName("dev.loam.k8s.controller.Reason").getEnumConstants()))
+                    Io.io(() -> Class.forName("dev.loam.k8s.controller.Reason").getEnumConstants()))
                 .map(reason -> "reason " + reason))
         .flatMap(names -> names);
   }
@@ -95,7 +95,7 @@ final class Vocabulary {
 
     lab.put(Map.of("id", "theirs", "name", "c", "size", "1"));
     lab.set("after-create.b", Lab.Hook.FAIL);
-    Built.write(
+    Io.write(
         config,
         "resource: {lab_thing: {a: {name: a}, b: {name: b}, c: {name: c}}}\n"
             + "import: [{to: lab_thing.c, id: theirs}]\n"
@@ -114,7 +114,7 @@ final class Vocabulary {
             List.of("forget", "absent"),
             List.of("restore", directory.resolve("copy.db")))
         .forEach(command -> agent.accept(List.of(command, state)));
-    Built.write(
+    Io.write(
         config,
         "resource: {lab_thing: {d: {name: d}}}\nmoved: [{from: lab_thing.a, to: lab_thing.d}]");
     agent.accept(List.of("plan", config, state));

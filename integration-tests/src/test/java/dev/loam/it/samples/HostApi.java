@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpServer;
 import dev.loam.engine.value.Json;
-import dev.loam.it.world.Built;
+import dev.loam.fixtures.Io;
 import dev.loam.it.world.MergePatch;
 import dev.loam.schema.Value;
 import java.io.IOException;
@@ -29,8 +29,7 @@ final class HostApi implements AutoCloseable {
   final List<String> writes = new CopyOnWriteArrayList<>();
   private final AtomicInteger ids = new AtomicInteger();
   private final HttpServer server =
-      Built.io(
-          () -> HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0));
+      Io.io(() -> HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0));
 
   HostApi() {
     server.createContext("/v1/hosts", this::serve);

@@ -2,20 +2,14 @@ package dev.loam.it.world;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.loam.fixtures.Io;
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.net.InetAddress;
-import java.net.ServerSocket;
-import java.net.URI;
-import java.net.http.HttpClient;
-import java.net.http.HttpRequest;
-import java.net.http.HttpResponse;
+import java.nio.file.FileSystem;
+import java.nio.file.FileSystems;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
-import java.util.List;
 import java.util.UUID;
-import java.util.concurrent.Callable;
 import java.util.jar.JarEntry;
 import java.util.jar.JarOutputStream;
 import java.util.stream.Stream;
@@ -28,18 +22,17 @@ public final class Built {
           .filter(directory -> Files.isDirectory(directory.resolve(".mvn")))
           .findFirst()
           .orElseThrow();
-  public static final Path SCRATCH = directory(Path.of("target/scratch").toAbsolutePath());
+  public static final Path SCRATCH = Io.directory(Path.of("target/scratch").toAbsolutePath());
   public static final Path LOAM = ROOT.resolve("tools/cli/target/loam/bin/loam");
   public static final Path LOCAL_JARS = ROOT.resolve("samples/local/target/provider");
   public static final Path LOCAL_MIRROR = ROOT.resolve("samples/local/target/mirror");
-  public static final boolean LONG = Boolean.getBoolean("loam.long");
 
   private static Path labMirror;
 
   private Built() {}
 
   public static Path launcher(Path mirror) {
-    return files(mirror).stream()
+    return Io.files(mirror).stream()
         .filter(file -> file.getFileName().toString().startsWith("terraform-provider-"))
         .findFirst()
         .orElseThrow();
@@ -55,7 +48,7 @@ public final class Built {
   }
 
   public static Path goProvider(String name) {
-    return files(goMirror()).stream()
+    return Io.files(goMirror()).stream()
         .filter(
             file -> file.getFileName().toString().startsWith("terraform-provider-" + name + "_"))
         .findFirst()
@@ -68,7 +61,7 @@ public final class Built {
 
   public static synchronized Path labMirror() {
     if (labMirror == null) {
-      labMirror = mirrorOf("lab", "dev.loam.it.lab.LabProvider");
+      labMirror = mirrorOf("lab", "dev.loam.fixtures.lab.LabProvider");
     }
     return labMirror;
   }
@@ -85,14 +78,24 @@ public final class Built {
             .resolve("example.com/loam/" + name + "/1.0.0")
             .resolve(sample.getParent().getFileName());
     Stream.of("lib/runtime", "lib/cache.sh", "lib/share.sh")
-        .forEach(part -> copy(sample.resolveSibling(part), home.resolve(part)));
-    copy(sample, home.resolve("terraform-provider-" + name));
-    Path classes = Path.of("target/test-classes");
-    try (JarOutputStream jar =
-        new JarOutputStream(
-            Files.newOutputStream(
-                directory(home.resolve("lib/provider")).resolve(name + ".jar")))) {
-      for (Path file : files(classes.resolve(providerClass.replace('.', '/')).getParent())) {
+        .forEach(part -> Io.copy(sample.resolveSibling(part), home.resolve(part)));
+    Io.copy(sample, home.resolve("terraform-provider-" + name));
+    Path code =
+        Io.io(
+            () ->
+                Path.of(
+                    Class.forName(providerClass)
+                        .getProtectionDomain()
+                        .getCodeSource()
+                        .getLocation()
+                        .toURI()));
+    try (FileSystem archive = Files.isDirectory(code) ? null : FileSystems.newFileSystem(code);
+        JarOutputStream jar =
+            new JarOutputStream(
+                Files.newOutputStream(
+                    Io.directory(home.resolve("lib/provider")).resolve(name + ".jar")))) {
+      Path classes = archive == null ? code : archive.getPath("/");
+      for (Path file : Io.files(classes.resolve(providerClass.replace('.', '/')).getParent())) {
         jar.putNextEntry(new JarEntry(classes.relativize(file).toString()));
         Files.copy(file, jar);
       }
@@ -102,65 +105,5 @@ public final class Built {
       throw new UncheckedIOException(e);
     }
     return mirror;
-  }
-
-  public static void copy(Path from, Path to) {
-    for (Path file : files(from)) {
-      Path copy = to.resolve(from.relativize(file));
-      directory(copy.getParent());
-      io(() -> Files.copy(file, copy, StandardCopyOption.COPY_ATTRIBUTES));
-    }
-  }
-
-  public static List<Path> files(Path root) {
-    return io(
-        () -> {
-          try (Stream<Path> files = Files.walk(root)) {
-            return files.filter(Files::isRegularFile).sorted().toList();
-          }
-        });
-  }
-
-  public static Path directory(Path path) {
-    return io(() -> Files.createDirectories(path));
-  }
-
-  public static String read(Path file) {
-    return io(() -> new String(Files.readAllBytes(file), UTF_8));
-  }
-
-  public static Path write(Path file, String text) {
-    directory(file.getParent());
-    return io(() -> Files.writeString(file, text));
-  }
-
-  public static int freePort() {
-    return io(
-        () -> {
-          try (ServerSocket socket = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
-            return socket.getLocalPort();
-          }
-        });
-  }
-
-  /** Returns the status and the body of a loopback URL, with a space between. */
-  public static String fetch(int port, String path) {
-    HttpResponse<String> response =
-        io(
-            () ->
-                HttpClient.newHttpClient()
-                    .send(
-                        HttpRequest.newBuilder(URI.create("http://127.0.0.1:" + port + path))
-                            .build(),
-                        HttpResponse.BodyHandlers.ofString()));
-    return response.statusCode() + " " + response.body();
-  }
-
-  public static <T> T io(Callable<T> work) {
-    try {
-      return work.call();
-    } catch (Exception e) {
-      throw new IllegalStateException(e);
-    }
   }
 }

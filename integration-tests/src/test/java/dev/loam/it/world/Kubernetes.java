@@ -3,6 +3,8 @@ package dev.loam.it.world;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.loam.engine.value.Json;
+import dev.loam.fixtures.Io;
+import dev.loam.fixtures.Waits;
 import dev.loam.schema.Value;
 import dev.loam.testing.Programs;
 import io.fabric8.kubernetes.client.Config;
@@ -21,9 +23,9 @@ import java.util.concurrent.CopyOnWriteArrayList;
 public final class Kubernetes {
   private static Kubernetes shared;
 
-  private final Path home = Built.directory(Built.SCRATCH.resolve("cluster-" + UUID.randomUUID()));
-  private final int etcdPort = Built.freePort();
-  private final int port = Built.freePort();
+  private final Path home = Io.directory(Built.SCRATCH.resolve("cluster-" + UUID.randomUUID()));
+  private final int etcdPort = Io.freePort();
+  private final int port = Io.freePort();
   private final List<Run> servers = new CopyOnWriteArrayList<>();
   private final Path kubectl = Programs.require("kubectl");
   private final Path admin;
@@ -33,7 +35,7 @@ public final class Kubernetes {
   private Kubernetes() {
     Runtime.getRuntime().addShutdownHook(new Thread(() -> servers.forEach(Run::close)));
     String etcd = "http://127.0.0.1:" + etcdPort;
-    String peer = "http://127.0.0.1:" + Built.freePort();
+    String peer = "http://127.0.0.1:" + Io.freePort();
     start(
         "etcd",
         "--data-dir=etcd",
@@ -42,11 +44,11 @@ public final class Kubernetes {
         "--listen-peer-urls=" + peer,
         "--initial-advertise-peer-urls=" + peer,
         "--initial-cluster=default=" + peer);
-    KeyPair keys = Built.io(() -> KeyPairGenerator.getInstance("RSA").generateKeyPair());
-    Built.write(home.resolve("accounts.key"), pem("PRIVATE KEY", keys.getPrivate().getEncoded()));
-    Built.write(home.resolve("accounts.pub"), pem("PUBLIC KEY", keys.getPublic().getEncoded()));
+    KeyPair keys = Io.io(() -> KeyPairGenerator.getInstance("RSA").generateKeyPair());
+    Io.write(home.resolve("accounts.key"), pem("PRIVATE KEY", keys.getPrivate().getEncoded()));
+    Io.write(home.resolve("accounts.pub"), pem("PUBLIC KEY", keys.getPublic().getEncoded()));
     String token = UUID.randomUUID().toString();
-    Built.write(home.resolve("tokens.csv"), token + ",admin,admin,system:masters\n");
+    Io.write(home.resolve("tokens.csv"), token + ",admin,admin,system:masters\n");
     admin = kubeconfig(token);
     startApiServer();
     start(
@@ -122,7 +124,7 @@ public final class Kubernetes {
   }
 
   private Path kubeconfig(String token) {
-    return Built.write(
+    return Io.write(
         home.resolve("kubeconfig-" + UUID.randomUUID()),
         """
         apiVersion: v1
@@ -154,7 +156,7 @@ public final class Kubernetes {
         "--server-side",
         "--force-conflicts",
         "-f",
-        Built.write(home.resolve(UUID.randomUUID() + ".yaml"), yaml),
+        Io.write(home.resolve(UUID.randomUUID() + ".yaml"), yaml),
         List.of(arguments));
   }
 

@@ -1,5 +1,6 @@
 package dev.loam.it.world;
 
+import dev.loam.fixtures.Io;
 import dev.loam.testing.Programs;
 import java.io.File;
 import java.nio.file.Files;
@@ -23,13 +24,13 @@ public final class Maven {
   public Maven(Path repository) {
     this.repository = repository;
     Path real = Path.of(System.getProperty("loam.repository"));
-    Built.directory(repository.resolve("dev"));
+    Io.directory(repository.resolve("dev"));
     for (String parent : List.of("", "dev")) {
       for (File entry :
-          Built.directory(real.resolve(parent))
+          Io.directory(real.resolve(parent))
               .toFile()
               .listFiles(file -> !List.of("dev", "loam").contains(file.getName()))) {
-        Built.io(
+        Io.io(
             () ->
                 Files.createSymbolicLink(
                     repository.resolve(parent).resolve(entry.getName()), entry.toPath()));
@@ -41,19 +42,19 @@ public final class Maven {
   public Maven withThisBuild() {
     List<String> modules =
         Pattern.compile("<module>(.*)</module>")
-            .matcher(Built.read(Built.ROOT.resolve("pom.xml")))
+            .matcher(Io.read(Built.ROOT.resolve("pom.xml")))
             .results()
             .map(match -> match.group(1))
             .toList();
     for (String module : Stream.concat(Stream.of(""), modules.stream()).toList()) {
       String artifact = "loam-" + (module.isEmpty() ? "parent" : Path.of(module).getFileName());
       Path home = repository.resolve("dev/loam").resolve(artifact).resolve(VERSION);
-      Built.copy(
+      Io.copy(
           Built.ROOT.resolve(module).resolve("pom.xml"),
           home.resolve(artifact + "-" + VERSION + ".pom"));
       Path jar = Built.ROOT.resolve(module).resolve("target/" + artifact + "-" + VERSION + ".jar");
       if (Files.exists(jar)) {
-        Built.copy(jar, home.resolve(jar.getFileName()));
+        Io.copy(jar, home.resolve(jar.getFileName()));
       }
     }
     return this;
@@ -84,12 +85,12 @@ public final class Maven {
   public Path generate(Path parent) {
     String command =
         Pattern.compile("(?s)mvn -B (archetype:generate.*?[^\\\\])\n")
-            .matcher(Built.read(Built.ROOT.resolve("README.md")))
+            .matcher(Io.read(Built.ROOT.resolve("README.md")))
             .results()
             .findFirst()
             .orElseThrow()
             .group(1);
-    run(Built.directory(parent), List.of(command.replace("\\", "").split("\\s+"))).expect(0);
+    run(Io.directory(parent), List.of(command.replace("\\", "").split("\\s+"))).expect(0);
     return parent.resolve("notes");
   }
 }

@@ -2,6 +2,7 @@ package dev.loam.it.world;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.loam.fixtures.Io;
 import dev.loam.testing.Programs;
 import java.io.File;
 import java.io.IOException;
@@ -27,7 +28,7 @@ public final class Postgres implements AutoCloseable {
   public final int port;
 
   public Postgres() throws IOException, InterruptedException {
-    this(Built.freePort());
+    this(Io.freePort());
   }
 
   public Postgres(int port) throws IOException, InterruptedException {

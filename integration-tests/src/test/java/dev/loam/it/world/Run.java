@@ -2,15 +2,16 @@ package dev.loam.it.world;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.loam.fixtures.InJvm;
+import dev.loam.fixtures.Io;
+import dev.loam.fixtures.LongRun;
+import dev.loam.fixtures.Waits;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.Arrays;
-import java.util.List;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
-import java.util.stream.Stream;
 
 /** A real process, whose output goes to files. Closing it kills it by its process id. */
 public final class Run implements AutoCloseable {
@@ -23,7 +24,7 @@ public final class Run implements AutoCloseable {
       out = Files.createTempFile(Built.SCRATCH, "out", ".txt");
       err = Files.createTempFile(Built.SCRATCH, "err", ".txt");
       ProcessBuilder builder =
-          new ProcessBuilder(flatten(command))
+          new ProcessBuilder(InJvm.flatten(command))
               .directory(directory.toFile())
               .redirectOutput(out.toFile())
               .redirectError(err.toFile());
@@ -38,24 +39,13 @@ public final class Run implements AutoCloseable {
     }
   }
 
-  /** Returns arguments as text, with each list spread out. */
-  public static List<String> flatten(Object... arguments) {
-    return Arrays.stream(arguments)
-        .flatMap(
-            argument ->
-                argument instanceof List<?> list
-                    ? flatten(list.toArray()).stream()
-                    : Stream.of(argument.toString()))
-        .toList();
-  }
-
   public ProcessHandle handle() {
     return process.toHandle();
   }
 
   /** Returns a line of what Linux says about it, such as VmRSS in KiB or Threads. */
   public long vital(String name) {
-    return Built.read(Path.of("/proc", String.valueOf(process.pid()), "status"))
+    return Io.read(Path.of("/proc", String.valueOf(process.pid()), "status"))
         .lines()
         .filter(line -> line.startsWith(name + ":"))
         .mapToLong(line -> Long.parseLong(line.replaceAll("\\D", "")))
@@ -63,7 +53,7 @@ public final class Run implements AutoCloseable {
   }
 
   public int status() {
-    return process.onExit().orTimeout(Built.LONG ? 60 : 5, TimeUnit.MINUTES).join().exitValue();
+    return process.onExit().orTimeout(LongRun.ON ? 60 : 5, TimeUnit.MINUTES).join().exitValue();
   }
 
   public Run expect(int status) {
@@ -72,11 +62,11 @@ public final class Run implements AutoCloseable {
   }
 
   public String out() {
-    return Built.read(out);
+    return Io.read(out);
   }
 
   public String all() {
-    return out() + Built.read(err);
+    return out() + Io.read(err);
   }
 
   public Run awaitOutput(String text) {

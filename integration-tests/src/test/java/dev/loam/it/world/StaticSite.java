@@ -2,6 +2,7 @@ package dev.loam.it.world;
 
 import com.sun.net.httpserver.HttpsConfigurator;
 import com.sun.net.httpserver.HttpsServer;
+import dev.loam.fixtures.Io;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
@@ -24,7 +25,7 @@ public final class StaticSite implements AutoCloseable {
   private final HttpsServer server;
 
   public StaticSite(Path root, Path keys) throws IOException, GeneralSecurityException {
-    Path store = Built.directory(keys).resolve("server.p12");
+    Path store = Io.directory(keys).resolve("server.p12");
     certificate = keys.resolve("ca.pem");
     trustStore = keys.resolve("trusted.p12");
     Consumer<List<Object>> keytool =

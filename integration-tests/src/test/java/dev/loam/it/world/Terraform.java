@@ -2,6 +2,8 @@ package dev.loam.it.world;
 
 import dev.loam.api.Provider;
 import dev.loam.engine.value.Json;
+import dev.loam.fixtures.InJvm;
+import dev.loam.fixtures.Io;
 import dev.loam.schema.Value;
 import dev.loam.testing.Programs;
 import java.nio.file.Path;
@@ -20,13 +22,13 @@ public final class Terraform implements AutoCloseable {
 
   private Terraform(String program, Path directory, String source, Path mirror) {
     this.program = Programs.require(program);
-    this.directory = Built.directory(directory);
+    this.directory = Io.directory(directory);
     header =
         "terraform {\n required_providers {\n %s = { source = \"%s\" }\n }\n}\n"
             .formatted(source.substring(source.lastIndexOf('/') + 1), source);
     environment.put(
         "TF_CLI_CONFIG_FILE",
-        Built.write(
+        Io.write(
                 directory.resolve("cli.tfrc"),
                 "provider_installation {\n filesystem_mirror { path = \"%s\" }\n}\n"
                     .formatted(mirror))
@@ -74,7 +76,7 @@ public final class Terraform implements AutoCloseable {
   }
 
   public Terraform configure(String hcl) {
-    Built.write(directory.resolve("main.tf"), header + hcl);
+    Io.write(directory.resolve("main.tf"), header + hcl);
     return this;
   }
 
@@ -97,7 +99,7 @@ public final class Terraform implements AutoCloseable {
   }
 
   public Value state() {
-    return Json.parse(Built.read(directory.resolve("terraform.tfstate")));
+    return Json.parse(Io.read(directory.resolve("terraform.tfstate")));
   }
 
   public Value instance(String name) {

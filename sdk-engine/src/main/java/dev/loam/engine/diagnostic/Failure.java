@@ -16,20 +16,20 @@ public final class Failure extends RuntimeException {
 
   /** What a failed call is known to have done. */
   public enum Effect {
-    /** It may have done anything, such as after a timeout. */
+    /** The call may have done anything, such as after a timeout. */
     UNCERTAIN,
     /**
      * A plugin answered with an error and no object. Terraform takes that to mean that nothing was
      * made, but the plugin answers so too when only the server's reply went wrong.
      */
     NO_OBJECT_RETURNED,
-    /** It did nothing. */
+    /** The call did nothing. */
     REJECTED,
-    /** It did nothing, because there is no object with the id that it was given. */
+    /** The call did nothing, because there is no object with the id that it was given. */
     NOT_FOUND,
-    /** It did nothing, and should work later. */
+    /** The call did nothing, and should work later. */
     RETRYABLE,
-    /** It did nothing, because the provider's settings are not known yet. */
+    /** The call did nothing, because the provider's settings are not known yet. */
     SETTINGS_UNKNOWN
   }
 

@@ -75,7 +75,7 @@ public final class NestedObjects {
   }
 
   /** Returns the attribute's value that holds these objects. Only a map uses the keys. */
-  public static Value collect(Attribute attribute, List<String> keys, List<Value> objects) {
+  static Value collect(Attribute attribute, List<String> keys, List<Value> objects) {
     Type element = attribute.nested().type();
     boolean varied = attribute.type().kind() == Type.Kind.DYNAMIC;
     return switch (attribute.nesting()) {

@@ -2,9 +2,10 @@ package dev.loam.benchmarks;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.loam.fixtures.Io;
+import dev.loam.fixtures.Waits;
 import dev.loam.it.world.Built;
 import dev.loam.it.world.Run;
-import dev.loam.it.world.Waits;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -16,7 +17,7 @@ import java.util.function.Supplier;
 
 /** The JDKs to run on, and the start-up cache that the runs share. */
 final class Machine {
-  static final Path CACHE = Built.directory(Built.SCRATCH.resolve("cache-" + UUID.randomUUID()));
+  static final Path CACHE = Io.directory(Built.SCRATCH.resolve("cache-" + UUID.randomUUID()));
 
   private Machine() {}
 
@@ -27,7 +28,7 @@ final class Machine {
         System.getenv().getOrDefault("LOAM_JDKS", System.getProperty("java.home")).split(":", -1)) {
       jdks.put(
           "JDK "
-              + Built.read(Path.of(home, "release"))
+              + Io.read(Path.of(home, "release"))
                   .replaceAll("(?s).*\\bJAVA_VERSION=\"(\\d+).*", "$1"),
           Map.of(
               "JAVA_HOME",

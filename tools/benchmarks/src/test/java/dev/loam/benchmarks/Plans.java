@@ -2,6 +2,7 @@ package dev.loam.benchmarks;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.loam.fixtures.Io;
 import dev.loam.it.world.Built;
 import dev.loam.it.world.Run;
 import dev.loam.it.world.Terraform;
@@ -100,7 +101,7 @@ final class Plans {
   }
 
   private static Path configured(int files) {
-    return Built.write(
+    return Io.write(
             Built.SCRATCH.resolve("agent-" + UUID.randomUUID()).resolve("agent.yaml"),
             IntStream.range(0, files)
                 .mapToObj(
@@ -115,7 +116,7 @@ final class Plans {
     return directory;
   }
 
-  private static Run agent(String command, Path directory, Map<String, String> environment) {
+  static Run agent(String command, Path directory, Map<String, String> environment) {
     return new Run(
         directory,
         environment,

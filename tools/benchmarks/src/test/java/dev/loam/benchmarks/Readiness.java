@@ -1,5 +1,6 @@
 package dev.loam.benchmarks;
 
+import dev.loam.fixtures.Io;
 import dev.loam.it.world.Built;
 import dev.loam.it.world.Kubernetes;
 import dev.loam.it.world.Run;
@@ -97,7 +98,7 @@ final class Readiness {
   }
 
   private Race.Lap controller(String namespace) {
-    int port = Built.freePort();
+    int port = Io.freePort();
     long start = System.nanoTime();
     try (Run run =
         new Run(
@@ -116,7 +117,7 @@ final class Readiness {
           .pollInterval(Duration.ofMillis(500))
           .until(
               () ->
-                  Built.fetch(port, "/metrics")
+                  Io.fetch(port, "/metrics")
                       .contains("loam_resources{phase=\"ok\"} " + (double) count));
       Race.Lap lap = new Race.Lap((System.nanoTime() - start) / 1e9, run.vital("VmHWM") >> 10);
       System.out.println(

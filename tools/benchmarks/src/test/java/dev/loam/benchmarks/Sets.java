@@ -12,7 +12,7 @@ import dev.loam.engine.lifecycle.Lifecycle;
 import dev.loam.engine.lifecycle.ResourceType;
 import dev.loam.engine.provider.ProviderDefinition;
 import dev.loam.engine.value.Configs;
-import dev.loam.it.world.AdHoc;
+import dev.loam.fixtures.AdHoc;
 import dev.loam.schema.Value;
 import java.util.Map;
 import java.util.Optional;

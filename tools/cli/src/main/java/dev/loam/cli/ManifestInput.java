@@ -95,7 +95,7 @@ final class ManifestInput {
                 references,
                 (attribute, reference) -> Value.unknown(attribute.type()))
             .config();
-    // One whose arguments are never sent need not have those that are required.
+    // An object that may neither create nor update need not have its required arguments.
     if (Spec.allows(spec, "Create") || Spec.allows(spec, "Update")) {
       OfflineCheck.run(source, kind.type(), config, new Call());
     }

@@ -97,7 +97,10 @@ final class Release {
     return Directories.write(directory.resolve(prefix + "SHA256SUMS"), listing(published));
   }
 
-  /** It has no entries for directories, which would give it another h1 than what it unpacks to. */
+  /**
+   * Writes a zip with no entries for directories, which would give it another h1 hash than its
+   * unpacked files.
+   */
   private static Path zip(SortedMap<String, Path> content, Path zip) throws IOException {
     try (ZipArchiveOutputStream out = new ZipArchiveOutputStream(zip)) {
       for (Map.Entry<String, Path> file : content.entrySet()) {

@@ -79,7 +79,7 @@ final class SchemaContract {
                   attribute
                       .defaultValue()
                       .filter(fixed -> !Sensitivity.holdsSecret(attribute))
-                      // What a target's path means depends on where this runs.
+                      // A path that identifies the target means something else on each machine.
                       .map(
                           fixed ->
                               (attribute.identifiesTarget()

@@ -112,7 +112,8 @@ final class LocalLine implements Batchable<LocalLine.Spec, None> {
           Files.exists(file) && Files.readString(file).contains("\r\n")
               ? "\r\n"
               : System.lineSeparator();
-      // Not through an interruptible channel, so that a cancellation cannot leave half a file.
+      // A stream cannot be interrupted as a channel can, so a cancellation cannot leave half a
+      // file.
       try (OutputStream out = new FileOutputStream(file.toFile())) {
         out.write(lines.stream().map(line -> line + end).collect(joining()).getBytes(UTF_8));
       }

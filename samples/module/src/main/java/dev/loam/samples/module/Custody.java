@@ -145,7 +145,7 @@ final class Custody {
     if (Files.notExists(file)) {
       return Snapshot.parse("");
     }
-    // Not through an interruptible channel, since this must work after a cancellation.
+    // A stream cannot be interrupted as a channel can, and this must work after a cancellation.
     try (InputStream in = new FileInputStream(file.toFile())) {
       return Snapshot.parse(new String(in.readAllBytes(), UTF_8));
     }

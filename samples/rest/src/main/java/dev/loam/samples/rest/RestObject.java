@@ -131,7 +131,7 @@ final class RestObject
     for (String key : spec.idKey().split("\\.", -1)) {
       found = found instanceof Map<?, ?> map ? map.get(key) : null;
     }
-    // These would name the collection or its parent, which a delete must never reach.
+    // Such ids would name the collection or its parent, which a delete must never reach.
     return Optional.ofNullable(found)
         .filter(id -> id instanceof String || id instanceof Number)
         .map(Object::toString)

@@ -1,0 +1,248 @@
+package dev.loam.it.release;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.loam.agent.state.StateView;
+import dev.loam.fixtures.InJvm;
+import dev.loam.fixtures.Io;
+import dev.loam.fixtures.Waits;
+import dev.loam.it.world.Kubernetes;
+import dev.loam.it.world.Terraform;
+import dev.loam.reconciler.Policy;
+import dev.loam.reconciler.ResourceRecord;
+import dev.loam.reconciler.StoredObject;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.Base64;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import java.util.zip.CRC32;
+import java.util.zip.GZIPOutputStream;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/**
+ * Opens what a release has stored. A fixture is never rewritten: a new format adds another beside
+ * it.
+ */
+class StoredFormatsIT {
+  private static final Path FIXTURES = Path.of("src/test/resources/stored/1");
+  private static final String ETAG = "e\u0301 plain";
+
+  private final Vault vault = new Vault();
+  @TempDir Path directory;
+
+  @BeforeEach
+  void copyTheFixtures() {
+    Io.copy(FIXTURES, directory);
+  }
+
+  private InJvm agent(Object... arguments) {
+    return new InJvm(
+        InJvm.of(vault),
+        Map.of(),
+        "agent",
+        List.of(arguments),
+        "--state",
+        directory.resolve("agent.db"));
+  }
+
+  private void sql(String statement) throws SQLException {
+    try (Connection database =
+            DriverManager.getConnection("jdbc:sqlite:" + directory.resolve("agent.db"));
+        Statement run = database.createStatement()) {
+      run.execute(statement);
+    }
+  }
+
+  @Test
+  void agentStateOpensWhole() {
+    assertThat(agent("status").awaitEnd())
+        .contains("vault_box.plain", "may or may not have made an object");
+    assertThat(agent("output", "id").expect(0)).contains("id-plain");
+    assertThat(agent("audit").expect(0)).contains("imported", "create failed half way");
+    try (StateView state = new StateView(directory.resolve("agent.db"))) {
+      Map<String, ResourceRecord> records = state.records();
+      assertThat(records.get("vault_box.plain").policy().protect()).isTrue();
+      assertThat(records.get("vault_box.plain").origin().target())
+          .containsEntry("region", "\"main\"");
+      assertThat(records.get("vault_box.found").policy())
+          .isEqualTo(
+              new Policy(
+                  Set.of("vault_box.plain"), false, false, Policy.OnRemove.RESTORE, Set.of(), ""));
+      assertThat(records.get("vault_box.found").original()).isPresent();
+      assertThat(records.get("vault_box.half").current().orElseThrow().tainted()).isTrue();
+      assertThat(records.get("vault_box.moving").deposed())
+          .singleElement()
+          .extracting(StoredObject::state)
+          .asString()
+          .contains("stubborn");
+      assertThat(records.get("vault_box.swapping").intent().orElseThrow().deposes()).isTrue();
+      assertThat(state.approvals())
+          .containsKey(records.get("vault_box.approved").outcomeToken().orElseThrow());
+    }
+    assertThat(agent("apply", directory.resolve("agent.yaml")).expect(1))
+        .contains("may or may not have made an object", "it will not go");
+    assertThat(vault.changes)
+        .containsExactlyInAnyOrder("delete half", "create half", "create lost");
+    assertThat(vault.privateStates).contains(ETAG);
+  }
+
+  @Test
+  void aConvergedRecordOfFormat1PlansNothingAndThenTellsDriftFromAnEdit() {
+    Stream.of("half", "lost", "approved", "moving", "swapping")
+        .forEach(name -> agent("forget", "vault_box." + name).expect(0));
+    Path config = directory.resolve("agent.yaml");
+    Io.write(config, Io.read(config).replaceAll(" +(half|lost|approved|moving|swapping):.*\n", ""));
+    assertThat(agent("plan", config).expect(0)).isEqualTo("No changes.\n");
+    Io.write(config, Io.read(config).replace("{name: found", "{name: renamed"));
+    assertThat(agent("plan", config).expect(2)).contains("1 to replace");
+    Io.write(config, Io.read(config).replace("{name: renamed", "{name: found"));
+    assertThat(agent("apply", config).expect(0)).isEqualTo("No changes.\n");
+    try (StateView state = new StateView(directory.resolve("agent.db"))) {
+      assertThat(
+              state
+                  .records()
+                  .get("vault_box.found")
+                  .current()
+                  .orElseThrow()
+                  .applied()
+                  .orElseThrow())
+          .containsOnlyKeys("name");
+    }
+    assertThat(vault.changes).isEmpty();
+  }
+
+  @Test
+  void agentStateOfFormat2OpensWhole() throws IOException {
+    Files.copy(
+        FIXTURES.resolveSibling("2/agent.db"),
+        directory.resolve("agent.db"),
+        StandardCopyOption.REPLACE_EXISTING);
+    try (StateView state = new StateView(directory.resolve("agent.db"))) {
+      Map<String, ResourceRecord> records = state.records();
+      assertThat(records.get("vault_box.plain").policy())
+          .isEqualTo(
+              new Policy(Set.of(), false, true, Policy.OnRemove.DESTROY, Set.of(), "agent.yaml"));
+      assertThat(records.get("vault_box.found").isUnconfirmed()).isTrue();
+      assertThat(records.get("vault_box.lost").intent()).isPresent();
+    }
+    assertThat(agent("apply", FIXTURES.resolveSibling("2/agent.yaml")).expect(1))
+        .contains("may or may not have made an object");
+    assertThat(vault.changes)
+        .containsExactlyInAnyOrder("update found", "delete doomed", "create doomed");
+    assertThat(agent("audit").expect(0)).contains("deleting, caused by the replace command");
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {true, false})
+  void aNewerAgentStateOrRecordIsRefusedAndUntouched(boolean wholeFile) throws Exception {
+    CRC32 checksum = new CRC32();
+    checksum.update("vault_box.plain{\"format\":3}".getBytes(UTF_8));
+    sql(
+        wholeFile
+            ? "PRAGMA user_version = 3"
+            : "UPDATE records SET record = '{\"format\":3}', checksum = "
+                + checksum.getValue()
+                + " WHERE address = 'vault_box.plain'");
+    byte[] before = Files.readAllBytes(directory.resolve("agent.db"));
+    assertThat(agent("apply", directory.resolve("agent.yaml")).expect(1))
+        .contains("State from a newer Loam", "has format 3");
+    assertThat(directory.resolve("agent.db")).hasBinaryContent(before);
+    assertThat(vault.changes).isEmpty();
+  }
+
+  @Test
+  void terraformsPrivateDataOpensWholeAndANewerFormIsRefused() {
+    String config = Io.read(directory.resolve("resources.hcl"));
+    Path file =
+        Io.write(
+            directory.resolve("terraform.tfstate"), Io.read(directory.resolve("terraform.json")));
+    try (Terraform terraform =
+        Terraform.attached("terraform", directory, vault).configure(config)) {
+      terraform.plan().expect(0);
+      assertThat(vault.privateStates).containsExactly(ETAG);
+      // Only the private data says that the size was configured, and that the colour used to come
+      // back.
+      terraform.configure(config.replaceFirst("size .*", "")).plan().expect(2);
+      vault.answer = Map.of();
+      terraform.configure(config).plan().expect(2);
+
+      String newer =
+          Io.read(file)
+              .replace(
+                  terraform.instance("plain").get("private").asString(),
+                  Base64.getEncoder().encodeToString("{\"loam_format\":2}".getBytes(UTF_8)));
+      Io.write(file, newer);
+      assertThat(terraform.apply().expect(1).all()).contains("State from a newer provider");
+      assertThat(file).hasContent(newer);
+    }
+  }
+
+  @Test
+  void kubernetesObjectsCarryOnAndANewerRecordIsRefusedAndUntouched() throws IOException {
+    Kubernetes cluster = Kubernetes.shared();
+    cluster.apply("{apiVersion: v1, kind: Namespace, metadata: {name: stored}}").expect(0);
+    cluster.apply(Io.read(directory.resolve("crds.yaml"))).expect(0);
+    Waits.until(() -> cluster.apply(Io.read(directory.resolve("objects.json"))).expect(0));
+    Supplier<String> box =
+        () ->
+            cluster
+                .kubectl("get", "boxes.vault.loam.dev/plain", "-n=stored", "-o=jsonpath={.status}")
+                .expect(0)
+                .out();
+    try (InJvm unused =
+        new InJvm(InJvm.of(vault), Map.of(), cluster.controllerFor("stored"), "--poll=200ms")) {
+      Waits.until(() -> assertThat(box.get()).contains("ReconcileSuccess", "id-plain"));
+      assertThat(vault.privateStates).containsExactly(ETAG);
+      cluster
+          .apply(
+              """
+              apiVersion: vault.loam.dev/v1alpha1
+              kind: Box
+              metadata: {name: rival, namespace: stored, annotations: {loam.dev/external-name: id-plain}}
+              spec: {providerConfigRef: {kind: ProviderConfig, name: main}, forProvider: {name: plain}}
+              """)
+          .expect(0);
+      Waits.until(
+          () ->
+              assertThat(
+                      cluster
+                          .kubectl("get", "boxes.vault.loam.dev/rival", "-n=stored", "-o=yaml")
+                          .expect(0)
+                          .out())
+                  .contains("OwnedByAnother"));
+
+      ByteArrayOutputStream newer = new ByteArrayOutputStream();
+      try (OutputStream zip = new GZIPOutputStream(newer)) {
+        zip.write("{\"format\":3}".getBytes(UTF_8));
+      }
+      var states =
+          cluster.client().secrets().inNamespace("stored").withField("type", "loam.dev/state");
+      var state = states.list().getItems().get(0);
+      state
+          .getData()
+          .put("record.json.gz", Base64.getEncoder().encodeToString(newer.toByteArray()));
+      String version = cluster.client().resource(state).update().getMetadata().getResourceVersion();
+      Waits.until(() -> assertThat(box.get()).contains("State from a newer Loam"));
+      assertThat(states.list().getItems().get(0).getMetadata().getResourceVersion())
+          .isEqualTo(version);
+    }
+    assertThat(vault.changes).isEmpty();
+  }
+}

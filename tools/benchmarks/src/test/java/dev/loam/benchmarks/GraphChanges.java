@@ -1,0 +1,69 @@
+package dev.loam.benchmarks;
+
+import dev.loam.fixtures.Io;
+import dev.loam.it.world.Built;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+import java.util.function.BiFunction;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+
+/**
+ * Applies the changes that touch many edges of the agent's graph, each at one size and at ten times
+ * that.
+ */
+final class GraphChanges {
+  private GraphChanges() {}
+
+  static void run(int size) {
+    compare(
+        "lines of one file, renamed with no move",
+        size,
+        (count, label) ->
+            "resource:\n  local_line:\n"
+                + each(count, "    " + label + "%d: {filename: hosts, line: line %1$d}\n"));
+    compare(
+        "files that one file refers to, all changed",
+        size,
+        (count, label) ->
+            "resource:\n  local_file:\n"
+                + each(count, "    f%d: {filename: files/%1$d, content: " + label + " %1$d}\n")
+                + "    all: {filename: all, content: '"
+                + each(count, "${{ local_file.f%d.id }} ")
+                + "'}\n");
+    compare(
+        "files, moved",
+        size * 3,
+        (count, label) ->
+            "resource:\n  local_file:\n"
+                + each(count, "    " + label + "%d: {filename: files/%1$d, content: x}\n")
+                + (label.equals("old")
+                    ? ""
+                    : "moved:\n"
+                        + each(count, "- {from: local_file.old%d, to: local_file.new%1$d}\n")));
+  }
+
+  private static String each(int count, String format) {
+    return IntStream.range(0, count).mapToObj(format::formatted).collect(Collectors.joining());
+  }
+
+  /** Times the apply that leads from the configuration for "old" to that for "new". */
+  private static void compare(String title, int size, BiFunction<Integer, String, String> config) {
+    Map<String, String> environment = Machine.jdks().values().iterator().next();
+    Race race = new Race();
+    for (int count : List.of(size / 10, size)) {
+      race.add(
+          count + " resources",
+          () -> {
+            Path directory = Built.SCRATCH.resolve("graph-" + UUID.randomUUID());
+            Io.write(directory.resolve("agent.yaml"), config.apply(count, "old"));
+            Machine.watch(() -> Plans.agent("apply", directory, environment));
+            Io.write(directory.resolve("agent.yaml"), config.apply(count, "new"));
+            return Machine.watch(() -> Plans.agent("apply", directory, environment));
+          });
+    }
+    race.run("loam agent apply: " + title, 0, 3);
+  }
+}
