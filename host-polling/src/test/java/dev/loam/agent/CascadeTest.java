@@ -16,6 +16,7 @@ import java.util.Map;
 import java.util.Random;
 import java.util.TreeMap;
 import java.util.function.Supplier;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -202,5 +203,60 @@ class CascadeTest extends AgentFixture {
     assertThat(lab.names()).containsExactly("mine", "taken");
     write("resource: {lab_named: {a: {name: mine, parent: another}}}");
     assertThat(apply()).contains("1 replace");
+  }
+
+  @ParameterizedTest
+  @CsvSource({"note,0", "parent,1"})
+  void aResourceThatRefersToManyReplacedOnesIsNotPlannedForEach(String argument, int deletes) {
+    for (String version : List.of("old", "new")) {
+      List<String> lines =
+          new ArrayList<>(
+              IntStream.range(0, 40)
+                  .mapToObj(i -> "t" + i + ": {name: " + version + i + "}")
+                  .toList());
+      lines.add(
+          "all: {name: all, "
+              + argument
+              + ": '"
+              + IntStream.range(0, 40)
+                  .mapToObj(i -> "${{ lab_thing.t" + i + ".id }}")
+                  .collect(Collectors.joining())
+              + "'}");
+      things(lines.toArray(String[]::new));
+      apply();
+    }
+    assertThat(lab.names()).hasSize(41).noneMatch(name -> name.startsWith("old"));
+    assertThat(lab.calls("delete all")).hasSize(deletes);
+    assertThat(lab.calls("read all")).hasSizeLessThan(10);
+  }
+
+  @Test
+  void aDependantIsNotDeletedForOneReplacementWhileAnotherThatItNeedsIsHeld() {
+    for (String version : List.of("1", "2")) {
+      things(
+          "a: {name: a" + version + "}",
+          "b: {name: b" + version + "}",
+          "x: {name: x, parent: '${{ lab_thing.a.id }}', note: '${{ lab_thing.b.id }}'}",
+          "y: {name: y, parent: '${{ lab_thing.b.id }}', note: '${{ lab_thing.a.id }}', lifecycle:"
+              + " {prevent_destroy: true}}");
+      agent("apply").expect(version.equals("1") ? 0 : 1);
+    }
+    assertThat(lab.calls("delete")).isEmpty();
+  }
+
+  @Test
+  void anApprovedReplacementGoesAheadAlthoughDeletingItsDependantChangesIt() {
+    things("a: {name: a}", "b: {name: b, parent: '${{ lab_thing.a.id }}'}");
+    apply();
+    lab.edit("a", "parent", "by hand");
+    agent("apply").expect(1);
+    onState("approve", "lab_thing.a").expect(0);
+    lab.set("after-delete.b", Lab.Hook.BLOCK);
+    InJvm applying = agent("apply");
+    lab.awaitCall("after-delete b");
+    lab.edit("a", "note", "has no children");
+    lab.clear("after-delete.b");
+    assertThat(applying.expect(0)).contains("1 replace");
+    assertThat(lab.names()).containsExactly("a", "b");
   }
 }

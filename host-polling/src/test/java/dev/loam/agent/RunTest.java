@@ -216,7 +216,7 @@ class RunTest extends AgentFixture {
             + "    t0: {name: t0, size: %d}\n";
     write(template.formatted(1));
     int before = lab.calls("read").size();
-    try (InJvm run = agent("run", "--drain=0s").awaitOutput("Running")) {
+    try (InJvm run = agent("run", "--drain=0s", "--parallelism=2").awaitOutput("Running")) {
       write(template.formatted(2));
       run.awaitOutput("t0: updated");
       assertThat(lab.calls("read").size() - before).isLessThan(150);

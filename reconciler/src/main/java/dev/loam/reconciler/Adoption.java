@@ -195,7 +195,14 @@ public final class Adoption {
    */
   private boolean isSame(Instance old, Instance found) {
     ObjectIds.Match match = ObjectIds.compare(type, old, found);
-    if (match != ObjectIds.Match.SAME && match != ObjectIds.Match.DIFFERENT) {
+    // A result such as a timestamp may differ between two reads of one object.
+    if (match == ObjectIds.Match.SAME
+        || (match.isAtLeast(ObjectIds.Match.SAME_ID)
+            && ObjectIds.differences(type, old, found).stream()
+                .allMatch(name -> type.schema().attribute(name).orElseThrow().isResult()))) {
+      return true;
+    }
+    if (match != ObjectIds.Match.DIFFERENT) {
       throw refusal(
           "This may be the very object that was to be replaced: no id tells them apart, though they"
               + " differ in "
@@ -203,7 +210,7 @@ public final class Adoption {
               + ". If it is, say instead that the create made nothing. If not, delete the old one"
               + " by hand first.");
     }
-    return match == ObjectIds.Match.SAME;
+    return false;
   }
 
   private Failure refusal(String why) {

@@ -39,6 +39,7 @@ final class ChangeApplier {
     }
     boolean depose = action == Change.Action.REPLACE && createBeforeDestroy;
     if (action == Change.Action.REPLACE && !depose) {
+      pass.host.beforeReplacing(step.change());
       deleteCurrent(permit, step.prior());
     }
     return new Creation(pass).create(permit, step, depose, settled);

@@ -73,7 +73,10 @@ final class DeposedObjects {
             : old.seen();
     ObjectIds.Match match = ObjectIds.compare(type, identified, current);
     if (match != ObjectIds.Match.SAME_KEY) {
-      return match == ObjectIds.Match.SAME;
+      // With no id, equal states may still be two objects that private state tells apart.
+      return match == ObjectIds.Match.SAME
+          && (ObjectIds.key(type, current).isPresent()
+              || old.seen().privateData().equals(current.privateData()));
     }
     pass.requireApproval(
         Held.Reason.NEEDS_APPROVAL,

@@ -72,6 +72,9 @@ public final class EventLoop implements AutoCloseable {
     CompletableFuture<T> answer = CompletableFuture.supplyAsync(event, this::post);
     // The wait ends if the loop dies, so that a bug in one event cannot hang the host.
     Futures.join(CompletableFuture.anyOf(answer, ended));
+    if (!answer.isDone()) {
+      throw new IllegalStateException("the host has stopped");
+    }
     return Futures.join(answer);
   }
 

@@ -68,6 +68,12 @@ public interface ReconcileHost {
   void permit(Change change, boolean approved);
 
   /**
+   * Runs once a replacement has passed the gate, just before it deletes the object, so that
+   * dependants can go first.
+   */
+  default void beforeReplacing(Change change) {}
+
+  /**
    * Returns whether whoever began the last change, which had this timeout, could still be at it. A
    * lock rules that out; a lease does not.
    */

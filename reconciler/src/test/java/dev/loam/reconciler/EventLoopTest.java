@@ -8,6 +8,7 @@ import dev.loam.engine.diagnostic.Failure;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 
@@ -58,5 +59,12 @@ class EventLoopTest {
                 }));
     loop.drain(Duration.ZERO, abort);
     assertThat(recorded).isCompletedWithValue(true);
+  }
+
+  @Test
+  void aQuestionAfterTheEndIsRefused() {
+    loop.close();
+    assertThatThrownBy(() -> Stream.generate(() -> loop.ask(() -> true)).allMatch(answer -> answer))
+        .hasMessage("the host has stopped");
   }
 }

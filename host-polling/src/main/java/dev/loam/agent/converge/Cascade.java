@@ -3,6 +3,7 @@ package dev.loam.agent.converge;
 import dev.loam.engine.diagnostic.Failure;
 import dev.loam.reconciler.Change;
 import dev.loam.reconciler.Held;
+import dev.loam.reconciler.Phase;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -15,6 +16,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /**
@@ -36,6 +38,10 @@ final class Cascade {
   /** It is present once the dependants have been planned, and may go. */
   Optional<Task.CascadePlan> plan = Optional.empty();
 
+  /** These queue for the same dependants, and are planned together with this one. */
+  List<Cascade> others = List.of();
+
+  private Optional<Node> awaited = Optional.empty();
   private final Map<String, UnreadInput> unread = new HashMap<>();
   private boolean hasDependants;
 
@@ -64,24 +70,43 @@ final class Cascade {
   }
 
   /**
-   * Takes the dependants, unless it has them or some task does. Returns whether it took them now.
+   * Returns whether a dependant has another input whose pass is about to run, and may join this
+   * one's queue.
    */
-  boolean takeDependants() {
-    if (hasDependants || dependants.stream().anyMatch(dependant -> dependant.busy)) {
-      return false;
-    }
+  boolean awaitsAnInput(Set<Node> cascading) {
+    Predicate<Node> imminent =
+        input ->
+            input.status().phase() == Phase.PENDING
+                && input.isReady()
+                && !input.isRemoved()
+                && !cascading.contains(input);
+    // Inputs run in order, so the last one saves looking again until it has run.
+    awaited =
+        awaited
+            .filter(imminent)
+            .or(
+                () ->
+                    dependants.stream()
+                        .flatMap(dependant -> dependant.prerequisites.stream())
+                        .filter(imminent)
+                        .reduce((earlier, later) -> later));
+    return awaited.isPresent();
+  }
+
+  /** Takes the dependants, which no task may have. */
+  void takeDependants(List<Cascade> queued) {
+    others = queued;
     dependants.removeIf(dependant -> dependant.dropped);
     dependants.forEach(dependant -> dependant.busy = true);
     noteUnreadInputs();
     hasDependants = true;
-    return true;
   }
 
   /** Lets go of the dependants, each of which then needs a pass. */
   void end(Nodes nodes) {
     for (Node dependant : dependants) {
       dependant.fences--;
-      dependant.busy = false;
+      dependant.busy &= !hasDependants;
       nodes.markPending(dependant);
     }
   }
@@ -93,6 +118,7 @@ final class Cascade {
   private void noteUnreadInputs() {
     Set<Node> affected = new HashSet<>(dependants);
     affected.add(node);
+    others.forEach(other -> affected.add(other.node));
     for (Node dependant : dependants) {
       for (Node input : dependant.prerequisites) {
         if (unread.containsKey(input.address)) {
@@ -122,6 +148,12 @@ final class Cascade {
       }
     }
     return true;
+  }
+
+  /** Returns whether this is about a change, under the configuration that is still in force. */
+  boolean isFor(Change other, Mode mode) {
+    return !revision.superseded().isCancelled()
+        && (mode != Mode.RUN || change.token().equals(other.token()));
   }
 
   /**

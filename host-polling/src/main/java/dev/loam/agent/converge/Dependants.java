@@ -40,12 +40,13 @@ final class Dependants {
     this.revision = revision;
   }
 
-  Task.CascadePlan plan(Task.PlanCascade task) {
-    Map<String, Value> planned =
-        new HashMap<>(Map.of(task.entry().address(), task.change().after()));
+  /** Plans the dependants for one replacement, or for that and the task's others together. */
+  Task.CascadePlan plan(Task.PlanCascade task, boolean together) {
+    Map<String, Value> planned = new HashMap<>(together ? task.others() : Map.of());
+    planned.put(task.entry().address(), task.change().after());
     Map<Task.Entry, Change> doomed = new LinkedHashMap<>();
     // What nobody asked for deletes no dependant on a guess. That gets its own pass afterwards.
-    boolean askedFor = task.change().cause().isAskedFor() || task.approved();
+    boolean askedFor = together || task.change().cause().isAskedFor() || task.approved();
     for (Task.Entry dependant : task.dependants()) {
       Optional<Block> managed =
           dependant.block().filter(block -> !block.isData() && !block.options().noop());

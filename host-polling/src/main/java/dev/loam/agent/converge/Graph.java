@@ -23,6 +23,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -61,7 +62,7 @@ final class Graph {
   private final Reload reload;
   private final Rechecks rechecks = new Rechecks();
   private final Map<Node, Running> running = new LinkedHashMap<>();
-  private final Map<Node, Cascade> cascades = new LinkedHashMap<>();
+  private final Cascades cascades;
   private Optional<Task.Revision> revision = Optional.empty();
 
   Graph(
@@ -82,6 +83,7 @@ final class Graph {
     guard = new RemovalGuard(settings, state, listener, clock);
     protections = new Protections(state);
     nodes = new Nodes(state, listener, timetable, guard);
+    cascades = new Cascades(nodes, timetable);
     reload = new Reload(mode, state, listener, nodes, timetable, guard, protections);
   }
 
@@ -104,7 +106,9 @@ final class Graph {
   /** The configuration on disk cannot be used, so no removal or replacement begins until it can. */
   void refused(Failure why) {
     guard.suspend(true);
-    supersede(new Task.Revision(revision.orElseThrow().config()));
+    if (!state.statuses().containsKey(Status.CONFIGURATION)) {
+      supersede(new Task.Revision(revision.orElseThrow().config()));
+    }
     state.setStatus(
         Status.CONFIGURATION,
         Status.of(Phase.FAILED, "The last good configuration stays in force. " + why.getMessage()));
@@ -153,19 +157,19 @@ final class Graph {
    * events below.
    */
   List<List<Task>> start() {
-    cascades.values().stream()
-        .filter(Cascade::takeDependants)
-        .forEach(cascade -> timetable.alone(cascade.node));
     List<List<Task>> started = new ArrayList<>();
-    for (var due = timetable.scheduler.start(); !due.isEmpty(); due = timetable.scheduler.start()) {
+    List<List<Node>> due;
+    do {
+      cascades.advance();
+      due = timetable.scheduler.start();
       due.forEach(
           batch -> started.add(batch.stream().flatMap(node -> begin(node).stream()).toList()));
-    }
+    } while (!due.isEmpty());
     return started;
   }
 
   private Optional<Task> begin(Node node) {
-    Cascade cascade = cascades.get(node);
+    Cascade cascade = cascades.of(node).orElse(null);
     if (cascade != null ? !cascade.hasDependants() : node.busy || !node.isReady()) {
       timetable.scheduler.finish(node);
       // A node that a cascade has will get its pass when that ends.
@@ -195,7 +199,11 @@ final class Graph {
               cascade.revision,
               cascade.change,
               cascade.approved,
-              cascade.dependants.stream().map(this::entry).toList());
+              cascade.dependants.stream().map(this::entry).toList(),
+              cascade.others.stream()
+                  .collect(
+                      Collectors.toMap(
+                          other -> other.node.address, other -> other.change.after())));
     } else {
       task =
           new Task.Converge(
@@ -203,8 +211,7 @@ final class Graph {
               cascade.revision,
               false,
               false,
-              (change, approved) ->
-                  mode != Mode.RUN || change.token().equals(cascade.change.token()),
+              (change, approved) -> cascade.isFor(change, mode),
               cascade.plan.get());
     }
     running.put(node, new Running(task, clock.instant()));
@@ -223,16 +230,22 @@ final class Graph {
   }
 
   private Task.Clearance clearance(Node node) {
-    if (cascadesToDependants(node)) {
-      return (change, approved) -> false;
-    }
+    Predicate<Change> cascades = needsACascade(node);
     Optional<String> waited = guard.cleared(node.address);
     return (change, approved) ->
-        mode != Mode.RUN || approved || waited.equals(Optional.of(change.token()));
+        !cascades.test(change)
+            && (mode != Mode.RUN || approved || waited.equals(Optional.of(change.token())));
   }
 
-  private static boolean cascadesToDependants(Node node) {
-    return !node.isRemoved() && !node.options.createBeforeDestroy() && node.hasDependants();
+  /**
+   * Returns the test of whether a node's replacement has dependants that have yet to be planned.
+   */
+  private Predicate<Change> needsACascade(Node node) {
+    boolean destroysFirst =
+        !node.isRemoved() && !node.options.createBeforeDestroy() && node.hasDependants();
+    Optional<Cascade> harmless = node.harmlessToDependants;
+    return change ->
+        destroysFirst && harmless.filter(cascade -> cascade.isFor(change, mode)).isEmpty();
   }
 
   private boolean followsAChange(Node node) {
@@ -362,11 +375,11 @@ final class Graph {
    */
   void needsClearance(String address, Change change, boolean approved) {
     Node node = nodes.get(address);
-    if (isSuperseded(node) || cascades.containsKey(node)) {
+    if (isSuperseded(node) || cascades.of(node).isPresent()) {
       end(node, Node.PENDING);
-    } else if (cascadesToDependants(node)) {
+    } else if (needsACascade(node).test(change)) {
       handBack(node);
-      cascades.put(node, new Cascade(node, change, approved, revision.orElseThrow()));
+      cascades.add(new Cascade(node, change, approved, revision.orElseThrow()));
     } else {
       awaitTurn(node, change, node.isRemoved() ? RemovalGuard.fate(change.action()) : "replaced", 1)
           .ifPresentOrElse(held -> held(address, held), () -> end(node, Node.PENDING));
@@ -378,10 +391,27 @@ final class Graph {
     end(nodes.get(address), Node.PENDING);
   }
 
+  /**
+   * Replacements with the same dependants were planned together. Either none deletes a dependant,
+   * or one is held.
+   */
+  void plannedTogether(String address, boolean harmless) {
+    Node node = nodes.get(address);
+    Cascade cascade = cascades.of(node).orElseThrow();
+    if (harmless) {
+      node.harmlessToDependants = Optional.of(cascade);
+      cascades.letGoWith(cascade);
+    } else {
+      node.cascadesAlone = true;
+      cascade.others.forEach(other -> other.node.cascadesAlone = true);
+    }
+    end(node, Node.PENDING);
+  }
+
   /** The dependants of a replacement have been planned. */
   void cascadePlanned(String address, Task.CascadePlan plan) {
     Node node = nodes.get(address);
-    Cascade cascade = requireNonNull(cascades.get(node));
+    Cascade cascade = cascades.of(node).orElseThrow();
     if (isSuperseded(node)) {
       end(node, Node.PENDING);
       return;
@@ -438,7 +468,7 @@ final class Graph {
     Status status = Status.of(held);
     if (mode != Mode.RUN && held.phase() == Phase.HELD) {
       held.change()
-          .or(() -> Optional.ofNullable(cascades.get(node)).map(cascade -> cascade.change))
+          .or(() -> cascades.of(node).map(cascade -> cascade.change))
           .ifPresent(change -> listener.held(address, change));
     }
     if (held.reason() != Held.Reason.WAITING || mode == Mode.PLAN) {
@@ -481,11 +511,11 @@ final class Graph {
     boolean stands = !node.stale && status.phase() != Phase.PENDING;
     node.stalled &= status.phase() == Phase.WAITING;
     nodes.set(node, stands ? status : Node.PENDING);
-    Cascade cascade = cascades.remove(node);
-    if (cascade != null) {
-      cascade.end(nodes);
-      nodes.release(cascade.dependants);
+    if (status.phase() != Phase.WAITING && status.phase() != Phase.PENDING) {
+      node.harmlessToDependants = Optional.empty();
+      node.cascadesAlone = false;
     }
+    cascades.end(node);
     if (!stands) {
       nodes.release(List.of(node));
     }

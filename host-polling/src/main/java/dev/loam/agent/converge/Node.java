@@ -57,8 +57,14 @@ final class Node {
   /** This many cascades upstream are keeping passes off it. */
   int fences;
 
+  /** This cascade found that its replacement deletes no dependant. */
+  Optional<Cascade> harmlessToDependants = Optional.empty();
+
   /** Its replacement is waiting for the inputs of a dependant. */
   boolean stalled;
+
+  /** Planning its replacement together with others was held, so it is planned by itself. */
+  boolean cascadesAlone;
 
   /** A plan has found that it, or something that it depends on, will change. */
   boolean willChange;

@@ -24,6 +24,8 @@ final class NodeHost implements ReconcileHost {
     Permits ALL = (change, approved) -> {};
 
     void permit(Change change, boolean approved);
+
+    default void beforeReplacing(Change change) {}
   }
 
   private final Workers workers;
@@ -138,5 +140,10 @@ final class NodeHost implements ReconcileHost {
   @Override
   public void permit(Change change, boolean approved) {
     permits.permit(change, approved);
+  }
+
+  @Override
+  public void beforeReplacing(Change change) {
+    permits.beforeReplacing(change);
   }
 }

@@ -69,7 +69,7 @@ final class Nodes {
     if (node.busy) {
       node.stale = true;
       node.setStatus(node.isDone() ? Node.PENDING : node.status());
-    } else if (node.status().phase() != Phase.BLOCKED) {
+    } else if (!node.dropped && node.status().phase() != Phase.BLOCKED) {
       set(node, Node.PENDING);
     }
   }

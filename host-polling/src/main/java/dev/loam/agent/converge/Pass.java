@@ -102,16 +102,21 @@ final class Pass {
 
   private Event planCascade(Task.PlanCascade cascade) {
     leaveBatch();
-    Task.CascadePlan plan = new Dependants(workers, task.revision()).plan(cascade);
+    Dependants dependants = new Dependants(workers, task.revision());
+    try {
+      if (!cascade.others().isEmpty() && dependants.plan(cascade, true).doomed().isEmpty()) {
+        return graph -> graph.plannedTogether(address, true);
+      }
+    } catch (Held | Failure byOneOfThem) {
+      return graph -> graph.plannedTogether(address, false);
+    }
+    Task.CascadePlan plan = dependants.plan(cascade, false);
     return graph -> graph.cascadePlanned(address, plan);
   }
 
   private Event converge(Task.Converge pass) {
     if (!pass.deleteFirst().doomed().isEmpty()) {
       leaveBatch();
-      if (!new Dependants(workers, task.revision()).delete(pass.deleteFirst())) {
-        return graph -> graph.superseded(address);
-      }
     }
     return node.block()
         .map(block -> block.isData() ? readData(block, pass) : reconcile(block, pass))
@@ -157,13 +162,19 @@ final class Pass {
         return graph -> graph.converged(address, outcome, sensitive, false);
       }
       Watch watch = workers.watch(address);
-      Runnable wake = waker(address, events);
-      if (watch.follow(
-          provider, outcome.instance(), outcome.change().action() != Change.Action.NONE, wake)) {
-        wake.run();
-      }
+      boolean lookAgain =
+          watch.follow(
+              provider,
+              outcome.instance(),
+              outcome.change().action() != Change.Action.NONE,
+              waker(address, events));
       boolean watched = watch.isActive();
-      return graph -> graph.converged(address, outcome, sensitive, watched);
+      return graph -> {
+        graph.converged(address, outcome, sensitive, watched);
+        if (lookAgain) {
+          graph.wake(address);
+        }
+      };
     }
   }
 
@@ -173,13 +184,7 @@ final class Pass {
   }
 
   private Reconciler reconciler(ConfiguredProvider provider, Task.Converge pass) {
-    return NodeHost.reconciler(
-        workers,
-        task.revision(),
-        node,
-        provider,
-        call,
-        (change, approved) -> permit(pass, change, approved));
+    return NodeHost.reconciler(workers, task.revision(), node, provider, call, new Steps(pass));
   }
 
   private Event look(Change change, Set<String> sensitive) {
@@ -261,18 +266,42 @@ final class Pass {
     events.accept(graph -> graph.made(address, change, took));
   }
 
-  private void permit(Task.Converge pass, Change change, boolean approved) {
-    boolean removed = node.block().isEmpty();
-    // These are steps of a removal or a replacement that has been cleared and announced already.
-    if (change.action() == Change.Action.RETIRE || (removed && change.cause() != Cause.REMOVAL)) {
-      return;
+  /**
+   * Keeps a pass to what the graph has cleared, and deletes the dependants that the graph has put
+   * first.
+   */
+  private final class Steps implements NodeHost.Permits {
+    private final Task.Converge pass;
+
+    Steps(Task.Converge pass) {
+      this.pass = pass;
     }
-    if ((removed || change.action() == Change.Action.REPLACE)
-        && (task.revision().superseded().isCancelled()
-            || !pass.clearance().covers(change, approved))) {
-      throw new NotCleared(graph -> graph.needsClearance(address, change, approved));
+
+    @Override
+    public void permit(Change change, boolean approved) {
+      boolean removed = node.block().isEmpty();
+      // These are steps of a removal or a replacement that has been cleared and announced already.
+      if (change.action() == Change.Action.RETIRE || (removed && change.cause() != Cause.REMOVAL)) {
+        return;
+      }
+      boolean replaces = change.action() == Change.Action.REPLACE;
+      if ((removed || replaces)
+          && (task.revision().superseded().isCancelled()
+              || !pass.clearance().covers(change, approved))) {
+        throw new NotCleared(graph -> graph.needsClearance(address, change, approved));
+      }
+      if (!replaces || node.options().createBeforeDestroy()) {
+        events.accept(graph -> graph.changing(address, change));
+      }
     }
-    events.accept(graph -> graph.changing(address, change));
+
+    @Override
+    public void beforeReplacing(Change change) {
+      if (!new Dependants(workers, task.revision()).delete(pass.deleteFirst())) {
+        throw new NotCleared(graph -> graph.superseded(address));
+      }
+      events.accept(graph -> graph.changing(address, change));
+    }
   }
 
   private void leaveBatch() {

@@ -89,9 +89,18 @@ sealed interface Task {
       CascadePlan deleteFirst)
       implements Task {}
 
-  /** Finds which dependants a replacement would replace too, and changes nothing. */
+  /**
+   * Finds which dependants a replacement would replace too, and changes nothing.
+   *
+   * @param others the values after other replacements that have the same dependants, by address
+   */
   record PlanCascade(
-      Entry entry, Revision revision, Change change, boolean approved, List<Entry> dependants)
+      Entry entry,
+      Revision revision,
+      Change change,
+      boolean approved,
+      List<Entry> dependants,
+      Map<String, Value> others)
       implements Task {}
 
   /**

@@ -10,6 +10,10 @@ final class Draft {
   final int number;
   final Optional<Draft> parent;
   final List<String> formerLabels = new ArrayList<>();
+
+  /** It refers to this one too, in an argument that changes in place. */
+  Optional<Draft> peer = Optional.empty();
+
   String label;
   int tag;
   int version;
@@ -54,9 +58,17 @@ final class Draft {
                             draft.tag,
                             draft.size,
                             draft
-                                .parent
-                                .map(above -> ", parent: '${{ sim_item." + above.label + ".id }}'")
-                                .orElse("")))
+                                    .parent
+                                    .map(
+                                        above ->
+                                            ", parent: '${{ sim_item." + above.label + ".id }}'")
+                                    .orElse("")
+                                + draft
+                                    .peer
+                                    .filter(Draft::isWritten)
+                                    .map(
+                                        other -> ", peer: '${{ sim_item." + other.label + ".id }}'")
+                                    .orElse("")))
             .collect(Collectors.joining(",\n    ", "\nresource:\n  sim_item: {\n    ", "}\n"));
   }
 }

@@ -30,6 +30,7 @@ import java.util.Random;
 import java.util.Set;
 import java.util.UUID;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /**
  * One seeded story of an agent under {@code run}, with no thread and a fake clock. The seed picks
@@ -81,8 +82,10 @@ final class GraphSimulation {
                                 .skipReadAfterWrite()))
                 .get(0));
     for (int i = 0; i < 7; i++) {
-      drafts.add(
-          new Draft(i, i > 0 && random.nextInt(4) > 0 ? Optional.of(any()) : Optional.empty()));
+      Draft draft =
+          new Draft(i, i > 0 && random.nextInt(4) > 0 ? Optional.of(any()) : Optional.empty());
+      draft.peer = i > 0 && random.nextBoolean() ? Optional.of(any()) : Optional.empty();
+      drafts.add(draft);
     }
   }
 
@@ -120,9 +123,15 @@ final class GraphSimulation {
   }
 
   private void disturb(Draft draft) {
-    boolean leaf = drafts.stream().noneMatch(other -> other.parent.equals(Optional.of(draft)));
+    boolean leaf =
+        drafts.stream()
+            .noneMatch(other -> List.of(other.parent, other.peer).contains(Optional.of(draft)));
     switch (random.nextInt(10)) {
-      case 0, 1, 2 -> draft.version = random.nextInt(3);
+      case 0, 1 -> draft.version = random.nextInt(3);
+      case 2 ->
+          Stream.of(draft.parent, draft.peer)
+              .flatMap(Optional::stream)
+              .forEach(used -> used.version++);
       case 3 -> draft.size++;
       case 4, 5 -> draft.removed = !draft.removed;
       case 6 -> {
@@ -292,6 +301,7 @@ final class GraphSimulation {
             .map(draft -> draft.name() + " " + draft.tag + " " + draft.size)
             .collect(Collectors.toSet());
     return state.records().size() == written.size()
+        && state.statuses().size() == written.size()
         && items.byId.values().stream()
             .map(item -> item.name() + " " + item.tag() + " " + item.size())
             .collect(Collectors.toSet())

@@ -16,7 +16,12 @@ import java.util.function.Consumer;
  */
 final class Items implements Updatable<Items.Item, Items.Id> {
   /** An item, whose tag says which entry of the configuration made it. */
-  record Item(@Replaces String name, @Replaces Optional<String> parent, int tag, int size) {}
+  record Item(
+      @Replaces String name,
+      @Replaces Optional<String> parent,
+      Optional<String> peer,
+      int tag,
+      int size) {}
 
   record Id(@Stable String id) {}
 

@@ -3,7 +3,6 @@ package dev.loam.samples.local;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.channels.Channels;
-import java.nio.file.AccessDeniedException;
 import java.nio.file.ClosedWatchServiceException;
 import java.nio.file.FileSystems;
 import java.nio.file.Files;
@@ -72,7 +71,8 @@ final class Disk implements AutoCloseable {
         above = above.getParent()) {
       try {
         stops.add(watchEntry(above, changed));
-      } catch (AccessDeniedException e) {
+      } catch (IOException e) {
+        // The path itself is watched, and a poll finds what happens further up.
         break;
       }
     }
