@@ -139,11 +139,11 @@ class StartUpIT {
   }
 
   @Test
-  void aServiceIsSetForThroughputAndACommandForAQuickStart() {
+  void aServiceHasACollectorThatGivesMemoryBackAndACommandAQuickStart() {
     Map<String, String> plain =
         Map.of("LOAM_JAVA_OPTS", "-XX:+PrintCommandLineFlags", "LOAM_CACHE", "false");
     assertThat(new Run(directory, plain, Built.LOAM, "agent", "run", "--help").expect(0).all())
-        .contains("+UseParallelGC")
+        .contains("+UseG1GC", "G1PeriodicGCInterval=60000")
         .doesNotContain("TieredStopAtLevel");
     assertThat(new Run(directory, plain, Built.LOAM, "agent", "plan", "--help").expect(0).all())
         .contains("TieredStopAtLevel=1");

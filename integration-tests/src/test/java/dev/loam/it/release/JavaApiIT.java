@@ -12,10 +12,13 @@ import dev.loam.it.world.Built;
 import japicmp.cmp.JApiCmpArchive;
 import japicmp.cmp.JarArchiveComparator;
 import japicmp.cmp.JarArchiveComparatorOptions;
+import japicmp.config.Options;
+import japicmp.model.AccessModifier;
 import japicmp.model.JApiChangeStatus;
 import japicmp.model.JApiClass;
 import japicmp.model.JApiCompatibility;
 import japicmp.model.JApiCompatibilityChangeType;
+import japicmp.output.OutputFilter;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Set;
@@ -69,14 +72,18 @@ class JavaApiIT {
   private static List<String> breaks(List<Path> before, List<Path> after) {
     JarArchiveComparatorOptions options = new JarArchiveComparatorOptions();
     options.getIgnoreMissingClasses().setIgnoreAllMissingClasses(true);
-    return new JarArchiveComparator(options)
-        .compare(archives(before), archives(after)).stream()
-            .filter(
-                type ->
-                    type.getFullyQualifiedName().matches(PUBLIC)
-                        && type.getChangeStatus() != JApiChangeStatus.NEW)
-            .flatMap(JavaApiIT::breaks)
-            .toList();
+    List<JApiClass> types =
+        new JarArchiveComparator(options).compare(archives(before), archives(after));
+    Options visible = Options.newDefault();
+    visible.setAccessModifier(AccessModifier.PROTECTED);
+    new OutputFilter(visible).filter(types);
+    return types.stream()
+        .filter(
+            type ->
+                type.getFullyQualifiedName().matches(PUBLIC)
+                    && type.getChangeStatus() != JApiChangeStatus.NEW)
+        .flatMap(JavaApiIT::breaks)
+        .toList();
   }
 
   private static Stream<String> breaks(JApiClass type) {

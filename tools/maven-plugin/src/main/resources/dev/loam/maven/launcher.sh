@@ -82,13 +82,15 @@ fi
 case $_home in *:*) exec 9<"$_home" && _home=/dev/fd/9 ;; esac
 
 _jars=$_home/lib/runtime
-# The heap starts small and grows with need. A service is set for throughput, and the rest for a quick start.
+# The heap starts small and grows with need. A service is set to run for long, and the rest for a quick start.
 _tuning='-Dfile.encoding=UTF-8 -Djdk.console=java.base --enable-native-access=ALL-UNNAMED'
 _options="$JAVA_TOOL_OPTIONS $JDK_JAVA_OPTIONS $_JAVA_OPTIONS $LOAM_JAVA_OPTS"
 [ -f "$_home/lib/jvm.options" ] && _options="$_options $(command -p cat "$_home/lib/jvm.options")"
 case $_mode:$_options in
   *+Use*GC*) ;;
-  service:*) _tuning="$_tuning -XX:+UseParallelGC -XX:InitialRAMPercentage=0.2 -XX:MaxNewSize=64m -XX:GCTimeRatio=19 -Dloam.collectSeconds=60" ;;
+  # G1 gives unused heap back to the system. These options have it prefer a small heap, and do that when idle too.
+  service:*) _tuning="$_tuning -XX:+UseG1GC -XX:InitialRAMPercentage=0.2 -XX:G1HeapRegionSize=1m -XX:GCTimeRatio=1"
+    _tuning="$_tuning -XX:MinHeapFreeRatio=20 -XX:MaxHeapFreeRatio=40 -XX:G1PeriodicGCInterval=60000" ;;
   *) _tuning="$_tuning -XX:+UseSerialGC -XX:InitialRAMPercentage=1" ;;
 esac
 [ "$_version" -ge 23 ] && _tuning="$_tuning --sun-misc-unsafe-memory-access=allow"
