@@ -12,7 +12,6 @@ import dev.loam.reconciler.Change;
 import dev.loam.reconciler.Held;
 import dev.loam.reconciler.Outcome;
 import dev.loam.reconciler.Phase;
-import dev.loam.reconciler.ResourceRecord;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
@@ -23,7 +22,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
-import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -60,6 +58,7 @@ final class Graph {
   private final Protections protections;
   private final Nodes nodes;
   private final Reload reload;
+  private final Tasks tasks;
   private final Rechecks rechecks = new Rechecks();
   private final Map<Node, Running> running = new LinkedHashMap<>();
   private final Cascades cascades;
@@ -84,6 +83,7 @@ final class Graph {
     protections = new Protections(state);
     nodes = new Nodes(state, listener, timetable, guard);
     cascades = new Cascades(nodes, timetable);
+    tasks = new Tasks(mode, nodes, guard, protections);
     reload = new Reload(mode, state, listener, nodes, timetable, guard, protections);
   }
 
@@ -179,95 +179,15 @@ final class Graph {
       }
       return Optional.empty();
     }
-    Task task;
     if (cascade == null) {
       node.busy = true;
       node.stale = false;
       node.dependedOn = node.block.map(Block::dependsOn).orElse(Set.of());
-      task =
-          new Task.Converge(
-              entry(node),
-              revision.orElseThrow(),
-              followsAChange(node),
-              mayDeleteDeposed(node),
-              clearance(node),
-              Task.CascadePlan.NONE);
-    } else if (cascade.plan.isEmpty()) {
-      task =
-          new Task.PlanCascade(
-              entry(node),
-              cascade.revision,
-              cascade.change,
-              cascade.approved,
-              cascade.dependants.stream().map(this::entry).toList(),
-              cascade.others.stream()
-                  .collect(
-                      Collectors.toMap(
-                          other -> other.node.address, other -> other.change.after())));
-    } else {
-      task =
-          new Task.Converge(
-              entry(node),
-              cascade.revision,
-              false,
-              false,
-              (change, approved) -> cascade.isFor(change, mode),
-              cascade.plan.get());
     }
+    Task task =
+        cascade == null ? tasks.pass(node, revision.orElseThrow()) : tasks.nextStep(cascade);
     running.put(node, new Running(task, clock.instant()));
     return Optional.of(task);
-  }
-
-  private Task.Entry entry(Node node) {
-    return new Task.Entry(
-        node.address,
-        node.type,
-        node.block,
-        node.options,
-        node.hasDependants(),
-        node.failures,
-        protections.unrecorded(node));
-  }
-
-  private Task.Clearance clearance(Node node) {
-    Predicate<Change> cascades = needsACascade(node);
-    Optional<String> waited = guard.cleared(node.address);
-    return (change, approved) ->
-        !cascades.test(change)
-            && (mode != Mode.RUN || approved || waited.equals(Optional.of(change.token())));
-  }
-
-  /**
-   * Returns the test of whether a node's replacement has dependants that have yet to be planned.
-   */
-  private Predicate<Change> needsACascade(Node node) {
-    boolean destroysFirst =
-        !node.isRemoved() && !node.options.createBeforeDestroy() && node.hasDependants();
-    Optional<Cascade> harmless = node.harmlessToDependants;
-    return change ->
-        destroysFirst && harmless.filter(cascade -> cascade.isFor(change, mode)).isEmpty();
-  }
-
-  private boolean followsAChange(Node node) {
-    return mode == Mode.PLAN
-        && node.block.filter(Block::isData).isPresent()
-        && node.prerequisites.stream().anyMatch(other -> other.willChange);
-  }
-
-  /** Returns whether a node's deposed objects can go, because all that used them have moved on. */
-  private boolean mayDeleteDeposed(Node node) {
-    return mode != Mode.PLAN
-        && !node.options.noop()
-        && !node.isRemoved()
-        && node.isDone()
-        && !node.hasUnfinishedDependants()
-        && node.removedDependants.isEmpty()
-        && hasDeposed(node)
-        && node.waiters.stream().noneMatch(waiter -> !waiter.isRemoved() && hasDeposed(waiter));
-  }
-
-  private boolean hasDeposed(Node node) {
-    return nodes.record(node).filter(ResourceRecord::canDeleteDeposed).isPresent();
   }
 
   /** Returns how long it is until {@link #start} may have more, if no event comes first. */
@@ -331,8 +251,8 @@ final class Graph {
   void looked(String address, Values.Latest latest, boolean willChange, Status status) {
     Node node = nodes.get(address);
     // A pass that leaves a deposed object has not got past a failure to delete it.
-    node.failures = hasDeposed(node) ? node.failures : 0;
-    node.willChange = willChange || followsAChange(node);
+    node.failures = tasks.hasDeposed(node) ? node.failures : 0;
+    node.willChange = willChange || tasks.followsAChange(node);
     if (!node.stale) {
       guard.withdraw(address);
     }
@@ -365,7 +285,7 @@ final class Graph {
 
   private void deleteDeposedOf(Stream<Node> candidates) {
     candidates
-        .filter(node -> !node.busy && mayDeleteDeposed(node))
+        .filter(node -> !node.busy && tasks.mayDeleteDeposed(node))
         .forEach(node -> timetable.after(node, Duration.ZERO));
   }
 
@@ -377,7 +297,7 @@ final class Graph {
     Node node = nodes.get(address);
     if (isSuperseded(node) || cascades.of(node).isPresent()) {
       end(node, Node.PENDING);
-    } else if (needsACascade(node).test(change)) {
+    } else if (tasks.needsACascade(node).test(change)) {
       handBack(node);
       cascades.add(new Cascade(node, change, approved, revision.orElseThrow()));
     } else {
