@@ -193,7 +193,8 @@ final class Gate {
         && host.mayStillBeRunning(type.createTimeout().apply(change.before()))) {
       pass.requireApproval(
           Held.Reason.NEEDS_APPROVAL,
-          change.token(),
+          // Whoever acts on this approval may stall too, and that needs an approval of its own.
+          change.token() + host.lastClaim(),
           () ->
               "It is half "
                   + (change.cause() == Cause.FAILED_CREATE ? "made" : "changed")

@@ -74,6 +74,14 @@ public interface ReconcileHost {
   default void beforeReplacing(Change change) {}
 
   /**
+   * Returns a text that differs each time that a change is begun, for a host where that may still
+   * be running.
+   */
+  default String lastClaim() {
+    return "";
+  }
+
+  /**
    * Returns whether whoever began the last change, which had this timeout, could still be at it. A
    * lock rules that out; a lease does not.
    */

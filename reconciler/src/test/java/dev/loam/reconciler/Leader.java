@@ -154,6 +154,11 @@ final class Leader {
     public void permit(Change change, boolean approved) {}
 
     @Override
+    public String lastClaim() {
+      return String.valueOf(entry.claimedAt);
+    }
+
+    @Override
     public boolean mayStillBeRunning(Duration timeout) {
       return entry.claimedBy != Leader.this
           && faults.instant().isBefore(entry.claimedAt.plus(timeout));

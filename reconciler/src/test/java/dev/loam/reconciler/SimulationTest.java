@@ -19,9 +19,14 @@ import org.junit.jupiter.params.provider.MethodSource;
 class SimulationTest {
   private static final int SEEDS = Boolean.getBoolean("loam.long") ? 100_000 : 3_000;
 
+  /** In these, an approval was used again for a later object and for a later stalled leader. */
+  private static final long[] ONCE_FAILED = {14_111, 83_372};
+
   private static LongStream seeds(int count) {
     Long only = Long.getLong("loam.seed");
-    return only == null ? LongStream.range(0, count) : LongStream.of(only);
+    return only == null
+        ? LongStream.concat(LongStream.of(ONCE_FAILED), LongStream.range(0, count))
+        : LongStream.of(only);
   }
 
   @Test

@@ -152,4 +152,9 @@ final class ObjectHost implements ReconcileHost {
   public boolean mayStillBeRunning(Duration timeout) {
     return state.anotherMayBeAtWork(timeout);
   }
+
+  @Override
+  public String lastClaim() {
+    return state.lastClaim();
+  }
 }

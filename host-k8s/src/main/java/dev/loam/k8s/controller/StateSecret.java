@@ -111,6 +111,11 @@ final class StateSecret implements RecordStore {
     return secret.isPresent();
   }
 
+  /** Returns when the last change was begun, or an empty text. */
+  String lastClaim() {
+    return annotation(CLAIM_TIME_ANNOTATION).orElse("");
+  }
+
   /**
    * Returns whether the last change was begun by another controller, recently enough to be running
    * still.

@@ -301,7 +301,11 @@ final class Graph {
       handBack(node);
       cascades.add(new Cascade(node, change, approved, revision.orElseThrow()));
     } else {
-      awaitTurn(node, change, node.isRemoved() ? RemovalGuard.fate(change.action()) : "replaced", 1)
+      awaitTurn(
+              node,
+              change,
+              node.isRemoved() ? RemovalGuard.fate(change.action()) : "replaced",
+              Set.of())
           .ifPresentOrElse(held -> held(address, held), () -> end(node, Node.PENDING));
     }
   }
@@ -338,18 +342,19 @@ final class Graph {
     }
     try {
       cascade.check(plan, guard);
-      int replaced =
-          (int)
-              plan.doomed().keySet().stream()
-                  .filter(dependant -> dependant.block().isPresent())
-                  .count();
+      Set<String> along =
+          plan.doomed().keySet().stream()
+              .filter(dependant -> dependant.block().isPresent())
+              .map(Task.Entry::address)
+              .collect(Collectors.toSet());
+      int replaced = along.size();
       // An approval that the gate asked for says nothing of the dependants that go with the object.
       if (replaced > 0 || !cascade.approved) {
         awaitTurn(
                 node,
                 cascade.change,
                 replaced == 0 ? "replaced" : "replaced, with " + replaced + " that depend on it",
-                1 + replaced)
+                along)
             .ifPresent(
                 held -> {
                   throw held;
@@ -374,11 +379,11 @@ final class Graph {
    * Under {@code run}, returns the hold of a removal or a replacement until it has waited or is
    * approved.
    */
-  private Optional<Held> awaitTurn(Node node, Change change, String what, int objects) {
+  private Optional<Held> awaitTurn(Node node, Change change, String what, Set<String> along) {
     if (mode != Mode.RUN) {
       return Optional.empty();
     }
-    guard.announce(node.address, change.token(), what, objects);
+    guard.announce(node.address, change.token(), what, along);
     guard.holdIfTooMany().forEach(this::lookNow);
     return guard.hold(node.address);
   }

@@ -133,10 +133,7 @@ final class Reload {
             .ifPresent(
                 record ->
                     guard.announce(
-                        node.address,
-                        record.removalToken(),
-                        RemovalGuard.fate(record.removal()),
-                        1));
+                        node.address, record.removalToken(), RemovalGuard.fate(record.removal())));
       }
     }
     return changed;

@@ -27,7 +27,7 @@ final class RemovalGuard {
     final String token;
     final String what;
     Instant since = clock.instant();
-    int objects;
+    Set<String> dependants = Set.of();
     boolean needsApproval;
 
     Announcement(String token, String what) {
@@ -59,10 +59,20 @@ final class RemovalGuard {
     return removal == Change.Action.DELETE ? "destroyed" : "let go";
   }
 
-  /** Starts the wait for a change to so many objects, unless it has started. */
-  void announce(String address, String token, String what, int objects) {
+  /** Starts the wait for a change to one object, unless it has started. */
+  void announce(String address, String token, String what) {
+    announce(address, token, what, Set.of());
+  }
+
+  /**
+   * Does the same for a replacement that takes some dependants along. It starts again if they gain
+   * one.
+   */
+  void announce(String address, String token, String what, Set<String> dependants) {
     Announcement announcement = announced.get(address);
-    if (announcement == null || !announcement.token.equals(token)) {
+    if (announcement == null
+        || !announcement.token.equals(token)
+        || !announcement.dependants.containsAll(dependants)) {
       announcement = new Announcement(token, what);
       // What was held for approval stays so across a restart, however few are left.
       Status last = state.statuses().get(address);
@@ -82,7 +92,7 @@ final class RemovalGuard {
               + Durations.print(settings.removalDelay())
               + ".");
     }
-    announcement.objects = objects;
+    announcement.dependants = dependants;
   }
 
   /**
@@ -92,7 +102,7 @@ final class RemovalGuard {
   List<String> holdIfTooMany() {
     int objects = 0;
     for (Announcement each : unheld.isEmpty() ? List.<Announcement>of() : announced.values()) {
-      objects += state.approval(each.token).isEmpty() ? each.objects : 0;
+      objects += state.approval(each.token).isEmpty() ? 1 + each.dependants.size() : 0;
       if (objects > settings.maxRemovals()) {
         List<String> newlyHeld = List.copyOf(unheld);
         newlyHeld.forEach(address -> requireNonNull(announced.get(address)).needsApproval = true);

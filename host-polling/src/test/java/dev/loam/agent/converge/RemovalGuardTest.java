@@ -9,6 +9,7 @@ import dev.loam.agent.state.State;
 import dev.loam.reconciler.Held;
 import java.nio.file.Path;
 import java.time.Instant;
+import java.util.Set;
 import org.junit.jupiter.api.Test;
 
 class RemovalGuardTest {
@@ -19,9 +20,9 @@ class RemovalGuardTest {
 
   @Test
   void aRemovalIsAnnouncedOnceAndClearedAfterTheDelay() {
-    guard.announce("a", "token", "destroyed", 1);
+    guard.announce("a", "token", "destroyed");
     now = now.plusSeconds(14);
-    guard.announce("a", "token", "destroyed", 1);
+    guard.announce("a", "token", "destroyed");
     assertThat(guard.cleared("a")).isEmpty();
     now = now.plusSeconds(2);
     assertThat(guard.cleared("a")).contains("token");
@@ -31,7 +32,7 @@ class RemovalGuardTest {
 
   @Test
   void theDelayStartsAgainWhenABrokenFileIsMended() {
-    guard.announce("a", "token", "destroyed", 1);
+    guard.announce("a", "token", "destroyed");
     guard.suspend(true);
     now = now.plusSeconds(60);
     assertThat(guard.hold("a").orElseThrow()).hasMessageContaining("broken");
@@ -41,11 +42,20 @@ class RemovalGuardTest {
 
   @Test
   void moreThanFiveObjectsAtOnceAllNeedApproval() {
-    guard.announce("a", "one", "replaced", 5);
+    guard.announce("a", "one", "replaced", Set.of("w", "x", "y", "z"));
     assertThat(guard.holdIfTooMany()).isEmpty();
-    guard.announce("b", "two", "destroyed", 1);
+    guard.announce("b", "two", "destroyed");
     assertThat(guard.holdIfTooMany()).containsExactly("a", "b");
     now = now.plusSeconds(60);
     assertThat(guard.hold("a").flatMap(Held::token)).contains("one");
+  }
+
+  @Test
+  void theDelayStartsAgainWhenAReplacementTakesAnotherDependantAlong() {
+    guard.announce("a", "token", "replaced", Set.of("x"));
+    now = now.plusSeconds(16);
+    assertThat(guard.cleared("a")).isPresent();
+    guard.announce("a", "token", "replaced", Set.of("y"));
+    assertThat(guard.cleared("a")).isEmpty();
   }
 }
