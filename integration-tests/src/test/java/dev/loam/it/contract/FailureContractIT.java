@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.loam.fixtures.Waits;
 import dev.loam.fixtures.lab.Lab;
 import dev.loam.fixtures.lab.LabProvider;
+import dev.loam.it.world.Kubernetes;
 import dev.loam.testing.Scenario;
 import dev.loam.testing.TestHost;
 import dev.loam.testing.TestResource;
@@ -37,6 +38,9 @@ class FailureContractIT {
 
   @BeforeEach
   void start(@TempDir Path directory) {
+    if (host == TestHost.KUBERNETES) {
+      System.setProperty("LOAM_TEST_KUBECONFIG", Kubernetes.shared().admin().toString());
+    }
     lab = new Lab(directory);
     scenario = Scenario.on(host, new LabProvider(), Map.of("directory", directory));
     thing = scenario.resource("lab_thing");
