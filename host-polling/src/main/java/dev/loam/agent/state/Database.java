@@ -11,7 +11,9 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
 import org.sqlite.SQLiteConfig;
 import org.sqlite.SQLiteErrorCode;
@@ -59,6 +61,8 @@ final class Database implements AutoCloseable {
 
   private final Path file;
   private final Connection connection;
+  private final Map<String, PreparedStatement> prepared = new HashMap<>();
+  private boolean current;
 
   /** Connects, and checks nothing. */
   Database(Path file, Access access) {
@@ -67,6 +71,7 @@ final class Database implements AutoCloseable {
     SQLiteConfig config = new SQLiteConfig();
     config.resetOpenMode(SQLiteOpenMode.CREATE);
     config.setBusyTimeout(30_000);
+    config.setGetGeneratedKeys(false);
     if (access == Access.WRITE) {
       config.setSynchronous(SQLiteConfig.SynchronousMode.FULL);
     }
@@ -79,11 +84,7 @@ final class Database implements AutoCloseable {
     // What is deleted may be secret. Checkpoints are left to LogStamp.
     List<String> settings =
         access == Access.WRITE
-            ? List.of(
-                "secure_delete = ON",
-                "temp_store = MEMORY",
-                "journal_size_limit = 0",
-                "wal_autocheckpoint = 0")
+            ? List.of("secure_delete = ON", "temp_store = MEMORY", "wal_autocheckpoint = 0")
             // In mid-checkpoint the file alone is shorter than its header says, which this lets
             // pass.
             : List.of("writable_schema = ON");
@@ -163,7 +164,8 @@ final class Database implements AutoCloseable {
   }
 
   private boolean isCurrent() {
-    return pragma("user_version").equals(String.valueOf(FORMAT));
+    current = current || pragma("user_version").equals(String.valueOf(FORMAT));
+    return current;
   }
 
   /** Rewrites the file, so that nothing is left in it of what was deleted. */
@@ -248,12 +250,20 @@ final class Database implements AutoCloseable {
   }
 
   private void run(Write write) throws SQLException {
-    try (PreparedStatement statement = connection.prepareStatement(write.sql())) {
-      for (int i = 0; i < write.parameters().size(); i++) {
-        statement.setObject(i + 1, write.parameters().get(i));
+    if (write.parameters().isEmpty()) {
+      try (Statement statement = connection.createStatement()) {
+        statement.executeUpdate(write.sql());
       }
-      statement.execute();
+      return;
     }
+    // The driver closes a statement that fails, so one is put back only after it has worked.
+    PreparedStatement kept = prepared.remove(write.sql());
+    PreparedStatement statement = kept == null ? connection.prepareStatement(write.sql()) : kept;
+    for (int i = 0; i < write.parameters().size(); i++) {
+      statement.setObject(i + 1, write.parameters().get(i));
+    }
+    statement.execute();
+    prepared.put(write.sql(), statement);
   }
 
   Failure damaged(String how) {

@@ -89,13 +89,14 @@ final class Journal {
   synchronized void eraseAll() {
     if (hasDeleted) {
       database.erase();
+      logHasDeleted = true;
       checkpoint();
     }
   }
 
   private void checkpoint() {
     try {
-      LogStamp.checkpoint(database);
+      LogStamp.checkpoint(database, logHasDeleted);
       commits = 0;
       logHasDeleted = false;
     } catch (Failure e) {

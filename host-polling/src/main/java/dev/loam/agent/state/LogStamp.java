@@ -34,8 +34,15 @@ final class LogStamp {
 
   private LogStamp() {}
 
-  /** Copies the log into the file and empties it. A reader can put that off until the next time. */
-  static void checkpoint(Database database) {
+  /**
+   * Copies the log into the file and starts it again. A reader can put that off until the next
+   * time.
+   *
+   * @param erase whether to shrink the log too, so that its old contents are gone. Writing to a log
+   *     that has to grow is slower.
+   */
+  static void checkpoint(Database database, boolean erase) {
+    database.pragma("journal_size_limit = " + (erase ? 0 : -1));
     database.commit(
         List.of(
             Database.Write.of(

@@ -75,7 +75,7 @@ public final class State implements AutoCloseable {
           try {
             view.database.migrate();
             view.database.pragma("journal_mode = WAL");
-            LogStamp.checkpoint(view.database);
+            LogStamp.checkpoint(view.database, true);
             lock.guard(real);
             lock.guard(Database.log(real));
           } catch (IOException | Failure e) {
