@@ -54,6 +54,7 @@
     <!-- Tests are short and share few cores, so compiling hard only slows them. -->
     <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
     <loam.filterResources>false</loam.filterResources>
+    <kafka.version>4.1.0</kafka.version>
     <immutables.version>2.12.2</immutables.version>
     <!-- Only the schema and the API are Java modules. The rest use their internal packages. -->
     <loam.onClassPath>true</loam.onClassPath>

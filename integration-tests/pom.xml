@@ -73,6 +73,24 @@
     </dependency>
     <dependency>
       <groupId>dev.loam</groupId>
+      <artifactId>loam-sample-kafka</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.kafka</groupId>
+      <artifactId>kafka_2.13</artifactId>
+      <version>${kafka.version}</version>
+      <scope>test</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>org.apache.logging.log4j</groupId>
+          <artifactId>log4j-slf4j-impl</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>dev.loam</groupId>
       <artifactId>loam-sample-postgres</artifactId>
       <version>${project.version}</version>
       <scope>test</scope>

@@ -15,13 +15,14 @@
   <modules>
     <module>local</module>
     <module>postgres</module>
+    <module>kafka</module>
     <module>shell</module>
     <module>rest</module>
     <module>module</module>
   </modules>
 
   <properties>
-    <loam.mayUse>dev.loam:loam-sdk-api,org.postgresql:postgresql,tools.jackson.core:jackson-databind</loam.mayUse>
+    <loam.mayUse>dev.loam:loam-sdk-api,org.postgresql:postgresql,org.apache.kafka:kafka-clients,tools.jackson.core:jackson-databind</loam.mayUse>
     <loam.packaging>provider</loam.packaging>
     <maven.deploy.skip>true</maven.deploy.skip>
     <maven.javadoc.skip>true</maven.javadoc.skip>

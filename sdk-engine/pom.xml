@@ -12,6 +12,7 @@
   <description>Model binding and planning, shared by every host. Internal.</description>
 
   <properties>
+    <loam.filterResources>true</loam.filterResources>
     <loam.mayUse>dev.loam:loam-sdk-api,tools.jackson.core:jackson-core,org.slf4j:slf4j-api</loam.mayUse>
   </properties>
 

@@ -62,6 +62,7 @@ final class ConfigCalls {
 
   static Wire.ConfigureProvider.Response configureProvider(
       Exchange exchange, Wire.ConfigureProvider.Request request) {
+    exchange.lifecycle.hostedByTerraform(request.getTerraformVersion());
     Runnable work =
         () ->
             exchange.lifecycle.configure(

@@ -1,7 +1,6 @@
 package dev.loam.terraform;
 
 import com.google.protobuf.ByteString;
-import dev.loam.engine.diagnostic.Diagnostic;
 import dev.loam.engine.diagnostic.Failure;
 import dev.loam.engine.lifecycle.Bytes;
 import dev.loam.engine.lifecycle.Call;
@@ -13,6 +12,7 @@ import dev.loam.engine.lifecycle.Request;
 import dev.loam.engine.lifecycle.ResourceType;
 import dev.loam.engine.value.Json;
 import dev.loam.engine.value.StateJson;
+import dev.loam.schema.Diagnostic;
 import dev.loam.schema.Type;
 import dev.loam.schema.Value;
 import dev.loam.wire.AttributePaths;
@@ -31,16 +31,31 @@ final class Exchange {
   static final Wire.Deferred SETTINGS_UNKNOWN =
       Wire.Deferred.newBuilder().setReason(Wire.Deferred.Reason.PROVIDER_CONFIG_UNKNOWN).build();
 
+  /** A null in MessagePack, which is the configuration of a destroy. */
+  private static final ByteString NULL = ByteString.copyFrom(new byte[] {(byte) 0xc0});
+
   final Lifecycle lifecycle;
   final Call call;
+  private final WarningSummaries summaries;
+  private int subject;
 
-  Exchange(Lifecycle lifecycle, Call call) {
+  Exchange(Lifecycle lifecycle, Call call, WarningSummaries summaries) {
+    this.summaries = summaries;
     this.lifecycle = lifecycle;
     this.call = call;
   }
 
   ProviderSchema schema() {
     return lifecycle.schema();
+  }
+
+  /**
+   * Says that this call is about one object, so that its warnings are shown beside another's. Its
+   * configuration stands for it, since a replacement is planned a second time with no prior state.
+   */
+  Exchange about(Wire.DynamicValue config, Wire.DynamicValue prior) {
+    subject = (config.getMsgpack().equals(NULL) ? prior : config).hashCode();
+    return this;
   }
 
   /** Runs {@code work} and returns its errors and warnings. */
@@ -53,16 +68,23 @@ final class Exchange {
    * settings are unknown.
    */
   List<Wire.Diagnostic> attempt(Runnable work, BooleanSupplier excused) {
-    List<Diagnostic> diagnostics = new ArrayList<>();
+    List<Wire.Diagnostic> diagnostics = new ArrayList<>();
     try {
       work.run();
     } catch (Failure failure) {
       if (failure.effect() != Failure.Effect.SETTINGS_UNKNOWN || !excused.getAsBoolean()) {
-        diagnostics.addAll(failure.errors());
+        failure
+            .errors()
+            .forEach(error -> diagnostics.add(encode(Wire.Diagnostic.Severity.ERROR, error)));
       }
     }
-    diagnostics.addAll(call.warnings());
-    return diagnostics.stream().map(Exchange::encode).toList();
+    call.warnings()
+        .forEach(
+            warning ->
+                diagnostics.add(
+                    encode(
+                        Wire.Diagnostic.Severity.WARNING, summaries.distinct(warning, subject))));
+    return diagnostics;
   }
 
   /**
@@ -133,13 +155,10 @@ final class Exchange {
     }
   }
 
-  private static Wire.Diagnostic encode(Diagnostic diagnostic) {
+  private static Wire.Diagnostic encode(Wire.Diagnostic.Severity severity, Diagnostic diagnostic) {
     Wire.Diagnostic.Builder wire =
         Wire.Diagnostic.newBuilder()
-            .setSeverity(
-                diagnostic.isError()
-                    ? Wire.Diagnostic.Severity.ERROR
-                    : Wire.Diagnostic.Severity.WARNING)
+            .setSeverity(severity)
             .setSummary(diagnostic.summary())
             .setDetail(diagnostic.detail());
     return (diagnostic.path().isRoot()

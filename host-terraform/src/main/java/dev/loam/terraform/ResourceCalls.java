@@ -1,6 +1,5 @@
 package dev.loam.terraform;
 
-import dev.loam.engine.diagnostic.Diagnostic;
 import dev.loam.engine.diagnostic.Failure;
 import dev.loam.engine.lifecycle.Applied;
 import dev.loam.engine.lifecycle.ApplyRequest;
@@ -8,7 +7,7 @@ import dev.loam.engine.lifecycle.Category;
 import dev.loam.engine.lifecycle.Instance;
 import dev.loam.engine.lifecycle.PlannedChange;
 import dev.loam.launcher.StartCache;
-import dev.loam.schema.AttributePath;
+import dev.loam.schema.Diagnostic;
 import dev.loam.schema.Value;
 import dev.loam.wire.AttributePaths;
 import dev.loam.wire.proto.Wire;
@@ -53,11 +52,10 @@ final class ResourceCalls {
                 response.setDeferred(Exchange.SETTINGS_UNKNOWN);
               } else {
                 exchange.call.warn(
-                    Diagnostic.warning(
+                    Diagnostic.of(
                         "Not refreshed",
                         "The provider's settings are not known until apply, so this plan relies on"
-                            + " the stored state.",
-                        AttributePath.ROOT));
+                            + " the stored state."));
               }
               return true;
             });
@@ -71,30 +69,33 @@ final class ResourceCalls {
         Wire.PlanResourceChange.Response.newBuilder();
     return response
         .addAllDiagnostics(
-            exchange.attempt(
-                () -> {
-                  Instance prior =
-                      exchange.instance(
-                          request.getTypeName(),
-                          request.getPriorState(),
-                          request.getPriorPrivate(),
-                          request.getPriorIdentity());
-                  PlannedChange change =
-                      exchange.lifecycle.plan(
-                          prior,
-                          exchange
-                              .request(
-                                  Category.RESOURCE, request.getTypeName(), request.getConfig())
-                              .value(),
-                          exchange.call);
-                  response
-                      .setPlannedState(exchange.state(change.planned()))
-                      .setPlannedPrivate(Exchange.bytes(change.planned().privateData()));
-                  exchange.identity(change.planned()).ifPresent(response::setPlannedIdentity);
-                  change
-                      .replacedBy()
-                      .forEach(path -> response.addRequiresReplace(AttributePaths.encode(path)));
-                }))
+            exchange
+                .about(request.getConfig(), request.getPriorState())
+                .attempt(
+                    () -> {
+                      Instance prior =
+                          exchange.instance(
+                              request.getTypeName(),
+                              request.getPriorState(),
+                              request.getPriorPrivate(),
+                              request.getPriorIdentity());
+                      PlannedChange change =
+                          exchange.lifecycle.plan(
+                              prior,
+                              exchange
+                                  .request(
+                                      Category.RESOURCE, request.getTypeName(), request.getConfig())
+                                  .value(),
+                              exchange.call);
+                      response
+                          .setPlannedState(exchange.state(change.planned()))
+                          .setPlannedPrivate(Exchange.bytes(change.planned().privateData()));
+                      exchange.identity(change.planned()).ifPresent(response::setPlannedIdentity);
+                      change
+                          .replacedBy()
+                          .forEach(
+                              path -> response.addRequiresReplace(AttributePaths.encode(path)));
+                    }))
         .build();
   }
 
@@ -106,43 +107,47 @@ final class ResourceCalls {
             .setPrivate(request.getPlannedPrivate());
     return response
         .addAllDiagnostics(
-            exchange.attempt(
-                () -> {
-                  Instance prior =
-                      exchange.instance(
-                          request.getTypeName(),
-                          request.getPriorState(),
-                          request.getPlannedPrivate(),
-                          request.getPlannedIdentity());
-                  Instance planned =
-                      exchange.instance(
-                          request.getTypeName(),
-                          request.getPlannedState(),
-                          request.getPlannedPrivate(),
-                          request.getPlannedIdentity());
-                  Value config =
-                      exchange
-                          .request(Category.RESOURCE, request.getTypeName(), request.getConfig())
-                          .value();
-                  // The protocol has no way to store a checkpoint early. The last one comes back
-                  // with a failure.
-                  Applied applied =
-                      exchange.lifecycle.apply(
-                          new ApplyRequest(
-                              prior,
-                              planned,
-                              config,
-                              UUID.randomUUID().toString(),
-                              (made, complete) -> {}),
-                          exchange.call);
-                  response
-                      .setNewState(exchange.state(applied.instance()))
-                      .setPrivate(Exchange.bytes(applied.instance().privateData()));
-                  exchange.identity(applied.instance()).ifPresent(response::setNewIdentity);
-                  if (applied.failure().isPresent() || !applied.unsettled().isEmpty()) {
-                    throw applied.failure().orElseGet(() -> Failure.of(applied.unsettled()));
-                  }
-                }))
+            exchange
+                .about(request.getConfig(), request.getPriorState())
+                .attempt(
+                    () -> {
+                      Instance prior =
+                          exchange.instance(
+                              request.getTypeName(),
+                              request.getPriorState(),
+                              request.getPlannedPrivate(),
+                              request.getPlannedIdentity());
+                      Instance planned =
+                          exchange.instance(
+                              request.getTypeName(),
+                              request.getPlannedState(),
+                              request.getPlannedPrivate(),
+                              request.getPlannedIdentity());
+                      Value config =
+                          exchange
+                              .request(
+                                  Category.RESOURCE, request.getTypeName(), request.getConfig())
+                              .value();
+                      // The protocol has no way to store a checkpoint early. The last one comes
+                      // back
+                      // with a failure.
+                      Applied applied =
+                          exchange.lifecycle.apply(
+                              new ApplyRequest(
+                                  prior,
+                                  planned,
+                                  config,
+                                  UUID.randomUUID().toString(),
+                                  (made, complete) -> {}),
+                              exchange.call);
+                      response
+                          .setNewState(exchange.state(applied.instance()))
+                          .setPrivate(Exchange.bytes(applied.instance().privateData()));
+                      exchange.identity(applied.instance()).ifPresent(response::setNewIdentity);
+                      if (applied.failure().isPresent() || !applied.unsettled().isEmpty()) {
+                        throw applied.failure().orElseGet(() -> Failure.of(applied.unsettled()));
+                      }
+                    }))
         .build();
   }
 }

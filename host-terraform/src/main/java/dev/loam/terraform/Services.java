@@ -29,6 +29,7 @@ final class Services {
   private static final int SERVING = 1;
 
   private final Supplier<Lifecycle> lifecycle;
+  private final WarningSummaries summaries = new WarningSummaries();
   private final Map<String, ServerServiceDefinition.Builder> services = new HashMap<>();
 
   private interface Streaming<Q, R> {
@@ -159,7 +160,8 @@ final class Services {
             .wrap(
                 () -> {
                   try {
-                    handler.accept(new Exchange(lifecycle.get(), new Call(gone).retrying()));
+                    handler.accept(
+                        new Exchange(lifecycle.get(), new Call(gone).retrying(), summaries));
                   } catch (RuntimeException | Error e) {
                     // Authors' exceptions were turned into diagnostics long before, so this one is
                     // Loam's own.

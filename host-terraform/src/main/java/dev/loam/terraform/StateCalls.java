@@ -81,6 +81,7 @@ final class StateCalls {
                 () -> {
                   Instance moved =
                       exchange.lifecycle.move(
+                          request.getSourceProviderAddress(),
                           stored(
                               request.getSourceTypeName(),
                               request.getSourceSchemaVersion(),

@@ -1,6 +1,5 @@
 package dev.loam.terraform;
 
-import dev.loam.engine.diagnostic.Diagnostic;
 import dev.loam.engine.diagnostic.Failure;
 import dev.loam.engine.lifecycle.Bytes;
 import dev.loam.engine.lifecycle.Category;
@@ -9,6 +8,7 @@ import dev.loam.engine.lifecycle.FunctionType;
 import dev.loam.engine.lifecycle.Request;
 import dev.loam.launcher.StartCache;
 import dev.loam.schema.Attribute;
+import dev.loam.schema.Diagnostic;
 import dev.loam.schema.Type;
 import dev.loam.schema.Value;
 import dev.loam.wire.Msgpack;

@@ -28,7 +28,7 @@ class ResourceCallsTest {
   private final Instance thing =
       type.absent().withState(Configs.conform(type.schema(), Value.fromJava(Map.of("name", "a"))));
   private final Lifecycle lifecycle = mock();
-  private final Exchange exchange = new Exchange(lifecycle, new Call());
+  private final Exchange exchange = new Exchange(lifecycle, new Call(), new WarningSummaries());
 
   @BeforeEach
   void describe() {

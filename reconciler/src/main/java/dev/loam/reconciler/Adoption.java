@@ -4,6 +4,7 @@ import dev.loam.engine.diagnostic.Failure;
 import dev.loam.engine.lifecycle.Instance;
 import dev.loam.engine.lifecycle.Request;
 import dev.loam.engine.lifecycle.ResourceType;
+import dev.loam.engine.plan.ManagedKeys;
 import dev.loam.engine.redaction.Redactor;
 import dev.loam.schema.Value;
 import java.util.List;
@@ -56,7 +57,7 @@ public final class Adoption {
 
   /** Does what {@link #adopt} would, for the rest of this pass and without recording it. */
   public void assume(Instance found, Optional<DesiredState> desired) {
-    pass.note(checked(found, pass.record().policy(), desired));
+    pass.note(checked(withManagedKeys(found, desired), pass.record().policy(), desired));
   }
 
   /**
@@ -66,7 +67,7 @@ public final class Adoption {
    * @throws Held if it contradicts that, or another resource manages it
    */
   public void adopt(Instance found, Policy policy, Optional<DesiredState> desired) {
-    ResourceRecord record = checked(found, policy, desired);
+    ResourceRecord record = checked(withManagedKeys(found, desired), policy, desired);
     // Of two imports of one object, the second must see the first.
     synchronized (pass.provider) {
       new OwnerCheck(pass).checkUnowned(found);
@@ -93,6 +94,20 @@ public final class Adoption {
       // The next pass compares them again, and reports what fails.
     }
     pass.claim(record, "imported");
+  }
+
+  /**
+   * An import leaves a partly managed map empty. A read fills in the keys that are configured, so
+   * that those which match are no change.
+   */
+  private Instance withManagedKeys(Instance found, Optional<DesiredState> desired) {
+    return desired
+        .map(wanted -> ManagedKeys.claim(type.schema(), found.state(), wanted.config()))
+        .filter(claimed -> !claimed.equals(found.state()))
+        .flatMap(
+            claimed ->
+                pass.lifecycle.read(found.withState(claimed), pass.call.aside().inBatch(null)))
+        .orElse(found);
   }
 
   /** Returns the record that holds an object, unless that contradicts the configuration. */

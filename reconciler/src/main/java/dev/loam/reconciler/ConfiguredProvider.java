@@ -1,6 +1,5 @@
 package dev.loam.reconciler;
 
-import dev.loam.engine.diagnostic.Diagnostic;
 import dev.loam.engine.diagnostic.Failure;
 import dev.loam.engine.lifecycle.Call;
 import dev.loam.engine.lifecycle.Category;
@@ -9,10 +8,12 @@ import dev.loam.engine.lifecycle.ProviderSource;
 import dev.loam.engine.lifecycle.Request;
 import dev.loam.engine.plan.Defaults;
 import dev.loam.schema.Attribute;
-import dev.loam.schema.AttributePath;
+import dev.loam.schema.Diagnostic;
 import dev.loam.schema.Schema;
 import dev.loam.schema.Value;
 import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
 import java.time.InstantSource;
 import java.util.List;
 import java.util.Map;
@@ -23,12 +24,15 @@ import java.util.function.Supplier;
 
 /** A provider with its settings, shared by the resources that use them. */
 public final class ConfiguredProvider implements AutoCloseable {
+  private static final Duration TARGET_ID_FRESH = Duration.ofSeconds(2);
+
   private final String name;
   private final ProviderSource source;
   private final Lifecycle lifecycle;
   private final Value settings;
   private final Map<String, String> environment;
-  final Target target;
+  private volatile Target target;
+  private volatile Instant targetAsked = Instant.MIN;
   private final AtomicInteger users = new AtomicInteger(1);
   final InstantSource clock;
   final Supplier<UUID> uuids;
@@ -69,10 +73,7 @@ public final class ConfiguredProvider implements AutoCloseable {
       lifecycle.configure(settings, call);
     } catch (Failure e) {
       lifecycle.close();
-      throw e.map(
-          error ->
-              Diagnostic.error(
-                  "Cannot configure provider " + name, error.detail(), AttributePath.ROOT));
+      throw e.map(error -> Diagnostic.of("Cannot configure provider " + name, error.detail()));
     }
   }
 
@@ -84,6 +85,22 @@ public final class ConfiguredProvider implements AutoCloseable {
   /** Returns the running provider. */
   public Lifecycle lifecycle() {
     return lifecycle;
+  }
+
+  /**
+   * Returns the target, with the id that the system gave a moment ago or, if {@code afresh}, gives
+   * now.
+   */
+  Target target(Call call, boolean afresh) {
+    Instant now = clock.instant();
+    if (!settings.isWhollyKnown()
+        || (!afresh && now.minus(TARGET_ID_FRESH).isBefore(targetAsked))) {
+      return target;
+    }
+    Target asked = target.withId(lifecycle.targetId(call.aside().inBatch(null)));
+    target = asked;
+    targetAsked = now;
+    return asked;
   }
 
   /**
@@ -101,7 +118,9 @@ public final class ConfiguredProvider implements AutoCloseable {
 
   /** Returns whether a record's objects are known to be in the system that this points at. */
   public boolean reaches(ResourceRecord record) {
-    return (record.origin().provider().equals(name) || !isKnownOnlyByName())
+    return (record.origin().provider().equals(name)
+            || !isKnownOnlyByName()
+            || target.isConfirmedFor(record))
         && target.changesFrom(record, Set.of()).isEmpty();
   }
 
@@ -121,6 +140,7 @@ public final class ConfiguredProvider implements AutoCloseable {
   boolean mayHaveMovedSince(ResourceRecord record) {
     String recorded = record.origin().settingsDigest();
     return !recorded.isEmpty()
+        && !target.isConfirmedFor(record)
         && !undeclaredTarget.isEmpty()
         && !recorded.equals(settingsDigest(record));
   }

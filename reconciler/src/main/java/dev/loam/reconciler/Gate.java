@@ -55,6 +55,8 @@ final class Gate {
    */
   Permit admit(Change change, ReadResult read, Value config) {
     try {
+      // Asking may fail, which it must not do once there is an outcome to record.
+      pass.target();
       host.check(change);
       boolean approved = check(change, read, config);
       host.permit(change, approved);
@@ -122,8 +124,7 @@ final class Gate {
                   + is
                   + ". Go back to that version, or approve to go on with this one.");
     }
-    String changes =
-        String.join(", ", pass.provider.target.changesFrom(record, pass.call.secrets()));
+    String changes = String.join(", ", pass.target().changesFrom(record, pass.call.secrets()));
     if (!changes.isEmpty()) {
       pass.requireApproval(
           Held.Reason.TARGET_CHANGED,
@@ -139,6 +140,9 @@ final class Gate {
 
   /** Checks the system before acting on what a read or a search has found there, or has not. */
   void checkRightSystem(ReadResult read, boolean destroys) {
+    if (pass.record().holdsAnything()) {
+      pass.askTarget(true);
+    }
     if (checkProvider()) {
       return;
     }

@@ -103,7 +103,7 @@ final class ObjectSampler {
           placed.stream()
               .map(
                   record ->
-                      String.join(", ", provider.target.changesFrom(record, pass.call.secrets())))
+                      String.join(", ", pass.target().changesFrom(record, pass.call.secrets())))
               .filter(changes -> !changes.isEmpty())
               .toList();
       // A few records may stay behind for good, such as those of objects that are only observed.
@@ -121,7 +121,7 @@ final class ObjectSampler {
                               + changes));
       witnesses =
           spread(records, record -> shouldBeThere(record, pass.now())).stream()
-              .filter(record -> provider.target.changesFrom(record, Set.of()).isEmpty())
+              .filter(record -> pass.target().changesFrom(record, Set.of()).isEmpty())
               .map(Witness::new)
               .collect(Collectors.toCollection(ArrayList::new));
       settingsChanged =

@@ -1,7 +1,7 @@
 package dev.loam.reconciler;
 
-import dev.loam.engine.diagnostic.Diagnostic;
 import dev.loam.engine.lifecycle.Instance;
+import dev.loam.schema.Diagnostic;
 import java.util.List;
 
 /**

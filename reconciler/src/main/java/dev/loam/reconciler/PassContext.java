@@ -32,6 +32,7 @@ final class PassContext {
   private final RecordStore store;
   private ResourceRecord record;
   private @Nullable ResourceRecord stored;
+  private volatile @Nullable Target target;
 
   PassContext(
       ConfiguredProvider provider,
@@ -78,6 +79,21 @@ final class PassContext {
     return instance;
   }
 
+  /** Returns the target as this pass has checked it, which is all that it may record. */
+  Target target() {
+    Target known = target;
+    return known != null ? known : askTarget(false);
+  }
+
+  /**
+   * Asks the provider which system it reaches. The answer must then be checked against the record.
+   */
+  Target askTarget(boolean afresh) {
+    Target asked = provider.target(call, afresh);
+    target = asked;
+    return asked;
+  }
+
   Instant now() {
     return provider.clock.instant();
   }
@@ -92,8 +108,11 @@ final class PassContext {
         new ResourceRecord.Origin(
             provider.name(),
             lifecycle.schema().version(),
-            provider.target.recorded(
-                changed.digestKey(), call.secrets(), FilePaths.hasRelative(type.schema(), state)),
+            target()
+                .recorded(
+                    changed.digestKey(),
+                    call.secrets(),
+                    FilePaths.hasRelative(type.schema(), state)),
             provider.settingsDigest(changed),
             configDigest));
   }

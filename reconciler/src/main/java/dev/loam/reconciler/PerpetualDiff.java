@@ -3,7 +3,7 @@ package dev.loam.reconciler;
 import static java.util.stream.Collectors.joining;
 
 import dev.loam.engine.concurrent.Backoff;
-import dev.loam.engine.diagnostic.Diagnostic;
+import dev.loam.schema.Diagnostic;
 import java.time.Duration;
 import java.util.Optional;
 

@@ -12,27 +12,48 @@ import dev.loam.schema.Value;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Stream;
 
 /**
- * What says which system a provider configuration points at: the settings that identify it, and the
- * working directory for an object that has a relative path.
+ * What says which system a provider configuration points at: the id that the system gives or else
+ * the settings that identify it, and the working directory for an object that has a relative path.
  */
 final class Target {
   private static final String DIRECTORY = "the working directory";
+  private static final String ID = "the system's id";
 
   /** {@code formerMeaning} is how a record of format 1 has it. */
   private record Setting(String meaning, String formerMeaning, Set<String> texts, boolean secret) {}
 
-  private final Map<String, Setting> settings = new TreeMap<>();
+  private final Map<String, Setting> settings;
   private final String directory;
+  private final Optional<String> id;
 
   /** Takes those of some settings that identify the target and are known. */
   Target(Schema schema, Value object, Value workingDirectory) {
     directory = workingDirectory.canonicalText();
+    settings = new TreeMap<>();
+    id = Optional.empty();
     collect(schema, object, "", false);
+  }
+
+  private Target(Target from, Optional<String> id) {
+    settings = from.settings;
+    directory = from.directory;
+    this.id = id;
+  }
+
+  /** Returns this with the id that the system itself gives, if it gives one. */
+  Target withId(Optional<String> given) {
+    return new Target(this, given);
+  }
+
+  /** Returns whether the system has said that it is the one that a record's objects are in. */
+  boolean isConfirmedFor(ResourceRecord record) {
+    return id.isPresent() && id.get().equals(record.origin().target().get(ID));
   }
 
   /**
@@ -42,6 +63,7 @@ final class Target {
   Map<String, String> recorded(String digestKey, Set<String> secrets, boolean hasRelativePath) {
     Map<String, String> recorded = new TreeMap<>();
     settings.forEach((name, setting) -> recorded.put(name, shown(setting, digestKey, secrets)));
+    id.ifPresent(given -> recorded.put(ID, given));
     if (hasRelativePath) {
       recorded.put(DIRECTORY, directory);
     }
@@ -63,14 +85,20 @@ final class Target {
     Map<String, String> recorded = record.origin().target();
     String key = record.digestKey();
     List<String> changes = new ArrayList<>();
-    settings.forEach(
-        (name, setting) -> {
-          String before = recorded.getOrDefault(name, setting.meaning());
-          if (Stream.of(setting.meaning(), setting.formerMeaning())
-              .noneMatch(now -> before.equals(now) || before.equals(digest(key, now)))) {
-            changes.add(name + " was " + before + " and is now " + shown(setting, key, secrets));
-          }
-        });
+    if (id.isPresent() && recorded.containsKey(ID)) {
+      if (!isConfirmedFor(record)) {
+        changes.add(ID + " was " + recorded.get(ID) + " and is now " + id.get());
+      }
+    } else {
+      settings.forEach(
+          (name, setting) -> {
+            String before = recorded.getOrDefault(name, setting.meaning());
+            if (Stream.of(setting.meaning(), setting.formerMeaning())
+                .noneMatch(now -> before.equals(now) || before.equals(digest(key, now)))) {
+              changes.add(name + " was " + before + " and is now " + shown(setting, key, secrets));
+            }
+          });
+    }
     if (!recorded.getOrDefault(DIRECTORY, directory).equals(directory)) {
       changes.add(DIRECTORY + " was " + recorded.get(DIRECTORY) + " and is now " + directory);
     }

@@ -1,6 +1,5 @@
 package dev.loam.reconciler;
 
-import dev.loam.engine.diagnostic.Diagnostic;
 import dev.loam.engine.diagnostic.Failure;
 import dev.loam.engine.lifecycle.Applied;
 import dev.loam.engine.lifecycle.ApplyRequest;
@@ -21,6 +20,7 @@ import dev.loam.engine.value.Json;
 import dev.loam.engine.value.StateJson;
 import dev.loam.schema.Attribute;
 import dev.loam.schema.AttributePath;
+import dev.loam.schema.Diagnostic;
 import dev.loam.schema.Schema;
 import dev.loam.schema.Type;
 import dev.loam.schema.Value;
@@ -139,8 +139,7 @@ final class Cloud implements ProviderSource {
   }
 
   private static Failure failure(String what, Failure.Effect effect) {
-    return new Failure(
-        List.of(Diagnostic.error(what, "", AttributePath.ROOT)), effect, Duration.ZERO);
+    return new Failure(List.of(Diagnostic.of(what, "")), effect, Duration.ZERO);
   }
 
   private Optional<Instance> get(String type, String id) {

@@ -7,6 +7,18 @@ package dev.loam.api;
  * @param <C> the client
  */
 public interface Connected<C> {
+  /**
+   * Lets the client say which system it has reached, such as by a cluster's or an account's id. The
+   * agent and the controller then go by that, and not by the settings that are marked {@link
+   * dev.loam.api.model.IdentifiesTarget}: another address for the same system holds nothing, and
+   * another system at the same address holds everything.
+   *
+   * @param id returns the same string for as long as the system has the same objects. It is stored
+   *     and shown, so it must not be secret. It is asked before each change, and every few seconds
+   *     while objects are read.
+   */
+  Connected<C> targetId(Factory<C, String> id);
+
   /** Declares a resource type. */
   <S, R, T extends Resource<S, R>> ResourceOptions<S, R, C> resource(
       String name, Class<T> type, Factory<C, T> factory);

@@ -1,5 +1,6 @@
 package dev.loam.api;
 
+import dev.loam.schema.Diagnostic;
 import java.time.Instant;
 import java.util.Map;
 import java.util.Optional;
@@ -33,6 +34,9 @@ public interface Context {
 
   /** Shows the user a warning. */
   void warn(String message);
+
+  /** Shows the user a warning with its own summary, which can point at an attribute. */
+  void warn(Diagnostic warning);
 
   /** Says how the work is going. An action's user sees it; otherwise it is logged. */
   void progress(String message);

@@ -1,11 +1,15 @@
 package dev.loam.api;
 
+import dev.loam.schema.Diagnostic;
 import dev.loam.schema.Value;
+import java.util.Map;
 import java.util.Optional;
 
 /**
  * A change that is being planned, in which values may be unknown. Loam implements this interface,
- * and may add methods. Attributes are named as in the schema.
+ * and may add methods. Attributes are named as in the schema. The build tries each rule on a
+ * create, an update and a destroy, and fails on a name that it finds misspelt; one in a branch that
+ * those do not reach fails the plan.
  *
  * @param <S> the arguments
  * @param <R> the results
@@ -17,6 +21,13 @@ public interface Plan<S, R, C> {
 
   /** Returns the planned arguments; empty while any is unknown, and when destroying. */
   Optional<S> spec();
+
+  /**
+   * Returns one attribute as the user wrote it, which may be unknown. It is null if it was left
+   * out, even where it has a default, and when destroying. A write-only value is here, though never
+   * in the plan.
+   */
+  Value configured(String attribute);
 
   /** Returns the planned value of one attribute, which may be unknown. */
   Value planned(String attribute);
@@ -33,11 +44,27 @@ public interface Plan<S, R, C> {
   /** Returns whether the object is to be destroyed. Such a plan can be refused but not adjusted. */
   boolean isDestroy();
 
+  /**
+   * Returns whether the object is to be replaced, by its annotations and by what the rules have
+   * said so far. The new object is then planned as any create is, with no {@link #prior}. A
+   * replacement that the user forces, or that of a tainted object, is seen only as that create.
+   */
+  boolean isReplacement();
+
+  /**
+   * Returns the object's {@link Context#privateState private state}, which is empty for a create.
+   * Changes to the map reach the create or the update, and are dropped if the plan changes nothing.
+   */
+  Map<String, String> privateState();
+
   /** Connects, and returns the client; empty while the provider's settings are unknown. */
   Optional<C> client() throws Exception;
 
   /** Shows a warning with the plan. */
   void warn(String message);
+
+  /** Shows a warning with its own summary, which can point at an attribute. */
+  void warn(Diagnostic warning);
 
   /** Replaces the object instead of updating it, if {@code attribute} changes. */
   void replaceOn(String attribute);

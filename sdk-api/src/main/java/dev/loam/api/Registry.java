@@ -24,6 +24,18 @@ public interface Registry {
   /** Like {@link #connect(Class, Factory)}, for settings whose schema is known only at run time. */
   <C> Connected<C> connect(Schema settings, Factory<Value, C> connector);
 
+  /**
+   * Like {@link #connect(Class, Factory)}, for a client that wants to know the versions of the
+   * provider and its host.
+   */
+  <S, C> Connected<C> connectWithVersions(Class<S> settings, Connector<S, C> connector);
+
+  /**
+   * Like {@link #connectWithVersions(Class, Connector)}, for settings whose schema is known only at
+   * run time.
+   */
+  <C> Connected<C> connectWithVersions(Schema settings, Connector<Value, C> connector);
+
   /** Declares a resource type that needs no client. */
   <S, R, T extends Resource<S, R>> ResourceOptions<S, R, None> resource(
       String name, Class<T> type, Supplier<T> factory);

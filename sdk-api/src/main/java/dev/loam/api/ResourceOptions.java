@@ -72,9 +72,26 @@ public interface ResourceOptions<S, R, C> {
 
   /**
    * Accepts state from another resource type, named in full, when a user moves an object to this
-   * one.
+   * one. Its provider must be the one that the type's name implies, such as {@code kafka} for
+   * {@code kafka_topic}, in any namespace.
    */
   ResourceOptions<S, R, C> movedFrom(String type, StateMove move);
+
+  /**
+   * Like {@link #movedFrom(String, StateMove)}, for a type of one provider only.
+   *
+   * @param provider its source address, such as {@code hashicorp/local}. With no hostname, any
+   *     matches.
+   */
+  ResourceOptions<S, R, C> movedFrom(String provider, String type, StateMove move);
+
+  /**
+   * Gives an identity to a type that is not {@link Importable}. Terraform stores it, and the agent
+   * and the controller use it to give each object one owner.
+   *
+   * @param identity a record whose members are named after attributes of the resource
+   */
+  ResourceOptions<S, R, C> identity(Class<? extends Record> identity);
 
   /**
    * Says that each object is the {@code kind} of thing that one of its arguments names, as in

@@ -23,7 +23,8 @@ public final class Attribute {
     STABLE,
     KEY,
     TARGET,
-    JSON
+    JSON,
+    PARTLY_MANAGED
   }
 
   private static final Pattern NAME = Pattern.compile("[a-z0-9_]+");
@@ -143,6 +144,11 @@ public final class Attribute {
   /** Returns whether this provider setting says which system the provider talks to. */
   public boolean identifiesTarget() {
     return has(Flag.TARGET);
+  }
+
+  /** Returns whether this is a map of which the user manages only the keys that they set. */
+  public boolean isPartlyManaged() {
+    return has(Flag.PARTLY_MANAGED);
   }
 
   /** Returns whether this is JSON text, compared by meaning. */
@@ -270,6 +276,11 @@ public final class Attribute {
      */
     public Builder json() {
       return flag(Flag.JSON);
+    }
+
+    /** Keeps only the keys of this map that the user sets, whatever else a read returns. */
+    public Builder partlyManaged() {
+      return flag(Flag.PARTLY_MANAGED);
     }
 
     /** Lets the server fill in the value when the user gives none. */

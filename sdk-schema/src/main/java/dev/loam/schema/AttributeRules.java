@@ -31,6 +31,14 @@ final class AttributeRules {
         attribute.isWriteOnly() && attribute.isComputed(),
         "is write-only, so it cannot be a result or have a default; drop one");
     refuse(
+        attribute.isPartlyManaged()
+            && (attribute.type().kind() != Type.Kind.MAP
+                || attribute.isResult()
+                || attribute.isWriteOnly()
+                || server),
+        "cannot be partly managed; that is for a map that users set, and that is neither write-only"
+            + " nor a server default");
+    refuse(
         attribute.isStable() && !attribute.isResult(),
         "is stable but not a result; only results can be stable");
     refuse(
@@ -65,6 +73,13 @@ final class AttributeRules {
                 member -> member.replaceRule().isPresent() && hasServerDefault(member)),
         "has a server default inside that replaces, which any change to the collection would set"
             + " off; give its elements a key");
+    refuse(
+        (attribute.nesting() == Nesting.LIST || attribute.nesting() == Nesting.SET)
+            && !attribute.isResult()
+            && nested.attributes().stream().noneMatch(Attribute::isKey)
+            && nested.contains(Attribute::isPartlyManaged),
+        "has a partly managed map inside, and nothing says which element's keys are which; give its"
+            + " elements a key");
     refuse(
         attribute.isComputed() && nested.contains(Attribute::isWriteOnly),
         "has a default or is a result, so it cannot hold write-only values; make it optional");

@@ -22,6 +22,11 @@ public interface Constraint {
    */
   void check(Value value, BiConsumer<AttributePath, String> problems);
 
+  /** Returns warnings about a value that has passed {@link #check}, with their paths inside it. */
+  default List<Diagnostic> warnings(Value value) {
+    return List.of();
+  }
+
   /** Returns this rule as JSON Schema keywords for a value of {@code type}, if it can be put so. */
   default Map<String, Value> keywords(Type type) {
     return Map.of();

@@ -7,6 +7,7 @@ import dev.loam.api.RejectedException;
 import dev.loam.api.RetryableException;
 import dev.loam.api.State;
 import dev.loam.engine.concurrent.Cancellation;
+import dev.loam.schema.Diagnostic;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -76,6 +77,11 @@ public final class TestContext implements Context {
   @Override
   public void warn(String message) {
     warnings.add(message);
+  }
+
+  @Override
+  public void warn(Diagnostic warning) {
+    warn(warning.toString());
   }
 
   @Override

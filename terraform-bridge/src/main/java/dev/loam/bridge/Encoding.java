@@ -1,7 +1,6 @@
 package dev.loam.bridge;
 
 import com.google.protobuf.ByteString;
-import dev.loam.engine.diagnostic.Diagnostic;
 import dev.loam.engine.diagnostic.Failure;
 import dev.loam.engine.lifecycle.Bytes;
 import dev.loam.engine.lifecycle.Instance;
@@ -12,6 +11,7 @@ import dev.loam.engine.value.Json;
 import dev.loam.engine.value.NestedObjects;
 import dev.loam.engine.value.StateJson;
 import dev.loam.schema.AttributePath;
+import dev.loam.schema.Diagnostic;
 import dev.loam.schema.Schema;
 import dev.loam.schema.Type;
 import dev.loam.schema.Value;
@@ -37,10 +37,8 @@ final class Encoding {
     } catch (IllegalArgumentException e) {
       throw new Failure(
           List.of(
-              Diagnostic.error(
-                  "Bug in the provider",
-                  "Its answer does not fit its schema: " + e.getMessage(),
-                  AttributePath.ROOT)),
+              Diagnostic.of(
+                  "Bug in the provider", "Its answer does not fit its schema: " + e.getMessage())),
           Failure.Effect.UNCERTAIN,
           Duration.ZERO);
     }

@@ -1,6 +1,5 @@
 package dev.loam.bridge;
 
-import dev.loam.engine.diagnostic.Diagnostic;
 import dev.loam.engine.diagnostic.Failure;
 import dev.loam.engine.lifecycle.Applied;
 import dev.loam.engine.lifecycle.ApplyRequest;
@@ -14,6 +13,7 @@ import dev.loam.engine.value.NestedObjects;
 import dev.loam.engine.value.PathText;
 import dev.loam.schema.Attribute;
 import dev.loam.schema.AttributePath;
+import dev.loam.schema.Diagnostic;
 import dev.loam.schema.Schema;
 import dev.loam.schema.Value;
 import dev.loam.wire.AttributePaths;
@@ -152,13 +152,12 @@ final class PlanAndApply {
               && (made.exists() != change.planned().exists() || !state.isWhollyKnown());
       if (lost) {
         errors.add(
-            Diagnostic.error(
+            Diagnostic.of(
                 "Bug in the provider",
                 "It reported success, but "
                     + (!state.isWhollyKnown()
                         ? "left a value unknown."
-                        : made.exists() ? "the object is still there." : "returned no object."),
-                AttributePath.ROOT));
+                        : made.exists() ? "the object is still there." : "returned no object.")));
       }
       if (errors.isEmpty()) {
         return Applied.done(made);

@@ -1,12 +1,11 @@
 package dev.loam.bridge;
 
 import dev.loam.engine.concurrent.Cancellation;
-import dev.loam.engine.diagnostic.Diagnostic;
 import dev.loam.engine.diagnostic.Failure;
 import dev.loam.engine.lifecycle.Call;
 import dev.loam.engine.redaction.Redactor;
 import dev.loam.engine.value.Sensitivity;
-import dev.loam.schema.AttributePath;
+import dev.loam.schema.Diagnostic;
 import dev.loam.schema.Schema;
 import dev.loam.schema.Type;
 import dev.loam.schema.Value;
@@ -181,10 +180,9 @@ final class Plugin {
           errors.stream()
               .map(
                   error ->
-                      Diagnostic.error(
+                      Diagnostic.of(
                           "Cannot configure provider " + description.schema().name(),
-                          error.toString(),
-                          AttributePath.ROOT))
+                          error.toString()))
               .toList());
     }
   }
@@ -214,16 +212,12 @@ final class Plugin {
       Set<String> secrets) {
     String name = "Provider " + description.schema().name();
     Diagnostic error =
-        Diagnostic.error(
-            name + " gave no answer",
-            Redactor.redact(String.valueOf(e.getMessage()), secrets),
-            AttributePath.ROOT);
+        Diagnostic.of(
+            name + " gave no answer", Redactor.redact(String.valueOf(e.getMessage()), secrets));
     if (e.getStatus().getCode() == io.grpc.Status.Code.UNAVAILABLE) {
       error =
-          Diagnostic.error(
-              name + " died",
-              "It ended in the middle of a call" + running.process.lastWords(),
-              AttributePath.ROOT);
+          Diagnostic.of(
+              name + " died", "It ended in the middle of a call" + running.process.lastWords());
       supervisor.died(running);
     }
     return new Failure(

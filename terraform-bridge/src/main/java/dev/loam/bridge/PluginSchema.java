@@ -56,7 +56,7 @@ record PluginSchema(
                           identity.getVersion(),
                           VISIBLE_WITHIN,
                           state -> Plugin.USUAL_LIMIT,
-                          Set.of(ResourceType.Ability.UPDATE),
+                          Set.of(ResourceType.Ability.UPDATE, ResourceType.Ability.IMPORT),
                           List.of(),
                           List.of()));
                 });

@@ -1,9 +1,8 @@
 package dev.loam.bridge;
 
 import dev.loam.engine.concurrent.Backoff;
-import dev.loam.engine.diagnostic.Diagnostic;
 import dev.loam.engine.diagnostic.Failure;
-import dev.loam.schema.AttributePath;
+import dev.loam.schema.Diagnostic;
 import dev.loam.wire.Rpcs;
 import java.io.IOException;
 import java.time.Duration;
@@ -113,9 +112,7 @@ final class Supervisor {
     String name = "Provider " + description.schema().name();
     if (!wait.isNegative()) {
       throw new Failure(
-          List.of(
-              Diagnostic.error(
-                  name + " keeps dying", "It is started again after a pause.", AttributePath.ROOT)),
+          List.of(Diagnostic.of(name + " keeps dying", "It is started again after a pause.")),
           Failure.Effect.RETRYABLE,
           wait);
     }

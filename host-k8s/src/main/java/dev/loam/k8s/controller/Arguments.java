@@ -2,7 +2,7 @@ package dev.loam.k8s.controller;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.loam.engine.diagnostic.Diagnostic;
+import dev.loam.engine.diagnostic.DiagnosticText;
 import dev.loam.engine.diagnostic.Failure;
 import dev.loam.engine.diagnostic.Suggestion;
 import dev.loam.engine.value.Configs;
@@ -145,7 +145,7 @@ final class Arguments {
           ? Value.object(texts)
           : Literals.parse(attribute, texts.values().iterator().next().asString(), path);
     } catch (Failure e) {
-      throw e.map(Diagnostic::withoutKeys);
+      throw e.map(DiagnosticText::withoutKeys);
     } catch (CharacterCodingException e) {
       throw Failure.invalid(path, label + " holds bytes that are not UTF-8 text");
     }

@@ -1,13 +1,12 @@
 package dev.loam.k8s.controller;
 
-import dev.loam.engine.diagnostic.Diagnostic;
 import dev.loam.engine.diagnostic.Failure;
 import dev.loam.engine.diagnostic.Suggestion;
 import dev.loam.engine.value.Durations;
 import dev.loam.k8s.kind.Kind;
 import dev.loam.k8s.kind.Spec;
 import dev.loam.reconciler.Policy;
-import dev.loam.schema.AttributePath;
+import dev.loam.schema.Diagnostic;
 import dev.loam.schema.Type;
 import dev.loam.schema.Value;
 import dev.loam.schema.json.JsonValues;
@@ -53,10 +52,7 @@ final class ManagedObject {
               fields.put(String.valueOf(name), Value.fromJava(field));
             } catch (IllegalArgumentException e) {
               unreadable.add(
-                  Diagnostic.error(
-                      "Cannot read spec." + name,
-                      String.valueOf(e.getMessage()),
-                      AttributePath.ROOT));
+                  Diagnostic.of("Cannot read spec." + name, String.valueOf(e.getMessage())));
             }
           });
     }

@@ -1,7 +1,6 @@
 package dev.loam.k8s.controller;
 
 import dev.loam.engine.concurrent.Throttle;
-import dev.loam.engine.diagnostic.Diagnostic;
 import dev.loam.engine.diagnostic.Failure;
 import dev.loam.engine.lifecycle.Call;
 import dev.loam.k8s.kind.Fields;
@@ -10,7 +9,7 @@ import dev.loam.reconciler.ConfiguredProvider;
 import dev.loam.reconciler.Policy;
 import dev.loam.reconciler.ProviderPool;
 import dev.loam.schema.Attribute;
-import dev.loam.schema.AttributePath;
+import dev.loam.schema.Diagnostic;
 import dev.loam.schema.Schema;
 import dev.loam.schema.Type;
 import dev.loam.schema.Value;
@@ -95,9 +94,7 @@ final class ProviderConfigs implements AutoCloseable {
               call),
           user.policy(spec.get("replaceOnDrift").equals(Value.of(true))));
     } catch (Failure e) {
-      throw e.map(
-          error ->
-              Diagnostic.error("Cannot use " + label, Fields.describe(error), AttributePath.ROOT));
+      throw e.map(error -> Diagnostic.of("Cannot use " + label, Fields.describe(error)));
     }
   }
 

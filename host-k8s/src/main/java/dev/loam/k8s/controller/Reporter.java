@@ -2,13 +2,13 @@ package dev.loam.k8s.controller;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.loam.engine.diagnostic.Diagnostic;
 import dev.loam.engine.diagnostic.Failure;
 import dev.loam.engine.value.Names;
 import dev.loam.k8s.kind.Fields;
 import dev.loam.reconciler.Change;
 import dev.loam.reconciler.Held;
 import dev.loam.reconciler.Phase;
+import dev.loam.schema.Diagnostic;
 import java.util.List;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;

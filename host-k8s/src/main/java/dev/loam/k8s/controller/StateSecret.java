@@ -3,14 +3,13 @@ package dev.loam.k8s.controller;
 import dev.loam.engine.concurrent.Backoff;
 import dev.loam.engine.concurrent.Daemons;
 import dev.loam.engine.concurrent.Futures;
-import dev.loam.engine.diagnostic.Diagnostic;
 import dev.loam.engine.diagnostic.Failure;
 import dev.loam.reconciler.Held;
 import dev.loam.reconciler.LateOutcome;
 import dev.loam.reconciler.RecordStore;
 import dev.loam.reconciler.ResourceRecord;
 import dev.loam.reconciler.StoredObject;
-import dev.loam.schema.AttributePath;
+import dev.loam.schema.Diagnostic;
 import io.fabric8.kubernetes.api.model.Secret;
 import io.fabric8.kubernetes.api.model.SecretBuilder;
 import io.fabric8.kubernetes.client.KubernetesClientException;
@@ -312,11 +311,7 @@ final class StateSecret implements RecordStore {
   private Failure overtaken() {
     lost = true;
     return new Failure(
-        List.of(
-            Diagnostic.error(
-                "Overtaken",
-                "Another controller wrote this object's state first.",
-                AttributePath.ROOT)),
+        List.of(Diagnostic.of("Overtaken", "Another controller wrote this object's state first.")),
         Failure.Effect.RETRYABLE,
         Duration.ZERO);
   }

@@ -1,11 +1,11 @@
 package dev.loam.k8s.kind;
 
-import dev.loam.engine.diagnostic.Diagnostic;
 import dev.loam.engine.value.Names;
 import dev.loam.engine.value.NestedObjects;
 import dev.loam.engine.value.Sensitivity;
 import dev.loam.schema.Attribute;
 import dev.loam.schema.AttributePath;
+import dev.loam.schema.Diagnostic;
 import dev.loam.schema.Schema;
 import dev.loam.schema.Value;
 import dev.loam.schema.json.JsonValues;
@@ -30,15 +30,13 @@ public final class Fields {
   /** Returns a message that starts with a path, with that path as fields. */
   public static String describe(Diagnostic error) {
     String field = path(error.path());
-    return new Diagnostic(
-            true,
+    return Diagnostic.of(
             error.summary(),
             error.path().isRoot()
                 ? error.detail()
                 : error.detail().startsWith(error.path().toString())
                     ? field + error.detail().substring(error.path().toString().length())
-                    : field + ": " + error.detail(),
-            AttributePath.ROOT)
+                    : field + ": " + error.detail())
         .toString();
   }
 

@@ -1,6 +1,5 @@
 package dev.loam.agent.config;
 
-import dev.loam.engine.diagnostic.Diagnostic;
 import dev.loam.engine.diagnostic.Failure;
 import dev.loam.engine.lifecycle.Call;
 import dev.loam.engine.value.Configs;
@@ -8,6 +7,7 @@ import dev.loam.engine.value.NestedObjects;
 import dev.loam.engine.value.Sensitivity;
 import dev.loam.schema.Attribute;
 import dev.loam.schema.AttributePath;
+import dev.loam.schema.Diagnostic;
 import dev.loam.schema.Schema;
 import dev.loam.schema.Type;
 import dev.loam.schema.Value;
@@ -180,8 +180,7 @@ public final class Body {
         break;
       }
     }
-    return new Diagnostic(
-        diagnostic.isError(), found + ": " + owner, diagnostic.toString(), AttributePath.ROOT);
+    return Diagnostic.of(found + ": " + owner, diagnostic.toString());
   }
 
   /** Returns whether both say the same, wherever they stand. */

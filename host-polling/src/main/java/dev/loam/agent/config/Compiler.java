@@ -1,11 +1,12 @@
 package dev.loam.agent.config;
 
-import dev.loam.engine.diagnostic.Diagnostic;
+import dev.loam.engine.diagnostic.DiagnosticText;
 import dev.loam.engine.diagnostic.Failure;
 import dev.loam.engine.diagnostic.Suggestion;
 import dev.loam.engine.value.Conversion;
 import dev.loam.schema.Attribute;
 import dev.loam.schema.AttributePath;
+import dev.loam.schema.Diagnostic;
 import dev.loam.schema.Nesting;
 import dev.loam.schema.Schema;
 import dev.loam.schema.Type;
@@ -115,10 +116,11 @@ final class Compiler {
         && found.find()
         && (addresses.containsKey(found.group(1)) || variables.declares(found.group(1)))) {
       warnings.add(
-          Diagnostic.warning(
+          Diagnostic.of(
               scalar.place().toString(),
-              "${" + found.group(1) + "...} is plain text. A reference has two braces: ${{ ... }}",
-              AttributePath.ROOT));
+              "${"
+                  + found.group(1)
+                  + "...} is plain text. A reference has two braces: ${{ ... }}"));
     }
   }
 
@@ -223,7 +225,7 @@ final class Compiler {
           .place()
           .mistake(
               "the variable's value "
-                  + (variable.sensitive() ? error.withoutKeys() : error).detail());
+                  + (variable.sensitive() ? DiagnosticText.withoutKeys(error) : error).detail());
     }
   }
 

@@ -2,9 +2,9 @@ package dev.loam.agent.config;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.loam.engine.diagnostic.Diagnostic;
 import dev.loam.engine.diagnostic.Failure;
 import dev.loam.engine.lifecycle.ProviderSource;
+import dev.loam.schema.Diagnostic;
 import dev.loam.schema.Value;
 import java.util.ArrayDeque;
 import java.util.Deque;

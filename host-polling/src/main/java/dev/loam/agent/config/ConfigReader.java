@@ -2,11 +2,11 @@ package dev.loam.agent.config;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.loam.engine.diagnostic.Diagnostic;
 import dev.loam.engine.diagnostic.Failure;
 import dev.loam.engine.diagnostic.Suggestion;
 import dev.loam.engine.lifecycle.Category;
 import dev.loam.engine.lifecycle.ProviderSource;
+import dev.loam.schema.Diagnostic;
 import dev.loam.schema.Schema;
 import dev.loam.schema.Type;
 import java.nio.file.Path;

@@ -1,6 +1,6 @@
 package dev.loam.agent.config;
 
-import dev.loam.engine.diagnostic.Diagnostic;
+import dev.loam.engine.diagnostic.DiagnosticText;
 import dev.loam.engine.diagnostic.Failure;
 import dev.loam.engine.lifecycle.Call;
 import dev.loam.engine.lifecycle.Category;
@@ -9,6 +9,7 @@ import dev.loam.engine.lifecycle.ProviderSource;
 import dev.loam.engine.lifecycle.Request;
 import dev.loam.engine.redaction.Redactor;
 import dev.loam.reconciler.Scheduler;
+import dev.loam.schema.Diagnostic;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
@@ -79,7 +80,9 @@ final class ProviderValidation {
           .forEach(
               error ->
                   mistakes.add(
-                      body.locate(error.map(text -> Redactor.redact(text, call.secrets())))));
+                      body.locate(
+                          DiagnosticText.rewrite(
+                              error, text -> Redactor.redact(text, call.secrets())))));
     }
     call.warnings().forEach(warning -> warnings.add(body.locate(warning)));
   }

@@ -3,7 +3,6 @@ package dev.loam.agent.converge;
 import static java.util.Objects.requireNonNull;
 
 import dev.loam.agent.config.Block;
-import dev.loam.engine.diagnostic.Diagnostic;
 import dev.loam.engine.diagnostic.Failure;
 import dev.loam.engine.lifecycle.Call;
 import dev.loam.reconciler.Adoption;
@@ -13,7 +12,7 @@ import dev.loam.reconciler.DesiredState;
 import dev.loam.reconciler.Held;
 import dev.loam.reconciler.Reconciler;
 import dev.loam.reconciler.ResourceRecord;
-import dev.loam.schema.AttributePath;
+import dev.loam.schema.Diagnostic;
 import dev.loam.schema.Type;
 import dev.loam.schema.Value;
 import java.time.Duration;
@@ -151,11 +150,7 @@ final class Dependants {
       throw Cascade.affecting(dependant.address(), held);
     } catch (Failure e) {
       throw e.map(
-          error ->
-              Diagnostic.error(
-                  "Replacing it affects " + dependant.address(),
-                  error.toString(),
-                  AttributePath.ROOT));
+          error -> Diagnostic.of("Replacing it affects " + dependant.address(), error.toString()));
     }
   }
 }

@@ -105,8 +105,8 @@ final class Graph {
 
   /** The configuration on disk cannot be used, so no removal or replacement begins until it can. */
   void refused(Failure why) {
-    guard.suspend(true);
-    if (!state.statuses().containsKey(Status.CONFIGURATION)) {
+    if (!guard.isSuspended()) {
+      guard.suspend(true);
       supersede(new Task.Revision(revision.orElseThrow().config()));
     }
     state.setStatus(

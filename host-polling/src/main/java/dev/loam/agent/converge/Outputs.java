@@ -5,11 +5,10 @@ import dev.loam.agent.config.Output;
 import dev.loam.agent.config.Scope;
 import dev.loam.agent.state.State;
 import dev.loam.agent.state.StateView;
-import dev.loam.engine.diagnostic.Diagnostic;
 import dev.loam.engine.diagnostic.Failure;
 import dev.loam.engine.lifecycle.Call;
 import dev.loam.engine.value.Json;
-import dev.loam.schema.AttributePath;
+import dev.loam.schema.Diagnostic;
 import dev.loam.schema.Value;
 import java.util.Map;
 import java.util.TreeMap;
@@ -38,10 +37,7 @@ final class Outputs {
             }
           } catch (Failure | IllegalArgumentException e) {
             workers.warnOnce(
-                Diagnostic.warning(
-                    "Output " + name + " has no value",
-                    String.valueOf(e.getMessage()),
-                    AttributePath.ROOT));
+                Diagnostic.of("Output " + name + " has no value", String.valueOf(e.getMessage())));
           }
         });
     state.setOutputs(latest);

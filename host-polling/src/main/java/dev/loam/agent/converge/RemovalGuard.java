@@ -175,4 +175,8 @@ final class RemovalGuard {
     announced.remove(address);
     unheld.remove(address);
   }
+
+  boolean isSuspended() {
+    return suspended;
+  }
 }

@@ -10,7 +10,8 @@ import java.lang.annotation.Target;
  * Marks a provider setting, such as an endpoint or a region, that says which system the provider
  * talks to. When it changes, the agent and the controller stop instead of creating everything
  * again. A {@link java.nio.file.Path} counts by its absolute form, and any equivalence that the
- * setting has applies to that.
+ * setting has applies to that. A client that can ask the system who it is should also declare
+ * {@link dev.loam.api.Connected#targetId}.
  */
 @Documented
 @Retention(RetentionPolicy.RUNTIME)

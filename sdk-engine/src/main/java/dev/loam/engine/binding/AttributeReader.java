@@ -11,6 +11,7 @@ import dev.loam.api.model.IgnoreCase;
 import dev.loam.api.model.Key;
 import dev.loam.api.model.Matches;
 import dev.loam.api.model.OneOf;
+import dev.loam.api.model.PartlyManaged;
 import dev.loam.api.model.Range;
 import dev.loam.api.model.ReplaceRule;
 import dev.loam.api.model.Replaces;
@@ -104,6 +105,7 @@ final class AttributeReader {
       readReplacement(attribute);
     }
     on(Key.class, key -> attribute.key());
+    on(PartlyManaged.class, partly -> attribute.partlyManaged());
     on(IdentifiesTarget.class, target -> attribute.identifiesTarget());
     if (has(IdentifiesTarget.class) && AttributeMember.unwrapOptional(type) == Path.class) {
       // From another working directory, the same relative path is another target.

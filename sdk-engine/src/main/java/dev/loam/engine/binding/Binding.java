@@ -75,6 +75,10 @@ record Binding(
     } catch (Exception e) {
       Throwable cause =
           e instanceof InvocationTargetException && e.getCause() != null ? e.getCause() : e;
+      if (cause instanceof ProviderException own && !own.errors().isEmpty()) {
+        throw new ProviderException(
+            own.errors().stream().map(error -> error.at(path.resolve(error.path()))).toList());
+      }
       throw Failure.invalid(
           cause instanceof ProviderException own ? path.resolve(own.path()) : path,
           cause.getMessage() != null ? cause.getMessage() : cause.toString());

@@ -2,10 +2,10 @@ package dev.loam.engine.binding;
 
 import dev.loam.api.model.ValidatedBy;
 import dev.loam.api.model.Validator;
-import dev.loam.engine.diagnostic.Diagnostic;
 import dev.loam.engine.diagnostic.Failure;
 import dev.loam.schema.AttributePath;
 import dev.loam.schema.Constraint;
+import dev.loam.schema.Diagnostic;
 import dev.loam.schema.Type;
 import dev.loam.schema.Value;
 import java.lang.reflect.AnnotatedElement;
@@ -54,10 +54,9 @@ final class JavaCheck implements Constraint {
       Binding.attempt(
           AttributePath.ROOT,
           () -> {
-            Object decoded = decoder.decode(value, AttributePath.ROOT);
+            Object decoded = decode(value);
             if (validator != null) {
-              validator.validate(
-                  decoded instanceof Optional<?> optional ? optional.orElseThrow() : decoded);
+              validator.validate(decoded);
             }
             return decoded;
           });
@@ -69,6 +68,19 @@ final class JavaCheck implements Constraint {
               ? error.detail()
               : error.detail().substring((error.path() + ": ").length()));
     }
+  }
+
+  @Override
+  public List<Diagnostic> warnings(Value value) {
+    Validator<Object> own = validator;
+    return own == null || !value.isWhollyKnown()
+        ? List.of()
+        : Binding.attempt(AttributePath.ROOT, () -> own.warnings(decode(value)));
+  }
+
+  private Object decode(Value value) {
+    Object decoded = decoder.decode(value, AttributePath.ROOT);
+    return decoded instanceof Optional<?> optional ? optional.orElseThrow() : decoded;
   }
 
   /** Tells hosts with an integer type of their own, such as Kubernetes, when to use it. */

@@ -3,6 +3,7 @@ package dev.loam.engine.diagnostic;
 import static java.util.stream.Collectors.joining;
 
 import dev.loam.schema.AttributePath;
+import dev.loam.schema.Diagnostic;
 import java.time.Duration;
 import java.util.List;
 import java.util.Objects;
@@ -52,20 +53,18 @@ public final class Failure extends RuntimeException {
 
   /** Returns a failure that had no effect. */
   public static Failure of(String summary, String detail) {
-    return of(List.of(Diagnostic.error(summary, detail, AttributePath.ROOT)));
+    return of(List.of(Diagnostic.of(summary, detail)));
   }
 
   /** Returns the failure of an import whose id names no object. */
   public static Failure notFound(String type, String detail) {
     return new Failure(
-        List.of(Diagnostic.error("Cannot import " + type, detail, AttributePath.ROOT)),
-        Effect.NOT_FOUND,
-        Duration.ZERO);
+        List.of(Diagnostic.of("Cannot import " + type, detail)), Effect.NOT_FOUND, Duration.ZERO);
   }
 
   /** Returns the failure for a value that is wrong. */
   public static Failure invalid(AttributePath path, String problem) {
-    return of(List.of(Diagnostic.invalid(path, problem)));
+    return of(List.of(DiagnosticText.invalid(path, problem)));
   }
 
   /** Returns the failure of a provider that cannot connect while it is being planned for. */
@@ -75,7 +74,7 @@ public final class Failure extends RuntimeException {
             + provider
             + " depend on values that are not known yet. Apply what they depend on first.";
     return new Failure(
-        List.of(Diagnostic.error("Provider settings are unknown", detail, AttributePath.ROOT)),
+        List.of(Diagnostic.of("Provider settings are unknown", detail)),
         Effect.SETTINGS_UNKNOWN,
         Duration.ZERO);
   }

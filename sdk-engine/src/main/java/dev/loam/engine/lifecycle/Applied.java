@@ -1,7 +1,7 @@
 package dev.loam.engine.lifecycle;
 
-import dev.loam.engine.diagnostic.Diagnostic;
 import dev.loam.engine.diagnostic.Failure;
+import dev.loam.schema.Diagnostic;
 import java.util.List;
 import java.util.Optional;
 

@@ -2,7 +2,7 @@ package dev.loam.engine.lifecycle;
 
 import dev.loam.engine.concurrent.Cancellation;
 import dev.loam.engine.concurrent.Throttle;
-import dev.loam.engine.diagnostic.Diagnostic;
+import dev.loam.schema.Diagnostic;
 import java.time.Duration;
 import java.util.Collection;
 import java.util.Collections;

@@ -22,14 +22,25 @@ public interface Lifecycle extends AutoCloseable {
   /** Gives the provider its settings, which may hold unknowns while planning. */
   void configure(Value settings, Call call);
 
+  /** Says which version of Terraform or OpenTofu is the host, before {@link #configure}. */
+  default void hostedByTerraform(String version) {}
+
+  /** Asks which system the provider reaches, if it can say. */
+  default Optional<String> targetId(Call call) {
+    return Optional.empty();
+  }
+
   /** Returns stored state in the shape of the current schema. */
   Value upgrade(StoredState stored, Call call);
 
   /** Returns a stored identity in the shape of the current identity schema. */
   Value upgradeIdentity(StoredState stored, Call call);
 
-  /** Returns the stored state of another type as an object of {@code type}. */
-  default Instance move(StoredState stored, String type, Call call) {
+  /**
+   * Returns the stored state of another type, of the provider with this source address, as an
+   * object of {@code type}.
+   */
+  default Instance move(String provider, StoredState stored, String type, Call call) {
     throw notOffered(type);
   }
 

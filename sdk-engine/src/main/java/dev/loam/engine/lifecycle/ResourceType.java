@@ -36,6 +36,7 @@ public record ResourceType(
   /** What a type can do besides create, read and delete. */
   public enum Ability {
     UPDATE,
+    IMPORT,
     EXPORT,
     IDEMPOTENT_CREATE,
     REPLACE_ON_DRIFT,

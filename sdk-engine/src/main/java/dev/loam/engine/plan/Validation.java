@@ -2,16 +2,19 @@ package dev.loam.engine.plan;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.loam.engine.diagnostic.Diagnostic;
+import dev.loam.api.ProviderException;
+import dev.loam.engine.diagnostic.DiagnosticText;
 import dev.loam.engine.diagnostic.Failure;
 import dev.loam.engine.lifecycle.Call;
 import dev.loam.engine.value.Documents;
 import dev.loam.engine.value.Json;
 import dev.loam.engine.value.NestedObjects;
+import dev.loam.engine.value.Schemas;
 import dev.loam.engine.value.Sensitivity;
 import dev.loam.schema.Attribute;
 import dev.loam.schema.AttributePath;
 import dev.loam.schema.Constraint;
+import dev.loam.schema.Diagnostic;
 import dev.loam.schema.Nesting;
 import dev.loam.schema.Schema;
 import dev.loam.schema.Value;
@@ -19,23 +22,26 @@ import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.function.UnaryOperator;
 
 /** Checks a configuration against its schema, passing over unknowns. */
 public final class Validation {
   private final List<Diagnostic> errors = new ArrayList<>();
+  private final Schema root;
   private final Call call;
 
-  private Validation(Call call) {
+  private Validation(Schema root, Call call) {
+    this.root = root;
     this.call = call;
   }
 
   /**
-   * Adds deprecation warnings to {@code call}.
+   * Adds warnings to {@code call}.
    *
    * @throws Failure with every error found
    */
   public static void check(Schema schema, Value config, Call call) {
-    Validation validation = new Validation(call);
+    Validation validation = new Validation(schema, call);
     validation.object(schema, config, AttributePath.ROOT);
     if (!validation.errors.isEmpty()) {
       throw Failure.of(validation.errors);
@@ -46,9 +52,7 @@ public final class Validation {
     if (!object.isPresent()) {
       return;
     }
-    schema
-        .deprecation()
-        .ifPresent(advice -> call.warn(Diagnostic.warning("Deprecated", advice, path)));
+    schema.deprecation().ifPresent(advice -> call.warn(new Diagnostic("Deprecated", advice, path)));
     int before = errors.size();
     for (Attribute attribute : schema.attributes()) {
       attribute(attribute, object.get(attribute.name()), path.attribute(attribute.name()));
@@ -61,8 +65,30 @@ public final class Validation {
       List<Constraint> constraints, Value value, AttributePath path, int errorsBefore) {
     for (Constraint constraint : constraints) {
       if (errors.size() == errorsBefore) {
-        constraint.check(value, (inside, problem) -> report(path.resolve(inside), problem));
+        check(constraint, value, path);
       }
+    }
+  }
+
+  private void check(Constraint constraint, Value value, AttributePath path) {
+    int before = errors.size();
+    UnaryOperator<Diagnostic> placed =
+        found -> Schemas.checkPath(found.at(path.resolve(found.path())), List.of(root));
+    try {
+      constraint.check(
+          value,
+          (inside, problem) ->
+              errors.add(
+                  Schemas.checkPath(
+                      DiagnosticText.invalid(path.resolve(inside), problem), List.of(root))));
+      if (errors.size() == before) {
+        constraint.warnings(value).stream().map(placed).forEach(call::warn);
+      }
+    } catch (ProviderException e) {
+      if (e.errors().isEmpty()) {
+        throw e;
+      }
+      e.errors().stream().map(placed).forEach(errors::add);
     }
   }
 
@@ -85,8 +111,7 @@ public final class Validation {
             .deprecation()
             .ifPresent(
                 advice ->
-                    call.warn(
-                        Diagnostic.warning("Deprecated attribute", path + ": " + advice, path)));
+                    call.warn(new Diagnostic("Deprecated attribute", path + ": " + advice, path)));
       }
       int before = errors.size();
       if (attribute.isNested()) {
@@ -144,6 +169,6 @@ public final class Validation {
   }
 
   private void report(AttributePath path, String problem) {
-    errors.add(Diagnostic.invalid(path, problem));
+    errors.add(DiagnosticText.invalid(path, problem));
   }
 }

@@ -3,18 +3,19 @@ package dev.loam.engine.provider;
 import dev.loam.api.Operation;
 import dev.loam.api.Resource;
 import dev.loam.api.State;
-import dev.loam.engine.diagnostic.Diagnostic;
 import dev.loam.engine.diagnostic.Failure;
 import dev.loam.engine.lifecycle.Applied;
 import dev.loam.engine.lifecycle.ApplyRequest;
 import dev.loam.engine.lifecycle.Call;
 import dev.loam.engine.lifecycle.Instance;
 import dev.loam.engine.plan.Defaults;
+import dev.loam.engine.plan.ManagedKeys;
 import dev.loam.engine.plan.Planner;
 import dev.loam.engine.plan.Results;
 import dev.loam.engine.plan.Spelling;
 import dev.loam.engine.plan.WriteOnlyValues;
 import dev.loam.schema.Attribute;
+import dev.loam.schema.Diagnostic;
 import dev.loam.schema.Schema;
 import dev.loam.schema.Value;
 import java.time.Duration;
@@ -124,7 +125,7 @@ final class ApplyOperation {
                   type.models.results().encode(status),
                   (path, problem) ->
                       contradictions.add(
-                          Diagnostic.error("Bug in the provider", path + " " + problem, path)));
+                          new Diagnostic("Bug in the provider", path + " " + problem, path)));
             });
     reached =
         type.instance(
@@ -151,7 +152,13 @@ final class ApplyOperation {
     Value state;
     if (made instanceof State<?, ?> whole) {
       // A write-only value counts as sent only when the whole change has worked.
-      state = type.timeouts.copy(planned, Spelling.keep(schema, prior, type.models.value(whole)));
+      state =
+          type.timeouts.copy(
+              planned,
+              Spelling.keep(
+                  schema,
+                  prior,
+                  ManagedKeys.only(schema, type.models.value(whole), List.of(prior, planned))));
     } else {
       state =
           Results.join(

@@ -2,6 +2,7 @@ package dev.loam.engine.provider;
 
 import dev.loam.api.Action;
 import dev.loam.api.Connected;
+import dev.loam.api.Connector;
 import dev.loam.api.DataSource;
 import dev.loam.api.Ephemeral;
 import dev.loam.api.Factory;
@@ -24,6 +25,7 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Supplier;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /** Collects what a provider's {@code define} method declares. */
 final class Declarations implements Registry {
@@ -33,7 +35,8 @@ final class Declarations implements Registry {
   final List<SimpleDeclaration> others = new ArrayList<>();
   final Map<String, BoundFunction> functions = new TreeMap<>();
   Model settings = Model.ofArguments(None.class);
-  Factory<Object, ?> connector = none -> none;
+  Connector<Object, ?> connector = (none, versions) -> none;
+  @Nullable Factory<Object, String> targetId;
 
   private final String provider;
   private final String place;
@@ -48,15 +51,25 @@ final class Declarations implements Registry {
 
   @Override
   public <S, C> Connected<C> connect(Class<S> type, Factory<S, C> factory) {
-    return connectWith(Model.ofArguments(type), decoded -> factory.create(type.cast(decoded)));
+    return connectWithVersions(type, (given, versions) -> factory.create(given));
   }
 
   @Override
   public <C> Connected<C> connect(Schema schema, Factory<Value, C> factory) {
-    return connectWith(Model.ofValues(schema), decoded -> factory.create((Value) decoded));
+    return connectWithVersions(schema, (given, versions) -> factory.create(given));
   }
 
-  private <C> Connected<C> connectWith(Model model, Factory<Object, C> factory) {
+  @Override
+  public <S, C> Connected<C> connectWithVersions(Class<S> type, Connector<S, C> factory) {
+    return connectWith(Model.ofArguments(type), Declared.erase(factory));
+  }
+
+  @Override
+  public <C> Connected<C> connectWithVersions(Schema schema, Connector<Value, C> factory) {
+    return connectWith(Model.ofValues(schema), Declared.erase(factory));
+  }
+
+  private <C> Connected<C> connectWith(Model model, Connector<Object, C> factory) {
     if (connected) {
       throw new DefinitionException(
           place, "it calls connect twice, but a provider has one client; put both in one class");
@@ -118,6 +131,12 @@ final class Declarations implements Registry {
 
     Scope(boolean needsClient) {
       this.needsClient = needsClient;
+    }
+
+    @Override
+    public Connected<C> targetId(Factory<C, String> id) {
+      targetId = Declared.erase(id);
+      return this;
     }
 
     @Override

@@ -9,7 +9,7 @@ import dev.loam.api.RetryableException;
 import dev.loam.api.State;
 import dev.loam.engine.concurrent.Backoff;
 import dev.loam.engine.concurrent.Cancellation;
-import dev.loam.engine.diagnostic.Diagnostic;
+import dev.loam.engine.diagnostic.DiagnosticText;
 import dev.loam.engine.diagnostic.Failure;
 import dev.loam.engine.lifecycle.Batch;
 import dev.loam.engine.lifecycle.Call;
@@ -17,7 +17,7 @@ import dev.loam.engine.redaction.RedactingLogger;
 import dev.loam.engine.redaction.Redactor;
 import dev.loam.engine.value.Durations;
 import dev.loam.engine.value.Sensitivity;
-import dev.loam.schema.AttributePath;
+import dev.loam.schema.Diagnostic;
 import dev.loam.schema.Schema;
 import dev.loam.schema.Value;
 import java.time.Duration;
@@ -31,6 +31,7 @@ import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CopyOnWriteArraySet;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
@@ -58,6 +59,7 @@ final class Execution implements Context {
   private final Instant deadline;
   private final Set<String> secrets = ConcurrentHashMap.newKeySet();
   private final Map<String, String> privateState = new ConcurrentHashMap<>();
+  private final Set<Schema> schemas = new CopyOnWriteArraySet<>();
   private final List<Cancellation> signals = new ArrayList<>();
   private @Nullable String idempotencyKey;
   private @Nullable Consumer<Object> checkpoints;
@@ -76,6 +78,7 @@ final class Execution implements Context {
   }
 
   Execution hiding(Schema schema, Value object) {
+    schemas.add(schema);
     Sensitivity.secrets(schema, object).forEach(this::redact);
     return this;
   }
@@ -120,7 +123,7 @@ final class Execution implements Context {
                 return work.run(instance, this);
               });
         } catch (Exception | Error e) {
-          Failure failure = Failures.of(what, e, started.get(), hiding);
+          Failure failure = Failures.of(what, e, started.get(), this::shown, hiding);
           if (!pauseForRetry(failure, failures)) {
             throw watch.reason().map(reason -> explain(failure, reason)).orElse(failure);
           }
@@ -149,7 +152,7 @@ final class Execution implements Context {
   private static Failure explain(Failure failure, String reason) {
     return failure.map(
         error ->
-            Diagnostic.error(error.summary(), reason + " (" + error.detail() + ").", error.path()));
+            new Diagnostic(error.summary(), reason + " (" + error.detail() + ").", error.path()));
   }
 
   @Override
@@ -174,8 +177,16 @@ final class Execution implements Context {
 
   @Override
   public void warn(String message) {
-    call.warn(
-        Diagnostic.warning("Warning while trying to " + what, clean(message), AttributePath.ROOT));
+    warn(DiagnosticText.headed(clean(message)));
+  }
+
+  @Override
+  public void warn(Diagnostic warning) {
+    call.warn(shown(warning));
+  }
+
+  private Diagnostic shown(Diagnostic diagnostic) {
+    return session.shown(diagnostic, List.copyOf(schemas), requireNonNull(redactor));
   }
 
   @Override

@@ -3,15 +3,17 @@ package dev.loam.engine.provider;
 import dev.loam.api.ProviderException;
 import dev.loam.api.RejectedException;
 import dev.loam.api.RetryableException;
-import dev.loam.engine.diagnostic.Diagnostic;
+import dev.loam.engine.diagnostic.DiagnosticText;
 import dev.loam.engine.diagnostic.Failure;
 import dev.loam.engine.redaction.Redactor;
 import dev.loam.schema.AttributePath;
+import dev.loam.schema.Diagnostic;
 import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.time.Duration;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -29,13 +31,21 @@ final class Failures {
    * Returns the failure for {@code thrown}.
    *
    * @param mayHaveActed whether the code had started work that can change things
+   * @param shown makes an author's error fit to show
    */
-  static Failure of(String what, Throwable thrown, boolean mayHaveActed, Redactor redactor) {
-    if (thrown instanceof Failure own) {
+  static Failure of(
+      String what,
+      Throwable thrown,
+      boolean mayHaveActed,
+      UnaryOperator<Diagnostic> shown,
+      Redactor redactor) {
+    if (thrown instanceof Failure known) {
       return new Failure(
-          own.errors().stream().map(error -> error.map(redactor::redact)).toList(),
-          mayHaveActed ? Failure.Effect.UNCERTAIN : own.effect(),
-          own.retryAfter());
+          known.errors().stream()
+              .map(error -> DiagnosticText.rewrite(error, redactor::redact))
+              .toList(),
+          mayHaveActed ? Failure.Effect.UNCERTAIN : known.effect(),
+          known.retryAfter());
     }
     // Redacted here as well, because an application that embeds Loam has its own log.
     if (LOG.isDebugEnabled()) {
@@ -43,14 +53,26 @@ final class Failures {
       thrown.printStackTrace(new PrintWriter(trace));
       LOG.debug("Cannot {}\n{}", what, redactor.redact(trace.toString()));
     }
-    AttributePath path =
+    List<ProviderException> own =
         causes(thrown)
             .filter(ProviderException.class::isInstance)
-            .map(own -> ((ProviderException) own).path())
-            .findFirst()
-            .orElse(AttributePath.ROOT);
+            .map(ProviderException.class::cast)
+            .toList();
     List<Diagnostic> errors =
-        List.of(Diagnostic.error("Cannot " + what, describe(thrown), path).map(redactor::redact));
+        own.stream()
+            .map(ProviderException::errors)
+            .filter(listed -> !listed.isEmpty())
+            .findFirst()
+            .orElseGet(
+                () ->
+                    List.of(
+                        new Diagnostic(
+                            "Cannot " + what,
+                            describe(thrown),
+                            own.isEmpty() ? AttributePath.ROOT : own.get(0).path())))
+            .stream()
+            .map(shown)
+            .toList();
     if (thrown instanceof RetryableException retryable) {
       return new Failure(errors, Failure.Effect.RETRYABLE, retryable.delay());
     }

@@ -22,7 +22,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 
-/** The attributes that identify an object of an importable type, and the ids that spell them. */
+/** The attributes that identify an object, and the import ids that spell them. */
 final class Identity {
   private final Model model;
 

@@ -3,7 +3,6 @@ package dev.loam.engine.provider;
 import static java.util.stream.Collectors.joining;
 
 import dev.loam.api.Updatable;
-import dev.loam.engine.diagnostic.Diagnostic;
 import dev.loam.engine.lifecycle.Call;
 import dev.loam.engine.lifecycle.Instance;
 import dev.loam.engine.lifecycle.Lifecycle;
@@ -12,6 +11,7 @@ import dev.loam.engine.plan.UnseenArguments;
 import dev.loam.engine.value.PathText;
 import dev.loam.schema.Attribute;
 import dev.loam.schema.AttributePath;
+import dev.loam.schema.Diagnostic;
 import dev.loam.schema.Schema;
 import dev.loam.schema.Value;
 import java.util.HashMap;
@@ -93,12 +93,11 @@ final class ImportedObject {
     taken.removeIf(name -> assumed.state().get(name).equals(prior.state().get(name)));
     if (!taken.isEmpty()) {
       call.warn(
-          Diagnostic.warning(
+          Diagnostic.of(
               "The import of " + prior.type() + " could not see every argument",
               "These are taken to be as configured, and are not sent: "
                   + String.join(", ", taken)
-                  + ". If the object differs, replace it.",
-              AttributePath.ROOT));
+                  + ". If the object differs, replace it."));
       planned = noting(planned, ASSUMED, taken);
     }
     // A value that is not known yet is judged by the plan that comes just before the apply.

@@ -21,6 +21,7 @@ import dev.loam.engine.plan.Validation;
 import dev.loam.engine.value.Json;
 import dev.loam.schema.Schema;
 import dev.loam.schema.Value;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -28,8 +29,13 @@ import java.util.function.Consumer;
 
 /** Routes each lifecycle call to the part of the engine that runs the author's code for it. */
 final class InProcessLifecycle implements Lifecycle {
+  private static final Duration TARGET_ID_TIMEOUT = Duration.ofMinutes(2);
+
   private final ProviderDefinition definition;
   private final Session session;
+
+  /** The client itself stands where a type's instance would. */
+  private final Declared client = new Declared("", Object.class, same -> same, true);
 
   InProcessLifecycle(ProviderDefinition definition, Map<String, String> environment) {
     this.definition = definition;
@@ -44,20 +50,51 @@ final class InProcessLifecycle implements Lifecycle {
   @Override
   public void validate(Category category, Request request, Call call) {
     Schema schema = schema().of(category, request.type());
-    session.guard(
-        "validate " + request.type(),
-        schema,
-        List.of(request.value()),
-        call,
-        () -> {
-          Validation.check(schema, Defaults.environmentUnknown(schema, request.value()), call);
-          return None.NONE;
-        });
+    Call checking = call.aside();
+    try {
+      session.guard(
+          "validate " + request.type(),
+          schema,
+          List.of(request.value()),
+          call,
+          () -> {
+            Validation.check(
+                schema, Defaults.environmentUnknown(schema, request.value()), checking);
+            return None.NONE;
+          });
+    } finally {
+      checking
+          .warnings()
+          .forEach(warning -> session.warn(warning, schema, List.of(request.value()), call));
+    }
   }
 
   @Override
   public void configure(Value settings, Call call) {
     session.configure(settings);
+  }
+
+  @Override
+  public void hostedByTerraform(String version) {
+    session.terraformVersion = version;
+  }
+
+  @Override
+  public Optional<String> targetId(Call call) {
+    return Optional.ofNullable(definition.declared.targetId)
+        .map(
+            id ->
+                new Execution(
+                        session,
+                        call,
+                        "ask provider " + definition.name() + " which system it reaches",
+                        TARGET_ID_TIMEOUT)
+                    .run(
+                        client,
+                        (Object connected, Execution context) ->
+                            requireNonNull(
+                                context.throttled(() -> id.create(connected)),
+                                "targetId returned null")));
   }
 
   @Override
@@ -80,8 +117,8 @@ final class InProcessLifecycle implements Lifecycle {
   }
 
   @Override
-  public Instance move(StoredState stored, String type, Call call) {
-    return UpgradeOperations.move(definition.resource(type), session, stored, call);
+  public Instance move(String provider, StoredState stored, String type, Call call) {
+    return UpgradeOperations.move(definition.resource(type), session, provider, stored, call);
   }
 
   @Override

@@ -17,6 +17,7 @@ import dev.loam.engine.diagnostic.Suggestion;
 import dev.loam.engine.lifecycle.Call;
 import dev.loam.engine.lifecycle.Instance;
 import dev.loam.engine.lifecycle.ResourceType;
+import dev.loam.engine.plan.ManagedKeys;
 import dev.loam.engine.plan.Planner;
 import dev.loam.engine.plan.Spelling;
 import dev.loam.engine.value.Sensitivity;
@@ -48,12 +49,16 @@ final class ManagedType {
     timeouts = new Timeouts(declared, options.timeouts, own.schema());
     models = own.withSchema(timeouts.addBlockTo(own.schema()));
     rules = Stream.concat(own.arguments().rules().stream(), options.rules.stream()).toList();
+    if (declared.is(Importable.class) && options.identity != null) {
+      throw declared.mistake(
+          "it is Importable, which gives it an identity already; remove identity(...)");
+    }
     identity =
-        declared.is(Importable.class)
-            ? Optional.of(
-                new Identity(
-                    Reflection.modelArguments(declared.type(), Importable.class).get(0), schema()))
-            : Optional.empty();
+        Optional.<Class<?>>ofNullable(
+                declared.is(Importable.class)
+                    ? Reflection.modelArguments(declared.type(), Importable.class).get(0)
+                    : options.identity)
+            .map(type -> new Identity(type, schema()));
     query =
         declared.is(Listable.class)
             ? Optional.of(
@@ -62,7 +67,7 @@ final class ManagedType {
             : Optional.empty();
     query.ifPresent(
         model -> Declared.refuseWriteOnly(model.schema(), model.type().getSimpleName()));
-    if (query.isPresent() && identity.isEmpty()) {
+    if (query.isPresent() && !declared.is(Importable.class)) {
       throw declared.mistake("Terraform lists objects by their identity; implement Importable too");
     }
     Set<ResourceType.Ability> abilities = EnumSet.noneOf(ResourceType.Ability.class);
@@ -78,6 +83,8 @@ final class ManagedType {
     Map.<Class<?>, ResourceType.Ability>of(
             Updatable.class,
             ResourceType.Ability.UPDATE,
+            Importable.class,
+            ResourceType.Ability.IMPORT,
             Findable.class,
             ResourceType.Ability.FIND,
             Watchable.class,
@@ -152,10 +159,14 @@ final class ManagedType {
   }
 
   /**
-   * Returns an author's state as a value, keeping the spelling and the settings of {@code prior}.
+   * Returns an author's state as a value, keeping the spelling, the managed keys and the timeouts
+   * of {@code prior}.
    */
   Value observed(State<?, ?> state, Value prior) {
-    return timeouts.copy(prior, Spelling.keep(schema(), prior, models.value(state)));
+    return timeouts.copy(
+        prior,
+        Spelling.keep(
+            schema(), prior, ManagedKeys.only(schema(), models.value(state), List.of(prior))));
   }
 
   /** Returns the arguments whose change the author's code must act on. */

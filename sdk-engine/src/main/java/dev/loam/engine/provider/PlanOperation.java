@@ -5,7 +5,7 @@ import dev.loam.api.Plan;
 import dev.loam.api.PlanRule;
 import dev.loam.api.State;
 import dev.loam.api.Updatable;
-import dev.loam.engine.diagnostic.Diagnostic;
+import dev.loam.engine.diagnostic.DiagnosticText;
 import dev.loam.engine.diagnostic.Suggestion;
 import dev.loam.engine.lifecycle.Call;
 import dev.loam.engine.lifecycle.Instance;
@@ -14,11 +14,13 @@ import dev.loam.engine.plan.Planner;
 import dev.loam.engine.plan.Replacement;
 import dev.loam.engine.plan.SemanticEquality;
 import dev.loam.engine.redaction.Redactor;
+import dev.loam.engine.value.Configs;
 import dev.loam.engine.value.Conversion;
 import dev.loam.engine.value.Documents;
 import dev.loam.engine.value.Sensitivity;
 import dev.loam.schema.Attribute;
 import dev.loam.schema.AttributePath;
+import dev.loam.schema.Diagnostic;
 import dev.loam.schema.Schema;
 import dev.loam.schema.Type;
 import dev.loam.schema.Value;
@@ -35,16 +37,31 @@ import java.util.stream.Stream;
 
 /** Plans one resource: by the schema's rules first, and then by the author's. */
 final class PlanOperation implements Plan<Object, Object, Object> {
+  /** A rule has named an attribute that does not exist, or that is of the wrong kind. */
+  static final class WrongName extends IllegalArgumentException {
+    private static final long serialVersionUID = 1;
+
+    WrongName(String message) {
+      super(message);
+    }
+  }
+
   private final ManagedType type;
   private final Session session;
   private final Call call;
   private final Value prior;
+  private final Value config;
   private final Value wanted;
   private final PrivateData stored;
+  private final Map<String, String> privateState;
+
   private final Map<String, Value> adjusted = new HashMap<>();
   private final Set<String> replacing = new TreeSet<>();
   private final Map<String, String> destructive = new TreeMap<>();
   private Value planned;
+
+  /** This is the plan if no argument has changed. */
+  private Value carried;
 
   private PlanOperation(
       ManagedType type, Session session, Instance prior, Value config, Call call) {
@@ -52,11 +69,14 @@ final class PlanOperation implements Plan<Object, Object, Object> {
     this.session = session;
     this.call = call;
     this.prior = prior.state();
+    this.config = config;
     wanted = session.complete(type.schema(), config);
     // For a replacement Terraform passes the old object's private data, which the new one must not
     // get.
     stored = prior.exists() ? PrivateData.of(prior.privateData()) : PrivateData.EMPTY;
+    privateState = new HashMap<>(stored.authors());
     planned = wanted;
+    carried = wanted;
   }
 
   static PlannedChange plan(
@@ -70,14 +90,48 @@ final class PlanOperation implements Plan<Object, Object, Object> {
         () -> planning.plan(prior));
   }
 
+  /**
+   * Tries each rule on creates, updates and a destroy of an object with no values, and returns the
+   * wrong names that it gives.
+   */
+  static Set<String> wrongNames(ManagedType type, Session offline) {
+    Instance absent = type.description.absent();
+    Value blank = type.schema().objectOf(Configs::absent);
+    Value unknown = type.schema().objectOf(attribute -> Value.unknown(attribute.type()));
+    Set<String> found = new LinkedHashSet<>();
+    for (PlanRule<Object, Object, Object> rule : type.rules) {
+      for (Instance prior : List.of(absent, absent.withState(blank))) {
+        for (Value config :
+            prior.exists() ? List.of(blank, unknown, absent.state()) : List.of(blank, unknown)) {
+          try {
+            offline.withAuthorsLoader(
+                () -> {
+                  rule.adjust(new PlanOperation(type, offline, prior, config, new Call()));
+                  return None.NONE;
+                });
+          } catch (WrongName e) {
+            found.add(e.getMessage());
+          } catch (Exception | AssertionError ignored) {
+            // A rule may well refuse an object with no values, or trip over one.
+          }
+        }
+      }
+    }
+    return found;
+  }
+
   private PlannedChange plan(Instance before) throws Exception {
     Schema schema = type.schema();
-    Value carried = Planner.carry(schema, wanted, prior, stored.resettable());
-    List<Attribute> changed = isDestroy() ? List.of() : type.changedArguments(prior, carried);
-    boolean changing = prior.isNull() || !changed.isEmpty() || stored.drift().isPresent();
+    carried = Planner.carry(schema, wanted, prior, stored.resettable());
+    boolean changing =
+        prior.isNull()
+            || (!isDestroy() && !type.changedArguments(prior, carried).isEmpty())
+            || stored.drift().isPresent();
     planned = changing ? Planner.change(schema, wanted, prior, stored.resettable()) : carried;
     if (stored.drift().isPresent() && !isDestroy()) {
-      warn("It has drifted, and needs repair: " + stored.drift().get());
+      warn(
+          Diagnostic.of(
+              "This " + type.name() + " has drifted, and needs repair", stored.drift().get()));
       showRepair();
     }
     for (PlanRule<Object, Object, Object> rule : type.rules) {
@@ -89,7 +143,7 @@ final class PlanOperation implements Plan<Object, Object, Object> {
       planned = Planner.change(schema, wanted, prior, stored.resettable());
       adjusted.forEach((name, value) -> planned = planned.with(name, value));
     }
-    Instance instance = type.instance(planned, stored);
+    Instance instance = type.instance(planned, stored.withAuthors(privateState));
     if (prior.isNull() || isDestroy()) {
       return new PlannedChange(instance, List.of());
     }
@@ -98,7 +152,7 @@ final class PlanOperation implements Plan<Object, Object, Object> {
         instance.identity().isNull()
             ? new Instance(type.name(), planned, instance.privateData(), before.identity())
             : instance;
-    List<AttributePath> replacedBy = replacedBy(carried, changed);
+    List<AttributePath> replacedBy = replacedBy();
     return new PlannedChange(update, replacedBy, replacedBy.isEmpty() ? losses() : Map.of());
   }
 
@@ -109,8 +163,7 @@ final class PlanOperation implements Plan<Object, Object, Object> {
           if (changes(attribute)) {
             AttributePath path = AttributePath.of(attribute);
             losses.put(path, loss);
-            call.warn(
-                Diagnostic.warning("This update of " + type.name() + " loses data", loss, path));
+            warn(new Diagnostic("This update of " + type.name() + " loses data", loss, path));
           }
         });
     return losses;
@@ -125,12 +178,13 @@ final class PlanOperation implements Plan<Object, Object, Object> {
     }
   }
 
-  private List<AttributePath> replacedBy(Value carried, List<Attribute> changed) {
+  private List<AttributePath> replacedBy() {
     Set<AttributePath> paths = new LinkedHashSet<>();
     if (type.declared.is(Updatable.class)) {
       paths.addAll(Replacement.paths(type.schema(), prior, carried));
       replacing.stream().filter(this::changes).map(AttributePath::of).forEach(paths::add);
     } else {
+      List<Attribute> changed = type.changedArguments(prior, carried);
       (changed.isEmpty() ? changedResults() : changed)
           .forEach(attribute -> paths.add(AttributePath.of(attribute.name())));
     }
@@ -180,8 +234,7 @@ final class PlanOperation implements Plan<Object, Object, Object> {
 
   private String document(String name) {
     if (!Documents.isDocument(attribute(name))) {
-      throw new IllegalArgumentException(
-          "a plan rule names a place in " + name + ", which is not a Document");
+      throw new WrongName("a plan rule names a place in " + name + ", which is not a Document");
     }
     return name;
   }
@@ -197,6 +250,21 @@ final class PlanOperation implements Plan<Object, Object, Object> {
   }
 
   @Override
+  public boolean isReplacement() {
+    return !prior.isNull() && !isDestroy() && !replacedBy().isEmpty();
+  }
+
+  @Override
+  public Map<String, String> privateState() {
+    return privateState;
+  }
+
+  @Override
+  public Value configured(String attribute) {
+    return config.get(attribute(attribute).name());
+  }
+
+  @Override
   public Optional<Object> client() throws Exception {
     if (!type.declared.needsClient()) {
       return Optional.of(None.NONE);
@@ -206,9 +274,12 @@ final class PlanOperation implements Plan<Object, Object, Object> {
 
   @Override
   public void warn(String message) {
-    call.warn(
-        Diagnostic.warning(
-            "Warning about the plan for " + type.name(), redact(message), AttributePath.ROOT));
+    warn(DiagnosticText.headed(redact(message)));
+  }
+
+  @Override
+  public void warn(Diagnostic warning) {
+    session.warn(warning, type.schema(), List.of(wanted, prior), call);
   }
 
   @Override
@@ -232,8 +303,7 @@ final class PlanOperation implements Plan<Object, Object, Object> {
   public void set(String result, Value value) {
     Attribute attribute = attribute(result);
     if (!attribute.isResult()) {
-      throw new IllegalArgumentException(
-          "a plan rule can set only results, and " + result + " is an argument");
+      throw new WrongName("a plan rule can set only results, and " + result + " is an argument");
     }
     if (!isDestroy()) {
       Value converted = Conversion.GIVEN.convert(value, attribute.type(), AttributePath.of(result));
@@ -252,7 +322,7 @@ final class PlanOperation implements Plan<Object, Object, Object> {
         .attribute(name)
         .orElseThrow(
             () ->
-                new IllegalArgumentException(
+                new WrongName(
                     "a plan rule names "
                         + name
                         + ", which is not an attribute."

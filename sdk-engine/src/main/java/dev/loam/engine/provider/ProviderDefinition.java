@@ -82,6 +82,26 @@ public final class ProviderDefinition implements ProviderSource {
     schema = new ProviderSchema(name, version, settings, types, others, functions);
   }
 
+  /**
+   * Runs the plan rules with no client, to find the names that they misspell. It is for a build,
+   * and too slow for a start.
+   *
+   * @throws DefinitionException for those that it finds
+   */
+  public void checkPlanRules() {
+    Session offline = new Session(this, Map.of());
+    try {
+      for (ManagedType type : resources.values()) {
+        Set<String> mistakes = PlanOperation.wrongNames(type, offline);
+        if (!mistakes.isEmpty()) {
+          throw type.declared.mistake(String.join(" ", mistakes));
+        }
+      }
+    } finally {
+      offline.close();
+    }
+  }
+
   @Override
   public String name() {
     return schema.name();

@@ -1,7 +1,6 @@
 package dev.loam.engine.provider;
 
 import dev.loam.engine.concurrent.Backoff;
-import dev.loam.engine.diagnostic.Diagnostic;
 import dev.loam.engine.diagnostic.Failure;
 import dev.loam.engine.lifecycle.Applied;
 import dev.loam.engine.lifecycle.ApplyRequest;
@@ -13,6 +12,7 @@ import dev.loam.engine.redaction.Redactor;
 import dev.loam.engine.value.Sensitivity;
 import dev.loam.schema.Attribute;
 import dev.loam.schema.AttributePath;
+import dev.loam.schema.Diagnostic;
 import dev.loam.schema.Schema;
 import dev.loam.schema.Value;
 import java.time.Duration;
@@ -50,12 +50,14 @@ final class ReadBack {
       request.checkpoints().reached(written, true);
       Call quiet = call.aside().hiding(Sensitivity.secrets(schema, request.config()));
       for (int reads = 1; ; reads++) {
+        Optional<Instance> observed = ReadOperations.read(type, session, written, quiet);
         Applied applied =
-            ReadOperations.read(type, session, written, quiet)
-                .map(observed -> compare(prior, written, observed))
-                .orElse(Applied.done(written));
+            observed.map(seen -> compare(prior, written, seen)).orElse(Applied.done(written));
         // A host that comes back waits for a new object by itself. Terraform would forget it.
-        boolean stale = applied.seen() ? !applied.unsettled().isEmpty() : call.retries();
+        boolean stale =
+            observed
+                .map(seen -> !differing(applied.instance().state(), seen.state()).isEmpty())
+                .orElse(call.retries());
         if (!stale || !Instant.now().isBefore(deadline)) {
           return applied;
         }
@@ -74,11 +76,7 @@ final class ReadBack {
     Value seen = observed.state();
     Value state = Results.fillServerDefaults(schema, written.state(), seen);
     List<Diagnostic> unsettled =
-        type.changedArguments(state, seen).stream()
-            .filter(
-                attribute ->
-                    attribute.serverDefault().isEmpty()
-                        || !request.config().get(attribute.name()).isNull())
+        differing(state, seen).stream()
             // An API that still shows the old value may just be slow to show the new one.
             .filter(
                 attribute ->
@@ -97,13 +95,22 @@ final class ReadBack {
         true);
   }
 
+  private List<Attribute> differing(Value written, Value seen) {
+    return type.changedArguments(written, seen).stream()
+        .filter(
+            attribute ->
+                attribute.serverDefault().isEmpty()
+                    || !request.config().get(attribute.name()).isNull())
+        .toList();
+  }
+
   private Diagnostic unsettled(Attribute attribute, Value seen) {
     String text = seen.toString();
     boolean showable =
         !Sensitivity.holdsSecret(attribute) && call.secrets().isEmpty() && text.length() <= 200;
     try (Redactor redactor =
         session.redactor(call, Sensitivity.secrets(schema, request.config()))) {
-      return Diagnostic.error(
+      return new Diagnostic(
           "The API stored a different value",
           attribute.name()
               + " was accepted, but reads back as "

@@ -73,10 +73,13 @@ final class ReadOperations {
 
   static Instance load(ManagedType type, Session session, Value given, Call call) {
     Identity identity =
-        type.identity.orElseThrow(
-            () ->
-                Failure.of(
-                    "Cannot import " + type.name(), "This resource type does not support import."));
+        type.identity
+            .filter(any -> type.declared.is(Importable.class))
+            .orElseThrow(
+                () ->
+                    Failure.of(
+                        "Cannot import " + type.name(),
+                        "This resource type does not support import."));
     Object id =
         session.guard(
             "import " + type.name(),

@@ -13,6 +13,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.TreeMap;
@@ -21,14 +22,21 @@ import org.jspecify.annotations.Nullable;
 
 /** Collects the options of a resource type. */
 final class ResourceDeclaration<S, R, C> implements ResourceOptions<S, R, C> {
+  /**
+   * A type whose state is accepted. The provider is a source address, its end, or empty for the one
+   * that the type implies.
+   */
+  record Move(String provider, String type, StateMove rewrite) {}
+
   final Declared declared;
   final Map<Operation, Duration> timeouts = new EnumMap<>(Operation.class);
   final List<PlanRule<Object, Object, Object>> rules = new ArrayList<>();
   final NavigableMap<Long, StateUpgrade> upgrades = new TreeMap<>();
-  final Map<String, StateMove> moves = new TreeMap<>();
+  final List<Move> moves = new ArrayList<>();
   final List<ResourceType.Link> provides = new ArrayList<>();
   final List<ResourceType.Link> needs = new ArrayList<>();
   @Nullable Schema schema;
+  @Nullable Class<?> identity;
   @Nullable Factory<Object, Asset> export;
   Duration visibleWithin = Duration.ofSeconds(30);
   boolean idempotentCreate;
@@ -114,7 +122,26 @@ final class ResourceDeclaration<S, R, C> implements ResourceOptions<S, R, C> {
 
   @Override
   public ResourceOptions<S, R, C> movedFrom(String type, StateMove move) {
-    moves.put(type, move);
+    moves.add(new Move("", type, move));
+    return this;
+  }
+
+  @Override
+  public ResourceOptions<S, R, C> movedFrom(String provider, String type, StateMove move) {
+    if (!provider.matches("([^/\\s]+/){1,2}[^/\\s]+")) {
+      throw declared.mistake(
+          "it is moved from the provider \""
+              + provider
+              + "\", which is not a source address such as hashicorp/local");
+    }
+    // One that names its provider is tried before one that does not.
+    moves.add(0, new Move(provider.toLowerCase(Locale.ROOT), type, move));
+    return this;
+  }
+
+  @Override
+  public ResourceOptions<S, R, C> identity(Class<? extends Record> type) {
+    identity = type;
     return this;
   }
 }

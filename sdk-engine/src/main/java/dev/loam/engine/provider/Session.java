@@ -3,23 +3,30 @@ package dev.loam.engine.provider;
 import static java.util.Objects.requireNonNull;
 
 import dev.loam.api.None;
+import dev.loam.api.Versions;
 import dev.loam.engine.concurrent.Cancellation;
+import dev.loam.engine.diagnostic.DiagnosticText;
 import dev.loam.engine.diagnostic.Failure;
 import dev.loam.engine.lifecycle.Call;
 import dev.loam.engine.plan.Defaults;
 import dev.loam.engine.plan.Validation;
 import dev.loam.engine.redaction.Redactor;
+import dev.loam.engine.value.Schemas;
 import dev.loam.engine.value.Sensitivity;
+import dev.loam.engine.version.LoamVersion;
+import dev.loam.schema.Diagnostic;
 import dev.loam.schema.Schema;
 import dev.loam.schema.Value;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.ServiceLoader;
 import java.util.Set;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.locks.ReentrantLock;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -29,6 +36,7 @@ final class Session {
   private static final Logger LOG = LoggerFactory.getLogger(Session.class);
 
   final Cancellation stopped = new Cancellation();
+  volatile String terraformVersion = "";
   private final ProviderDefinition definition;
   private final Map<String, String> environment;
   private final Map<Declared, Object> instances = new ConcurrentHashMap<>();
@@ -85,12 +93,21 @@ final class Session {
     try {
       if (client == null) {
         registerJdbcDrivers();
-        client = definition.declared.connector.create(definition.declared.settings.decode(current));
+        client =
+            definition.declared.connector.connect(
+                definition.declared.settings.decode(current), versions());
       }
       return requireNonNull(client, "the provider's connect function returned null");
     } finally {
       connecting.unlock();
     }
+  }
+
+  private Versions versions() {
+    return new Versions(
+        Optional.of(definition.schema().version()).filter(version -> !version.isEmpty()),
+        LoamVersion.get(),
+        Optional.of(terraformVersion).filter(version -> !version.isEmpty()));
   }
 
   /**
@@ -130,18 +147,37 @@ final class Session {
    * Runs an author's code that changes nothing, turning whatever it throws into a redacted failure.
    */
   <T> T guard(String what, Schema schema, List<Value> values, Call call, Callable<T> body) {
-    try (Redactor redactor =
-        redactor(
-            call,
-            values.stream()
-                .flatMap(value -> Sensitivity.secrets(schema, value).stream())
-                .toList())) {
+    try (Redactor redactor = redactor(call, schema, values)) {
       try {
         return withAuthorsLoader(body);
       } catch (Exception | Error e) {
-        throw Failures.of(what, e, false, redactor);
+        throw Failures.of(
+            what, e, false, error -> shown(error, List.of(schema), redactor), redactor);
       }
     }
+  }
+
+  /** Passes on an author's warning about some values, without their secrets. */
+  void warn(Diagnostic warning, Schema schema, List<Value> values, Call call) {
+    try (Redactor redactor = redactor(call, schema, values)) {
+      call.warn(shown(warning, List.of(schema), redactor));
+    }
+  }
+
+  /**
+   * Returns an author's diagnostic as users see it: with no secret, and pointing at an attribute
+   * that exists.
+   */
+  Diagnostic shown(Diagnostic diagnostic, List<Schema> schemas, Redactor redactor) {
+    List<Schema> all =
+        Stream.concat(schemas.stream(), Stream.of(definition.schema().settings())).toList();
+    return DiagnosticText.rewrite(Schemas.checkPath(diagnostic, all), redactor::redact);
+  }
+
+  private Redactor redactor(Call call, Schema schema, List<Value> values) {
+    return redactor(
+        call,
+        values.stream().flatMap(value -> Sensitivity.secrets(schema, value).stream()).toList());
   }
 
   /** Libraries look for their services and resources through the thread's loader. */

@@ -1,5 +1,7 @@
 package dev.loam.engine.provider;
 
+import static java.util.stream.Collectors.joining;
+
 import dev.loam.api.ProviderException;
 import dev.loam.api.StateMove;
 import dev.loam.api.StateUpgrade;
@@ -46,16 +48,42 @@ final class UpgradeOperations {
         });
   }
 
-  static Instance move(ManagedType type, Session session, StoredState stored, Call call) {
-    StateMove move = type.options.moves.get(stored.type());
-    if (move == null) {
+  static Instance move(
+      ManagedType type, Session session, String provider, StoredState stored, Call call) {
+    List<ResourceDeclaration.Move> named =
+        type.options.moves.stream().filter(move -> move.type().equals(stored.type())).toList();
+    if (named.isEmpty()) {
       throw Failure.of(
           "Cannot move to " + type.name(),
           "It does not accept state from "
               + stored.type()
               + "."
-              + Suggestion.among(type.options.moves.keySet(), stored.type()));
+              + Suggestion.among(
+                  type.options.moves.stream().map(ResourceDeclaration.Move::type).toList(),
+                  stored.type()));
     }
+    StateMove move =
+        named.stream()
+            .filter(each -> isFrom(each, provider))
+            .findFirst()
+            .orElseThrow(
+                () ->
+                    Failure.of(
+                        "Cannot move to " + type.name(),
+                        "It accepts "
+                            + stored.type()
+                            + " only from provider "
+                            + named.stream()
+                                .map(
+                                    each ->
+                                        each.provider().isEmpty()
+                                            ? prefix(each.type(), "_")
+                                            : each.provider())
+                                .collect(joining(" or "))
+                            + ", and this one is from "
+                            + provider
+                            + "."))
+            .rewrite();
     return type.instance(
         rewrite(
             type,
@@ -65,6 +93,18 @@ final class UpgradeOperations {
             call,
             state -> move.move(state, stored.version())),
         PrivateData.EMPTY);
+  }
+
+  /** The types of google-beta start with google, as those of google do. */
+  private static boolean isFrom(ResourceDeclaration.Move move, String address) {
+    return move.provider().isEmpty()
+        ? prefix(address.substring(address.lastIndexOf('/') + 1), "-")
+            .equals(prefix(move.type(), "_"))
+        : ("/" + address).endsWith("/" + move.provider());
+  }
+
+  private static String prefix(String name, String separator) {
+    return name.split(separator, 2)[0];
   }
 
   private static Value rewrite(

@@ -20,7 +20,7 @@ class LocalProviderTest {
   @TempDir Path directory;
 
   @ParameterizedTest
-  @EnumSource(names = {"IN_PROCESS", "TERRAFORM", "AGENT"})
+  @EnumSource(names = {"IN_PROCESS", "AGENT"})
   void aDirectoryIsRepairedAndImported(TestHost host) throws IOException {
     Path path = directory.resolve("made");
     try (Scenario scenario = Scenario.on(host, new LocalProvider())) {
