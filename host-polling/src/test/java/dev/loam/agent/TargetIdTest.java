@@ -109,7 +109,7 @@ class TargetIdTest extends AgentFixture {
   void aSystemThatCannotSayWhoItIsIsLeftAlone() {
     cluster = "";
     configure("a", "renamed");
-    assertThat(agent("apply").expect(1)).contains("which system it reaches", "no answer");
+    assertThat(agent("apply").expect(1)).contains("Cannot reach the target", "no answer");
     assertThat(topics).containsOnlyKeys("orders");
   }
 

@@ -119,6 +119,10 @@ enum OpenApi {
       for (Constraint constraint : attribute.constraints()) {
         addKeywords(schema, constraint.keywords(attribute.type()));
       }
+      // Server-side apply turns a map into null when it takes away the last key.
+      if (attribute.type().kind() == Type.Kind.MAP) {
+        schema.put("nullable", true);
+      }
     }
     String description = describe(attribute);
     if (!description.isEmpty()) {

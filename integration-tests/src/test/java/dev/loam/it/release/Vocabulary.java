@@ -138,7 +138,7 @@ final class Vocabulary {
 
   /** Returns the types and attributes of the sample providers. */
   static Stream<String> samples() {
-    return Stream.of("local", "postgres", "shell", "rest", "module")
+    return Stream.of("local", "postgres", "kafka", "shell", "rest", "module")
         .map(name -> ProviderJars.at(Built.ROOT.resolve("samples/" + name + "/target/provider")))
         .map(jars -> jars.providers().get(0).schema())
         .flatMap(

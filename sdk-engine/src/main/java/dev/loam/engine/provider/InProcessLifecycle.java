@@ -87,7 +87,7 @@ final class InProcessLifecycle implements Lifecycle {
                 new Execution(
                         session,
                         call,
-                        "ask provider " + definition.name() + " which system it reaches",
+                        "reach the target of provider " + definition.name(),
                         TARGET_ID_TIMEOUT)
                     .run(
                         client,

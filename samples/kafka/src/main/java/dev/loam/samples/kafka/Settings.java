@@ -26,7 +26,7 @@ interface Settings {
   @FromEnvironment("KAFKA_BOOTSTRAP_SERVERS")
   @IdentifiesTarget
   @Size(min = 1)
-  @Matches("\\S+:\\d{1,5}")
+  @Matches("[^\\s,]+:\\d{1,5}")
   List<String> bootstrapServers();
 
   @Description("Whether to use TLS. By default it is on if a password or a certificate is set.")
