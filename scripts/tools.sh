@@ -46,6 +46,18 @@ on_path gpg gpgconf || install gnupg gnupg
 
 # A filesystem mirror with the Go providers that Loam is compared with, and that the bridge runs.
 if [ -z "${LOAM_TEST_MIRROR:-}" ]; then
-  install providers terraform-provider-{local=2.9.0,random=3.9.0,tls=4.3.0,time=0.14.0,null=3.3.0,kubernetes=3.1.0,postgresql=1.26.0,google=7.33.0}
+  install providers terraform-provider-{local=2.9.0,random=3.9.0,tls=4.3.0,time=0.14.0,null=3.3.0,kubernetes=3.1.0,postgresql=1.26.0,archive=2.8.0,external=2.4.0,google=7.33.0}
   export LOAM_TEST_MIRROR=$cache/providers/plugins
+fi
+
+# Old releases on Terraform's legacy SDK. One environment cannot hold two versions of a package.
+if [ -z "${LOAM_TEST_LEGACY_MIRROR:-}" ]; then
+  install legacy-providers terraform-provider-{tls=3.1.0,vault=3.0.1}
+  export LOAM_TEST_LEGACY_MIRROR=$cache/legacy-providers/plugins
+fi
+
+# The long run makes CRDs from the schemas of these.
+if [ -z "${LOAM_TEST_CLOUD_MIRROR:-}" ] && [[ " $* " == *" --long "* ]]; then
+  install cloud-providers terraform-provider-{aws=6.46.0,azurerm=4.74.0}
+  export LOAM_TEST_CLOUD_MIRROR=$cache/cloud-providers/plugins
 fi

@@ -316,4 +316,16 @@ class SafetyTest extends AgentFixture {
     assertThat(changes()).hasSize(1);
     assertThat(state).hasBinaryContent(bytes);
   }
+
+  @Test
+  void aTaintedObjectIsKeptOnceItIsUntainted() {
+    lab.set("after-checkpoint", Lab.Hook.FAIL);
+    things("a: {name: a, note: two steps}");
+    agent("apply").expect(1);
+    List<String> made = lab.ids();
+    onState("untaint", "lab_thing.a").expect(0);
+    apply();
+    assertThat(lab.ids()).isEqualTo(made).hasSize(1);
+    assertThat(onState("untaint", "lab_thing.a").expect(1)).contains("not tainted");
+  }
 }

@@ -2,11 +2,9 @@ package dev.loam.reconciler;
 
 import dev.loam.engine.diagnostic.Failure;
 import dev.loam.engine.lifecycle.Instance;
-import dev.loam.engine.lifecycle.Request;
 import dev.loam.engine.lifecycle.ResourceType;
 import dev.loam.engine.plan.ManagedKeys;
 import dev.loam.engine.redaction.Redactor;
-import dev.loam.schema.Value;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -25,7 +23,7 @@ public final class Adoption {
 
   /** Returns the existing object with an import id, and changes nothing. */
   public Instance lookUp(String id) {
-    Instance loaded = pass.lifecycle.load(new Request(type.name(), Value.of(id)), pass.call);
+    Instance loaded = pass.lifecycle.load(ObjectIds.importRequest(type, id), pass.call);
     return pass.lifecycle
         .read(loaded, pass.call)
         .orElseThrow(() -> refusal("There is no object with the id " + id + "."));

@@ -88,8 +88,11 @@ final class CauseFinder {
 
   private List<AttributePath> destroyedWithoutDrift(DesiredState wanted) {
     Instance last = read.last();
-    return pass.lifecycle
-        .plan(last, wanted.ignoring(schema, wanted.config(), last.state()), pass.call.aside())
+    return pass.planUpdate(
+            last,
+            wanted.ignoredChanges().inConfig(schema, wanted.config(), last.state()),
+            wanted.ignoredChanges(),
+            pass.call.aside())
         .destroyedBy();
   }
 
@@ -116,7 +119,7 @@ final class CauseFinder {
 
   /** Returns the digests to store with an object that is made from this configuration. */
   Map<String, String> digests() {
-    return Digests.ofArguments(pass.record().digestKey(), desired.config());
+    return SentSecrets.withArguments(pass, desired.config());
   }
 
   /**

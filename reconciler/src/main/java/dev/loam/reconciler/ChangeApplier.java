@@ -25,10 +25,7 @@ final class ChangeApplier {
       ChangePlanner.Step step, boolean createBeforeDestroy, UnaryOperator<ResourceRecord> settled) {
     Change.Action action = step.change().action();
     if (action == Change.Action.NONE) {
-      // A match with another system's object would make the real one ours.
-      if (step.read().is(StoredObject.Mark.UNCONFIRMED)) {
-        gate.checkRightSystem(step.read(), false);
-      }
+      gate.check(step.change(), step.read(), step.config());
       return Applied.done(step.prior());
     }
     checkVacant(step);

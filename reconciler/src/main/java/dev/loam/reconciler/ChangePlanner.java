@@ -15,6 +15,7 @@ import dev.loam.engine.value.NestedObjects;
 import dev.loam.engine.value.PathText;
 import dev.loam.schema.Attribute;
 import dev.loam.schema.AttributePath;
+import dev.loam.schema.Diagnostic;
 import dev.loam.schema.Schema;
 import dev.loam.schema.Type;
 import dev.loam.schema.Value;
@@ -47,6 +48,7 @@ final class ChangePlanner {
    * A change with what the provider needs to make it.
    *
    * @param applied gives the digests that the object has once the change is made
+   * @param unsent says which write-only values have changed, and are not sent by it
    */
   record Step(
       Change change,
@@ -55,9 +57,11 @@ final class ChangePlanner {
       Value config,
       Instance planned,
       String configDigest,
-      Supplier<Map<String, String>> applied) {
+      Supplier<Map<String, String>> applied,
+      List<Diagnostic> unsent) {
     Step causedBy(Cause cause) {
-      return new Step(change.causedBy(cause), read, prior, config, planned, configDigest, applied);
+      return new Step(
+          change.causedBy(cause), read, prior, config, planned, configDigest, applied, unsent);
     }
   }
 
@@ -126,15 +130,16 @@ final class ChangePlanner {
     }
     CauseFinder causes = new CauseFinder(pass, desired.withConfig(config), digest, read);
     List<AttributePath> replacedBy = List.of();
+    Instance nothing = type.absent();
     if (prior.exists() && !read.is(StoredObject.Mark.TAINTED)) {
-      Value forUpdate = desired.ignoring(type.schema(), config, prior.state());
-      PlannedChange update = lifecycle.plan(prior, forUpdate, call);
+      Value forUpdate = desired.ignoredChanges().inConfig(type.schema(), config, prior.state());
+      PlannedChange update = pass.planUpdate(prior, forUpdate, desired.ignoredChanges(), call);
       if (!update.replacedBy().isEmpty()
           && record.origin().configDigest().isEmpty()
           && read.is(StoredObject.Mark.UNCONFIRMED)) {
         // What an import could not see is no reason to destroy the object.
         Instance assumed = withUnseen(prior, forUpdate, update);
-        update = lifecycle.plan(assumed, forUpdate, call);
+        update = pass.planUpdate(assumed, forUpdate, desired.ignoredChanges(), call);
         if (update.replacedBy().isEmpty()) {
           prior = assumed;
           pass.note(record.changingCurrent(object -> object.seenAs(type, assumed)));
@@ -150,6 +155,8 @@ final class ChangePlanner {
                 causes.of(update.destroyedBy()),
                 prior,
                 update);
+        SentSecrets secrets = new SentSecrets(pass, desired.withConfig(config), read, change);
+        secrets.unsent().forEach(call::warn);
         return new Step(
             change,
             read,
@@ -157,10 +164,15 @@ final class ChangePlanner {
             forUpdate,
             update.planned(),
             digest,
-            () -> causes.digestsAfter(change));
+            () -> secrets.keepUnsent(causes.digestsAfter(change)),
+            secrets.unsent());
       }
+      // As Terraform does, the plan of the new object gets the private data of the first plan.
+      nothing =
+          new Instance(
+              type.name(), nothing.state(), update.planned().privateData(), nothing.identity());
     }
-    Instance planned = lifecycle.plan(type.absent(), config, call).planned();
+    Instance planned = lifecycle.plan(nothing, config, call).planned();
     Change change =
         change(
             prior.exists()
@@ -169,7 +181,7 @@ final class ChangePlanner {
             causes.of(replacedBy),
             prior,
             new PlannedChange(planned, replacedBy));
-    return new Step(change, read, prior, config, planned, digest, causes::digests);
+    return new Step(change, read, prior, config, planned, digest, causes::digests, List.of());
   }
 
   /** Returns an imported object with the configured value wherever its own cannot be known. */
@@ -183,7 +195,11 @@ final class ChangePlanner {
             Attribute::isWriteOnly);
     Set<String> replacing =
         PathText.attributes(plan.replacedBy()).stream()
-            .flatMap(name -> Stream.of(name, name + WriteOnlyValues.TRIGGER_SUFFIX))
+            .flatMap(
+                name ->
+                    Stream.concat(
+                        Stream.of(name),
+                        WriteOnlyValues.triggerOf(schema, name).map(Attribute::name).stream()))
             .collect(Collectors.toSet());
     return imported.withState(
         schema.objectOf(

@@ -128,9 +128,7 @@ final class Creation {
         && intent
             .config()
             .applied()
-            .equals(
-                Optional.of(
-                    Digests.ofArguments(pass.record().digestKey(), planner.versioned(latest))))) {
+            .equals(Optional.of(SentSecrets.withArguments(pass, planner.versioned(latest))))) {
       if (intent.failures() < pass.host.createTries()) {
         pass.failedCreates = intent.failures();
       } else {

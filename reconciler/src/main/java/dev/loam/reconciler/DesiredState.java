@@ -1,17 +1,9 @@
 package dev.loam.reconciler;
 
-import dev.loam.engine.plan.WriteOnlyValues;
-import dev.loam.engine.value.Configs;
-import dev.loam.engine.value.NestedObjects;
-import dev.loam.schema.Attribute;
-import dev.loam.schema.Nesting;
-import dev.loam.schema.Schema;
+import dev.loam.engine.plan.IgnoredChanges;
 import dev.loam.schema.Value;
-import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import java.util.stream.Stream;
 
@@ -37,21 +29,8 @@ public record DesiredState(
         createBeforeDestroy);
   }
 
-  /** Returns {@code wanted} with the ignored places as they are in {@code state}. */
-  Value ignoring(Schema schema, Value wanted, Value state) {
-    Value arguments =
-        ignored.isEmpty() ? state : NestedObjects.without(schema, state, Attribute::isResult);
-    Value result = wanted;
-    for (List<String> place : ignored) {
-      result = copy(arguments, result, place);
-      // A write-only value is ignored through its version, if it has one.
-      List<String> trigger = new ArrayList<>(place);
-      trigger.add(trigger.remove(place.size() - 1) + WriteOnlyValues.TRIGGER_SUFFIX);
-      if (isWriteOnly(schema, place)) {
-        result = copy(arguments, result, trigger);
-      }
-    }
-    return ignored.isEmpty() ? wanted : Configs.conform(schema, result);
+  IgnoredChanges ignoredChanges() {
+    return new IgnoredChanges(ignored);
   }
 
   /**
@@ -67,35 +46,5 @@ public record DesiredState(
         .filter(during.sensitive()::contains)
         .forEach(sensitive::add);
     return policy.hiding(Set.copyOf(sensitive));
-  }
-
-  private static boolean isWriteOnly(Schema schema, List<String> place) {
-    return !place.isEmpty()
-        && schema
-            .attribute(place.get(0))
-            .filter(
-                attribute ->
-                    attribute.isNested()
-                        ? isWriteOnly(
-                            attribute.nested(),
-                            place.subList(
-                                Math.min(place.size(), attribute.nesting() == Nesting.MAP ? 2 : 1),
-                                place.size()))
-                        : attribute.isWriteOnly())
-            .isPresent();
-  }
-
-  private static Value copy(Value from, Value to, List<String> place) {
-    if (place.isEmpty()) {
-      return from;
-    }
-    if (to.isUnknown() || !(from.hasEntries() || to.hasEntries())) {
-      return to;
-    }
-    Map<String, Value> entries = new HashMap<>(to.hasEntries() ? to.entries() : Map.of());
-    String step = place.get(0);
-    entries.put(step, copy(from.get(step), to.get(step), place.subList(1, place.size())));
-    entries.values().removeIf(Value::isNull);
-    return entries.isEmpty() && to.isNull() ? to : Value.object(entries);
   }
 }

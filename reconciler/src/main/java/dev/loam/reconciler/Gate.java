@@ -74,6 +74,13 @@ final class Gate {
    * Throws a change's hold, or else returns whether it rests on an approval. It changes nothing.
    */
   boolean check(Change change, ReadResult read, Value config) {
+    // A match with another system's object would make the real one ours, and would be stored in its
+    // place.
+    if (change.action() == Change.Action.NONE
+        && (read.is(StoredObject.Mark.UNCONFIRMED)
+            || pass.provider.mayHaveMovedSince(pass.record()))) {
+      checkRightSystem(read, false);
+    }
     if (change.action() == Change.Action.NONE || change.action() == Change.Action.FORGET) {
       return false;
     }
@@ -151,14 +158,16 @@ final class Gate {
         record.intent().isPresent() || !read.last().state().equals(read.seen().state());
     Optional<ObjectSampler.Doubt> doubt = pass.provider.sampler.judge(pass, destroys, surprised);
     if (doubt.isEmpty()
-        && read.isGone()
         && !read.is(StoredObject.Mark.CHANGING)
-        && pass.provider.mayHaveMovedSince(record)) {
+        && pass.provider.mayHaveMovedSince(record)
+        && (read.isGone()
+            || (read.last().exists() && ObjectIds.isNamesake(type, read.last(), read.seen())))) {
       doubt =
           Optional.of(
               new ObjectSampler.Doubt(
                   Held.Reason.TARGET_CHANGED,
-                  "It is gone, and the settings of provider "
+                  (read.isGone() ? "It is gone" : "Another object has its name")
+                      + ", and the settings of provider "
                       + pass.provider.name()
                       + " or the working directory have changed since it was last seen"));
     }

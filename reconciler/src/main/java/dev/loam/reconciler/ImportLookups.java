@@ -3,9 +3,7 @@ package dev.loam.reconciler;
 import dev.loam.engine.lifecycle.Call;
 import dev.loam.engine.lifecycle.Instance;
 import dev.loam.engine.lifecycle.Lifecycle;
-import dev.loam.engine.lifecycle.Request;
 import dev.loam.engine.lifecycle.ResourceType;
-import dev.loam.schema.Value;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -41,8 +39,7 @@ final class ImportLookups {
         Optional.ofNullable(found.get(key))
             .or(
                 () ->
-                    lifecycle.read(
-                        lifecycle.load(new Request(type.name(), Value.of(id)), call), call));
+                    lifecycle.read(lifecycle.load(ObjectIds.importRequest(type, id), call), call));
     object.ifPresent(named -> found.put(key, named));
     return object;
   }

@@ -1,11 +1,15 @@
 package dev.loam.reconciler;
 
 import dev.loam.engine.lifecycle.Instance;
+import dev.loam.engine.lifecycle.Request;
 import dev.loam.engine.lifecycle.ResourceType;
 import dev.loam.engine.plan.SemanticEquality;
+import dev.loam.engine.value.Configs;
 import dev.loam.engine.value.Json;
+import dev.loam.engine.value.NestedObjects;
 import dev.loam.engine.value.Sensitivity;
 import dev.loam.schema.Attribute;
+import dev.loam.schema.Schema;
 import dev.loam.schema.Type;
 import dev.loam.schema.Value;
 import java.util.ArrayList;
@@ -35,7 +39,28 @@ public final class ObjectIds {
     }
   }
 
+  private static final Set<String> UNIQUE =
+      Set.of("uid", "uuid", "guid", "oid", "arn", "unique_id", "self_link");
+
   private ObjectIds() {}
+
+  /**
+   * Returns the request for an import id. A JSON object with only the names of the type's identity
+   * is that identity.
+   */
+  static Request importRequest(ResourceType type, String id) {
+    try {
+      Value given = Json.parse(id);
+      if (given.hasEntries()
+          && !given.entries().isEmpty()
+          && type.identity().type().attributes().keySet().containsAll(given.entries().keySet())) {
+        return new Request(type.name(), Configs.conform(type.identity(), given));
+      }
+    } catch (IllegalArgumentException ignored) {
+      // Most ids are not JSON.
+    }
+    return new Request(type.name(), Value.of(id));
+  }
 
   static Match compare(ResourceType type, Instance one, Instance other) {
     if (one.identity().isPresent() && other.identity().isPresent()) {
@@ -54,6 +79,39 @@ public final class ObjectIds {
       return Match.SAME_KEY;
     }
     return id.isPresent() ? Match.SAME_ID : Match.CANNOT_TELL;
+  }
+
+  /**
+   * Returns whether a read has found another object of the same name, as in another system: its
+   * identity, or a result that servers make unique, differs.
+   */
+  static boolean isNamesake(ResourceType type, Instance last, Instance seen) {
+    return compare(type, last, seen) == Match.DIFFERENT
+        || hasOtherUniqueResult(type.schema(), last.state(), seen.state());
+  }
+
+  private static boolean hasOtherUniqueResult(Schema schema, Value last, Value seen) {
+    return schema.attributes().stream()
+        .anyMatch(
+            attribute -> {
+              Value before = last.get(attribute.name());
+              Value now = seen.get(attribute.name());
+              if (!attribute.isNested()) {
+                return attribute.isResult()
+                    && UNIQUE.contains(attribute.name())
+                    && before.isPresent()
+                    && now.isPresent()
+                    && !before.equals(Value.of(""))
+                    && !before.equals(now);
+              }
+              // Kubernetes' metadata is a block of one element.
+              NestedObjects was = NestedObjects.of(attribute, before);
+              NestedObjects is = NestedObjects.of(attribute, now);
+              return attribute.name().equals("metadata")
+                  && was.size() == 1
+                  && is.size() == 1
+                  && hasOtherUniqueResult(attribute.nested(), was.get(0), is.get(0));
+            });
   }
 
   /** Returns the attributes in which two objects differ. */

@@ -233,7 +233,16 @@ final class ObjectSampler {
     Lifecycle lifecycle = provider.lifecycle();
     try {
       Instance last = record.current().orElseThrow().open(lifecycle, record.type(), call);
-      return lifecycle.read(last, call).isPresent() ? Evidence.PRESENT : Evidence.ABSENT;
+      ResourceType type = lifecycle.schema().resource(record.type());
+      return lifecycle
+              .read(last, call)
+              .filter(
+                  seen ->
+                      !provider.mayHaveMovedSince(record)
+                          || !ObjectIds.isNamesake(type, last, seen))
+              .isPresent()
+          ? Evidence.PRESENT
+          : Evidence.ABSENT;
     } catch (Failure e) {
       // Only a plan can have unknown settings, and it goes by what is stored.
       return e.effect() == Failure.Effect.SETTINGS_UNKNOWN

@@ -3,7 +3,9 @@ package dev.loam.reconciler;
 import dev.loam.engine.lifecycle.Call;
 import dev.loam.engine.lifecycle.Instance;
 import dev.loam.engine.lifecycle.Lifecycle;
+import dev.loam.engine.lifecycle.PlannedChange;
 import dev.loam.engine.lifecycle.ResourceType;
+import dev.loam.engine.plan.IgnoredChanges;
 import dev.loam.engine.redaction.Redactor;
 import dev.loam.engine.value.FilePaths;
 import dev.loam.engine.value.Sensitivity;
@@ -167,5 +169,14 @@ final class PassContext {
     if (!host.isApproved(token)) {
       throw Held.untilApproved(reason, Redactor.redact(message.get(), call.secrets()), token);
     }
+  }
+
+  /**
+   * Plans the update of an object, from a configuration in which the ignored values are the
+   * object's already.
+   */
+  PlannedChange planUpdate(Instance prior, Value config, IgnoredChanges ignored, Call terms) {
+    return lifecycle.plan(
+        prior, config, planned -> ignored.inPlan(type.schema(), planned, prior.state()), terms);
   }
 }

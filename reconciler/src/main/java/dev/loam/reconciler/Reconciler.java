@@ -10,6 +10,7 @@ import dev.loam.schema.Value;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 
 /**
  * One pass over one resource: read, plan, apply, record. Every change passes the {@link Gate}. Each
@@ -92,7 +93,10 @@ public final class Reconciler {
                 applied.instance().state(),
                 "")
             : step.change();
-    return new Outcome(made, applied.instance(), applied.unsettled());
+    return new Outcome(
+        made,
+        applied.instance(),
+        Stream.concat(applied.unsettled().stream(), step.unsent().stream()).toList());
   }
 
   /** Returns the way to take over an existing object. */

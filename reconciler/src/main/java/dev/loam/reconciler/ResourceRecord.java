@@ -147,6 +147,15 @@ public record ResourceRecord(
                 .marked(StoredObject.Mark.UNCONFIRMED, false));
   }
 
+  /** Returns this with an object that need not be replaced after all. */
+  public ResourceRecord untainted() {
+    return changingCurrent(
+        object ->
+            object
+                .marked(StoredObject.Mark.TAINTED, false)
+                .marked(StoredObject.Mark.REPLACE_REQUESTED, false));
+  }
+
   /** Returns this as a record that may be out of date, so that it destroys nothing by itself. */
   public ResourceRecord unconfirmed() {
     UnaryOperator<StoredObject> doubt =

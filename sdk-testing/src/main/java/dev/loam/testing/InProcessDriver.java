@@ -14,6 +14,7 @@ import dev.loam.engine.lifecycle.Request;
 import dev.loam.engine.lifecycle.ResourceType;
 import dev.loam.engine.lifecycle.StoredState;
 import dev.loam.engine.plan.GeneratedConfig;
+import dev.loam.engine.plan.TerraformRules;
 import dev.loam.engine.value.Configs;
 import dev.loam.engine.value.Json;
 import dev.loam.engine.value.StateJson;
@@ -80,7 +81,9 @@ final class InProcessDriver implements Driver {
       }
       Instance prior = step.action() == Planned.UPDATE ? step.prior() : absent();
       Value state = send(lifecycle, prior, step.planned(), step.config());
-      new TerraformRules(fixture.schema(type)).checkResult(step.planned().state(), state);
+      require(
+          () ->
+              new TerraformRules(fixture.schema(type)).checkResult(step.planned().state(), state));
       return state;
     }
   }
@@ -171,14 +174,14 @@ final class InProcessDriver implements Driver {
     Schema schema = fixture.schema(type);
     TerraformRules rules = new TerraformRules(schema);
     PlannedChange last = lifecycle.plan(prior, config, new Call());
-    rules.checkPlan(prior.state(), config, last.planned().state());
+    require(() -> rules.checkPlan(prior.state(), config, last.planned().state()));
     for (Attribute attribute : schema.attributes()) {
       if (!config.get(attribute.name()).isNull()) {
         Value early = config.with(attribute.name(), Value.unknown(attribute.type()));
         PlannedChange first = lifecycle.plan(prior, early, new Call());
-        rules.checkPlan(prior.state(), early, first.planned().state());
+        require(() -> rules.checkPlan(prior.state(), early, first.planned().state()));
         if (first.replacedBy().isEmpty() && last.replacedBy().isEmpty()) {
-          rules.checkFinalPlan(first.planned().state(), last.planned().state());
+          require(() -> rules.checkFinalPlan(first.planned().state(), last.planned().state()));
         }
       }
     }
@@ -231,5 +234,14 @@ final class InProcessDriver implements Driver {
 
   private Instance absent() {
     return fixture.provider().schema().resource(type).absent();
+  }
+
+  /** A broken rule is the provider's bug, so no test may expect it as an error. */
+  private static void require(Runnable rule) {
+    try {
+      rule.run();
+    } catch (Failure e) {
+      throw new AssertionError(e.getMessage(), e);
+    }
   }
 }

@@ -21,17 +21,21 @@ import dev.loam.schema.Schema;
 import dev.loam.schema.Value;
 import dev.loam.wire.Msgpack;
 import dev.loam.wire.Rpcs;
+import dev.loam.wire.SchemaReader;
 import dev.loam.wire.proto.Wire;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.UnaryOperator;
 
 /** A plugin's managed resources and data sources as a lifecycle. */
 final class BridgedLifecycle implements Lifecycle {
   private final PluginSchema description;
   private final Plugin plugin;
   private final PlanAndApply changes;
+  private final Map<List<Object>, Schema> inEnvironment = new ConcurrentHashMap<>();
 
   BridgedLifecycle(PluginSchema description, Map<String, String> environment) {
     this.description = description;
@@ -47,47 +51,73 @@ final class BridgedLifecycle implements Lifecycle {
   @Override
   public void validate(Category category, Request request, Call call) {
     Schema schema = schema().of(category, request.type());
+    Set<String> secrets = plugin.secrets(call, schema, request.value());
     // Plugins leave required attributes and the number of blocks to Terraform, and warn of
     // deprecation themselves.
-    Validation.check(schema, request.value(), new Call());
-    Set<String> secrets = plugin.secrets(call, schema, request.value());
+    try {
+      Validation.check(schema, request.value(), new Call());
+    } catch (Failure e) {
+      Validation.check(
+          schemaInEnvironment(category, request.type(), call, secrets),
+          request.value(),
+          new Call());
+    }
     Wire.DynamicValue config = Msgpack.message(request.value(), schema.type());
-    Diagnostics.check(
-        switch (category) {
-          case PROVIDER ->
-              plugin
-                  .ask(
-                      Rpcs.VALIDATE_PROVIDER_CONFIG,
-                      Wire.ValidateProviderConfig.Request.newBuilder().setConfig(config).build(),
-                      call,
-                      secrets)
-                  .getDiagnosticsList();
-          case RESOURCE ->
-              plugin
-                  .ask(
-                      Rpcs.VALIDATE_RESOURCE_CONFIG,
-                      Wire.ValidateResourceConfig.Request.newBuilder()
-                          .setTypeName(request.type())
-                          .setConfig(config)
-                          .setClientCapabilities(Plugin.CAPABILITIES)
-                          .build(),
-                      call,
-                      secrets)
-                  .getDiagnosticsList();
-          default ->
-              plugin
-                  .ask(
-                      Rpcs.VALIDATE_DATA_RESOURCE_CONFIG,
-                      Wire.ValidateDataResourceConfig.Request.newBuilder()
-                          .setTypeName(request.type())
-                          .setConfig(config)
-                          .build(),
-                      call,
-                      secrets)
-                  .getDiagnosticsList();
-        },
-        call,
-        secrets);
+    switch (category) {
+      case PROVIDER ->
+          plugin.ask(
+              Rpcs.VALIDATE_PROVIDER_CONFIG,
+              Wire.ValidateProviderConfig.Request.newBuilder().setConfig(config).build(),
+              Wire.ValidateProviderConfig.Response::getDiagnosticsList,
+              call,
+              secrets);
+      case RESOURCE ->
+          plugin.ask(
+              Rpcs.VALIDATE_RESOURCE_CONFIG,
+              Wire.ValidateResourceConfig.Request.newBuilder()
+                  .setTypeName(request.type())
+                  .setConfig(config)
+                  .setClientCapabilities(Plugin.CAPABILITIES)
+                  .build(),
+              Wire.ValidateResourceConfig.Response::getDiagnosticsList,
+              call,
+              secrets);
+      default ->
+          plugin.ask(
+              Rpcs.VALIDATE_DATA_RESOURCE_CONFIG,
+              Wire.ValidateDataResourceConfig.Request.newBuilder()
+                  .setTypeName(request.type())
+                  .setConfig(config)
+                  .build(),
+              Wire.ValidateDataResourceConfig.Response::getDiagnosticsList,
+              call,
+              secrets);
+    }
+  }
+
+  /**
+   * The legacy SDK calls a required attribute optional while an environment variable stands in for
+   * it. The schema that Loam keeps was read with no environment, so this asks again.
+   */
+  private Schema schemaInEnvironment(
+      Category category, String type, Call call, Set<String> secrets) {
+    return inEnvironment.computeIfAbsent(
+        List.of(category, type),
+        any -> {
+          Wire.GetProviderSchema.Response all =
+              plugin.ask(
+                  Rpcs.GET_PROVIDER_SCHEMA,
+                  Wire.Empty.getDefaultInstance(),
+                  Wire.GetProviderSchema.Response::getDiagnosticsList,
+                  call,
+                  secrets);
+          SchemaReader reader = new SchemaReader(description.protocol());
+          return switch (category) {
+            case PROVIDER -> reader.read(all.getProvider().getBlock());
+            case RESOURCE -> reader.readResource(all.getResourceSchemasOrThrow(type).getBlock());
+            default -> reader.read(all.getDataSourceSchemasOrThrow(type).getBlock());
+          };
+        });
   }
 
   @Override
@@ -119,9 +149,9 @@ final class BridgedLifecycle implements Lifecycle {
                             ? Json.print(StateJson.encode(known, type.schema().type()))
                             : stored.json()))
                 .build(),
+            Wire.UpgradeResourceState.Response::getDiagnosticsList,
             call,
             secrets);
-    Diagnostics.check(response.getDiagnosticsList(), call, secrets);
     Value state =
         Encoding.storable(
             type.schema(), Encoding.decode(response.getUpgradedState(), type.schema().type()));
@@ -144,9 +174,9 @@ final class BridgedLifecycle implements Lifecycle {
                 .setVersion(stored.version())
                 .setRawIdentity(raw(stored.json()))
                 .build(),
+            Wire.UpgradeResourceIdentity.Response::getDiagnosticsList,
             call,
             secrets);
-    Diagnostics.check(response.getDiagnosticsList(), call, secrets);
     return Encoding.decode(response.getUpgradedIdentity().getIdentityData(), identity.type());
   }
 
@@ -167,8 +197,12 @@ final class BridgedLifecycle implements Lifecycle {
     Encoding.identity(type, last).ifPresent(request::setCurrentIdentity);
     Set<String> secrets = plugin.secrets(call, type.schema(), last.state());
     Wire.ReadResource.Response response =
-        plugin.ask(Rpcs.READ_RESOURCE, request.build(), call, secrets);
-    Diagnostics.check(response.getDiagnosticsList(), call, secrets);
+        plugin.ask(
+            Rpcs.READ_RESOURCE,
+            request.build(),
+            Wire.ReadResource.Response::getDiagnosticsList,
+            call,
+            secrets);
     Value state = Encoding.decode(response.getNewState(), type.schema().type());
     if (state.isUnknown()) {
       throw Failure.of(
@@ -186,7 +220,12 @@ final class BridgedLifecycle implements Lifecycle {
 
   @Override
   public PlannedChange plan(Instance prior, Value config, Call call) {
-    return changes.plan(prior, config, call);
+    return plan(prior, config, UnaryOperator.identity(), call);
+  }
+
+  @Override
+  public PlannedChange plan(Instance prior, Value config, UnaryOperator<Value> restore, Call call) {
+    return changes.plan(prior, config, restore, call);
   }
 
   @Override
@@ -212,17 +251,25 @@ final class BridgedLifecycle implements Lifecycle {
   public Instance load(Request identity, Call call) {
     ResourceType type = schema().resource(identity.type());
     Set<String> secrets = plugin.secrets(call, type.schema());
+    Wire.ImportResourceState.Request.Builder request =
+        Wire.ImportResourceState.Request.newBuilder()
+            .setTypeName(type.name())
+            .setClientCapabilities(Plugin.CAPABILITIES);
+    if (identity.value().hasEntries()) {
+      Validation.check(type.identity(), identity.value(), call);
+      request.setIdentity(
+          Wire.ResourceIdentityData.newBuilder()
+              .setIdentityData(Msgpack.message(identity.value(), type.identity().type())));
+    } else {
+      request.setId(identity.value().asString());
+    }
     Wire.ImportResourceState.Response response =
         plugin.ask(
             Rpcs.IMPORT_RESOURCE_STATE,
-            Wire.ImportResourceState.Request.newBuilder()
-                .setTypeName(type.name())
-                .setId(identity.value().asString())
-                .setClientCapabilities(Plugin.CAPABILITIES)
-                .build(),
+            request.build(),
+            Wire.ImportResourceState.Response::getDiagnosticsList,
             call,
             secrets);
-    Diagnostics.check(response.getDiagnosticsList(), call, secrets);
     List<Wire.ImportResourceState.ImportedResource> found =
         response.getImportedResourcesList().stream()
             .filter(object -> object.getTypeName().equals(type.name()))
@@ -255,9 +302,9 @@ final class BridgedLifecycle implements Lifecycle {
                 .setProviderMeta(changes.meta())
                 .setClientCapabilities(Plugin.CAPABILITIES)
                 .build(),
+            Wire.ReadDataSource.Response::getDiagnosticsList,
             call,
             secrets);
-    Diagnostics.check(response.getDiagnosticsList(), call, secrets);
     return Encoding.storable(schema, Encoding.decode(response.getState(), schema.type()));
   }
 

@@ -9,6 +9,7 @@ import dev.loam.engine.lifecycle.PlannedChange;
 import dev.loam.engine.lifecycle.ResourceType;
 import dev.loam.engine.plan.Planner;
 import dev.loam.engine.plan.ProposedState;
+import dev.loam.engine.plan.TerraformRules;
 import dev.loam.engine.value.NestedObjects;
 import dev.loam.engine.value.PathText;
 import dev.loam.schema.Attribute;
@@ -24,6 +25,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
+import java.util.function.UnaryOperator;
 
 /** Terraform core's part in planning and applying through a plugin. */
 final class PlanAndApply {
@@ -36,7 +38,7 @@ final class PlanAndApply {
     this.plugin = plugin;
   }
 
-  PlannedChange plan(Instance prior, Value config, Call call) {
+  PlannedChange plan(Instance prior, Value config, UnaryOperator<Value> restoreIgnored, Call call) {
     ResourceType type = description.schema().resource(prior.type());
     Schema schema = type.schema();
     Value proposed =
@@ -66,21 +68,31 @@ final class PlanAndApply {
     Encoding.identity(type, prior).ifPresent(request::setPriorIdentity);
     Set<String> secrets = plugin.secrets(call, schema, prior.state(), config);
     Wire.PlanResourceChange.Response response =
-        plugin.ask(Rpcs.PLAN_RESOURCE_CHANGE, request.build(), call, secrets);
-    Diagnostics.check(response.getDiagnosticsList(), call, secrets);
-    Value planned =
+        plugin.ask(
+            Rpcs.PLAN_RESOURCE_CHANGE,
+            request.build(),
+            Wire.PlanResourceChange.Response::getDiagnosticsList,
+            call,
+            secrets);
+    Value answered =
         NestedObjects.without(
             schema,
             Encoding.decode(response.getPlannedState(), schema.type()),
             Attribute::isWriteOnly);
-    if (planned.isNull() != config.isNull() || planned.isUnknown()) {
+    if (answered.isNull() != config.isNull() || answered.isUnknown()) {
       throw Failure.of(
           "Bug in the provider",
           "It planned "
-              + (planned.isPresent()
+              + (answered.isPresent()
                   ? "to keep an object that is to be destroyed."
                   : "no object for one that is configured."));
     }
+    // The legacy SDK cannot keep Terraform's rules, and may rewrite what is ignored, as when it
+    // stores a hash.
+    if (!response.getLegacyTypeSystem()) {
+      new TerraformRules(schema).checkPlan(prior.state(), config, answered);
+    }
+    Value planned = response.getLegacyTypeSystem() ? restoreIgnored.apply(answered) : answered;
     List<AttributePath> replacedBy =
         !prior.exists()
             ? List.of()
@@ -100,9 +112,16 @@ final class PlanAndApply {
     return !after.isWhollyKnown() || !after.equals(PathText.at(prior, path));
   }
 
-  private static boolean isWriteOnly(Schema schema, AttributePath path) {
-    return path.steps().size() == 1
-        && schema.attribute(path.toString()).filter(Attribute::isWriteOnly).isPresent();
+  private static boolean isWriteOnly(Schema root, AttributePath path) {
+    Schema schema = root;
+    for (String name : path.steps().stream().flatMap(step -> step.attribute().stream()).toList()) {
+      Attribute attribute = schema.attribute(name).orElse(null);
+      if (attribute == null || attribute.isWriteOnly() || !attribute.isNested()) {
+        return attribute != null && attribute.isWriteOnly();
+      }
+      schema = attribute.nested();
+    }
+    return false;
   }
 
   /**
@@ -159,12 +178,27 @@ final class PlanAndApply {
                         ? "left a value unknown."
                         : made.exists() ? "the object is still there." : "returned no object.")));
       }
+      if (errors.isEmpty() && made.exists() && !response.getLegacyTypeSystem()) {
+        try {
+          new TerraformRules(type.schema())
+              .checkResult(
+                  change.planned().state(),
+                  NestedObjects.without(type.schema(), state, Attribute::isWriteOnly));
+        } catch (Failure inconsistent) {
+          errors.addAll(inconsistent.errors());
+        }
+      }
       if (errors.isEmpty()) {
         return Applied.done(made);
       }
       boolean uncertain = lost || made.exists() || answer.stopped();
       // The legacy SDK returns the wanted values from a failed update, which would then look done.
-      boolean keepPrior = !made.exists() || (response.getLegacyTypeSystem() && prior.exists());
+      // But an object whose id has changed can be found only by what was returned.
+      boolean keepPrior =
+          !made.exists()
+              || (response.getLegacyTypeSystem()
+                  && prior.exists()
+                  && made.state().get("id").equals(prior.state().get("id")));
       return Applied.failed(
           keepPrior ? prior : made,
           new Failure(

@@ -15,7 +15,9 @@ import dev.loam.wire.proto.Wire;
 import io.grpc.MethodDescriptor;
 import io.grpc.StatusRuntimeException;
 import java.time.Duration;
+import java.time.InstantSource;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -29,7 +31,7 @@ import java.util.function.Function;
  * Makes calls to whichever process is serving one configuration, with their limits, and turns what
  * goes wrong into failures.
  */
-final class Plugin {
+class Plugin {
   static final Wire.ClientCapabilities CAPABILITIES =
       Wire.ClientCapabilities.newBuilder().setWriteOnlyAttributesAllowed(true).build();
 
@@ -45,6 +47,9 @@ final class Plugin {
    */
   static final Duration USUAL_LIMIT = Duration.ofMinutes(20);
 
+  /** Configuring may log in, but does no more. */
+  private static final Duration CONFIGURE_LIMIT = Duration.ofMinutes(2);
+
   /** A response, and whether the plugin was told to stop while it was working on it. */
   record Answer<R>(R response, boolean stopped) {}
 
@@ -54,7 +59,11 @@ final class Plugin {
 
   Plugin(PluginSchema description, Map<String, String> environment) {
     this.description = description;
-    supervisor = new Supervisor(description, environment);
+    supervisor =
+        new Supervisor(
+            description.schema().name(),
+            () -> new PluginProcess(description.binary(), environment),
+            InstantSource.system());
   }
 
   void configure(Value given) {
@@ -73,27 +82,49 @@ final class Plugin {
     return secrets;
   }
 
-  /** Makes a call that changes nothing, and that a cancellation simply abandons. */
-  <Q, R> R ask(MethodDescriptor<Q, R> method, Q request, Call call, Set<String> secrets) {
+  /**
+   * Makes a call that changes nothing, and that a cancellation simply abandons. It throws the
+   * answer's errors, and passes on its warnings.
+   */
+  <Q, R> R ask(
+      MethodDescriptor<Q, R> method,
+      Q request,
+      Function<R, List<Wire.Diagnostic>> diagnostics,
+      Call call,
+      Set<String> secrets) {
     return use(
         method,
         call,
         secrets,
         running -> {
-          io.grpc.Context.CancellableContext context = io.grpc.Context.current().withCancellation();
-          io.grpc.Context outer = context.attach();
-          try (Cancellation.Subscription unused = call.cancellation().subscribe(context::close)) {
-            return running.process.call(
-                method, request, call.timeout().or(() -> Optional.of(USUAL_LIMIT)));
-          } finally {
-            context.detachAndCancel(outer, null);
+          R response =
+              abandonable(
+                  running.process, method, request, call, call.timeout().orElse(USUAL_LIMIT));
+          List<Diagnostic> errors = Diagnostics.errors(diagnostics.apply(response), call, secrets);
+          if (!errors.isEmpty()) {
+            running.noteError();
+            supervisor.answered();
+            throw Failure.of(errors);
           }
+          return response;
         });
+  }
+
+  private static <Q, R> R abandonable(
+      PluginProcess process, MethodDescriptor<Q, R> method, Q request, Call call, Duration limit) {
+    io.grpc.Context.CancellableContext context = io.grpc.Context.current().withCancellation();
+    io.grpc.Context outer = context.attach();
+    try (Cancellation.Subscription unused = call.cancellation().subscribe(context::close)) {
+      return process.call(method, request, Optional.of(limit));
+    } finally {
+      context.detachAndCancel(outer, null);
+    }
   }
 
   /**
    * Makes a change. Abandoning that would lose its state, so a cancellation asks the plugin to
-   * stop, and waits.
+   * stop, and waits. The protocol can stop only a whole process, so a change with a timeout has one
+   * to itself.
    */
   Answer<Wire.ApplyResourceChange.Response> apply(
       Wire.ApplyResourceChange.Request request, Call call, Set<String> secrets) {
@@ -117,9 +148,12 @@ final class Plugin {
                   task -> new Thread(task, "loam-plugin-stop").start());
           try (Cancellation.Subscription unused =
               call.cancellation().subscribe(() -> overdue.complete(true))) {
-            return new Answer<>(
-                running.process.call(Rpcs.APPLY_RESOURCE_CHANGE, request, Optional.empty()),
-                running.wasStopped());
+            Wire.ApplyResourceChange.Response response =
+                running.process.call(Rpcs.APPLY_RESOURCE_CHANGE, request, Optional.empty());
+            if (!Diagnostics.errors(response.getDiagnosticsList(), new Call(), secrets).isEmpty()) {
+              running.noteError();
+            }
+            return new Answer<>(response, running.wasStopped());
           } finally {
             overdue.complete(false);
           }
@@ -131,7 +165,9 @@ final class Plugin {
       Call call,
       Set<String> secrets,
       Function<Supervisor.Running, T> send) {
-    boolean validates = String.valueOf(method.getBareMethodName()).startsWith("Validate");
+    boolean validates =
+        String.valueOf(method.getBareMethodName()).startsWith("Validate")
+            || method == Rpcs.GET_PROVIDER_SCHEMA;
     // Upgrading needs no connection, and a plan must be able to do it while settings are unknown.
     boolean offline =
         validates
@@ -142,18 +178,25 @@ final class Plugin {
       throw Failure.settingsUnknown(description.schema().name());
     }
     awaitTurn(method, call);
-    try (Supervisor.Running running = supervisor.acquire()) {
+    try (Supervisor.Running running =
+        supervisor.acquire(method == Rpcs.APPLY_RESOURCE_CHANGE && call.timeout().isPresent())) {
       running.process.log.hide(secrets);
       boolean sent = false;
       try {
-        running.introduceOnce(
+        running.once(
+            "schema",
             () -> {
               if (!description.capabilities().getGetProviderSchemaOptional()) {
-                running.process.call(Rpcs.GET_PROVIDER_SCHEMA, Wire.Empty.getDefaultInstance());
+                abandonable(
+                    running.process,
+                    Rpcs.GET_PROVIDER_SCHEMA,
+                    Wire.Empty.getDefaultInstance(),
+                    call,
+                    CONFIGURE_LIMIT);
               }
             });
         if (!offline) {
-          running.configureOnce(() -> configure(running.process, call, secrets));
+          running.once("configure", () -> configure(running, call, secrets));
         }
         sent = true;
         T result = send.apply(running);
@@ -165,7 +208,7 @@ final class Plugin {
     }
   }
 
-  private void configure(PluginProcess process, Call call, Set<String> secrets) {
+  private void configure(Supervisor.Running running, Call call, Set<String> secrets) {
     Wire.ConfigureProvider.Request request =
         Wire.ConfigureProvider.Request.newBuilder()
             .setTerraformVersion(TERRAFORM_VERSION)
@@ -174,8 +217,18 @@ final class Plugin {
             .build();
     List<Diagnostic> errors =
         Diagnostics.errors(
-            process.call(Rpcs.CONFIGURE_PROVIDER, request).getDiagnosticsList(), call, secrets);
+            abandonable(
+                    running.process,
+                    Rpcs.CONFIGURE_PROVIDER,
+                    request,
+                    call,
+                    Collections.min(
+                        List.of(CONFIGURE_LIMIT, call.timeout().orElse(CONFIGURE_LIMIT))))
+                .getDiagnosticsList(),
+            call,
+            secrets);
     if (!errors.isEmpty()) {
+      running.noteError();
       throw Failure.of(
           errors.stream()
               .map(

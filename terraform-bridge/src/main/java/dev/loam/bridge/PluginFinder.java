@@ -62,11 +62,28 @@ public final class PluginFinder implements ProviderFinder {
                 release ->
                     byName.computeIfAbsent(release.name(), any -> new ArrayList<>()).add(release));
       }
+      // A provider that the lock file names is its version or nothing. Others are taken as they
+      // are.
+      Map<String, List<Release>> locked = new TreeMap<>();
+      LockFile.beside(path)
+          .forEach(
+              (source, entry) -> {
+                Release release =
+                    new Release(
+                        source,
+                        entry.version(),
+                        path.resolve(source).resolve(entry.version()).resolve(PLATFORM),
+                        Optional.of(entry));
+                locked.computeIfAbsent(release.name(), any -> new ArrayList<>()).add(release);
+              });
+      byName.putAll(locked);
       return byName.values().stream()
           .<ProviderSource>map(releases -> new BridgedProvider(releases, true))
           .toList();
     } catch (IOException | UncheckedIOException e) {
-      throw Failure.of("Cannot look for providers in " + path, e.toString());
+      throw Failure.of(
+          "Cannot look for providers in " + path,
+          e.getClass() == IOException.class ? String.valueOf(e.getMessage()) : e.toString());
     }
   }
 

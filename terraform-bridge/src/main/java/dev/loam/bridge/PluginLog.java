@@ -2,10 +2,12 @@ package dev.loam.bridge;
 
 import dev.loam.engine.concurrent.Daemons;
 import dev.loam.engine.redaction.Redactor;
+import io.grpc.StatusRuntimeException;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.util.LinkedHashSet;
 import java.util.Set;
+import java.util.function.Supplier;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -36,16 +38,16 @@ final class PluginLog {
   }
 
   /** Reads a stream to its end on another thread. */
-  Thread drain(BufferedReader lines) {
+  Thread drain(Supplier<BufferedReader> open) {
     Thread thread =
         Daemons.named("loam-plugin-log")
             .newThread(
                 () -> {
-                  try (lines) {
+                  try (BufferedReader lines = open.get()) {
                     for (String line = lines.readLine(); line != null; line = lines.readLine()) {
                       take(line);
                     }
-                  } catch (IOException e) {
+                  } catch (IOException | StatusRuntimeException e) {
                     LOG.trace("The output of {} has ended", name, e);
                   }
                 });

@@ -17,6 +17,9 @@ import io.grpc.stub.ClientCalls;
 import java.io.BufferedReader;
 import java.io.File;
 import java.io.IOException;
+import java.io.InputStream;
+import java.io.InputStreamReader;
+import java.io.SequenceInputStream;
 import java.io.UncheckedIOException;
 import java.net.InetAddress;
 import java.net.URI;
@@ -25,6 +28,8 @@ import java.nio.file.Path;
 import java.security.GeneralSecurityException;
 import java.time.Duration;
 import java.util.Base64;
+import java.util.Enumeration;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -35,14 +40,27 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** One running plugin, and the mutual-TLS channel to it. */
-final class PluginProcess implements AutoCloseable {
+class PluginProcess implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(PluginProcess.class);
   private static final Duration HANDSHAKE_LIMIT = Duration.ofSeconds(60);
   private static final Duration SHUTDOWN_LIMIT = Duration.ofSeconds(2);
 
-  /** What any program needs to start. It holds no credentials, so every plugin gets it. */
+  /** What any program needs to start and to reach the network, which every plugin gets. */
   private static final List<String> ALWAYS_INHERITED =
-      List.of("PATH", "TMPDIR", "LANG", "LC_ALL", "JAVA_HOME");
+      List.of(
+          "PATH",
+          "TMPDIR",
+          "LANG",
+          "LC_ALL",
+          "JAVA_HOME",
+          "HTTPS_PROXY",
+          "https_proxy",
+          "HTTP_PROXY",
+          "http_proxy",
+          "NO_PROXY",
+          "no_proxy",
+          "SSL_CERT_FILE",
+          "SSL_CERT_DIR");
 
   /**
    * Go plugins do not notice that their launcher has died. So a shell waits on a pipe from this
@@ -64,11 +82,12 @@ final class PluginProcess implements AutoCloseable {
     try {
       LaunchIdentity identity = new LaunchIdentity();
       process = launch(binary, environment, identity);
-      errors = log.drain(process.errorReader(UTF_8));
+      errors = log.drain(() -> process.errorReader(UTF_8));
       boolean connected = false;
       try {
         listening = handshake();
         channel = connect(listening, identity);
+        log.drain(() -> stdio(channel));
         connected = true;
       } finally {
         if (!connected) {
@@ -123,7 +142,7 @@ final class PluginProcess implements AutoCloseable {
               + " before its handshake"
               + lastWords());
     }
-    log.drain(out);
+    log.drain(() -> out);
     return Handshake.parse(line)
         .orElseThrow(
             () ->
@@ -156,6 +175,29 @@ final class PluginProcess implements AutoCloseable {
             .maxInboundMessageSize(Rpcs.MAX_MESSAGE_BYTES)
             .flowControlWindow(8 << 20);
     return (at.isUnix() ? builder.socketFactory(new UnixSockets(at.address())) : builder).build();
+  }
+
+  /**
+   * A Go plugin swaps its own output for pipes that only this call empties, and blocks when they
+   * are full.
+   */
+  private static BufferedReader stdio(ManagedChannel channel) {
+    Iterator<Wire.StdioData> chunks =
+        ClientCalls.blockingServerStreamingCall(
+            channel, Rpcs.STREAM_STDIO, CallOptions.DEFAULT, Wire.Empty.getDefaultInstance());
+    Enumeration<InputStream> parts =
+        new Enumeration<>() {
+          @Override
+          public boolean hasMoreElements() {
+            return chunks.hasNext();
+          }
+
+          @Override
+          public InputStream nextElement() {
+            return chunks.next().getData().newInput();
+          }
+        };
+    return new BufferedReader(new InputStreamReader(new SequenceInputStream(parts), UTF_8));
   }
 
   int protocol() {

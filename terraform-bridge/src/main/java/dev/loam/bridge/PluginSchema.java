@@ -25,7 +25,11 @@ import java.util.TreeMap;
  * @param meta the type of what modules may tell the provider, which is always sent as null
  */
 record PluginSchema(
-    Path binary, ProviderSchema schema, Wire.ServerCapabilities capabilities, Type meta) {
+    Path binary,
+    int protocol,
+    ProviderSchema schema,
+    Wire.ServerCapabilities capabilities,
+    Type meta) {
   /** A plugin cannot say how long its new objects take to appear. */
   private static final Duration VISIBLE_WITHIN = Duration.ofSeconds(30);
 
@@ -74,6 +78,7 @@ record PluginSchema(
                 Map.of());
         return new PluginSchema(
             binary,
+            process.protocol(),
             schema,
             response.getServerCapabilities(),
             reader.read(response.getProviderMeta().getBlock()).type());

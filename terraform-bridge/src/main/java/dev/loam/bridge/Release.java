@@ -17,9 +17,13 @@ import org.slf4j.LoggerFactory;
  * One version of one provider, for this machine.
  *
  * @param source its address, as much of it as is known
- * @param file its binary, or the zip that holds that
+ * @param file its binary, or the zip that holds that. If it is locked, its directory
  */
-record Release(String source, String version, Path file) {
+record Release(String source, String version, Path file, Optional<LockFile.Entry> lock) {
+  Release(String source, String version, Path file) {
+    this(source, version, file, Optional.empty());
+  }
+
   private static final Logger LOG = LoggerFactory.getLogger(Release.class);
 
   String name() {
@@ -42,6 +46,11 @@ record Release(String source, String version, Path file) {
 
   /** Returns the binary, unpacking a zip into a private directory that goes when the JVM ends. */
   Path binary() throws IOException {
+    if (lock.isPresent()) {
+      lock.get().verify(file);
+      return binaryIn(file, name())
+          .orElseThrow(() -> new IOException("it holds no terraform-provider-" + name()));
+    }
     if (!file.toString().endsWith(".zip")) {
       return file;
     }

@@ -4,18 +4,24 @@ import dev.loam.engine.concurrent.Backoff;
 import dev.loam.engine.diagnostic.Failure;
 import dev.loam.schema.Diagnostic;
 import dev.loam.wire.Rpcs;
+import io.grpc.StatusRuntimeException;
 import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
+import java.time.InstantSource;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
  * Keeps one configuration's plugin running: started when needed, restarted when it dies, and
- * replaced when it has grown.
+ * replaced between calls when it is old, has grown or keeps failing.
  */
 final class Supervisor {
   private static final Logger LOG = LoggerFactory.getLogger(Supervisor.class);
@@ -24,10 +30,33 @@ final class Supervisor {
   private static final String MEMORY_VARIABLE = "LOAM_PLUGIN_MEMORY_MIB";
   private static final int CALLS_BETWEEN_MEMORY_CHECKS = 32;
 
-  private final PluginSchema description;
-  private final Map<String, String> environment;
+  /**
+   * Plugins are written for one run of Terraform. Vault's, for one, gets a token that lasts 20
+   * minutes.
+   */
+  static final Duration MAX_AGE = Duration.ofMinutes(10);
+
+  /** An error may come from something that the plugin has cached, such as a cluster's kinds. */
+  static final int MAX_ERRORS = 3;
+
+  static final Duration MIN_AGE_FOR_ERRORS = Duration.ofSeconds(10);
+  private static final int SPARES_KEPT = 2;
+
+  /** Starts a process. */
+  interface Launcher {
+    PluginProcess launch() throws IOException;
+  }
+
+  private final String name;
+  private final Launcher launcher;
+  private final InstantSource clock;
   private final long memoryLimit;
-  private @Nullable Running current;
+  private final Set<Running> live = new HashSet<>();
+
+  /** These idle processes have served a change that needed one to itself. */
+  private final Deque<Running> spares = new ArrayDeque<>();
+
+  private @Nullable Running shared;
   private int failures;
   private Instant notBefore = Instant.EPOCH;
 
@@ -37,30 +66,43 @@ final class Supervisor {
    */
   final class Running implements AutoCloseable {
     final PluginProcess process;
+    private final Instant started = clock.instant();
+    private final AtomicInteger errors = new AtomicInteger();
+    private final Set<String> prepared = new HashSet<>();
     private int users;
     private int calls;
-    private boolean introduced;
-    private boolean configured;
+    private boolean retired;
+    private boolean dead;
+    private @Nullable StatusRuntimeException unanswered;
     private volatile boolean stopped;
 
     private Running(PluginProcess process) {
       this.process = process;
     }
 
-    /** Runs {@code introduce} unless it has worked on this process. */
-    synchronized void introduceOnce(Runnable introduce) {
-      if (!introduced) {
-        introduce.run();
-        introduced = true;
+    /**
+     * Runs a step unless it has worked on this process. If it gets no answer, those who waited for
+     * it fail too, and the process is given up.
+     */
+    synchronized void once(String step, Runnable work) {
+      if (unanswered != null) {
+        throw unanswered;
+      }
+      if (!prepared.contains(step)) {
+        try {
+          work.run();
+        } catch (StatusRuntimeException e) {
+          unanswered = e;
+          retire(this);
+          throw e;
+        }
+        prepared.add(step);
       }
     }
 
-    /** Runs {@code configure} unless it has worked on this process. */
-    synchronized void configureOnce(Runnable configure) {
-      if (!configured) {
-        configure.run();
-        configured = true;
-      }
+    /** Notes that a call was answered with an error. */
+    void noteError() {
+      errors.incrementAndGet();
     }
 
     /** Asks the plugin to stop all that it is doing, after which it is of no more use. */
@@ -74,6 +116,12 @@ final class Supervisor {
       return stopped;
     }
 
+    private boolean isWorn() {
+      Duration age = Duration.between(started, clock.instant());
+      return age.compareTo(MAX_AGE) >= 0
+          || (errors.get() >= MAX_ERRORS && age.compareTo(MIN_AGE_FOR_ERRORS) >= 0);
+    }
+
     @Override
     public void close() {
       if (release(this)) {
@@ -82,9 +130,10 @@ final class Supervisor {
     }
   }
 
-  Supervisor(PluginSchema description, Map<String, String> environment) {
-    this.description = description;
-    this.environment = environment;
+  Supervisor(String provider, Launcher launcher, InstantSource clock) {
+    name = "Provider " + provider;
+    this.launcher = launcher;
+    this.clock = clock;
     // The operator's limit holds even for a tenant's plugin, which gets none of their environment.
     String limit = System.getenv().getOrDefault(MEMORY_VARIABLE, "1024").strip();
     if (!limit.matches("[1-9]\\d{0,8}")) {
@@ -95,21 +144,30 @@ final class Supervisor {
     memoryLimit = Long.parseLong(limit) << 20;
   }
 
-  /** Returns the running plugin, which the caller must close. */
-  synchronized Running acquire() {
-    if (current != null && !current.process.isAlive()) {
-      died(current);
+  /**
+   * Returns a running plugin, which the caller must close.
+   *
+   * @param alone whether nobody else may use it meanwhile, so that stopping it stops no other call
+   */
+  synchronized Running acquire(boolean alone) {
+    for (Running each : List.copyOf(live)) {
+      if (!each.process.isAlive()) {
+        died(each);
+      } else if (each.isWorn()) {
+        retire(each);
+      }
     }
-    if (current == null) {
-      current = start();
+    Running running = alone ? spares.poll() : shared;
+    if (running == null) {
+      running = start();
+      shared = alone ? shared : running;
     }
-    current.users++;
-    return current;
+    running.users++;
+    return running;
   }
 
   private Running start() {
-    Duration wait = Duration.between(Instant.now(), notBefore);
-    String name = "Provider " + description.schema().name();
+    Duration wait = Duration.between(clock.instant(), notBefore);
     if (!wait.isNegative()) {
       throw new Failure(
           List.of(Diagnostic.of(name + " keeps dying", "It is started again after a pause.")),
@@ -117,9 +175,11 @@ final class Supervisor {
           wait);
     }
     try {
-      return new Running(new PluginProcess(description.binary(), environment));
+      Running running = new Running(launcher.launch());
+      live.add(running);
+      return running;
     } catch (IOException e) {
-      notBefore = Instant.now().plus(RESTARTS.after(++failures));
+      notBefore = clock.instant().plus(RESTARTS.after(++failures));
       throw Failure.of(name + " cannot start", String.valueOf(e.getMessage()));
     }
   }
@@ -134,49 +194,50 @@ final class Supervisor {
    * pause.
    */
   synchronized void died(Running running) {
-    if (current == running) {
-      LOG.warn(
-          "Provider {} has died{}", description.schema().name(), running.process.log.lastWords());
-      notBefore = failures++ == 0 ? Instant.EPOCH : Instant.now().plus(RESTARTS.after(failures));
+    if (!running.dead && !running.stopped) {
+      running.dead = true;
+      LOG.warn("{} has died{}", name, running.process.lastWords());
+      notBefore = failures++ == 0 ? Instant.EPOCH : clock.instant().plus(RESTARTS.after(failures));
       retire(running);
     }
   }
 
   private synchronized void retire(Running running) {
-    if (current == running) {
-      current = null;
-      if (running.users == 0) {
-        running.process.close();
-      }
+    running.retired = true;
+    shared = shared == running ? null : shared;
+    spares.remove(running);
+    if (running.users == 0 && live.remove(running)) {
+      running.process.close();
     }
   }
 
+  /** Returns whether the process is now to be closed. */
   private synchronized boolean release(Running running) {
     if (++running.calls % CALLS_BETWEEN_MEMORY_CHECKS == 0
-        && current == running
+        && !running.retired
         && running.process.residentBytes() > memoryLimit) {
-      LOG.info(
-          "Provider {} has grown past {} MiB, and is being replaced.",
-          description.schema().name(),
-          memoryLimit >> 20);
+      LOG.info("{} has grown past {} MiB, and is being replaced.", name, memoryLimit >> 20);
       retire(running);
     }
-    return --running.users == 0 && current != running;
+    if (--running.users > 0 || running == shared) {
+      return false;
+    }
+    if (!running.retired && spares.size() < SPARES_KEPT) {
+      spares.push(running);
+      return false;
+    }
+    return live.remove(running);
   }
 
   void stop() {
-    Running running;
+    List<Running> all;
     synchronized (this) {
-      running = current;
+      all = List.copyOf(live);
     }
-    if (running != null) {
-      running.stop();
-    }
+    all.forEach(Running::stop);
   }
 
   synchronized void close() {
-    if (current != null) {
-      retire(current);
-    }
+    List.copyOf(live).forEach(this::retire);
   }
 }

@@ -196,6 +196,11 @@ public final class Rpcs {
           "plugin.GRPCController/Shutdown",
           Wire.Empty.getDefaultInstance(),
           Wire.Empty.getDefaultInstance());
+  public static final MethodDescriptor<Wire.Empty, Wire.StdioData> STREAM_STDIO =
+      streaming(
+          "plugin.GRPCStdio/StreamStdio",
+          Wire.Empty.getDefaultInstance(),
+          Wire.StdioData.getDefaultInstance());
   public static final MethodDescriptor<Wire.Empty, Wire.HealthCheckResponse> HEALTH =
       unary(
           "grpc.health.v1.Health/Check",

@@ -2,6 +2,7 @@ package dev.loam.k8s.command;
 
 import dev.loam.engine.value.JsonObject;
 import dev.loam.k8s.kind.Crds;
+import dev.loam.k8s.kind.Kind;
 import dev.loam.launcher.Invocation;
 import dev.loam.schema.Value;
 import io.fabric8.kubernetes.client.utils.KubernetesSerialization;
@@ -24,12 +25,21 @@ final class CrdsCommand implements Callable<Integer> {
 
   @Override
   public Integer call() {
-    print(options.kinds(invocation).stream().map(Crds::definition).toList(), invocation.out());
+    print(
+        options.kinds(invocation).stream().map(kind -> definition(kind, invocation)).toList(),
+        invocation.out());
     return 0;
   }
 
   static void print(List<Value> objects, PrintWriter out) {
     KubernetesSerialization yaml = new KubernetesSerialization();
     objects.forEach(object -> out.print(yaml.asYaml(JsonObject.toJava(object))));
+  }
+
+  /** Returns a kind's CRD, and says so if it had to be made smaller. */
+  static Value definition(Kind kind, Invocation invocation) {
+    Value crd = Crds.definition(kind);
+    Crds.reduction(crd).ifPresent(how -> invocation.err().println("Warning: " + kind + ": " + how));
+    return crd;
   }
 }

@@ -1,11 +1,14 @@
 package dev.loam.k8s.command;
 
 import dev.loam.engine.diagnostic.Failure;
+import dev.loam.engine.diagnostic.Suggestion;
 import dev.loam.k8s.kind.Kind;
 import dev.loam.launcher.Invocation;
 import dev.loam.launcher.ProvidersOption;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
 import java.util.stream.Stream;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -27,6 +30,12 @@ final class KindOptions {
       description = "What follows a provider's name in its API group. Default: ${DEFAULT-VALUE}.")
   private String suffix = Kind.GROUP_SUFFIX;
 
+  @Option(
+      names = "--plural",
+      paramLabel = "KIND=NAME",
+      description = "Name a kind's CRD with this plural. Repeatable.")
+  private Map<String, String> plurals = new TreeMap<>();
+
   static String checked(String option, String value, String form) {
     if (!value.matches(form)) {
       throw Failure.of(
@@ -40,10 +49,30 @@ final class KindOptions {
   }
 
   List<Kind> kinds(Invocation invocation) {
-    return Kind.of(
-        providers.load(invocation).values(),
-        checked("--group-suffix", suffix, "[a-z0-9]([a-z0-9.-]*[a-z0-9])?"),
-        wanted);
+    List<Kind> kinds =
+        Kind.of(
+            providers.load(invocation).values(),
+            checked("--group-suffix", suffix, "[a-z0-9]([a-z0-9.-]*[a-z0-9])?"),
+            wanted);
+    List<String> names = kinds.stream().filter(Kind::isResource).map(Kind::name).toList();
+    plurals.keySet().stream()
+        .filter(name -> !names.contains(name))
+        .findFirst()
+        .ifPresent(
+            name -> {
+              throw Failure.of(
+                  "Invalid --plural",
+                  "There is no kind " + name + "." + Suggestion.among(names, name));
+            });
+    return kinds.stream()
+        .map(
+            kind ->
+                kind.withPlural(
+                    checked(
+                        "--plural",
+                        plurals.getOrDefault(kind.name(), kind.plural()),
+                        "[a-z]([a-z0-9-]*[a-z0-9])?")))
+        .toList();
   }
 
   /**
@@ -53,6 +82,7 @@ final class KindOptions {
     return Stream.of(
             Stream.of("--group-suffix=" + suffix),
             wanted.stream().map(kind -> "--kinds=" + kind),
+            plurals.entrySet().stream().map(plural -> "--plural=" + plural),
             providers.choices().stream())
         .flatMap(each -> each)
         .toList();

@@ -2,7 +2,6 @@ package dev.loam.k8s.command;
 
 import dev.loam.engine.value.JsonObject;
 import dev.loam.k8s.controller.Scope;
-import dev.loam.k8s.kind.Crds;
 import dev.loam.k8s.kind.Kind;
 import dev.loam.launcher.Invocation;
 import dev.loam.schema.Value;
@@ -10,6 +9,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Callable;
+import java.util.stream.Stream;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -49,20 +49,26 @@ final class ManifestsCommand implements Callable<Integer> {
   public Integer call() {
     Scope scope = options.scope(invocation);
     String name = scope.lease();
-    scope.kinds().forEach(kind -> objects.add(Crds.definition(kind)));
+    scope.kinds().forEach(kind -> objects.add(CrdsCommand.definition(kind, invocation)));
     add("v1", "Namespace", "", scope.home(), Map.of());
     add("v1", "ServiceAccount", scope.home(), name, Map.of());
+    // The controller goes on with a CRD that is installed under its regular plural.
+    List<Kind> served =
+        scope.kinds().stream()
+            .flatMap(kind -> Stream.of(kind, kind.withRegularPlural()))
+            .distinct()
+            .toList();
     List<Object> clusterWide =
         new ArrayList<>(
             List.of(
                 rule("apiextensions.k8s.io", "customresourcedefinitions", "get")
-                    .put("resourceNames", scope.kinds().stream().map(Kind::crdName).toList())));
+                    .put("resourceNames", served.stream().map(Kind::crdName).toList())));
     List<Object> tenant =
         new ArrayList<>(
             List.of(
                 rule("", "secrets", "get", "list", "watch", "create", "update"),
                 rule("", "events", "create")));
-    for (Kind kind : scope.kinds()) {
+    for (Kind kind : served) {
       (kind.isNamespaced() ? tenant : clusterWide)
           .add(rule(kind.group(), kind.plural(), "get", "list", "watch", "patch"));
       if (kind.isResource()) {

@@ -95,9 +95,10 @@ final class RunCommand implements Callable<Integer> {
     Scope scope = options.scope(invocation);
     try (Monitor monitor = listen.open();
         KubernetesClient client = new KubernetesClientBuilder().withConfig(connection()).build()) {
-      new Controller(
+      Controller.prepare(
               client,
               scope,
+              !noInstall,
               new ControllerSettings(
                   poll,
                   parallelism,
@@ -106,7 +107,7 @@ final class RunCommand implements Callable<Integer> {
                   drain,
                   shareEnvironment ? invocation.environment() : Map.of()),
               monitor)
-          .run(!noInstall, invocation.stop());
+          .run(invocation.stop());
     }
     return 0;
   }

@@ -44,8 +44,35 @@ public final class Controller {
   private final Caches caches;
   private final Leadership leadership;
 
-  /** Prepares a controller. */
-  public Controller(
+  /**
+   * Returns a controller for those of a scope's kinds that the cluster serves, installing their
+   * CRDs first if asked to.
+   */
+  public static Controller prepare(
+      KubernetesClient client,
+      Scope wanted,
+      boolean installCrds,
+      ControllerSettings settings,
+      Monitor monitor)
+      throws InterruptedException {
+    try {
+      List<Kind> served = new Installation(client).establish(wanted.kinds(), installCrds);
+      return new Controller(
+          client,
+          new Scope(served, wanted.home(), wanted.namespaces(), wanted.selector(), wanted.shard()),
+          settings,
+          monitor);
+    } catch (KubernetesClientException e) {
+      throw cannotStart(client, e);
+    }
+  }
+
+  private static Failure cannotStart(KubernetesClient client, KubernetesClientException e) {
+    return Failure.of(
+        "Cannot start the controller", Cluster.describe(e) + " at " + client.getMasterUrl());
+  }
+
+  private Controller(
       KubernetesClient client, Scope scope, ControllerSettings settings, Monitor monitor) {
     this.scope = scope;
     this.settings = settings;
@@ -58,15 +85,13 @@ public final class Controller {
   }
 
   /** Works until {@code stop}, and returns once what was running has been recorded. */
-  public void run(boolean installCrds, Cancellation stop) throws InterruptedException {
+  public void run(Cancellation stop) throws InterruptedException {
     try (loop;
         configs;
         caches;
         leadership) {
       try {
-        for (Kind kind : scope.kinds()) {
-          installation.establish(kind, installCrds);
-        }
+
         installation.ensureNamespace(scope.home());
         caches.start();
         LOG.info(
@@ -81,9 +106,7 @@ public final class Controller {
         histories.values().forEach(history -> history.watch.close());
       }
     } catch (KubernetesClientException e) {
-      throw Failure.of(
-          "Cannot start the controller",
-          Cluster.describe(e) + " at " + cluster.client.getMasterUrl());
+      throw cannotStart(cluster.client, e);
     }
   }
 

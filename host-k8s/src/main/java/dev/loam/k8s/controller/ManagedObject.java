@@ -25,6 +25,7 @@ final class ManagedObject {
   static final String FINALIZER = "loam.dev/managed";
   static final String EXTERNAL_NAME = "loam.dev/external-name";
   static final String APPROVE = "loam.dev/approve";
+  static final String UNTAINT = "loam.dev/untaint";
 
   /** Says that there is state. It is not in the status, which a restore drops. */
   static final String HAS_STATE = "loam.dev/has-state";
@@ -64,7 +65,7 @@ final class ManagedObject {
    * adopted.
    */
   void checkAnnotations() {
-    List<String> known = List.of(EXTERNAL_NAME, APPROVE, HAS_STATE, PAUSED, POLL_INTERVAL);
+    List<String> known = List.of(EXTERNAL_NAME, APPROVE, UNTAINT, HAS_STATE, PAUSED, POLL_INTERVAL);
     for (String name : object.getMetadata().getAnnotations().keySet()) {
       if (name.startsWith("loam.dev/") && !known.contains(name)) {
         throw Failure.of(

@@ -63,7 +63,12 @@ final class ObjectHost implements ReconcileHost {
               + " That needs a new external object. "
               + (managed.may("Delete")
                   ? "Set spec.replacementPolicy to DeleteFirst or CreateFirst to allow that."
-                  : "managementPolicies do not include Delete."));
+                  : "managementPolicies do not include Delete.")
+              + (state.isHalfMade()
+                  ? " If the object is sound, set the annotation "
+                      + ManagedObject.UNTAINT
+                      + " to true."
+                  : ""));
     }
     RecordData.checkFits(change);
     ConnectionSecret.existing(cluster, managed);

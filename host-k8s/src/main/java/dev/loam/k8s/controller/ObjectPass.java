@@ -95,6 +95,7 @@ final class ObjectPass {
     try (ProviderConfigs.InUse config = controller.configs.acquire(managed, call)) {
       ConfiguredProvider provider = config.provider();
       ObjectHost permissions = permissions(provider);
+      untaint();
       Reconciler reconciler = reconciler(config, permissions);
       Instance seen =
           managed.may("Update")
@@ -127,6 +128,30 @@ final class ObjectPass {
           unsettled.isEmpty() ? Reason.RECONCILE_SUCCESS : Reason.UNSETTLED,
           unsettled.orElse(""));
     }
+  }
+
+  /**
+   * The annotation goes before the pass does anything else, so that it cannot excuse a later
+   * failure.
+   */
+  private void untaint() {
+    if (managed.annotation(ManagedObject.UNTAINT).filter("true"::equalsIgnoreCase).isPresent()) {
+      state
+          .load()
+          .filter(record -> state.isHalfMade())
+          .ifPresent(record -> state.claim(record.untainted(), "untainted"));
+      removeAnnotation(ManagedObject.UNTAINT);
+    }
+  }
+
+  private void removeAnnotation(String name) {
+    managed =
+        new ManagedObject(
+            key.kind(),
+            cluster.patchMetadata(
+                key,
+                managed.object,
+                new JsonObject().put("annotations", Map.of(name, Value.nullOf(Type.DYNAMIC)))));
   }
 
   /**
@@ -191,16 +216,7 @@ final class ObjectPass {
       if (managed.hadState()) {
         // The annotation is written first, so that a crash after the next step does not look like
         // lost state.
-        managed =
-            new ManagedObject(
-                key.kind(),
-                cluster.patchMetadata(
-                    key,
-                    managed.object,
-                    new JsonObject()
-                        .put(
-                            "annotations",
-                            Map.of(ManagedObject.HAS_STATE, Value.nullOf(Type.DYNAMIC)))));
+        removeAnnotation(ManagedObject.HAS_STATE);
       }
       state.delete("");
     }

@@ -1,7 +1,10 @@
 package dev.loam.k8s.kind;
 
 import static dev.loam.k8s.kind.OpenApi.schemaOf;
+import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.loam.engine.plan.WriteOnlyValues;
+import dev.loam.engine.value.Json;
 import dev.loam.engine.value.JsonObject;
 import dev.loam.engine.value.Names;
 import dev.loam.engine.value.Schemas;
@@ -12,6 +15,7 @@ import dev.loam.schema.Value;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 
@@ -22,6 +26,17 @@ public final class Crds {
    * overwritten.
    */
   public static final String SOURCE_ANNOTATION = "loam.dev/source";
+
+  private static final String REDUCED_ANNOTATION = "loam.dev/reduced";
+
+  /** By default etcd takes 1.5 MiB in one request, and the API server adds to what it is given. */
+  private static final int MAX_BYTES = 1 << 20;
+
+  /**
+   * More than this could never fit, since each is written three times. Some schemas have hundreds
+   * of thousands.
+   */
+  private static final int MAX_ATTRIBUTES = 20_000;
 
   private static final Set<String> CEL_RESERVED =
       Set.of(
@@ -54,8 +69,59 @@ public final class Crds {
     return kind.isResource() ? kind.type() : kind.provider().name();
   }
 
-  /** Returns a kind's CRD. */
+  /**
+   * Returns a kind's CRD. One that etcd could not store gives up its descriptions, and then its
+   * deepest fields.
+   */
   public static Value definition(Kind kind) {
+    int whole = depth(kind.schema());
+    int depth = whole;
+    while (depth > 1 && count(kind.schema(), depth) > MAX_ATTRIBUTES) {
+      depth--;
+    }
+    for (boolean describes = depth == whole; ; describes = false) {
+      String reduction =
+          describes
+              ? ""
+              : "Its schema is too large for a CRD, so descriptions are left out"
+                  + (depth == whole
+                      ? "."
+                      : ", and fields more than "
+                          + depth
+                          + " levels deep are checked only by the controller.");
+      Value crd = definition(kind, new OpenApi(OpenApi.Use.ARGUMENTS, describes, depth), reduction);
+      if (Json.print(crd).getBytes(UTF_8).length <= MAX_BYTES || (!describes && depth == 1)) {
+        return crd;
+      }
+      depth -= describes ? 0 : 1;
+    }
+  }
+
+  /** Returns how a CRD was made smaller, if it was. */
+  public static Optional<String> reduction(Value crd) {
+    return Optional.of(crd.get("metadata").get("annotations").get(REDUCED_ANNOTATION))
+        .filter(Value::isPresent)
+        .map(Value::asString);
+  }
+
+  private static int depth(Schema schema) {
+    return 1
+        + schema.attributes().stream()
+            .filter(Attribute::isNested)
+            .mapToInt(attribute -> depth(attribute.nested()))
+            .max()
+            .orElse(0);
+  }
+
+  private static long count(Schema schema, int depth) {
+    return schema.attributes().stream()
+        .mapToLong(
+            attribute ->
+                1 + (attribute.isNested() && depth > 1 ? count(attribute.nested(), depth - 1) : 0))
+        .sum();
+  }
+
+  private static Value definition(Kind kind, OpenApi api, String reduction) {
     Map<String, Object> properties =
         new TreeMap<>(
             Map.of(
@@ -68,13 +134,14 @@ public final class Crds {
     JsonObject version =
         new JsonObject().put("name", Kind.VERSION).put("served", true).put("storage", true);
     if (kind.isResource()) {
-      properties.putAll(Map.of("spec", spec(kind.schema()), "status", status(kind.schema())));
+      properties.putAll(
+          Map.of("spec", spec(kind.schema(), api), "status", status(kind.schema(), api)));
       version
           .put("subresources", Map.of("status", Map.of()))
           .put("additionalPrinterColumns", columns(kind.schema()));
       kind.schema().deprecation().ifPresent(advice -> version.put("deprecated", true));
     } else {
-      properties.put("spec", settings(kind));
+      properties.put("spec", settings(kind, api));
     }
     String description =
         kind.isResource()
@@ -98,7 +165,13 @@ public final class Crds {
         .put("kind", "CustomResourceDefinition")
         .put(
             "metadata",
-            Map.of("name", kind.crdName(), "annotations", Map.of(SOURCE_ANNOTATION, source(kind))))
+            Map.of(
+                "name",
+                kind.crdName(),
+                "annotations",
+                reduction.isEmpty()
+                    ? Map.of(SOURCE_ANNOTATION, source(kind))
+                    : Map.of(SOURCE_ANNOTATION, source(kind), REDUCED_ANNOTATION, reduction)))
         .put(
             "spec",
             Map.of(
@@ -123,7 +196,7 @@ public final class Crds {
         .build();
   }
 
-  private static Map<String, Object> spec(Schema schema) {
+  private static Map<String, Object> spec(Schema schema, OpenApi api) {
     Map<String, Object> from =
         schemaOf(
             "object",
@@ -158,11 +231,10 @@ public final class Crds {
                 from));
     Map<String, Object> properties = new TreeMap<>();
     properties.put(
-        "forProvider",
-        OpenApi.ARGUMENTS.object(schema, "The arguments, which are enforced on every poll."));
+        "forProvider", api.object(schema, "The arguments, which are enforced on every poll."));
     properties.put(
         "initProvider",
-        OpenApi.ARGUMENTS.object(schema, "Arguments that count only when the object is created."));
+        api.object(schema, "Arguments that count only when the object is created."));
     properties.put(
         "references",
         schemaOf(
@@ -239,6 +311,7 @@ public final class Crds {
             .filter(
                 attribute ->
                     Schemas.mustBeWritten(attribute)
+                        && WriteOnlyValues.triggeredBy(schema, attribute).isEmpty()
                         && Character.isLetter(attribute.name().charAt(0)))
             .map(Crds::requiredRule)
             .toList();
@@ -284,12 +357,12 @@ public final class Crds {
         schemaOf("string", ""));
   }
 
-  private static Map<String, Object> settings(Kind kind) {
+  private static Map<String, Object> settings(Kind kind, OpenApi api) {
     Map<String, Object> properties =
         new TreeMap<>(
             Map.of(
                 "settings",
-                (kind.isNamespaced() ? OpenApi.ARGUMENTS : OpenApi.CLUSTER_ARGUMENTS)
+                (kind.isNamespaced() ? api : api.forUse(OpenApi.Use.CLUSTER_ARGUMENTS))
                     .object(kind.schema(), "The provider's settings.")));
     properties.put(
         "replaceOnDrift",
@@ -306,7 +379,7 @@ public final class Crds {
     return schemaOf("object", "", "properties", properties);
   }
 
-  private static Map<String, Object> status(Schema schema) {
+  private static Map<String, Object> status(Schema schema, OpenApi api) {
     Map<String, Object> text = schemaOf("string", "");
     Map<String, Object> generation =
         schemaOf("integer", "The generation of the spec that this is about.", "format", "int64");
@@ -336,9 +409,10 @@ public final class Crds {
         "properties",
         Map.of(
             "atProvider",
-                OpenApi.STATUS.object(
-                    schema,
-                    "The external object's arguments and results, without the sensitive ones."),
+                api.forUse(OpenApi.Use.STATUS)
+                    .object(
+                        schema,
+                        "The external object's arguments and results, without the sensitive ones."),
             "exactNumbers", exact("atProvider"),
             "omitted",
                 schemaOf(

@@ -13,14 +13,16 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /**
  * One custom resource kind.
  *
  * @param type the resource type that it stands for, or empty for a provider config
+ * @param plural the name in its URLs
  */
-public record Kind(String group, String name, ProviderSource provider, String type) {
+public record Kind(String group, String name, ProviderSource provider, String type, String plural) {
   /** The one version of every kind. */
   public static final String VERSION = "v1alpha1";
 
@@ -32,6 +34,24 @@ public record Kind(String group, String name, ProviderSource provider, String ty
 
   /** The kind of a provider's settings for many namespaces. */
   public static final String CLUSTER_CONFIG = "ClusterProviderConfig";
+
+  /** These end in s, and are not plurals. */
+  private static final Pattern SINGULAR =
+      Pattern.compile(".*(ss|us|sis|alias|atlas|canvas|dns|lens)");
+
+  /** Makes a kind whose plural has no further ending if its name is a plural already. */
+  public Kind(String group, String name, ProviderSource provider, String type) {
+    this(
+        group,
+        name,
+        provider,
+        type,
+        name.endsWith("s")
+                && !SINGULAR.matcher(name.toLowerCase(Locale.ROOT)).matches()
+                && !hasSingularTwin(provider, type)
+            ? name.toLowerCase(Locale.ROOT)
+            : regularPlural(name));
+  }
 
   /**
    * Returns the kinds of some providers, with the provider configs that they need.
@@ -131,20 +151,31 @@ public record Kind(String group, String name, ProviderSource provider, String ty
    */
   String singular() {
     String own = name.toLowerCase(Locale.ROOT);
-    boolean taken =
-        isResource()
-            && Stream.of(
-                    type.replaceFirst("s$", ""),
-                    type.replaceFirst("es$", ""),
-                    type.replaceFirst("ies$", "y"))
-                .anyMatch(
-                    other ->
-                        !other.equals(type) && provider.schema().resources().containsKey(other));
-    return taken ? Names.fitted(own, "-object") + "-object" : own;
+    return hasSingularTwin(provider, type) ? Names.fitted(own, "-object") + "-object" : own;
   }
 
-  /** Returns the name in its URLs. */
-  public String plural() {
+  private static boolean hasSingularTwin(ProviderSource provider, String type) {
+    return Stream.of(
+            type.replaceFirst("s$", ""),
+            type.replaceFirst("es$", ""),
+            type.replaceFirst("ies$", "y"))
+        .anyMatch(other -> !other.equals(type) && provider.schema().resources().containsKey(other));
+  }
+
+  /** Returns this with another plural. */
+  public Kind withPlural(String other) {
+    return new Kind(group, name, provider, type, other);
+  }
+
+  /**
+   * Returns this with an ending even on a name that is a plural already, as a CRD that release 0.1
+   * installed has.
+   */
+  public Kind withRegularPlural() {
+    return withPlural(regularPlural(name));
+  }
+
+  private static String regularPlural(String name) {
     String singular = name.toLowerCase(Locale.ROOT);
     return singular.matches(".*[^aeiou]y")
         ? singular.substring(0, singular.length() - 1) + "ies"

@@ -19,14 +19,22 @@ import java.util.TreeMap;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
-/** Writes schemas as the structural OpenAPI that a CRD needs. */
-enum OpenApi {
-  /** A resource's arguments, or the settings of a namespaced provider config. */
-  ARGUMENTS,
-  /** The settings of a cluster provider config, whose Secrets say which namespace they are in. */
-  CLUSTER_ARGUMENTS,
-  /** What is observed. It is never validated, so it has no constraints. */
-  STATUS;
+/**
+ * Writes schemas as the structural OpenAPI that a CRD needs.
+ *
+ * @param describes whether attributes have descriptions
+ * @param depth how many levels of nested objects have their fields listed. Deeper ones take any
+ */
+record OpenApi(Use use, boolean describes, int depth) {
+  /** What a schema is for. */
+  enum Use {
+    /** A resource's arguments, or the settings of a namespaced provider config. */
+    ARGUMENTS,
+    /** The settings of a cluster provider config, whose Secrets say which namespace they are in. */
+    CLUSTER_ARGUMENTS,
+    /** What is observed. It is never validated, so it has no constraints. */
+    STATUS
+  }
 
   /**
    * What Java's regular expressions have and Go's lack or read differently. Loam still checks
@@ -50,12 +58,19 @@ enum OpenApi {
     return schema;
   }
 
+  OpenApi forUse(Use other) {
+    return new OpenApi(other, describes, depth);
+  }
+
   Map<String, Object> object(Schema schema, String description) {
+    if (depth == 0) {
+      return schemaOf("object", description, "x-kubernetes-preserve-unknown-fields", true);
+    }
     Map<String, Object> properties = new TreeMap<>();
     Map<String, String> sources = new HashMap<>();
     for (Attribute attribute : schema.attributes()) {
       boolean secret = Sensitivity.isSecret(attribute);
-      if (this == STATUS ? secret : attribute.isResult()) {
+      if (use == Use.STATUS ? secret : attribute.isResult()) {
         continue;
       }
       String field = field(attribute);
@@ -97,7 +112,7 @@ enum OpenApi {
             attribute.type().equals(Type.map(Type.STRING))
                 ? List.of("name")
                 : List.of("name", "key"));
-    if (this == CLUSTER_ARGUMENTS) {
+    if (use == Use.CLUSTER_ARGUMENTS) {
       properties.put("namespace", schemaOf("string", "The Secret's namespace."));
       required.add("namespace");
     }
@@ -105,9 +120,12 @@ enum OpenApi {
   }
 
   private Map<String, Object> attribute(Attribute attribute) {
-    Map<String, Object> schema = type(attribute.type());
-    if (attribute.isNested()) {
-      Map<String, Object> object = object(attribute.nested(), "");
+    Map<String, Object> schema;
+    if (!attribute.isNested()) {
+      schema = type(attribute.type());
+    } else {
+      Map<String, Object> object =
+          new OpenApi(use, describes, depth - 1).object(attribute.nested(), "");
       schema =
           NestedObjects.isSingle(attribute)
               ? object
@@ -115,13 +133,9 @@ enum OpenApi {
                   ? schemaOf("object", "", "additionalProperties", object)
                   : schemaOf("array", "", "items", object);
     }
-    if (this != STATUS) {
+    if (use != Use.STATUS) {
       for (Constraint constraint : attribute.constraints()) {
         addKeywords(schema, constraint.keywords(attribute.type()));
-      }
-      // Server-side apply turns a map into null when it takes away the last key.
-      if (attribute.type().kind() == Type.Kind.MAP) {
-        schema.put("nullable", true);
       }
     }
     String description = describe(attribute);
@@ -133,8 +147,11 @@ enum OpenApi {
 
   /** A default is only described, because the API server would write a real one into each spec. */
   private String describe(Attribute attribute) {
+    if (!describes) {
+      return "";
+    }
     StringJoiner text = new StringJoiner(" ").add(attribute.description());
-    if (this != STATUS) {
+    if (use != Use.STATUS) {
       text.add(
           attribute.isRequired()
               ? "Required."

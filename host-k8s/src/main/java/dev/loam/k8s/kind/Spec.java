@@ -1,8 +1,12 @@
 package dev.loam.k8s.kind;
 
+import dev.loam.engine.diagnostic.Failure;
 import dev.loam.engine.value.Configs;
+import dev.loam.engine.value.Names;
+import dev.loam.engine.value.PathText;
 import dev.loam.schema.Attribute;
 import dev.loam.schema.Schema;
+import dev.loam.schema.Type;
 import dev.loam.schema.Value;
 import dev.loam.schema.json.JsonValues;
 import java.util.ArrayList;
@@ -41,7 +45,9 @@ public record Spec(Value config, List<List<String>> createOnly) {
             Fields.toAttributes(schema, spec.get("initProvider"), secrets),
             List.of(),
             createOnly);
-    return new Spec(Configs.conform(schema, merged), createOnly);
+    Value config = Configs.conform(schema, merged);
+    createOnly.forEach(place -> refuseSets(config, place));
+    return new Spec(config, createOnly);
   }
 
   /** Returns whether a spec's {@code managementPolicies} include an action. */
@@ -70,10 +76,47 @@ public record Spec(Value config, List<List<String>> createOnly) {
                           createOnly)));
       return Value.object(entries);
     }
+    if (isObjects(initial) && isObjects(enforced)) {
+      List<Value> elements = new ArrayList<>(enforced.elements());
+      for (int i = 0; i < initial.elements().size(); i++) {
+        if (i == elements.size()) {
+          elements.add(Value.nullOf(Type.DYNAMIC));
+        }
+        elements.set(
+            i,
+            merge(
+                elements.get(i),
+                initial.elements().get(i),
+                Stream.concat(path.stream(), Stream.of(String.valueOf(i))).toList(),
+                createOnly));
+      }
+      return Value.tuple(elements);
+    }
     if (enforced.isNull() && !initial.isNull()) {
       createOnly.add(path);
       return initial;
     }
     return enforced;
+  }
+
+  private static boolean isObjects(Value list) {
+    return list.hasElements()
+        && !list.elements().isEmpty()
+        && list.elements().stream().allMatch(Value::hasEntries);
+  }
+
+  /** The elements of a set have no order by which to find one again. */
+  private static void refuseSets(Value config, List<String> place) {
+    Value value = config;
+    for (String step : place) {
+      if (value.hasElements() && value.kind() == Type.Kind.SET && value.elements().size() > 1) {
+        throw Failure.of(
+            "Invalid initProvider",
+            Names.camelCase(place.get(0))
+                + " is or has a set of several elements, which must be wholly in forProvider or"
+                + " wholly in initProvider.");
+      }
+      value = PathText.follow(value, step).orElse(Value.nullOf(Type.DYNAMIC));
+    }
   }
 }

@@ -39,7 +39,8 @@ final class StateCommands {
         new Backup(invocation),
         new RestoreBackup(invocation),
         new Forget(invocation),
-        new Replace(invocation));
+        new Replace(invocation),
+        new Untaint(invocation));
   }
 
   @Command(name = "status", description = "Show how each resource stood when an agent last looked.")
@@ -272,6 +273,34 @@ final class StateCommands {
           Printer.Tone.GOOD,
           address + ": the next apply or run will replace it.",
           Printer.event("tainted").put("address", address));
+      return 0;
+    }
+  }
+
+  @Command(
+      name = "untaint",
+      description = "Keep a tainted object, where the next apply or run would replace it.")
+  private static final class Untaint extends AgentCommand.OnState {
+    @Parameters(paramLabel = "ADDRESS")
+    private String address;
+
+    Untaint(Invocation invocation) {
+      super(invocation);
+    }
+
+    @Override
+    int run(Printer printer) {
+      try (State state = lockState()) {
+        ResourceRecord record = lookUp(state.records(), address, NOT_IN_STATE);
+        if (record.current().filter(StoredObject::tainted).isEmpty()) {
+          throw Failure.of(address, "It is not tainted.");
+        }
+        state.store(address).claim(record.untainted(), "untainted");
+      }
+      printer.print(
+          Printer.Tone.GOOD,
+          address + ": it is no longer tainted.",
+          Printer.event("untainted").put("address", address));
       return 0;
     }
   }

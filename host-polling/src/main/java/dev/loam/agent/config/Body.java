@@ -18,6 +18,7 @@ import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** The arguments of one block, with the lines that they came from. */
 public final class Body {
@@ -84,6 +85,12 @@ public final class Body {
     return arguments.entries().entrySet().stream()
         .filter(entry -> entry.getValue().isSensitive(secret))
         .map(Map.Entry::getKey)
+        // The output of a terraform_data is its input.
+        .flatMap(
+            name ->
+                name.equals("input") && owner.startsWith(TerraformData.TYPE + ".")
+                    ? Stream.of(name, "output")
+                    : Stream.of(name))
         .collect(Collectors.toUnmodifiableSet());
   }
 

@@ -6,9 +6,12 @@ import dev.loam.engine.diagnostic.Failure;
 import dev.loam.engine.diagnostic.Suggestion;
 import dev.loam.engine.lifecycle.Category;
 import dev.loam.engine.lifecycle.ProviderSource;
+import dev.loam.engine.value.Json;
+import dev.loam.schema.Attribute;
 import dev.loam.schema.Diagnostic;
 import dev.loam.schema.Schema;
 import dev.loam.schema.Type;
+import dev.loam.schema.Value;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -23,6 +26,7 @@ import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
@@ -52,6 +56,7 @@ final class ConfigReader {
   ConfigReader(Inputs inputs, Map<String, ProviderSource> sources) {
     this.inputs = inputs;
     this.sources = new TreeMap<>(sources);
+    this.sources.putIfAbsent(TerraformData.PROVIDER.name(), TerraformData.PROVIDER);
   }
 
   Config read(boolean validates) {
@@ -91,7 +96,7 @@ final class ConfigReader {
                     source.name(),
                     name -> ProviderBlock.withoutSettings(source, inputs.path().toString())));
     Map<String, String> imports = new HashMap<>();
-    each(listed("import"), entry -> readImport(entry, compiler, imports));
+    each(listed("import"), entry -> readImport(entry, declared, compiler, imports));
     Map<String, Block> blocks = new LinkedHashMap<>();
     each(
         declared,
@@ -344,13 +349,47 @@ final class ConfigReader {
             || given.get("sensitive").map(flag -> Scalars.bool(flag, "sensitive")).orElse(false));
   }
 
-  private void readImport(Syntax entry, Compiler compiler, Map<String, String> imports) {
-    Syntax.Mapping given = entry.mapping("an import").allowing(List.of("to", "id"), "an import");
+  private static List<String> identityNames(String address, List<Declared> declared) {
+    return declared.stream()
+        .filter(block -> block.address().equals(address) && block.category() == Category.RESOURCE)
+        .flatMap(
+            block ->
+                block.source().schema().resource(block.type()).identity().attributes().stream())
+        .map(Attribute::name)
+        .toList();
+  }
+
+  private void readImport(
+      Syntax entry, List<Declared> declared, Compiler compiler, Map<String, String> imports) {
+    Syntax.Mapping given =
+        entry.mapping("an import").allowing(List.of("to", "id", "identity"), "an import");
     String address = compiler.address(given.require("to", "an import"));
-    Syntax id = given.require("id", "an import");
-    if (address.startsWith("data.")
-        || id.scalar("id").contains("${{")
-        || imports.put(address, id.scalar("id")) != null) {
+    if (given.get("id").isPresent() && given.get("identity").isPresent()) {
+      throw entry.place().mistake("an import takes an id or an identity, and not both");
+    }
+    given
+        .get("identity")
+        .ifPresent(
+            identity ->
+                identity
+                    .mapping("identity")
+                    .allowing(identityNames(address, declared), "the identity of " + address));
+    String id =
+        given
+            .get("identity")
+            .map(
+                identity ->
+                    Json.print(
+                        Value.object(
+                            identity.labelled("identity").stream()
+                                .filter(part -> !part.value().isNull())
+                                .collect(
+                                    Collectors.toMap(
+                                        Syntax.Entry::key,
+                                        part -> Value.of(part.value().scalar(part.key())))))))
+            .orElseGet(() -> given.require("id", "an import").scalar("id"));
+    if (address.startsWith("data.") || id.contains("${{") || imports.put(address, id) != null) {
+
       throw entry
           .place()
           .mistake(

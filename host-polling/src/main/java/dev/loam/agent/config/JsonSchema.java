@@ -73,7 +73,7 @@ public final class JsonSchema {
                 "moved",
                 oneOrMany(keys(List.of("from", "to"))),
                 "import",
-                oneOrMany(keys(List.of("to", "id")))));
+                oneOrMany(keys(List.of("to", "id", "identity")))));
     ConfigReader.SECTIONS.forEach(section -> sections.putIfAbsent(section, ANYTHING));
     return closed(sections)
         .put("$schema", "http://json-schema.org/draft-07/schema#")

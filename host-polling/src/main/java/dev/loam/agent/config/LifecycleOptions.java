@@ -3,7 +3,6 @@ package dev.loam.agent.config;
 import dev.loam.reconciler.Policy;
 import dev.loam.reconciler.Scheduler;
 import dev.loam.schema.Schema;
-import dev.loam.schema.Type;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
@@ -114,22 +113,10 @@ public record LifecycleOptions(
   private static Stream<List<String>> ignored(Syntax syntax, Schema schema) {
     String path = syntax.scalar("each of ignore_changes");
     if (path.equals("all") && schema.attribute(path).isEmpty()) {
-      return schema.attributes().stream()
-          .filter(attribute -> !attribute.isResult() && !attribute.isWriteOnly())
-          .map(attribute -> List.of(attribute.name()));
+      return schema.attributes().stream().map(attribute -> List.of(attribute.name()));
     }
     List<String> steps = ReferenceText.steps(path, syntax.place());
     Compiler.checkSteps(schema.type(), steps, "the resource", syntax.place());
-    Type type = schema.type();
-    for (String step : steps) {
-      if (type.kind() == Type.Kind.LIST || type.kind() == Type.Kind.TUPLE) {
-        throw syntax
-            .place()
-            .mistake("ignore_changes cannot pick an element of a list; name the whole list");
-      }
-      type =
-          type.isCollection() ? type.element() : type.attributes().getOrDefault(step, Type.DYNAMIC);
-    }
     return Stream.of(steps);
   }
 

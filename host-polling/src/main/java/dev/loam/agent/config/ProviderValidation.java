@@ -7,6 +7,7 @@ import dev.loam.engine.lifecycle.Category;
 import dev.loam.engine.lifecycle.Lifecycle;
 import dev.loam.engine.lifecycle.ProviderSource;
 import dev.loam.engine.lifecycle.Request;
+import dev.loam.engine.plan.WriteOnlyValues;
 import dev.loam.engine.redaction.Redactor;
 import dev.loam.reconciler.Scheduler;
 import dev.loam.schema.Diagnostic;
@@ -74,7 +75,12 @@ final class ProviderValidation {
     try {
       started
           .computeIfAbsent(source.name(), name -> source.start(environment))
-          .validate(category, new Request(type, body.foresee(Map.of(), call)), call);
+          .validate(
+              category,
+              new Request(
+                  type,
+                  WriteOnlyValues.withUnknownTriggers(body.schema(), body.foresee(Map.of(), call))),
+              call);
     } catch (Failure e) {
       e.errors()
           .forEach(

@@ -4,6 +4,8 @@ import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.loam.bridge.PluginFinder;
+import dev.loam.engine.diagnostic.Failure;
+import dev.loam.engine.lifecycle.ProviderSource;
 import dev.loam.engine.value.Json;
 import dev.loam.fixtures.InJvm;
 import dev.loam.fixtures.Io;
@@ -23,6 +25,8 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
 
 /**
  * Unchanged provider binaries under the controller. The cloud provider gives only its schemas, and
@@ -199,26 +203,41 @@ class BridgedKindsIT {
     cluster.kubectl("delete", "crd", "containerclusters.google.loam.dev").expect(0);
   }
 
-  /** The long run takes every kind, and the short one each fiftieth and the longest names. */
-  @Test
-  void theKindsOfAVeryLargeProviderPassADryRun() {
+  static Stream<String> cloudProviders() {
+    return LongRun.ON ? Stream.of("google", "aws", "azurerm") : Stream.of("google");
+  }
+
+  /**
+   * The long run takes every kind, and the short one each hundredth and the longest names. A dry
+   * run would not reach etcd's limit.
+   */
+  @ParameterizedTest
+  @MethodSource("cloudProviders")
+  void theCrdsOfAVeryLargeProviderAreCreated(String provider) {
+    ProviderSource source =
+        new PluginFinder()
+            .find(provider.equals("google") ? Built.goMirror() : Built.cloudMirror()).stream()
+                .filter(found -> found.name().equals(provider))
+                .findFirst()
+                .orElseThrow();
     // In a group of its own, since another test installs some of them.
-    List<Kind> kinds =
-        Kind.of(new PluginFinder().find(Built.goProvider("google")), "dry.test", List.of());
-    assertThat(kinds.stream().filter(Kind::isResource)).hasSize(1242);
-    List<Kind> tried =
-        IntStream.range(0, kinds.size())
-            .filter(i -> LongRun.ON || i % 50 == 0 || kinds.get(i).type().length() > 65)
-            .mapToObj(kinds::get)
-            .toList();
-    assertThat(tried.stream().flatMap(kind -> refusal(kind).stream())).isEmpty();
+    List<Kind> kinds = Kind.of(List.of(source), "large.test", List.of());
+    assertThat(kinds).hasSizeGreaterThan(1000);
+    assertThat(
+            IntStream.range(0, kinds.size())
+                .filter(i -> LongRun.ON || i % 100 == 0 || kinds.get(i).type().length() > 70)
+                .mapToObj(kinds::get)
+                .flatMap(kind -> refusal(kind).stream()))
+        .isEmpty();
   }
 
   private Optional<String> refusal(Kind kind) {
     try {
-      cluster.client().resource(Json.print(Crds.definition(kind))).dryRun().create();
+      var crd = cluster.client().resource(Json.print(Crds.definition(kind)));
+      crd.create();
+      crd.delete();
       return Optional.empty();
-    } catch (KubernetesClientException e) {
+    } catch (KubernetesClientException | Failure e) {
       return Optional.of(kind.type() + ": " + e.getMessage());
     }
   }

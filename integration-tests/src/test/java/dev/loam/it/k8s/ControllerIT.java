@@ -460,6 +460,18 @@ class ControllerIT {
   }
 
   @Test
+  void aTaintedObjectIsKeptOnceItIsUntainted() {
+    lab.set("after-checkpoint", Lab.Hook.FAIL);
+    var thing =
+        tenant.thing("a", "forProvider: {name: a, note: two steps}").refused("loam.dev/untaint");
+    List<String> made = lab.ids();
+    thing.annotate("untaint", "true").synced();
+    assertThat(lab.ids()).isEqualTo(made).hasSize(1);
+    assertThat(thing.resource().get().getMetadata().getAnnotations())
+        .doesNotContainKey("loam.dev/untaint");
+  }
+
+  @Test
   void aSpecPastTheLimitsIsReportedAndItsObjectCanStillBeDeleted() {
     var thing = tenant.thing("a", "forProvider: {name: a}").synced();
     thing

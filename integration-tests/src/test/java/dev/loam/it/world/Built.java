@@ -40,10 +40,24 @@ public final class Built {
 
   /** Returns the mirror with HashiCorp's providers. */
   public static Path goMirror() {
-    Path mirror = Path.of(System.getenv().getOrDefault("LOAM_TEST_MIRROR", "none"));
+    return mirror("LOAM_TEST_MIRROR");
+  }
+
+  /** Returns the mirror with old releases that are on the legacy SDK. */
+  public static Path legacyMirror() {
+    return mirror("LOAM_TEST_LEGACY_MIRROR");
+  }
+
+  /** Returns the mirror with more cloud providers, which only the long run installs. */
+  public static Path cloudMirror() {
+    return mirror("LOAM_TEST_CLOUD_MIRROR");
+  }
+
+  private static Path mirror(String variable) {
+    Path mirror = Path.of(System.getenv().getOrDefault(variable, "none"));
     Assumptions.assumeTrue(
         Files.isDirectory(mirror) || System.getenv("CI") != null,
-        "LOAM_TEST_MIRROR does not name a mirror of HashiCorp's providers");
+        variable + " does not name a mirror of providers");
     return mirror;
   }
 

@@ -51,6 +51,11 @@ public final class Terraform implements AutoCloseable {
     return terraform;
   }
 
+  /** Makes a directory whose caller writes the configuration, and runs init. */
+  public static Terraform uninitialised(Path directory, Path mirror) {
+    return new Terraform("terraform", directory, "hashicorp/tls", mirror);
+  }
+
   /** Attaches to a provider in this JVM. */
   public static Terraform attached(String program, Path directory, Provider provider) {
     return new Terraform(program, directory, "example.com/loam/" + provider.name(), directory)

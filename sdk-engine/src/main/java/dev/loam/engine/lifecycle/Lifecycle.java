@@ -5,6 +5,7 @@ import dev.loam.engine.diagnostic.Failure;
 import dev.loam.schema.Value;
 import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.function.UnaryOperator;
 
 /**
  * One configuration of one provider, seen through schema-typed values.
@@ -49,6 +50,15 @@ public interface Lifecycle extends AutoCloseable {
 
   /** Plans a create if the prior state is null, a destroy if the config is, and else an update. */
   PlannedChange plan(Instance prior, Value config, Call call);
+
+  /**
+   * Plans from a configuration in which the ignored values are the prior ones already. {@code
+   * restore} puts those back into a plan, for a provider that may have changed them.
+   */
+  default PlannedChange plan(
+      Instance prior, Value config, UnaryOperator<Value> restore, Call call) {
+    return plan(prior, config, call);
+  }
 
   /** Makes a planned change. It returns its failure, since the state must be saved regardless. */
   Applied apply(ApplyRequest request, Call call);

@@ -5,6 +5,7 @@ import dev.loam.engine.value.NestedObjects;
 import dev.loam.schema.Attribute;
 import dev.loam.schema.AttributePath;
 import dev.loam.schema.Schema;
+import dev.loam.schema.Type;
 import dev.loam.schema.Value;
 import java.util.Optional;
 import java.util.function.BinaryOperator;
@@ -20,12 +21,23 @@ public final class WriteOnlyValues {
 
   /** Returns the write-only attribute that {@code attribute} triggers, if it is a trigger. */
   public static Optional<Attribute> triggeredBy(Schema schema, Attribute attribute) {
-    String name = attribute.name();
-    return name.endsWith(TRIGGER_SUFFIX)
-        ? schema
-            .attribute(name.substring(0, name.length() - TRIGGER_SUFFIX.length()))
-            .filter(Attribute::isWriteOnly)
-        : Optional.empty();
+    String name = attribute.name().substring(0, Math.max(0, attribute.name().lastIndexOf('_')));
+    return triggerOf(schema, name).filter(attribute::equals).flatMap(any -> schema.attribute(name));
+  }
+
+  /**
+   * Returns the trigger of the write-only attribute with a name. The kubernetes provider calls its
+   * triggers revisions.
+   */
+  public static Optional<Attribute> triggerOf(Schema schema, String name) {
+    return schema
+        .attribute(name)
+        .filter(Attribute::isWriteOnly)
+        .flatMap(
+            any ->
+                schema
+                    .attribute(name + TRIGGER_SUFFIX)
+                    .or(() -> schema.attribute(name + "_revision")));
   }
 
   static boolean isTrigger(Schema schema, Attribute attribute) {
@@ -76,5 +88,16 @@ public final class WriteOnlyValues {
           NestedObjects elements = NestedObjects.of(attribute, value);
           return elements.map(i -> withTriggers(attribute.nested(), elements.get(i), version));
         });
+  }
+
+  /**
+   * Returns a configuration for validation, in which each version that Loam will supply is unknown.
+   */
+  public static Value withUnknownTriggers(Schema schema, Value config) {
+    return withTriggers(
+        schema,
+        config,
+        (version, secret) ->
+            version.isNull() && !secret.isNull() ? Value.unknown(Type.DYNAMIC) : version);
   }
 }

@@ -1,5 +1,6 @@
-package dev.loam.testing;
+package dev.loam.engine.plan;
 
+import dev.loam.engine.diagnostic.Failure;
 import dev.loam.engine.value.NestedObjects;
 import dev.loam.schema.Attribute;
 import dev.loam.schema.AttributePath;
@@ -14,16 +15,18 @@ import java.util.stream.IntStream;
 
 /**
  * What Terraform demands of a plan and of its result. It shares no code with the planner that it
- * checks.
+ * checks. Each check throws a {@link Failure} that names the place, and no value.
  */
-final class TerraformRules {
+public final class TerraformRules {
   private final Schema root;
 
-  TerraformRules(Schema root) {
+  /** Makes the rules for one type. */
+  public TerraformRules(Schema root) {
     this.root = root;
   }
 
-  void checkPlan(Value prior, Value config, Value planned) {
+  /** Checks a plan against its configuration. */
+  public void checkPlan(Value prior, Value config, Value planned) {
     require(
         root.type().accepts(planned),
         "an invalid plan",
@@ -32,7 +35,8 @@ final class TerraformRules {
     object(root, prior, config, planned, AttributePath.ROOT);
   }
 
-  void checkFinalPlan(Value first, Value last) {
+  /** Checks that the plan before an apply keeps what the first one promised. */
+  public void checkFinalPlan(Value first, Value last) {
     difference(first, last, AttributePath.ROOT)
         .ifPresent(
             path ->
@@ -43,7 +47,8 @@ final class TerraformRules {
                     "was known in the first plan, and has changed"));
   }
 
-  void checkResult(Value planned, Value actual) {
+  /** Checks that an apply has kept its plan. */
+  public void checkResult(Value planned, Value actual) {
     require(
         actual.isWhollyKnown() && root.type().accepts(actual),
         "an invalid result",
@@ -86,7 +91,8 @@ final class TerraformRules {
         !attribute.isBlock() && planned.equals(prior) && !prior.isNull() && !config.isNull();
     if ((planned.equals(config) && !attribute.isBlock())
         || suppressed
-        || (config.isNull() && attribute.isComputed())) {
+        || (config.isNull() && (attribute.isComputed() || planned.isNull()))
+        || (config.isUnknown() && planned.isUnknown())) {
       return;
     }
     valid(attribute.isNested(), path, "is neither the configured value nor the prior one");
@@ -97,7 +103,9 @@ final class TerraformRules {
     NestedObjects configured = NestedObjects.of(attribute, config);
     NestedObjects plans = NestedObjects.of(attribute, planned);
     valid(
-        configured.size() == plans.size(),
+        configured.size() == plans.size()
+            || (attribute.nesting() == Nesting.SET
+                && (attribute.isBlock() || !config.isWhollyKnown())),
         path,
         "has a different number of elements than the configuration");
     for (int i = 0; attribute.nesting() != Nesting.SET && i < configured.size(); i++) {
@@ -113,7 +121,9 @@ final class TerraformRules {
   /** Returns a place where {@code actual} breaks what {@code planned} promised. */
   private static Optional<AttributePath> difference(
       Value planned, Value actual, AttributePath path) {
-    if (planned.isUnknown() || planned.equals(actual)) {
+    if (planned.isUnknown()
+        || planned.equals(actual)
+        || (planned.isNull() && (actual.isNull() || planned.kind() == Type.Kind.DYNAMIC))) {
       return Optional.empty();
     }
     if (planned.hasEntries()
@@ -158,13 +168,8 @@ final class TerraformRules {
 
   private static void require(boolean holds, String what, AttributePath path, String problem) {
     if (!holds) {
-      throw new AssertionError(
-          "Provider produced "
-              + what
-              + ": "
-              + (path.isRoot() ? "the object" : path)
-              + " "
-              + problem);
+      throw Failure.of(
+          "Provider produced " + what, (path.isRoot() ? "the object" : path) + " " + problem);
     }
   }
 }
