@@ -96,8 +96,11 @@ final class AttributeMember implements Member {
     Object java =
         Binding.attempt(here, () -> Optional.ofNullable(slot.getter().get(instance))).orElse(null);
     if (writeOnly) {
-      attributes.put(name, Value.nullOf(attribute.type()));
-      attributes.put(name + WriteOnlyValues.TRIGGER_SUFFIX, Value.nullOf(Type.NUMBER));
+      WriteOnly<?> secret = java == null ? WriteOnly.absent() : (WriteOnly<?>) java;
+      attributes.put(name, binding.encode(secret.reveal().orElse(null), here));
+      attributes.put(
+          name + WriteOnlyValues.TRIGGER_SUFFIX,
+          secret.version().map(Value::of).orElse(Value.nullOf(Type.NUMBER)));
     } else {
       attributes.put(name, binding.encode(java, here));
     }

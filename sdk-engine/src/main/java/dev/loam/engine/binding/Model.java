@@ -2,6 +2,7 @@ package dev.loam.engine.binding;
 
 import dev.loam.api.PlanRule;
 import dev.loam.engine.diagnostic.Failure;
+import dev.loam.engine.plan.WriteOnlyValues;
 import dev.loam.engine.value.Configs;
 import dev.loam.engine.value.NestedObjects;
 import dev.loam.schema.Attribute;
@@ -90,11 +91,22 @@ public final class Model {
   }
 
   /**
-   * Returns an instance as a value of the schema's type.
+   * Returns an instance as a value of the schema's type, without write-only values or versions.
    *
    * @throws Failure if it is null, of another class, or holds what no value can
    */
   public Value encode(@Nullable Object instance) {
+    Value config = encodeAsConfig(instance);
+    return type == Value.class
+        ? config
+        : WriteOnlyValues.withTriggers(
+            schema,
+            NestedObjects.without(schema, config, Attribute::isWriteOnly),
+            (version, secret) -> Value.nullOf(version.type()));
+  }
+
+  /** Like {@link #encode(Object)}, but keeps what is write-only, as a configuration does. */
+  public Value encodeAsConfig(@Nullable Object instance) {
     if (instance == null || !type.isInstance(instance)) {
       throw Failure.of(
           "Bug in the provider",

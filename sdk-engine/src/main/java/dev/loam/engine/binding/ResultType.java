@@ -39,4 +39,9 @@ public final class ResultType {
   public Value encode(@Nullable Object result) {
     return binding.encode(result, AttributePath.ROOT);
   }
+
+  /** Returns the result that a value stands for. */
+  public @Nullable Object decode(Value result) {
+    return binding.decode(result, AttributePath.ROOT);
+  }
 }

@@ -27,6 +27,7 @@ public final class Call {
   private volatile @Nullable Batch batch;
   private volatile Throttle throttle = Throttle.NONE;
   private volatile boolean retries;
+  private volatile boolean isAside;
   private volatile @Nullable Semaphore turn;
 
   /** Starts a call that only {@link Lifecycle#stop} and its timeout can cancel. */
@@ -93,7 +94,13 @@ public final class Call {
     Call aside = new Call(cancellation).hiding(secrets).inBatch(batch).throttledBy(throttle);
     aside.timeout = timeout;
     aside.turn = turn;
+    aside.isAside = true;
     return aside;
+  }
+
+  /** Returns whether this call came from {@link #aside}. */
+  public boolean isAside() {
+    return isAside;
   }
 
   /** Returns the calls that this one may be served with. */

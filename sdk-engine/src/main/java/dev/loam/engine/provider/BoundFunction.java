@@ -18,9 +18,9 @@ import java.util.List;
 final class BoundFunction {
   final FunctionType signature;
   private final String name;
-  private final ProviderFunction<Object, Object> function;
-  private final Model parameters;
-  private final ResultType result;
+  final ProviderFunction<Object, Object> function;
+  final Model parameters;
+  final ResultType result;
 
   BoundFunction(String name, ProviderFunction<?, ?> function) {
     this.name = name;
