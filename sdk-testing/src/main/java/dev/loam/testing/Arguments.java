@@ -1,7 +1,6 @@
 package dev.loam.testing;
 
 import dev.loam.api.Secret;
-import dev.loam.engine.binding.ResultType;
 import dev.loam.schema.Value;
 import java.util.Collection;
 import java.util.HashMap;
@@ -12,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 final class Arguments {
   private Arguments() {}
 
-  static Value of(Map<String, ?> arguments) {
+  static Value of(Map<?, ?> arguments) {
     return Value.fromJava(plain(arguments));
   }
 
@@ -24,7 +23,7 @@ final class Arguments {
     } else if (given instanceof Collection<?> elements) {
       return elements.stream().map(Arguments::plain).toList();
     } else if (given instanceof Enum<?> constant) {
-      return new ResultType(constant.getDeclaringClass(), "an argument").encode(constant);
+      return AuthorModels.constant(constant);
     }
     return given instanceof Secret<?> secret ? plain(secret.reveal()) : given;
   }

@@ -1,6 +1,5 @@
 package dev.loam.testing;
 
-import dev.loam.api.Plan;
 import dev.loam.engine.diagnostic.Failure;
 import dev.loam.engine.lifecycle.Applied;
 import dev.loam.engine.lifecycle.ApplyRequest;
@@ -51,19 +50,20 @@ final class InProcessDriver implements Driver {
       checkDriftLasts(lifecycle, step);
       return new Plan(
           step.action(),
-          String.join(
-              "\n",
-              ChangeText.lines(
-                  new Change(
-                      Change.Action.UPDATE,
-                      Cause.EDIT,
-                      fixture.schema(type),
-                      step.prior().state(),
-                      step.planned().state(),
-                      List.of(),
-                      Map.of(),
-                      Set.of(),
-                      ""))));
+          () ->
+              String.join(
+                  "\n",
+                  ChangeText.lines(
+                      new Change(
+                          Change.Action.UPDATE,
+                          Cause.EDIT,
+                          fixture.schema(type),
+                          step.prior().state(),
+                          step.planned().state(),
+                          List.of(),
+                          Map.of(),
+                          Set.of(),
+                          ""))));
     }
   }
 
@@ -101,18 +101,8 @@ final class InProcessDriver implements Driver {
         delete(lifecycle, prior);
         Value config = GeneratedConfig.of(fixture.schema(type), prior.state());
         // A type that is made of many parts may report their loss as drift.
-        if (lifecycle
-            .read(prior, new Call().retrying())
-            .filter(
-                found ->
-                    lifecycle
-                        .plan(found, config, new Call())
-                        .planned()
-                        .state()
-                        .equals(found.state()))
-            .isPresent()) {
-          throw new AssertionError("read still finds the " + type + " that delete removed");
-        }
+        new Contract(fixture.provider().schema().resource(type))
+            .readsAsGone(lifecycle, prior, found -> !isSettled(lifecycle, found, config));
       }
     }
   }
@@ -126,20 +116,24 @@ final class InProcessDriver implements Driver {
         && !tainted
         && lifecycle
             .read(step.prior(), new Call().retrying())
-            .filter(
-                again ->
-                    lifecycle
-                        .plan(again, step.config(), new Call())
-                        .planned()
-                        .state()
-                        .equals(again.state()))
-            .isPresent()) {
+            .filter(again -> isSettled(lifecycle, again, step.config()))
+            .isPresent()
+        // The first read may only have lagged behind a write.
+        && !isSettled(lifecycle, refresh(lifecycle), step.config())) {
       throw new AssertionError(
           "read reported drift in "
               + type
               + ", but a second read, given the first one's state, did not. Report it until it is"
               + " repaired");
     }
+  }
+
+  private static boolean isSettled(Lifecycle lifecycle, Instance found, Value config) {
+    return lifecycle
+        .plan(found, config, new Call().aside())
+        .planned()
+        .state()
+        .equals(found.state());
   }
 
   private Step step(Lifecycle lifecycle, Value arguments) {
@@ -175,7 +169,7 @@ final class InProcessDriver implements Driver {
     for (Attribute attribute : schema.attributes()) {
       if (!config.get(attribute.name()).isNull()) {
         Value early = config.with(attribute.name(), Value.unknown(attribute.type()));
-        PlannedChange first = lifecycle.plan(prior, early, new Call());
+        PlannedChange first = lifecycle.plan(prior, early, new Call().aside());
         rules.checkPlan(prior.state(), early, first.planned().state());
         if (first.replacedBy().isEmpty() && last.replacedBy().isEmpty()) {
           rules.checkFinalPlan(first.planned().state(), last.planned().state());
@@ -194,7 +188,7 @@ final class InProcessDriver implements Driver {
     return lifecycle.read(last, new Call().retrying()).orElseGet(this::absent);
   }
 
-  private void delete(Lifecycle lifecycle, Instance prior) {
+  void delete(Lifecycle lifecycle, Instance prior) {
     send(
         lifecycle,
         prior,

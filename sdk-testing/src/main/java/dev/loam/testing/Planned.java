@@ -5,5 +5,7 @@ public enum Planned {
   NOTHING,
   CREATE,
   UPDATE,
-  REPLACE
+  REPLACE,
+  /** Only a {@link TestModule} plans this, for a resource that has left its text. */
+  DELETE
 }

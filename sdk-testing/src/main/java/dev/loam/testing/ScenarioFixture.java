@@ -1,5 +1,6 @@
 package dev.loam.testing;
 
+import dev.loam.api.None;
 import dev.loam.engine.concurrent.Cancellation;
 import dev.loam.engine.diagnostic.Failure;
 import dev.loam.engine.lifecycle.Call;
@@ -7,6 +8,7 @@ import dev.loam.engine.lifecycle.Category;
 import dev.loam.engine.lifecycle.Lifecycle;
 import dev.loam.engine.lifecycle.ProviderSource;
 import dev.loam.engine.lifecycle.Request;
+import dev.loam.engine.provider.ProviderDefinition;
 import dev.loam.engine.value.Configs;
 import dev.loam.engine.value.Documents;
 import dev.loam.engine.value.Json;
@@ -45,9 +47,14 @@ import java.util.stream.Stream;
 final class ScenarioFixture implements AutoCloseable {
 
   final Value settings;
+  final Recorder recorder = new Recorder();
+  final References references = new References();
   private final Deque<Runnable> endings = new ArrayDeque<>();
   private final Map<String, Background> commands = new HashMap<>();
   private volatile ProviderSource provider;
+  private AuthorModels models;
+  private int runningSteps;
+  private boolean closed;
 
   /** The end of a command or a program. */
   record Result(int status, String out, String err) {
@@ -72,9 +79,14 @@ final class ScenarioFixture implements AutoCloseable {
     }
   }
 
-  ScenarioFixture(ProviderSource provider, Value settings) {
-    this.provider = provider;
-    this.settings = settings;
+  /** Takes settings as a map, or in the provider's own model. */
+  ScenarioFixture(ProviderDefinition definition, Object settings) {
+    provider = recorder.around(definition);
+    models = new AuthorModels(definition);
+    this.settings =
+        settings instanceof Map<?, ?> map
+            ? Arguments.of(map)
+            : models.arguments(Category.PROVIDER, definition.name(), settings);
   }
 
   ProviderSource provider() {
@@ -85,9 +97,63 @@ final class ScenarioFixture implements AutoCloseable {
     return provider.schema().resource(type).schema();
   }
 
-  void replaceProvider(ProviderSource next) {
+  void replaceProvider(ProviderDefinition next) {
     stopCommands();
-    provider = next;
+    provider = recorder.around(next);
+    models = new AuthorModels(next);
+  }
+
+  AuthorModels models() {
+    return models;
+  }
+
+  /** Runs one step of a test, or a part of one, whose errors then fail the test. */
+  <T> T step(String what, Supplier<T> work) {
+    requireOpen();
+    if (runningSteps++ == 0) {
+      recorder.forgetWarnings();
+    }
+    try {
+      return work.get();
+    } catch (Failure e) {
+      throw new AssertionError("Cannot " + what + ":\n" + e.getMessage(), e);
+    } finally {
+      runningSteps--;
+    }
+  }
+
+  void step(String what, Runnable work) {
+    step(
+        what,
+        () -> {
+          work.run();
+          return None.NONE;
+        });
+  }
+
+  /** Runs an apply that must fail with {@code text} in its message, and returns the message. */
+  String expectError(String name, String text, Runnable apply) {
+    return step(
+        "apply " + name,
+        () -> {
+          try {
+            apply.run();
+          } catch (Failure e) {
+            if (!e.getMessage().contains(text)) {
+              throw new AssertionError(
+                  "The error should say \"" + text + "\", but was:\n" + e.getMessage(), e);
+            }
+            return e.getMessage();
+          }
+          throw new AssertionError(
+              "Applying " + name + " should fail with \"" + text + "\", but worked");
+        });
+  }
+
+  void requireOpen() {
+    if (closed) {
+      throw new IllegalStateException("The scenario is closed, so nothing would clean up");
+    }
   }
 
   Lifecycle start() {
@@ -239,7 +305,9 @@ final class ScenarioFixture implements AutoCloseable {
 
   @Override
   public void close() {
+    closed = true;
     stopCommands();
     endings.forEach(Runnable::run);
+    endings.clear();
   }
 }

@@ -1,34 +1,46 @@
 package dev.loam.testing;
 
-import static java.util.Objects.requireNonNull;
-
-import dev.loam.api.None;
-import dev.loam.engine.diagnostic.Failure;
+import dev.loam.api.Resource;
+import dev.loam.engine.diagnostic.Suggestion;
 import dev.loam.engine.lifecycle.Call;
+import dev.loam.engine.lifecycle.Instance;
 import dev.loam.engine.lifecycle.Lifecycle;
+import dev.loam.engine.lifecycle.PlannedChange;
+import dev.loam.engine.lifecycle.ResourceType;
 import dev.loam.engine.lifecycle.StoredState;
-import dev.loam.engine.plan.SemanticEquality;
-import dev.loam.engine.plan.WriteOnlyValues;
-import dev.loam.engine.value.Sensitivity;
-import dev.loam.schema.Schema;
+import dev.loam.engine.value.Configs;
 import dev.loam.schema.Value;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One resource in a {@link Scenario}. Each method throws {@link AssertionError} if the host does
- * not do as it says.
+ * One resource in a {@link Scenario}, with arguments as maps and state as a {@link Value}. Each
+ * method throws {@link AssertionError} if the host does not do as it says.
+ *
+ * @see TypedResource
  */
 public final class TestResource {
+  final String type;
   private final ScenarioFixture fixture;
-  private final String type;
   private final Supplier<Driver> newDriver;
   private final Driver driver;
   private @Nullable Value config;
-  private @Nullable Value state;
+
+  /** The arguments of the last apply, with their references filled in. */
+  private @Nullable Value applied;
+
+  private @Nullable Instance object;
   private boolean touched;
+  private boolean destroyFailed;
+
+  /** Whether it was destroyed to let what it refers to be replaced, and must be made again. */
+  private boolean displaced;
 
   TestResource(ScenarioFixture fixture, String type, Supplier<Driver> newDriver) {
     this.fixture = fixture;
@@ -37,19 +49,118 @@ public final class TestResource {
     driver = newDriver.get();
   }
 
+  /**
+   * Returns this same resource, seen through the models of its class. Use it for a class that is
+   * declared under several names, or after {@link Scenario#upgradeTo}.
+   */
+  public <S, R> TypedResource<S, R> as(Class<? extends Resource<S, R>> resourceClass) {
+    fixture.models().requireClass(type, resourceClass);
+    return new TypedResource<>(fixture, this, resourceClass);
+  }
+
   /** Applies arguments, checks that a second plan is empty, and returns the state. */
   public Value apply(Map<String, ?> arguments) {
-    config = Arguments.of(arguments);
-    return apply();
+    return apply(Arguments.of(arguments));
   }
 
   /** Applies the last arguments again, as to repair drift. */
   public Value apply() {
+    return apply(lastConfig());
+  }
+
+  Value apply(Value arguments) {
+    return fixture.step(
+        "apply " + type,
+        () -> {
+          fixture.references.add(this, arguments);
+          config = arguments;
+          Deque<TestResource> dependants = fixture.references.withDependants(this);
+          dependants.removeFirst();
+          if (!dependants.isEmpty() && plan(arguments).planned() == Planned.REPLACE) {
+            replacedWith(dependants).forEach(TestResource::displace);
+          }
+          applyAlone();
+          dependants.forEach(TestResource::follow);
+          return state();
+        });
+  }
+
+  private void applyAlone() {
+    Value arguments = fixture.references.resolve(lastConfig());
+    boolean existed = object != null;
     touched = true;
-    Value applied = succeed("apply", () -> driver.apply(lastConfig()));
-    state = applied;
-    expectPlan(Planned.NOTHING);
-    return applied;
+    object = fixture.recorder.instance(description(), driver.apply(arguments));
+    applied = arguments;
+    displaced = false;
+    destroyFailed = false;
+    fixture.references.set(this, lastConfig());
+    new Contract(description())
+        .secondPlanIsEmpty(
+            type, () -> fixture.step("plan " + type, () -> driver.plan(arguments)), existed);
+  }
+
+  /** Returns the dependants that this one's replacement replaces, in the order to destroy them. */
+  private Deque<TestResource> replacedWith(Deque<TestResource> dependants) {
+    Deque<TestResource> replaced = new ArrayDeque<>();
+    Map<TestResource, Value> planned = new HashMap<>();
+    try (Lifecycle lifecycle = fixture.start()) {
+      foresee(lifecycle, description().absent(), planned);
+      for (TestResource dependant : dependants) {
+        if (dependant.object != null
+            && !dependant
+                .foresee(lifecycle, dependant.instance(), planned)
+                .replacedBy()
+                .isEmpty()) {
+          replaced.push(dependant);
+        }
+        if (dependant.displaced || replaced.contains(dependant)) {
+          dependant.foresee(lifecycle, dependant.description().absent(), planned);
+        }
+      }
+    }
+    return replaced;
+  }
+
+  /** Plans this resource from the states that are planned for others, and adds its own. */
+  private PlannedChange foresee(
+      Lifecycle lifecycle, Instance prior, Map<TestResource, Value> planned) {
+    Value arguments =
+        fixture.references.resolve(
+            lastConfig(), other -> planned.containsKey(other) ? planned.get(other) : other.state());
+    PlannedChange change =
+        lifecycle.plan(
+            prior, Configs.conform(description().schema(), arguments), new Call().aside());
+    planned.put(this, change.planned().state());
+    return change;
+  }
+
+  private void displace() {
+    destroyAlone();
+    displaced = true;
+  }
+
+  private void follow() {
+    if (displaced
+        || (object != null && !fixture.references.resolve(lastConfig()).equals(applied))) {
+      fixture.step("apply " + type, this::applyAlone);
+    }
+  }
+
+  /** Returns the state after the last apply, which may have been caused by a reference. */
+  public Value state() {
+    return instance().state();
+  }
+
+  /**
+   * Returns text that stands for one of this resource's attributes in another's arguments, alone or
+   * within a longer text. The other is applied again when the value changes. It is destroyed before
+   * this one is, and before a replacement of this one that would replace it too.
+   *
+   * @param attribute the name that users write, such as "replication_factor"
+   */
+  public String ref(String attribute) {
+    requireAttribute(attribute);
+    return fixture.references.placeholder(this, attribute);
   }
 
   /** Checks what a plan for the last arguments would do: nothing, unless the object has drifted. */
@@ -62,19 +173,12 @@ public final class TestResource {
     expectPlan(Arguments.of(arguments), expected);
   }
 
-  private void expectPlan(Value arguments, Planned expected) {
-    Driver.Plan plan = succeed("plan", () -> driver.plan(arguments));
-    if (plan.planned() != expected) {
-      throw new AssertionError(
-          "The plan for "
-              + type
-              + " should do "
-              + expected
-              + ", but would do "
-              + plan.planned()
-              + ":\n"
-              + plan.text());
-    }
+  void expectPlan(Value arguments, Planned expected) {
+    fixture.step("plan " + type, () -> plan(arguments).expect(type, expected, ""));
+  }
+
+  private Driver.Plan plan(Value arguments) {
+    return driver.plan(fixture.references.resolve(arguments));
   }
 
   /**
@@ -82,17 +186,14 @@ public final class TestResource {
    * the message.
    */
   public String expectError(Map<String, ?> arguments, String text) {
+    return expectError(Arguments.of(arguments), text);
+  }
+
+  String expectError(Value arguments, String text) {
+    fixture.references.add(this, arguments);
+    Value resolved = fixture.references.resolve(arguments);
     touched = true;
-    try {
-      driver.apply(Arguments.of(arguments));
-    } catch (Failure e) {
-      if (!e.getMessage().contains(text)) {
-        throw new AssertionError(
-            "The error should say \"" + text + "\", but was:\n" + e.getMessage(), e);
-      }
-      return e.getMessage();
-    }
-    throw new AssertionError("Applying " + type + " should fail with \"" + text + "\", but worked");
+    return fixture.expectError(type, text, () -> driver.apply(resolved));
   }
 
   /**
@@ -100,33 +201,51 @@ public final class TestResource {
    * the named attributes.
    */
   public void expectImport(String id, String... unreadable) {
-    Value applied = requireNonNull(state, "apply first");
-    Value imported = succeed("import", () -> newDriver.get().load(id, lastConfig()));
-    Schema schema = fixture.schema(type);
-    List<String> different =
-        schema.attributes().stream()
-            .filter(
-                attribute ->
-                    !List.of(unreadable).contains(attribute.name())
-                        && !attribute.name().equals("timeouts")
-                        && WriteOnlyValues.triggeredBy(schema, attribute).isEmpty())
-            .filter(
-                attribute ->
-                    !SemanticEquality.same(
-                        attribute, applied.get(attribute.name()), imported.get(attribute.name())))
-            .map(
-                attribute ->
-                    attribute.name()
-                        + (Sensitivity.holdsSecret(attribute)
-                            ? " differs"
-                            : " is "
-                                + imported.get(attribute.name())
-                                + ", not "
-                                + applied.get(attribute.name())))
-            .toList();
-    if (!different.isEmpty()) {
-      throw new AssertionError("After importing " + id + ": " + String.join("; ", different));
-    }
+    Value expected = state();
+    Value arguments = fixture.references.resolve(lastConfig());
+    String resolved = fixture.references.resolve(Value.of(id)).asString();
+    Value imported =
+        fixture.step("import " + type, () -> newDriver.get().load(resolved, arguments));
+    new Contract(description()).importMatches(resolved, expected, imported, List.of(unreadable));
+  }
+
+  /**
+   * Takes an object through its life, and checks that a second plan is empty, that an import
+   * matches if the type has one, that the deleted object reads as gone, and that deleting it again
+   * works.
+   *
+   * @param unreadable the attributes that an import cannot recover
+   */
+  public void checkContract(Map<String, ?> arguments, String... unreadable) {
+    checkContract(List.of(Arguments.of(arguments)), unreadable);
+  }
+
+  /** Like {@link #checkContract(Map, String...)}, with a change before the delete. */
+  public void checkContract(
+      Map<String, ?> arguments, Map<String, ?> changed, String... unreadable) {
+    checkContract(List.of(Arguments.of(arguments), Arguments.of(changed)), unreadable);
+  }
+
+  void checkContract(List<Value> configs, String... unreadable) {
+    List.of(unreadable).forEach(this::requireAttribute);
+    Contract contract = new Contract(description());
+    fixture.step(
+        "check " + type,
+        () -> {
+          for (Value arguments : configs) {
+            apply(arguments);
+            if (fixture.models().isImportable(type)) {
+              expectImport(contract.importId(state()), unreadable);
+            }
+          }
+          Instance deleted = instance();
+          destroy();
+          try (Lifecycle lifecycle = fixture.start()) {
+            contract.readsAsGone(lifecycle, deleted, found -> false);
+            contract.deletesTwice(
+                () -> new InProcessDriver(fixture, type).delete(lifecycle, deleted));
+          }
+        });
   }
 
   /**
@@ -134,8 +253,8 @@ public final class TestResource {
    * in-process, whatever the host.
    */
   public Value upgrade(long schemaVersion, String json) {
-    return succeed(
-        "upgrade",
+    return fixture.step(
+        "upgrade " + type,
         () -> {
           try (Lifecycle lifecycle = fixture.start()) {
             return lifecycle.upgrade(new StoredState(type, schemaVersion, json), new Call());
@@ -143,28 +262,66 @@ public final class TestResource {
         });
   }
 
-  /** Destroys the object, if there is one. */
+  /** Destroys the object, if there is one, after those that refer to it. */
   public void destroy() {
+    fixture.step(
+        "destroy " + type,
+        () ->
+            fixture
+                .references
+                .withDependants(this)
+                .descendingIterator()
+                .forEachRemaining(TestResource::destroyAlone));
+  }
+
+  private void destroyAlone() {
+    displaced = false;
     if (touched) {
+      destroyFailed = true;
+      fixture.step("destroy " + type, driver::destroy);
+      destroyFailed = false;
       touched = false;
-      succeed(
-          "destroy",
-          () -> {
-            driver.destroy();
-            return None.NONE;
-          });
+      object = null;
     }
+  }
+
+  /** Makes a last try to destroy the object. A failure that the test has seen is not repeated. */
+  void cleanUp() {
+    boolean seen = destroyFailed;
+    try {
+      destroyAlone();
+    } catch (AssertionError e) {
+      if (!seen) {
+        throw e;
+      }
+    } finally {
+      touched = false;
+    }
+  }
+
+  private void requireAttribute(String name) {
+    Set<String> names = description().schema().type().attributes().keySet();
+    if (!names.contains(name)) {
+      throw new IllegalArgumentException(
+          type + " has no attribute " + name + "." + Suggestion.among(names, name));
+    }
+  }
+
+  private ResourceType description() {
+    return fixture.provider().schema().resource(type);
+  }
+
+  private Instance instance() {
+    if (object == null) {
+      throw new IllegalStateException("This " + type + " has no object. Apply it first");
+    }
+    return object;
   }
 
   private Value lastConfig() {
-    return requireNonNull(config, "apply first");
-  }
-
-  private <T> T succeed(String verb, Supplier<T> step) {
-    try {
-      return step.get();
-    } catch (Failure e) {
-      throw new AssertionError("Cannot " + verb + " " + type + ":\n" + e.getMessage(), e);
+    if (config == null) {
+      throw new IllegalStateException("This " + type + " has no arguments. Apply some first");
     }
+    return config;
   }
 }

@@ -1,0 +1,4 @@
+package dev.loam.authoring;
+
+/** Runs {@link ContractTest} on terraform and tofu. */
+class ContractIT extends ContractTest {}
