@@ -7,7 +7,6 @@ import dev.loam.engine.lifecycle.ProviderSource;
 import dev.loam.engine.value.JsonObject;
 import dev.loam.launcher.Invocation;
 import dev.loam.launcher.ProvidersOption;
-import dev.loam.wire.Handshake;
 import io.grpc.Attributes;
 import io.grpc.Contexts;
 import io.grpc.InsecureServerCredentials;
@@ -18,7 +17,7 @@ import io.grpc.ServerCallHandler;
 import io.grpc.ServerInterceptor;
 import io.grpc.ServerTransportFilter;
 import java.io.IOException;
-import java.net.InetSocketAddress;
+import java.nio.file.Path;
 import java.util.Map;
 import java.util.concurrent.Callable;
 import java.util.function.Supplier;
@@ -32,7 +31,7 @@ import picocli.CommandLine.Parameters;
     name = "debug",
     description =
         "Serve a provider until stopped, and print the TF_REATTACH_PROVIDERS that makes Terraform"
-            + " use it. Any user of this machine can reach it.")
+            + " use it. Only this user can reach it.")
 final class DebugCommand implements Callable<Integer> {
   /** Terraform probes with a bare connection, of which the transport would warn each time. */
   private static final java.util.logging.Logger TRANSPORT_LOG =
@@ -62,10 +61,19 @@ final class DebugCommand implements Callable<Integer> {
           "The address must end in a provider's name." + Suggestion.among(loaded.keySet(), name));
     }
     TRANSPORT_LOG.setLevel(java.util.logging.Level.SEVERE);
+    try (PrivateSocket socket = new PrivateSocket(Path.of(System.getProperty("java.io.tmpdir")))) {
+      serve(provider, socket);
+    }
+    return 0;
+  }
+
+  private void serve(ProviderSource provider, PrivateSocket socket)
+      throws IOException, InterruptedException {
     Connections connections = new Connections(() -> provider.start(invocation.environment()));
     Server server =
         new Services(Connections.CURRENT::get, () -> {})
             .on(InsecureServerCredentials.create())
+            .socketFactory(socket)
             .addTransportFilter(connections)
             .intercept(connections)
             .build()
@@ -77,13 +85,7 @@ final class DebugCommand implements Callable<Integer> {
               .put("ProtocolVersion", 6)
               .put("Pid", ProcessHandle.current().pid())
               .put("Test", true)
-              .put(
-                  "Addr",
-                  Map.of(
-                      "Network",
-                      "tcp",
-                      "String",
-                      Handshake.text((InetSocketAddress) server.getListenSockets().get(0))));
+              .put("Addr", Map.of("Network", "unix", "String", socket.path.toString()));
       invocation
           .out()
           .println(
@@ -94,7 +96,6 @@ final class DebugCommand implements Callable<Integer> {
     } finally {
       server.shutdownNow().awaitTermination();
     }
-    return 0;
   }
 
   /**

@@ -19,8 +19,8 @@ public final class Debug {
   private Debug() {}
 
   /**
-   * Prints the {@code TF_REATTACH_PROVIDERS} to export, and serves until the JVM ends. There is no
-   * TLS, so any user of this machine can reach the provider meanwhile.
+   * Prints the {@code TF_REATTACH_PROVIDERS} to export, and serves until the JVM ends. It listens
+   * on a Unix socket that only this user can reach.
    *
    * @param source the source in {@code required_providers}, such as "example.com/me/kafka"
    */
