@@ -3,6 +3,7 @@ package dev.loam.testing;
 import dev.loam.api.Importable;
 import dev.loam.api.Resource;
 import dev.loam.api.State;
+import dev.loam.engine.binding.DefinitionException;
 import dev.loam.engine.binding.Model;
 import dev.loam.engine.binding.Reflection;
 import dev.loam.engine.binding.ResultType;
@@ -94,11 +95,13 @@ final class AuthorModels {
 
   /** Refuses, as a host does, a checkpoint that does not fit the models of a resource's class. */
   static void checkCheckpoint(Class<?> resource, @Nullable Object made) {
-    // A generic base class leaves its models to a subclass, which a stack frame does not show.
-    if (resource.getTypeParameters().length > 0) {
+    List<Class<?>> models;
+    try {
+      models = Reflection.modelArguments(resource, Resource.class);
+    } catch (DefinitionException e) {
+      // A generic base class leaves its models to a subclass, which a stack frame does not show.
       return;
     }
-    List<Class<?>> models = Reflection.modelArguments(resource, Resource.class);
     if (made instanceof State<?, ?> state) {
       requireInstance(models.get(0), state.spec());
     }

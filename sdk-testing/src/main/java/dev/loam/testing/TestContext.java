@@ -1,7 +1,8 @@
 package dev.loam.testing;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.loam.api.Context;
-import dev.loam.api.None;
 import dev.loam.api.ProviderException;
 import dev.loam.api.RejectedException;
 import dev.loam.api.RetryableException;
@@ -20,6 +21,9 @@ import java.util.concurrent.CopyOnWriteArrayList;
 /**
  * A {@link Context} for calling a resource's methods directly in a unit test. It remembers what it
  * is given.
+ *
+ * <p>As on a host, only {@code create} and {@code update} may make a checkpoint, and only of their
+ * own models. It can tell this only on the thread that called the operation.
  */
 public final class TestContext implements Context {
   private final List<String> warnings = new CopyOnWriteArrayList<>();
@@ -55,12 +59,14 @@ public final class TestContext implements Context {
   @Override
   public void onCancel(AutoCloseable abort) {
     cancellation.subscribe(
-        () ->
-            ScenarioFixture.io(
-                () -> {
-                  abort.close();
-                  return None.NONE;
-                }));
+        () -> {
+          try {
+            abort.close();
+          } catch (Exception e) {
+            // As on a host, one abort that fails does not keep the others from running.
+            log().log(System.Logger.Level.DEBUG, "Aborting a call failed", e);
+          }
+        });
   }
 
   @Override
@@ -75,17 +81,19 @@ public final class TestContext implements Context {
 
   @Override
   public void warn(String message) {
-    warnings.add(message);
+    warnings.add(requireNonNull(message, "message"));
   }
 
   @Override
   public void progress(String message) {
-    log().log(System.Logger.Level.INFO, message);
+    log().log(System.Logger.Level.INFO, requireNonNull(message, "message"));
   }
 
-  /** Does nothing, since a test's errors and logs are not redacted. */
+  /** Hides nothing, since a test's errors and logs are not redacted. */
   @Override
-  public void redact(String secret) {}
+  public void redact(String secret) {
+    requireNonNull(secret, "secret");
+  }
 
   @Override
   public Map<String, String> privateState() {
@@ -117,11 +125,12 @@ public final class TestContext implements Context {
 
   @Override
   public void checkpoint(Object status) {
+    CheckpointRules.check(status);
     checkpoints.add(status);
   }
 
   @Override
   public void checkpoint(State<?, ?> state) {
-    checkpoints.add(state);
+    checkpoint((Object) state);
   }
 }

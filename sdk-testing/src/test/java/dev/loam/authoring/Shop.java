@@ -99,9 +99,9 @@ final class Shop implements Provider {
 
   final class Shelves
       implements Updatable<Shelf, Made>,
-          Importable<Shelves.Id, Shelf, Made>,
+          Importable<Shelves.Code, Shelf, Made>,
           Listable<Shelves.Query, Shelf, Made> {
-    record Id(String id) {}
+    record Code(String id) {}
 
     record Query(Optional<String> prefix) {}
 
@@ -125,11 +125,11 @@ final class Shop implements Provider {
 
     @Override
     public Optional<State<Shelf, Made>> read(State<Shelf, Made> last, Context context) {
-      return load(new Id(last.status().id()), context);
+      return load(new Code(last.status().id()), context);
     }
 
     @Override
-    public Optional<State<Shelf, Made>> load(Id id, Context context) {
+    public Optional<State<Shelf, Made>> load(Code id, Context context) {
       return Optional.ofNullable(shelves.get(id.id()));
     }
 
@@ -182,15 +182,15 @@ final class Shop implements Provider {
     }
   }
 
-  record Addresses(Settings settings) implements DataSource<Addresses.Query, Addresses.Answer> {
-    record Query(String street) {}
+  record Addresses(Settings settings) implements DataSource<Addresses.Street, Addresses.Answer> {
+    record Street(String name) {}
 
     record Answer(String text) {}
 
     @Override
-    public Answer read(Query query, Context context) {
+    public Answer read(Street street, Context context) {
       context.warn("The map is old.");
-      return new Answer(query.street() + ", " + settings.town());
+      return new Answer(street.name() + ", " + settings.town());
     }
   }
 

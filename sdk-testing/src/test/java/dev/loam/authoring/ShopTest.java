@@ -103,7 +103,7 @@ class ShopTest {
   @OnTerraforms
   void aDataSourceAnswersInItsOwnModel(TestHost host) {
     try (Scenario scenario = on(host)) {
-      assertThat(scenario.read(Addresses.class, new Addresses.Query("${High} St")).text())
+      assertThat(scenario.read(Addresses.class, new Addresses.Street("${High} St")).text())
           .isEqualTo("${High} St, Leeds");
       scenario.expectWarning("The map is old.");
     }
