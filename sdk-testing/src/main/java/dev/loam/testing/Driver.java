@@ -3,33 +3,32 @@ package dev.loam.testing;
 import dev.loam.engine.diagnostic.Failure;
 import dev.loam.schema.Value;
 import java.util.Locale;
-import java.util.function.Supplier;
 
 /**
  * Takes one resource through a host. What the host reports as an error is thrown as a {@link
  * Failure}.
  */
 interface Driver {
-  record Plan(Planned planned, Supplier<String> text) {
+  record Plan(Planned planned, String text) {
     /** Reads a verb that the agent or the controller reports. */
     static Plan of(String action, Value diff) {
       return new Plan(
           action.endsWith("create")
               ? Planned.CREATE
               : Planned.valueOf(action.toUpperCase(Locale.ROOT)),
-          diff::toString);
+          diff.toString());
     }
 
     void expect(String name, Planned expected, String advice) {
       if (planned != expected) {
         throw new AssertionError(
             "The plan for %s should do %s, but would do %s:\n%s%s"
-                .formatted(name, expected, planned, text.get(), advice));
+                .formatted(name, expected, planned, text, advice));
       }
     }
   }
 
-  Plan NOTHING = new Plan(Planned.NOTHING, () -> "");
+  Plan NOTHING = new Plan(Planned.NOTHING, "");
 
   Value apply(Value arguments);
 

@@ -50,20 +50,19 @@ final class InProcessDriver implements Driver {
       checkDriftLasts(lifecycle, step);
       return new Plan(
           step.action(),
-          () ->
-              String.join(
-                  "\n",
-                  ChangeText.lines(
-                      new Change(
-                          Change.Action.UPDATE,
-                          Cause.EDIT,
-                          fixture.schema(type),
-                          step.prior().state(),
-                          step.planned().state(),
-                          List.of(),
-                          Map.of(),
-                          Set.of(),
-                          ""))));
+          String.join(
+              "\n",
+              ChangeText.lines(
+                  new Change(
+                      Change.Action.UPDATE,
+                      Cause.EDIT,
+                      fixture.schema(type),
+                      step.prior().state(),
+                      step.planned().state(),
+                      List.of(),
+                      Map.of(),
+                      Set.of(),
+                      ""))));
     }
   }
 

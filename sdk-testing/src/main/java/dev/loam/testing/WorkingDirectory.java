@@ -116,9 +116,10 @@ final class WorkingDirectory {
   }
 
   Driver.Plan plan(String address) {
-    return new Driver.Plan(
-        plan().getOrDefault(address, Planned.NOTHING),
-        () -> run("show", "-no-color", PLAN).orFail().out().strip());
+    Planned planned = plan().get(address);
+    return planned == null
+        ? Driver.NOTHING
+        : new Driver.Plan(planned, run("show", "-no-color", PLAN).orFail().out().strip());
   }
 
   void applyPlan() {
