@@ -1,6 +1,5 @@
 package dev.loam.testing;
 
-import dev.loam.api.Importable;
 import dev.loam.api.Resource;
 import dev.loam.api.State;
 import dev.loam.engine.binding.DefinitionException;
@@ -61,10 +60,6 @@ final class AuthorModels {
           "%s is declared with %s, not %s. Pass that class to as(...)"
               .formatted(type, classOf(type).getName(), expected.getName()));
     }
-  }
-
-  boolean isImportable(String type) {
-    return Importable.class.isAssignableFrom(classOf(type));
   }
 
   private Class<?> classOf(String type) {

@@ -27,25 +27,20 @@ final class Contract {
     this.type = type;
   }
 
-  /**
-   * Checks the plan that follows an apply.
-   *
-   * @param changed whether there was an object before, which a lagging read may still show
-   */
-  void secondPlanIsEmpty(String name, Supplier<Driver.Plan> planning, boolean changed) {
-    Predicate<Driver.Plan> mayLag =
-        plan -> plan.planned() == Planned.CREATE || (changed && plan.planned() != Planned.NOTHING);
+  /** The engine reads a change back until it shows, but may leave a new object to the host. */
+  void secondPlanIsEmpty(String name, Supplier<Driver.Plan> planning) {
+    Predicate<Driver.Plan> mayLag = plan -> plan.planned() == Planned.CREATE;
     Driver.Plan plan = afterLag(planning, mayLag);
     plan.expect(
         name,
         Planned.NOTHING,
         "\nA second plan must be empty. "
-            + (plan.planned() == Planned.CREATE
+            + (mayLag.test(plan)
                 ? "Have read find the object that create made."
                 : "Have create and update send each argument, and read return it as it was sent."
                     + " If the API respells or fills in one, mark it @Equivalent or"
                     + " @ServerDefault.")
-            + (mayLag.test(plan) ? lagAdvice() : ""));
+            + lagAdvice());
   }
 
   String importId(Value state) {
@@ -142,8 +137,8 @@ final class Contract {
   }
 
   private String lagAdvice() {
-    return " Reads were given "
+    return " Reads may lag behind a write for "
         + Durations.print(type.visibleWithin())
-        + " to catch up, which visibleWithin(...) sets.";
+        + ", which visibleWithin(...) sets.";
   }
 }

@@ -116,9 +116,7 @@ final class InProcessDriver implements Driver {
         && lifecycle
             .read(step.prior(), new Call().retrying())
             .filter(again -> isSettled(lifecycle, again, step.config()))
-            .isPresent()
-        // The first read may only have lagged behind a write.
-        && !isSettled(lifecycle, refresh(lifecycle), step.config())) {
+            .isPresent()) {
       throw new AssertionError(
           "read reported drift in "
               + type

@@ -36,25 +36,22 @@ public final class TestModule {
     return fixture.step(
         "apply " + NAME,
         () -> {
-          Map<String, Planned> made = applyAlone(hcl);
+          applyAlone(hcl);
           for (String address : directory.plan().keySet()) {
             // Terraform's own terraform_data is not the provider's to answer for.
             ResourceType type = fixture.provider().schema().resources().get(typeAt(address));
             if (type != null) {
-              new Contract(type)
-                  .secondPlanIsEmpty(
-                      address, () -> directory.plan(address), made.get(address) != Planned.CREATE);
+              new Contract(type).secondPlanIsEmpty(address, () -> directory.plan(address));
             }
           }
           return directory.outputs();
         });
   }
 
-  private Map<String, Planned> applyAlone(String hcl) {
-    Map<String, Planned> changes = planAlone(hcl);
+  private void applyAlone(String hcl) {
+    planAlone(hcl);
     planned = hcl;
     directory.applyPlan();
-    return changes;
   }
 
   /** Returns what applying HCL would do, by the address of each resource that it would change. */

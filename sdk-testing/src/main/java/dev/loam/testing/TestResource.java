@@ -1,6 +1,7 @@
 package dev.loam.testing;
 
 import dev.loam.api.Resource;
+import dev.loam.engine.diagnostic.Failure;
 import dev.loam.engine.diagnostic.Suggestion;
 import dev.loam.engine.lifecycle.Call;
 import dev.loam.engine.lifecycle.Instance;
@@ -8,6 +9,7 @@ import dev.loam.engine.lifecycle.Lifecycle;
 import dev.loam.engine.lifecycle.PlannedChange;
 import dev.loam.engine.lifecycle.ResourceType;
 import dev.loam.engine.lifecycle.StoredState;
+import dev.loam.engine.plan.ManagedKeys;
 import dev.loam.engine.value.Configs;
 import dev.loam.schema.Value;
 import java.util.ArrayDeque;
@@ -87,7 +89,6 @@ public final class TestResource {
 
   private void applyAlone() {
     Value arguments = fixture.references.resolve(lastConfig());
-    boolean existed = object != null;
     touched = true;
     object = fixture.recorder.instance(description(), driver.apply(arguments));
     applied = arguments;
@@ -96,7 +97,19 @@ public final class TestResource {
     fixture.references.set(this, lastConfig());
     new Contract(description())
         .secondPlanIsEmpty(
-            type, () -> fixture.step("plan " + type, () -> driver.plan(arguments)), existed);
+            type, () -> fixture.step("plan " + type, () -> planAfterApply(arguments)));
+  }
+
+  /** The agent and the controller wait for a new object that Terraform would plan to create. */
+  private Driver.Plan planAfterApply(Value arguments) {
+    try {
+      return driver.plan(arguments);
+    } catch (Failure e) {
+      if (!e.getMessage().contains("It is not visible yet")) {
+        throw e;
+      }
+      return new Driver.Plan(Planned.CREATE, e.getMessage());
+    }
   }
 
   /** Returns the dependants that this one's replacement replaces, in the order to destroy them. */
@@ -205,8 +218,21 @@ public final class TestResource {
     Value arguments = fixture.references.resolve(lastConfig());
     String resolved = fixture.references.resolve(Value.of(id)).asString();
     Value imported =
-        fixture.step("import " + type, () -> newDriver.get().load(resolved, arguments));
+        fixture.step(
+            "import " + type, () -> withManagedKeys(newDriver.get().load(resolved, arguments)));
     new Contract(description()).importMatches(resolved, expected, imported, List.of(unreadable));
+  }
+
+  /** An import manages no key of a partly managed map, so a read must give the applied ones. */
+  private Value withManagedKeys(Value imported) {
+    Value claimed = ManagedKeys.claim(description().schema(), imported, state());
+    if (claimed.equals(imported)) {
+      return imported;
+    }
+    try (Lifecycle lifecycle = fixture.start()) {
+      Instance found = fixture.recorder.instance(description(), imported).withState(claimed);
+      return lifecycle.read(found, new Call().retrying()).map(Instance::state).orElse(imported);
+    }
   }
 
   /**
@@ -234,7 +260,7 @@ public final class TestResource {
         () -> {
           for (Value arguments : configs) {
             apply(arguments);
-            if (fixture.models().isImportable(type)) {
+            if (description().can(ResourceType.Ability.IMPORT)) {
               expectImport(contract.importId(state()), unreadable);
             }
           }

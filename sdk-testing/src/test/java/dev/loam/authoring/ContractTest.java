@@ -201,9 +201,7 @@ class ContractTest {
 
   @Test
   void readsMayLagForTheGracePeriodOnly() {
-    for (int reads = 1; reads <= 4; reads++) {
-      check(TestHost.IN_PROCESS, new Lagging(reads), Duration.ofMinutes(1));
-    }
+    check(TestHost.IN_PROCESS, new Lagging(3), Duration.ofMinutes(1));
     fails(TestHost.IN_PROCESS, new Lagging(4), "visibleWithin");
   }
 }

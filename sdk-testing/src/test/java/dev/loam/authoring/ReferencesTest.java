@@ -82,6 +82,12 @@ class ReferencesTest {
   }
 
   @Test
+  void anObjectInAMapCountsAsItsText(Scenario scenario) {
+    Value state = scenario.resource("shop_shelf").apply(Map.of("name", Shop.SETTINGS));
+    assertThat(state.get("name").asString()).isEqualTo("Settings[town=Leeds]");
+  }
+
+  @Test
   void aMistakenReferenceSaysWhatIsWrong(Scenario scenario) {
     var top = scenario.resource(Shelves.class);
     var low = scenario.resource(Shelves.class);

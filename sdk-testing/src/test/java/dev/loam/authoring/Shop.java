@@ -17,6 +17,7 @@ import dev.loam.api.State;
 import dev.loam.api.Updatable;
 import dev.loam.api.WriteOnly;
 import dev.loam.api.model.Deprecation;
+import dev.loam.api.model.PartlyManaged;
 import dev.loam.api.model.Range;
 import dev.loam.api.model.Replaces;
 import dev.loam.api.model.Size;
@@ -58,6 +59,9 @@ final class Shop implements Provider {
 
     @Deprecation("Use tags.")
     List<String> labels();
+
+    @PartlyManaged
+    Map<String, String> finish();
 
     Optional<String> note();
   }

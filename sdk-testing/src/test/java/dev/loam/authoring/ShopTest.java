@@ -86,6 +86,20 @@ class ShopTest {
   }
 
   @OnTerraforms
+  void anImportIsComparedByTheKeysThatAreManaged(TestHost host) {
+    try (Scenario scenario = on(host)) {
+      var shelf = scenario.resource(Shelves.class);
+      var state = shelf.apply(shelf("top").withFinish(Map.of("wood", "oak")));
+      shop.shelves.put(
+          "s1", state.withSpec(shelf("top").withFinish(Map.of("wood", "oak", "paint", "red"))));
+      shelf.expectImport("s1");
+
+      shop.shelves.put("s1", state.withSpec(shelf("top").withFinish(Map.of("wood", "ash"))));
+      assertThatThrownBy(() -> shelf.expectImport("s1")).hasMessageContainingAll("finish", "ash");
+    }
+  }
+
+  @OnTerraforms
   void warningsAreThoseOfTheLastStep(TestHost host) {
     try (Scenario scenario = on(host)) {
       var shelf = scenario.resource(Shelves.class);
