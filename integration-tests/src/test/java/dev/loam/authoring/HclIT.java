@@ -98,6 +98,25 @@ class HclIT {
   record Spec(String name) {}
 
   @Test
+  void whatAnInterruptedApplyMadeIsCleanedUp() {
+    Thread test = Thread.currentThread();
+    var fake =
+        new Fake.Plain<Spec>() {
+          @Override
+          Spec keep(Spec spec) {
+            test.interrupt();
+            return spec;
+          }
+        };
+    try (Scenario scenario = Scenario.on(TERRAFORM, fake.provider())) {
+      assertThatThrownBy(
+              () -> scenario.module().apply("resource \"fake_it\" \"x\" { name = \"a\" }"))
+          .hasCauseInstanceOf(InterruptedException.class);
+    }
+    assertThat(fake.calls).containsExactly("create", "delete");
+  }
+
+  @Test
   void aSecondPlanThatIsNotEmptyFails() {
     var fake =
         new Fake.Plain<Spec>() {

@@ -222,8 +222,16 @@ final class ScenarioFixture implements AutoCloseable {
           builder.environment().putAll(environment);
           Process process = builder.start();
           process.getOutputStream().close();
+          try {
+            process.waitFor();
+          } catch (InterruptedException e) {
+            // A test has timed out. Terraform must save and unlock its state before the clean-up.
+            process.destroy();
+            process.onExit().join();
+            throw e;
+          }
           return new Result(
-              process.waitFor(),
+              process.exitValue(),
               Files.readString(directory.resolve("out")),
               Files.readString(directory.resolve("err")));
         });
