@@ -18,6 +18,14 @@ interface Driver {
               : Planned.valueOf(action.toUpperCase(Locale.ROOT)),
           diff.toString());
     }
+
+    void expect(String name, Planned expected, String advice) {
+      if (planned != expected) {
+        throw new AssertionError(
+            "The plan for %s should do %s, but would do %s:\n%s%s"
+                .formatted(name, expected, planned, text, advice));
+      }
+    }
   }
 
   Plan NOTHING = new Plan(Planned.NOTHING, "");
