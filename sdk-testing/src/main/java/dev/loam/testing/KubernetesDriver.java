@@ -193,6 +193,13 @@ final class KubernetesDriver implements Driver {
     Value given = Configs.conform(schema, arguments);
     schema.attributes().stream()
         .filter(attribute -> given.get(attribute.name()).isPresent())
+        // Server-side apply would turn a map that is emptied into a null, which the API server
+        // refuses.
+        .filter(
+            attribute ->
+                attribute.isRequired()
+                    || attribute.type().kind() != Type.Kind.MAP
+                    || !given.get(attribute.name()).entries().isEmpty())
         .forEach(
             attribute -> {
               Value value = given.get(attribute.name());

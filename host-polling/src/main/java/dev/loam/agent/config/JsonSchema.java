@@ -37,7 +37,8 @@ public final class JsonSchema {
     Map<String, Object> settings = new TreeMap<>();
     Map<String, Object> resources = new TreeMap<>();
     Map<String, Object> data = new TreeMap<>();
-    for (ProviderSource provider : providers) {
+    for (ProviderSource provider :
+        Stream.concat(Stream.of(TerraformData.PROVIDER), providers.stream()).toList()) {
       ProviderSchema schema = provider.schema();
       settings.put(
           provider.name(),

@@ -185,6 +185,39 @@ class KafkaIT {
   }
 
   @Test
+  void everyResourceKeepsTheContract() {
+    try (Scenario scenario = on(TestHost.IN_PROCESS)) {
+      scenario
+          .resource("kafka_topic")
+          .checkContract(
+              topic("contract", 1, Map.of("retention.ms", "60000")),
+              topic("contract", 2, Map.of()));
+      scenario
+          .resource("kafka_acl")
+          .checkContract(
+              Map.of(
+                  "resource_type",
+                  "group",
+                  "resource_name",
+                  "a/b",
+                  "principal",
+                  "User:cy",
+                  "operation",
+                  "read"));
+      scenario
+          .resource("kafka_quota")
+          .checkContract(
+              Map.of("ip", "127.0.0.9", "limits", Map.of("connection_creation_rate", 10)));
+      scenario
+          .resource("kafka_scram_credential")
+          .checkContract(
+              Map.of("username", "cy", "password", "a-secret"),
+              Map.of("username", "cy", "password", "a-secret", "iterations", 8192));
+      assertThat(scenario.list("kafka_topic", Map.of())).hasSameSizeAs(broker.topics());
+    }
+  }
+
+  @Test
   void mistakesChangeNothingAndSayWhy() {
     broker.create("theirs", 3, Map.of());
     try (Scenario scenario = on(TestHost.IN_PROCESS)) {
