@@ -34,6 +34,7 @@
     <module>host-k8s</module>
     <module>terraform-bridge</module>
     <module>sdk-testing</module>
+    <module>tools/packager</module>
     <module>tools/maven-plugin</module>
     <module>tools/cli</module>
     <module>tools/archetype</module>
@@ -273,7 +274,7 @@
                 <goal>java</goal>
               </goals>
               <configuration>
-                <mainClass>dev.loam.maven.ReactorPackaging</mainClass>
+                <mainClass>dev.loam.packager.ReactorPackaging</mainClass>
                 <classpathScope>test</classpathScope>
               </configuration>
             </execution>

@@ -39,7 +39,7 @@
     </dependency>
     <dependency>
       <groupId>dev.loam</groupId>
-      <artifactId>loam-maven-plugin</artifactId>
+      <artifactId>loam-packager</artifactId>
       <version>${project.version}</version>
       <scope>test</scope>
     </dependency>

@@ -14,32 +14,14 @@
   <description>Packages, installs, documents, checks and releases a provider.</description>
 
   <properties>
-    <loam.mayUse>dev.loam:*,org.apache.commons:commons-compress</loam.mayUse>
+    <loam.mayUse>dev.loam:loam-packager</loam.mayUse>
   </properties>
 
   <dependencies>
     <dependency>
       <groupId>dev.loam</groupId>
-      <artifactId>loam-launcher</artifactId>
+      <artifactId>loam-packager</artifactId>
       <version>${project.version}</version>
-    </dependency>
-    <dependency>
-      <!-- This host and the next print their own schemas for the docs goal. -->
-      <groupId>dev.loam</groupId>
-      <artifactId>loam-host-polling</artifactId>
-      <version>${project.version}</version>
-      <scope>runtime</scope>
-    </dependency>
-    <dependency>
-      <groupId>dev.loam</groupId>
-      <artifactId>loam-host-k8s</artifactId>
-      <version>${project.version}</version>
-      <scope>runtime</scope>
-    </dependency>
-    <dependency>
-      <groupId>org.apache.commons</groupId>
-      <artifactId>commons-compress</artifactId>
-      <version>1.28.0</version>
     </dependency>
     <dependency>
       <groupId>org.apache.maven</groupId>

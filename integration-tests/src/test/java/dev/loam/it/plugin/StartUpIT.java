@@ -78,7 +78,7 @@ class StartUpIT {
             "-c",
             "echo early >list; sh -c '. \"$0\" && make_archive \"$PWD/entry\" plugin list"
                 + " \"$PWD/jars\" ./java' \"$0\" & sleep 0.5; echo late >>list",
-            Built.ROOT.resolve("tools/maven-plugin/src/main/resources/dev/loam/maven/cache.sh"))
+            Built.ROOT.resolve("tools/packager/src/main/resources/dev/loam/packager/cache.sh"))
         .expect(0);
     Waits.until(() -> assertThat(directory.resolve("entry/plugin.jsa")).hasContent("early\nlate"));
   }

@@ -51,7 +51,7 @@ final class Vocabulary {
                 "host-k8s",
                 "host-terraform",
                 "terraform-bridge",
-                "tools/maven-plugin")
+                "tools/packager")
             .flatMap(
                 module ->
                     Io.io(

@@ -1,6 +1,6 @@
 package dev.loam.maven;
 
-import dev.loam.engine.diagnostic.Failure;
+import dev.loam.packager.Goals;
 import java.io.IOException;
 import java.nio.file.Path;
 import javax.inject.Inject;
@@ -28,15 +28,7 @@ public final class CheckMojo extends ProviderMojo {
   }
 
   @Override
-  void run(Packager provider) throws IOException {
-    new LastRelease(base(), provider).check();
-    Generated generated = new Generated(base(), provider);
-    if (!generated.exists()) {
-      getLog().info("There are no generated files to check. Write them with: mvn loam:docs");
-    } else if (!generated.stale().isEmpty()) {
-      throw Failure.of(
-          "Generated files are stale",
-          String.join(", ", generated.stale()) + ". Run mvn loam:docs, and commit the result.");
-    }
+  void run(Goals goals) throws IOException {
+    goals.check();
   }
 }

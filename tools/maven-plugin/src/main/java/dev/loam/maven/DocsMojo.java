@@ -1,5 +1,6 @@
 package dev.loam.maven;
 
+import dev.loam.packager.Goals;
 import java.io.IOException;
 import java.nio.file.Path;
 import javax.inject.Inject;
@@ -27,7 +28,7 @@ public final class DocsMojo extends ProviderMojo {
   }
 
   @Override
-  void run(Packager provider) throws IOException {
-    new Generated(base(), provider).write().forEach(file -> getLog().info("Updated " + file));
+  void run(Goals goals) throws IOException {
+    goals.docs();
   }
 }

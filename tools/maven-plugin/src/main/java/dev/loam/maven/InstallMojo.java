@@ -1,9 +1,8 @@
 package dev.loam.maven;
 
-import dev.loam.launcher.Platform;
+import dev.loam.packager.Goals;
 import java.io.File;
 import java.io.IOException;
-import java.nio.file.Path;
 import javax.inject.Inject;
 import org.apache.maven.plugins.annotations.Execute;
 import org.apache.maven.plugins.annotations.LifecyclePhase;
@@ -27,29 +26,7 @@ public final class InstallMojo extends ProviderMojo {
   }
 
   @Override
-  void run(Packager provider) throws IOException {
-    Path mirror =
-        pluginDirectory != null
-            ? pluginDirectory.toPath()
-            : Platform.current().startsWith("windows")
-                ? Path.of(System.getenv("APPDATA"), "terraform.d", "plugins")
-                : Path.of(
-                    System.getenv().getOrDefault("HOME", System.getProperty("user.home")),
-                    ".terraform.d",
-                    "plugins");
-    provider.addToMirror(mirror);
-    getLog()
-        .info(
-            "Installed "
-                + provider.address
-                + " "
-                + provider.version
-                + " in "
-                + mirror
-                + ". Use it with:\n\n"
-                + Pages.requirement(provider.address, provider.version)
-                + "\n"
-                + "Where an earlier build of this version is in use, delete .terraform.lock.hcl and"
-                + " run init again.");
+  void run(Goals goals) throws IOException {
+    goals.install(pluginDirectory == null ? null : pluginDirectory.toPath());
   }
 }

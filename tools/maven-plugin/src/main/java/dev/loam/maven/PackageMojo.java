@@ -1,5 +1,6 @@
 package dev.loam.maven;
 
+import dev.loam.packager.Goals;
 import java.io.IOException;
 import javax.inject.Inject;
 import org.apache.maven.plugins.annotations.LifecyclePhase;
@@ -19,8 +20,7 @@ public final class PackageMojo extends ProviderMojo {
   }
 
   @Override
-  void run(Packager provider) throws IOException {
-    provider.writeTo(target());
-    getLog().info("Packaged " + provider.address + ". Install it with: mvn loam:install");
+  void run(Goals goals) throws IOException {
+    goals.assemble();
   }
 }

@@ -3,6 +3,9 @@ package dev.loam.maven;
 import dev.loam.engine.binding.DefinitionException;
 import dev.loam.engine.diagnostic.Failure;
 import dev.loam.engine.version.Versions;
+import dev.loam.packager.BuildTool;
+import dev.loam.packager.Goals;
+import dev.loam.packager.Project;
 import java.io.File;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -60,7 +63,7 @@ abstract class ProviderMojo extends AbstractMojo {
     this.repositories = repositories;
   }
 
-  abstract void run(Packager provider) throws IOException;
+  abstract void run(Goals goals) throws IOException;
 
   @Override
   public final void execute() throws MojoExecutionException, MojoFailureException {
@@ -95,13 +98,19 @@ abstract class ProviderMojo extends AbstractMojo {
                       .stream())
               .toList();
       run(
-          new Packager(
-              hostname,
-              namespace,
-              project.getVersion(),
-              jars,
-              resolve(hosts, List.of()),
-              jvmOptions));
+          new Goals(
+              new Project(
+                  BuildTool.MAVEN,
+                  project.getBasedir().toPath(),
+                  Path.of(project.getBuild().getDirectory()),
+                  hostname,
+                  namespace,
+                  project.getVersion(),
+                  jars,
+                  resolve(hosts, List.of()),
+                  jvmOptions),
+              getLog()::info,
+              getLog()::warn));
     } catch (Failure | DefinitionException e) {
       throw new MojoFailureException(e.getMessage(), e);
     } catch (IOException | UncheckedIOException | DependencyResolutionException e) {
@@ -126,14 +135,6 @@ abstract class ProviderMojo extends AbstractMojo {
 
   Path classes() {
     return Path.of(project.getBuild().getOutputDirectory());
-  }
-
-  Path target() {
-    return Path.of(project.getBuild().getDirectory());
-  }
-
-  Path base() {
-    return project.getBasedir().toPath();
   }
 
   private static boolean isHost(Dependency dependency) {

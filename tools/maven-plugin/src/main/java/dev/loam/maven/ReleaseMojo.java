@@ -1,8 +1,8 @@
 package dev.loam.maven;
 
+import dev.loam.packager.Goals;
 import java.io.File;
 import java.io.IOException;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import javax.inject.Inject;
@@ -43,22 +43,7 @@ public final class ReleaseMojo extends ProviderMojo {
   }
 
   @Override
-  void run(Packager provider) throws IOException {
-    LastRelease last = new LastRelease(base(), provider);
-    last.check();
-    Path checksums =
-        new Release(provider, target()).write(jdks.stream().map(File::toPath).toList(), jdkModules);
-    if (signingKey == null) {
-      getLog()
-          .warn(
-              "The release is not signed, so a registry would refuse it. Name a key with"
-                  + " -Dloam.signingKey=ID.");
-    } else {
-      Signing.sign(checksums, signingKey);
-    }
-    String recorded = last.record();
-    getLog()
-        .info(
-            "Wrote " + checksums.getParent() + ". Once it is published, commit " + recorded + ".");
+  void run(Goals goals) throws IOException {
+    goals.release(jdks.stream().map(File::toPath).toList(), jdkModules, signingKey);
   }
 }

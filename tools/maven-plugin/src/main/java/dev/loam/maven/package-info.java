@@ -1,4 +1,4 @@
-/** Loam's Maven goals, and the packaging behind them. The classes are internal. */
+/** Loam's Maven goals. The classes are internal. */
 @NullMarked
 package dev.loam.maven;
 

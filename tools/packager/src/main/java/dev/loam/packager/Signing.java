@@ -1,4 +1,4 @@
-package dev.loam.maven;
+package dev.loam.packager;
 
 import dev.loam.engine.diagnostic.Failure;
 import java.io.IOException;

@@ -1,4 +1,4 @@
-package dev.loam.maven;
+package dev.loam.packager;
 
 import java.io.File;
 import java.io.IOException;
@@ -8,9 +8,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.stream.Stream;
 
-/**
- * Packages the samples and the command in Loam's own build, which cannot use this plugin's goals.
- */
+/** Packages the samples and the command in Loam's own build, which cannot use its Maven plugin. */
 public final class ReactorPackaging {
   private ReactorPackaging() {}
 
@@ -29,12 +27,16 @@ public final class ReactorPackaging {
     Path host = Path.of(arguments[4]);
     Packager provider =
         new Packager(
-            "example.com",
-            "loam",
-            arguments[3],
-            jars,
-            withDependencies(host.resolve(arguments[5]), host),
-            List.of());
+            new Project(
+                BuildTool.MAVEN,
+                target.getParent(),
+                target,
+                "example.com",
+                "loam",
+                arguments[3],
+                jars,
+                withDependencies(host.resolve(arguments[5]), host),
+                List.of()));
     provider.writeTo(target);
     if (arguments[0].equals("release")) {
       new Release(provider, target).write(List.of(), List.of());

@@ -1,4 +1,4 @@
-package dev.loam.maven;
+package dev.loam.packager;
 
 import static java.util.stream.Collectors.joining;
 
@@ -38,8 +38,10 @@ final class Pages {
   private final Packager provider;
   private final ProviderSchema schema;
   private final Path examples;
+  private final String mark;
 
-  Pages(Packager provider, Path examples) {
+  Pages(Packager provider, Path examples, String mark) {
+    this.mark = mark;
     this.provider = provider;
     this.examples = examples;
     schema = provider.source.schema();
@@ -98,9 +100,9 @@ final class Pages {
     return pages;
   }
 
-  private static String heading(String title, String description, Optional<String> deprecation) {
+  private String heading(String title, String description, Optional<String> deprecation) {
     return "---\n# "
-        + Generated.MARK
+        + mark
         + "\npage_title: "
         + Value.of(title)
         + "\ndescription: "

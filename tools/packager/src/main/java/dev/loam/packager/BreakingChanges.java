@@ -1,4 +1,4 @@
-package dev.loam.maven;
+package dev.loam.packager;
 
 import dev.loam.schema.Value;
 import java.util.ArrayList;

@@ -1,4 +1,4 @@
-package dev.loam.maven;
+package dev.loam.packager;
 
 import java.io.File;
 import java.io.IOException;

@@ -1,4 +1,4 @@
-package dev.loam.maven;
+package dev.loam.packager;
 
 import dev.loam.engine.diagnostic.Failure;
 import dev.loam.engine.lifecycle.ProviderSource;
@@ -25,19 +25,13 @@ final class Packager {
   private final List<Path> runtime;
   private final List<String> jvmOptions;
 
-  /**
-   * Loads the provider, so that a mistake in a model fails the build and not a user's plan.
-   *
-   * @param jars the provider's own jar and its dependencies
-   * @param runtime the hosts and their dependencies
-   */
-  Packager(
-      String hostname,
-      String namespace,
-      String mavenVersion,
-      List<Path> jars,
-      List<Path> runtime,
-      List<String> jvmOptions) {
+  /** Loads the provider, so that a mistake in a model fails the build and not a user's plan. */
+  Packager(Project project) {
+    String hostname = project.hostname();
+    String namespace = project.namespace();
+    jars = project.jars();
+    runtime = project.runtime();
+    jvmOptions = project.jvmOptions();
     if (!ADDRESS_PART.matcher(hostname).matches()
         || !ADDRESS_PART.matcher(namespace).matches()
         || namespace.contains(".")) {
@@ -58,10 +52,7 @@ final class Packager {
     }
     source = providers.get(0);
     address = hostname + "/" + namespace + "/" + source.name();
-    version = terraformVersion(mavenVersion);
-    this.jars = jars;
-    this.runtime = runtime;
-    this.jvmOptions = jvmOptions;
+    version = terraformVersion(project.version());
   }
 
   /**

@@ -1,4 +1,4 @@
-package dev.loam.maven;
+package dev.loam.packager;
 
 import dev.loam.engine.diagnostic.Failure;
 import dev.loam.engine.version.Versions;
@@ -78,7 +78,7 @@ record Jdk(Path home, String platform, long feature, boolean musl) {
                         "Cannot build for " + platform,
                         "Its JDK is Java "
                             + feature
-                            + ", and jlink must be of the same. Run Maven on Java "
+                            + ", and jlink must be of the same. Build on Java "
                             + feature
                             + ", or add such a JDK for this platform."));
     List<String> command =
