@@ -25,6 +25,7 @@ import java.util.Set;
 /** The attributes that identify an object of an importable type, and the ids that spell them. */
 final class Identity {
   private final Model model;
+  private final Schema schema;
 
   Identity(Class<?> type, Schema resource) {
     if (!type.isRecord() || type.getRecordComponents().length == 0) {
@@ -34,6 +35,10 @@ final class Identity {
               + " name)");
     }
     model = Model.ofArguments(type);
+    schema =
+        model.schema().toBuilder()
+            .description(model.members().stream().map(Attribute::name).collect(joining("/")))
+            .build();
     for (Attribute member : model.members()) {
       String place = type.getSimpleName() + "." + member.name();
       Attribute attribute =
@@ -62,8 +67,9 @@ final class Identity {
     }
   }
 
+  /** Returns the members, described by the form of an import id, since a schema has no order. */
   Schema schema() {
-    return model.schema();
+    return schema;
   }
 
   /** Returns the identity of a state, or a null while any part of it is unknown. */
@@ -94,7 +100,7 @@ final class Identity {
       throw Failure.of(
           "Invalid import id",
           "Write it as "
-              + members.stream().map(Attribute::name).collect(joining("/"))
+              + schema.description()
               + ", or as a JSON object with those keys if a part has a slash in it.");
     }
     Map<String, Value> values = new HashMap<>();
