@@ -36,6 +36,8 @@
     <module>sdk-testing</module>
     <module>tools/packager</module>
     <module>tools/maven-plugin</module>
+    <module>tools/gradle-plugin</module>
+    <module>tools/gradle-plugin/marker</module>
     <module>tools/cli</module>
     <module>tools/archetype</module>
     <module>bom</module>

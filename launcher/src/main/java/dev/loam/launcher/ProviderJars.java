@@ -15,6 +15,7 @@ import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.Properties;
 import java.util.ServiceConfigurationError;
 import java.util.ServiceLoader;
@@ -71,7 +72,7 @@ public final class ProviderJars {
       }
       List<ProviderSource> found = new ArrayList<>();
       for (Provider provider : ServiceLoader.load(Provider.class, loader)) {
-        found.add(new ProviderDefinition(provider, version(provider.getClass())));
+        found.add(new ProviderDefinition(provider, version(provider)));
       }
       if (found.isEmpty()) {
         throw cannotLoad(
@@ -90,7 +91,7 @@ public final class ProviderJars {
               ? "The class "
                   + cause.getMessage()
                   + " is in none of its jars. Give a directory that has its dependencies too, as"
-                  + " target/provider does."
+                  + " target/provider or build/provider does."
               : e + (e.getCause() == null ? "" : ", caused by " + e.getCause()));
     }
   }
@@ -104,8 +105,18 @@ public final class ProviderJars {
     }
   }
 
-  /** Returns the version that Maven recorded in a class's jar, or empty. */
-  private static String version(Class<?> provider) throws IOException, URISyntaxException {
+  /** Returns the name of the resource in which the packager states a provider's version. */
+  public static String versionResource(String provider) {
+    return "META-INF/loam-provider-versions/" + provider;
+  }
+
+  private String version(Provider provider) throws IOException, URISyntaxException {
+    URL packaged = loader.findResource(versionResource(provider.name()));
+    return packaged != null ? Versions.read(packaged) : versionOfJar(provider.getClass());
+  }
+
+  /** Returns the version that Maven or the manifest gives to a class's jar, or empty. */
+  private static String versionOfJar(Class<?> provider) throws IOException, URISyntaxException {
     File code = new File(provider.getProtectionDomain().getCodeSource().getLocation().toURI());
     if (code.isDirectory()) {
       return "";
@@ -123,7 +134,8 @@ public final class ProviderJars {
       if (poms.size() == 1) {
         pom.load(jar.getInputStream(poms.get(0)));
       }
-      return pom.getProperty("version", "");
+      return pom.getProperty(
+          "version", Objects.toString(provider.getPackage().getImplementationVersion(), ""));
     }
   }
 

@@ -36,6 +36,10 @@ public final class ReleaseMojo extends ProviderMojo {
   @Parameter(property = "loam.signingKey")
   private @Nullable String signingKey;
 
+  /** A packed mirror to add the release to, beside the versions and platforms that it has. */
+  @Parameter(property = "loam.mirrorDirectory")
+  private @Nullable File mirrorDirectory;
+
   /** Is called by Maven. */
   @Inject
   public ReleaseMojo(RepositorySystem repositories) {
@@ -44,6 +48,10 @@ public final class ReleaseMojo extends ProviderMojo {
 
   @Override
   void run(Goals goals) throws IOException {
-    goals.release(jdks.stream().map(File::toPath).toList(), jdkModules, signingKey);
+    goals.release(
+        jdks.stream().map(File::toPath).toList(),
+        jdkModules,
+        signingKey,
+        mirrorDirectory == null ? null : mirrorDirectory.toPath());
   }
 }

@@ -11,6 +11,7 @@ import dev.loam.schema.WhenUnset;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
@@ -85,7 +86,16 @@ final class AttributeList {
     if (!attribute.description().isEmpty()) {
       text.append(' ').append(attribute.description().replace("\n", "\n  "));
     }
+    // An enum and @OneOf each have a list of choices, and only a value in both is valid.
+    Optional<Constraint> allowed =
+        ConstraintContract.allowed(attribute.constraints(), attribute.type())
+            .map(Constraint::oneOf);
     attribute.constraints().stream()
+        .map(
+            rule ->
+                ConstraintContract.choices(rule, attribute.type())
+                    .flatMap(any -> allowed)
+                    .orElse(rule))
         .map(Constraint::description)
         .filter(rule -> !rule.isEmpty() && !attribute.isResult())
         .distinct()

@@ -39,6 +39,19 @@ final class BreakingChanges {
             name + " has changed its " + key + " from " + was.get(key) + " to " + is.get(key));
       }
     }
+    if (stored && versions == 0) {
+      needsUpgrade(name, was, is);
+    }
+    constraints(name, was, is);
+    if (was.get("parameters").isPresent() && was.get("signature").equals(is.get("signature"))) {
+      List<Value> parameters = was.get("parameters").elements();
+      for (int i = 0; i < parameters.size(); i++) {
+        constraints(
+            name + ": parameter " + (i + 1),
+            parameters.get(i),
+            is.get("parameters").elements().get(i));
+      }
+    }
     if (was.get("updates").equals(Value.of(true)) && !is.get("updates").asBoolean()) {
       ofConfigurations.add(name + " can no longer be updated, so every change would replace it");
     }
@@ -49,6 +62,50 @@ final class BreakingChanges {
         is.get("attributes"),
         !stored ? ofConfigurations : versions > 0 ? new ArrayList<>() : ofState,
         stored);
+  }
+
+  /** Finds what would go wrong with stored objects that keep their schema version. */
+  private void needsUpgrade(String name, Value was, Value is) {
+    // Terraform decodes a stored identity as it is, unless the version has risen.
+    if (was.get("identity").isPresent()
+        && is.get("identity").isPresent()
+        && !was.get("identity").equals(is.get("identity"))) {
+      ofState.add(
+          name + " has another identity, and stored ones cannot be read without an upgrade");
+    }
+    // Nothing tells a rename from a removal beside an addition, so the author must say which it is.
+    List<String> removed = onlyIn(was, is, "").toList();
+    List<String> added = onlyIn(is, was, "").toList();
+    if (!removed.isEmpty() && !added.isEmpty()) {
+      ofState.add(
+          name
+              + " has lost "
+              + String.join(", ", removed)
+              + " and gained "
+              + String.join(", ", added)
+              + ", and no upgrade carries stored values over. If this is no rename, the upgrade"
+              + " can return the state as it is");
+    }
+  }
+
+  /** Returns the paths of the stored attributes that one object has and another lacks. */
+  private static Stream<String> onlyIn(Value object, Value other, String prefix) {
+    if (object.get("attributes").isNull() || other.get("attributes").isNull()) {
+      return Stream.empty();
+    }
+    return object.get("attributes").entries().entrySet().stream()
+        .filter(entry -> !entry.getValue().get("secret").equals(Value.of("write-only")))
+        .flatMap(
+            entry -> {
+              Value same = other.get("attributes").get(entry.getKey());
+              return same.isNull()
+                  ? Stream.of(prefix + entry.getKey())
+                  : onlyIn(entry.getValue(), same, prefix + entry.getKey() + ".");
+            });
+  }
+
+  private void constraints(String name, Value was, Value is) {
+    ConstraintContract.tightened(was, is).forEach(how -> ofConfigurations.add(name + " " + how));
   }
 
   private void attributes(
@@ -97,6 +154,9 @@ final class BreakingChanges {
                 report.accept(
                     differs.test("default") && was.get("use").equals(Value.of("optional")),
                     " has another default, which would change existing objects");
+                if (!differs.test("type") && is.get("constraints").isPresent()) {
+                  constraints(prefix + name, was, is);
+                }
                 if (differs.test("type")) {
                   changedTypes.add(
                       prefix

@@ -1,5 +1,6 @@
 package dev.loam.packager;
 
+import dev.loam.engine.diagnostic.Failure;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -32,6 +33,11 @@ final class Directories {
   static void copyJars(List<Path> jars, Path directory) throws IOException {
     Files.createDirectories(directory);
     for (Path jar : jars) {
+      if (Files.isDirectory(jar)) {
+        throw Failure.of(
+            "Cannot package " + jar,
+            "It is a directory on the provider's class path. Put its files in a jar.");
+      }
       // Artifacts of different groups can have the same file name.
       Path copy = directory.resolve(jar.getFileName());
       for (int n = 2; Files.exists(copy); n++) {

@@ -23,6 +23,10 @@ public final class Goals {
     provider = new Packager(project);
   }
 
+  String providerName() {
+    return provider.source.name();
+  }
+
   /** Writes {@code provider/} and {@code mirror/}. */
   public void assemble() throws IOException {
     provider.writeTo(project.target());
@@ -68,12 +72,21 @@ public final class Goals {
     }
   }
 
-  /** Writes {@code release/}, and records the schema in the project. */
-  public void release(List<Path> jdks, List<String> jdkModules, @Nullable String signingKey)
+  /**
+   * Writes {@code release/}, adds its zips to any other mirror, and records the schema in the
+   * project.
+   */
+  public void release(
+      List<Path> jdks,
+      List<String> jdkModules,
+      @Nullable String signingKey,
+      @Nullable Path mirrorDirectory)
       throws IOException {
+    ProviderVersion.refuseSnapshot(project.version());
     LastRelease last = new LastRelease(project.base(), provider);
     last.check();
-    Path checksums = new Release(provider, project.target()).write(jdks, jdkModules);
+    Release release = new Release(provider, project.target());
+    Path checksums = release.write(jdks, jdkModules);
     if (signingKey == null) {
       warning.accept(
           "The release is not signed, so a registry would refuse it. Name a key with "
@@ -81,6 +94,10 @@ public final class Goals {
               + "=ID.");
     } else {
       Signing.sign(checksums, signingKey);
+    }
+    if (mirrorDirectory != null) {
+      release.addTo(mirrorDirectory);
+      info.accept("Added " + provider.version + " to " + mirrorDirectory + ".");
     }
     String recorded = last.record();
     info.accept(

@@ -15,7 +15,7 @@ import java.util.List;
 /** The record in a project of what its last release promised. */
 final class LastRelease {
   private static final String FILE = "schemas/released.json";
-  private static final int FORMAT = 1;
+  private static final int FORMAT = 2;
 
   private final Path file;
   private final Packager provider;
@@ -48,9 +48,9 @@ final class LastRelease {
     }
     try {
       Value last = Json.parse(Files.readAllBytes(file));
-      if (!last.get("format").equals(Value.of(FORMAT))) {
+      if (!List.of(Value.of(1), Value.of(FORMAT)).contains(last.get("format"))) {
         throw new IllegalArgumentException(
-            "it is not of format " + FORMAT + ", which this Loam reads");
+            "it is not of format 1 or " + FORMAT + ", which this Loam reads");
       }
       String version = last.get("version").asString();
       boolean newMajor = Versions.isOlder(version, provider.version.split("\\.", 2)[0]);

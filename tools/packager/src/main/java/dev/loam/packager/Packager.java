@@ -1,5 +1,7 @@
 package dev.loam.packager;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.loam.engine.diagnostic.Failure;
 import dev.loam.engine.lifecycle.ProviderSource;
 import dev.loam.launcher.Platform;
@@ -7,41 +9,19 @@ import dev.loam.launcher.ProviderJars;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.Objects;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** A provider whose models have been checked, and the ways to lay it out. */
 final class Packager {
-  private static final Pattern ADDRESS_PART = Pattern.compile("[a-z0-9]([a-z0-9.-]*[a-z0-9])?");
-  private static final Pattern VERSION =
-      Pattern.compile("(\\d+)(\\.\\d+)?(\\.\\d+)?(-[0-9A-Za-z.-]+)?");
-
   final ProviderSource source;
   final String address;
   final String version;
-  private final List<Path> jars;
-  private final List<Path> runtime;
-  private final List<String> jvmOptions;
+  private final Project project;
 
   /** Loads the provider, so that a mistake in a model fails the build and not a user's plan. */
   Packager(Project project) {
-    String hostname = project.hostname();
-    String namespace = project.namespace();
-    jars = project.jars();
-    runtime = project.runtime();
-    jvmOptions = project.jvmOptions();
-    if (!ADDRESS_PART.matcher(hostname).matches()
-        || !ADDRESS_PART.matcher(namespace).matches()
-        || namespace.contains(".")) {
-      throw Failure.of(
-          "Invalid provider address",
-          hostname
-              + "/"
-              + namespace
-              + " must be a host name and a namespace, in lower-case letters, digits and dashes.");
-    }
+    this.project = project;
+    List<Path> jars = project.jars();
     List<ProviderSource> providers = new ProviderJars(jars.get(0), jars).providers();
     if (providers.size() > 1) {
       throw Failure.of(
@@ -51,34 +31,17 @@ final class Packager {
               + ".");
     }
     source = providers.get(0);
-    address = hostname + "/" + namespace + "/" + source.name();
-    version = terraformVersion(project.version());
-  }
-
-  /**
-   * Terraform needs three numbers, and picks a pre-release only by exact name, which a snapshot
-   * should not need.
-   */
-  private static String terraformVersion(String mavenVersion) {
-    Matcher parts = VERSION.matcher(mavenVersion.replaceFirst("-SNAPSHOT$", ""));
-    if (!parts.matches()) {
-      throw Failure.of(
-          "Invalid provider version",
-          "Terraform needs a version such as 1.2.3 or 1.2.3-beta1, not " + mavenVersion + ".");
-    }
-    return parts.group(1)
-        + Objects.toString(parts.group(2), ".0")
-        + Objects.toString(parts.group(3), ".0")
-        + Objects.toString(parts.group(4), "");
+    address = SourceAddress.of(project.hostname(), project.namespace(), source.name());
+    version = ProviderVersion.of(project.version());
   }
 
   List<Path> allJars() {
-    return Stream.concat(jars.stream(), runtime.stream()).toList();
+    return Stream.concat(project.jars().stream(), project.runtime().stream()).toList();
   }
 
   /** Writes {@code provider/} and {@code mirror/}. */
   void writeTo(Path target) throws IOException {
-    Directories.copyJars(jars, Directories.fresh(target.resolve("provider")));
+    copyProvider(Directories.fresh(target.resolve("provider")));
     addToMirror(Directories.fresh(target.resolve("mirror")));
   }
 
@@ -94,13 +57,22 @@ final class Packager {
    * that is there.
    */
   void layOut(Path home, Jdk jdk) throws IOException {
-    Directories.copyJars(jars, home.resolve("lib/provider"));
-    Directories.copyJars(runtime, home.resolve("lib/runtime"));
+    copyProvider(home.resolve("lib/provider"));
+    Directories.copyJars(project.runtime(), home.resolve("lib/runtime"));
     String program = "terraform-provider-" + source.name() + "_v" + version;
     if (jdk.isWindows()) {
-      Launchers.windows(home, program, jdk, jvmOptions);
+      Launchers.windows(home, program, jdk, project.jvmOptions());
     } else {
-      Launchers.plugin(home, program, jvmOptions);
+      Launchers.plugin(home, program, project.jvmOptions());
     }
+  }
+
+  /** Copies the provider's jars whole, and states its version in one more. */
+  private void copyProvider(Path directory) throws IOException {
+    Directories.copyJars(project.jars(), directory);
+    Zips.ofOneEntry(
+        ProviderJars.versionResource(source.name()),
+        project.version().getBytes(UTF_8),
+        directory.resolve("loam-version-of-" + source.name() + ".jar"));
   }
 }

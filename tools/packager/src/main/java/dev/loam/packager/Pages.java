@@ -142,7 +142,9 @@ final class Pages {
         + "  }\n}\n```\n\nAn import id is "
         + (resource.identity().attributes().size() == 1
             ? "that one value."
-            : "a JSON object with those keys.")
+            : "`"
+                + resource.identity().description()
+                + "`, or a JSON object with those keys if a part has a slash in it.")
         + "\n";
   }
 

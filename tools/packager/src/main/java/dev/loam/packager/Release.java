@@ -11,8 +11,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
-import java.time.LocalDateTime;
-import java.time.ZoneId;
+import java.util.ArrayList;
 import java.util.Base64;
 import java.util.HexFormat;
 import java.util.List;
@@ -20,25 +19,18 @@ import java.util.Map;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
-import org.apache.commons.compress.archivers.zip.UnixStat;
-import org.apache.commons.compress.archivers.zip.ZipArchiveEntry;
-import org.apache.commons.compress.archivers.zip.ZipArchiveOutputStream;
 
 /**
  * Writes a provider's self-contained zips, with the files that registries and mirrors want beside
  * them.
  */
 final class Release {
-  private static final LocalDateTime FIXED_TIME = LocalDateTime.of(2020, 1, 1, 0, 0);
-  private static final Pattern EXECUTABLE =
-      Pattern.compile("terraform-provider-[^/]*|runtime/bin/.*|runtime/lib/(jspawnhelper|jexec)");
-
   private final Packager provider;
   private final Path directory;
   private final Path work;
   private final String prefix;
+  private final List<Mirror.Archive> archives = new ArrayList<>();
 
   Release(Packager provider, Path target) {
     this.provider = provider;
@@ -65,29 +57,31 @@ final class Release {
     Set<String> modules = JdkModules.usedBy(provider.allJars());
     modules.addAll(moreModules);
 
-    Path mirror =
-        Files.createDirectories(
-            Directories.fresh(directory).resolve("mirror").resolve(provider.address));
-    JsonObject archives = new JsonObject();
+    // Only the mirror keeps earlier releases. The files beside it are one release's.
+    for (Map.Entry<String, Path> file :
+        Directories.files(Files.createDirectories(directory)).entrySet()) {
+      if (!file.getKey().startsWith("mirror/")) {
+        Files.delete(file.getValue());
+      }
+    }
     SortedMap<String, Path> published = new TreeMap<>();
     for (Jdk jdk : byPlatform.values()) {
       jdk.link(modules, linkers, Directories.fresh(work).resolve("runtime"));
       provider.layOut(work, jdk);
       String name = prefix + jdk.platform() + ".zip";
       SortedMap<String, Path> content = Directories.files(work);
-      Path zip = zip(content, directory.resolve(name));
+      Path zip = Zips.ofFiles(content, directory.resolve(name));
       published.put(name, zip);
-      Files.copy(zip, mirror.resolve(name));
       // Terraform's h1 is the digest of a listing in the form that shasum prints.
       String h1 =
           Base64.getEncoder().encodeToString(sha256().digest(listing(content).getBytes(UTF_8)));
-      archives.put(
-          jdk.platform(),
-          Map.of("url", name, "hashes", List.of("h1:" + h1, "zh:" + checksum(zip))));
+      archives.add(
+          new Mirror.Archive(jdk.platform(), zip, List.of("h1:" + h1, "zh:" + checksum(zip))));
     }
     Directories.fresh(work);
-    json(mirror.resolve("index.json"), Map.of("versions", Map.of(provider.version, Map.of())));
-    json(mirror.resolve(provider.version + ".json"), Map.of("archives", archives));
+    Mirror own = new Mirror(directory.resolve("mirror"), provider.address, provider.version);
+    own.removeVersion();
+    own.add(archives);
     String manifest = prefix + "manifest.json";
     published.put(
         manifest,
@@ -97,24 +91,9 @@ final class Release {
     return Directories.write(directory.resolve(prefix + "SHA256SUMS"), listing(published));
   }
 
-  /**
-   * Writes a zip with no entries for directories, which would give it another h1 hash than its
-   * unpacked files.
-   */
-  private static Path zip(SortedMap<String, Path> content, Path zip) throws IOException {
-    try (ZipArchiveOutputStream out = new ZipArchiveOutputStream(zip)) {
-      for (Map.Entry<String, Path> file : content.entrySet()) {
-        ZipArchiveEntry entry = new ZipArchiveEntry(file.getKey());
-        // A zip holds local time, so this is the same bytes in every zone.
-        entry.setTime(FIXED_TIME.atZone(ZoneId.systemDefault()).toInstant().toEpochMilli());
-        entry.setUnixMode(
-            UnixStat.FILE_FLAG | (EXECUTABLE.matcher(file.getKey()).matches() ? 0755 : 0644));
-        out.putArchiveEntry(entry);
-        Files.copy(file.getValue(), out);
-        out.closeArchiveEntry();
-      }
-    }
-    return zip;
+  /** Adds the zips that have been written to another mirror. */
+  void addTo(Path mirror) throws IOException {
+    new Mirror(mirror, provider.address, provider.version).add(archives);
   }
 
   private static Path json(Path file, Object content) throws IOException {

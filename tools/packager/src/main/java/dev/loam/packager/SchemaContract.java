@@ -9,8 +9,11 @@ import dev.loam.engine.plan.SemanticEquality;
 import dev.loam.engine.value.JsonObject;
 import dev.loam.engine.value.Sensitivity;
 import dev.loam.schema.Attribute;
+import dev.loam.schema.Constraint;
 import dev.loam.schema.Schema;
 import dev.loam.schema.Value;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 
@@ -28,7 +31,12 @@ final class SchemaContract {
           .all(category)
           .forEach(
               (name, schema) -> {
-                JsonObject type = new JsonObject().put("attributes", attributes(schema));
+                JsonObject type =
+                    new JsonObject()
+                        .put("attributes", attributes(schema, false))
+                        .put(
+                            "constraints",
+                            ConstraintContract.of(schema.constraints(), schema.type()));
                 if (category == Category.RESOURCE) {
                   ResourceType resource = provider.resource(name);
                   type.put("version", resource.version())
@@ -49,6 +57,10 @@ final class SchemaContract {
                     Map.of(
                         "attributes",
                         Map.of(),
+                        "parameters",
+                        function.parameters().stream()
+                            .map(parameter -> Map.of("constraints", constraints(parameter)))
+                            .toList(),
                         "signature",
                         function.parameters().stream()
                                 .map(parameter -> parameter.type().toString())
@@ -57,9 +69,18 @@ final class SchemaContract {
     return types.build();
   }
 
-  private static JsonObject attributes(Schema schema) {
+  private static Value constraints(Attribute attribute) {
+    List<Constraint> all = new ArrayList<>(attribute.constraints());
+    if (attribute.isNested()) {
+      all.addAll(attribute.nested().constraints());
+    }
+    return ConstraintContract.of(all, attribute.type());
+  }
+
+  private static JsonObject attributes(Schema schema, boolean insideResult) {
     JsonObject attributes = new JsonObject();
     for (Attribute attribute : schema.attributes()) {
+      boolean observed = insideResult || attribute.isResult();
       attributes.put(
           attribute.name(),
           new JsonObject()
@@ -68,7 +89,9 @@ final class SchemaContract {
                   attribute.isNested()
                       ? attribute.nesting().name().toLowerCase(Locale.ROOT) + " of objects"
                       : attribute.type().toString())
-              .put("attributes", attribute.isNested() ? attributes(attribute.nested()) : null)
+              .put(
+                  "attributes",
+                  attribute.isNested() ? attributes(attribute.nested(), observed) : null)
               .put(
                   "use",
                   attribute.isResult()
@@ -87,6 +110,7 @@ final class SchemaContract {
                                       : SemanticEquality.of(attribute, fixed))
                                   .toString())
                       .orElse(null))
+              .put("constraints", observed ? null : constraints(attribute))
               .put("block", attribute.isBlock() ? true : null)
               .put(
                   "secret",

@@ -1,0 +1,28 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0">
+  <modelVersion>4.0.0</modelVersion>
+  <parent>
+    <groupId>dev.loam</groupId>
+    <artifactId>loam-parent</artifactId>
+    <version>0.1.0</version>
+    <relativePath>../../pom.xml</relativePath>
+  </parent>
+
+  <artifactId>loam-gradle-plugin</artifactId>
+  <name>Loam Gradle plugin</name>
+  <description>Packages, installs, documents, checks and releases a provider that Gradle builds.</description>
+
+  <properties>
+    <loam.filterResources>true</loam.filterResources>
+  </properties>
+
+  <dependencies>
+    <dependency>
+      <!-- Gradle's own API, republished so that a machine without Gradle can compile against it. -->
+      <groupId>dev.gradleplugins</groupId>
+      <artifactId>gradle-api</artifactId>
+      <version>8.11.1</version>
+      <scope>provided</scope>
+    </dependency>
+  </dependencies>
+</project>

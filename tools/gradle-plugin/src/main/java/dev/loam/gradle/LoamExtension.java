@@ -1,0 +1,33 @@
+package dev.loam.gradle;
+
+import org.gradle.api.file.ConfigurableFileCollection;
+import org.gradle.api.file.DirectoryProperty;
+import org.gradle.api.provider.ListProperty;
+import org.gradle.api.provider.Property;
+
+/**
+ * The {@code loam} block of a build script. Where the script leaves a setting out, the Gradle
+ * property {@code loam.NAME} gives it, with commas between a list's elements.
+ */
+public interface LoamExtension {
+  /** Returns the provider's address, such as {@code example.com/acme/notes}. It is required. */
+  Property<String> getSource();
+
+  /** Returns the JVM options that the provider always needs. They have no Gradle property. */
+  ListProperty<String> getJvmOptions();
+
+  /** Returns the filesystem mirror to install into, in place of {@code ~/.terraform.d/plugins}. */
+  DirectoryProperty getPluginDirectory();
+
+  /** Returns a JDK for each further platform of a release, or another for this platform. */
+  ConfigurableFileCollection getJdks();
+
+  /** Returns the JDK modules to add to those that the jars are seen to use. */
+  ListProperty<String> getJdkModules();
+
+  /** Returns the id or the user of the key in gpg's keyring that signs a release. */
+  Property<String> getSigningKey();
+
+  /** Returns a packed mirror to add a release to, beside the versions and platforms that it has. */
+  DirectoryProperty getMirrorDirectory();
+}
