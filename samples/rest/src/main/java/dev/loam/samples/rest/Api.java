@@ -15,6 +15,11 @@ import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.net.ConnectException;
 import java.net.URI;
+import java.net.Authenticator;
+import java.net.InetSocketAddress;
+import java.net.ProxySelector;
+import java.util.Base64;
+import java.nio.charset.StandardCharsets;
 import java.net.http.HttpClient;
 import java.net.http.HttpConnectTimeoutException;
 import java.net.http.HttpRequest;
@@ -138,9 +143,9 @@ final class Api {
 
   private HttpRequest request(
       String method, String path, Optional<Map<String, ?>> body, Context context) {
+    URI uri = URI.create(settings.baseUrl().toString().replaceFirst("/+$", "") + path);
     HttpRequest.Builder request =
-        HttpRequest.newBuilder(
-                URI.create(settings.baseUrl().toString().replaceFirst("/+$", "") + path))
+        HttpRequest.newBuilder(uri)
             .method(
                 method,
                 body.map(JSON::writeValueAsString)
@@ -157,8 +162,24 @@ final class Api {
     settings
         .token()
         .ifPresent(token -> request.header("Authorization", "Bearer " + token.reveal().strip()));
+    proxyLogin(uri).ifPresent(login -> request.header("Proxy-Authorization", "Basic " + login));
     settings.headers().forEach(request::setHeader);
     settings.sensitiveHeaders().reveal().forEach(request::setHeader);
     return request.build();
+  }
+
+  /**
+   * Returns the login that HTTPS_PROXY gives. Java's client would ask for it only if it had an
+   * authenticator, and would then drop the Authorization header.
+   */
+  private static Optional<String> proxyLogin(URI uri) {
+    if (!(ProxySelector.getDefault().select(uri).get(0).address() instanceof InetSocketAddress proxy)) {
+      return Optional.empty();
+    }
+    return Optional.ofNullable(
+            Authenticator.requestPasswordAuthentication(
+                proxy.getHostString(), null, proxy.getPort(), "http", "", "basic", null, Authenticator.RequestorType.PROXY))
+        .map(login -> login.getUserName() + ":" + new String(login.getPassword()))
+        .map(login -> Base64.getEncoder().encodeToString(login.getBytes(StandardCharsets.UTF_8)));
   }
 }
