@@ -19,7 +19,6 @@ import java.util.Optional;
 import java.util.ServiceLoader;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
-import org.slf4j.event.Level;
 
 /** The main class of the {@code loam} command and of every packaged provider. */
 public final class Launcher {
@@ -33,6 +32,13 @@ public final class Launcher {
   public static void main(String[] arguments) {
     StartCache.holdJars();
     Map<String, String> environment = System.getenv();
+    // Neither of these classes is loaded where its variables are unset.
+    if (anySet(environment, "HTTPS_PROXY", "https_proxy", "HTTP_PROXY", "http_proxy")) {
+      EnvironmentProxies.install(environment);
+    }
+    if (anySet(environment, "SSL_CERT_FILE", "SSL_CERT_DIR")) {
+      EnvironmentTrust.install(environment);
+    }
     if (System.getProperty("loam.provider") != null && arguments.length == 0) {
       for (PluginHost host : ServiceLoader.load(PluginHost.class)) {
         if (host.isLaunch(environment)) {
@@ -40,7 +46,7 @@ public final class Launcher {
         }
       }
     }
-    ProcessLog.install(ProcessLog.TEXT, ProcessLog.level(environment.get("LOAM_LOG"), Level.INFO));
+    ProcessLog.install(ProcessLog.TEXT, environment.getOrDefault("LOAM_LOG", ""));
 
     Cancellation stop = new Cancellation();
     for (String signal : List.of("INT", "TERM")) {
@@ -69,6 +75,15 @@ public final class Launcher {
                 stop,
                 terminal()),
             arguments));
+  }
+
+  private static boolean anySet(Map<String, String> environment, String... names) {
+    for (String name : names) {
+      if (!environment.getOrDefault(name, "").isEmpty()) {
+        return true;
+      }
+    }
+    return false;
   }
 
   /** A thread that ran out of memory has left its work undone, and others may wait for it. */

@@ -11,9 +11,10 @@ import java.io.PrintStream;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.Arrays;
-import java.util.List;
+import java.util.Collection;
 import java.util.Objects;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.bridge.SLF4JBridgeHandler;
@@ -30,27 +31,22 @@ public final class ProcessLog {
     String line(Level level, String logger, String message);
   }
 
-  /** The format for people. */
+  /** The format for people, to whom the names of Loam's own classes would say nothing. */
   static final Format TEXT =
       (level, logger, message) ->
-          Instant.now().truncatedTo(ChronoUnit.SECONDS) + " " + level + " " + message;
+          Instant.now().truncatedTo(ChronoUnit.SECONDS)
+              + " "
+              + level
+              + " "
+              + (isLoams(logger) ? "" : logger + ": ")
+              + message;
 
   private static final PrintStream ERROR_STREAM =
       new PrintStream(new FileOutputStream(FileDescriptor.err), true, UTF_8);
-  private static final List<String> RUNTIME_LIBRARIES =
-      List.of("io.grpc.", "io.fabric8.", "io.perfmark.", "jdk.", "sun.", "java.");
-
-  /**
-   * The first warns at each start that Loam's own kinds are of an alpha version. The second logs
-   * stack traces for a failure that Loam reports in a line.
-   */
-  private static final Set<String> MUTED =
-      Set.of(
-          "io.fabric8.kubernetes.client.dsl.internal.VersionUsageUtils",
-          "org.sqlite.SQLiteJDBCLoader");
+  private static final Set<String> PROVIDERS_PACKAGES = ConcurrentHashMap.newKeySet();
 
   private static volatile Format format = TEXT;
-  private static volatile Level threshold = Level.INFO;
+  private static volatile LogLevels levels = new LogLevels("");
 
   private static volatile Supplier<@Nullable PrintStream> diversion = () -> null;
 
@@ -64,13 +60,18 @@ public final class ProcessLog {
     diversion = streams;
   }
 
+  /** Installs the log at a host's own level, with the levels by logger that LOAM_LOG gives. */
+  public static void install(Format lines, Level lowest) {
+    install(lines, System.getenv().getOrDefault("LOAM_LOG", "") + "," + lowest);
+  }
+
   /**
    * Sends SLF4J, java.util.logging, {@code System.out} and {@code System.err} to standard error.
    * Call it first.
    */
-  public static void install(Format lines, Level lowest) {
+  static void install(Format lines, String setting) {
     format = lines;
-    threshold = lowest;
+    levels = new LogLevels(setting);
     // A property, not a service file, so that an application that embeds Loam keeps its own
     // backend.
     System.setProperty("slf4j.provider", Slf4jBackend.class.getName());
@@ -79,11 +80,23 @@ public final class ProcessLog {
     SLF4JBridgeHandler.install();
     java.util.logging.Logger.getLogger("")
         .setLevel(
-            isEnabled(Level.DEBUG, "")
-                ? java.util.logging.Level.FINE
-                : java.util.logging.Level.INFO);
+            levels.anyBelowInfo() ? java.util.logging.Level.FINE : java.util.logging.Level.INFO);
     System.setOut(new PrintStream(new Lines("stdout"), true, UTF_8));
     System.setErr(new PrintStream(new Lines("stderr"), true, UTF_8));
+    for (String entry : levels.mistakes()) {
+      write(
+          Level.WARN,
+          ProcessLog.class.getName(),
+          "LOAM_LOG: \""
+              + entry
+              + "\" is ignored. Write LEVEL or LOGGER=LEVEL, with off, error, warn, info, debug or"
+              + " trace.");
+    }
+  }
+
+  /** Says that the loggers in some packages are a provider's own, and not a library's. */
+  static void addProviderPackages(Collection<String> packages) {
+    PROVIDERS_PACKAGES.addAll(packages);
   }
 
   /** Returns the level with this name in any case, or {@code fallback}. */
@@ -95,11 +108,13 @@ public final class ProcessLog {
   }
 
   static boolean isEnabled(Level level, String logger) {
-    // At lower levels these dump requests, whose secrets no redactor has been told of yet.
-    return level.toInt() >= threshold.toInt()
-        && !MUTED.contains(logger)
-        && (level.toInt() >= Level.INFO.toInt()
-            || RUNTIME_LIBRARIES.stream().noneMatch(logger::startsWith));
+    String owner = LogLevels.parent(logger);
+    boolean ofLibrary = !owner.isEmpty() && !PROVIDERS_PACKAGES.contains(owner) && !isLoams(logger);
+    return levels.allow(level, logger, ofLibrary);
+  }
+
+  private static boolean isLoams(String logger) {
+    return logger.startsWith("dev.loam.") && !PROVIDERS_PACKAGES.contains(LogLevels.parent(logger));
   }
 
   static void write(Level level, String logger, String message) {

@@ -14,11 +14,14 @@ import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.Properties;
 import java.util.ServiceConfigurationError;
 import java.util.ServiceLoader;
+import java.util.Set;
 import java.util.stream.Stream;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipFile;
@@ -72,6 +75,7 @@ public final class ProviderJars {
       }
       List<ProviderSource> found = new ArrayList<>();
       for (Provider provider : ServiceLoader.load(Provider.class, loader)) {
+        ProcessLog.addProviderPackages(packagesBeside(provider.getClass()));
         found.add(new ProviderDefinition(provider, version(provider)));
       }
       if (found.isEmpty()) {
@@ -117,7 +121,7 @@ public final class ProviderJars {
 
   /** Returns the version that Maven or the manifest gives to a class's jar, or empty. */
   private static String versionOfJar(Class<?> provider) throws IOException, URISyntaxException {
-    File code = new File(provider.getProtectionDomain().getCodeSource().getLocation().toURI());
+    File code = codeOf(provider);
     if (code.isDirectory()) {
       return "";
     }
@@ -137,6 +141,28 @@ public final class ProviderJars {
       return pom.getProperty(
           "version", Objects.toString(provider.getPackage().getImplementationVersion(), ""));
     }
+  }
+
+  /** Returns the packages in a class's jar. */
+  private static Set<String> packagesBeside(Class<?> provider)
+      throws IOException, URISyntaxException {
+    Set<String> packages = new HashSet<>(Set.of(provider.getPackageName()));
+    File code = codeOf(provider);
+    if (code.isFile()) {
+      try (ZipFile jar = new ZipFile(code)) {
+        for (ZipEntry entry : Collections.list(jar.entries())) {
+          String name = entry.getName();
+          if (name.endsWith(".class")) {
+            packages.add(name.substring(0, Math.max(0, name.lastIndexOf('/'))).replace('/', '.'));
+          }
+        }
+      }
+    }
+    return packages;
+  }
+
+  private static File codeOf(Class<?> provider) throws URISyntaxException {
+    return new File(provider.getProtectionDomain().getCodeSource().getLocation().toURI());
   }
 
   private static Failure cannotLoad(Path path, String detail) {
