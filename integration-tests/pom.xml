@@ -91,6 +91,13 @@
       <scope>test</scope>
     </dependency>
     <dependency>
+      <groupId>dev.loam.provider</groupId>
+      <artifactId>dev.loam.provider.gradle.plugin</artifactId>
+      <version>${project.version}</version>
+      <type>pom</type>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
       <groupId>dev.loam</groupId>
       <artifactId>loam-cli</artifactId>
       <version>${project.version}</version>

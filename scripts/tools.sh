@@ -43,6 +43,12 @@ at_least 11 tofu version || install tofu opentofu=1.11.5
   install kubernetes kubernetes-server=1.34.3 kubernetes-client=1.34.3 etcd
 on_path initdb pg_ctl || install postgresql postgresql
 on_path gpg gpgconf || install gnupg gnupg
+if ! gradle --version 2>/dev/null | grep '^Gradle 9\.' >/dev/null; then
+  # The environment has a Java of its own, which must not displace the one under test.
+  path=$PATH
+  install gradle gradle=9.3.1
+  PATH=$cache/gradle/share/gradle-9.3.1/bin:$path
+fi
 
 # A filesystem mirror with the Go providers that Loam is compared with, and that the bridge runs.
 if [ -z "${LOAM_TEST_MIRROR:-}" ]; then

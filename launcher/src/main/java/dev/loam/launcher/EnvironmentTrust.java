@@ -6,12 +6,15 @@ import java.security.KeyStoreException;
 import java.security.NoSuchAlgorithmException;
 import java.security.Provider;
 import java.security.Security;
+import java.security.cert.X509Certificate;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import javax.net.ssl.ManagerFactoryParameters;
 import javax.net.ssl.TrustManager;
 import javax.net.ssl.TrustManagerFactory;
 import javax.net.ssl.TrustManagerFactorySpi;
+import javax.net.ssl.X509TrustManager;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -51,10 +54,24 @@ final class EnvironmentTrust extends Provider {
 
     @Override
     protected void engineInit(@Nullable KeyStore store) throws KeyStoreException {
-      isDefault = store == null && System.getProperty("javax.net.ssl.trustStore") == null;
+      isDefault =
+          System.getProperty("javax.net.ssl.trustStore") == null
+              && (store == null || isJavas(store));
       if (!isDefault) {
         javas.init(store);
       }
+    }
+
+    /**
+     * The default SSLContext hands Java's own store to any factory but Java's, in place of null.
+     */
+    private boolean isJavas(KeyStore store) throws KeyStoreException {
+      return issuers(store).equals(issuers(null));
+    }
+
+    private Set<X509Certificate> issuers(@Nullable KeyStore store) throws KeyStoreException {
+      javas.init(store);
+      return Set.of(((X509TrustManager) javas.getTrustManagers()[0]).getAcceptedIssuers());
     }
 
     @Override

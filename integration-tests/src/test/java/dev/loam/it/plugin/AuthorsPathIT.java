@@ -378,6 +378,7 @@ class AuthorsPathIT {
       assertThat(
               terraform
                   .with("LOAM_JAVA_OPTS", "")
+                  .with("SSL_CERT_FILE", "")
                   .plan()
                   .expect(1)
                   .all()

@@ -8,6 +8,8 @@ import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
@@ -17,6 +19,9 @@ import java.util.stream.Stream;
  */
 public final class Maven {
   public static final String VERSION = System.getProperty("loam.version");
+
+  private static final Pattern COORDINATES =
+      Pattern.compile("(?:<groupId>(.*)</groupId>\\s*)?<artifactId>(.*)</artifactId>");
 
   private final Path repository;
 
@@ -47,8 +52,16 @@ public final class Maven {
             .map(match -> match.group(1))
             .toList();
     for (String module : Stream.concat(Stream.of(""), modules.stream()).toList()) {
-      String artifact = "loam-" + (module.isEmpty() ? "parent" : Path.of(module).getFileName());
-      Path home = repository.resolve("dev/loam").resolve(artifact).resolve(VERSION);
+      String own =
+          Io.read(Built.ROOT.resolve(module).resolve("pom.xml"))
+              .replaceFirst("(?s)<parent>.*?</parent>", "");
+      MatchResult names = COORDINATES.matcher(own).results().findFirst().orElseThrow();
+      String artifact = names.group(2);
+      Path home =
+          repository
+              .resolve(Objects.toString(names.group(1), "dev.loam").replace('.', '/'))
+              .resolve(artifact)
+              .resolve(VERSION);
       Io.copy(
           Built.ROOT.resolve(module).resolve("pom.xml"),
           home.resolve(artifact + "-" + VERSION + ".pom"));

@@ -50,7 +50,7 @@ public final class StaticSite implements AutoCloseable {
             "-dname",
             "CN=site",
             "-ext",
-            "san=ip:127.0.0.1"));
+            "san=ip:127.0.0.1,dns:site.test"));
     keytool.accept(List.of("-exportcert", "-rfc", "-keystore", store, "-file", certificate));
     keytool.accept(
         List.of("-importcert", "-noprompt", "-keystore", trustStore, "-file", certificate));
@@ -84,8 +84,12 @@ public final class StaticSite implements AutoCloseable {
     server.start();
   }
 
+  public int port() {
+    return server.getAddress().getPort();
+  }
+
   public String url() {
-    return "https://127.0.0.1:" + server.getAddress().getPort() + "/";
+    return "https://127.0.0.1:" + port() + "/";
   }
 
   @Override

@@ -33,7 +33,7 @@ final class BreakingChanges {
     if (versions < 0) {
       ofState.add(name + " has lost an upgrade, so it would refuse its own state");
     }
-    for (String key : List.of("identity", "signature")) {
+    for (String key : List.of("identity", "import id", "signature")) {
       if (was.get(key).isPresent() && !was.get(key).equals(is.get(key))) {
         ofConfigurations.add(
             name + " has changed its " + key + " from " + was.get(key) + " to " + is.get(key));

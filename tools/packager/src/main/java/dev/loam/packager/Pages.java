@@ -88,7 +88,11 @@ final class Pages {
                     type.getValue().deprecation())
                 + example(section.directory() + "/" + type.getKey() + "/" + section.example())
                 + new AttributeList(onlyReplaces).of(type.getValue())
-                + (resource != null && resource.hasIdentity() ? importing(resource) : ""));
+                + (resource == null
+                    ? ""
+                    : SchemaContract.importId(resource)
+                        .map(id -> importing(resource, id))
+                        .orElse("")));
       }
     }
     for (Map.Entry<String, FunctionType> function : schema.functions().entrySet()) {
@@ -124,7 +128,7 @@ final class Pages {
     return "## Example Usage\n\n" + fence + "terraform\n" + text + "\n" + fence + "\n\n";
   }
 
-  private static String importing(ResourceType resource) {
+  private static String importing(ResourceType resource, String id) {
     return "## Import\n\n```terraform\nimport {\n  to = "
         + resource.name()
         + ".example\n  identity = {\n"
@@ -142,9 +146,7 @@ final class Pages {
         + "  }\n}\n```\n\nAn import id is "
         + (resource.identity().attributes().size() == 1
             ? "that one value."
-            : "`"
-                + resource.identity().description()
-                + "`, or a JSON object with those keys if a part has a slash in it.")
+            : "`" + id + "`, or a JSON object with those keys if a part has a slash in it.")
         + "\n";
   }
 

@@ -16,6 +16,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 
 /**
  * What users can rely on in a schema, as JSON. Descriptions are left out, so that it changes only
@@ -40,6 +41,7 @@ final class SchemaContract {
                 if (category == Category.RESOURCE) {
                   ResourceType resource = provider.resource(name);
                   type.put("version", resource.version())
+                      .put("import id", importId(resource).orElse(null))
                       .put("updates", resource.can(ResourceType.Ability.UPDATE))
                       .put(
                           "identity",
@@ -67,6 +69,13 @@ final class SchemaContract {
                                 .collect(joining(", ", "(", function.variadic() ? "...) " : ") "))
                             + function.result())));
     return types.build();
+  }
+
+  /** Returns the form of a type's import id, such as {@code zone/name}, if it can be imported. */
+  static Optional<String> importId(ResourceType resource) {
+    return resource.hasIdentity()
+        ? Optional.of(resource.identity().description())
+        : Optional.empty();
   }
 
   private static Value constraints(Attribute attribute) {

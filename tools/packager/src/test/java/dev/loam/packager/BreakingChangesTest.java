@@ -1,16 +1,19 @@
 package dev.loam.packager;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.params.provider.Arguments.arguments;
 
 import dev.loam.engine.lifecycle.ProviderSchema;
 import dev.loam.engine.lifecycle.ResourceType;
 import dev.loam.engine.value.Json;
 import dev.loam.schema.Attribute;
+import dev.loam.schema.Constraint;
 import dev.loam.schema.Nesting;
 import dev.loam.schema.Schema;
 import dev.loam.schema.Type;
 import dev.loam.schema.Value;
 import java.io.IOException;
+import java.math.BigDecimal;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -18,20 +21,32 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.MethodSource;
 
 class BreakingChangesTest {
-  private static Value promises(long version, Attribute.Builder... attributes) {
+  private static Schema.Builder object(Attribute.Builder... attributes) {
     Schema.Builder schema = Schema.builder();
     Stream.of(attributes).forEach(schema::add);
+    return schema;
+  }
+
+  private static Value promises(long version, Attribute.Builder... attributes) {
+    return promises(version, object(attributes), object());
+  }
+
+  private static Value promises(long version, Schema.Builder schema, Schema.Builder identity) {
     Schema none = Schema.builder().build();
     ResourceType type =
         new ResourceType(
             "p_it",
             schema.build(),
             version,
-            none,
+            identity.build(),
             0,
             Duration.ZERO,
             state -> Duration.ZERO,
@@ -48,6 +63,108 @@ class BreakingChangesTest {
 
   private static Attribute.Builder rules(Attribute.Builder member) {
     return Attribute.nested("rules", Nesting.LIST, Schema.builder().add(member).build());
+  }
+
+  private static List<String> breaks(Schema.Builder before, Schema.Builder after) {
+    Value recorded = Json.parse(Json.print(promises(0, before, object())));
+    return new BreakingChanges(recorded, promises(0, after, object())).list(false);
+  }
+
+  private static Constraint range(long min, long max) {
+    return Constraint.range(BigDecimal.valueOf(min), BigDecimal.valueOf(max));
+  }
+
+  private static Constraint oneOf(Object... values) {
+    return Constraint.oneOf(Stream.of(values).map(Value::fromJava).toList());
+  }
+
+  static Stream<Arguments> looseAndTight() {
+    Constraint any = Constraint.of("", value -> true);
+    return Stream.of(
+        arguments(Type.NUMBER, range(1, 9), range(2, 9), "has changed its minimum from 1 to 2"),
+        arguments(
+            Type.map(Type.list(Type.NUMBER)),
+            range(1, 9),
+            range(1, 8),
+            "has changed its maximum from 9 to 8"),
+        arguments(Type.NUMBER, range(1, 9), oneOf(1, 9), "now allows only [1, 9]"),
+        arguments(Type.STRING, any, Constraint.size(0, 5), "now has the maximum length 5"),
+        arguments(
+            Type.set(Type.STRING),
+            Constraint.size(0, 5),
+            Constraint.size(1, 5),
+            "has changed its minimum length from 0 to 1"),
+        arguments(Type.list(Type.STRING), oneOf("a", "b"), oneOf("a"), "no longer allows [\"b\"]"),
+        arguments(Type.STRING, Constraint.matches("[a-z]"), oneOf("a"), "now allows only [\"a\"]"),
+        arguments(Type.STRING, any, Constraint.matches("a+"), "now has the pattern \"^(?:a+)$\""),
+        arguments(
+            Type.STRING,
+            any,
+            Constraint.of("must be odd", value -> true),
+            "has a new rule: must be odd"));
+  }
+
+  @ParameterizedTest
+  @MethodSource("looseAndTight")
+  void aTightenedConstraintIsABreakAtAnyDepthAndALoosenedOneIsNot(
+      Type type, Constraint loose, Constraint tight, String how) {
+    Function<Constraint, Schema.Builder> with =
+        rule -> object(rules(Attribute.of("a", type).constraint(rule)));
+    assertThat(breaks(with.apply(loose), with.apply(tight)))
+        .containsExactly("resource type p_it: rules.a " + how);
+    assertThat(breaks(with.apply(tight), with.apply(loose))).isEmpty();
+    assertThat(breaks(with.apply(tight), with.apply(tight))).isEmpty();
+  }
+
+  @Test
+  void aRuleAcrossAttributesIsABreakOnlyIfAValidConfigurationFailsIt() {
+    Supplier<Schema.Builder> ab = () -> object(text("a"), text("b"));
+    Supplier<Schema.Builder> abc = () -> ab.get().add(text("c"));
+    Constraint oneOfAb = Constraint.exactlyOneOf("a", "b");
+    Constraint oneOfAbc = Constraint.exactlyOneOf("a", "b", "c");
+    assertThat(breaks(ab.get(), ab.get().constraint(oneOfAb)))
+        .containsExactly("resource type p_it has a new rule: exactly one of a, b must be set");
+    assertThat(breaks(abc.get().constraint(oneOfAb), abc.get().constraint(oneOfAbc))).hasSize(1);
+    assertThat(breaks(ab.get(), abc.get().constraint(Constraint.allOrNoneOf("b", "c")))).hasSize(1);
+
+    assertThat(breaks(ab.get().constraint(oneOfAb), abc.get().constraint(oneOfAbc))).isEmpty();
+    assertThat(breaks(object(text("a").required()), ab.get().constraint(oneOfAb))).isEmpty();
+    assertThat(
+            breaks(
+                ab.get().constraint(oneOfAb),
+                ab.get().constraint(Constraint.atMostOneOf("b", "a"))))
+        .isEmpty();
+  }
+
+  @Test
+  void aChangedIdentityNeedsAnUpgradeEvenInAMajorVersion() {
+    Schema.Builder both = object(text("a"), text("b"));
+    Value before = promises(0, both, both);
+    assertThat(new BreakingChanges(before, promises(0, both, object(text("a")))).list(true))
+        .singleElement()
+        .asString()
+        .contains("another identity", "upgrade");
+    assertThat(new BreakingChanges(before, promises(1, both, object(text("a")))).list(true))
+        .isEmpty();
+    assertThat(new BreakingChanges(promises(0, both, object()), before).list(false)).isEmpty();
+  }
+
+  @Test
+  void aRenameOrAMoveNeedsAnUpgradeEvenInAMajorVersionAndARemovalDoesNot() {
+    Value before = promises(0, text("a"), rules(text("port")));
+    assertThat(new BreakingChanges(before, promises(0, text("b"), rules(text("port")))).list(true))
+        .singleElement()
+        .asString()
+        .contains("has lost a and gained b");
+    assertThat(
+            new BreakingChanges(before, promises(0, text("a"), text("port"), rules(text("x"))))
+                .list(true))
+        .singleElement()
+        .asString()
+        .contains("has lost rules.port and gained port, rules.x");
+    assertThat(new BreakingChanges(before, promises(1, text("b"), rules(text("port")))).list(true))
+        .isEmpty();
+    assertThat(new BreakingChanges(before, promises(0, rules(text("port")))).list(true)).isEmpty();
   }
 
   @Test
@@ -105,9 +222,7 @@ class BreakingChangesTest {
   void aNewRequiredArgumentNeedsAnUpgradeEvenInAMajorVersion() {
     Value before = promises(0, text("a").required());
     assertThat(new BreakingChanges(before, promises(0, text("b").required())).list(true))
-        .singleElement()
-        .asString()
-        .contains("b is required, and no upgrade");
+        .anyMatch(line -> line.contains("b is required, and no upgrade"));
     assertThat(new BreakingChanges(before, promises(1, text("b").required())).list(true)).isEmpty();
   }
 

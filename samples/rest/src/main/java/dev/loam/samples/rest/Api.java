@@ -13,22 +13,22 @@ import dev.loam.api.model.IdentifiesTarget;
 import dev.loam.api.model.Matches;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
-import java.net.ConnectException;
-import java.net.URI;
 import java.net.Authenticator;
+import java.net.ConnectException;
 import java.net.InetSocketAddress;
 import java.net.ProxySelector;
-import java.util.Base64;
-import java.nio.charset.StandardCharsets;
+import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpConnectTimeoutException;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
+import java.nio.charset.StandardCharsets;
 import java.security.GeneralSecurityException;
 import java.security.KeyStore;
 import java.security.cert.Certificate;
 import java.security.cert.CertificateFactory;
 import java.time.Duration;
+import java.util.Base64;
 import java.util.Map;
 import java.util.Optional;
 import javax.net.ssl.SSLContext;
@@ -173,12 +173,20 @@ final class Api {
    * authenticator, and would then drop the Authorization header.
    */
   private static Optional<String> proxyLogin(URI uri) {
-    if (!(ProxySelector.getDefault().select(uri).get(0).address() instanceof InetSocketAddress proxy)) {
+    if (!(ProxySelector.getDefault().select(uri).get(0).address()
+        instanceof InetSocketAddress proxy)) {
       return Optional.empty();
     }
     return Optional.ofNullable(
             Authenticator.requestPasswordAuthentication(
-                proxy.getHostString(), null, proxy.getPort(), "http", "", "basic", null, Authenticator.RequestorType.PROXY))
+                proxy.getHostString(),
+                null,
+                proxy.getPort(),
+                "http",
+                "",
+                "basic",
+                null,
+                Authenticator.RequestorType.PROXY))
         .map(login -> login.getUserName() + ":" + new String(login.getPassword()))
         .map(login -> Base64.getEncoder().encodeToString(login.getBytes(StandardCharsets.UTF_8)));
   }
