@@ -308,11 +308,18 @@ class AuthorsPathIT {
     new Run(project, Map.of(), "rm", "-r", "target").expect(0);
     assertThat(
             maven
-                .run(project, Map.of("TZ", "America/Lima"), "-DskipTests", "loam:release")
+                .run(
+                    project,
+                    Map.of("TZ", "America/Lima"),
+                    "-DskipTests",
+                    "loam:release",
+                    "-Dloam.mirrorDirectory=site")
                 .expect(0)
                 .out())
         .contains("The release is not signed");
     assertThat(release.resolve(PREFIX + "SHA256SUMS")).hasContent(checksums);
+    assertThat(project.resolve("site").resolve(ADDRESS).resolve(ZIP))
+        .hasSameBinaryContentAs(release.resolve(ZIP));
   }
 
   @ParameterizedTest

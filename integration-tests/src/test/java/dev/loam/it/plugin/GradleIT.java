@@ -165,14 +165,14 @@ class GradleIT {
         """
             .replace("VERSION", Maven.VERSION));
     assertThat(gradle.run(groovy, "assemble").expect(1).all()).contains("loam { source = ");
+    assertThat(
+            gradle.run(groovy, "assemble", "-Ploam.source=example.com/acme/note").expect(1).all())
+        .contains("must end in the provider's name, which is notes");
     edit(
         groovy.resolve("build.gradle"),
         "repositories",
-        "loam { source = 'example.com:8443/acme/note'; jvmOptions = ['-Dgreeting=a b'] }\n"
+        "loam { source = 'example.com:8443/acme/notes'; jvmOptions = ['-Dgreeting=a b'] }\n"
             + "repositories");
-    assertThat(gradle.run(groovy, "assemble").expect(1).all())
-        .contains("must end in the provider's name, which is notes");
-    edit(groovy.resolve("build.gradle"), "/note'", "/notes'");
     gradle.run(groovy, "assemble").expect(0);
 
     assertThat(groovy.resolve("build/provider").toFile().list())

@@ -114,15 +114,7 @@ public final class ProviderPlugin implements Plugin<Project> {
   private static void configureEveryTask(
       Project project, LoamExtension loam, Provider<String> version) {
     ClassPaths classPaths = new ClassPaths(project);
-    Provider<String> source =
-        loam.getSource()
-            .orElse(
-                project.provider(
-                    () -> {
-                      throw new GradleException(
-                          "The provider has no address. Add this to the build script: loam { source"
-                              + " = \"example.com/NAMESPACE/NAME\" }");
-                    }));
+    Provider<String> source = project.provider(() -> source(loam));
     project
         .getTasks()
         .withType(PackagerTask.class)
@@ -159,6 +151,15 @@ public final class ProviderPlugin implements Plugin<Project> {
           task.setDescription(description);
           task.getArguments().add(goal.toUpperCase(Locale.ROOT));
         });
+  }
+
+  private static String source(LoamExtension loam) {
+    if (!loam.getSource().isPresent()) {
+      throw new GradleException(
+          "The provider has no address. Add this to the build script: loam { source ="
+              + " \"example.com/NAMESPACE/NAME\" }");
+    }
+    return loam.getSource().get();
   }
 
   /** A Gradle project need not have a version, but Terraform installs nothing without one. */

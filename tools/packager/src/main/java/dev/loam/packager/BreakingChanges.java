@@ -39,6 +39,16 @@ final class BreakingChanges {
             name + " has changed its " + key + " from " + was.get(key) + " to " + is.get(key));
       }
     }
+    // Terraform takes a type with no identity for version 0, and refuses a stored one that is
+    // newer.
+    if (was.get("identity").isPresent()
+        && is.get("identity").isNull()
+        && was.get("version").asNumber().signum() > 0) {
+      ofState.add(
+          name
+              + " has lost its identity, so Terraform would refuse its stored objects. No upgrade"
+              + " helps: keep an identity");
+    }
     if (stored && versions == 0) {
       needsUpgrade(name, was, is);
     }

@@ -150,6 +150,17 @@ class BreakingChangesTest {
   }
 
   @Test
+  void aTypeThatHasHadAnUpgradeCanNeverLoseItsIdentity() {
+    Schema.Builder one = object(text("a"));
+    assertThat(new BreakingChanges(promises(1, one, one), promises(2, one, object())).list(true))
+        .singleElement()
+        .asString()
+        .contains("has lost its identity");
+    assertThat(new BreakingChanges(promises(0, one, one), promises(0, one, object())).list(true))
+        .isEmpty();
+  }
+
+  @Test
   void aRenameOrAMoveNeedsAnUpgradeEvenInAMajorVersionAndARemovalDoesNot() {
     Value before = promises(0, text("a"), rules(text("port")));
     assertThat(new BreakingChanges(before, promises(0, text("b"), rules(text("port")))).list(true))
