@@ -31,14 +31,10 @@ import org.gradle.work.DisableCachingByDefault;
  */
 @DisableCachingByDefault(because = "Copying jars is as quick as fetching them")
 public abstract class PackagerTask extends DefaultTask {
-  private final ExecOperations processes;
-
-  /** Is called by Gradle. */
+  /** Returns Gradle's service for starting processes. */
   @Inject
-  @SuppressWarnings("InjectOnConstructorsOfAbstractClasses") // Gradle makes the subclass.
-  public PackagerTask(ExecOperations processes) {
-    this.processes = processes;
-  }
+  @SuppressWarnings("JavaxInjectOnAbstractMethod") // Gradle implements the method.
+  protected abstract ExecOperations getProcesses();
 
   /** Returns the packager's goal and its settings. */
   @Input
@@ -81,17 +77,18 @@ public abstract class PackagerTask extends DefaultTask {
     ByteArrayOutputStream out = new ByteArrayOutputStream();
     ByteArrayOutputStream err = new ByteArrayOutputStream();
     ExecResult result =
-        processes.javaexec(
-            java -> {
-              java.setExecutable(getLauncher().get().getExecutablePath().getAsFile());
-              java.jvmArgs("-XX:TieredStopAtLevel=1", "-Dslf4j.internal.verbosity=ERROR");
-              java.setClasspath(getPackager());
-              java.getMainClass().set("dev.loam.packager.PackagerCommand");
-              java.setArgs(arguments);
-              java.setStandardOutput(out);
-              java.setErrorOutput(err);
-              java.setIgnoreExitValue(true);
-            });
+        getProcesses()
+            .javaexec(
+                java -> {
+                  java.setExecutable(getLauncher().get().getExecutablePath().getAsFile());
+                  java.jvmArgs("-XX:TieredStopAtLevel=1", "-Dslf4j.internal.verbosity=ERROR");
+                  java.setClasspath(getPackager());
+                  java.getMainClass().set("dev.loam.packager.PackagerCommand");
+                  java.setArgs(arguments);
+                  java.setStandardOutput(out);
+                  java.setErrorOutput(err);
+                  java.setIgnoreExitValue(true);
+                });
     out.toString(UTF_8).lines().forEach(getLogger()::lifecycle);
     String problems = err.toString(UTF_8).strip();
     if (result.getExitValue() != 0) {

@@ -29,7 +29,7 @@ public final class ReactorPackaging {
         new Packager(
             new Project(
                 BuildTool.MAVEN,
-                target.getParent(),
+                target.resolve(".."),
                 target,
                 "example.com",
                 "loam",
