@@ -34,7 +34,10 @@
     <module>host-k8s</module>
     <module>terraform-bridge</module>
     <module>sdk-testing</module>
+    <module>tools/packager</module>
     <module>tools/maven-plugin</module>
+    <module>tools/gradle-plugin</module>
+    <module>tools/gradle-plugin/marker</module>
     <module>tools/cli</module>
     <module>tools/archetype</module>
     <module>bom</module>
@@ -274,7 +277,7 @@
                 <goal>java</goal>
               </goals>
               <configuration>
-                <mainClass>dev.loam.maven.ReactorPackaging</mainClass>
+                <mainClass>dev.loam.packager.ReactorPackaging</mainClass>
                 <classpathScope>test</classpathScope>
               </configuration>
             </execution>

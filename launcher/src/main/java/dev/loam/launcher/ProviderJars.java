@@ -14,10 +14,14 @@ import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Objects;
 import java.util.Properties;
 import java.util.ServiceConfigurationError;
 import java.util.ServiceLoader;
+import java.util.Set;
 import java.util.stream.Stream;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipFile;
@@ -71,7 +75,8 @@ public final class ProviderJars {
       }
       List<ProviderSource> found = new ArrayList<>();
       for (Provider provider : ServiceLoader.load(Provider.class, loader)) {
-        found.add(new ProviderDefinition(provider, version(provider.getClass())));
+        ProcessLog.addProviderPackages(packagesBeside(provider.getClass()));
+        found.add(new ProviderDefinition(provider, version(provider)));
       }
       if (found.isEmpty()) {
         throw cannotLoad(
@@ -90,7 +95,7 @@ public final class ProviderJars {
               ? "The class "
                   + cause.getMessage()
                   + " is in none of its jars. Give a directory that has its dependencies too, as"
-                  + " target/provider does."
+                  + " target/provider or build/provider does."
               : e + (e.getCause() == null ? "" : ", caused by " + e.getCause()));
     }
   }
@@ -104,9 +109,19 @@ public final class ProviderJars {
     }
   }
 
-  /** Returns the version that Maven recorded in a class's jar, or empty. */
-  private static String version(Class<?> provider) throws IOException, URISyntaxException {
-    File code = new File(provider.getProtectionDomain().getCodeSource().getLocation().toURI());
+  /** Returns the name of the resource in which the packager states a provider's version. */
+  public static String versionResource(String provider) {
+    return "META-INF/loam-provider-versions/" + provider;
+  }
+
+  private String version(Provider provider) throws IOException, URISyntaxException {
+    URL packaged = loader.findResource(versionResource(provider.name()));
+    return packaged != null ? Versions.read(packaged) : versionOfJar(provider.getClass());
+  }
+
+  /** Returns the version that Maven or the manifest gives to a class's jar, or empty. */
+  private static String versionOfJar(Class<?> provider) throws IOException, URISyntaxException {
+    File code = codeOf(provider);
     if (code.isDirectory()) {
       return "";
     }
@@ -123,8 +138,31 @@ public final class ProviderJars {
       if (poms.size() == 1) {
         pom.load(jar.getInputStream(poms.get(0)));
       }
-      return pom.getProperty("version", "");
+      return pom.getProperty(
+          "version", Objects.toString(provider.getPackage().getImplementationVersion(), ""));
     }
+  }
+
+  /** Returns the packages in a class's jar. */
+  private static Set<String> packagesBeside(Class<?> provider)
+      throws IOException, URISyntaxException {
+    Set<String> packages = new HashSet<>(Set.of(provider.getPackageName()));
+    File code = codeOf(provider);
+    if (code.isFile()) {
+      try (ZipFile jar = new ZipFile(code)) {
+        for (ZipEntry entry : Collections.list(jar.entries())) {
+          String name = entry.getName();
+          if (name.endsWith(".class")) {
+            packages.add(name.substring(0, Math.max(0, name.lastIndexOf('/'))).replace('/', '.'));
+          }
+        }
+      }
+    }
+    return packages;
+  }
+
+  private static File codeOf(Class<?> provider) throws URISyntaxException {
+    return new File(provider.getProtectionDomain().getCodeSource().getLocation().toURI());
   }
 
   private static Failure cannotLoad(Path path, String detail) {

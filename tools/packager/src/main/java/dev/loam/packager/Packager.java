@@ -1,0 +1,82 @@
+package dev.loam.packager;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.loam.engine.diagnostic.Failure;
+import dev.loam.engine.lifecycle.ProviderSource;
+import dev.loam.engine.provider.ProviderDefinition;
+import dev.loam.launcher.Platform;
+import dev.loam.launcher.ProviderJars;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** A provider whose models have been checked, and the ways to lay it out. */
+final class Packager {
+  final ProviderSource source;
+  final String address;
+  final String version;
+  private final Project project;
+
+  /** Loads the provider, so that a mistake in a model fails the build and not a user's plan. */
+  Packager(Project project) {
+    this.project = project;
+    List<Path> jars = project.jars();
+    List<ProviderSource> providers = new ProviderJars(jars.get(0), jars).providers();
+    if (providers.size() > 1) {
+      throw Failure.of(
+          "Too many providers",
+          "A plugin serves one provider, but these jars have "
+              + providers.stream().map(ProviderSource::name).toList()
+              + ".");
+    }
+    source = providers.get(0);
+    if (source instanceof ProviderDefinition definition) {
+      definition.checkPlanRules();
+    }
+    address = SourceAddress.of(project.hostname(), project.namespace(), source.name());
+    version = ProviderVersion.of(project.version());
+  }
+
+  List<Path> allJars() {
+    return Stream.concat(project.jars().stream(), project.runtime().stream()).toList();
+  }
+
+  /** Writes {@code provider/} and {@code mirror/}. */
+  void writeTo(Path target) throws IOException {
+    copyProvider(Directories.fresh(target.resolve("provider")));
+    addToMirror(Directories.fresh(target.resolve("mirror")));
+  }
+
+  /** Adds a package for this platform that runs on the machine's own Java. */
+  void addToMirror(Path mirror) throws IOException {
+    layOut(
+        Directories.fresh(mirror.resolve(address).resolve(version).resolve(Platform.current())),
+        Jdk.running());
+  }
+
+  /**
+   * Writes the jars and a launcher for the platform of a JDK. The launcher uses {@code runtime/} if
+   * that is there.
+   */
+  void layOut(Path home, Jdk jdk) throws IOException {
+    copyProvider(home.resolve("lib/provider"));
+    Directories.copyJars(project.runtime(), home.resolve("lib/runtime"));
+    String program = "terraform-provider-" + source.name() + "_v" + version;
+    if (jdk.isWindows()) {
+      Launchers.windows(home, program, jdk, project.jvmOptions());
+    } else {
+      Launchers.plugin(home, program, project.jvmOptions());
+    }
+  }
+
+  /** Copies the provider's jars whole, and states its version in one more. */
+  private void copyProvider(Path directory) throws IOException {
+    Directories.copyJars(project.jars(), directory);
+    Zips.ofOneEntry(
+        ProviderJars.versionResource(source.name()),
+        project.version().getBytes(UTF_8),
+        directory.resolve("loam-version-of-" + source.name() + ".jar"));
+  }
+}
