@@ -31,7 +31,11 @@ public final class Document {
     this.secrets = secrets;
   }
 
-  /** Returns a document with no secret keys. */
+  /**
+   * Returns a document with no secret keys.
+   *
+   * @throws IllegalArgumentException if it holds an object that {@link Value#fromJava} refuses
+   */
   public static Document of(Map<String, ?> plain) {
     return new Document(JsonValues.withoutNulls(Value.fromJava(plain)), EMPTY);
   }

@@ -113,11 +113,12 @@ public final class Value {
   /**
    * Returns the value of what a JSON library reads: a map becomes an object, and a collection a
    * tuple. Numbers, booleans, nulls and values are taken as they are, an {@code Optional} as what
-   * is in it, and anything else as its {@code toString()}.
+   * is in it, and an enum or one of the JDK's value types, such as a {@code UUID}, a {@code URI} or
+   * an {@code Instant}, as its {@code toString()}.
    *
-   * @throws IllegalArgumentException if it nests past 200 levels, or holds an array, a number that
-   *     no value can, or an object of the package {@code dev.loam.api}, such as a {@code Secret} or
-   *     a {@code Document}; pass what is in it
+   * @throws IllegalArgumentException if it nests past 200 levels, or holds a number that no value
+   *     can, or any other object, such as an array, a record or a {@code Secret}; pass what is in
+   *     it
    */
   public static Value fromJava(@Nullable Object java) {
     return JavaValues.toValue(java, 1);
