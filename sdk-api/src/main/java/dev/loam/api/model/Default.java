@@ -9,7 +9,7 @@ import java.lang.annotation.Target;
 /** Makes an argument optional, with a value that plans show. */
 @Documented
 @Retention(RetentionPolicy.RUNTIME)
-@Target({ElementType.RECORD_COMPONENT, ElementType.METHOD})
+@Target({ElementType.RECORD_COMPONENT, ElementType.METHOD, ElementType.PARAMETER})
 public @interface Default {
   /** Returns the value: plain text for a type that users write as a string, and JSON for others. */
   String value();

@@ -9,7 +9,7 @@ import java.lang.annotation.Target;
 /** Warns those who use a member or a resource class. */
 @Documented
 @Retention(RetentionPolicy.RUNTIME)
-@Target({ElementType.RECORD_COMPONENT, ElementType.METHOD, ElementType.TYPE})
+@Target({ElementType.RECORD_COMPONENT, ElementType.METHOD, ElementType.PARAMETER, ElementType.TYPE})
 public @interface Deprecation {
   /** Returns what to use instead. */
   String value();

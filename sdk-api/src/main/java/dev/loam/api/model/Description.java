@@ -9,7 +9,7 @@ import java.lang.annotation.Target;
 /** Describes a member, a model or a resource class to its users. */
 @Documented
 @Retention(RetentionPolicy.RUNTIME)
-@Target({ElementType.RECORD_COMPONENT, ElementType.METHOD, ElementType.TYPE})
+@Target({ElementType.RECORD_COMPONENT, ElementType.METHOD, ElementType.PARAMETER, ElementType.TYPE})
 public @interface Description {
   /** Returns the text, in Markdown. */
   String value();

@@ -10,7 +10,7 @@ import java.lang.annotation.Target;
 /** Says which spellings of a string mean the same, by the author's own rule. */
 @Documented
 @Retention(RetentionPolicy.RUNTIME)
-@Target({ElementType.RECORD_COMPONENT, ElementType.METHOD})
+@Target({ElementType.RECORD_COMPONENT, ElementType.METHOD, ElementType.PARAMETER})
 public @interface Equivalent {
   /** Returns the rule. */
   Class<? extends Equivalence> value();

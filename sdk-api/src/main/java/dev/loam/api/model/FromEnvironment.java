@@ -8,11 +8,12 @@ import java.lang.annotation.Target;
 
 /**
  * Reads an environment variable when the user gives no value, ahead of any {@link Default}. Its
- * text is read as that of a default is. An empty variable counts as unset.
+ * text is read as that of a default is. A collection of plain values may be written {@code a,b},
+ * and a map {@code k=v,l=w}. An empty variable counts as unset.
  */
 @Documented
 @Retention(RetentionPolicy.RUNTIME)
-@Target({ElementType.RECORD_COMPONENT, ElementType.METHOD})
+@Target({ElementType.RECORD_COMPONENT, ElementType.METHOD, ElementType.PARAMETER})
 public @interface FromEnvironment {
   /** Returns the name of the variable. */
   String value();

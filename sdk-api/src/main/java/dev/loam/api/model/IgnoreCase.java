@@ -9,5 +9,5 @@ import java.lang.annotation.Target;
 /** Takes strings that differ only in case to mean the same. */
 @Documented
 @Retention(RetentionPolicy.RUNTIME)
-@Target({ElementType.RECORD_COMPONENT, ElementType.METHOD})
+@Target({ElementType.RECORD_COMPONENT, ElementType.METHOD, ElementType.PARAMETER})
 public @interface IgnoreCase {}

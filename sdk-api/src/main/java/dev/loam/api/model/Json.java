@@ -9,5 +9,5 @@ import java.lang.annotation.Target;
 /** Requires a string to be JSON, and ignores its spacing and the order of its keys. */
 @Documented
 @Retention(RetentionPolicy.RUNTIME)
-@Target({ElementType.RECORD_COMPONENT, ElementType.METHOD})
+@Target({ElementType.RECORD_COMPONENT, ElementType.METHOD, ElementType.PARAMETER})
 public @interface Json {}

@@ -9,7 +9,7 @@ import java.lang.annotation.Target;
 /** Requires a string, or each string in a collection, to match a regular expression as a whole. */
 @Documented
 @Retention(RetentionPolicy.RUNTIME)
-@Target({ElementType.RECORD_COMPONENT, ElementType.METHOD})
+@Target({ElementType.RECORD_COMPONENT, ElementType.METHOD, ElementType.PARAMETER})
 public @interface Matches {
   /** Returns the regular expression. */
   String value();

@@ -9,7 +9,7 @@ import java.lang.annotation.Target;
 /** Bounds a number, or each number in a collection. */
 @Documented
 @Retention(RetentionPolicy.RUNTIME)
-@Target({ElementType.RECORD_COMPONENT, ElementType.METHOD})
+@Target({ElementType.RECORD_COMPONENT, ElementType.METHOD, ElementType.PARAMETER})
 public @interface Range {
   /** Returns the lowest value allowed. */
   double min() default Double.NEGATIVE_INFINITY;

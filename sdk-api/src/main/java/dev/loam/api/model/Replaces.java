@@ -9,5 +9,5 @@ import java.lang.annotation.Target;
 /** Replaces the resource when this argument changes, or when its new value is unknown. */
 @Documented
 @Retention(RetentionPolicy.RUNTIME)
-@Target({ElementType.RECORD_COMPONENT, ElementType.METHOD})
+@Target({ElementType.RECORD_COMPONENT, ElementType.METHOD, ElementType.PARAMETER})
 public @interface Replaces {}

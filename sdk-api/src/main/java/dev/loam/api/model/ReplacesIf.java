@@ -9,7 +9,7 @@ import java.lang.annotation.Target;
 /** Replaces the resource when this argument changes and a rule says so. */
 @Documented
 @Retention(RetentionPolicy.RUNTIME)
-@Target({ElementType.RECORD_COMPONENT, ElementType.METHOD})
+@Target({ElementType.RECORD_COMPONENT, ElementType.METHOD, ElementType.PARAMETER})
 public @interface ReplacesIf {
   /** Returns the rule, whose type argument is the type of the member. */
   Class<? extends ReplaceRule<?>> value();

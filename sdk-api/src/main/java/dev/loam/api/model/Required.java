@@ -9,5 +9,5 @@ import java.lang.annotation.Target;
 /** Makes users set a list, a set or a map, which they could otherwise leave out to mean empty. */
 @Documented
 @Retention(RetentionPolicy.RUNTIME)
-@Target({ElementType.RECORD_COMPONENT, ElementType.METHOD})
+@Target({ElementType.RECORD_COMPONENT, ElementType.METHOD, ElementType.PARAMETER})
 public @interface Required {}

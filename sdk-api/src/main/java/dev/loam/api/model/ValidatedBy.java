@@ -9,7 +9,7 @@ import java.lang.annotation.Target;
 /** Checks a member, or a whole model, with the author's own code once its value is wholly known. */
 @Documented
 @Retention(RetentionPolicy.RUNTIME)
-@Target({ElementType.RECORD_COMPONENT, ElementType.METHOD, ElementType.TYPE})
+@Target({ElementType.RECORD_COMPONENT, ElementType.METHOD, ElementType.PARAMETER, ElementType.TYPE})
 public @interface ValidatedBy {
   /**
    * Returns the check, whose type argument is the type of the model or the member. For an {@code

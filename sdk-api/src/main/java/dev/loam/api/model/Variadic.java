@@ -9,5 +9,5 @@ import java.lang.annotation.Target;
 /** Lets a function's last parameter, a {@code List}, take any number of arguments. */
 @Documented
 @Retention(RetentionPolicy.RUNTIME)
-@Target(ElementType.RECORD_COMPONENT)
+@Target({ElementType.RECORD_COMPONENT, ElementType.PARAMETER})
 public @interface Variadic {}
