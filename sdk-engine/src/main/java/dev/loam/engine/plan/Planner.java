@@ -8,6 +8,7 @@ import dev.loam.schema.Attribute;
 import dev.loam.schema.AttributePath;
 import dev.loam.schema.Nesting;
 import dev.loam.schema.Schema;
+import dev.loam.schema.Type;
 import dev.loam.schema.Value;
 import dev.loam.schema.WhenUnset;
 import java.util.List;
@@ -134,12 +135,16 @@ public final class Planner {
           if (attribute.isNested()) {
             return nested(attribute, value, partner.get(attribute.name()), before, here);
           }
-          return Documents.isText(value)
-                  && Documents.isText(before)
+          return isSpelt(value)
+                  && isSpelt(before)
                   && SemanticEquality.same(attribute, value, before)
               ? before
               : value;
         });
+  }
+
+  private static boolean isSpelt(Value value) {
+    return Documents.isText(value) || (value.isPresent() && value.kind() == Type.Kind.NUMBER);
   }
 
   private Value computed(Attribute attribute, Value partner, String place) {

@@ -3,6 +3,7 @@ package dev.loam.engine.plan;
 import dev.loam.engine.value.Documents;
 import dev.loam.engine.value.Json;
 import dev.loam.engine.value.NestedObjects;
+import dev.loam.engine.value.Rounding;
 import dev.loam.schema.Attribute;
 import dev.loam.schema.Equivalence;
 import dev.loam.schema.Schema;
@@ -92,6 +93,9 @@ public final class SemanticEquality {
   }
 
   static Value normalize(Equivalence equivalence, Value value) {
+    if (equivalence instanceof Rounding rounding && value.kind() == Type.Kind.NUMBER) {
+      return rounding.round(value);
+    }
     if (value.isPresent() && value.kind() == Type.Kind.STRING) {
       try {
         return Value.of(equivalence.normalize(value.asString()));

@@ -81,6 +81,7 @@ public final class Spelling {
           before.equals(now) || matches(equivalence, before.asString(), now.asString())
               ? before
               : now;
+      case NUMBER -> SemanticEquality.normalize(equivalence, before).equals(now) ? before : now;
       case LIST ->
           Value.list(
               now.type().element(),
