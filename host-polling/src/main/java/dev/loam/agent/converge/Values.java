@@ -82,8 +82,6 @@ final class Values {
                     .current()
                     // Another version's state means something else until a pass has upgraded it.
                     .filter(object -> object.version() == type.version())
-                    .map(
-                        object ->
-                            StateJson.decode(Json.parse(object.state()), type.schema().type())));
+                    .map(object -> StateJson.decode(Json.parse(object.state()), type.schema())));
   }
 }

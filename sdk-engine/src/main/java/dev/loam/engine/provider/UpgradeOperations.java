@@ -89,7 +89,7 @@ final class UpgradeOperations {
         () -> {
           Value state;
           try {
-            state = StateJson.decode(rewrite.upgrade(raw), schema.type());
+            state = StateJson.decode(rewrite.upgrade(raw), schema);
           } catch (Failure e) {
             throw Failure.of(
                 "Cannot " + what + type.name(),

@@ -97,6 +97,7 @@ public final class Sensitivity {
         }
         if (attribute.isJson()) {
           collect(Documents.meaning(value), found);
+          texts(value).forEach(json -> collectParsed(json, found));
         }
       } else if (holdsSecret(attribute)) {
         NestedObjects elements = NestedObjects.of(attribute, value);
@@ -104,6 +105,14 @@ public final class Sensitivity {
           collect(attribute.nested(), elements.get(i), found);
         }
       }
+    }
+  }
+
+  private static void collectParsed(String json, Set<String> found) {
+    try {
+      collect(Json.parse(json), found);
+    } catch (IllegalArgumentException invalid) {
+      // The whole text is hidden already, and validation refuses it.
     }
   }
 
