@@ -11,6 +11,7 @@ import dev.loam.launcher.StartCache;
 import dev.loam.schema.AttributePath;
 import dev.loam.schema.Value;
 import dev.loam.wire.AttributePaths;
+import dev.loam.wire.Msgpack;
 import dev.loam.wire.proto.Wire;
 import java.util.List;
 import java.util.UUID;
@@ -90,6 +91,8 @@ final class ResourceCalls {
                   response
                       .setPlannedState(exchange.state(change.planned()))
                       .setPlannedPrivate(Exchange.bytes(change.planned().privateData()));
+                  // The protocol has no other way to stop Terraform from comparing such a number.
+                  response.setLegacyTypeSystem(Msgpack.hasAmbiguousNumber(request.getConfig()));
                   exchange.identity(change.planned()).ifPresent(response::setPlannedIdentity);
                   change
                       .replacedBy()

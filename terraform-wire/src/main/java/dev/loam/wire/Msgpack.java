@@ -1,5 +1,6 @@
 package dev.loam.wire;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
@@ -16,6 +17,7 @@ import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.regex.Pattern;
 import org.msgpack.core.MessageBufferPacker;
 import org.msgpack.core.MessagePack;
 import org.msgpack.core.MessagePackException;
@@ -34,6 +36,8 @@ public final class Msgpack {
       new MessagePack.PackerConfig().withBufferSize(512);
   private static final MessagePack.UnpackerConfig UNPACKER =
       new MessagePack.UnpackerConfig().withStringDecoderBufferSize(16);
+
+  private static final Pattern ROUNDED_WHOLE = Pattern.compile("-?\\d{18,}0");
 
   private final MessageUnpacker in;
   private final int length;
@@ -80,6 +84,39 @@ public final class Msgpack {
       throw new IllegalArgumentException(
           "not a MessagePack value of the schema's type, at byte " + reader.in.getTotalReadBytes(),
           e);
+    }
+  }
+
+  /**
+   * Returns whether a message has a number that Terraform may not recognise when it comes back. It
+   * compares numbers at a precision that it does not send: {@code pow(2, -30)} and {@code 1 /
+   * 1073741824} arrive as the same float, and no one answer equals both. A whole number beyond a
+   * long may arrive with its last digits as zeros.
+   */
+  public static boolean hasAmbiguousNumber(Wire.DynamicValue message) {
+    try (MessageUnpacker in = UNPACKER.newUnpacker(message.getMsgpack().toByteArray())) {
+      boolean found = false;
+      while (!found && in.hasNext()) {
+        switch (in.getNextFormat().getValueType()) {
+          case ARRAY -> in.unpackArrayHeader();
+          case MAP -> in.unpackMapHeader();
+          case FLOAT -> {
+            double number = in.unpackDouble();
+            found =
+                Double.isFinite(number)
+                    && Value.of(number).asNumber().compareTo(new BigDecimal(number)) != 0;
+          }
+          case STRING ->
+              found =
+                  ROUNDED_WHOLE
+                      .matcher(new String(in.readPayload(in.unpackRawStringHeader()), ISO_8859_1))
+                      .matches();
+          default -> in.skipValue();
+        }
+      }
+      return found;
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
     }
   }
 
