@@ -3,14 +3,15 @@ package dev.loam.engine.binding;
 import static java.util.Objects.requireNonNull;
 
 import dev.loam.api.WriteOnly;
-import dev.loam.api.model.DocumentRules;
 import dev.loam.api.model.EncodedBy;
 import dev.loam.engine.plan.WriteOnlyValues;
 import dev.loam.schema.Attribute;
 import dev.loam.schema.AttributePath;
+import dev.loam.schema.Constraint;
 import dev.loam.schema.Schema;
 import dev.loam.schema.Type;
 import dev.loam.schema.Value;
+import java.lang.annotation.Annotation;
 import java.lang.reflect.ParameterizedType;
 import java.util.Map;
 import java.util.Optional;
@@ -18,47 +19,80 @@ import org.jspecify.annotations.Nullable;
 
 /** A member that stands for one attribute, and for its trigger if it is write-only. */
 final class AttributeMember implements Member {
-  private final Structure.Slot slot;
+  private static final Constraint STAND_IN = Constraint.of("", any -> true);
 
+  private final Structure.Slot slot;
   private final String name;
   private final boolean writeOnly;
+  private final boolean keepsNull;
   private final Binding binding;
-  private final Attribute attribute;
+  private final Optional<Attribute> attribute;
 
-  /** Reads a member and adds its attributes to {@code schema}. */
+  /** Reads a member and adds its attributes to {@code schema}, or a stand-in after a mistake. */
   AttributeMember(
-      ModelReader reader, Structure.Slot slot, String name, String place, Schema.Builder schema) {
+      ModelReader reader,
+      Structure structure,
+      Structure.Slot slot,
+      Annotations annotations,
+      String name,
+      String place,
+      Schema.Builder schema) {
     this.slot = slot;
     this.name = name;
-    if (slot.annotations().isAnnotationPresent(DocumentRules.class)) {
-      throw new DefinitionException(place, "@DocumentRules is for a Document; remove it");
-    }
+    keepsNull = structure.keepsNull() && slot.nullable();
     writeOnly =
         slot.type() instanceof ParameterizedType generic && generic.getRawType() == WriteOnly.class;
     java.lang.reflect.Type type =
         writeOnly ? ((ParameterizedType) slot.type()).getActualTypeArguments()[0] : slot.type();
-    binding =
-        new Bindings(reader, place, slot.annotations().getAnnotation(EncodedBy.class)).of(type);
-    try {
-      AttributeReader settings = new AttributeReader(slot, type, binding, place, writeOnly);
-      Attribute.Builder builder =
-          reader.readsResults()
-              ? settings.result(name, reader.atTopLevel())
-              : settings.argument(name);
-      attribute = builder.build();
-      schema.add(builder);
-      if (writeOnly) {
-        schema.add(settings.trigger(name));
+    Mistakes mistakes = reader.mistakes();
+    int before = mistakes.reports();
+    Bindings bindings =
+        new Bindings(
+            writeOnly ? reader.asSecret() : reader,
+            place,
+            annotations.getAnnotation(EncodedBy.class));
+    Optional<Binding> bound = mistakes.attempt(() -> bindings.of(type));
+    binding = bound.orElseGet(() -> Scalars.of(String.class, mistakes).orElseThrow());
+    if (bound.isEmpty()) {
+      // Which annotations suit the member depends on the type that the author will give it.
+      annotations.allow(Annotation.class);
+    }
+    boolean sound = mistakes.reports() == before;
+    attribute =
+        bound.flatMap(
+            any -> {
+              AttributeReader settings =
+                  new AttributeReader(slot, annotations, type, binding, place, writeOnly, mistakes);
+              return settings.attempt(
+                  () -> {
+                    Attribute.Builder builder =
+                        reader.role().isResults()
+                            ? settings.result(name)
+                            : settings.argument(name, sound);
+                    schema.add(builder);
+                    if (writeOnly && !reader.role().isResults()) {
+                      schema.add(settings.trigger(name));
+                    }
+                    return builder.build();
+                  });
+            });
+    if (attribute.isEmpty()) {
+      try {
+        schema.add(Attribute.of(name, binding.type()).constraint(STAND_IN));
+      } catch (IllegalArgumentException e) {
+        annotations.allow(Annotation.class);
+        mistakes.add(place, String.valueOf(e.getMessage()));
       }
-    } catch (IllegalArgumentException e) {
-      throw new DefinitionException(place, String.valueOf(e.getMessage()));
     }
   }
 
+  /** Returns whether an attribute only keeps the place of a member that has a mistake. */
+  static boolean isStandIn(Attribute attribute) {
+    return attribute.constraints().contains(STAND_IN);
+  }
+
   static java.lang.reflect.Type unwrapOptional(java.lang.reflect.Type type) {
-    return type instanceof ParameterizedType generic && generic.getRawType() == Optional.class
-        ? generic.getActualTypeArguments()[0]
-        : type;
+    return Optionals.content(type);
   }
 
   /** Checks that an author's rule takes the type of what it is put on. */
@@ -87,7 +121,7 @@ final class AttributeMember implements Member {
 
   @Override
   public boolean isRequired() {
-    return attribute.isRequired();
+    return attribute.filter(Attribute::isRequired).isPresent();
   }
 
   @Override
@@ -96,7 +130,7 @@ final class AttributeMember implements Member {
     Object java =
         Binding.attempt(here, () -> Optional.ofNullable(slot.getter().get(instance))).orElse(null);
     if (writeOnly) {
-      attributes.put(name, Value.nullOf(attribute.type()));
+      attributes.put(name, Value.nullOf(binding.type()));
       attributes.put(name + WriteOnlyValues.TRIGGER_SUFFIX, Value.nullOf(Type.NUMBER));
     } else {
       attributes.put(name, binding.encode(java, here));
@@ -108,7 +142,9 @@ final class AttributeMember implements Member {
     Value value = object.get(name);
     AttributePath here = path.attribute(name);
     if (!writeOnly) {
-      return binding.decode(value.isNull() ? attribute.defaultValue().orElse(value) : value, here);
+      Value given =
+          value.isNull() ? attribute.flatMap(Attribute::defaultValue).orElse(value) : value;
+      return keepsNull && !given.isPresent() ? null : binding.decode(given, here);
     }
     WriteOnly<?> secret =
         value.isPresent()

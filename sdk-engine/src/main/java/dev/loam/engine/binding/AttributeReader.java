@@ -1,5 +1,6 @@
 package dev.loam.engine.binding;
 
+import dev.loam.api.WriteOnly;
 import dev.loam.api.model.Block;
 import dev.loam.api.model.Default;
 import dev.loam.api.model.Deprecation;
@@ -36,65 +37,56 @@ import java.lang.annotation.Annotation;
 import java.math.BigDecimal;
 import java.nio.file.Path;
 import java.util.Arrays;
-import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import java.util.regex.PatternSyntaxException;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Reads a member's type and annotations into the settings of its attribute. */
 final class AttributeReader {
-  private static final List<Class<? extends Annotation>> ARGUMENTS_ONLY =
-      List.of(
-          Replaces.class,
-          ReplacesIf.class,
-          Default.class,
-          FromEnvironment.class,
-          ServerDefault.class,
-          Required.class);
-
   private final Structure.Slot slot;
+  private final Annotations annotations;
   private final java.lang.reflect.Type type;
   private final Binding binding;
   private final String place;
   private final boolean writeOnly;
+  private final Mistakes mistakes;
 
   AttributeReader(
       Structure.Slot slot,
+      Annotations annotations,
       java.lang.reflect.Type type,
       Binding binding,
       String place,
-      boolean writeOnly) {
+      boolean writeOnly,
+      Mistakes mistakes) {
+    this.annotations = annotations;
     this.slot = slot;
     this.type = type;
     this.binding = binding;
     this.place = place;
     this.writeOnly = writeOnly;
+    this.mistakes = mistakes;
   }
 
-  Attribute.Builder result(String name, boolean topLevel) {
+  Attribute.Builder result(String name) {
     refuse(writeOnly, "a result cannot be write-only; use Secret");
-    // A nested model may serve as both arguments and results, so only the top level is strict.
-    for (Class<? extends Annotation> annotation : ARGUMENTS_ONLY) {
-      refuse(
-          topLevel && has(annotation),
-          "@"
-              + annotation.getSimpleName()
-              + " is for arguments, and this is a result; remove it, or move the member to the"
-              + " arguments");
+    if (slot.initial() != null) {
+      // It only repeats the default that the class itself gives.
+      annotations.allow(Default.class);
     }
     return common(name, false).result();
   }
 
-  Attribute.Builder argument(String name) {
+  /** Reads an argument. Its default is read only if its type is {@code sound}, with no mistake. */
+  Attribute.Builder argument(String name, boolean sound) {
     Model model = binding.model();
     refuse(has(Block.class) && model == null, "only models can be blocks; remove @Block");
     Attribute.Builder attribute =
-        common(
-            name,
-            has(Block.class) || (model != null && model.type().isAnnotationPresent(Block.class)));
+        common(name, has(Block.class) || (model != null && model.isBlock()));
     if (writeOnly) {
       refuse(model != null, "a whole model cannot be write-only; make its members WriteOnly");
       refuse(
@@ -112,7 +104,7 @@ final class AttributeReader {
           text -> own.normalize(Path.of(text).toAbsolutePath().normalize().toString()));
     }
     readConstraints(attribute);
-    readSource(attribute, name);
+    readSource(attribute, name, sound);
     return attribute;
   }
 
@@ -123,7 +115,10 @@ final class AttributeReader {
             .description("Change this to send `" + name + "` again.")
             .constraint(
                 new JavaCheck(
-                    Scalars.of(long.class).orElseThrow().decoder(), long.class, null, place));
+                    Scalars.of(long.class, mistakes).orElseThrow().decoder(),
+                    long.class,
+                    null,
+                    place));
     return has(Replaces.class) ? trigger.replaces() : trigger;
   }
 
@@ -195,7 +190,7 @@ final class AttributeReader {
         Range.class,
         Type.NUMBER,
         range -> {
-          refuse(
+          stopIf(
               range.min() > range.max()
                   || (Double.isInfinite(range.min()) && Double.isInfinite(range.max())),
               "its @Range needs a min or a max, with min no greater than max");
@@ -215,7 +210,7 @@ final class AttributeReader {
     on(
         OneOf.class,
         allowed -> {
-          refuse(
+          stopIf(
               !leaf().equals(Type.STRING) && !leaf().equals(Type.NUMBER),
               "@OneOf is for strings and numbers; remove it");
           attribute.constraint(
@@ -227,23 +222,28 @@ final class AttributeReader {
     on(
         Size.class,
         size -> {
-          refuse(
+          stopIf(
               !binding.type().isCollection() && !binding.type().equals(Type.STRING),
               "@Size is for strings and collections; use @Range for numbers");
-          refuse(size.min() > size.max(), "its @Size has a min greater than its max; swap them");
+          stopIf(size.min() > size.max(), "its @Size has a min greater than its max; swap them");
           attribute.constraint(Constraint.size(size.min(), size.max()));
         });
     // A variant's annotations are those of its class, whose own model runs the validator.
-    attribute.constraint(
-        new JavaCheck(
-            binding.decoder(),
-            type,
-            slot.annotations() instanceof Class ? null : slot.annotations(),
-            place));
+    boolean variant = slot.declarations().get(0) instanceof Class;
+    mistakes.run(
+        () ->
+            attribute.constraint(
+                new JavaCheck(
+                    (value, path) ->
+                        Optional.ofNullable(
+                            Optionals.unwrap(binding.decoder().decode(value, path))),
+                    type,
+                    variant ? null : annotations,
+                    place)));
   }
 
-  private void readSource(Attribute.Builder attribute, String name) {
-    boolean optional = binding.absent() instanceof Optional || slot.nullable();
+  private void readSource(Attribute.Builder attribute, String name, boolean sound) {
+    boolean optional = Optionals.isInstance(binding.absent()) || slot.nullable();
     refuse(optional && has(Required.class), "it is both optional and @Required; keep one");
     refuse(
         optional && has(Default.class),
@@ -252,21 +252,44 @@ final class AttributeReader {
     on(
         ServerDefault.class,
         server -> {
-          refuse(!optional, "it is absent until the server fills it in; make it an Optional");
+          stopIf(!optional, "it is absent until the server fills it in; make it an Optional");
           attribute.serverDefault(server.whenUnset());
         });
-    Default declared = slot.annotations().getAnnotation(Default.class);
-    Value fixed =
-        declared != null
-            ? literal(attribute.build(), declared.value(), "@Default")
-            : binding.encode(slot.initial(), AttributePath.of(name));
-    Size size = slot.annotations().getAnnotation(Size.class);
+    boolean required = has(Required.class) && !optional;
+    Size size = annotations.getAnnotation(Size.class);
     boolean mayBeEmpty = binding.absent() != null && (size == null || size.min() == 0);
-    if (!fixed.isNull()) {
-      checkDefault(attribute, fixed, name);
-      attribute.defaultValue(fixed);
-    } else if (has(Required.class) || !(optional || writeOnly || mayBeEmpty)) {
-      attribute.required();
+    boolean hasDefault = has(Default.class) || slot.initial() != null;
+    if (hasDefault && !sound) {
+      return;
+    }
+    attempt(
+        () -> {
+          Value fixed = readDefault(attribute, name);
+          if (!fixed.isNull()) {
+            refuse(required, "it has both a default and @Required; keep one");
+            checkDefault(attribute, fixed, name);
+            attribute.defaultValue(fixed);
+          } else if (required || !(optional || writeOnly || mayBeEmpty)) {
+            attribute.required();
+          }
+          return fixed;
+        });
+  }
+
+  private Value readDefault(Attribute.Builder attribute, String name) {
+    Default declared = annotations.getAnnotation(Default.class);
+    if (declared != null) {
+      return literal(attribute.build(), declared.value(), "@Default");
+    }
+    Supplier<@Nullable Object> initial = slot.initial();
+    Object own = initial == null ? null : initial.get();
+    try {
+      return binding.encode(
+          own instanceof WriteOnly<?> secret ? secret.reveal().orElse(null) : own,
+          AttributePath.of(name));
+    } catch (Failure e) {
+      throw new DefinitionException(
+          place, "its default cannot be stored (" + e.errors().get(0).detail() + "); change it");
     }
   }
 
@@ -314,27 +337,47 @@ final class AttributeReader {
   }
 
   private <A extends Annotation> void onLeaf(Class<A> annotation, Type wanted, Consumer<A> action) {
-    refuse(
-        has(annotation) && !leaf().equals(wanted),
-        "@"
-            + annotation.getSimpleName()
-            + " is for "
-            + wanted
-            + "s and collections of them; remove it");
-    on(annotation, action);
+    on(
+        annotation,
+        found -> {
+          stopIf(
+              !leaf().equals(wanted),
+              "@"
+                  + annotation.getSimpleName()
+                  + " is for "
+                  + wanted
+                  + "s and collections of them; remove it");
+          action.accept(found);
+        });
   }
 
+  /** Reads one annotation. A mistake in it leaves the others to be read. */
   private <A extends Annotation> void on(Class<A> annotation, Consumer<A> action) {
-    if (has(annotation)) {
-      action.accept(slot.annotations().getAnnotation(annotation));
+    annotations.find(annotation).ifPresent(found -> mistakes.run(() -> action.accept(found)));
+  }
+
+  /** Runs a step, and reports settings that contradict each other as a mistake in the member. */
+  <T> Optional<T> attempt(Supplier<T> step) {
+    try {
+      return mistakes.attempt(step);
+    } catch (IllegalArgumentException e) {
+      mistakes.add(place, String.valueOf(e.getMessage()));
+      return Optional.empty();
     }
   }
 
   private boolean has(Class<? extends Annotation> annotation) {
-    return slot.annotations().isAnnotationPresent(annotation);
+    return annotations.isAnnotationPresent(annotation);
   }
 
   private void refuse(boolean wrong, String problem) {
+    if (wrong) {
+      mistakes.add(place, problem);
+    }
+  }
+
+  /** Like {@link #refuse}, and ends the reading of the annotation. */
+  private void stopIf(boolean wrong, String problem) {
     if (wrong) {
       throw new DefinitionException(place, problem);
     }

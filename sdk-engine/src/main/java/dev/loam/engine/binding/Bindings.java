@@ -6,11 +6,13 @@ import dev.loam.api.WriteOnly;
 import dev.loam.api.model.Codec;
 import dev.loam.api.model.EncodedBy;
 import dev.loam.engine.diagnostic.Failure;
+import dev.loam.engine.value.Json;
 import dev.loam.schema.Attribute;
 import dev.loam.schema.AttributePath;
 import dev.loam.schema.Type;
 import dev.loam.schema.Value;
 import java.lang.reflect.ParameterizedType;
+import java.lang.reflect.WildcardType;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
@@ -19,16 +21,18 @@ import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
+import java.util.SortedSet;
 import org.jspecify.annotations.Nullable;
 
 /** Finds the binding for the Java type of one member. */
 final class Bindings {
-  private final ModelReader reader;
   private final String place;
   private final @Nullable EncodedBy memberCodec;
   private boolean memberCodecUsed;
+
+  /** Each type holds at most one other, so this follows the one way in. */
+  private ModelReader reader;
 
   Bindings(ModelReader reader, String place, @Nullable EncodedBy memberCodec) {
     this.reader = reader;
@@ -53,6 +57,12 @@ final class Bindings {
       memberCodecUsed = true;
       return coded(memberCodec);
     }
+    if (type instanceof WildcardType open && open.getUpperBounds()[0] != Object.class) {
+      return bind(open.getUpperBounds()[0]);
+    }
+    if (!Optionals.content(type).equals(type)) {
+      return optional(Reflection.raw(type), bind(Optionals.content(type)));
+    }
     if (type instanceof ParameterizedType generic) {
       return generic(generic);
     }
@@ -62,9 +72,37 @@ final class Bindings {
               + " does not say what it holds; name a concrete type, as in List<String>");
     }
     if (plain.isAnnotationPresent(EncodedBy.class)) {
+      Mistakes mistakes = reader.mistakes();
+      Annotations.noteStrays(
+          plain, Set.of(), mistakes, "has no effect, because a codec stores this class; remove it");
+      Written.on(plain, "").stream()
+          .filter(each -> each.annotation() instanceof EncodedBy)
+          .forEach(mistakes::honour);
       return coded(plain.getAnnotation(EncodedBy.class));
     }
-    return Scalars.of(plain).orElseGet(() -> nested(plain));
+    if (plain == Value.class && reader.inSecret()) {
+      return jsonText();
+    }
+    return Scalars.of(plain, reader.mistakes()).orElseGet(() -> nested(plain));
+  }
+
+  /** Terraform writes every dynamic value to its debug log, even one that is sensitive. */
+  private static Binding jsonText() {
+    return new Binding(
+            Type.STRING,
+            (java, path) ->
+                ((Value) java).isNull()
+                    ? Value.nullOf(Type.STRING)
+                    : Value.of(Json.print((Value) java)),
+            (value, path) -> Json.parse(value.asString()))
+        .implying(Attribute.Builder::json);
+  }
+
+  private static Binding optional(Class<?> type, Binding inner) {
+    return inner.wrapped(
+        (java, path) -> inner.encode(Optionals.unwrap(java), path),
+        (value, path) -> Optionals.wrap(type, inner.decode(value, path)),
+        Optionals.wrap(type, null));
   }
 
   private Binding nested(Class<?> type) {
@@ -73,30 +111,21 @@ final class Bindings {
           "the arguments may have one Document, as a member of their own; use a Value or @Json text"
               + " here");
     }
-    if (!ModelReader.isModel(type)) {
-      throw unsupported(type);
-    }
-    if (reader.isReading(type)) {
+    if (reader.outer().contains(type)) {
       throw mistake(
           type.getSimpleName()
               + " contains itself, but a schema has a fixed depth; use a Value or @Json text for"
               + " the inner part");
     }
-    Model model = reader.read(type);
+    Model model = reader.tryRead(type).orElseThrow(() -> unsupported(type));
     return new Binding(model.schema().type(), model::encode, model::decode, null, List.of(), model);
   }
 
   private Binding generic(ParameterizedType type) {
-    java.lang.reflect.Type raw = type.getRawType();
+    Class<?> raw = Reflection.raw(type);
     java.lang.reflect.Type[] arguments = type.getActualTypeArguments();
-    if (raw == Optional.class) {
-      Binding inner = bind(arguments[0]);
-      return inner.wrapped(
-          (java, path) -> inner.encode(((Optional<?>) java).orElse(null), path),
-          (value, path) -> Optional.ofNullable(inner.decode(value, path)),
-          Optional.empty());
-    }
     if (raw == Secret.class) {
+      reader = reader.asSecret();
       Binding inner = bind(arguments[0]);
       return inner
           .wrapped(
@@ -105,14 +134,20 @@ final class Bindings {
               inner.absent() == null ? null : Secret.of(inner.absent()))
           .implying(Attribute.Builder::sensitive);
     }
-    if (raw == List.class || raw == Set.class) {
-      return sequence(element(arguments[0]), raw == Set.class);
+    if (raw == List.class || raw == Collection.class || raw == Set.class || raw == Map.class) {
+      return collection(raw, arguments);
     }
-    if (raw == Map.class) {
-      if (arguments[0] != String.class) {
-        throw mistake("a map's keys must be strings; use Map<String, ...>");
+    if (OtherCollections.includes(raw)) {
+      if (SortedSet.class.isAssignableFrom(raw)
+          && !Comparable.class.isAssignableFrom(Reflection.raw(arguments[0]))) {
+        throw mistake("its elements have no natural order; use a Set");
       }
-      return map(element(arguments[1]));
+      return OtherCollections.copying(raw, collection(raw, arguments));
+    }
+    if (OtherCollections.isMultimap(raw)) {
+      requireTextKeys(arguments[0]);
+      Binding values = sequence(element(arguments[1]), raw.getSimpleName().contains("Set"));
+      return OtherCollections.multimap(raw, map(checked(values)));
     }
     if (raw == WriteOnly.class) {
       throw mistake(
@@ -122,8 +157,26 @@ final class Bindings {
     throw unsupported(type);
   }
 
+  private Binding collection(Class<?> type, java.lang.reflect.Type[] arguments) {
+    if (Map.class.isAssignableFrom(type)) {
+      requireTextKeys(arguments[0]);
+      return map(element(arguments[1]));
+    }
+    reader = reader.asElement();
+    return sequence(element(arguments[0]), Set.class.isAssignableFrom(type));
+  }
+
+  private void requireTextKeys(java.lang.reflect.Type keys) {
+    if (keys != String.class) {
+      throw mistake("a map's keys must be strings; use Map<String, ...>");
+    }
+  }
+
   private Binding element(java.lang.reflect.Type type) {
-    Binding element = bind(type);
+    return checked(bind(type));
+  }
+
+  private Binding checked(Binding element) {
     if (element.model() != null && element.type().isCollection()) {
       throw mistake(
           "models cannot sit in a collection inside a collection; wrap the inner collection in a"
@@ -196,7 +249,7 @@ final class Bindings {
 
   private static Object decodeElement(Binding element, Value item, AttributePath path) {
     Object decoded = element.decode(item, path);
-    if (decoded == null || (item.isNull() && !(decoded instanceof Optional))) {
+    if (decoded == null || (item.isNull() && !Optionals.isInstance(decoded))) {
       throw Failure.invalid(path, "must not be null");
     }
     return decoded;
@@ -230,8 +283,23 @@ final class Bindings {
 
   private DefinitionException unsupported(java.lang.reflect.Type type) {
     String name = type.getTypeName();
-    if (name.startsWith("java.util.Optional")) {
-      return mistake("Loam cannot store " + name + "; use Optional with a boxed type");
+    Class<?> raw = Reflection.raw(type);
+    if (type == Object.class) {
+      return mistake(
+          "Loam cannot store just any object; name a type, or make the whole member a Value");
+    }
+    if (raw == KotlinStructure.ValueClass.class) {
+      return mistake(
+          "Loam cannot store a value class, such as kotlin.time.Duration or UInt; use"
+              + " java.time.Duration, or the type that it wraps");
+    }
+    if (type instanceof Class && KotlinStructure.isKotlin(raw) && !name.startsWith("kotlin.")) {
+      return mistake(
+          "Loam cannot store "
+              + name
+              + "; "
+              + KotlinStructure.mend(raw)
+              + ", or name a codec with @EncodedBy");
     }
     return mistake(
         "Loam cannot store "

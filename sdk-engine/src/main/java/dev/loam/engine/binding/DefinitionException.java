@@ -1,16 +1,31 @@
 package dev.loam.engine.binding;
 
-/** A mistake in a provider's own classes. Its message names the class, the member and the mend. */
+import java.util.List;
+
+/** Mistakes in a provider's own classes. Each names the class, the member and the mend. */
 public final class DefinitionException extends RuntimeException {
   private static final long serialVersionUID = 1;
 
+  private final List<String> mistakes;
+
   /** Makes the exception for a mistake at {@code place}, such as {@code TopicSpec.name}. */
   public DefinitionException(String place, String problem) {
-    super(place + ": " + problem);
+    this(List.of(place + ": " + problem));
+  }
+
+  DefinitionException(List<String> mistakes) {
+    this.mistakes = mistakes;
+  }
+
+  /** Returns the text of each mistake. */
+  public List<String> mistakes() {
+    return mistakes;
   }
 
   @Override
   public String getMessage() {
-    return String.valueOf(super.getMessage());
+    return mistakes.size() == 1
+        ? mistakes.get(0)
+        : mistakes.size() + " places need a change:\n  " + String.join("\n  ", mistakes);
   }
 }

@@ -7,7 +7,6 @@ import dev.loam.api.Document;
 import dev.loam.api.PlanRule;
 import dev.loam.api.model.Description;
 import dev.loam.api.model.DocumentRules;
-import dev.loam.api.model.Name;
 import dev.loam.api.model.Required;
 import dev.loam.engine.value.Documents;
 import dev.loam.engine.value.Json;
@@ -17,12 +16,12 @@ import dev.loam.schema.Constraint;
 import dev.loam.schema.Schema;
 import dev.loam.schema.Type;
 import dev.loam.schema.Value;
-import java.lang.annotation.Annotation;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.function.BiConsumer;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A member that is a {@link Document}, which is stored as a plain attribute and a sensitive one.
@@ -33,27 +32,32 @@ final class DocumentMember implements Member {
   private final String secretName;
   private final List<String> replaces;
   private final List<String> secrets;
+  private final boolean required;
 
-  DocumentMember(Structure.Slot slot, String name, String place, Schema.Builder schema) {
+  DocumentMember(
+      Structure.Slot slot,
+      Annotations annotations,
+      String name,
+      String place,
+      Schema.Builder schema,
+      Mistakes mistakes) {
     this.slot = slot;
     this.name = name;
     secretName = Documents.SECRET_PREFIX + name;
-    DocumentRules rules = slot.annotations().getAnnotation(DocumentRules.class);
+    required = annotations.isAnnotationPresent(Required.class);
+    DocumentRules rules = annotations.getAnnotation(DocumentRules.class);
     replaces = rules == null ? List.of() : List.of(rules.replaces());
     secrets = rules == null ? List.of() : List.of(rules.secrets());
-    for (Annotation annotation : slot.annotations().getAnnotations()) {
-      if (annotation.annotationType().getPackageName().equals(DocumentRules.class.getPackageName())
-          && !Set.of(DocumentRules.class, Name.class, Description.class, Required.class)
-              .contains(annotation.annotationType())) {
-        throw new DefinitionException(
-            place,
-            "a Document takes @DocumentRules, @Required, @Description and @Name; remove @"
-                + annotation.annotationType().getSimpleName());
+    for (String path : Stream.concat(replaces.stream(), secrets.stream()).toList()) {
+      try {
+        Documents.steps(path);
+      } catch (IllegalArgumentException e) {
+        mistakes.add(place, String.valueOf(e.getMessage()));
       }
     }
+    mistakes.run(() -> refuseDefault(place));
     try {
-      Stream.concat(replaces.stream(), secrets.stream()).forEach(Documents::steps);
-      Description description = slot.annotations().getAnnotation(Description.class);
+      Description description = annotations.getAnnotation(Description.class);
       Attribute.Builder plain =
           Attribute.of(name, Type.DYNAMIC)
               .json()
@@ -73,7 +77,15 @@ final class DocumentMember implements Member {
                           + listing(" %s may be set only here.", secrets)))
           .constraint(new Separation());
     } catch (IllegalArgumentException e) {
-      throw new DefinitionException(place, String.valueOf(e.getMessage()));
+      mistakes.add(place, String.valueOf(e.getMessage()));
+    }
+  }
+
+  private void refuseDefault(String place) {
+    Supplier<@Nullable Object> initial = slot.initial();
+    if (initial != null && initial.get() instanceof Document own && !own.reveal().isEmpty()) {
+      throw new DefinitionException(
+          place, "a Document that is left out is empty; add the default keys in the resource");
     }
   }
 
@@ -95,7 +107,7 @@ final class DocumentMember implements Member {
 
   @Override
   public boolean isRequired() {
-    return slot.annotations().isAnnotationPresent(Required.class);
+    return required;
   }
 
   @Override

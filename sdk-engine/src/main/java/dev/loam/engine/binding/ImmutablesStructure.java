@@ -1,10 +1,9 @@
 package dev.loam.engine.binding;
 
-import dev.loam.api.model.Default;
-import java.lang.invoke.MethodHandles;
+import java.lang.reflect.AccessibleObject;
+import java.lang.reflect.Constructor;
 import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
-import java.lang.reflect.Proxy;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
@@ -13,50 +12,80 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import org.objectweb.asm.Type;
+import org.objectweb.asm.tree.MethodInsnNode;
+import org.objectweb.asm.tree.MethodNode;
 
 /**
- * An abstract type that Immutables implements. Its annotations are gone at run time, so the
- * generated builder says which methods are members.
+ * An abstract type that Immutables implements, or the class that it generated. The generated
+ * builder says which methods are members.
  */
 final class ImmutablesStructure implements Structure {
-  private static final Pattern GETTER = Pattern.compile("(?:get|is)([A-Z])(.*)");
-
-  private final List<Slot> slots = new ArrayList<>();
-  private final List<Method> setters = new ArrayList<>();
-  private final Method newBuilder;
-  private final Method build;
-
-  ImmutablesStructure(Class<?> type, Class<?> generated) {
-    try {
-      newBuilder = generated.getDeclaredMethod("builder");
-      build = newBuilder.getReturnType().getMethod("build");
-    } catch (NoSuchMethodException e) {
-      throw new DefinitionException(
-          type.getSimpleName(),
-          generated.getSimpleName()
-              + " has no builder() with a build(); use the default builder style");
-    }
-    newBuilder.setAccessible(true);
-    build.setAccessible(true);
-    accessors(type).values().forEach(accessor -> addMember(type, accessor));
+  private interface NewBuilder {
+    Object make() throws ReflectiveOperationException;
   }
 
-  /** Returns the class that Immutables generated for a type, under any of its usual names. */
-  static Optional<Class<?>> generatedFor(Class<?> type) {
-    if (!Modifier.isAbstract(type.getModifiers()) || type.isArray() || type.isPrimitive()) {
-      return Optional.empty();
+  private final Class<?> type;
+  private final ImmutablesStyle style;
+  private final List<Slot> slots = new ArrayList<>();
+  private final List<Method> setters = new ArrayList<>();
+  private final Nullness nullness = new Nullness();
+  private final NewBuilder newBuilder;
+  private final Class<?> builder;
+  private final Method build;
+
+  private ImmutablesStructure(
+      Class<?> type, Class<?> generated, ImmutablesStyle style, Mistakes mistakes) {
+    this.type = type;
+    this.style = style;
+    try {
+      newBuilder = newBuilder(generated);
+      // A staged builder is declared as its first stage, but is one object with every method.
+      builder = newBuilder.make().getClass();
+      build =
+          accessible(
+              builder.getMethod(
+                  style.apply("build", style.strip("typeAbstract", type.getSimpleName()))));
+    } catch (ReflectiveOperationException e) {
+      throw new DefinitionException(
+          Reflection.name(type),
+          generated.getSimpleName()
+              + " has no builder; remove builder = false from @Value.Immutable");
     }
-    String prefix =
-        (type.getPackageName().isEmpty() ? "" : type.getPackageName() + ".") + "Immutable";
-    String name = type.getSimpleName().replaceFirst("^Abstract", "");
-    String outer = type.getEnclosingClass() == null ? "" : type.getEnclosingClass().getSimpleName();
-    for (String candidate : List.of(prefix + name, prefix + outer + "$" + name)) {
+    accessors(type).values().forEach(accessor -> mistakes.run(() -> addMember(accessor)));
+  }
+
+  /** Returns the structure of an Immutables type or of its generated class. */
+  static Optional<Structure> of(Class<?> type, Mistakes mistakes) {
+    boolean written = Modifier.isAbstract(type.getModifiers());
+    for (Class<?> declaration : written ? List.of(type) : Reflection.hierarchy(type)) {
+      if (mayBeImmutable(declaration)) {
+        ImmutablesStyle style = new ImmutablesStyle(declaration);
+        Optional<Class<?>> generated = generated(declaration, style);
+        if (generated.isPresent() && (written || generated.get() == type)) {
+          return Optional.of(
+              new ImmutablesStructure(declaration, generated.get(), style, mistakes));
+        }
+      }
+    }
+    return Optional.empty();
+  }
+
+  /** Spares a sealed interface of records, and the JDK's types, the search for a style. */
+  private static boolean mayBeImmutable(Class<?> type) {
+    return Modifier.isAbstract(type.getModifiers())
+        && !type.isArray()
+        && type.getClassLoader() != null
+        && (!type.isSealed() || ClassFiles.mentions(type, "org/immutables/value/Value$Immutable"));
+  }
+
+  private static Optional<Class<?>> generated(Class<?> type, ImmutablesStyle style) {
+    for (String candidate : style.implementations(type)) {
       try {
         Class<?> found = Class.forName(candidate, false, type.getClassLoader());
-        if (type.isAssignableFrom(found)) {
+        if (found != type && type.isAssignableFrom(found)) {
           return Optional.of(found);
         }
       } catch (ClassNotFoundException e) {
@@ -64,6 +93,42 @@ final class ImmutablesStructure implements Structure {
       }
     }
     return Optional.empty();
+  }
+
+  private NewBuilder newBuilder(Class<?> generated) throws ReflectiveOperationException {
+    String name = style.strip("typeAbstract", type.getSimpleName());
+    boolean inBuilder = Modifier.isPrivate(generated.getModifiers());
+    Class<?> owner = inBuilder ? generated.getEnclosingClass() : generated;
+    String factory = style.apply(inBuilder ? "newBuilder" : "builder", name);
+    Optional<Method> method =
+        Arrays.stream(owner.getDeclaredMethods())
+            .filter(each -> each.getName().equals(factory) && each.getParameterCount() == 0)
+            .findFirst()
+            .map(ImmutablesStructure::accessible);
+    if (method.isPresent()) {
+      return () -> method.get().invoke(null);
+    }
+    Class<?> own =
+        inBuilder
+            ? owner
+            : Class.forName(
+                owner.getName() + "$" + style.apply("typeBuilder", name),
+                false,
+                owner.getClassLoader());
+    // If the author has extended the builder, the generated one refuses to be used alone.
+    Constructor<?> constructor =
+        accessible(
+            Arrays.stream(type.getDeclaredClasses())
+                .filter(own::isAssignableFrom)
+                .findFirst()
+                .orElse(own)
+                .getDeclaredConstructor());
+    return () -> constructor.newInstance();
+  }
+
+  private static <T extends AccessibleObject> T accessible(T member) {
+    member.setAccessible(true);
+    return member;
   }
 
   private static Map<String, Method> accessors(Class<?> type) {
@@ -84,38 +149,38 @@ final class ImmutablesStructure implements Structure {
     return accessors;
   }
 
-  private void addMember(Class<?> type, Method accessor) {
-    Matcher getter = GETTER.matcher(accessor.getName());
-    String bare =
-        getter.matches()
-            ? getter.group(1).toLowerCase(Locale.ROOT) + getter.group(2)
-            : accessor.getName();
-    for (String name : List.of(accessor.getName(), bare)) {
+  private void addMember(Method accessor) {
+    String bare = style.strip("get", accessor.getName());
+    for (String name :
+        List.of(
+            accessor.getName(),
+            bare.substring(0, 1).toLowerCase(Locale.ROOT) + bare.substring(1))) {
       Optional<Method> setter = setter(name, accessor.getReturnType());
       if (setter.isPresent()) {
-        setter.get().setAccessible(true);
-        setters.add(setter.get());
-        boolean hasOwnDefault =
-            !Modifier.isAbstract(accessor.getModifiers())
-                && !accessor.isAnnotationPresent(Default.class);
+        setters.add(accessible(setter.get()));
+        accessible(accessor);
         slots.add(
-            Structure.slot(
-                name, accessor, accessor, hasOwnDefault ? defaultOf(type, accessor) : null));
+            new Slot(
+                name,
+                accessor.getGenericReturnType(),
+                Reflection.accessors(type, accessor.getName()),
+                instance -> accessor.invoke(instance),
+                nullness.isNullable(accessor),
+                Modifier.isAbstract(accessor.getModifiers()) ? null : () -> defaultOf(accessor)));
         return;
       }
     }
     if (Modifier.isAbstract(accessor.getModifiers())) {
       throw new DefinitionException(
           type.getSimpleName() + "." + accessor.getName(),
-          "the builder has no method that sets it; use the default builder style");
+          "the builder has no method that sets it; make it an attribute, or give it a body");
     }
   }
 
   private Optional<Method> setter(String name, Class<?> value) {
-    String capital = Character.toUpperCase(name.charAt(0)) + name.substring(1);
     List<String> names =
-        List.of(name, "set" + capital, "with" + capital, "addAll" + capital, "putAll" + capital);
-    return Arrays.stream(newBuilder.getReturnType().getMethods())
+        Stream.of("init", "addAll", "putAll").map(pattern -> style.apply(pattern, name)).toList();
+    return Arrays.stream(builder.getMethods())
         .filter(
             method ->
                 names.contains(method.getName())
@@ -124,39 +189,30 @@ final class ImmutablesStructure implements Structure {
         .min(Comparator.comparingInt(method -> names.indexOf(method.getName())));
   }
 
-  /**
-   * Runs a default method on a stand-in that has no other member, so that only a constant succeeds.
-   */
-  private static @Nullable Object defaultOf(Class<?> type, Method accessor) {
-    String place = type.getSimpleName() + "." + accessor.getName();
-    if (!type.isInterface()) {
-      throw new DefinitionException(
-          place,
-          "Loam cannot read the @Value.Default of an abstract class; repeat it with @Default, or"
-              + " make the type an interface");
-    }
-    Object standIn =
-        Proxy.newProxyInstance(
-            type.getClassLoader(),
-            new Class<?>[] {type},
-            (proxy, method, arguments) -> {
-              throw new DefinitionException(
-                  place,
-                  "its default depends on "
-                      + method.getName()
-                      + "(), which a plan may not know; make it an Optional and choose the value in"
-                      + " the resource");
-            });
-    try {
-      Class<?> owner = accessor.getDeclaringClass();
-      return MethodHandles.privateLookupIn(owner, MethodHandles.lookup())
-          .unreflectSpecial(accessor, owner)
-          .invoke(standIn);
-    } catch (DefinitionException e) {
-      throw e;
-    } catch (Throwable e) {
-      throw new DefinitionException(place, "its default threw " + e + "; make it a constant");
-    }
+  private @Nullable Object defaultOf(Method accessor) {
+    Class<?> owner = accessor.getDeclaringClass();
+    MethodNode body =
+        ClassFiles.read(owner).methods.stream()
+            .filter(method -> method.name.equals(accessor.getName()))
+            .filter(method -> method.desc.equals(Type.getMethodDescriptor(accessor)))
+            .findFirst()
+            .orElseThrow();
+    return DefaultExpression.evaluate(
+        owner,
+        body,
+        load ->
+            load.var > 0
+                ? Optional.empty()
+                : Optional.of(
+                    load.getNext() instanceof MethodInsnNode call
+                        ? call.name + "()"
+                        : "the instance"),
+        type.getSimpleName() + "." + accessor.getName());
+  }
+
+  @Override
+  public Class<?> declaration() {
+    return type;
   }
 
   @Override
@@ -166,21 +222,15 @@ final class ImmutablesStructure implements Structure {
 
   @Override
   public Object construct(List<@Nullable Object> values) throws ReflectiveOperationException {
-    Object builder = newBuilder.invoke(null);
+    Object next = newBuilder.make();
     for (int i = 0; i < values.size(); i++) {
-      Object value = values.get(i) != null ? values.get(i) : standIn(slots.get(i));
+      Slot slot = slots.get(i);
+      Object value =
+          values.get(i) != null || slot.initial() != null ? values.get(i) : slot.standIn();
       if (value != null) {
-        setters.get(i).invoke(builder, value);
+        setters.get(i).invoke(next, value);
       }
     }
-    return build.invoke(builder);
-  }
-
-  /** The builder refuses to leave a member out, so one that state lacks is zero or empty text. */
-  private static @Nullable Object standIn(Slot slot) {
-    if (slot.nullable() || slot.initial() != null) {
-      return null;
-    }
-    return slot.type() == String.class ? "" : slot.zero();
+    return build.invoke(next);
   }
 }

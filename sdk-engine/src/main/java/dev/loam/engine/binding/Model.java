@@ -8,6 +8,7 @@ import dev.loam.schema.Attribute;
 import dev.loam.schema.AttributePath;
 import dev.loam.schema.Schema;
 import dev.loam.schema.Value;
+import java.util.HashMap;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -17,6 +18,8 @@ public final class Model {
   private final Schema schema;
   private final List<String> names;
   private final List<PlanRule<Object, Object, Object>> rules;
+  private final boolean block;
+  private final boolean variadic;
   private final Binding.Encoder encoder;
   private final Binding.Decoder decoder;
 
@@ -25,41 +28,57 @@ public final class Model {
       Schema schema,
       List<String> names,
       List<PlanRule<Object, Object, Object>> rules,
+      boolean block,
+      boolean variadic,
       Binding.Encoder encoder,
       Binding.Decoder decoder) {
     this.type = type;
     this.schema = schema;
     this.names = names;
     this.rules = rules;
+    this.block = block;
+    this.variadic = variadic;
     this.encoder = encoder;
     this.decoder = decoder;
   }
 
   /**
-   * Reads a model of arguments or settings.
+   * Reads one of a provider's models. It is fit for use only if {@code mistakes} ends up empty.
    *
-   * @throws DefinitionException for a mistake in it
+   * @throws DefinitionException if the class is not a model at all
    */
-  public static Model ofArguments(Class<?> type) {
-    return new ModelReader(false).read(type);
+  public static Model of(Class<?> type, Role role, Mistakes mistakes) {
+    return new ModelReader(role, mistakes, new HashMap<>()).read(type);
   }
 
   /**
-   * Reads a model of results.
+   * Reads a model of arguments, apart from any provider.
    *
-   * @throws DefinitionException for a mistake in it
+   * @throws DefinitionException for the mistakes in it
+   */
+  public static Model ofArguments(Class<?> type) {
+    return Mistakes.inPart(mistakes -> of(type, Role.ARGUMENTS, mistakes));
+  }
+
+  /**
+   * Reads a model of results, apart from any provider.
+   *
+   * @throws DefinitionException for the mistakes in it
    */
   public static Model ofResults(Class<?> type) {
-    return new ModelReader(true).read(type);
+    return Mistakes.inPart(mistakes -> of(type, Role.RESULTS, mistakes));
+  }
+
+  static Model of(Class<?> type, Schema schema, Binding.Encoder encoder, Binding.Decoder decoder) {
+    List<String> names = schema.attributes().stream().map(Attribute::name).toList();
+    return new Model(type, schema, names, List.of(), false, false, encoder, decoder);
   }
 
   /** Returns the model of an explicit schema, whose instances are values themselves. */
   public static Model ofValues(Schema schema) {
-    return new Model(
+    return of(
         Value.class,
         schema,
-        schema.attributes().stream().map(Attribute::name).toList(),
-        List.of(),
         (java, path) -> Configs.conform(schema, (Value) java),
         (value, path) ->
             NestedObjects.rewrite(
@@ -84,9 +103,19 @@ public final class Model {
     return rules;
   }
 
+  /** Returns whether its class asks to be written as a block. */
+  boolean isBlock() {
+    return block;
+  }
+
+  /** Returns whether its last member takes any number of a function's arguments. */
+  public boolean isVariadic() {
+    return variadic;
+  }
+
   /** Returns the attributes in the order in which a record declares them. */
   public List<Attribute> members() {
-    return names.stream().map(name -> schema.attribute(name).orElseThrow()).toList();
+    return names.stream().flatMap(name -> schema.attribute(name).stream()).toList();
   }
 
   /**

@@ -3,167 +3,219 @@ package dev.loam.engine.binding;
 import dev.loam.api.Document;
 import dev.loam.api.None;
 import dev.loam.api.PlanRule;
-import dev.loam.api.model.AllOrNoneOf;
-import dev.loam.api.model.AtLeastOneOf;
-import dev.loam.api.model.AtMostOneOf;
+import dev.loam.api.model.Block;
 import dev.loam.api.model.Description;
-import dev.loam.api.model.ExactlyOneOf;
+import dev.loam.api.model.Key;
 import dev.loam.api.model.Name;
-import dev.loam.engine.diagnostic.Suggestion;
+import dev.loam.api.model.Variadic;
 import dev.loam.engine.value.Names;
 import dev.loam.schema.Constraint;
 import dev.loam.schema.Schema;
 import dev.loam.schema.Value;
-import java.util.ArrayDeque;
+import java.lang.reflect.AnnotatedElement;
 import java.util.ArrayList;
-import java.util.Arrays;
-import java.util.Deque;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.function.UnaryOperator;
+import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Reads a model class, and those nested in it, as either arguments or results. */
-final class ModelReader {
-  private final boolean results;
-  private final Deque<Class<?>> reading = new ArrayDeque<>();
+/**
+ * Reads a model class at one place in a schema. It goes on after a mistake, with a stand-in for
+ * what it could not read.
+ *
+ * @param arguments the annotations of the type's arguments by their path, for its results to mirror
+ * @param outer the models around this place
+ * @param path the names of the attributes that lead here
+ * @param inSequence whether a model here is an element of a list or a set
+ * @param inSecret whether this is inside a secret or write-only member
+ */
+record ModelReader(
+    Role role,
+    Mistakes mistakes,
+    Map<String, Annotations> arguments,
+    List<Class<?>> outer,
+    String path,
+    boolean inSequence,
+    boolean inSecret) {
 
-  ModelReader(boolean results) {
-    this.results = results;
+  ModelReader(Role role, Mistakes mistakes, Map<String, Annotations> arguments) {
+    this(role, mistakes, arguments, List.of(), "", false, false);
   }
 
-  static boolean isModel(Class<?> type) {
-    return type.isRecord()
-        || ImmutablesStructure.generatedFor(type).isPresent()
-        || (type.isInterface() && type.isSealed());
+  ModelReader asElement() {
+    return new ModelReader(role, mistakes, arguments, outer, path, true, inSecret);
   }
 
-  boolean readsResults() {
-    return results;
+  ModelReader asSecret() {
+    return new ModelReader(role, mistakes, arguments, outer, path, inSequence, true);
   }
 
-  boolean isReading(Class<?> type) {
-    return reading.contains(type);
+  private ModelReader inside(Class<?> type, String name) {
+    List<Class<?>> around = Stream.concat(outer.stream(), Stream.of(type)).toList();
+    return new ModelReader(role, mistakes, arguments, around, path + "/" + name, false, inSecret);
   }
 
-  boolean atTopLevel() {
-    return reading.size() == 1;
+  /** Returns whether this place is both an argument and a result. */
+  boolean mirrorsAnArgument() {
+    return role.isResults() && arguments.containsKey(path);
   }
 
+  /**
+   * Reads a model that is not nested.
+   *
+   * @throws DefinitionException if the class is not a model at all
+   */
   Model read(Class<?> type) {
     if (type == None.class) {
-      return new Model(
+      return Model.of(
           type,
           Schema.builder().build(),
-          List.of(),
-          List.of(),
-          (java, path) -> Value.object(Map.of()),
-          (value, path) -> None.NONE);
+          (java, at) -> Value.object(Map.of()),
+          (value, at) -> None.NONE);
     }
+    return tryRead(type)
+        .orElseThrow(() -> new DefinitionException(Reflection.name(type), notAModel(type)));
+  }
 
-    reading.push(type);
-    Model model = read(type, structure(type));
-    reading.pop();
-    return model;
+  private static String notAModel(Class<?> type) {
+    if (type == Value.class) {
+      return "a Value has no schema of its own; give one with .schema(...) where the type is"
+          + " declared, and use Value for both arguments and results";
+    }
+    return KotlinStructure.isKotlin(type)
+        ? "it is not a model; " + KotlinStructure.mend(type)
+        : "it is not a model; make it a record, a sealed interface of records, or an Immutables"
+            + " type whose annotation processor has run";
+  }
+
+  /** Reads a class, unless it is not a model. */
+  Optional<Model> tryRead(Class<?> type) {
+    return type == None.class
+        ? Optional.of(read(type))
+        : Structure.of(type, mistakes).map(structure -> read(type, structure));
   }
 
   private Model read(Class<?> type, Structure structure) {
+    String place = Reflection.name(structure.declaration());
     Schema.Builder schema = Schema.builder();
     Map<String, Member> members = new LinkedHashMap<>();
     List<PlanRule<Object, Object, Object>> rules = new ArrayList<>();
+    Set<AnnotatedElement> declarations = new HashSet<>(structure.copies());
+    boolean variadic = false;
     for (Structure.Slot slot : structure.slots()) {
-      String place = Reflection.name(type) + "." + slot.javaName();
-      Name declared = slot.annotations().getAnnotation(Name.class);
-      String name = declared != null ? declared.value() : Names.snakeCase(slot.javaName());
-      if (slot.type() == Document.class && !results && atTopLevel() && rules.isEmpty()) {
-        DocumentMember document = new DocumentMember(slot, name, place, schema);
-        rules.add(document.rule());
-        members.put(slot.javaName(), document);
+      declarations.addAll(slot.declarations());
+      String here = place + "." + slot.javaName();
+      boolean document =
+          slot.type() == Document.class && !role.isResults() && outer.isEmpty() && rules.isEmpty();
+      Annotations annotations = annotations(slot, document);
+      String name =
+          annotations.find(Name.class).map(Name::value).orElse(Names.snakeCase(slot.javaName()));
+      ModelReader inner = inside(type, name);
+      inner.pair(annotations);
+      if (document) {
+        DocumentMember member = new DocumentMember(slot, annotations, name, here, schema, mistakes);
+        rules.add(member.rule());
+        members.put(slot.javaName(), member);
       } else {
-        members.put(slot.javaName(), new AttributeMember(this, slot, name, place, schema));
+        members.put(
+            slot.javaName(),
+            new AttributeMember(inner, structure, slot, annotations, name, here, schema));
+      }
+      if (role == Role.PARAMETERS && annotations.isAnnotationPresent(Variadic.class)) {
+        variadic = true;
+        if (members.size() < structure.slots().size()
+            || !List.class.isAssignableFrom(Reflection.raw(slot.type()))) {
+          mistakes.add(
+              here, "only a List that comes last can be @Variadic; move it or change its type");
+        }
       }
     }
+    Annotations.noteStrays(
+        structure.declaration(),
+        declarations,
+        mistakes,
+        "has no effect, because this is not a member of the model; move it to one, or remove it");
     Binding.Encoder encoder =
-        (java, path) -> {
+        (java, at) -> {
           Map<String, Value> attributes = new HashMap<>();
-          members.values().forEach(member -> member.encode(java, path, attributes));
+          members.values().forEach(member -> member.encode(java, at, attributes));
           return Value.object(attributes);
         };
     Binding.Decoder decoder =
-        (value, path) -> {
+        (value, at) -> {
           List<@Nullable Object> values = new ArrayList<>();
-          members.values().forEach(member -> values.add(member.decode(value, path)));
-          return Binding.attempt(path, () -> structure.construct(values));
+          members.values().forEach(member -> values.add(member.decode(value, at)));
+          return Binding.attempt(at, () -> structure.construct(values));
         };
-    if (type.isAnnotationPresent(Description.class)) {
-      schema.description(type.getAnnotation(Description.class).value());
-    }
+    Annotations own = annotations(structure.declaration());
+    own.find(Description.class).ifPresent(text -> schema.description(text.value()));
     List<String> names = members.values().stream().map(Member::name).toList();
-    if (!results) {
+    if (!role.isResults()) {
       if (structure instanceof SealedStructure) {
         schema.constraint(Constraint.exactlyOneOf(names.toArray(String[]::new)));
       }
-      addPresenceRules(type, members, schema);
-      schema.constraint(new JavaCheck(decoder, type, type, Reflection.name(type)));
+      new PresenceRules(members, place, mistakes).read(own, schema);
+      mistakes.run(() -> schema.constraint(new JavaCheck(decoder, type, own, place)));
     }
-    return new Model(type, schema.build(), names, rules, encoder, decoder);
+    boolean block =
+        !outer.isEmpty()
+            && (!role.isResults() || mirrorsAnArgument())
+            && own.isAnnotationPresent(Block.class);
+    return new Model(type, schema.build(), names, rules, block, variadic, encoder, decoder);
   }
 
-  private static Structure structure(Class<?> type) {
-    if (type.isRecord()) {
-      return new RecordStructure(type);
+  /** A result that mirrors an argument may repeat its annotations, and is matched by its key. */
+  private void pair(Annotations annotations) {
+    if (!role.isResults()) {
+      arguments.put(path, annotations);
+      return;
     }
-    Optional<Class<?>> generated = ImmutablesStructure.generatedFor(type);
-    if (generated.isPresent()) {
-      return new ImmutablesStructure(type, generated.get());
+    Annotations argument = arguments.get(path);
+    if (argument != null) {
+      annotations.allowRepeatsOf(argument);
+      if (outer.size() > 1) {
+        argument.allow(Key.class);
+      }
     }
-    if (type.isInterface() && type.isSealed()) {
-      return new SealedStructure(type);
-    }
-    throw new DefinitionException(
-        Reflection.name(type),
-        type == Value.class
-            ? "a Value has no schema of its own; give one with .schema(...) where the type is"
-                + " declared, and use Value for both arguments and results"
-            : "it is not a model; make it a record, a sealed interface of records, or an Immutables"
-                + " type whose annotation processor has run");
   }
 
-  private static void addPresenceRules(
-      Class<?> type, Map<String, Member> members, Schema.Builder schema) {
-    UnaryOperator<String[]> names =
-        javaNames ->
-            Arrays.stream(javaNames)
-                .map(
-                    javaName -> {
-                      Member member = members.get(javaName);
-                      if (member == null) {
-                        throw new DefinitionException(
-                            Reflection.name(type),
-                            "a constraint names "
-                                + javaName
-                                + ", which is not one of its members."
-                                + Suggestion.among(members.keySet(), javaName));
-                      }
-                      if (member.isRequired()) {
-                        throw new DefinitionException(
-                            Reflection.name(type) + "." + javaName,
-                            "a constraint lets users leave it out, but it is required; make it an"
-                                + " Optional");
-                      }
-                      return member.name();
-                    })
-                .toArray(String[]::new);
-    Arrays.stream(type.getAnnotationsByType(ExactlyOneOf.class))
-        .forEach(rule -> schema.constraint(Constraint.exactlyOneOf(names.apply(rule.value()))));
-    Arrays.stream(type.getAnnotationsByType(AtMostOneOf.class))
-        .forEach(rule -> schema.constraint(Constraint.atMostOneOf(names.apply(rule.value()))));
-    Arrays.stream(type.getAnnotationsByType(AtLeastOneOf.class))
-        .forEach(rule -> schema.constraint(Constraint.atLeastOneOf(names.apply(rule.value()))));
-    Arrays.stream(type.getAnnotationsByType(AllOrNoneOf.class))
-        .forEach(rule -> schema.constraint(Constraint.allOrNoneOf(names.apply(rule.value()))));
+  private Annotations annotations(Structure.Slot slot, boolean document) {
+    String unasked;
+    if (document) {
+      unasked = "has no effect on a Document, which takes @DocumentRules; remove it";
+    } else if (role.isResults()) {
+      unasked =
+          "is for arguments, and this is a result; remove it, or move the member to the arguments";
+    } else {
+      unasked = "has no effect on a member of this type; remove it";
+    }
+    return new Annotations(slot.declarations(), slot.javaName(), mistakes, this::noEffect, unasked);
+  }
+
+  /** What is on a sealed supertype is about the choice between variants, so it is not inherited. */
+  private Annotations annotations(Class<?> type) {
+    return new Annotations(
+        Reflection.hierarchy(type).stream()
+            .filter(each -> each == type || !each.isSealed())
+            .toList(),
+        "",
+        mistakes,
+        role::noEffect,
+        role.isResults()
+            ? "has no effect on a model of results; remove it"
+            : "has no effect on this model; put it on a member that holds the model, or remove it");
+  }
+
+  private Optional<String> noEffect(Class<?> annotation) {
+    if (annotation == Key.class && !inSequence && !role.isResults()) {
+      return Optional.of("is for the elements of a list or a set; remove it");
+    }
+    return (annotation == Variadic.class && !outer.isEmpty() ? Role.ARGUMENTS : role)
+        .noEffect(annotation);
   }
 }

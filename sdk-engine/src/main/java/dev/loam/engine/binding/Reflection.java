@@ -1,14 +1,20 @@
 package dev.loam.engine.binding;
 
+import java.lang.reflect.AnnotatedElement;
 import java.lang.reflect.Constructor;
+import java.lang.reflect.Executable;
 import java.lang.reflect.InvocationTargetException;
+import java.lang.reflect.Method;
+import java.lang.reflect.Modifier;
 import java.lang.reflect.ParameterizedType;
 import java.lang.reflect.TypeVariable;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.Stream;
 
 /** The few questions that Loam asks of authors' classes, apart from their members. */
@@ -72,6 +78,75 @@ public final class Reflection {
             .orElseThrow(),
         generic,
         bound);
+  }
+
+  /** Returns whether a class is a record or a Kotlin data class, whose members have an order. */
+  public static boolean hasComponents(Class<?> type) {
+    return type.isRecord() || KotlinStructure.isDataClass(type);
+  }
+
+  /** Returns a class and its supertypes outside the JDK, each before its own supertypes. */
+  static List<Class<?>> hierarchy(Class<?> type) {
+    Set<Class<?>> found = new LinkedHashSet<>();
+    addHierarchy(type, found);
+    return List.copyOf(found);
+  }
+
+  private static void addHierarchy(Class<?> type, Set<Class<?>> found) {
+    if (type.getClassLoader() != null) {
+      found.remove(type);
+      found.add(type);
+      if (type.getSuperclass() != null) {
+        addHierarchy(type.getSuperclass(), found);
+      }
+      for (Class<?> parent : type.getInterfaces()) {
+        addHierarchy(parent, found);
+      }
+    }
+  }
+
+  /** Returns a class's method of a name with no parameters, and then each that it overrides. */
+  static List<Method> accessors(Class<?> type, String name) {
+    List<Method> found = new ArrayList<>();
+    for (Class<?> owner : hierarchy(type)) {
+      for (Method method : owner.getDeclaredMethods()) {
+        int modifiers = method.getModifiers();
+        if (method.getName().equals(name)
+            && method.getParameterCount() == 0
+            && !method.isBridge()
+            && !Modifier.isStatic(modifiers)
+            && (owner == type || !Modifier.isPrivate(modifiers))) {
+          found.add(method);
+        }
+      }
+    }
+    return found;
+  }
+
+  /** Returns the fields, methods and parameters that the author wrote in a class. */
+  static List<AnnotatedElement> declarations(Class<?> type) {
+    List<AnnotatedElement> found = new ArrayList<>();
+    List<Executable> executables = new ArrayList<>();
+    try {
+      found.addAll(List.of(type.getDeclaredFields()));
+      executables.addAll(List.of(type.getDeclaredMethods()));
+      executables.addAll(List.of(type.getDeclaredConstructors()));
+    } catch (NoClassDefFoundError e) {
+      // A base class from a library may name an optional dependency that the provider leaves out.
+    }
+    for (Executable executable : executables) {
+      if (!executable.isSynthetic() && !(executable instanceof Method own && own.isBridge())) {
+        found.add(executable);
+        if (Arrays.stream(executable.getParameterAnnotations()).anyMatch(on -> on.length > 0)) {
+          found.addAll(List.of(executable.getParameters()));
+        }
+      }
+    }
+    return found;
+  }
+
+  static String capitalized(String name) {
+    return Character.toUpperCase(name.charAt(0)) + name.substring(1);
   }
 
   /** Names a model with the class that it is in, since many are called Spec. */

@@ -6,6 +6,7 @@ import dev.loam.schema.AttributePath;
 import dev.loam.schema.Nesting;
 import dev.loam.schema.Type;
 import dev.loam.schema.Value;
+import java.util.HashMap;
 import org.jspecify.annotations.Nullable;
 
 /** The type of a function's result, which need not be a model. */
@@ -13,12 +14,23 @@ public final class ResultType {
   private final Binding binding;
 
   /**
-   * Reads a Java type.
+   * Reads a Java type, apart from any provider.
    *
    * @throws DefinitionException if Loam cannot store it
    */
   public ResultType(java.lang.reflect.Type type, String place) {
-    binding = new Bindings(new ModelReader(true), place, null).of(type);
+    binding = Mistakes.inPart(mistakes -> new ResultType(type, place, mistakes)).binding;
+  }
+
+  /**
+   * Reads the type of one of a provider's functions.
+   *
+   * @throws DefinitionException if Loam cannot store it
+   */
+  public ResultType(java.lang.reflect.Type type, String place, Mistakes mistakes) {
+    binding =
+        new Bindings(new ModelReader(Role.OTHER_RESULTS, mistakes, new HashMap<>()), place, null)
+            .of(type);
     Attribute.Builder probe =
         binding.model() == null
             ? Attribute.of("result", binding.type())

@@ -3,24 +3,14 @@ package dev.loam.engine.binding;
 import static java.util.Objects.requireNonNull;
 
 import dev.loam.api.model.Name;
-import dev.loam.engine.value.Durations;
-import dev.loam.engine.value.FilePaths;
-import dev.loam.engine.value.Uris;
+import dev.loam.engine.value.Rounding;
 import dev.loam.schema.AttributePath;
 import dev.loam.schema.Constraint;
 import dev.loam.schema.Type;
 import dev.loam.schema.Value;
+import java.lang.reflect.Field;
 import java.math.BigDecimal;
 import java.math.BigInteger;
-import java.math.MathContext;
-import java.math.RoundingMode;
-import java.net.URI;
-import java.nio.file.Path;
-import java.time.DateTimeException;
-import java.time.Duration;
-import java.time.Instant;
-import java.time.OffsetDateTime;
-import java.util.Base64;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -33,9 +23,9 @@ import java.util.function.Function;
 final class Scalars {
   private Scalars() {}
 
-  static Optional<Binding> of(Class<?> type) {
+  static Optional<Binding> of(Class<?> type, Mistakes mistakes) {
     if (type.isEnum()) {
-      return Optional.of(ofEnum(type));
+      return Optional.of(ofEnum(type, mistakes));
     }
     return Optional.ofNullable(
         switch (type.getName()) {
@@ -68,42 +58,18 @@ final class Scalars {
                   (java, path) -> Value.of((BigDecimal) java),
                   (value, path) -> finite(value));
           case "double", "java.lang.Double" ->
-              floating("double", java -> Value.of((Double) java), Value::asDouble);
+              floating(Rounding.DOUBLE, java -> Value.of((Double) java), Value::asDouble);
           case "float", "java.lang.Float" ->
               floating(
-                  "float",
-                  java -> shortest((Float) java),
+                  Rounding.FLOAT,
+                  java -> Rounding.shortest((Float) java),
                   value ->
                       value.isInfinite()
                           ? (float) value.asDouble()
                           : value.asNumber().floatValue());
-          case "java.time.Duration" ->
-              text(
-                  Duration.class,
-                  Durations::parse,
-                  Durations::print,
-                  "a duration with a unit, such as 500ms, 30s or 1h30m");
-          case "java.time.Instant" ->
-              text(
-                  Instant.class,
-                  text -> OffsetDateTime.parse(text).toInstant(),
-                  Instant::toString,
-                  "a time with its zone, such as 2030-01-31T12:00:00Z");
-          case "java.net.URI" ->
-              text(URI.class, URI::create, URI::toString, "a URI")
-                  .implying(attribute -> attribute.equivalence(Uris.EQUIVALENCE));
-          case "java.nio.file.Path" ->
-              text(Path.class, Path::of, Path::toString, "a file path")
-                  .implying(attribute -> attribute.equivalence(FilePaths.EQUIVALENCE));
-          case "[B" ->
-              text(
-                  byte[].class,
-                  text -> Base64.getDecoder().decode(text.replaceAll("[\r\n]", "")),
-                  Base64.getEncoder()::encodeToString,
-                  "Base64 text");
           case "dev.loam.schema.Value" ->
               new Binding(Type.DYNAMIC, (java, path) -> (Value) java, (value, path) -> value);
-          default -> null;
+          default -> TextTypes.of(type);
         });
   }
 
@@ -136,59 +102,36 @@ final class Scalars {
   }
 
   private static Binding floating(
-      String name, Function<Object, Value> encode, Function<Value, Object> decode) {
+      Rounding rounding, Function<Object, Value> encode, Function<Value, Number> decode) {
     return new Binding(
-        Type.NUMBER,
-        (java, path) -> encode.apply(java),
-        (value, path) -> {
-          Object number = decode.apply(value);
-          if (!encode.apply(number).equals(value)) {
-            throw new IllegalArgumentException(
-                "has more digits or is larger than a " + name + " can hold; round it");
-          }
-          return number;
-        });
-  }
-
-  private static Value shortest(float number) {
-    for (int digits = 1; Float.isFinite(number); digits++) {
-      BigDecimal rounded =
-          new BigDecimal(number).round(new MathContext(digits, RoundingMode.HALF_EVEN));
-      if (rounded.floatValue() == number) {
-        return Value.of(rounded);
-      }
-    }
-    return Value.of(number);
-  }
-
-  private static <T> Binding text(
-      Class<T> type, Function<String, T> parse, Function<T, String> print, String form) {
-    return new Binding(
-            Type.STRING,
-            (java, path) -> Value.of(print.apply(type.cast(java))),
+            Type.NUMBER,
+            (java, path) -> encode.apply(java),
             (value, path) -> {
-              try {
-                return parse.apply(value.asString());
-              } catch (IllegalArgumentException | DateTimeException e) {
-                // The parser's own message quotes the text, which may be a secret.
-                throw new IllegalArgumentException("must be " + form);
+              Number number = decode.apply(value);
+              if (Double.isInfinite(number.doubleValue()) && !value.isInfinite()) {
+                throw new IllegalArgumentException(
+                    "is larger than a " + rounding.name().toLowerCase(Locale.ROOT) + " can hold");
               }
+              return number;
             })
-        .implying(attribute -> attribute.equivalence(text -> print.apply(parse.apply(text))));
+        .implying(attribute -> attribute.equivalence(rounding));
   }
 
-  private static Binding ofEnum(Class<?> type) {
+  private static Binding ofEnum(Class<?> type, Mistakes mistakes) {
+    String unasked = "has no effect on an enum, whose constants take only @Name; remove it";
+    Annotations.noteStrays(type, List.of(), mistakes, unasked);
     Map<Value, Object> constants = new LinkedHashMap<>();
     Map<Object, Value> names = new HashMap<>();
     for (Object constant : type.getEnumConstants()) {
       String javaName = ((Enum<?>) constant).name();
+      Field field = Binding.attempt(AttributePath.ROOT, () -> type.getField(javaName));
       Name declared =
-          Binding.attempt(AttributePath.ROOT, () -> type.getField(javaName))
+          new Annotations(List.of(field), javaName, mistakes, any -> Optional.empty(), unasked)
               .getAnnotation(Name.class);
       Value name =
           Value.of(declared != null ? declared.value() : javaName.toLowerCase(Locale.ROOT));
       if (constants.put(name, constant) != null) {
-        throw new DefinitionException(
+        mistakes.add(
             type.getSimpleName() + "." + javaName,
             "another constant is also called " + name + "; give one a different @Name");
       }

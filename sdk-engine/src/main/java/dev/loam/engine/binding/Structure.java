@@ -2,10 +2,10 @@ package dev.loam.engine.binding;
 
 import java.lang.reflect.AnnotatedElement;
 import java.lang.reflect.Array;
-import java.lang.reflect.Method;
-import java.util.Arrays;
+import java.lang.reflect.Type;
 import java.util.List;
-import java.util.stream.Stream;
+import java.util.Optional;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** The members of a model class, and how to make an instance from their values. */
@@ -13,21 +13,27 @@ interface Structure {
   /**
    * One member.
    *
+   * @param declarations where its annotations may be, with the most specific first
    * @param nullable whether null stands for its absence
-   * @param initial the default that the class itself gives it
+   * @param initial works out the default that the class itself gives it, if there is one
    */
   record Slot(
       String javaName,
-      java.lang.reflect.Type type,
-      AnnotatedElement annotations,
+      Type type,
+      List<? extends AnnotatedElement> declarations,
       Getter getter,
       boolean nullable,
-      @Nullable Object initial) {
+      @Nullable Supplier<@Nullable Object> initial) {
     /** Old or half-made state may lack a member. Refusing it would leave the object undeletable. */
     @Nullable Object zero() {
       return type instanceof Class<?> raw && raw.isPrimitive()
           ? Array.get(Array.newInstance(raw, 1), 0)
           : null;
+    }
+
+    /** Like {@link #zero}, for a class that refuses a null, and so gets empty text for a string. */
+    @Nullable Object standIn() {
+      return nullable ? null : type == String.class ? "" : zero();
     }
   }
 
@@ -35,25 +41,32 @@ interface Structure {
     @Nullable Object get(Object instance) throws ReflectiveOperationException;
   }
 
+  /** Returns the structure of a class, unless it is not a model. */
+  static Optional<Structure> of(Class<?> type, Mistakes mistakes) {
+    if (KotlinStructure.describes(type)) {
+      return Optional.of(new KotlinStructure(type));
+    }
+    if (type.isRecord()) {
+      return Optional.of(new RecordStructure(type));
+    }
+    return ImmutablesStructure.of(type, mistakes).or(() -> SealedStructure.of(type));
+  }
+
+  /** Returns the class that the author wrote. */
+  Class<?> declaration();
+
   List<Slot> slots();
+
+  /** Returns the elements to which the compiler has copied the members' annotations. */
+  default List<? extends AnnotatedElement> copies() {
+    return List.of();
+  }
+
+  /** Returns whether a nullable collection that is left out is null, and not empty. */
+  default boolean keepsNull() {
+    return false;
+  }
 
   /** Makes an instance from one value per slot. A value is null where state has none. */
   Object construct(List<@Nullable Object> values) throws ReflectiveOperationException;
-
-  /** Returns the slot of an accessor, taking any annotation called Nullable to mean so. */
-  static Slot slot(
-      String javaName, Method accessor, AnnotatedElement annotations, @Nullable Object initial) {
-    accessor.setAccessible(true);
-    boolean nullable =
-        Stream.of(accessor, accessor.getAnnotatedReturnType())
-            .flatMap(element -> Arrays.stream(element.getAnnotations()))
-            .anyMatch(annotation -> annotation.annotationType().getSimpleName().equals("Nullable"));
-    return new Slot(
-        javaName,
-        accessor.getGenericReturnType(),
-        annotations,
-        instance -> accessor.invoke(instance),
-        nullable,
-        initial);
-  }
 }

@@ -11,8 +11,9 @@ import dev.loam.api.Registry;
 import dev.loam.api.Resource;
 import dev.loam.api.ResourceOptions;
 import dev.loam.api.TypeOptions;
-import dev.loam.engine.binding.DefinitionException;
+import dev.loam.engine.binding.Mistakes;
 import dev.loam.engine.binding.Model;
+import dev.loam.engine.binding.Role;
 import dev.loam.engine.lifecycle.Category;
 import dev.loam.schema.Schema;
 import dev.loam.schema.Value;
@@ -35,20 +36,24 @@ final class Declarations implements Registry {
   Model settings = Model.ofArguments(None.class);
   Factory<Object, ?> connector = none -> none;
 
+  private final Mistakes mistakes;
   private final String provider;
   private final String place;
   private final Set<String> taken = new HashSet<>();
   private final Connected<None> unconnected = new Scope<>(false);
   private boolean connected;
 
-  Declarations(String provider, String place) {
+  Declarations(String provider, String place, Mistakes mistakes) {
+    this.mistakes = mistakes;
     this.provider = provider;
     this.place = place + ".define";
   }
 
   @Override
   public <S, C> Connected<C> connect(Class<S> type, Factory<S, C> factory) {
-    return connectWith(Model.ofArguments(type), decoded -> factory.create(type.cast(decoded)));
+    return connectWith(
+        mistakes.attempt(() -> Model.of(type, Role.SETTINGS, mistakes)).orElse(settings),
+        decoded -> factory.create(type.cast(decoded)));
   }
 
   @Override
@@ -58,10 +63,10 @@ final class Declarations implements Registry {
 
   private <C> Connected<C> connectWith(Model model, Factory<Object, C> factory) {
     if (connected) {
-      throw new DefinitionException(
+      mistakes.add(
           place, "it calls connect twice, but a provider has one client; put both in one class");
     }
-    Declared.refuseWriteOnly(model.schema(), place);
+    Declared.refuseWriteOnly(model.schema(), place, mistakes);
     connected = true;
     settings = model;
     connector = factory;
@@ -94,12 +99,12 @@ final class Declarations implements Registry {
   @Override
   public void function(String name, ProviderFunction<?, ?> function) {
     claim("function", name);
-    functions.put(name, new BoundFunction(name, function));
+    mistakes.run(() -> functions.put(name, new BoundFunction(name, function, mistakes)));
   }
 
   private void claim(String what, String name) {
     if (!TYPE_NAME.matcher(name).matches()) {
-      throw new DefinitionException(
+      mistakes.add(
           place,
           "\""
               + name
@@ -108,8 +113,7 @@ final class Declarations implements Registry {
               + "; use lower-case letters, digits and underscores");
     }
     if (!taken.add(what + " " + name)) {
-      throw new DefinitionException(
-          place, "it declares the " + what + " " + name + " twice; rename one");
+      mistakes.add(place, "it declares the " + what + " " + name + " twice; rename one");
     }
   }
 
@@ -158,7 +162,7 @@ final class Declarations implements Registry {
     private Declared declare(Category category, String name, Class<?> type, Factory<C, ?> factory) {
       claim(category.label(), name);
       if (name.startsWith(provider + "_")) {
-        throw new DefinitionException(
+        mistakes.add(
             place,
             "Loam puts "
                 + provider
@@ -166,7 +170,8 @@ final class Declarations implements Registry {
                 + name.substring(provider.length() + 1)
                 + "\"");
       }
-      return new Declared(provider + "_" + name, type, Declared.erase(factory), needsClient);
+      return new Declared(
+          provider + "_" + name, type, Declared.erase(factory), needsClient, mistakes);
     }
   }
 }

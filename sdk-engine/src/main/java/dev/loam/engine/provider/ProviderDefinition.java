@@ -4,7 +4,9 @@ import static java.util.Objects.requireNonNull;
 
 import dev.loam.api.Asset;
 import dev.loam.api.Provider;
+import dev.loam.engine.binding.Annotations;
 import dev.loam.engine.binding.DefinitionException;
+import dev.loam.engine.binding.Mistakes;
 import dev.loam.engine.lifecycle.Call;
 import dev.loam.engine.lifecycle.Category;
 import dev.loam.engine.lifecycle.FunctionType;
@@ -38,26 +40,30 @@ public final class ProviderDefinition implements ProviderSource {
    * Reads a provider.
    *
    * @param version its version, or empty if it has none
-   * @throws DefinitionException for a mistake in its classes
+   * @throws DefinitionException with every mistake in its classes
    */
   public ProviderDefinition(Provider provider, String version) {
     String place = provider.getClass().getSimpleName();
     String name = provider.name();
+    Mistakes mistakes = new Mistakes();
     if (!PROVIDER_NAME.matcher(name).matches()) {
-      throw new DefinitionException(
+      mistakes.add(
           place + ".name",
           "\"" + name + "\" cannot prefix a type's name; use lower-case letters and digits");
     }
     classLoader = provider.getClass().getClassLoader();
-    declared = new Declarations(name, place);
-    provider.define(declared);
+    declared = new Declarations(name, place, mistakes);
+    mistakes.run(() -> provider.define(declared));
     Declared.refuseReserved(
-        declared.settings.schema(), RESERVED_SETTINGS, declared.settings.type());
+        declared.settings.schema(), RESERVED_SETTINGS, declared.settings.type(), mistakes);
 
     Map<String, ResourceType> types = new TreeMap<>();
     Map<Category, Map<String, Schema>> others = new EnumMap<>(Category.class);
     for (ResourceDeclaration<?, ?, ?> declaration : declared.resources) {
-      ManagedType type = new ManagedType(declaration);
+      ManagedType type = mistakes.attempt(() -> new ManagedType(declaration)).orElse(null);
+      if (type == null) {
+        continue;
+      }
       resources.put(type.name(), type);
       types.put(type.name(), type.description);
       type.query.ifPresent(
@@ -67,7 +73,10 @@ public final class ProviderDefinition implements ProviderSource {
                   .put(type.name(), query.schema()));
     }
     for (SimpleDeclaration declaration : declared.others) {
-      SimpleType type = declaration.finish();
+      SimpleType type = mistakes.attempt(declaration::finish).orElse(null);
+      if (type == null) {
+        continue;
+      }
       simpleTypes
           .computeIfAbsent(declaration.category, any -> new TreeMap<>())
           .put(type.declared().name(), type);
@@ -78,7 +87,9 @@ public final class ProviderDefinition implements ProviderSource {
     Map<String, FunctionType> functions = new TreeMap<>();
     declared.functions.forEach(
         (functionName, function) -> functions.put(functionName, function.signature));
-    Schema settings = Declared.describe(declared.settings.schema(), provider.getClass());
+    Schema settings =
+        Annotations.describe(declared.settings.schema(), provider.getClass(), mistakes);
+    mistakes.throwIfAny();
     schema = new ProviderSchema(name, version, settings, types, others, functions);
   }
 

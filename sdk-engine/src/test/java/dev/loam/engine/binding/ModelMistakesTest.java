@@ -245,7 +245,9 @@ class ModelMistakesTest {
   @ParameterizedTest
   @MethodSource
   void pairs(Class<?> spec, Class<?> status, String message) {
-    assertThatThrownBy(() -> Models.of(spec, status))
+    Mistakes mistakes = new Mistakes();
+    Models.of(spec, status, true, mistakes);
+    assertThatThrownBy(mistakes::throwIfAny)
         .isInstanceOf(DefinitionException.class)
         .satisfies(mistake -> assertThat(unqualified(mistake)).isEqualTo(message));
   }
