@@ -1,17 +1,18 @@
 package dev.loam.engine.provider;
 
 import dev.loam.api.ProviderFunction;
-import dev.loam.api.model.Variadic;
+import dev.loam.engine.binding.Annotations;
 import dev.loam.engine.binding.DefinitionException;
+import dev.loam.engine.binding.Mistakes;
 import dev.loam.engine.binding.Model;
 import dev.loam.engine.binding.Reflection;
 import dev.loam.engine.binding.ResultType;
+import dev.loam.engine.binding.Role;
 import dev.loam.engine.lifecycle.Call;
 import dev.loam.engine.lifecycle.FunctionType;
 import dev.loam.engine.plan.Validation;
 import dev.loam.schema.Schema;
 import dev.loam.schema.Value;
-import java.lang.reflect.RecordComponent;
 import java.util.List;
 
 /** A provider function with its signature. */
@@ -22,42 +23,28 @@ final class BoundFunction {
   private final Model parameters;
   private final ResultType result;
 
-  BoundFunction(String name, ProviderFunction<?, ?> function) {
+  BoundFunction(String name, ProviderFunction<?, ?> function, Mistakes mistakes) {
     this.name = name;
     this.function = Declared.erase(function);
     Class<?> type = function.getClass();
     List<java.lang.reflect.Type> types = Reflection.typeArguments(type, ProviderFunction.class);
-    if (!(types.get(0) instanceof Class<?> record) || !record.isRecord()) {
+    if (!(types.get(0) instanceof Class<?> record) || !Reflection.hasComponents(record)) {
       throw new DefinitionException(
           type.getSimpleName(),
-          "its arguments must be a record, whose components are the parameters in order");
+          "its arguments must be a record or a data class, whose components are the parameters in"
+              + " order");
     }
-    parameters = Model.ofArguments(record);
-    Declared.refuseWriteOnly(parameters.schema(), record.getSimpleName());
-    result = new ResultType(types.get(1), type.getSimpleName() + ".call");
-    Schema described = Declared.describe(parameters.schema(), type);
+    parameters = Model.of(record, Role.PARAMETERS, mistakes);
+    Declared.refuseWriteOnly(parameters.schema(), record.getSimpleName(), mistakes);
+    result = new ResultType(types.get(1), type.getSimpleName() + ".call", mistakes);
+    Schema described = Annotations.describe(parameters.schema(), type, mistakes);
     signature =
         new FunctionType(
             parameters.members(),
-            isVariadic(record),
+            parameters.isVariadic(),
             result.type(),
             described.description(),
             described.deprecation());
-  }
-
-  private static boolean isVariadic(Class<?> record) {
-    RecordComponent[] components = record.getRecordComponents();
-    for (int i = 0; i < components.length; i++) {
-      if (components[i].isAnnotationPresent(Variadic.class)) {
-        if (i < components.length - 1 || components[i].getType() != List.class) {
-          throw new DefinitionException(
-              record.getSimpleName() + "." + components[i].getName(),
-              "only a List that comes last can be @Variadic; move it or change its type");
-        }
-        return true;
-      }
-    }
-    return false;
   }
 
   Value call(Session session, Value arguments, Call call) {

@@ -2,9 +2,10 @@ package dev.loam.engine.provider;
 
 import dev.loam.api.Factory;
 import dev.loam.api.None;
-import dev.loam.api.model.Deprecation;
-import dev.loam.api.model.Description;
+import dev.loam.api.Resource;
+import dev.loam.engine.binding.Annotations;
 import dev.loam.engine.binding.DefinitionException;
+import dev.loam.engine.binding.Mistakes;
 import dev.loam.engine.binding.Models;
 import dev.loam.engine.binding.Reflection;
 import dev.loam.engine.value.Durations;
@@ -20,8 +21,14 @@ import org.jspecify.annotations.Nullable;
  * An author's class under its full type name.
  *
  * @param factory makes the instance from the client, or from {@link None} if it needs none
+ * @param mistakes those of the whole provider
  */
-record Declared(String name, Class<?> type, Factory<Object, ?> factory, boolean needsClient) {
+record Declared(
+    String name,
+    Class<?> type,
+    Factory<Object, ?> factory,
+    boolean needsClient,
+    Mistakes mistakes) {
   static final Duration DEFAULT_TIMEOUT = Duration.ofMinutes(20);
 
   private static final Set<String> RESERVED =
@@ -53,24 +60,27 @@ record Declared(String name, Class<?> type, Factory<Object, ?> factory, boolean 
     }
     Models models =
         explicit != null
-            ? Models.of(explicit)
-            : Models.of(classes.get(0), classes.size() > 1 ? classes.get(1) : None.class);
-    refuseReserved(models.arguments().schema(), RESERVED, models.arguments().type());
-    refuseReserved(models.results().schema(), RESERVED, models.results().type());
-    for (Attribute attribute : models.schema().attributes()) {
-      if (attribute.identifiesTarget()) {
-        throw new DefinitionException(
-            classes.get(0).getSimpleName() + "." + attribute.name(),
-            "@IdentifiesTarget is for the provider's settings; use @Replaces here");
-      }
+            ? Models.of(explicit, mistakes)
+            : Models.of(
+                classes.get(0),
+                classes.size() > 1 ? classes.get(1) : None.class,
+                generic == Resource.class,
+                mistakes);
+    refuseReserved(models.arguments().schema(), RESERVED, models.arguments().type(), mistakes);
+    refuseReserved(models.results().schema(), RESERVED, models.results().type(), mistakes);
+    if (explicit != null && explicit.contains(Attribute::identifiesTarget)) {
+      mistakes.add(
+          type.getSimpleName(),
+          "identifiesTarget() is for the provider's settings; use replaces() here");
     }
-    return models.withSchema(describe(models.schema(), type));
+    return models.withSchema(Annotations.describe(models.schema(), type, mistakes));
   }
 
-  static void refuseReserved(Schema schema, Set<String> reserved, Class<?> model) {
+  static void refuseReserved(
+      Schema schema, Set<String> reserved, Class<?> model, Mistakes mistakes) {
     for (Attribute attribute : schema.attributes()) {
       if (reserved.contains(attribute.name())) {
-        throw new DefinitionException(
+        mistakes.add(
             model.getSimpleName() + "." + attribute.name(),
             "Terraform reserves this name; choose another, with @Name if the Java name should"
                 + " stay");
@@ -78,29 +88,18 @@ record Declared(String name, Class<?> type, Factory<Object, ?> factory, boolean 
     }
   }
 
-  /** Returns a schema with the description and deprecation that a class declares. */
-  static Schema describe(Schema schema, Class<?> type) {
-    Schema.Builder described = schema.toBuilder();
-    if (type.isAnnotationPresent(Description.class)) {
-      described.description(type.getAnnotation(Description.class).value());
-    }
-    if (type.isAnnotationPresent(Deprecation.class)) {
-      described.deprecated(type.getAnnotation(Deprecation.class).value());
-    }
-    return described.build();
-  }
-
   Duration positive(Duration limit) {
     if (limit.isNegative() || limit.isZero()) {
-      throw mistake("its timeout is " + Durations.print(limit) + "; make it longer than zero");
+      mistakes.add(
+          type.getSimpleName(),
+          "its timeout is " + Durations.print(limit) + "; make it longer than zero");
     }
     return limit;
   }
 
-  static void refuseWriteOnly(Schema schema, String place) {
+  static void refuseWriteOnly(Schema schema, String place, Mistakes mistakes) {
     if (schema.contains(Attribute::isWriteOnly)) {
-      throw new DefinitionException(
-          place, "only a resource's arguments can be write-only; use Secret");
+      mistakes.add(place, "only a resource's arguments can be write-only; use Secret");
     }
   }
 

@@ -3,7 +3,10 @@ package dev.loam.engine.provider;
 import static java.util.stream.Collectors.joining;
 
 import dev.loam.engine.binding.DefinitionException;
+import dev.loam.engine.binding.Mistakes;
 import dev.loam.engine.binding.Model;
+import dev.loam.engine.binding.Reflection;
+import dev.loam.engine.binding.Role;
 import dev.loam.engine.diagnostic.Failure;
 import dev.loam.engine.diagnostic.Suggestion;
 import dev.loam.engine.lifecycle.Call;
@@ -26,35 +29,31 @@ import java.util.Set;
 final class Identity {
   private final Model model;
 
-  Identity(Class<?> type, Schema resource) {
-    if (!type.isRecord() || type.getRecordComponents().length == 0) {
+  Identity(Class<?> type, Schema resource, Mistakes mistakes) {
+    if (!Reflection.hasComponents(type)
+        || (type.isRecord() && type.getRecordComponents().length == 0)) {
       throw new DefinitionException(
           type.getSimpleName(),
-          "an identity must be a record with at least one component, such as record Id(String"
-              + " name)");
+          "an identity must be a record or a data class with at least one component, such as record"
+              + " Id(String name)");
     }
-    model = Model.ofArguments(type);
+    model = Model.of(type, Role.IDENTITY, mistakes);
     for (Attribute member : model.members()) {
       String place = type.getSimpleName() + "." + member.name();
-      Attribute attribute =
-          resource
-              .attribute(member.name())
-              .orElseThrow(
-                  () ->
-                      new DefinitionException(
-                          place,
-                          "the resource has no attribute of this name."
-                              + Suggestion.among(
-                                  resource.type().attributes().keySet(), member.name())));
-      if (!attribute.type().equals(member.type())
+      Attribute attribute = resource.attribute(member.name()).orElse(null);
+      if (attribute == null) {
+        mistakes.add(
+            place,
+            "the resource has no attribute of this name."
+                + Suggestion.among(resource.type().attributes().keySet(), member.name()));
+      } else if (!attribute.type().equals(member.type())
           || !Set.of(Type.STRING, Type.NUMBER, Type.BOOL).contains(member.type())) {
-        throw new DefinitionException(
+        mistakes.add(
             place,
             "it must be a string, a number or a bool, and of the same type as the resource's"
                 + " attribute");
-      }
-      if (Sensitivity.isSecret(attribute)) {
-        throw new DefinitionException(
+      } else if (Sensitivity.isSecret(attribute)) {
+        mistakes.add(
             place,
             "Terraform shows identities, but this attribute is secret; identify the object by"
                 + " another");

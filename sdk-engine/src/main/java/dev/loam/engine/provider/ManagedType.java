@@ -13,6 +13,7 @@ import dev.loam.api.Watchable;
 import dev.loam.engine.binding.Model;
 import dev.loam.engine.binding.Models;
 import dev.loam.engine.binding.Reflection;
+import dev.loam.engine.binding.Role;
 import dev.loam.engine.diagnostic.Suggestion;
 import dev.loam.engine.lifecycle.Call;
 import dev.loam.engine.lifecycle.Instance;
@@ -52,16 +53,22 @@ final class ManagedType {
         declared.is(Importable.class)
             ? Optional.of(
                 new Identity(
-                    Reflection.modelArguments(declared.type(), Importable.class).get(0), schema()))
+                    Reflection.modelArguments(declared.type(), Importable.class).get(0),
+                    schema(),
+                    declared.mistakes()))
             : Optional.empty();
     query =
         declared.is(Listable.class)
             ? Optional.of(
-                Model.ofArguments(
-                    Reflection.modelArguments(declared.type(), Listable.class).get(0)))
+                Model.of(
+                    Reflection.modelArguments(declared.type(), Listable.class).get(0),
+                    Role.OTHER_ARGUMENTS,
+                    declared.mistakes()))
             : Optional.empty();
     query.ifPresent(
-        model -> Declared.refuseWriteOnly(model.schema(), model.type().getSimpleName()));
+        model ->
+            Declared.refuseWriteOnly(
+                model.schema(), model.type().getSimpleName(), declared.mistakes()));
     if (query.isPresent() && identity.isEmpty()) {
       throw declared.mistake("Terraform lists objects by their identity; implement Importable too");
     }

@@ -35,7 +35,7 @@ final class SimpleDeclaration implements TypeOptions {
 
   SimpleType finish() {
     Models models = declared.models(generic, schema);
-    Declared.refuseWriteOnly(models.schema(), declared.type().getSimpleName());
+    Declared.refuseWriteOnly(models.schema(), declared.type().getSimpleName(), declared.mistakes());
     return new SimpleType(declared, models, timeout);
   }
 }
