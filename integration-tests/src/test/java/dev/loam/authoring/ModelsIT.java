@@ -22,8 +22,8 @@ class ModelsIT extends ModelsTest {
           """
           {'tiny':128}                                   | tiny: must be from -128 to 127
           {'small':1.5}                                  | small: must be a whole number
-          {'ratio':16777217}                             | ratio: has more digits or is larger than a float can hold
-          {'real':9007199254740993}                      | real: has more digits or is larger than a double can hold
+          {'ratio':1e39}                                 | ratio: is larger than a float can hold
+          {'real':1e309}                                 | real: is larger than a double can hold
           {'tier':'gold'}                                | tier: must be one of "free", "pay_as_you_go", "Gold"
           {'period':'90'}                                | period: must be a duration with a unit
           {'since':'2030-01-31'}                         | since: must be a time with its zone
