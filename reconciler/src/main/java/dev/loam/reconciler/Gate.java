@@ -55,6 +55,8 @@ final class Gate {
    */
   Permit admit(Change change, ReadResult read, Value config) {
     try {
+      // Asking may fail, which it must not do once there is an outcome to record.
+      pass.target();
       host.check(change);
       boolean approved = check(change, read, config);
       host.permit(change, approved);
@@ -72,6 +74,13 @@ final class Gate {
    * Throws a change's hold, or else returns whether it rests on an approval. It changes nothing.
    */
   boolean check(Change change, ReadResult read, Value config) {
+    // A match with another system's object would make the real one ours, and would be stored in its
+    // place.
+    if (change.action() == Change.Action.NONE
+        && (read.is(StoredObject.Mark.UNCONFIRMED)
+            || pass.provider.mayHaveMovedSince(pass.record()))) {
+      checkRightSystem(read, false);
+    }
     if (change.action() == Change.Action.NONE || change.action() == Change.Action.FORGET) {
       return false;
     }
@@ -122,8 +131,7 @@ final class Gate {
                   + is
                   + ". Go back to that version, or approve to go on with this one.");
     }
-    String changes =
-        String.join(", ", pass.provider.target.changesFrom(record, pass.call.secrets()));
+    String changes = String.join(", ", pass.target().changesFrom(record, pass.call.secrets()));
     if (!changes.isEmpty()) {
       pass.requireApproval(
           Held.Reason.TARGET_CHANGED,
@@ -139,6 +147,9 @@ final class Gate {
 
   /** Checks the system before acting on what a read or a search has found there, or has not. */
   void checkRightSystem(ReadResult read, boolean destroys) {
+    if (pass.record().holdsAnything()) {
+      pass.askTarget(true);
+    }
     if (checkProvider()) {
       return;
     }
@@ -147,14 +158,16 @@ final class Gate {
         record.intent().isPresent() || !read.last().state().equals(read.seen().state());
     Optional<ObjectSampler.Doubt> doubt = pass.provider.sampler.judge(pass, destroys, surprised);
     if (doubt.isEmpty()
-        && read.isGone()
         && !read.is(StoredObject.Mark.CHANGING)
-        && pass.provider.mayHaveMovedSince(record)) {
+        && pass.provider.mayHaveMovedSince(record)
+        && (read.isGone()
+            || (read.last().exists() && ObjectIds.isNamesake(type, read.last(), read.seen())))) {
       doubt =
           Optional.of(
               new ObjectSampler.Doubt(
                   Held.Reason.TARGET_CHANGED,
-                  "It is gone, and the settings of provider "
+                  (read.isGone() ? "It is gone" : "Another object has its name")
+                      + ", and the settings of provider "
                       + pass.provider.name()
                       + " or the working directory have changed since it was last seen"));
     }

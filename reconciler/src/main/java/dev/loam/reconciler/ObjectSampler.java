@@ -103,7 +103,7 @@ final class ObjectSampler {
           placed.stream()
               .map(
                   record ->
-                      String.join(", ", provider.target.changesFrom(record, pass.call.secrets())))
+                      String.join(", ", pass.target().changesFrom(record, pass.call.secrets())))
               .filter(changes -> !changes.isEmpty())
               .toList();
       // A few records may stay behind for good, such as those of objects that are only observed.
@@ -121,7 +121,7 @@ final class ObjectSampler {
                               + changes));
       witnesses =
           spread(records, record -> shouldBeThere(record, pass.now())).stream()
-              .filter(record -> provider.target.changesFrom(record, Set.of()).isEmpty())
+              .filter(record -> pass.target().changesFrom(record, Set.of()).isEmpty())
               .map(Witness::new)
               .collect(Collectors.toCollection(ArrayList::new));
       settingsChanged =
@@ -233,7 +233,16 @@ final class ObjectSampler {
     Lifecycle lifecycle = provider.lifecycle();
     try {
       Instance last = record.current().orElseThrow().open(lifecycle, record.type(), call);
-      return lifecycle.read(last, call).isPresent() ? Evidence.PRESENT : Evidence.ABSENT;
+      ResourceType type = lifecycle.schema().resource(record.type());
+      return lifecycle
+              .read(last, call)
+              .filter(
+                  seen ->
+                      !provider.mayHaveMovedSince(record)
+                          || !ObjectIds.isNamesake(type, last, seen))
+              .isPresent()
+          ? Evidence.PRESENT
+          : Evidence.ABSENT;
     } catch (Failure e) {
       // Only a plan can have unknown settings, and it goes by what is stored.
       return e.effect() == Failure.Effect.SETTINGS_UNKNOWN

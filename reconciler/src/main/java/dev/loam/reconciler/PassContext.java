@@ -3,7 +3,9 @@ package dev.loam.reconciler;
 import dev.loam.engine.lifecycle.Call;
 import dev.loam.engine.lifecycle.Instance;
 import dev.loam.engine.lifecycle.Lifecycle;
+import dev.loam.engine.lifecycle.PlannedChange;
 import dev.loam.engine.lifecycle.ResourceType;
+import dev.loam.engine.plan.IgnoredChanges;
 import dev.loam.engine.redaction.Redactor;
 import dev.loam.engine.value.FilePaths;
 import dev.loam.engine.value.Sensitivity;
@@ -32,6 +34,7 @@ final class PassContext {
   private final RecordStore store;
   private ResourceRecord record;
   private @Nullable ResourceRecord stored;
+  private volatile @Nullable Target target;
 
   PassContext(
       ConfiguredProvider provider,
@@ -78,6 +81,21 @@ final class PassContext {
     return instance;
   }
 
+  /** Returns the target as this pass has checked it, which is all that it may record. */
+  Target target() {
+    Target known = target;
+    return known != null ? known : askTarget(false);
+  }
+
+  /**
+   * Asks the provider which system it reaches. The answer must then be checked against the record.
+   */
+  Target askTarget(boolean afresh) {
+    Target asked = provider.target(call, afresh);
+    target = asked;
+    return asked;
+  }
+
   Instant now() {
     return provider.clock.instant();
   }
@@ -92,8 +110,11 @@ final class PassContext {
         new ResourceRecord.Origin(
             provider.name(),
             lifecycle.schema().version(),
-            provider.target.recorded(
-                changed.digestKey(), call.secrets(), FilePaths.hasRelative(type.schema(), state)),
+            target()
+                .recorded(
+                    changed.digestKey(),
+                    call.secrets(),
+                    FilePaths.hasRelative(type.schema(), state)),
             provider.settingsDigest(changed),
             configDigest));
   }
@@ -148,5 +169,14 @@ final class PassContext {
     if (!host.isApproved(token)) {
       throw Held.untilApproved(reason, Redactor.redact(message.get(), call.secrets()), token);
     }
+  }
+
+  /**
+   * Plans the update of an object, from a configuration in which the ignored values are the
+   * object's already.
+   */
+  PlannedChange planUpdate(Instance prior, Value config, IgnoredChanges ignored, Call terms) {
+    return lifecycle.plan(
+        prior, config, planned -> ignored.inPlan(type.schema(), planned, prior.state()), terms);
   }
 }

@@ -1,6 +1,5 @@
 package dev.loam.testing;
 
-import dev.loam.api.Plan;
 import dev.loam.engine.diagnostic.Failure;
 import dev.loam.engine.lifecycle.Applied;
 import dev.loam.engine.lifecycle.ApplyRequest;
@@ -14,6 +13,7 @@ import dev.loam.engine.lifecycle.Request;
 import dev.loam.engine.lifecycle.ResourceType;
 import dev.loam.engine.lifecycle.StoredState;
 import dev.loam.engine.plan.GeneratedConfig;
+import dev.loam.engine.plan.TerraformRules;
 import dev.loam.engine.value.Configs;
 import dev.loam.engine.value.Json;
 import dev.loam.engine.value.StateJson;
@@ -80,7 +80,9 @@ final class InProcessDriver implements Driver {
       }
       Instance prior = step.action() == Planned.UPDATE ? step.prior() : absent();
       Value state = send(lifecycle, prior, step.planned(), step.config());
-      new TerraformRules(fixture.schema(type)).checkResult(step.planned().state(), state);
+      require(
+          () ->
+              new TerraformRules(fixture.schema(type)).checkResult(step.planned().state(), state));
       return state;
     }
   }
@@ -101,18 +103,8 @@ final class InProcessDriver implements Driver {
         delete(lifecycle, prior);
         Value config = GeneratedConfig.of(fixture.schema(type), prior.state());
         // A type that is made of many parts may report their loss as drift.
-        if (lifecycle
-            .read(prior, new Call().retrying())
-            .filter(
-                found ->
-                    lifecycle
-                        .plan(found, config, new Call())
-                        .planned()
-                        .state()
-                        .equals(found.state()))
-            .isPresent()) {
-          throw new AssertionError("read still finds the " + type + " that delete removed");
-        }
+        new Contract(fixture.provider().schema().resource(type))
+            .readsAsGone(lifecycle, prior, found -> !isSettled(lifecycle, found, config));
       }
     }
   }
@@ -126,13 +118,7 @@ final class InProcessDriver implements Driver {
         && !tainted
         && lifecycle
             .read(step.prior(), new Call().retrying())
-            .filter(
-                again ->
-                    lifecycle
-                        .plan(again, step.config(), new Call())
-                        .planned()
-                        .state()
-                        .equals(again.state()))
+            .filter(again -> isSettled(lifecycle, again, step.config()))
             .isPresent()) {
       throw new AssertionError(
           "read reported drift in "
@@ -140,6 +126,14 @@ final class InProcessDriver implements Driver {
               + ", but a second read, given the first one's state, did not. Report it until it is"
               + " repaired");
     }
+  }
+
+  private static boolean isSettled(Lifecycle lifecycle, Instance found, Value config) {
+    return lifecycle
+        .plan(found, config, new Call().aside())
+        .planned()
+        .state()
+        .equals(found.state());
   }
 
   private Step step(Lifecycle lifecycle, Value arguments) {
@@ -171,14 +165,14 @@ final class InProcessDriver implements Driver {
     Schema schema = fixture.schema(type);
     TerraformRules rules = new TerraformRules(schema);
     PlannedChange last = lifecycle.plan(prior, config, new Call());
-    rules.checkPlan(prior.state(), config, last.planned().state());
+    require(() -> rules.checkPlan(prior.state(), config, last.planned().state()));
     for (Attribute attribute : schema.attributes()) {
       if (!config.get(attribute.name()).isNull()) {
         Value early = config.with(attribute.name(), Value.unknown(attribute.type()));
-        PlannedChange first = lifecycle.plan(prior, early, new Call());
-        rules.checkPlan(prior.state(), early, first.planned().state());
+        PlannedChange first = lifecycle.plan(prior, early, new Call().aside());
+        require(() -> rules.checkPlan(prior.state(), early, first.planned().state()));
         if (first.replacedBy().isEmpty() && last.replacedBy().isEmpty()) {
-          rules.checkFinalPlan(first.planned().state(), last.planned().state());
+          require(() -> rules.checkFinalPlan(first.planned().state(), last.planned().state()));
         }
       }
     }
@@ -194,7 +188,7 @@ final class InProcessDriver implements Driver {
     return lifecycle.read(last, new Call().retrying()).orElseGet(this::absent);
   }
 
-  private void delete(Lifecycle lifecycle, Instance prior) {
+  void delete(Lifecycle lifecycle, Instance prior) {
     send(
         lifecycle,
         prior,
@@ -231,5 +225,14 @@ final class InProcessDriver implements Driver {
 
   private Instance absent() {
     return fixture.provider().schema().resource(type).absent();
+  }
+
+  /** A broken rule is the provider's bug, so no test may expect it as an error. */
+  private static void require(Runnable rule) {
+    try {
+      rule.run();
+    } catch (Failure e) {
+      throw new AssertionError(e.getMessage(), e);
+    }
   }
 }

@@ -1,13 +1,12 @@
 package dev.loam.k8s.controller;
 
-import dev.loam.engine.diagnostic.Diagnostic;
 import dev.loam.engine.diagnostic.Failure;
 import dev.loam.engine.diagnostic.Suggestion;
 import dev.loam.engine.value.Durations;
 import dev.loam.k8s.kind.Kind;
 import dev.loam.k8s.kind.Spec;
 import dev.loam.reconciler.Policy;
-import dev.loam.schema.AttributePath;
+import dev.loam.schema.Diagnostic;
 import dev.loam.schema.Type;
 import dev.loam.schema.Value;
 import dev.loam.schema.json.JsonValues;
@@ -26,6 +25,7 @@ final class ManagedObject {
   static final String FINALIZER = "loam.dev/managed";
   static final String EXTERNAL_NAME = "loam.dev/external-name";
   static final String APPROVE = "loam.dev/approve";
+  static final String UNTAINT = "loam.dev/untaint";
 
   /** Says that there is state. It is not in the status, which a restore drops. */
   static final String HAS_STATE = "loam.dev/has-state";
@@ -53,10 +53,7 @@ final class ManagedObject {
               fields.put(String.valueOf(name), Value.fromJava(field));
             } catch (IllegalArgumentException e) {
               unreadable.add(
-                  Diagnostic.error(
-                      "Cannot read spec." + name,
-                      String.valueOf(e.getMessage()),
-                      AttributePath.ROOT));
+                  Diagnostic.of("Cannot read spec." + name, String.valueOf(e.getMessage())));
             }
           });
     }
@@ -68,7 +65,7 @@ final class ManagedObject {
    * adopted.
    */
   void checkAnnotations() {
-    List<String> known = List.of(EXTERNAL_NAME, APPROVE, HAS_STATE, PAUSED, POLL_INTERVAL);
+    List<String> known = List.of(EXTERNAL_NAME, APPROVE, UNTAINT, HAS_STATE, PAUSED, POLL_INTERVAL);
     for (String name : object.getMetadata().getAnnotations().keySet()) {
       if (name.startsWith("loam.dev/") && !known.contains(name)) {
         throw Failure.of(

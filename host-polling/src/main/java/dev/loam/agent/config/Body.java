@@ -1,6 +1,5 @@
 package dev.loam.agent.config;
 
-import dev.loam.engine.diagnostic.Diagnostic;
 import dev.loam.engine.diagnostic.Failure;
 import dev.loam.engine.lifecycle.Call;
 import dev.loam.engine.value.Configs;
@@ -8,6 +7,7 @@ import dev.loam.engine.value.NestedObjects;
 import dev.loam.engine.value.Sensitivity;
 import dev.loam.schema.Attribute;
 import dev.loam.schema.AttributePath;
+import dev.loam.schema.Diagnostic;
 import dev.loam.schema.Schema;
 import dev.loam.schema.Type;
 import dev.loam.schema.Value;
@@ -18,6 +18,7 @@ import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** The arguments of one block, with the lines that they came from. */
 public final class Body {
@@ -84,6 +85,12 @@ public final class Body {
     return arguments.entries().entrySet().stream()
         .filter(entry -> entry.getValue().isSensitive(secret))
         .map(Map.Entry::getKey)
+        // The output of a terraform_data is its input.
+        .flatMap(
+            name ->
+                name.equals("input") && owner.startsWith(TerraformData.TYPE + ".")
+                    ? Stream.of(name, "output")
+                    : Stream.of(name))
         .collect(Collectors.toUnmodifiableSet());
   }
 
@@ -180,8 +187,7 @@ public final class Body {
         break;
       }
     }
-    return new Diagnostic(
-        diagnostic.isError(), found + ": " + owner, diagnostic.toString(), AttributePath.ROOT);
+    return Diagnostic.of(found + ": " + owner, diagnostic.toString());
   }
 
   /** Returns whether both say the same, wherever they stand. */

@@ -37,7 +37,8 @@ public final class JsonSchema {
     Map<String, Object> settings = new TreeMap<>();
     Map<String, Object> resources = new TreeMap<>();
     Map<String, Object> data = new TreeMap<>();
-    for (ProviderSource provider : providers) {
+    for (ProviderSource provider :
+        Stream.concat(Stream.of(TerraformData.PROVIDER), providers.stream()).toList()) {
       ProviderSchema schema = provider.schema();
       settings.put(
           provider.name(),
@@ -73,7 +74,7 @@ public final class JsonSchema {
                 "moved",
                 oneOrMany(keys(List.of("from", "to"))),
                 "import",
-                oneOrMany(keys(List.of("to", "id")))));
+                oneOrMany(keys(List.of("to", "id", "identity")))));
     ConfigReader.SECTIONS.forEach(section -> sections.putIfAbsent(section, ANYTHING));
     return closed(sections)
         .put("$schema", "http://json-schema.org/draft-07/schema#")

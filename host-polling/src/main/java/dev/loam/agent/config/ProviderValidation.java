@@ -1,14 +1,16 @@
 package dev.loam.agent.config;
 
-import dev.loam.engine.diagnostic.Diagnostic;
+import dev.loam.engine.diagnostic.DiagnosticText;
 import dev.loam.engine.diagnostic.Failure;
 import dev.loam.engine.lifecycle.Call;
 import dev.loam.engine.lifecycle.Category;
 import dev.loam.engine.lifecycle.Lifecycle;
 import dev.loam.engine.lifecycle.ProviderSource;
 import dev.loam.engine.lifecycle.Request;
+import dev.loam.engine.plan.WriteOnlyValues;
 import dev.loam.engine.redaction.Redactor;
 import dev.loam.reconciler.Scheduler;
+import dev.loam.schema.Diagnostic;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
@@ -73,13 +75,20 @@ final class ProviderValidation {
     try {
       started
           .computeIfAbsent(source.name(), name -> source.start(environment))
-          .validate(category, new Request(type, body.foresee(Map.of(), call)), call);
+          .validate(
+              category,
+              new Request(
+                  type,
+                  WriteOnlyValues.withUnknownTriggers(body.schema(), body.foresee(Map.of(), call))),
+              call);
     } catch (Failure e) {
       e.errors()
           .forEach(
               error ->
                   mistakes.add(
-                      body.locate(error.map(text -> Redactor.redact(text, call.secrets())))));
+                      body.locate(
+                          DiagnosticText.rewrite(
+                              error, text -> Redactor.redact(text, call.secrets())))));
     }
     call.warnings().forEach(warning -> warnings.add(body.locate(warning)));
   }

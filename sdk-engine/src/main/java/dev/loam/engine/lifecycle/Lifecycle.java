@@ -5,6 +5,7 @@ import dev.loam.engine.diagnostic.Failure;
 import dev.loam.schema.Value;
 import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.function.UnaryOperator;
 
 /**
  * One configuration of one provider, seen through schema-typed values.
@@ -22,14 +23,25 @@ public interface Lifecycle extends AutoCloseable {
   /** Gives the provider its settings, which may hold unknowns while planning. */
   void configure(Value settings, Call call);
 
+  /** Says which version of Terraform or OpenTofu is the host, before {@link #configure}. */
+  default void hostedByTerraform(String version) {}
+
+  /** Asks which system the provider reaches, if it can say. */
+  default Optional<String> targetId(Call call) {
+    return Optional.empty();
+  }
+
   /** Returns stored state in the shape of the current schema. */
   Value upgrade(StoredState stored, Call call);
 
   /** Returns a stored identity in the shape of the current identity schema. */
   Value upgradeIdentity(StoredState stored, Call call);
 
-  /** Returns the stored state of another type as an object of {@code type}. */
-  default Instance move(StoredState stored, String type, Call call) {
+  /**
+   * Returns the stored state of another type, of the provider with this source address, as an
+   * object of {@code type}.
+   */
+  default Instance move(String provider, StoredState stored, String type, Call call) {
     throw notOffered(type);
   }
 
@@ -38,6 +50,15 @@ public interface Lifecycle extends AutoCloseable {
 
   /** Plans a create if the prior state is null, a destroy if the config is, and else an update. */
   PlannedChange plan(Instance prior, Value config, Call call);
+
+  /**
+   * Plans from a configuration in which the ignored values are the prior ones already. {@code
+   * restore} puts those back into a plan, for a provider that may have changed them.
+   */
+  default PlannedChange plan(
+      Instance prior, Value config, UnaryOperator<Value> restore, Call call) {
+    return plan(prior, config, call);
+  }
 
   /** Makes a planned change. It returns its failure, since the state must be saved regardless. */
   Applied apply(ApplyRequest request, Call call);

@@ -3,6 +3,7 @@ package dev.loam.engine.provider;
 import static java.util.Objects.requireNonNull;
 
 import dev.loam.api.None;
+import dev.loam.engine.binding.Mistakes;
 import dev.loam.engine.concurrent.Cancellation;
 import dev.loam.engine.lifecycle.Applied;
 import dev.loam.engine.lifecycle.ApplyRequest;
@@ -21,6 +22,7 @@ import dev.loam.engine.plan.Validation;
 import dev.loam.engine.value.Json;
 import dev.loam.schema.Schema;
 import dev.loam.schema.Value;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -28,8 +30,14 @@ import java.util.function.Consumer;
 
 /** Routes each lifecycle call to the part of the engine that runs the author's code for it. */
 final class InProcessLifecycle implements Lifecycle {
+  private static final Duration TARGET_ID_TIMEOUT = Duration.ofMinutes(2);
+
   private final ProviderDefinition definition;
   private final Session session;
+
+  /** The client itself stands where a type's instance would. */
+  private final Declared client =
+      new Declared("", Object.class, same -> same, true, new Mistakes());
 
   InProcessLifecycle(ProviderDefinition definition, Map<String, String> environment) {
     this.definition = definition;
@@ -44,20 +52,51 @@ final class InProcessLifecycle implements Lifecycle {
   @Override
   public void validate(Category category, Request request, Call call) {
     Schema schema = schema().of(category, request.type());
-    session.guard(
-        "validate " + request.type(),
-        schema,
-        List.of(request.value()),
-        call,
-        () -> {
-          Validation.check(schema, Defaults.environmentUnknown(schema, request.value()), call);
-          return None.NONE;
-        });
+    Call checking = call.aside();
+    try {
+      session.guard(
+          "validate " + request.type(),
+          schema,
+          List.of(request.value()),
+          call,
+          () -> {
+            Validation.check(
+                schema, Defaults.environmentUnknown(schema, request.value()), checking);
+            return None.NONE;
+          });
+    } finally {
+      checking
+          .warnings()
+          .forEach(warning -> session.warn(warning, schema, List.of(request.value()), call));
+    }
   }
 
   @Override
   public void configure(Value settings, Call call) {
     session.configure(settings);
+  }
+
+  @Override
+  public void hostedByTerraform(String version) {
+    session.terraformVersion = version;
+  }
+
+  @Override
+  public Optional<String> targetId(Call call) {
+    return Optional.ofNullable(definition.declared.targetId)
+        .map(
+            id ->
+                new Execution(
+                        session,
+                        call,
+                        "reach the target of provider " + definition.name(),
+                        TARGET_ID_TIMEOUT)
+                    .run(
+                        client,
+                        (Object connected, Execution context) ->
+                            requireNonNull(
+                                context.throttled(() -> id.create(connected)),
+                                "targetId returned null")));
   }
 
   @Override
@@ -80,8 +119,8 @@ final class InProcessLifecycle implements Lifecycle {
   }
 
   @Override
-  public Instance move(StoredState stored, String type, Call call) {
-    return UpgradeOperations.move(definition.resource(type), session, stored, call);
+  public Instance move(String provider, StoredState stored, String type, Call call) {
+    return UpgradeOperations.move(definition.resource(type), session, provider, stored, call);
   }
 
   @Override

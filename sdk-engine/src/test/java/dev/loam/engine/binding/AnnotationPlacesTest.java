@@ -27,6 +27,7 @@ import dev.loam.api.model.IdentifiesTarget;
 import dev.loam.api.model.Key;
 import dev.loam.api.model.Matches;
 import dev.loam.api.model.Name;
+import dev.loam.api.model.PartlyManaged;
 import dev.loam.api.model.Range;
 import dev.loam.api.model.Replaces;
 import dev.loam.api.model.Required;
@@ -37,10 +38,12 @@ import dev.loam.engine.provider.ProviderDefinition;
 import dev.loam.schema.Attribute;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Wherever an annotation can be written, it is honoured or it is reported, with all the others. */
@@ -225,6 +228,18 @@ class AnnotationPlacesTest {
         .map(mistake -> mistake.substring(0, mistake.indexOf(" has no effect on the ")))
         .containsExactlyInAnyOrder(
             "Named.name: @Replaces", "Status.id: @Stable", "RuleStatus.id: @Stable");
+  }
+
+  record Partial(@PartlyManaged Map<String, String> config) {}
+
+  @ParameterizedTest
+  @EnumSource(names = "ARGUMENTS", mode = EnumSource.Mode.EXCLUDE)
+  void anAnnotationThatNoRoleNamesIsOnlyForAResourcesArguments(Role role) {
+    assertThat(mistakes(Partial.class)).isEmpty();
+    assertThat(mistakes(() -> Reading.whole(Partial.class, role)))
+        .singleElement()
+        .asString()
+        .startsWith("Partial.config: @PartlyManaged ");
   }
 
   record Settings(@Replaces String url, String alias, String version) {}
