@@ -3,6 +3,7 @@ package dev.loam.engine.provider;
 import static java.util.Objects.requireNonNull;
 
 import dev.loam.api.None;
+import dev.loam.engine.binding.Mistakes;
 import dev.loam.engine.concurrent.Cancellation;
 import dev.loam.engine.lifecycle.Applied;
 import dev.loam.engine.lifecycle.ApplyRequest;
@@ -35,7 +36,8 @@ final class InProcessLifecycle implements Lifecycle {
   private final Session session;
 
   /** The client itself stands where a type's instance would. */
-  private final Declared client = new Declared("", Object.class, same -> same, true);
+  private final Declared client =
+      new Declared("", Object.class, same -> same, true, new Mistakes());
 
   InProcessLifecycle(ProviderDefinition definition, Map<String, String> environment) {
     this.definition = definition;
