@@ -45,7 +45,8 @@ public final class Scenario implements AutoCloseable {
 
   private Scenario(TestHost host, Provider provider, Object settings) {
     this.host = host;
-    fixture = new ScenarioFixture(new ProviderDefinition(provider, ""), settings);
+    fixture =
+        new ScenarioFixture(new ProviderDefinition(provider, "").checkAnnotations(), settings);
   }
 
   /** Starts a scenario for a provider that needs no settings. */

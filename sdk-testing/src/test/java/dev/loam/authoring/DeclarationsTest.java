@@ -5,12 +5,15 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.loam.api.Context;
 import dev.loam.api.None;
+import dev.loam.api.Provider;
 import dev.loam.api.State;
 import dev.loam.api.Versions;
+import dev.loam.api.model.Range;
 import dev.loam.engine.lifecycle.Call;
 import dev.loam.engine.lifecycle.Instance;
 import dev.loam.engine.lifecycle.Request;
 import dev.loam.engine.lifecycle.StoredState;
+import dev.loam.engine.provider.ProviderDefinition;
 import dev.loam.schema.Value;
 import java.util.ArrayList;
 import java.util.List;
@@ -112,5 +115,21 @@ class DeclarationsTest {
     engine.apply("{'name': 'old'}");
     engine.apply("{'name': 'new'}");
     assertThat(engine.plansNothing("{'name': 'new'}")).isTrue();
+  }
+
+  record Ranged(@Range(min = 1) int size) {}
+
+  @Test
+  void anAnnotationWithNoEffectFailsABuildButNotAHost() {
+    Provider provider =
+        new Fake<Spec, Ranged>() {
+          @Override
+          Ranged results(Spec spec, Context context) {
+            return new Ranged(0);
+          }
+        }.provider();
+    assertThatThrownBy(new ProviderDefinition(provider, "")::checkForBuild)
+        .hasMessageContaining("Ranged.size: @Range");
+    assertThat(new Engine(provider).apply("{'name': 'a'}").failure()).isEmpty();
   }
 }

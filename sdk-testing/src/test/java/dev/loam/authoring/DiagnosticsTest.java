@@ -177,7 +177,7 @@ class DiagnosticsTest {
         };
     assertThatThrownBy(
             new ProviderDefinition(fake.provider(options -> options.plan(misspelt)), "")
-                ::checkPlanRules)
+                ::checkForBuild)
         .isInstanceOf(DefinitionException.class)
         .hasMessageContaining("Did you mean partitions?");
   }
@@ -187,7 +187,7 @@ class DiagnosticsTest {
     PlanRule<Spec, None, None> strict = plan -> plan.warn(plan.spec().orElseThrow().name().strip());
     assertThatCode(
             new ProviderDefinition(fake.provider(options -> options.plan(strict)), "")
-                ::checkPlanRules)
+                ::checkForBuild)
         .doesNotThrowAnyException();
   }
 }

@@ -181,6 +181,7 @@ class PluginProcess implements AutoCloseable {
    * A Go plugin swaps its own output for pipes that only this call empties, and blocks when they
    * are full.
    */
+  @SuppressWarnings("JdkObsolete") // SequenceInputStream takes nothing newer.
   private static BufferedReader stdio(ManagedChannel channel) {
     Iterator<Wire.StdioData> chunks =
         ClientCalls.blockingServerStreamingCall(

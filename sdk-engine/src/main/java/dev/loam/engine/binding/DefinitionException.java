@@ -13,7 +13,8 @@ public final class DefinitionException extends RuntimeException {
     this(List.of(place + ": " + problem));
   }
 
-  DefinitionException(List<String> mistakes) {
+  /** Makes the exception for some mistakes, each of which starts with its place. */
+  public DefinitionException(List<String> mistakes) {
     this.mistakes = mistakes;
   }
 

@@ -94,14 +94,22 @@ public final class Mistakes {
    * @throws DefinitionException with every mistake, if there is any
    */
   public void throwIfAny() {
-    unused.forEach(
-        (annotation, problem) -> {
-          if (!honoured.contains(annotation)) {
-            add(annotation.place(), annotation.name() + " " + problem);
-          }
-        });
+    found.addAll(unusedAnnotations());
     if (!found.isEmpty()) {
       throw soFar();
     }
+  }
+
+  /** Returns whether a mistake is worse than an annotation with no effect. */
+  public boolean hasFatal() {
+    return !found.isEmpty();
+  }
+
+  /** Describes each annotation that has had no effect. */
+  public List<String> unusedAnnotations() {
+    return unused.entrySet().stream()
+        .filter(each -> !honoured.contains(each.getKey()))
+        .map(each -> each.getKey().place() + ": " + each.getKey().name() + " " + each.getValue())
+        .toList();
   }
 }

@@ -16,6 +16,7 @@ import dev.loam.engine.lifecycle.ProviderSource;
 import dev.loam.engine.lifecycle.Request;
 import dev.loam.engine.lifecycle.ResourceType;
 import dev.loam.schema.Schema;
+import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
@@ -23,9 +24,12 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.regex.Pattern;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** An author's provider with its declarations read and checked. It can be started many times. */
 public final class ProviderDefinition implements ProviderSource {
+  private static final Logger LOG = LoggerFactory.getLogger(ProviderDefinition.class);
   private static final Pattern PROVIDER_NAME = Pattern.compile("[a-z][a-z0-9]*");
   private static final Set<String> RESERVED_SETTINGS =
       Set.of("alias", "version", "lifecycle", "count", "depends_on", "for_each", "source");
@@ -37,10 +41,16 @@ public final class ProviderDefinition implements ProviderSource {
   private final ProviderSchema schema;
 
   /**
+   * These fail a build. A host only warns, since a package that has them works, and its objects
+   * must stay manageable.
+   */
+  private final List<String> unusedAnnotations;
+
+  /**
    * Reads a provider.
    *
    * @param version its version, or empty if it has none
-   * @throws DefinitionException with every mistake in its classes
+   * @throws DefinitionException with every mistake in its classes, if it cannot be run
    */
   public ProviderDefinition(Provider provider, String version) {
     String place = provider.getClass().getSimpleName();
@@ -89,28 +99,43 @@ public final class ProviderDefinition implements ProviderSource {
         (functionName, function) -> functions.put(functionName, function.signature));
     Schema settings =
         Annotations.describe(declared.settings.schema(), provider.getClass(), mistakes);
-    mistakes.throwIfAny();
+    if (mistakes.hasFatal()) {
+      mistakes.throwIfAny();
+    }
+    unusedAnnotations = mistakes.unusedAnnotations();
     schema = new ProviderSchema(name, version, settings, types, others, functions);
   }
 
   /**
-   * Runs the plan rules with no client, to find the names that they misspell. It is for a build,
-   * and too slow for a start.
+   * Finds the mistakes that do not stop a host: annotations with no effect, and the names that plan
+   * rules misspell. It runs the rules with no client.
    *
-   * @throws DefinitionException for those that it finds
+   * @throws DefinitionException with all that it finds
    */
-  public void checkPlanRules() {
+  public void checkForBuild() {
+    List<String> mistakes = new ArrayList<>(unusedAnnotations);
     Session offline = new Session(this, Map.of());
     try {
-      for (ManagedType type : resources.values()) {
-        Set<String> mistakes = PlanOperation.wrongNames(type, offline);
-        if (!mistakes.isEmpty()) {
-          throw type.declared.mistake(String.join(" ", mistakes));
-        }
-      }
+      resources
+          .values()
+          .forEach(
+              type ->
+                  PlanOperation.wrongNames(type, offline)
+                      .forEach(wrong -> mistakes.add(type.declared.mistake(wrong).getMessage())));
     } finally {
       offline.close();
     }
+    if (!mistakes.isEmpty()) {
+      throw new DefinitionException(mistakes);
+    }
+  }
+
+  /** Returns this, unless an annotation has no effect. It runs none of the provider's code. */
+  public ProviderDefinition checkAnnotations() {
+    if (!unusedAnnotations.isEmpty()) {
+      throw new DefinitionException(unusedAnnotations);
+    }
+    return this;
   }
 
   @Override
@@ -125,6 +150,7 @@ public final class ProviderDefinition implements ProviderSource {
 
   @Override
   public Lifecycle start(Map<String, String> environment) {
+    unusedAnnotations.forEach(mistake -> LOG.warn("Provider {}: {}", name(), mistake));
     return new InProcessLifecycle(this, environment);
   }
 

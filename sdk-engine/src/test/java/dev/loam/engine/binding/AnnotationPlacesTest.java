@@ -192,7 +192,7 @@ class AnnotationPlacesTest {
             definition.accept(registry);
           }
         };
-    return mistakes(() -> new ProviderDefinition(provider, ""));
+    return mistakes(() -> new ProviderDefinition(provider, "").checkForBuild());
   }
 
   record Limits(@Default("1") @Range(min = 1) int size) {}

@@ -33,7 +33,7 @@ final class Packager {
     }
     source = providers.get(0);
     if (source instanceof ProviderDefinition definition) {
-      definition.checkPlanRules();
+      definition.checkForBuild();
     }
     address = SourceAddress.of(project.hostname(), project.namespace(), source.name());
     version = ProviderVersion.of(project.version());
