@@ -4,6 +4,7 @@ import dev.loam.engine.lifecycle.Applied;
 import dev.loam.engine.lifecycle.ApplyRequest;
 import dev.loam.engine.lifecycle.Instance;
 import dev.loam.engine.lifecycle.ResourceType;
+import dev.loam.engine.plan.ManagedKeys;
 import dev.loam.schema.Value;
 import java.util.Optional;
 import java.util.function.Function;
@@ -31,6 +32,12 @@ final class ChangeApplier {
     checkVacant(step);
     Gate.Permit permit = gate.admit(step.change(), step.read(), step.config());
     if (action == Change.Action.UPDATE) {
+      // A crash must not lose track of the keys that this is about to set.
+      Instance claimed =
+          step.prior()
+              .withState(
+                  ManagedKeys.claim(type.schema(), step.prior().state(), step.planned().state()));
+      pass.note(pass.record().changingCurrent(object -> object.seenAs(type, claimed)));
       claim(permit.audit("updating " + String.join(", ", step.change().attributes())));
       return send(permit, step.prior(), step.planned(), step.config(), "update");
     }

@@ -113,7 +113,7 @@ public final class ConfiguredProvider implements AutoCloseable {
 
   /** Returns whether another configuration is known to point at the same system. */
   public boolean hasSameTarget(ConfiguredProvider other) {
-    return digestInTarget("").equals(other.digestInTarget(""));
+    return target.hasIdOf(other.target) || digestInTarget("").equals(other.digestInTarget(""));
   }
 
   /** Returns whether a record's objects are known to be in the system that this points at. */

@@ -110,8 +110,12 @@ public final class Reconciler {
    */
   public Instance observe() {
     gate.checkProvider();
-    Instance seen = planner.refresh().seen();
+    ReadResult read = planner.refresh();
+    Instance seen = read.seen();
     if (seen.exists()) {
+      if (pass.provider.mayHaveMovedSince(pass.record())) {
+        gate.checkRightSystem(read, false);
+      }
       pass.save(pass.record(), "");
     }
     return seen;

@@ -51,6 +51,10 @@ final class Target {
     return new Target(this, given);
   }
 
+  boolean hasIdOf(Target other) {
+    return id.isPresent() && id.equals(other.id);
+  }
+
   /** Returns whether the system has said that it is the one that a record's objects are in. */
   boolean isConfirmedFor(ResourceRecord record) {
     return id.isPresent() && id.get().equals(record.origin().target().get(ID));

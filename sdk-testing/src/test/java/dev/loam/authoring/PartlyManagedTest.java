@@ -30,6 +30,7 @@ class PartlyManagedTest {
   static final class Topic implements Updatable<Spec, None>, Importable<Id, Spec, None> {
     final Map<String, String> server = new HashMap<>();
     boolean failsAfterWriting;
+    boolean timesOut;
 
     @Override
     public None create(Spec spec, Context context) {
@@ -41,6 +42,9 @@ class PartlyManagedTest {
     public None update(Spec spec, State<Spec, None> prior, Context context) {
       server.keySet().removeAll(prior.spec().config().keySet());
       server.putAll(spec.config());
+      if (timesOut) {
+        throw new ProviderException("no answer");
+      }
       if (failsAfterWriting) {
         context.checkpoint(load(new Id(spec.name()), context).orElseThrow());
         throw new ProviderException("the next step failed");
@@ -112,6 +116,16 @@ class PartlyManagedTest {
     topic.failsAfterWriting = true;
     assertThat(engine.apply(MINE).failure()).isPresent();
     assertThat(engine.state.state().get("config").entries()).containsOnlyKeys("mine");
+  }
+
+  @Test
+  void aKeyThatAnUnansweredUpdateHasSetIsResetWhenTheEditIsReverted() {
+    engine.apply(NONE);
+    topic.timesOut = true;
+    assertThat(engine.apply(MINE).failure()).isPresent();
+    topic.timesOut = false;
+    engine.apply(NONE);
+    assertThat(topic.server).isEmpty();
   }
 
   record Listener(@Key String name, @PartlyManaged Map<String, String> config) {}

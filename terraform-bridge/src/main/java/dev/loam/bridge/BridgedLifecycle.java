@@ -240,7 +240,7 @@ final class BridgedLifecycle implements Lifecycle {
       return new Applied(
           applied.instance(),
           Optional.empty(),
-          List.of(),
+          applied.unsettled(),
           read(applied.instance(), call.aside()).isPresent());
     } catch (Failure e) {
       return applied;

@@ -24,6 +24,7 @@ import dev.loam.wire.proto.Wire;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.UnaryOperator;
 
@@ -180,12 +181,20 @@ final class PlanAndApply {
       }
       if (errors.isEmpty() && made.exists() && !response.getLegacyTypeSystem()) {
         try {
-          new TerraformRules(type.schema())
-              .checkResult(
-                  change.planned().state(),
-                  NestedObjects.without(type.schema(), state, Attribute::isWriteOnly));
+          new TerraformRules(type.schema()).checkResult(change.planned().state(), made.state());
         } catch (Failure inconsistent) {
-          errors.addAll(inconsistent.errors());
+          // Terraform would taint a new object. With nobody watching, that would replace it without
+          // end.
+          return new Applied(
+              made,
+              Optional.empty(),
+              inconsistent.errors().stream()
+                  .map(
+                      error ->
+                          Diagnostic.of(
+                              error.summary(), error + ". This is a bug in the provider."))
+                  .toList(),
+              false);
         }
       }
       if (errors.isEmpty()) {

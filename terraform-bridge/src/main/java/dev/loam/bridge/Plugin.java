@@ -155,7 +155,10 @@ class Plugin {
             }
             return new Answer<>(response, running.wasStopped());
           } finally {
-            overdue.complete(false);
+            // A stop that is on its way must not reach the next change.
+            if (!overdue.complete(false)) {
+              running.retire();
+            }
           }
         });
   }
@@ -185,6 +188,7 @@ class Plugin {
       try {
         running.once(
             "schema",
+            true,
             () -> {
               if (!description.capabilities().getGetProviderSchemaOptional()) {
                 abandonable(
@@ -196,7 +200,12 @@ class Plugin {
               }
             });
         if (!offline) {
-          running.once("configure", () -> configure(running, call, secrets));
+          Duration limit =
+              Collections.min(List.of(CONFIGURE_LIMIT, call.timeout().orElse(CONFIGURE_LIMIT)));
+          running.once(
+              "configure",
+              limit.equals(CONFIGURE_LIMIT),
+              () -> configure(running, limit, call, secrets));
         }
         sent = true;
         T result = send.apply(running);
@@ -208,7 +217,8 @@ class Plugin {
     }
   }
 
-  private void configure(Supervisor.Running running, Call call, Set<String> secrets) {
+  private void configure(
+      Supervisor.Running running, Duration limit, Call call, Set<String> secrets) {
     Wire.ConfigureProvider.Request request =
         Wire.ConfigureProvider.Request.newBuilder()
             .setTerraformVersion(TERRAFORM_VERSION)
@@ -217,13 +227,7 @@ class Plugin {
             .build();
     List<Diagnostic> errors =
         Diagnostics.errors(
-            abandonable(
-                    running.process,
-                    Rpcs.CONFIGURE_PROVIDER,
-                    request,
-                    call,
-                    Collections.min(
-                        List.of(CONFIGURE_LIMIT, call.timeout().orElse(CONFIGURE_LIMIT))))
+            abandonable(running.process, Rpcs.CONFIGURE_PROVIDER, request, call, limit)
                 .getDiagnosticsList(),
             call,
             secrets);

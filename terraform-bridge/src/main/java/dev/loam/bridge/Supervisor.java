@@ -81,10 +81,10 @@ final class Supervisor {
     }
 
     /**
-     * Runs a step unless it has worked on this process. If it gets no answer, those who waited for
-     * it fail too, and the process is given up.
+     * Runs a step unless it has worked on this process. If it gets no answer the process is given
+     * up, and those who waited fail too if {@code isFinal} says that theirs would get none.
      */
-    synchronized void once(String step, Runnable work) {
+    synchronized void once(String step, boolean isFinal, Runnable work) {
       if (unanswered != null) {
         throw unanswered;
       }
@@ -92,12 +92,17 @@ final class Supervisor {
         try {
           work.run();
         } catch (StatusRuntimeException e) {
-          unanswered = e;
-          retire(this);
+          unanswered = isFinal ? e : null;
+          retire();
           throw e;
         }
         prepared.add(step);
       }
+    }
+
+    /** Keeps new calls off it. */
+    void retire() {
+      Supervisor.this.retire(this);
     }
 
     /** Notes that a call was answered with an error. */
@@ -108,7 +113,7 @@ final class Supervisor {
     /** Asks the plugin to stop all that it is doing, after which it is of no more use. */
     void stop() {
       stopped = true;
-      retire(this);
+      retire();
       process.tell(Rpcs.STOP_PROVIDER);
     }
 

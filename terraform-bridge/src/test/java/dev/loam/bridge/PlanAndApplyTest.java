@@ -131,9 +131,12 @@ class PlanAndApplyTest {
         Wire.ApplyResourceChange.Response.newBuilder()
             .setNewState(wire("{'id': 'a', 'name': 'B'}"));
     Applied applied = rename(answer);
-    assertThat(applied.failure().orElseThrow()).hasMessageContaining("inconsistent result");
+    assertThat(applied.unsettled())
+        .singleElement()
+        .asString()
+        .contains("inconsistent result", "name");
     assertThat(applied.instance().state().get("name")).isEqualTo(Value.of("B"));
-    assertThat(rename(answer.setLegacyTypeSystem(true)).failure()).isEmpty();
+    assertThat(rename(answer.setLegacyTypeSystem(true)).unsettled()).isEmpty();
   }
 
   @Test

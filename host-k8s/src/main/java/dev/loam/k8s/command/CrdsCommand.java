@@ -7,6 +7,7 @@ import dev.loam.launcher.Invocation;
 import dev.loam.schema.Value;
 import io.fabric8.kubernetes.client.utils.KubernetesSerialization;
 import java.io.PrintWriter;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
@@ -25,9 +26,7 @@ final class CrdsCommand implements Callable<Integer> {
 
   @Override
   public Integer call() {
-    print(
-        options.kinds(invocation).stream().map(kind -> definition(kind, invocation)).toList(),
-        invocation.out());
+    print(definitions(options.kinds(invocation), invocation), invocation.out());
     return 0;
   }
 
@@ -36,10 +35,34 @@ final class CrdsCommand implements Callable<Integer> {
     objects.forEach(object -> out.print(yaml.asYaml(JsonObject.toJava(object))));
   }
 
-  /** Returns a kind's CRD, and says so if it had to be made smaller. */
-  static Value definition(Kind kind, Invocation invocation) {
-    Value crd = Crds.definition(kind);
-    Crds.reduction(crd).ifPresent(how -> invocation.err().println("Warning: " + kind + ": " + how));
-    return crd;
+  /**
+   * Returns the CRDs, and says which had to be made smaller, and which may be installed under
+   * another name.
+   */
+  static List<Value> definitions(List<Kind> kinds, Invocation invocation) {
+    List<Value> crds = new ArrayList<>();
+    for (Kind kind : kinds) {
+      Value crd = Crds.definition(kind);
+      Crds.reduction(crd)
+          .ifPresent(how -> invocation.err().println("Warning: " + kind + ": " + how));
+      crds.add(crd);
+    }
+    kinds.stream()
+        .filter(kind -> kind.plural().equalsIgnoreCase(kind.name()))
+        .map(Kind::withRegularPlural)
+        .findFirst()
+        .ifPresent(
+            kind ->
+                invocation
+                    .err()
+                    .println(
+                        "Warning: If a CRD such as "
+                            + kind.crdName()
+                            + " is installed, keep its name with --plural "
+                            + kind.name()
+                            + "="
+                            + kind.plural()
+                            + ". A tool that prunes would delete it, with its objects."));
+    return crds;
   }
 }

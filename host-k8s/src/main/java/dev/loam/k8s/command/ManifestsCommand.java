@@ -49,7 +49,7 @@ final class ManifestsCommand implements Callable<Integer> {
   public Integer call() {
     Scope scope = options.scope(invocation);
     String name = scope.lease();
-    scope.kinds().forEach(kind -> objects.add(CrdsCommand.definition(kind, invocation)));
+    objects.addAll(CrdsCommand.definitions(scope.kinds(), invocation));
     add("v1", "Namespace", "", scope.home(), Map.of());
     add("v1", "ServiceAccount", scope.home(), name, Map.of());
     // The controller goes on with a CRD that is installed under its regular plural.

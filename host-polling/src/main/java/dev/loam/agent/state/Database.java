@@ -101,6 +101,10 @@ final class Database implements AutoCloseable {
     return Path.of(file + "-wal");
   }
 
+  long logBytes() {
+    return log(file).toFile().length();
+  }
+
   static Database open(Path file) {
     if (!Files.isRegularFile(file)) {
       throw Failure.of("No state", "There is no state file at " + file + ".");

@@ -96,9 +96,8 @@ final class Journal {
 
   private void checkpoint() {
     try {
-      LogStamp.checkpoint(database, logHasDeleted);
+      logHasDeleted &= !LogStamp.checkpoint(database, logHasDeleted);
       commits = 0;
-      logHasDeleted = false;
     } catch (Failure e) {
       // The log has everything, and the next commit reports a disk that is full.
       LOG.debug("Cannot checkpoint the state: {}", e.getMessage());

@@ -40,8 +40,9 @@ final class LogStamp {
    *
    * @param erase whether to shrink the log too, so that its old contents are gone. Writing to a log
    *     that has to grow is slower.
+   * @return whether nothing older than this is left in the log
    */
-  static void checkpoint(Database database, boolean erase) {
+  static boolean checkpoint(Database database, boolean erase) {
     database.pragma("journal_size_limit = " + (erase ? 0 : -1));
     database.commit(
         List.of(
@@ -54,6 +55,8 @@ final class LogStamp {
     if (complete[0]) {
       database.commit(List.of(Database.Write.of("UPDATE log_stamp SET previous = stamp")));
     }
+    // That last commit writes two pages.
+    return database.logBytes() < 3 * Long.parseLong(database.pragma("page_size"));
   }
 
   /** Returns the write that parts a copy from the log of the file that it was made from. */

@@ -295,6 +295,17 @@ class KafkaIT {
   }
 
   @Test
+  void aTopicThatSomeoneHasMadeAgainIsNotDeleted() throws Exception {
+    try (Scenario scenario = on(TestHost.AGENT)) {
+      scenario.resource("kafka_topic").apply(Map.of("name", "remade"));
+      broker.admin.deleteTopics(List.of("remade")).all().get();
+      Waits.until(() -> assertThat(broker.topics()).doesNotContain("remade"));
+      broker.create("remade", 1, Map.of());
+    }
+    assertThat(broker.topics()).contains("remade");
+  }
+
+  @Test
   void theAgentKnowsAClusterByItsIdAndNotItsAddress() {
     int port = Io.freePort();
     try (Broker first = new Broker(port)) {

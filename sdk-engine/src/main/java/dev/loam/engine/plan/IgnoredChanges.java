@@ -6,6 +6,7 @@ import dev.loam.engine.value.PathText;
 import dev.loam.schema.Attribute;
 import dev.loam.schema.AttributePath;
 import dev.loam.schema.Schema;
+import dev.loam.schema.Type;
 import dev.loam.schema.Value;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -86,8 +87,8 @@ public record IgnoredChanges(List<List<String>> places) {
   }
 
   /**
-   * An index that either side lacks ignores nothing, and a key that {@code from} lacks stays
-   * absent.
+   * A place whose parent either side lacks ignores nothing, though a null map has every key. A key
+   * that {@code from} lacks stays absent.
    */
   private static Value copy(Value from, Value to, List<String> place) {
     if (place.isEmpty()) {
@@ -107,8 +108,9 @@ public record IgnoredChanges(List<List<String>> places) {
                                   i, copy(from.elements().get(i), elements.get(i), rest))));
       return elements.equals(to.elements()) ? to : Value.tuple(elements);
     }
-    if (!(to.hasEntries() || (to.isNull() && from.hasEntries()))
-        || !(from.hasEntries() || from.isNull())) {
+    boolean lastKey =
+        rest.isEmpty() && (to.kind() == Type.Kind.MAP || from.kind() == Type.Kind.MAP);
+    if (!Stream.of(from, to).allMatch(side -> side.hasEntries() || (side.isNull() && lastKey))) {
       return to;
     }
     Value copied = copy(from.get(step), to.get(step), rest);

@@ -23,13 +23,12 @@ public final class ManagedKeys {
   }
 
   /**
-   * Returns an imported object with the configured keys, so that a read then gives their real
-   * values.
+   * Returns an object with the configured keys too, so that a read then gives their real values.
    */
-  public static Value claim(Schema schema, Value imported, Value config) {
+  public static Value claim(Schema schema, Value object, Value config) {
     return rewrite(
         schema,
-        imported,
+        object,
         List.of(config),
         (entries, configured) ->
             configured.forEach(

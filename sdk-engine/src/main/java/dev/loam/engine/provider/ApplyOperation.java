@@ -59,7 +59,13 @@ final class ApplyOperation {
     try {
       return applying.planned.isNull() ? applying.delete() : applying.write();
     } catch (Failure failure) {
-      return Applied.failed(applying.reached, failure);
+      // The update may have set new keys, which the next read must look at.
+      Instance left = applying.reached;
+      return Applied.failed(
+          failure.effect() == Failure.Effect.UNCERTAIN
+              ? left.withState(ManagedKeys.claim(type.schema(), left.state(), applying.planned))
+              : left,
+          failure);
     }
   }
 

@@ -97,10 +97,7 @@ final class Cluster implements AutoCloseable {
       throws Exception {
     context.await(
         "the brokers to see the delete",
-        () ->
-            resource.read(last, context).filter(now -> now.status().equals(last.status())).isEmpty()
-                ? Optional.of(true)
-                : Optional.empty());
+        () -> resource.read(last, context).isEmpty() ? Optional.of(true) : Optional.empty());
   }
 
   @Override

@@ -4,6 +4,7 @@ import dev.loam.api.Context;
 import dev.loam.api.Findable;
 import dev.loam.api.Importable;
 import dev.loam.api.None;
+import dev.loam.api.RejectedException;
 import dev.loam.api.State;
 import dev.loam.api.Updatable;
 import dev.loam.api.WriteOnly;
@@ -86,7 +87,14 @@ final class ScramCredentials
                     new UserScramCredentialUpsertion(
                         spec.username(),
                         new ScramCredentialInfo(scram(spec.mechanism()), spec.iterations()),
-                        spec.password().reveal().orElseThrow())))
+                        spec.password()
+                            .reveal()
+                            .orElseThrow(
+                                () ->
+                                    new RejectedException(
+                                            "this change needs the password, so it cannot be"
+                                                + " ignored")
+                                        .at("password")))))
             .all());
     return None.NONE;
   }

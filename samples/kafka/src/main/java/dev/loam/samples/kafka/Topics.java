@@ -5,6 +5,7 @@ import dev.loam.api.Findable;
 import dev.loam.api.Importable;
 import dev.loam.api.Listable;
 import dev.loam.api.None;
+import dev.loam.api.ProviderException;
 import dev.loam.api.State;
 import dev.loam.api.Updatable;
 import dev.loam.api.model.Description;
@@ -97,6 +98,9 @@ final class Topics
 
   @Override
   public TopicStatus create(TopicSpec spec, Context context) throws InterruptedException {
+    if (find(spec, context).isPresent()) {
+      throw Cluster.exists("The topic " + spec.name()).at("name");
+    }
     NewTopic topic =
         new NewTopic(
                 spec.name(), spec.partitions(), spec.replicationFactor().map(Integer::shortValue))
@@ -104,7 +108,12 @@ final class Topics
     return status(
         Cluster.awaitUnless(
                 TopicExistsException.class, admin.createTopics(List.of(topic)).topicId(spec.name()))
-            .orElseThrow(() -> Cluster.exists("The topic " + spec.name()).at("name")));
+
+            // The client repeats a request whose answer it has lost.
+            .orElseThrow(
+                () ->
+                    new ProviderException(
+                        "The topic appeared while it was being created, perhaps by this request")));
   }
 
   @Override
@@ -127,7 +136,9 @@ final class Topics
   @Override
   public Optional<State<TopicSpec, TopicStatus>> read(
       State<TopicSpec, TopicStatus> last, Context context) throws InterruptedException {
-    return load(new Id(last.spec().name()), context);
+    // A topic that someone has since made under the same name is not this one.
+    return load(new Id(last.spec().name()), context)
+        .filter(now -> now.status().equals(last.status()));
   }
 
   @Override
@@ -178,7 +189,6 @@ final class Topics
     return topics.stream();
   }
 
-  /** Deleting by id spares a topic that someone has since made under the same name. */
   @Override
   public void delete(State<TopicSpec, TopicStatus> last, Context context) throws Exception {
     Cluster.awaitUnless(

@@ -35,6 +35,7 @@ import org.apache.kafka.common.errors.TimeoutException;
 import org.apache.kafka.common.errors.TopicAuthorizationException;
 import org.apache.kafka.common.errors.TopicExistsException;
 import org.apache.kafka.common.errors.UnknownServerException;
+import org.apache.kafka.common.errors.UnknownTopicOrPartitionException;
 import org.apache.kafka.common.internals.KafkaFutureImpl;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -67,7 +68,7 @@ class TopicsTest {
   static Stream<Arguments> failedCreates() {
     return Stream.of(
         Arguments.of(new InvalidReplicationFactorException("one broker"), RejectedException.class),
-        Arguments.of(new TopicExistsException("taken"), RejectedException.class),
+        Arguments.of(new TopicExistsException("by an earlier try"), ProviderException.class),
         Arguments.of(
             new ThrottlingQuotaExceededException(500, "slow down"), RetryableException.class),
         Arguments.of(new TimeoutException("no answer"), ProviderException.class),
@@ -77,6 +78,8 @@ class TopicsTest {
   @ParameterizedTest
   @MethodSource("failedCreates")
   void aCreateIsRejectedOnlyIfItMadeNothing(Exception error, Class<?> expected) {
+    when(admin.describeTopics(List.of("orders")).allTopicNames())
+        .thenReturn(failing(new UnknownTopicOrPartitionException()));
     when(admin.createTopics(anyCollection()).topicId("orders")).thenReturn(failing(error));
     assertThatThrownBy(() -> topics.create(ORDERS, context)).isExactlyInstanceOf(expected);
   }
@@ -133,7 +136,9 @@ class TopicsTest {
                     partition, new PartitionReassignment(List.of(2, 1), List.of(2), List.of(1)))));
     when(admin.describeConfigs(anyCollection()).all())
         .thenReturn(KafkaFuture.completedFuture(Map.of()));
-    assertThat(topics.read(STORED, context).orElseThrow().spec().replicationFactor()).hasValue(1);
+    assertThat(
+            topics.load(new Topics.Id("orders"), context).orElseThrow().spec().replicationFactor())
+        .hasValue(1);
   }
 
   @ParameterizedTest
