@@ -96,9 +96,15 @@
         <version>1.82.2</version>
       </dependency>
       <dependency>
+        <!-- CEL needs the full runtime, which also runs lite messages. The two must never share a class path. -->
         <groupId>com.google.protobuf</groupId>
-        <artifactId>protobuf-javalite</artifactId>
+        <artifactId>protobuf-java</artifactId>
         <version>4.36.2</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.cel</groupId>
+        <artifactId>cel</artifactId>
+        <version>0.15.0</version>
       </dependency>
       <dependency>
         <groupId>org.msgpack</groupId>
@@ -326,6 +332,10 @@
                   <searchTransitive>false</searchTransitive>
                   <excludes>*:*:*:*:compile,*:*:*:*:runtime,dev.loam:*:*:*:provided</excludes>
                   <includes>${loam.mayUse}</includes>
+                </bannedDependencies>
+                <bannedDependencies>
+                  <message>protobuf-javalite clashes with protobuf-java.</message>
+                  <excludes>com.google.protobuf:protobuf-javalite</excludes>
                 </bannedDependencies>
               </rules>
             </configuration>

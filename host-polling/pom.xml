@@ -12,7 +12,7 @@
   <description>Keeps a graph of resources converged, from a YAML configuration.</description>
 
   <properties>
-    <loam.mayUse>dev.loam:loam-reconciler,dev.loam:loam-launcher,dev.loam:loam-host-monitoring,org.snakeyaml:snakeyaml-engine,org.xerial:sqlite-jdbc</loam.mayUse>
+    <loam.mayUse>dev.loam:loam-reconciler,dev.loam:loam-launcher,dev.loam:loam-host-monitoring,org.snakeyaml:snakeyaml-engine,org.xerial:sqlite-jdbc,dev.cel:cel</loam.mayUse>
   </properties>
 
   <dependencies>
@@ -34,6 +34,10 @@
     <dependency>
       <groupId>org.snakeyaml</groupId>
       <artifactId>snakeyaml-engine</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.cel</groupId>
+      <artifactId>cel</artifactId>
     </dependency>
     <dependency>
       <groupId>org.xerial</groupId>

@@ -6,6 +6,7 @@ import dev.loam.agent.config.Inputs;
 import dev.loam.agent.converge.Job;
 import dev.loam.agent.converge.Listener;
 import dev.loam.agent.converge.Mode;
+import dev.loam.agent.converge.PlanOptions;
 import dev.loam.agent.converge.Settings;
 import dev.loam.api.Provider;
 import dev.loam.engine.binding.DefinitionException;
@@ -112,7 +113,7 @@ public final class Agent {
     try {
       Map<String, String> problems = new TreeMap<>();
       job(recorder)
-          .once(mode, destroy, new Cancellation())
+          .once(mode, destroy ? PlanOptions.DESTROY : PlanOptions.ALL, new Cancellation())
           .forEach(
               (address, status) -> {
                 if (status.phase() != Phase.OK) {

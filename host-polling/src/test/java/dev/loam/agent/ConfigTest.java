@@ -35,7 +35,7 @@ class ConfigTest extends AgentFixture {
           a: {name: "${{ lab_thing.aa.id }}"}              | lab_thing.aa is not in the configuration. Did you mean lab_thing.a?
           a: {name: "${{ lab_thing.a.idd }}"}              | lab_thing.a has no attribute idd. Did you mean id?
           a: {name: "${{ lab_thing.a.note }}"}             | in a cycle: lab_thing.a -> lab_thing.a
-          a: {name: "${{ upper(x) }}"}                     | this is not a reference
+          a: {name: "${{ upper(x) }}"}                     | there is no name or function upper
           a: {name: ${{ var.x }}}                          | Put quotes around a value with a reference in it
           a: {name: a, name: b}                            | name is given twice
           a: {name: a, lifecycle: {pol: 1s}}               | lifecycle has no pol. Did you mean poll?

@@ -6,7 +6,9 @@ import dev.loam.engine.lifecycle.ResourceType;
 import dev.loam.engine.plan.ManagedKeys;
 import dev.loam.engine.redaction.Redactor;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.UUID;
 import java.util.stream.Stream;
 
 /** Takes over an existing object for one resource, and tells it from those that the record has. */
@@ -19,6 +21,23 @@ public final class Adoption {
     this.pass = pass;
     type = pass.type;
     planner = new ChangePlanner(pass);
+  }
+
+  /**
+   * Returns the record of an object that Terraform has stored, where its provider cannot be asked
+   * about it yet. It is unconfirmed until it has matched its configuration.
+   */
+  public static ResourceRecord unchecked(
+      String type, String provider, String version, Policy policy, StoredObject object) {
+    return new ResourceRecord(
+        type,
+        new ResourceRecord.Origin(provider, version, Map.of(), "", ""),
+        policy,
+        Optional.of(object.marked(StoredObject.Mark.UNCONFIRMED, true)),
+        Optional.empty(),
+        List.of(),
+        Optional.of(object),
+        UUID.randomUUID().toString().replace("-", ""));
   }
 
   /** Returns the existing object with an import id, and changes nothing. */

@@ -4,6 +4,8 @@ package dev.loam.reconciler;
 public enum Cause {
   /** An argument differs from what was last applied, by an edit or through a reference. */
   EDIT("an edit to the configuration", true),
+  /** Something in its {@code replace_triggered_by} has changed. */
+  TRIGGER("replace_triggered_by", true),
   /** The resource left the configuration, or its Kubernetes object was deleted. */
   REMOVAL("its removal from the configuration", true),
   /** A person ran the replace command. */

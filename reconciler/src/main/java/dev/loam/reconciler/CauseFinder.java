@@ -5,6 +5,7 @@ import dev.loam.engine.plan.SemanticEquality;
 import dev.loam.engine.value.PathText;
 import dev.loam.schema.AttributePath;
 import dev.loam.schema.Schema;
+import dev.loam.schema.Value;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
@@ -19,6 +20,8 @@ import java.util.stream.Collectors;
 final class CauseFinder {
   /** Stands for the digest of an argument whose drift has been recorded, and not yet repaired. */
   private static final String DRIFTED = "drifted";
+
+  private static final String TRIGGER = "trigger ";
 
   private final PassContext pass;
   private final Schema schema;
@@ -47,6 +50,9 @@ final class CauseFinder {
     }
     if (read.is(StoredObject.Mark.TAINTED)) {
       return read.is(StoredObject.Mark.REPLACE_REQUESTED) ? Cause.REQUEST : Cause.FAILED_CREATE;
+    }
+    if (isTriggered()) {
+      return Cause.TRIGGER;
     }
     // Kubernetes drops an argument that the new version's CRD lacks, which looks like an edit.
     if (isUpgraded() && configChanged && pass.host.isUnedited()) {
@@ -119,7 +125,33 @@ final class CauseFinder {
 
   /** Returns the digests to store with an object that is made from this configuration. */
   Map<String, String> digests() {
-    return SentSecrets.withArguments(pass, desired.config());
+    Map<String, String> digests = new HashMap<>(SentSecrets.withArguments(pass, desired.config()));
+    desired.triggers().forEach((name, value) -> digests.put(TRIGGER + name, digest(value)));
+    return Map.copyOf(digests);
+  }
+
+  /**
+   * Returns whether a trigger differs from what it was at the last apply, or may. A new one does
+   * not.
+   */
+  boolean isTriggered() {
+    return desired.triggers().entrySet().stream()
+        .anyMatch(
+            trigger ->
+                lastApplied().containsKey(TRIGGER + trigger.getKey())
+                    && !digest(trigger.getValue())
+                        .equals(lastApplied().get(TRIGGER + trigger.getKey())));
+  }
+
+  private String digest(Value trigger) {
+    return Digests.of(pass.record().digestKey(), trigger.canonicalText()).substring(0, 16);
+  }
+
+  /** Returns digests without those of triggers. */
+  static Map<String, String> ofArguments(Map<String, String> digests) {
+    Map<String, String> arguments = new HashMap<>(digests);
+    arguments.keySet().removeIf(name -> name.startsWith(TRIGGER));
+    return arguments;
   }
 
   /**

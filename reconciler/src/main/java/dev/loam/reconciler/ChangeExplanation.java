@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import dev.loam.engine.redaction.Redactor;
 import dev.loam.engine.value.PathText;
+import dev.loam.engine.value.SecretPaths;
 import dev.loam.engine.value.Sensitivity;
 import dev.loam.schema.AttributePath;
 import dev.loam.schema.Value;
@@ -88,7 +89,7 @@ public final class ChangeExplanation {
     if (!value.isPresent()) {
       return value.isNull() ? "null" : "(known after apply)";
     }
-    if (change.sensitive().contains(PathText.attribute(path))
+    if (SecretPaths.attributes(change.sensitive()).contains(PathText.attribute(path))
         || Sensitivity.attributeAt(change.schema(), path)
             .filter(Sensitivity::holdsSecret)
             .isPresent()) {
@@ -99,6 +100,7 @@ public final class ChangeExplanation {
   }
 
   private AttributePath visible(AttributePath path) {
-    return Sensitivity.outsideSecrets(change.schema(), change.sensitive(), path);
+    return Sensitivity.outsideSecrets(
+        change.schema(), SecretPaths.attributes(change.sensitive()), path);
   }
 }

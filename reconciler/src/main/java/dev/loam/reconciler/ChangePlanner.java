@@ -88,6 +88,9 @@ final class ChangePlanner {
 
   ReadResult read(StoredObject object) {
     Instance last = pass.open(object);
+    if (!pass.host.refreshes()) {
+      return new ReadResult(Optional.of(object), last, last);
+    }
     try {
       Optional<Instance> seen = lifecycle.read(last, call);
       if (seen.isEmpty()) {
@@ -131,7 +134,16 @@ final class ChangePlanner {
     CauseFinder causes = new CauseFinder(pass, desired.withConfig(config), digest, read);
     List<AttributePath> replacedBy = List.of();
     Instance nothing = type.absent();
-    if (prior.exists() && !read.is(StoredObject.Mark.TAINTED)) {
+    boolean updatable =
+        prior.exists() && !read.is(StoredObject.Mark.TAINTED) && !causes.isTriggered();
+    if (updatable
+        && !pass.provider.hasKnownSettings()
+        && digest.equals(record.origin().configDigest())) {
+      // The provider cannot be asked, and nothing has been edited since the object last matched.
+      Change none = whole(Change.Action.NONE, Cause.EDIT, prior.state(), prior.state(), "");
+      return new Step(none, read, prior, config, prior, digest, causes::digests, List.of());
+    }
+    if (updatable) {
       Value forUpdate = desired.ignoredChanges().inConfig(type.schema(), config, prior.state());
       PlannedChange update = pass.planUpdate(prior, forUpdate, desired.ignoredChanges(), call);
       if (!update.replacedBy().isEmpty()

@@ -1,18 +1,25 @@
 package dev.loam.reconciler;
 
+import static java.util.stream.Collectors.joining;
+
 import dev.loam.engine.redaction.Redactor;
 import dev.loam.engine.value.Documents;
 import dev.loam.engine.value.Json;
 import dev.loam.engine.value.NestedObjects;
+import dev.loam.engine.value.SecretPaths;
 import dev.loam.engine.value.Sensitivity;
 import dev.loam.schema.Attribute;
 import dev.loam.schema.AttributePath;
 import dev.loam.schema.Nesting;
 import dev.loam.schema.Schema;
+import dev.loam.schema.Type;
 import dev.loam.schema.Value;
+import dev.loam.schema.json.JsonValues;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -20,12 +27,18 @@ import java.util.stream.Stream;
 /** Shows a change as Terraform shows a plan, without its secrets. */
 public final class ChangeText {
   private static final int LONGEST_VALUE = 2000;
+  private static final int LONGEST_ON_ONE_LINE = 80;
 
   private final Change change;
   private final List<String> lines = new ArrayList<>();
 
+  /** A provider may copy a secret to another attribute, so its text is hidden everywhere. */
+  private final Set<String> secrets = new HashSet<>();
+
   private ChangeText(Change change) {
     this.change = change;
+    Stream.of(change.before(), change.after())
+        .forEach(object -> secrets.addAll(SecretPaths.texts(change.sensitive(), object)));
   }
 
   /**
@@ -48,7 +61,7 @@ public final class ChangeText {
       }
       String note = change.replacedBy().contains(here) ? " # forces replacement" : "";
       if (Sensitivity.isSecret(attribute)
-          || (path.isRoot() && change.sensitive().contains(attribute.name()))) {
+          || (attribute.isNested() && change.sensitive().contains(place(here)))) {
         lines.add(indent + sign(from, to) + attribute.name() + " = " + Redactor.MASK + note);
       } else if (attribute.isNested() && !to.isUnknown()) {
         lines.add(indent + sign(from, to) + attribute.name() + ":" + note);
@@ -59,9 +72,15 @@ public final class ChangeText {
             here,
             indent + "    ");
       } else if (attribute.isNested()) {
-        lines.add(indent + sign(from, to) + attribute.name() + " = " + show(to) + note);
+        lines.add(indent + sign(from, to) + attribute.name() + " = (known after apply)" + note);
       } else {
-        plain(attribute.name(), parsed(attribute, from), parsed(attribute, to), note, indent);
+        plain(
+            attribute.name(),
+            place(here),
+            parsed(attribute, from),
+            parsed(attribute, to),
+            note,
+            indent);
       }
     }
   }
@@ -108,31 +127,106 @@ public final class ChangeText {
         label.isRoot() ? indent : indent + "    ");
   }
 
-  private void plain(String name, Value before, Value after, String note, String indent) {
-    if (before.hasEntries() && after.hasEntries() && !before.equals(after)) {
-      lines.add(indent + "~ " + name + ":" + note);
-      Stream.concat(before.entries().keySet().stream(), after.entries().keySet().stream())
+  private static String place(AttributePath path) {
+    return path.steps().stream()
+        .flatMap(step -> step.attribute().or(step::key).stream())
+        .collect(joining("."));
+  }
+
+  private void plain(
+      String name, String place, Value before, Value after, String note, String indent) {
+    String start = indent + sign(before, after) + name;
+    String inner = indent + "    ";
+    if (before.equals(after)) {
+      return;
+    }
+    if (SecretPaths.hides(change.sensitive(), place, before)
+        || SecretPaths.hides(change.sensitive(), place, after)) {
+      lines.add(start + " = " + Redactor.MASK + note);
+    } else if (unfolds(before, after, Value::hasEntries)) {
+      lines.add(start + ":" + note);
+      Stream.of(before, after)
+          .filter(Value::hasEntries)
+          .flatMap(map -> map.entries().keySet().stream())
           .distinct()
           .sorted()
-          .filter(key -> !before.get(key).equals(after.get(key)))
           .forEach(
               key ->
                   plain(
                       Value.of(key).toString(),
+                      SecretPaths.child(place, key),
                       before.get(key),
                       after.get(key),
                       "",
-                      indent + "    "));
+                      inner));
+    } else if (unfolds(before, after, Value::hasElements) && !(isShort(before) && isShort(after))) {
+      lines.add(start + ":" + note);
+      elements(
+          place,
+          JsonValues.elements(before),
+          JsonValues.elements(after),
+          before.kind() == Type.Kind.SET || after.kind() == Type.Kind.SET,
+          inner);
+    } else if (after.isUnknown()
+        && (before.hasEntries() || before.hasElements())
+        && !isShort(before)) {
+      lines.add(start + " = (known after apply)" + note);
     } else {
       lines.add(
-          indent
-              + sign(before, after)
-              + name
+          start
               + " = "
               + (before.isNull()
-                  ? show(after)
-                  : after.isNull() ? show(before) : show(before) + " -> " + show(after))
+                  ? show(place, after)
+                  : after.isNull()
+                      ? show(place, before)
+                      : show(place, before) + " -> " + show(place, after))
               + note);
+    }
+  }
+
+  /** Returns whether a change is shown part by part. */
+  private static boolean unfolds(Value before, Value after, Predicate<Value> hasParts) {
+    return (hasParts.test(before) && hasParts.test(after))
+        || (before.isNull() && hasParts.test(after) && !isShort(after))
+        || (after.isNull() && hasParts.test(before) && !isShort(before));
+  }
+
+  private static boolean isShort(Value value) {
+    return value.toString().length() <= LONGEST_ON_ONE_LINE;
+  }
+
+  /**
+   * Elements are paired by position once those that both lists end with are set aside, so that one
+   * insertion is one change.
+   */
+  private void elements(
+      String place, List<Value> olds, List<Value> news, boolean set, String indent) {
+    Value none = Value.nullOf(Type.DYNAMIC);
+    if (set) {
+      Set<Value> oldMembers = Set.copyOf(olds);
+      Set<Value> newMembers = Set.copyOf(news);
+      olds.stream()
+          .filter(old -> !newMembers.contains(old))
+          .forEach(old -> plain("[*]", place, old, none, "", indent));
+      news.stream()
+          .filter(added -> !oldMembers.contains(added))
+          .forEach(added -> plain("[*]", place, none, added, "", indent));
+      return;
+    }
+    int oldEnd = olds.size();
+    int newEnd = news.size();
+    while (oldEnd > 0 && newEnd > 0 && olds.get(oldEnd - 1).equals(news.get(newEnd - 1))) {
+      oldEnd--;
+      newEnd--;
+    }
+    for (int i = 0; i < Math.max(oldEnd, newEnd); i++) {
+      plain(
+          "[" + i + "]",
+          place,
+          i < oldEnd ? olds.get(i) : none,
+          i < newEnd ? news.get(i) : none,
+          "",
+          indent);
     }
   }
 
@@ -158,8 +252,16 @@ public final class ChangeText {
     return before.isNull() ? "+ " : after.isNull() ? "- " : "~ ";
   }
 
-  private static String show(Value value) {
-    String text = value.isUnknown() ? "(known after apply)" : value.toString();
+  private String show(String place, Value value) {
+    Value mask = Value.of(Redactor.MASK);
+    String text =
+        value.isUnknown()
+            ? "(known after apply)"
+            : Redactor.redact(
+                SecretPaths.rewrite(change.sensitive(), place, value, secret -> mask)
+                    .toString()
+                    .replace(mask.toString(), Redactor.MASK),
+                secrets);
     return text.length() <= LONGEST_VALUE
         ? text
         : text.substring(0, LONGEST_VALUE) + "... (" + text.length() + " characters)";

@@ -31,6 +31,7 @@ public final class ConfiguredProvider implements AutoCloseable {
   private final Lifecycle lifecycle;
   private final Value settings;
   private final Map<String, String> environment;
+  private final String declaredTarget;
   private volatile Target target;
   private volatile Instant targetAsked = Instant.MIN;
   private final AtomicInteger users = new AtomicInteger(1);
@@ -61,6 +62,7 @@ public final class ConfiguredProvider implements AutoCloseable {
         Defaults.fixed(schema, Defaults.fromEnvironment(schema, settings, environment));
     Value directory = Value.of(Path.of("").toAbsolutePath().toString());
     target = new Target(schema, complete, directory);
+    declaredTarget = target.canonicalText();
     undeclaredTarget =
         schema.contains(Attribute::identifiesTarget) || !settings.isWhollyKnown()
             ? ""
@@ -80,6 +82,16 @@ public final class ConfiguredProvider implements AutoCloseable {
   /** Returns the name of this configuration. */
   public String name() {
     return name;
+  }
+
+  /** Returns whether it can connect, which in a plan it may not. */
+  public boolean hasKnownSettings() {
+    return settings.isWhollyKnown();
+  }
+
+  /** Returns what its settings say of which system this is. */
+  public String declaredTarget() {
+    return declaredTarget;
   }
 
   /** Returns the running provider. */

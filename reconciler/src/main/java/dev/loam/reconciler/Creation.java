@@ -128,6 +128,7 @@ final class Creation {
         && intent
             .config()
             .applied()
+            .map(CauseFinder::ofArguments)
             .equals(Optional.of(SentSecrets.withArguments(pass, planner.versioned(latest))))) {
       if (intent.failures() < pass.host.createTries()) {
         pass.failedCreates = intent.failures();

@@ -1,9 +1,11 @@
 package dev.loam.reconciler;
 
 import dev.loam.engine.plan.IgnoredChanges;
+import dev.loam.engine.value.SecretPaths;
 import dev.loam.schema.Value;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.stream.Stream;
 
@@ -11,13 +13,23 @@ import java.util.stream.Stream;
  * What a user wants of one resource.
  *
  * @param ignored the places, as steps from the top, whose configured values count only for a create
+ * @param triggers values by name, of which a change replaces the object
  */
 public record DesiredState(
-    Value config, Policy policy, List<List<String>> ignored, boolean createBeforeDestroy) {
+    Value config,
+    Policy policy,
+    List<List<String>> ignored,
+    boolean createBeforeDestroy,
+    Map<String, Value> triggers) {
+  /** Makes one that nothing else's change replaces. */
+  public DesiredState(
+      Value config, Policy policy, List<List<String>> ignored, boolean createBeforeDestroy) {
+    this(config, policy, ignored, createBeforeDestroy, Map.of());
+  }
 
   /** Returns this with another configuration. */
   DesiredState withConfig(Value other) {
-    return new DesiredState(other, policy, ignored, createBeforeDestroy);
+    return new DesiredState(other, policy, ignored, createBeforeDestroy, triggers);
   }
 
   /** Returns this with some whole arguments ignored too. */
@@ -26,7 +38,8 @@ public record DesiredState(
         config,
         policy,
         Stream.concat(ignored.stream(), arguments.stream().map(List::of)).toList(),
-        createBeforeDestroy);
+        createBeforeDestroy,
+        triggers);
   }
 
   IgnoredChanges ignoredChanges() {
@@ -41,10 +54,13 @@ public record DesiredState(
     Policy during = record.policy();
     Set<String> sensitive =
         new HashSet<>((record.deposed().isEmpty() ? policy : policy.after(during)).sensitive());
-    ignored.stream()
-        .map(place -> place.get(0))
-        .filter(during.sensitive()::contains)
+    during.sensitive().stream()
+        .filter(
+            path ->
+                ignored.stream()
+                    .anyMatch(place -> SecretPaths.attributes(Set.of(path)).contains(place.get(0))))
         .forEach(sensitive::add);
+    sensitive.addAll(SecretPaths.inside(during.sensitive(), sensitive));
     return policy.hiding(Set.copyOf(sensitive));
   }
 }

@@ -13,12 +13,12 @@ import javax.crypto.Mac;
 import javax.crypto.spec.SecretKeySpec;
 
 /** Keyed digests, which tell whether a value has changed without giving it away. */
-final class Digests {
+public final class Digests {
 
   private Digests() {}
 
   /** Returns 32 hexadecimal digits. */
-  static String of(String key, String text) {
+  public static String of(String key, String text) {
     try {
       Mac mac = Mac.getInstance("HmacSHA256");
       mac.init(new SecretKeySpec(key.getBytes(UTF_8), mac.getAlgorithm()));

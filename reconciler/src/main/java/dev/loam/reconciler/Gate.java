@@ -275,6 +275,9 @@ final class Gate {
     if (!harms || harmless || cause.isAskedFor()) {
       return false;
     }
+    if (host.isReviewed()) {
+      return true;
+    }
     pass.requireApproval(
         switch (cause) {
           case DRIFT -> Held.Reason.DRIFTED;

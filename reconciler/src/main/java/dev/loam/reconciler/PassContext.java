@@ -8,7 +8,7 @@ import dev.loam.engine.lifecycle.ResourceType;
 import dev.loam.engine.plan.IgnoredChanges;
 import dev.loam.engine.redaction.Redactor;
 import dev.loam.engine.value.FilePaths;
-import dev.loam.engine.value.Sensitivity;
+import dev.loam.engine.value.SecretPaths;
 import dev.loam.schema.Value;
 import java.time.Instant;
 import java.util.List;
@@ -74,10 +74,7 @@ final class PassContext {
 
   Instance open(StoredObject object) {
     Instance instance = object.open(lifecycle, type.name(), call);
-    record()
-        .policy()
-        .sensitive()
-        .forEach(attribute -> call.hiding(Sensitivity.texts(instance.state().get(attribute))));
+    call.hiding(SecretPaths.texts(record().policy().sensitive(), instance.state()));
     return instance;
   }
 

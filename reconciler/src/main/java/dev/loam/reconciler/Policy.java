@@ -10,7 +10,8 @@ import java.util.stream.Stream;
  * @param dependsOn the resources that must outlive this one
  * @param protect whether it may never be destroyed
  * @param replaceOnDrift whether its user says that it is safe to make again
- * @param sensitive the attributes that are secret only because of where their values came from
+ * @param sensitive the {@link dev.loam.engine.value.SecretPaths} that are secret only because of
+ *     where their values came from
  * @param file the name of the file that declares it, or empty
  */
 public record Policy(
@@ -34,6 +35,11 @@ public record Policy(
   /** Returns this with other edges. */
   public Policy dependingOn(Set<String> others) {
     return new Policy(others, protect, replaceOnDrift, onRemove, sensitive, file);
+  }
+
+  /** Returns this with another fate for a removed object. */
+  public Policy onRemove(OnRemove fate) {
+    return new Policy(dependsOn, protect, replaceOnDrift, fate, sensitive, file);
   }
 
   /** Returns this with other secret attributes. */

@@ -39,6 +39,22 @@ public interface ReconcileHost {
   }
 
   /**
+   * Returns whether objects are read before they are planned. If not, what is stored is taken to be
+   * true.
+   */
+  default boolean refreshes() {
+    return true;
+  }
+
+  /**
+   * Returns whether a person reads each change before it is made, and so asks for it, as with a
+   * saved plan.
+   */
+  default boolean isReviewed() {
+    return false;
+  }
+
+  /**
    * Returns how often the same create may be sent, if each try fails without saying how far it got.
    */
   default int createTries() {

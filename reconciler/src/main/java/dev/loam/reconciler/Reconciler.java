@@ -50,6 +50,7 @@ public final class Reconciler {
    */
   public Change plan(DesiredState desired) {
     ChangePlanner.Step step = look(desired);
+    pass.host.check(step.change());
     gate.check(step.change(), step.read(), step.config());
     return step.change();
   }
@@ -134,7 +135,13 @@ public final class Reconciler {
     Change change = removal();
     if (change.action() == Change.Action.DELETE) {
       gate.checkProvider();
-      gate.check(change, planner.look(), nothing);
+      ReadResult read = planner.look();
+      gate.check(change, read, nothing);
+      if (read.seen().exists()) {
+        // A person must see what will be destroyed as it is now.
+        return planner.whole(
+            change.action(), change.cause(), read.seen().state(), nothing, change.token());
+      }
     }
     return change;
   }

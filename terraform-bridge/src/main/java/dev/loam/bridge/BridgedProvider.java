@@ -1,5 +1,7 @@
 package dev.loam.bridge;
 
+import java.util.Optional;
+
 import static java.util.stream.Collectors.joining;
 
 import dev.loam.engine.diagnostic.Failure;
@@ -37,7 +39,12 @@ final class BridgedProvider implements ProviderSource {
   }
 
   @Override
-  public boolean isFromMirror() {
+  public Optional<String> address() {
+List<String> sources = releases.stream().map(Release::source).distinct().toList();
+return Optional.of(sources.get(0)).filter(source -> sources.size() == 1 && source.contains("/")); }
+
+@Override
+public boolean isFromMirror() {
     return fromMirror;
   }
 

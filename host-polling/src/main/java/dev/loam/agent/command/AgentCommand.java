@@ -1,6 +1,9 @@
 package dev.loam.agent.command;
 
+import dev.loam.agent.state.Inbox;
+import dev.loam.agent.state.Instruction;
 import dev.loam.agent.state.State;
+import dev.loam.agent.state.WarmUp;
 import dev.loam.engine.diagnostic.Failure;
 import dev.loam.engine.diagnostic.Suggestion;
 import dev.loam.launcher.Invocation;
@@ -44,7 +47,7 @@ abstract class AgentCommand implements Callable<Integer> {
             && !invocation.environment().getOrDefault("TERM", "dumb").equals("dumb");
     Printer printer =
         new Printer(invocation, json, color == Color.ALWAYS || (color == Color.AUTO && terminal));
-    try {
+    try (WarmUp unused = this instanceof OnState ? new WarmUp() : null) {
       return run(printer);
     } catch (Failure failure) {
       failure
@@ -70,6 +73,13 @@ abstract class AgentCommand implements Callable<Integer> {
 
     OnState(Invocation invocation) {
       super(invocation);
+    }
+
+    /** Has the agent that is running carry out an instruction, and returns false if none is. */
+    boolean instruct(Instruction.Verb verb, String address, String argument)
+        throws InterruptedException {
+      return State.isLocked(stateFile)
+          && Inbox.send(stateFile, verb, address, argument, invocation.stop());
     }
 
     /** Locks the state file, which must exist. */

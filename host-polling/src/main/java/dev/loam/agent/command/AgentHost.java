@@ -24,7 +24,9 @@ public final class AgentHost implements Host {
             ConfigCommands.all(invocation),
             ConvergeCommands.all(invocation),
             StateCommands.all(invocation),
-            HoldCommands.all(invocation))
+            ObjectCommands.all(invocation),
+            HoldCommands.all(invocation),
+            List.of(new ExportCommand(invocation)))
         .flatMap(List::stream)
         .toList();
   }

@@ -72,21 +72,25 @@ final class ConfigCommands {
     int run(Printer printer) {
       StringJoiner dot = new StringJoiner("\n  ", "digraph loam {\n  rankdir=RL;\n  ", "\n}");
       JsonObject edges = new JsonObject();
-      // An address has no character that needs an escape.
+
       Config.read(options.inputs(invocation), options.providers(invocation))
           .blocks()
           .forEach(
               (address, block) -> {
-                dot.add(
-                    "\"" + address + "\" [shape=" + (block.isData() ? "ellipse" : "box") + "];");
+                dot.add(node(address) + " [shape=" + (block.isData() ? "ellipse" : "box") + "];");
                 block
                     .dependsOn()
-                    .forEach(other -> dot.add("\"" + address + "\" -> \"" + other + "\";"));
+                    .forEach(other -> dot.add(node(address) + " -> " + node(other) + ";"));
                 edges.put(address, block.dependsOn());
               });
       printer.print(
           Printer.Tone.PLAIN, dot.toString(), Printer.event("graph").put("depends_on", edges));
       return 0;
     }
+  }
+
+  /** Graphviz reads a string as JSON writes it. */
+  private static String node(String address) {
+    return Json.print(Value.of(address));
   }
 }

@@ -22,6 +22,14 @@ final class ConfigOptions {
   @Mixin private ProvidersOption providers;
   @Mixin private VariableOptions variables;
 
+  Path path() {
+    return config;
+  }
+
+  List<String> providerArguments() {
+    return providers.arguments();
+  }
+
   Inputs inputs(Invocation invocation) {
     return variables.inputs(config, invocation);
   }

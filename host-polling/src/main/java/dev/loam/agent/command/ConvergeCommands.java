@@ -3,25 +3,31 @@ package dev.loam.agent.command;
 import dev.loam.agent.converge.Job;
 import dev.loam.agent.converge.Listener;
 import dev.loam.agent.converge.Mode;
+import dev.loam.agent.converge.PlanOptions;
 import dev.loam.agent.converge.Settings;
 import dev.loam.agent.state.Status;
-import dev.loam.agent.state.TerraformState;
 import dev.loam.engine.diagnostic.Failure;
+import dev.loam.engine.lifecycle.ProviderSource;
 import dev.loam.launcher.Invocation;
+import dev.loam.launcher.ProvidersOption;
 import dev.loam.launcher.StartCache;
 import dev.loam.monitoring.ListenOption;
 import dev.loam.monitoring.Monitor;
-import dev.loam.reconciler.StoredObject;
+import java.io.PrintWriter;
+import java.io.StringWriter;
+import java.io.Writer;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
+import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.Parameters;
 
 /** The commands that bring a configuration, its providers and a state file together. */
 final class ConvergeCommands {
@@ -33,11 +39,11 @@ final class ConvergeCommands {
         new Apply(invocation),
         new Run(invocation),
         new Destroy(invocation),
-        new Import(invocation));
+        new ImportCommand(invocation));
   }
 
   private abstract static class Converging extends AgentCommand.OnState {
-    @Mixin private ConfigOptions options;
+    @Mixin ConfigOptions options;
 
     @Option(
         names = "--parallelism",
@@ -56,46 +62,77 @@ final class ConvergeCommands {
       super(invocation);
     }
 
-    Job job(Listener listener, Duration poll, Duration removalDelay, int maxRemovals) {
+    Settings settings(Duration poll, Duration removalDelay, int maxRemovals) {
       if (parallelism < 1 || poll.isZero()) {
         throw Failure.of("Invalid option", "--parallelism and --poll must be more than zero.");
+      }
+      return new Settings(parallelism, poll, removalDelay, maxRemovals, drain);
+    }
+
+    Settings settings() {
+      return settings(
+          Settings.DEFAULT.poll(), Settings.DEFAULT.removalDelay(), Settings.DEFAULT.maxRemovals());
+    }
+
+    Job job(Settings settings) {
+      if (SavedPlan.isOne(options.path())) {
+        throw Failure.of(
+            "Not a configuration", options.path() + " is a saved plan, which only apply takes.");
       }
       return new Job(
           options.inputs(invocation),
           options.providers(invocation),
           stateFile,
-          new Settings(parallelism, poll, removalDelay, maxRemovals, drain),
-          listener);
-    }
-
-    Job job(Listener listener) {
-      return job(
-          listener,
-          Settings.DEFAULT.poll(),
-          Settings.DEFAULT.removalDelay(),
-          Settings.DEFAULT.maxRemovals());
+          settings,
+          new Listener() {});
     }
 
     ProgressPrinter progress(Printer printer, Mode mode) {
       return new ProgressPrinter(
           printer, mode, new NextSteps(invocation, stateFile, options.arguments()));
     }
+  }
 
-    int once(Printer printer, Mode mode, boolean destroy) throws InterruptedException {
-      Job job = job(new Listener() {});
+  /** A command that plans or applies once. */
+  private abstract static class Once extends Converging {
+    @Option(
+        names = "--target",
+        paramLabel = "ADDRESS",
+        description = "Work only on this resource or instance, and on what it needs. Repeatable.")
+    private List<String> targets = new ArrayList<>();
+
+    @Option(
+        names = "--no-refresh",
+        description = "Go by what is stored, and do not read the objects first.")
+    private boolean noRefresh;
+
+    Once(Invocation invocation) {
+      super(invocation);
+    }
+
+    PlanOptions planOptions(boolean destroy) {
+      return new PlanOptions(destroy, targets, !noRefresh, Optional.empty());
+    }
+
+    int apply(Printer printer, Job job, PlanOptions asked) throws InterruptedException {
       Prompt prompt = new Prompt(invocation, stateFile);
       while (true) {
-        ProgressPrinter progress = progress(printer, mode);
+        ProgressPrinter progress = progress(printer, Mode.APPLY);
         Map<String, Status> statuses =
-            job.reportingTo(progress).once(mode, destroy, invocation.stop());
-        int status = progress.finish(statuses);
-        if (status != 1) {
-          StartCache.markTypical();
-        }
-        if (mode == Mode.PLAN || json || !prompt.approves(statuses)) {
+            job.reportingTo(progress).once(Mode.APPLY, asked, invocation.stop());
+        int status = finish(progress, statuses);
+        if (json || !prompt.approves(statuses)) {
           return status;
         }
       }
+    }
+
+    static int finish(ProgressPrinter progress, Map<String, Status> statuses) {
+      int status = progress.finish(statuses);
+      if (status != 1) {
+        StartCache.markTypical();
+      }
+      return status;
     }
   }
 
@@ -103,9 +140,15 @@ final class ConvergeCommands {
       name = "plan",
       description =
           "Show what apply would do. Exits 0 with no changes, 2 with changes, 1 on error.")
-  private static final class Plan extends Converging {
+  private static final class Plan extends Once {
     @Option(names = "--destroy", description = "Show what destroy would do.")
     private boolean destroy;
+
+    @Option(
+        names = "--out",
+        paramLabel = "FILE",
+        description = "Save the plan, for apply FILE to do that or nothing.")
+    private @Nullable Path out;
 
     Plan(Invocation invocation) {
       super(invocation);
@@ -113,33 +156,109 @@ final class ConvergeCommands {
 
     @Override
     int run(Printer printer) throws InterruptedException {
-      return once(printer, Mode.PLAN, destroy);
+      if (out != null && Files.exists(out) && !SavedPlan.isOne(out)) {
+        throw Failure.of(
+            "Cannot save the plan", out + " exists, and is not a plan. Name another file.");
+      }
+      // An older plan must not be applied in the place of one that fails.
+      if (out != null && Files.exists(out) && !out.toFile().delete()) {
+        throw Failure.of("Cannot save the plan", out + " cannot be replaced.");
+      }
+      Job job = job(settings());
+      ProgressPrinter progress = progress(printer, Mode.PLAN);
+      PlanOptions asked =
+          out == null
+              ? planOptions(destroy)
+              : planOptions(destroy).reviewedBy((address, change) -> {});
+      int status =
+          finish(progress, job.reportingTo(progress).once(Mode.PLAN, asked, invocation.stop()));
+      if (out != null && status != 1) {
+        SavedPlan.write(out, job, options.providerArguments(), asked, progress.contents());
+      }
+      if (out != null) {
+        progress.notice(
+            status == 1
+                ? "The plan was not saved, since not all of it can be applied."
+                : "Saved the plan as " + out + ".");
+      }
+      return status;
     }
   }
 
   @Command(
       name = "apply",
-      description = "Converge once. Exits 0, or 1 if anything did not converge.")
-  private static final class Apply extends Converging {
+      description =
+          "Converge once, or apply the saved plan that is given as CONFIG. Exits 0, or 1 if"
+              + " anything did not converge.")
+  private static final class Apply extends Once {
     Apply(Invocation invocation) {
       super(invocation);
     }
 
     @Override
     int run(Printer printer) throws InterruptedException {
-      return once(printer, Mode.APPLY, false);
+      if (!SavedPlan.isOne(options.path())) {
+        return apply(printer, job(settings()), planOptions(false));
+      }
+      if (!planOptions(false).equals(PlanOptions.ALL)) {
+        throw Failure.of("Invalid option", "A saved plan has its own --target and --no-refresh.");
+      }
+      SavedPlan saved = SavedPlan.read(options.path());
+      Map<String, ProviderSource> providers =
+          options.providerArguments().isEmpty()
+              ? CommandLine.populateCommand(
+                      new ProvidersOption(), saved.providers().toArray(String[]::new))
+                  .load(invocation)
+              : options.providers(invocation);
+      Job job =
+          new Job(
+              saved.inputs(options.inputs(invocation)),
+              providers,
+              stateFile,
+              settings(),
+              new Listener() {});
+      saved.checkSources(job);
+      StringWriter problems = new StringWriter();
+      PrintWriter quiet = new PrintWriter(problems);
+      ProgressPrinter again =
+          progress(
+              new Printer(
+                  new Invocation(
+                      invocation.program(),
+                      invocation.bundled(),
+                      invocation.environment(),
+                      new PrintWriter(Writer.nullWriter()),
+                      quiet,
+                      invocation.stop()),
+                  false,
+                  false),
+              Mode.PLAN);
+      if (again.finish(
+              job.reportingTo(again)
+                  .once(
+                      Mode.PLAN,
+                      saved.options().reviewedBy((address, change) -> {}),
+                      invocation.stop()))
+          == 1) {
+        quiet.flush();
+        throw Failure.of(
+            "The plan " + options.path() + " cannot be applied now",
+            "Nothing was changed.\n" + problems.toString().strip());
+      }
+      saved.checkSame(again.contents());
+      return apply(printer, job, saved.options().reviewedBy(saved::checkIncludes));
     }
   }
 
   @Command(name = "destroy", description = "Remove every resource in the state.")
-  private static final class Destroy extends Converging {
+  private static final class Destroy extends Once {
     Destroy(Invocation invocation) {
       super(invocation);
     }
 
     @Override
     int run(Printer printer) throws InterruptedException {
-      return once(printer, Mode.APPLY, true);
+      return apply(printer, job(settings()), planOptions(true));
     }
   }
 
@@ -176,63 +295,11 @@ final class ConvergeCommands {
     int run(Printer printer) throws InterruptedException {
       ProgressPrinter progress = progress(printer, Mode.RUN);
       try (Monitor monitor = listen.open()) {
-        job(progress, poll, removalDelay, maxRemovals)
+        job(settings(poll, removalDelay, maxRemovals))
+            .reportingTo(progress)
             .run(monitor, invocation.stop(), () -> progress.notice("Running."));
       }
       progress.notice("Stopped.");
-      return 0;
-    }
-  }
-
-  @Command(
-      name = "import",
-      description = "Take over an existing object as a resource of the configuration.")
-  private static final class Import extends Converging {
-    @Parameters(
-        index = "1..2",
-        arity = "0..2",
-        paramLabel = "ADDRESS ID",
-        hideParamSyntax = true,
-        description = "A resource, such as postgres_role.app, and its object's import id.")
-    private List<String> addressAndId = new ArrayList<>();
-
-    @Option(
-        names = "--tfstate",
-        paramLabel = "FILE",
-        description = "Take over every object of a Terraform state instead.")
-    private @Nullable Path tfstate;
-
-    Import(Invocation invocation) {
-      super(invocation);
-    }
-
-    @Override
-    int run(Printer printer) {
-      ProgressPrinter progress = progress(printer, Mode.APPLY);
-      if (addressAndId.size() != (tfstate == null ? 2 : 0)) {
-        throw Failure.of("Nothing imported", "Give either an address and an id, or --tfstate.");
-      }
-      if (tfstate == null) {
-        job(progress).adopt(importer -> importer.adopt(addressAndId.get(0), addressAndId.get(1)));
-        progress.imported(addressAndId.get(0));
-      } else {
-        Map<String, StoredObject> objects = TerraformState.read(tfstate);
-        List<String> left = new ArrayList<>();
-        job(progress).adopt(importer -> left.addAll(importer.adopt(objects)));
-        if (!left.isEmpty()) {
-          progress.warning(
-              "Not imported, since the agent has an object for each already, or a create to"
-                  + " resolve: "
-                  + String.join(", ", left)
-                  + ". If Terraform's is another object, nothing will manage it.");
-        }
-        progress.notice(
-            "The agent took over "
-                + (objects.size() - left.size())
-                + " of "
-                + objects.size()
-                + " objects. Stop applying that Terraform state.");
-      }
       return 0;
     }
   }

@@ -1,5 +1,6 @@
 package dev.loam.agent.command;
 
+import dev.loam.agent.config.Address;
 import dev.loam.agent.state.StateView;
 import dev.loam.agent.state.Status;
 import dev.loam.engine.diagnostic.Failure;
@@ -43,7 +44,7 @@ final class HoldCommands {
         Map<String, Status> held = state.statuses();
         held.values().removeIf(status -> !status.canBeApproved());
         List<StateView.Approval> approvals =
-            (all ? held.keySet() : addresses)
+            (all ? held.keySet() : addresses.stream().map(Address::normalize).toList())
                 .stream()
                     .map(
                         address ->
@@ -96,6 +97,7 @@ final class HoldCommands {
 
     @Override
     int run(Printer printer) {
+      address = Address.normalize(address);
       if (notCreated != id.isEmpty()) {
         throw Failure.of("Nothing resolved", "Give either --id or --not-created.");
       }

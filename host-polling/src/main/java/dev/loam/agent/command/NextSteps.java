@@ -32,13 +32,14 @@ final class NextSteps {
   /** Returns the command for a resource's status, if a command helps. */
   Optional<String> command(String address, Status status) {
     if (status.isHeld(Held.Reason.OUTCOME_UNKNOWN)) {
-      return Optional.of(agent + "resolve " + address + state + " (--id ID | --not-created)");
+      return Optional.of(
+          agent + "resolve " + quoted(address) + state + " (--id ID | --not-created)");
     }
     if (status.isHeld(Held.Reason.ALREADY_EXISTS)) {
-      return Optional.of(agent + "import " + configuration + state + " " + address + " ID");
+      return Optional.of(agent + "import " + configuration + state + " " + quoted(address) + " ID");
     }
     return status.canBeApproved()
-        ? Optional.of(agent + "approve " + address + state)
+        ? Optional.of(agent + "approve " + quoted(address) + state)
         : Optional.empty();
   }
 

@@ -2,15 +2,19 @@ package dev.loam.agent.command;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.loam.agent.config.Address;
 import dev.loam.agent.converge.Listener;
 import dev.loam.agent.converge.Mode;
 import dev.loam.agent.state.Status;
+import dev.loam.engine.redaction.Redactor;
 import dev.loam.engine.value.Durations;
 import dev.loam.engine.value.JsonObject;
+import dev.loam.reconciler.Cause;
 import dev.loam.reconciler.Change;
 import dev.loam.reconciler.ChangeText;
-import dev.loam.reconciler.Held;
+import dev.loam.reconciler.ConfiguredProvider;
 import dev.loam.reconciler.Phase;
+import dev.loam.schema.Value;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
@@ -18,7 +22,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentSkipListMap;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 
 /** Tells the user what the agent is doing, and counts it for the summary. */
@@ -29,6 +35,15 @@ final class ProgressPrinter implements Listener {
   private final Map<String, Runnable> plan = new ConcurrentSkipListMap<>();
   private final Map<String, Integer> counts = new ConcurrentSkipListMap<>();
 
+  /**
+   * A plan may come to a resource twice, as when a collection has been evaluated, and counts it
+   * once.
+   */
+  private final Map<String, String> plannedVerbs = new ConcurrentHashMap<>();
+
+  private final Map<String, Runnable> outputs = new ConcurrentSkipListMap<>();
+  private final SavedPlan.Contents contents = new SavedPlan.Contents();
+
   ProgressPrinter(Printer printer, Mode mode, NextSteps nextSteps) {
     this.nextSteps = nextSteps;
     this.printer = printer;
@@ -38,9 +53,81 @@ final class ProgressPrinter implements Listener {
   @Override
   public void planned(String address, Change change, boolean noop) {
     if (!noop) {
-      count(change.action().verb());
+      plannedVerbs.put(label(address, change), change.action().verb());
+      contents.changes.put(label(address, change), change);
     }
     showInTurn(address, change, noop, false);
+  }
+
+  static String label(String address, Change change) {
+    return change.action() == Change.Action.RETIRE ? address + " (deposed)" : address;
+  }
+
+  /** Returns what a plan has found. */
+  SavedPlan.Contents contents() {
+    return contents;
+  }
+
+  @Override
+  public void uses(ConfiguredProvider provider) {
+    if (mode == Mode.PLAN) {
+      contents.targets.add(provider.name() + " " + provider.declaredTarget());
+    }
+  }
+
+  @Override
+  public void lifecycle(String address, List<String> changes) {
+    contents.others.add(address + changes);
+    plannedVerbs.put(address + " (lifecycle)", "record");
+    plan.put(
+        address + " (lifecycle)",
+        () ->
+            printer.painted(
+                printer.paint(
+                        Printer.Tone.STRONG, "~ the lifecycle of " + address + " will be recorded")
+                    + changes.stream().map(line -> "\n    " + line).collect(joining())
+                    + "\n",
+                Printer.event("planned_lifecycle").put("address", address).put("diff", changes)));
+  }
+
+  @Override
+  public void output(String name, Value before, Value after, boolean sensitive) {
+    contents.others.add("output " + name);
+    Function<Value, String> show =
+        value ->
+            value.isUnknown()
+                ? "(known after apply)"
+                : sensitive ? Redactor.MASK : value.toString();
+    String line =
+        before.isNull()
+            ? "+ output " + name + " = " + show.apply(after)
+            : after.isNull()
+                ? "- output " + name
+                : "~ output " + name + " = " + show.apply(before) + " -> " + show.apply(after);
+    outputs.put(
+        name,
+        () ->
+            printer.print(
+                Printer.Tone.NOTABLE,
+                line,
+                Printer.event("planned_output").put("name", name).put("diff", List.of(line))));
+  }
+
+  @Override
+  public void deferred(String address) {
+    plan.put(
+        address,
+        () ->
+            printer.print(
+                Printer.Tone.NOTABLE,
+                (Address.isCollection(address)
+                        ? "? the instances of "
+                            + Address.resource(address)
+                            + " will be known during apply, which may then create, change or"
+                            + " destroy some"
+                        : "<= " + address + " will be read during apply")
+                    + "\n",
+                Printer.event("deferred").put("address", address)));
   }
 
   @Override
@@ -51,9 +138,7 @@ final class ProgressPrinter implements Listener {
   /** Passes end in any order, and a plan should read the same each time. */
   private void showInTurn(String address, Change change, boolean noop, boolean held) {
     if (mode == Mode.PLAN) {
-      plan.put(
-          change.action() == Change.Action.RETIRE ? address + " (deposed)" : address,
-          () -> show(address, change, noop, held));
+      plan.put(label(address, change), () -> show(address, change, noop, held));
     } else {
       show(address, change, noop, held);
     }
@@ -68,7 +153,9 @@ final class ProgressPrinter implements Listener {
           case REPLACE ->
               "-/+ "
                   + address
-                  + (change.replacedBy().isEmpty() ? " is tainted and" : "")
+                  + (change.cause() == Cause.TRIGGER
+                      ? " has a change in replace_triggered_by and"
+                      : change.replacedBy().isEmpty() ? " is tainted and" : "")
                   + " will be replaced";
           case DELETE -> "- " + address + " will be destroyed";
           case RETIRE -> "- the deposed object of " + address + " will be destroyed";
@@ -144,6 +231,9 @@ final class ProgressPrinter implements Listener {
   @Override
   public void moved(String from, String to) {
     count("move");
+    if (mode == Mode.PLAN) {
+      contents.others.add(from + " to " + to);
+    }
     say(
         Printer.Tone.NOTABLE,
         from + (mode == Mode.PLAN ? " will move to " : " has moved to ") + to,
@@ -152,6 +242,9 @@ final class ProgressPrinter implements Listener {
 
   @Override
   public void imported(String address) {
+    if (mode == Mode.PLAN && !contents.others.add("import " + address)) {
+      return;
+    }
     count("import");
     say(
         Printer.Tone.NOTABLE,
@@ -165,7 +258,7 @@ final class ProgressPrinter implements Listener {
         || status.phase() == Phase.WAITING
         || status.phase() == Phase.UNSETTLED) {
       Optional<String> command = nextSteps.command(address, status);
-      String remedy = command.map(text -> "\n  " + firstStep(address, status) + text).orElse("");
+      String remedy = command.map(text -> "\n  " + firstStep(status) + text).orElse("");
       printer.problem(
           status.phase() == Phase.FAILED ? Printer.Tone.BAD : Printer.Tone.NOTABLE,
           stamp() + address + ": " + status.phase().label() + ": " + status.message() + remedy,
@@ -177,12 +270,8 @@ final class ProgressPrinter implements Listener {
     }
   }
 
-  private String firstStep(String address, Status status) {
-    if (mode == Mode.RUN && status.isHeld(Held.Reason.ALREADY_EXISTS)) {
-      return "If it is new, add import: [{to: "
-          + address
-          + ", id: ID}]. Or stop the agent, and:\n  ";
-    }
+  private String firstStep(Status status) {
+
     // A plan stores nothing, so there is no hold to approve yet.
     return mode == Mode.PLAN && status.canBeApproved() ? "apply, then: " : "";
   }
@@ -200,6 +289,8 @@ final class ProgressPrinter implements Listener {
   /** Prints the summary, and returns the exit status. */
   int finish(Map<String, Status> statuses) {
     plan.values().forEach(Runnable::run);
+    outputs.values().forEach(Runnable::run);
+    plannedVerbs.values().forEach(this::count);
     Map<String, Long> trouble =
         statuses.values().stream()
             .map(Status::phase)
@@ -216,7 +307,9 @@ final class ProgressPrinter implements Listener {
             .collect(joining(", "));
     String text =
         counts.isEmpty()
-            ? (trouble.isEmpty() ? "No changes." : "Nothing changed.")
+            ? (trouble.isEmpty()
+                ? outputs.isEmpty() ? "No changes." : "Plan: only outputs change."
+                : "Nothing changed.")
             : (mode == Mode.PLAN ? "Plan: " : "Applied: ") + changes + ".";
     String problems =
         trouble.isEmpty()
@@ -228,7 +321,9 @@ final class ProgressPrinter implements Listener {
         trouble.isEmpty() ? Printer.Tone.STRONG : Printer.Tone.BAD,
         text + problems,
         Printer.event("summary").put("changes", counts).put("not_converged", trouble));
-    return !trouble.isEmpty() ? 1 : mode == Mode.PLAN && !counts.isEmpty() ? 2 : 0;
+    return !trouble.isEmpty()
+        ? 1
+        : mode == Mode.PLAN && !(counts.isEmpty() && outputs.isEmpty()) ? 2 : 0;
   }
 
   private void count(String verb) {

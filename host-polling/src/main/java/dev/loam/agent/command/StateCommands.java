@@ -3,10 +3,8 @@ package dev.loam.agent.command;
 import static java.util.stream.Collectors.joining;
 
 import dev.loam.agent.state.Restore;
-import dev.loam.agent.state.State;
 import dev.loam.agent.state.StateView;
 import dev.loam.agent.state.Status;
-import dev.loam.engine.diagnostic.Failure;
 import dev.loam.engine.redaction.Redactor;
 import dev.loam.engine.value.Json;
 import dev.loam.engine.value.JsonObject;
@@ -25,9 +23,8 @@ import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Parameters;
 
-/** The commands that look at a state file or edit its records, with no provider. */
+/** The commands that look at a state file or copy it, with no provider. */
 final class StateCommands {
-  private static final String NOT_IN_STATE = "It is not in the state.";
 
   private StateCommands() {}
 
@@ -37,10 +34,7 @@ final class StateCommands {
         new ShowOutput(invocation),
         new Audit(invocation),
         new Backup(invocation),
-        new RestoreBackup(invocation),
-        new Forget(invocation),
-        new Replace(invocation),
-        new Untaint(invocation));
+        new RestoreBackup(invocation));
   }
 
   @Command(name = "status", description = "Show how each resource stood when an agent last looked.")
@@ -215,92 +209,6 @@ final class StateCommands {
               + " Objects made since the backup are not in it: run plan, and import any that it"
               + " would create again.",
           Printer.event("restored").put("file", stateFile.toString()));
-      return 0;
-    }
-  }
-
-  @Command(name = "forget", description = "Stop managing an object, and leave it as it is.")
-  private static final class Forget extends AgentCommand.OnState {
-    @Parameters(arity = "1..*", paramLabel = "ADDRESS")
-    private List<String> addresses;
-
-    Forget(Invocation invocation) {
-      super(invocation);
-    }
-
-    @Override
-    int run(Printer printer) {
-      try (State state = lockState()) {
-        addresses.forEach(address -> lookUp(state.records(), address, NOT_IN_STATE));
-        for (String address : addresses) {
-          state.store(address).delete("forgotten");
-          state.clearStatus(address);
-          printer.print(
-              Printer.Tone.GOOD,
-              address
-                  + ": forgotten. If it is still in the configuration, the next apply creates"
-                  + " another.",
-              Printer.event("forgotten").put("address", address));
-        }
-      }
-      return 0;
-    }
-  }
-
-  @Command(name = "replace", description = "Have the next apply or run replace an object.")
-  private static final class Replace extends AgentCommand.OnState {
-    @Parameters(paramLabel = "ADDRESS")
-    private String address;
-
-    Replace(Invocation invocation) {
-      super(invocation);
-    }
-
-    @Override
-    int run(Printer printer) {
-      try (State state = lockState()) {
-        ResourceRecord record = lookUp(state.records(), address, NOT_IN_STATE);
-        if (record.current().isEmpty() || record.policy().protect()) {
-          throw Failure.of(
-              address,
-              record.policy().protect()
-                  ? "It is protected. Apply it with prevent_destroy: false first."
-                  : "It has no object to replace.");
-        }
-        state.store(address).claim(record.toBeReplaced(), "marked for replacement");
-      }
-      printer.print(
-          Printer.Tone.GOOD,
-          address + ": the next apply or run will replace it.",
-          Printer.event("tainted").put("address", address));
-      return 0;
-    }
-  }
-
-  @Command(
-      name = "untaint",
-      description = "Keep a tainted object, where the next apply or run would replace it.")
-  private static final class Untaint extends AgentCommand.OnState {
-    @Parameters(paramLabel = "ADDRESS")
-    private String address;
-
-    Untaint(Invocation invocation) {
-      super(invocation);
-    }
-
-    @Override
-    int run(Printer printer) {
-      try (State state = lockState()) {
-        ResourceRecord record = lookUp(state.records(), address, NOT_IN_STATE);
-        if (record.current().filter(StoredObject::tainted).isEmpty()) {
-          throw Failure.of(address, "It is not tainted.");
-        }
-        state.store(address).claim(record.untainted(), "untainted");
-      }
-      printer.print(
-          Printer.Tone.GOOD,
-          address + ": it is no longer tainted.",
-          Printer.event("untainted").put("address", address));
       return 0;
     }
   }

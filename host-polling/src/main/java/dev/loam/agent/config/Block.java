@@ -20,11 +20,20 @@ public record Block(
     Body body,
     Set<String> dependsOn,
     LifecycleOptions options,
-    Optional<String> importId) {
+    Optional<String> importId,
+    boolean namesItsProvider) {
 
   Block dependingOn(Set<String> all) {
     return new Block(
-        address, type, isData, provider, body, Collections.unmodifiableSet(all), options, importId);
+        address,
+        type,
+        isData,
+        provider,
+        body,
+        Collections.unmodifiableSet(all),
+        options,
+        importId,
+        namesItsProvider);
   }
 
   /** Returns what the reconciler should make of this block. */
@@ -33,7 +42,8 @@ public record Block(
         body.evaluate(scope),
         policy(body.sensitive(scope)),
         options.ignoreChanges(),
-        options.createBeforeDestroy());
+        options.createBeforeDestroy(),
+        body.triggers(scope));
   }
 
   /** Returns what must still hold once this block is gone. */

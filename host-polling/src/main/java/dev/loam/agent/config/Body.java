@@ -4,6 +4,7 @@ import dev.loam.engine.diagnostic.Failure;
 import dev.loam.engine.lifecycle.Call;
 import dev.loam.engine.value.Configs;
 import dev.loam.engine.value.NestedObjects;
+import dev.loam.engine.value.SecretPaths;
 import dev.loam.engine.value.Sensitivity;
 import dev.loam.schema.Attribute;
 import dev.loam.schema.AttributePath;
@@ -12,10 +13,12 @@ import dev.loam.schema.Schema;
 import dev.loam.schema.Type;
 import dev.loam.schema.Value;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.function.BiConsumer;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -27,6 +30,7 @@ public final class Body {
   private final Syntax.Mapping syntax;
   private final Schema schema;
   private final Expression.MapOf arguments;
+  private final Expression.MapOf triggers;
   private Set<Expression.Reference> secretReferences = Set.of();
 
   Body(
@@ -35,6 +39,17 @@ public final class Body {
       Syntax.Mapping syntax,
       Schema schema,
       Expression.MapOf arguments) {
+    this(owner, place, syntax, schema, arguments, new Expression.MapOf(Map.of()));
+  }
+
+  Body(
+      String owner,
+      SourceLocation place,
+      Syntax.Mapping syntax,
+      Schema schema,
+      Expression.MapOf arguments,
+      Expression.MapOf triggers) {
+    this.triggers = triggers;
     this.owner = owner;
     this.place = place;
     this.syntax = syntax;
@@ -53,8 +68,7 @@ public final class Body {
 
   /** Returns the addresses that the arguments refer to. */
   public Set<String> references() {
-    return arguments
-        .references()
+    return Stream.concat(arguments.references(), triggers.references())
         .map(Expression.Reference::address)
         .collect(Collectors.toCollection(TreeSet::new));
   }
@@ -65,7 +79,7 @@ public final class Body {
         arguments.references().filter(secret).collect(Collectors.toUnmodifiableSet());
   }
 
-  /** Returns the arguments that are secret because of where their values come from. */
+  /** Returns the {@link SecretPaths} that are secret because of where their values come from. */
   public Set<String> sensitive() {
     return sensitive(secretReferences::contains);
   }
@@ -82,21 +96,49 @@ public final class Body {
   }
 
   private Set<String> sensitive(Predicate<Expression.Reference> secret) {
-    return arguments.entries().entrySet().stream()
-        .filter(entry -> entry.getValue().isSensitive(secret))
-        .map(Map.Entry::getKey)
-        // The output of a terraform_data is its input.
-        .flatMap(
-            name ->
-                name.equals("input") && owner.startsWith(TerraformData.TYPE + ".")
-                    ? Stream.of(name, "output")
-                    : Stream.of(name))
-        .collect(Collectors.toUnmodifiableSet());
+    Set<String> paths = new HashSet<>();
+    leaves(
+        "",
+        arguments,
+        (path, leaf) -> {
+          if (leaf.isSensitive(secret)) {
+            paths.add(path);
+          }
+        });
+    if (paths.isEmpty()) {
+      return Set.of();
+    }
+    leaves(
+        "",
+        arguments,
+        (path, leaf) -> {
+          if (paths.contains(path)
+              && leaf instanceof Expression.Constant constant
+              && constant.value().isPresent()) {
+            paths.add(SecretPaths.plain(path, constant.value()));
+          }
+        });
+    // The output of a terraform_data is its input.
+    if (owner.startsWith(TerraformData.TYPE + ".")) {
+      paths.addAll(paths.stream().map(path -> path.replaceFirst("^input", "output")).toList());
+    }
+    return Set.copyOf(paths);
+  }
+
+  private static void leaves(
+      String path, Expression expression, BiConsumer<String, Expression> visit) {
+    if (expression instanceof Expression.MapOf map) {
+      map.entries().forEach((key, entry) -> leaves(SecretPaths.child(path, key), entry, visit));
+    } else if (expression instanceof Expression.ListOf list) {
+      list.elements().forEach(element -> leaves(path, element, visit));
+    } else {
+      visit.accept(path, expression);
+    }
   }
 
   /** Returns whether what some steps lead to is a secret, holds one, or was made from one. */
   boolean reachesSecret(List<String> steps) {
-    Set<String> inherited = sensitive();
+    Set<String> inherited = SecretPaths.attributes(sensitive());
     if (steps.isEmpty() ? !inherited.isEmpty() : inherited.contains(steps.get(0))) {
       return true;
     }
@@ -144,10 +186,17 @@ public final class Body {
               try {
                 values.put(name, argument.evaluate(scope, secretIn(scope)));
               } catch (Failure e) {
-                throw Failure.invalid(AttributePath.of(name), e.errors().get(0).detail());
+                throw Address.isCollection(owner)
+                    ? e
+                    : Failure.invalid(AttributePath.of(name), e.errors().get(0).detail());
               }
             });
     return Configs.conform(schema, Value.object(values));
+  }
+
+  /** Returns the value of each entry of {@code replace_triggered_by}. */
+  Map<String, Value> triggers(Scope scope) {
+    return triggers.evaluate(scope, reference -> false).entries();
   }
 
   /**
@@ -192,6 +241,8 @@ public final class Body {
 
   /** Returns whether both say the same, wherever they stand. */
   boolean saysSameAs(Body other) {
-    return arguments.equals(other.arguments) && secretReferences.equals(other.secretReferences);
+    return arguments.equals(other.arguments)
+        && triggers.equals(other.triggers)
+        && secretReferences.equals(other.secretReferences);
   }
 }

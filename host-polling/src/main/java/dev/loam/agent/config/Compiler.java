@@ -11,40 +11,57 @@ import dev.loam.schema.Nesting;
 import dev.loam.schema.Schema;
 import dev.loam.schema.Type;
 import dev.loam.schema.Value;
-import java.util.ArrayList;
+import java.nio.file.Path;
 import java.util.HashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** Turns YAML into expressions, checking each name and reference against the schemas. */
 final class Compiler {
-  private static final Scope NO_REFERENCES =
-      new Scope() {
-        @Override
-        public Value valueOf(String address) {
-          throw new IllegalStateException("a variable's value has no references");
-        }
-
-        @Override
-        public void hide(Value secret) {}
-      };
+  /**
+   * With each instance and local written out, a configuration may have this many values and edges.
+   */
+  private static final long MAX_VALUES = 10_000_000;
 
   private static final Pattern SINGLE_BRACES =
       Pattern.compile("\\$\\{ *+((?:data\\.)?[\\w-]++\\.[\\w-]++)");
 
-  final List<Diagnostic> warnings = new ArrayList<>();
-  private final Map<String, Schema> addresses;
-  private final Variables variables;
+  final Set<Diagnostic> warnings = new LinkedHashSet<>();
+  final Names names;
+  private final Path directory;
+  private final Map<String, List<ReferenceText.Piece>> pieces = new HashMap<>();
+  private @Nullable CelCompilation cel;
+  private long values;
 
-  Compiler(Map<String, Schema> addresses, Variables variables) {
-    this.addresses = addresses;
-    this.variables = variables;
+  Compiler(
+      Map<String, Declaration> declarations,
+      Variables variables,
+      Map<String, Syntax> locals,
+      Map<String, Set<String>> evaluated,
+      Path directory) {
+    this.directory = directory;
+    names = new Names(this, declarations, variables, locals, evaluated);
     variables.all().stream().filter(variable -> variable.type().isPresent()).forEach(this::typed);
+  }
+
+  /** Counts values towards the limit. */
+  void spend(long more, SourceLocation place) {
+    values += more;
+    if (values > MAX_VALUES) {
+      throw place.mistake(
+          "with its instances and locals written out, the configuration is past the limit of "
+              + MAX_VALUES
+              + " values");
+    }
   }
 
   Expression.MapOf object(Syntax.Mapping mapping, Schema schema, String what) {
@@ -77,6 +94,7 @@ final class Compiler {
 
   /** Compiles a value. A variable's text is data, so references in it are not {@code live}. */
   Expression value(Syntax syntax, Type type, boolean live) {
+    spend(1, syntax.place());
     if (syntax instanceof Syntax.Mapping mapping) {
       return entries(mapping, entry -> value(entry.value(), member(type, entry.key()), live));
     }
@@ -93,17 +111,38 @@ final class Compiler {
     if (!live || !scalar.text().contains("${{")) {
       return new Expression.Constant(Scalars.read(scalar, type));
     }
-    List<ReferenceText.Piece> pieces = ReferenceText.split(scalar.text(), scalar.place());
+    List<ReferenceText.Piece> parts = pieces(scalar);
     List<Expression> compiled =
-        pieces.stream()
-            .map(
-                piece ->
-                    piece.steps().isEmpty()
-                        ? new Expression.Constant(Value.of(piece.text()))
-                        : reference(
-                            piece.steps(), pieces.size() == 1 ? type : Type.STRING, scalar.place()))
+        parts.stream()
+            .map(piece -> piece(piece, parts.size() == 1 ? type : Type.STRING, scalar.place()))
             .toList();
     return compiled.size() == 1 ? compiled.get(0) : new Expression.Template(compiled);
+  }
+
+  private List<ReferenceText.Piece> pieces(Syntax.Scalar scalar) {
+    return pieces.computeIfAbsent(scalar.text(), text -> ReferenceText.split(text, scalar.place()));
+  }
+
+  private Expression piece(ReferenceText.Piece piece, Type type, SourceLocation place) {
+    if (!piece.isCode()) {
+      return new Expression.Constant(Value.of(piece.text()));
+    }
+    if (names.isReference(piece.steps())) {
+      return names.reference(piece.steps(), type, place);
+    }
+    if (cel == null) {
+      cel = new CelCompilation(directory);
+    }
+    return cel.compile(piece.text(), type, place, names);
+  }
+
+  /** Returns the steps of a scalar that is one plain reference and nothing else. */
+  Optional<List<String>> plainReference(Syntax syntax) {
+    return syntax instanceof Syntax.Scalar scalar
+            && scalar.text().startsWith("${{")
+            && pieces(scalar).size() == 1
+        ? Optional.of(pieces(scalar).get(0).steps()).filter(names::isReference)
+        : Optional.empty();
   }
 
   /**
@@ -112,9 +151,7 @@ final class Compiler {
    */
   private void warnOfSingleBraces(Syntax.Scalar scalar) {
     Matcher found = SINGLE_BRACES.matcher(scalar.text());
-    if (scalar.text().lines().count() == 1
-        && found.find()
-        && (addresses.containsKey(found.group(1)) || variables.declares(found.group(1)))) {
+    if (scalar.text().lines().count() == 1 && found.find() && names.declares(found.group(1))) {
       warnings.add(
           Diagnostic.of(
               scalar.place().toString(),
@@ -124,39 +161,36 @@ final class Compiler {
     }
   }
 
-  /** Returns the address in a {@code depends_on}, which may be written bare or as a reference. */
-  String address(Syntax syntax) {
-    String address = syntax.scalar("an address").replaceAll("^\\$\\{\\{|}}$", "").strip();
-    schemaAt(address, syntax.place());
-    return address;
+  /** Returns an address that may be written bare or as a reference. */
+  static String address(Syntax syntax) {
+    return Address.normalize(syntax.scalar("an address").replaceAll("^\\$\\{\\{|}}$", ""));
   }
 
-  private Schema schemaAt(String address, SourceLocation place) {
-    Schema schema = addresses.get(address);
-    if (schema == null) {
-      throw place.mistake(
-          address
-              + " is not in the configuration."
-              + Suggestion.among(addresses.keySet(), address));
+  /**
+   * Returns the instances at an address, which are all of them if it has no key. One that is not
+   * known yet stands for its collection.
+   */
+  List<String> addresses(Syntax syntax) {
+    String address = address(syntax);
+    Instances all = names.instances(Address.resource(address), syntax.place());
+    List<String> found =
+        address.equals(Address.resource(address)) || !all.isKnown()
+            ? all.addresses().toList()
+            : Address.keyText(address)
+                .filter(key -> !all.isSingle() && all.byKey().containsKey(key))
+                .map(all::address)
+                .filter(address::equals)
+                .stream()
+                .toList();
+    if (found.isEmpty() && !address.equals(Address.resource(address))) {
+      throw syntax
+          .place()
+          .mistake(
+              address
+                  + " is not in the configuration."
+                  + Suggestion.among(all.addresses().toList(), address));
     }
-    return schema;
-  }
-
-  private Expression reference(List<String> steps, Type wanted, SourceLocation place) {
-    int length = Math.min(steps.size(), steps.get(0).equals("data") ? 3 : 2);
-    List<String> rest = List.copyOf(steps.subList(length, steps.size()));
-    if (steps.get(0).equals("var") && length == 2) {
-      return variable(
-          variables.get(steps.get(1), place), rest, wanted, place, String.join(".", steps));
-    }
-    String address = String.join(".", steps.subList(0, length));
-    Schema schema = schemaAt(address, place);
-    checkSteps(schema.type(), rest, address, place);
-    if (!rest.isEmpty() && schema.attribute(rest.get(0)).orElseThrow().isWriteOnly()) {
-      throw place.mistake(
-          address + "." + rest.get(0) + " is write-only, so it has no value to refer to");
-    }
-    return new Expression.Reference(address, rest);
+    return found;
   }
 
   static void checkSteps(Type start, List<String> steps, String what, SourceLocation place) {
@@ -185,35 +219,7 @@ final class Compiler {
     }
   }
 
-  private Expression variable(
-      Variables.Variable variable,
-      List<String> steps,
-      Type wanted,
-      SourceLocation place,
-      String name) {
-    Value value;
-    try {
-      if (variable.type().isPresent()) {
-        value = Expression.Reference.follow(typed(variable), steps, name);
-      } else {
-        // The wanted type is pushed down to where the steps lead, so that text there stays as
-        // typed.
-        Type whole = wanted;
-        for (int i = steps.size() - 1; i >= 0; i--) {
-          whole =
-              steps.get(i).matches("\\d+")
-                  ? Type.list(whole)
-                  : Type.object(Map.of(steps.get(i), whole));
-        }
-        value = Expression.Reference.follow(constant(variable.value(), whole), steps, name);
-      }
-    } catch (Failure e) {
-      throw place.mistake(e.errors().get(0).detail());
-    }
-    return variable.sensitive() ? new Expression.Hidden(value) : new Expression.Constant(value);
-  }
-
-  private Value typed(Variables.Variable variable) {
+  Value typed(Variables.Variable variable) {
     Type type = variable.type().orElseThrow();
     Value value = constant(variable.value(), type);
     try {
@@ -230,7 +236,7 @@ final class Compiler {
   }
 
   Value constant(Syntax syntax, Type type) {
-    return value(syntax, type, false).evaluate(NO_REFERENCES, reference -> false);
+    return value(syntax, type, false).evaluate(Scope.NONE, reference -> false);
   }
 
   private static Expression entries(

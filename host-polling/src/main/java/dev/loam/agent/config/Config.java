@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.loam.engine.diagnostic.Failure;
 import dev.loam.engine.lifecycle.ProviderSource;
+import dev.loam.reconciler.ResourceRecord;
 import dev.loam.schema.Diagnostic;
 import dev.loam.schema.Value;
 import java.util.ArrayDeque;
@@ -15,6 +16,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.stream.Collectors;
 
 /**
@@ -37,7 +39,8 @@ public record Config(
     List<Diagnostic> warnings,
     Map<String, Gap> cutShort,
     boolean saysWhatToManage,
-    Set<String> secrets) {
+    Set<String> secrets,
+    Coverage coverage) {
 
   /** A place where a file ends without saying which resources it has, and what would say so. */
   public record Gap(SourceLocation place, String problem, String remedy) {}
@@ -113,6 +116,120 @@ public record Config(
     Map<String, Block> rest = new HashMap<>(blocks);
     rest.keySet().removeAll(needed);
     return new Config(
-        kept, rest, sources, providers, Map.of(), moves, warnings, Map.of(), true, secrets);
+        kept,
+        rest,
+        sources,
+        providers,
+        Map.of(),
+        moves,
+        warnings,
+        Map.of(),
+        true,
+        secrets,
+        new Coverage(
+            coverage.keys(),
+            Map.of(),
+            coverage.removed(),
+            Set.of(),
+            coverage.targeted(),
+            keys -> coverage.expand().apply(keys).withNothingWanted()));
+  }
+
+  /** Returns some providers and the one that is built in. */
+  public static Map<String, ProviderSource> withBuiltIn(Map<String, ProviderSource> given) {
+    Map<String, ProviderSource> all = new TreeMap<>(given);
+    all.putIfAbsent(TerraformData.PROVIDER.name(), TerraformData.PROVIDER);
+    return all;
+  }
+
+  /** Returns whether a stored object has left the configuration. */
+  public boolean isRemoved(String address) {
+    return !blocks.containsKey(address) && !coverage.leavesAlone(address);
+  }
+
+  /** Returns this with the instances of an evaluated collection. */
+  public Config withKeys(String resource, Set<String> keys) {
+    Map<String, Set<String>> all = new HashMap<>(coverage.keys());
+    all.put(resource, Set.copyOf(keys));
+    return coverage.expand().apply(all);
+  }
+
+  /**
+   * Returns this with the instances that an earlier configuration had, until its own collections
+   * have been evaluated.
+   */
+  public Config withKeysOf(Config earlier) {
+    try {
+      return coverage.waiting().isEmpty() || earlier.coverage.keys().isEmpty()
+          ? this
+          : coverage.expand().apply(earlier.coverage.keys());
+    } catch (Failure doNotFit) {
+      return this;
+    }
+  }
+
+  /**
+   * Returns this with the moves that Terraform implies: from a resource to its first instance when
+   * it gains a {@code count}, and back.
+   */
+  public Config withImpliedMoves(Set<String> stored) {
+    Map<String, String> all = new LinkedHashMap<>(moves);
+    for (String address : stored) {
+      String other = address.endsWith("[0]") ? Address.resource(address) : address + "[0]";
+      if (coverage.keyless().contains(address)) {
+        throw Failure.of(
+            "Cannot move " + address,
+            "It has no key, and is moved to a resource with instances. Say which one it becomes, as"
+                + " in to: TYPE.NAME[\"key\"].");
+      }
+      if (!blocks.containsKey(address)
+          && blocks.containsKey(other)
+          && !stored.contains(other)
+          && !moves.containsValue(other)) {
+        all.putIfAbsent(address, other);
+      }
+    }
+    return new Config(
+        blocks,
+        unwanted,
+        sources,
+        providers,
+        outputs,
+        all,
+        warnings,
+        cutShort,
+        saysWhatToManage,
+        secrets,
+        coverage);
+  }
+
+  /**
+   * Returns this with only some addresses, what they need, and what must go before those that are
+   * removed.
+   *
+   * @param records the live records, by address
+   */
+  public Config targeting(List<String> targets, Map<String, ResourceRecord> records) {
+    Set<String> chosen = Targets.closure(this, targets, records);
+    Map<String, Block> kept = new LinkedHashMap<>(blocks);
+    kept.keySet().retainAll(chosen);
+    return new Config(
+        kept,
+        unwanted,
+        sources,
+        providers,
+        outputs,
+        moves,
+        warnings,
+        cutShort,
+        saysWhatToManage,
+        secrets,
+        new Coverage(
+            coverage.keys(),
+            coverage.waiting(),
+            coverage.removed(),
+            coverage.keyless(),
+            Optional.of(chosen),
+            keys -> coverage.expand().apply(keys).targeting(targets, records)));
   }
 }

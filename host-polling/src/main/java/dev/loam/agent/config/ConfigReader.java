@@ -9,9 +9,9 @@ import dev.loam.engine.lifecycle.ProviderSource;
 import dev.loam.engine.value.Json;
 import dev.loam.schema.Attribute;
 import dev.loam.schema.Diagnostic;
-import dev.loam.schema.Schema;
 import dev.loam.schema.Type;
 import dev.loam.schema.Value;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -23,6 +23,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
@@ -35,13 +36,20 @@ import java.util.stream.Stream;
 final class ConfigReader {
   static final List<String> OUTPUT_KEYS = List.of("value", "sensitive", "description");
   static final List<String> SECTIONS =
-      List.of("provider", "resource", "data", "variable", "output", "moved", "import", "terraform");
-  private static final List<String> META_ARGUMENTS = List.of("provider", "depends_on", "lifecycle");
+      List.of(
+          "provider",
+          "resource",
+          "data",
+          "variable",
+          "locals",
+          "output",
+          "moved",
+          "removed",
+          "import",
+          "terraform");
+
   private static final Pattern NAME = Pattern.compile("[\\p{L}\\p{N}_][\\p{L}\\p{N}_-]*");
   private static final int MOST_MISTAKES = 20;
-
-  private record Declared(
-      String address, String type, Category category, ProviderSource source, Syntax.Entry entry) {}
 
   private final Inputs inputs;
   private final Map<String, ProviderSource> sources;
@@ -50,13 +58,12 @@ final class ConfigReader {
   private final Map<String, Config.Gap> cutShort = new TreeMap<>();
   private final List<Diagnostic> mistakes = new ArrayList<>();
   private final Map<String, SourceLocation> taken = new HashMap<>();
-  private final Map<String, Schema> schemas = new HashMap<>();
-  private final Map<String, ProviderBlock> providers = new TreeMap<>();
+  private final Map<String, Declaration> declarations = new LinkedHashMap<>();
+  private final Map<String, Syntax> locals = new LinkedHashMap<>();
 
   ConfigReader(Inputs inputs, Map<String, ProviderSource> sources) {
     this.inputs = inputs;
-    this.sources = new TreeMap<>(sources);
-    this.sources.putIfAbsent(TerraformData.PROVIDER.name(), TerraformData.PROVIDER);
+    this.sources = Config.withBuiltIn(sources);
   }
 
   Config read(boolean validates) {
@@ -78,17 +85,48 @@ final class ConfigReader {
                     required ->
                         required.labelled("required_providers").forEach(this::selectRelease)));
     stopOnMistakes();
-    List<Declared> declared = new ArrayList<>();
-    each(labelled("resource"), type -> declare(type, Category.RESOURCE, declared));
-    each(labelled("data"), type -> declare(type, Category.DATA_SOURCE, declared));
+    each(labelled("resource"), type -> declare(type, Category.RESOURCE));
+    each(labelled("data"), type -> declare(type, Category.DATA_SOURCE));
     each(labelled("variable"), variable -> claim("variable " + variable.key(), variable));
+    each(
+        labelled("locals"),
+        local -> {
+          claim("local " + local.key(), local);
+          locals.put(local.key(), local.value());
+        });
+    each(labelled("output"), output -> claim("output " + output.key(), output));
     stopOnMistakes();
-
     Variables variables = new Variables(labelled("variable"), inputs, yaml);
-    Compiler compiler = new Compiler(schemas, variables);
-    each(labelled("provider"), entry -> readProviders(entry, compiler));
-    declared.stream()
-        .map(Declared::source)
+    return compile(variables, Map.of(), validates);
+  }
+
+  /**
+   * Makes the blocks, given the keys of the collections that the graph has evaluated. It reads no
+   * file again.
+   */
+  private Config compile(Variables variables, Map<String, Set<String>> keys, boolean validates) {
+    mistakes.clear();
+    Path path = inputs.path().toAbsolutePath();
+    Compiler compiler =
+        new Compiler(
+            declarations,
+            variables,
+            locals,
+            keys,
+            Files.isDirectory(path) ? path : requireNonNull(path.getParent()));
+    each(
+        locals.entrySet(),
+        local ->
+            compiler.names.reference(
+                List.of("local", local.getKey()), Type.DYNAMIC, local.getValue().place()));
+    each(
+        declarations.values(),
+        declared -> compiler.names.instances(declared.address(), declared.place()));
+    stopOnMistakes();
+    Map<String, ProviderBlock> providers = new TreeMap<>();
+    each(labelled("provider"), entry -> readProviders(entry, compiler, providers));
+    declarations.values().stream()
+        .map(Declaration::source)
         .distinct()
         .forEach(
             source ->
@@ -96,18 +134,26 @@ final class ConfigReader {
                     source.name(),
                     name -> ProviderBlock.withoutSettings(source, inputs.path().toString())));
     Map<String, String> imports = new HashMap<>();
-    each(listed("import"), entry -> readImport(entry, declared, compiler, imports));
+    each(listed("import"), entry -> readImport(entry, compiler, imports));
     Map<String, Block> blocks = new LinkedHashMap<>();
+    Blocks maker = new Blocks(compiler, providers, imports);
     each(
-        declared,
-        block ->
-            blocks.put(
-                block.address(),
-                readBlock(block, compiler, Optional.ofNullable(imports.get(block.address())))));
-    Moves moves = new Moves(listed("moved"), schemas.keySet());
+        declarations.values(),
+        declared -> maker.of(declared).forEach(block -> blocks.put(block.address(), block)));
+    List<Instances> all =
+        declarations.values().stream()
+            .map(declared -> compiler.names.instances(declared.address(), declared.place()))
+            .toList();
+    Moves moves =
+        new Moves(
+            listed("moved"),
+            all.stream().flatMap(Instances::addresses).collect(Collectors.toSet()),
+            address ->
+                Optional.ofNullable(declarations.get(address))
+                    .map(declared -> compiler.names.instances(address, declared.place())));
     each(listed("moved"), moves::read);
+    each(listed("removed"), moves::readRemoved);
     stopOnMistakes();
-
     Map<String, Block> ordered = Dependencies.order(blocks);
     Predicate<Expression.Reference> secret =
         reference ->
@@ -126,24 +172,44 @@ final class ConfigReader {
     }
     stopOnMistakes();
     boolean saysWhatToManage =
-        ordered.values().stream().anyMatch(block -> !block.isData())
+        declarations.values().stream()
+                .anyMatch(declared -> declared.category() == Category.RESOURCE)
             || sections("resource")
                 .anyMatch(
                     section ->
                         section instanceof Syntax.Mapping types
                             && types.entries().values().stream()
                                 .noneMatch(type -> type.value().isNull()));
+    Map<String, String> waiting = new HashMap<>(moves.waiting);
+    Map<String, Set<String>> evaluated = new HashMap<>();
+    for (Instances each : all) {
+      String address = each.declaration().address();
+      if (!each.isKnown()) {
+        waiting.put(address, address);
+      } else if (each.later().isPresent()) {
+        evaluated.put(address, Set.copyOf(each.byKey().keySet()));
+      }
+    }
+    // Only a configuration with such a collection needs its text again, which is much memory to
+    // keep.
+    Function<Map<String, Set<String>>, Config> expand =
+        waiting.isEmpty() && evaluated.isEmpty()
+            ? others -> {
+              throw new IllegalStateException("it has no collection to evaluate");
+            }
+            : others -> compile(variables, others, false);
     return new Config(
         Dependencies.addInferred(ordered),
         Map.of(),
         sources,
         providers,
         outputs,
-        moves.all(),
+        moves.moves,
         warnings,
         cutShort,
         saysWhatToManage,
-        variables.secrets());
+        variables.secrets(),
+        new Coverage(evaluated, waiting, moves.removed, moves.keyless, Optional.empty(), expand));
   }
 
   private void readFile(Path file) {
@@ -202,7 +268,7 @@ final class ConfigReader {
         .mapping(what);
   }
 
-  private void declare(Syntax.Entry type, Category category, List<Declared> declared) {
+  private void declare(Syntax.Entry type, Category category) {
     // Asking a plugin for its schema means starting it, so only those that could have the type are
     // asked.
     List<ProviderSource> likely =
@@ -232,15 +298,22 @@ final class ConfigReader {
                                                 candidate.schema().all(category).keySet().stream())
                                         .toList(),
                                     type.key())));
-    Schema schema = source.schema().of(category, type.key());
+
     each(
         type.value().labelled(type.key()),
         entry -> {
           String address =
               (category == Category.DATA_SOURCE ? "data." : "") + type.key() + "." + entry.key();
           claim(address, entry);
-          schemas.put(address, schema);
-          declared.add(new Declared(address, type.key(), category, source, entry));
+          declarations.put(
+              address,
+              new Declaration(
+                  address,
+                  type.key(),
+                  category,
+                  source,
+                  entry.place(),
+                  single(entry.value(), address)));
         });
   }
 
@@ -273,73 +346,28 @@ final class ConfigReader {
     }
   }
 
-  private void readProviders(Syntax.Entry entry, Compiler compiler) {
+  private void readProviders(
+      Syntax.Entry entry, Compiler compiler, Map<String, ProviderBlock> providers) {
     ProviderSource source = source(entry);
     for (Syntax given : entry.value().oneOrMany()) {
       SourceLocation place =
           entry.value() instanceof Syntax.Sequence ? given.place() : entry.place();
       ProviderBlock block =
           ProviderBlock.read(source, place, given.mapping("provider " + entry.key()), compiler);
-      claim("provider " + block.name(), new Syntax.Entry(source.name(), place, given));
-      providers.put(block.name(), block);
+      ProviderBlock first = providers.put(block.name(), block);
+      if (first != null) {
+        throw place.mistake(
+            "provider "
+                + block.name()
+                + " is declared twice; the first is at "
+                + first.body().place());
+      }
     }
-  }
-
-  private Block readBlock(Declared declared, Compiler compiler, Optional<String> importId) {
-    Syntax.Mapping given = single(declared.entry().value(), declared.address());
-    Schema schema = requireNonNull(schemas.get(declared.address()));
-    Syntax.Mapping arguments = given.without(META_ARGUMENTS);
-    // Checked together, so that a misspelt depends_on is suggested too.
-    given.allowing(
-        Stream.concat(META_ARGUMENTS.stream(), schema.type().attributes().keySet().stream())
-            .toList(),
-        declared.type());
-    Body body =
-        new Body(
-            declared.address(),
-            declared.entry().place(),
-            arguments,
-            schema,
-            compiler.object(arguments, schema, declared.type()));
-    String providerName =
-        given.get("provider").map(name -> name.scalar("provider")).orElse(declared.source().name());
-    ProviderBlock provider = providers.get(providerName);
-    if (provider == null || provider.source() != declared.source()) {
-      List<String> candidates =
-          providers.values().stream()
-              .filter(block -> block.source() == declared.source())
-              .map(ProviderBlock::name)
-              .toList();
-      throw given
-          .require("provider", declared.address())
-          .place()
-          .mistake(
-              declared.source().name()
-                  + " has no configuration "
-                  + providerName
-                  + "."
-                  + Suggestion.among(candidates, providerName));
-    }
-    Set<String> dependsOn = body.references();
-    dependsOn.addAll(provider.body().references());
-    given
-        .get("depends_on")
-        .ifPresent(
-            addresses ->
-                addresses.oneOrMany().forEach(address -> dependsOn.add(compiler.address(address))));
-    boolean data = declared.category() == Category.DATA_SOURCE;
-    LifecycleOptions options =
-        given.get("lifecycle").isEmpty()
-            ? LifecycleOptions.DEFAULT
-            : LifecycleOptions.read(lifecycle(given), schema, data);
-    return new Block(
-        declared.address(), declared.type(), data, provider, body, dependsOn, options, importId);
   }
 
   private Output readOutput(
       Syntax.Entry entry, Compiler compiler, Predicate<Expression.Reference> secret) {
     String what = "output " + entry.key();
-    claim(what, entry);
     Syntax.Mapping given =
         single(entry.value(), what + ", such as {value: ...},").allowing(OUTPUT_KEYS, "an output");
     Expression value = compiler.value(given.require("value", what), Type.DYNAMIC, true);
@@ -349,21 +377,29 @@ final class ConfigReader {
             || given.get("sensitive").map(flag -> Scalars.bool(flag, "sensitive")).orElse(false));
   }
 
-  private static List<String> identityNames(String address, List<Declared> declared) {
-    return declared.stream()
-        .filter(block -> block.address().equals(address) && block.category() == Category.RESOURCE)
-        .flatMap(
-            block ->
-                block.source().schema().resource(block.type()).identity().attributes().stream())
-        .map(Attribute::name)
-        .toList();
-  }
-
-  private void readImport(
-      Syntax entry, List<Declared> declared, Compiler compiler, Map<String, String> imports) {
+  private void readImport(Syntax entry, Compiler compiler, Map<String, String> imports) {
     Syntax.Mapping given =
         entry.mapping("an import").allowing(List.of("to", "id", "identity"), "an import");
-    String address = compiler.address(given.require("to", "an import"));
+    Syntax to = given.require("to", "an import");
+    String address = Compiler.address(to);
+    Instances all = compiler.names.instances(Address.resource(address), to.place());
+    if ((all.isKnown() && !compiler.addresses(to).equals(List.of(address)))
+        || (!all.isSingle() && Address.keyText(address).isEmpty())) {
+      throw to.place().mistake(address + " has instances, so say which one is imported");
+    }
+    List<String> identityNames =
+        address.startsWith("data.")
+            ? List.of()
+            : all
+                .declaration()
+                .source()
+                .schema()
+                .resource(all.declaration().type())
+                .identity()
+                .attributes()
+                .stream()
+                .map(Attribute::name)
+                .toList();
     if (given.get("id").isPresent() && given.get("identity").isPresent()) {
       throw entry.place().mistake("an import takes an id or an identity, and not both");
     }
@@ -371,9 +407,7 @@ final class ConfigReader {
         .get("identity")
         .ifPresent(
             identity ->
-                identity
-                    .mapping("identity")
-                    .allowing(identityNames(address, declared), "the identity of " + address));
+                identity.mapping("identity").allowing(identityNames, "the identity of " + address));
     String id =
         given
             .get("identity")
@@ -438,7 +472,7 @@ final class ConfigReader {
 
   private void stopOnMistakes() {
     if (!mistakes.isEmpty()) {
-      throw Failure.of(mistakes.stream().limit(MOST_MISTAKES).toList());
+      throw Failure.of(mistakes.stream().distinct().limit(MOST_MISTAKES).toList());
     }
   }
 }

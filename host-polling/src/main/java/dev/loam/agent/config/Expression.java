@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import dev.loam.engine.diagnostic.Failure;
 import dev.loam.engine.value.PathText;
+import dev.loam.engine.value.SecretPaths;
 import dev.loam.engine.value.Sensitivity;
 import dev.loam.schema.Type;
 import dev.loam.schema.Value;
@@ -20,7 +21,7 @@ import java.util.stream.Stream;
  * A configured value that may refer to others. Two are equal if they say the same, wherever they
  * stand.
  */
-sealed interface Expression {
+interface Expression {
   /**
    * Returns the value.
    *
@@ -43,6 +44,88 @@ sealed interface Expression {
             part ->
                 part instanceof Hidden
                     || (part instanceof Reference reference && secret.test(reference)));
+  }
+
+  /** Returns an expression's value in its place, if that needs nothing but the configuration. */
+  static Expression folded(Expression expression, SourceLocation place) {
+    if (expression instanceof Constant
+        || expression
+            .parts()
+            .anyMatch(part -> part instanceof Reference || part instanceof Fresh)) {
+      return expression;
+    }
+    boolean secret = expression.isSensitive(reference -> false);
+    // A map keeps its shape, so that its keys and its other values are no secret.
+    if (secret && (expression instanceof MapOf || expression instanceof ListOf)) {
+      return expression;
+    }
+    try {
+      Value value = expression.evaluate(Scope.NONE, reference -> false);
+      return secret ? new Hidden(value) : new Constant(value);
+    } catch (Failure e) {
+      throw place.mistake(e.errors().get(0).detail());
+    }
+  }
+
+  /**
+   * Returns the part that one step leads to, if the configuration alone shows that there is one.
+   */
+  default Optional<Expression> member(String step) {
+    if (this instanceof Constant constant) {
+      return PathText.follow(constant.value(), step).map(Constant::new);
+    }
+    if (this instanceof Hidden hidden) {
+      return PathText.follow(hidden.value(), step).map(Hidden::new);
+    }
+    if (this instanceof ListOf list) {
+      return step.matches("\\d{1,9}") && Integer.parseInt(step) < list.elements().size()
+          ? Optional.of(list.elements().get(Integer.parseInt(step)))
+          : Optional.empty();
+    }
+    return this instanceof MapOf map
+        ? Optional.ofNullable(map.entries().get(step))
+        : Optional.empty();
+  }
+
+  /** Some steps into a value that is known only later. */
+  record Pick(Expression from, List<String> steps, String name) implements Expression {
+    @Override
+    public Value evaluate(Scope scope, Predicate<Reference> secret) {
+      return Reference.follow(from.evaluate(scope, secret), steps, name);
+    }
+
+    @Override
+    public Stream<Expression> parts() {
+      return from.parts();
+    }
+  }
+
+  /** A value that may differ at each evaluation, as a file's text does. */
+  record Fresh(Expression value) implements Expression {
+    @Override
+    public Value evaluate(Scope scope, Predicate<Reference> secret) {
+      return value.evaluate(scope, secret);
+    }
+
+    @Override
+    public Stream<Expression> parts() {
+      return Stream.concat(Stream.of(this), value.parts());
+    }
+  }
+
+  /** The instances of a resource, which are unknown while its collection is. */
+  record After(Reference collection, Expression instances) implements Expression {
+    @Override
+    public Value evaluate(Scope scope, Predicate<Reference> secret) {
+      return collection.evaluate(scope, secret).isUnknown()
+          ? Value.unknown(Type.DYNAMIC)
+          : instances.evaluate(scope, secret);
+    }
+
+    @Override
+    public Stream<Expression> parts() {
+      return Stream.concat(Stream.of(collection), instances.parts());
+    }
   }
 
   record Constant(Value value) implements Expression {
@@ -74,7 +157,9 @@ sealed interface Expression {
 
     /** Returns whether it leads to or into one of some attributes, or takes them all. */
     boolean reachesAny(Set<String> attributes) {
-      return steps.isEmpty() ? !attributes.isEmpty() : attributes.contains(steps.get(0));
+      return steps.isEmpty()
+          ? !attributes.isEmpty()
+          : SecretPaths.attributes(attributes).contains(steps.get(0));
     }
 
     static Value follow(Value start, List<String> steps, Object name) {
@@ -116,7 +201,7 @@ sealed interface Expression {
         if (value.isNull() || value.hasElements() || value.hasEntries()) {
           throw Failure.of(
               "Invalid reference",
-              (piece instanceof Reference ? piece : "a variable")
+              (piece instanceof Reference ? piece : "what is between ${{ and }}")
                   + " is "
                   + (value.isNull() ? "null" : "a collection")
                   + ", so it cannot be part of a text");
@@ -128,7 +213,7 @@ sealed interface Expression {
 
     @Override
     public Stream<Expression> parts() {
-      return pieces.stream();
+      return pieces.stream().flatMap(Expression::parts);
     }
   }
 

@@ -1,6 +1,10 @@
 package dev.loam.agent.config;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
 import dev.loam.engine.diagnostic.Failure;
+import dev.loam.engine.value.Json;
+import dev.loam.engine.value.LimitedFile;
 import dev.loam.schema.Value;
 import java.io.IOException;
 import java.nio.file.FileVisitOption;
@@ -15,6 +19,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -142,6 +147,30 @@ public record Inputs(
                 yaml.read(file)
                     .forEach(document -> documents.put(document.place(), document.toJson())));
     return documents;
+  }
+
+  /**
+   * Returns a text that differs whenever a file's content or a variable does. It has the secrets in
+   * it.
+   */
+  public String content() {
+    Map<String, String> parts = new TreeMap<>(variables);
+    environment.forEach(
+        (name, value) -> {
+          if (name.startsWith(Variables.ENVIRONMENT_PREFIX)) {
+            parts.put(name, value);
+          }
+        });
+    for (Path file : Stream.concat(files().stream(), variableFiles.stream()).toList()) {
+      try {
+        parts.put(
+            "file " + parts.size() + " " + file.getFileName(),
+            new String(LimitedFile.read(file, YamlReader.MAX_BYTES >> 20), ISO_8859_1));
+      } catch (IOException | IllegalArgumentException e) {
+        throw new SourceLocation(file.toString(), 0).mistake("it cannot be read: " + e);
+      }
+    }
+    return Json.print(Value.fromJava(parts));
   }
 
   /** Returns something that differs whenever a file has been saved, added or removed. */

@@ -71,6 +71,8 @@ public final class JsonSchema {
                 labelled(keys(Variables.KEYS)),
                 "output",
                 labelled(oneOrMany(keys(ConfigReader.OUTPUT_KEYS))),
+                "removed",
+                oneOrMany(keys(List.of("from", "lifecycle"))),
                 "moved",
                 oneOrMany(keys(List.of("from", "to"))),
                 "import",
@@ -92,6 +94,10 @@ public final class JsonSchema {
                     TEXT,
                     "depends_on",
                     oneOrMany(TEXT),
+                    Declaration.FOR_EACH,
+                    ANYTHING,
+                    Declaration.COUNT,
+                    TEXT,
                     "lifecycle",
                     oneOrMany(keys(lifecycle))))));
   }

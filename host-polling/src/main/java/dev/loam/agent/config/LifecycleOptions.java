@@ -41,6 +41,7 @@ public record LifecycleOptions(
               Stream.of(
                   "noop",
                   "ignore_changes",
+                  "replace_triggered_by",
                   "prevent_destroy",
                   "replace_on_drift",
                   "create_before_destroy",

@@ -1,43 +1,98 @@
 package dev.loam.agent.config;
 
 import dev.loam.engine.diagnostic.Suggestion;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 
-/** The {@code moved} entries of a configuration, each checked so that no move can destroy. */
+/**
+ * The {@code moved} and {@code removed} entries of a configuration, each checked so that no move
+ * can destroy.
+ */
 final class Moves {
+  /** The new address for each old one that has been read. */
+  final Map<String, String> moves = new LinkedHashMap<>();
+
+  /** Whether each address under {@code removed} is to be destroyed. */
+  final Map<String, Boolean> removed = new HashMap<>();
+
+  /** These move to instances that are not known yet. */
+  final Map<String, String> waiting = new HashMap<>();
+
+  /** These move whole to a resource with instances, which an object with no key cannot. */
+  final Set<String> keyless = new HashSet<>();
+
   private final List<Syntax> entries;
   private final Set<String> addresses;
-  private final Set<String> sources = new HashSet<>();
-  private final Map<String, String> moves = new LinkedHashMap<>();
+  private final Function<String, Optional<Instances>> instances;
+  private final Map<String, String> targets = new HashMap<>();
 
-  /** Takes all the entries, and the addresses that the configuration declares. */
-  Moves(List<Syntax> entries, Set<String> addresses) {
+  /**
+   * Takes all the {@code moved} entries, the addresses of all instances, and the instances of a
+   * declaration.
+   */
+  Moves(
+      List<Syntax> entries,
+      Set<String> addresses,
+      Function<String, Optional<Instances>> instances) {
     this.entries = entries;
     this.addresses = addresses;
-  }
-
-  /** Returns the new address for each old one that has been read. */
-  Map<String, String> all() {
-    return moves;
+    this.instances = instances;
   }
 
   void read(Syntax entry) {
     Syntax.Mapping given = entry.mapping("a move").allowing(List.of("from", "to"), "a move");
-    String from = given.require("from", "a move").scalar("from");
-    String to = given.require("to", "a move").scalar("to");
+    String from = Compiler.address(given.require("from", "a move"));
+    String to = Compiler.address(given.require("to", "a move"));
     SourceLocation place = entry.place();
-    if (addresses.contains(from)) {
-      throw place.mistake(
-          from + " is moved away but is still in the configuration; remove one or the other");
-    }
     if (!from.contains(".") || !to.startsWith(from.substring(0, from.indexOf('.') + 1))) {
       throw place.mistake(
           "a move renames a resource within its type, as in {from: local_file.a, to:"
               + " local_file.b}");
+    }
+    String last = to;
+    for (int hops = 0;
+        hops < entries.size()
+            && instances.apply(Address.resource(last)).isEmpty()
+            && next(last).isPresent();
+        hops++) {
+      last = next(last).orElseThrow();
+    }
+    Optional<Instances> target =
+        instances.apply(Address.resource(last)).filter(all -> !all.isSingle());
+    if (target.isPresent() && !target.get().isKnown()) {
+      waiting.put(from, Address.resource(last));
+    } else if (target.isPresent() && last.equals(Address.resource(last))) {
+      if (!from.equals(Address.resource(from))) {
+        throw place.mistake(last + " has several instances, so say which one " + from + " becomes");
+      }
+      if (instances.apply(from).isPresent()) {
+        throw place.mistake(
+            from + " is moved away but is still in the configuration; remove one or the other");
+      }
+      Instances all = target.get();
+      all.byKey()
+          .keySet()
+          .forEach(key -> move(Address.of(from, all.key(key)), all.address(key), place));
+      if (all.declaration().counts() && !all.byKey().isEmpty()) {
+        move(from, all.address("0"), place);
+      } else {
+        keyless.add(from);
+      }
+    } else {
+      move(from, to, place);
+    }
+  }
+
+  private void move(String from, String to, SourceLocation place) {
+    if (addresses.contains(from)) {
+      throw place.mistake(
+          from + " is moved away but is still in the configuration; remove one or the other");
     }
     if (!addresses.contains(to) && !leadsOn(to)) {
       throw place.mistake(
@@ -52,12 +107,46 @@ final class Moves {
     }
   }
 
-  private boolean leadsOn(String address) {
-    if (sources.isEmpty()) {
-      entries.stream()
-          .flatMap(other -> other.mapping("a move").get("from").stream())
-          .forEach(from -> sources.add(from.scalar("from")));
+  void readRemoved(Syntax entry) {
+    Syntax.Mapping given =
+        entry.mapping("a removed entry").allowing(List.of("from", "lifecycle"), "a removed entry");
+    String from = Compiler.address(given.require("from", "a removed entry"));
+    if (addresses.contains(from) || instances.apply(from).isPresent()) {
+      throw entry
+          .place()
+          .mistake(
+              from + " is removed but is still in the configuration; take out one or the other");
     }
-    return sources.contains(address);
+    boolean destroy =
+        ConfigReader.lifecycle(given)
+            .allowing(List.of("destroy"), "a removed entry's lifecycle")
+            .get("destroy")
+            .map(flag -> Scalars.bool(flag, "destroy"))
+            .orElse(true);
+    if (removed.put(from, destroy) != null) {
+      throw entry.place().mistake(from + " is removed twice");
+    }
+  }
+
+  private boolean leadsOn(String address) {
+    return next(address).isPresent();
+  }
+
+  private Optional<String> next(String address) {
+    if (targets.isEmpty()) {
+      entries.stream()
+          .map(other -> other.mapping("a move"))
+          .forEach(
+              move ->
+                  move.get("from")
+                      .ifPresent(
+                          from ->
+                              move.get("to")
+                                  .ifPresent(
+                                      to ->
+                                          targets.put(
+                                              Compiler.address(from), Compiler.address(to)))));
+    }
+    return Optional.ofNullable(targets.get(address));
   }
 }

@@ -18,6 +18,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Consumer;
 
 /** Has providers validate every block before anything runs, with each reference unknown. */
 final class ProviderValidation {
@@ -37,6 +38,10 @@ final class ProviderValidation {
     Map<String, Integer> semaphores = new HashMap<>();
     try {
       for (Block block : blocks) {
+        if (Address.isCollection(block.address())) {
+          check(block.body(), call -> block.body().foresee(Map.of(), call));
+          continue;
+        }
         ProviderSource source = block.provider().source();
         if (providers.add(block.provider().name())) {
           validate(source, Category.PROVIDER, source.name(), block.provider().body());
@@ -71,16 +76,24 @@ final class ProviderValidation {
   }
 
   private void validate(ProviderSource source, Category category, String type, Body body) {
+    check(
+        body,
+        call ->
+            started
+                .computeIfAbsent(source.name(), name -> source.start(environment))
+                .validate(
+                    category,
+                    new Request(
+                        type,
+                        WriteOnlyValues.withUnknownTriggers(
+                            body.schema(), body.foresee(Map.of(), call))),
+                    call));
+  }
+
+  private void check(Body body, Consumer<Call> work) {
     Call call = new Call();
     try {
-      started
-          .computeIfAbsent(source.name(), name -> source.start(environment))
-          .validate(
-              category,
-              new Request(
-                  type,
-                  WriteOnlyValues.withUnknownTriggers(body.schema(), body.foresee(Map.of(), call))),
-              call);
+      work.accept(call);
     } catch (Failure e) {
       e.errors()
           .forEach(

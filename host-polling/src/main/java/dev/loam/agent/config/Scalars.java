@@ -4,6 +4,7 @@ import dev.loam.engine.value.Durations;
 import dev.loam.schema.Type;
 import dev.loam.schema.Value;
 import java.math.BigDecimal;
+import java.math.BigInteger;
 import java.time.Duration;
 import java.util.Locale;
 import java.util.Optional;
@@ -11,8 +12,14 @@ import java.util.regex.Pattern;
 
 /** Reads a scalar by the type that is wanted, so that text stays as it was typed. */
 final class Scalars {
-  private static final Pattern JSON_NUMBER =
-      Pattern.compile("-?(0|[1-9]\\d*)(\\.\\d+)?([eE][-+]?\\d{1,3})?");
+  /**
+   * YAML 1.2's numbers, less those with a leading zero, which are file modes and codes far more
+   * often.
+   */
+  private static final Pattern DECIMAL =
+      Pattern.compile("[-+]?(\\.\\d+|(0|[1-9]\\d*)(\\.\\d*)?)([eE][-+]?\\d{1,3})?");
+
+  private static final Pattern OTHER_BASE = Pattern.compile("0x[0-9a-fA-F]+|0o[0-7]+");
   private static final Pattern LEADING_ZERO = Pattern.compile("[-+]?0\\d+");
 
   private Scalars() {}
@@ -29,6 +36,13 @@ final class Scalars {
               "a number with a leading zero could be octal or decimal; write it in decimal, without"
                   + " the zero");
     }
+    if ((type.kind() == Type.Kind.NUMBER || type.kind() == Type.Kind.DYNAMIC)
+        && scalar.plain()
+        && text.length() < Value.MAX_DIGITS / 2
+        && OTHER_BASE.matcher(text).matches()) {
+      return Value.of(
+          new BigDecimal(new BigInteger(text.substring(2), text.charAt(1) == 'x' ? 16 : 8)));
+    }
     if (type.kind() == Type.Kind.BOOL) {
       return truth(text).map(Value::of).orElseGet(() -> Value.of(text));
     }
@@ -36,7 +50,7 @@ final class Scalars {
       if (text.equalsIgnoreCase("true") || text.equalsIgnoreCase("false")) {
         return Value.of(Boolean.parseBoolean(text));
       }
-      if (text.length() < Value.MAX_DIGITS / 2 && JSON_NUMBER.matcher(text).matches()) {
+      if (text.length() < Value.MAX_DIGITS / 2 && DECIMAL.matcher(text).matches()) {
         return Value.of(new BigDecimal(text));
       }
     }

@@ -5,6 +5,18 @@ import java.util.Set;
 
 /** What references are evaluated against. */
 public interface Scope {
+  /** Serves an expression that has no references. */
+  Scope NONE =
+      new Scope() {
+        @Override
+        public Value valueOf(String address) {
+          throw new IllegalStateException("it has no references");
+        }
+
+        @Override
+        public void hide(Value secret) {}
+      };
+
   /** Returns the whole value of a resource or a data source. */
   Value valueOf(String address);
 

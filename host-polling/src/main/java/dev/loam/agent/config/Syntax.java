@@ -40,6 +40,18 @@ sealed interface Syntax {
    * Returns the entries of a mapping or of a list of mappings, as Terraform's JSON syntax allows
    * for labels.
    */
+  /** Returns the entry or the element that one step leads to. */
+  default Optional<Syntax> member(String step) {
+    if (this instanceof Sequence list
+        && step.matches("\\d{1,9}")
+        && Integer.parseInt(step) < list.elements().size()) {
+      return Optional.of(list.elements().get(Integer.parseInt(step)));
+    }
+    return this instanceof Mapping map
+        ? Optional.ofNullable(map.entries().get(step)).map(Entry::value)
+        : Optional.empty();
+  }
+
   default List<Entry> labelled(String what) {
     return oneOrMany().stream()
         .flatMap(each -> each.mapping(what).entries().values().stream())

@@ -1,5 +1,6 @@
 package dev.loam.agent.config;
 
+import dev.loam.engine.value.Json;
 import dev.loam.engine.value.LimitedFile;
 import dev.loam.schema.Value;
 import java.io.ByteArrayInputStream;
@@ -39,6 +40,8 @@ final class YamlReader {
   private static final LoadSettings SETTINGS =
       LoadSettings.builder().setCodePointLimit(Integer.MAX_VALUE).setBufferSize(1 << 16).build();
   private static final Pattern UNQUOTED_REFERENCE = Pattern.compile("\\$\\{\\{");
+
+  private static final Pattern ONLY_IN_JSON = Pattern.compile("[\\x7f-\\x9f\\ufffe\\uffff]");
 
   private record Anchored(Syntax syntax, long values, long characters, int height) {}
 
@@ -126,7 +129,27 @@ final class YamlReader {
   }
 
   private static Iterable<Event> events(byte[] bytes) {
-    return new Parse(SETTINGS).parseInputStream(new ByteArrayInputStream(bytes));
+    return new Parse(SETTINGS).parseInputStream(new ByteArrayInputStream(escapingJson(bytes)));
+  }
+
+  /**
+   * JSON lets a string have some characters that YAML wants escaped, and their escapes are the same
+   * in both.
+   */
+  private static byte[] escapingJson(byte[] bytes) {
+    String text = new String(bytes, StandardCharsets.UTF_8);
+    if (!ONLY_IN_JSON.matcher(text).find()) {
+      return bytes;
+    }
+    try {
+      Json.parse(bytes);
+      return ONLY_IN_JSON
+          .matcher(text)
+          .replaceAll(found -> "\\\\u%04x".formatted((int) found.group().charAt(0)))
+          .getBytes(StandardCharsets.UTF_8);
+    } catch (IllegalArgumentException notJson) {
+      return bytes;
+    }
   }
 
   /** Text pasted from a web page has them, and they look like spaces. */
@@ -170,7 +193,9 @@ final class YamlReader {
       }
       syntax =
           new Syntax.Scalar(
-              scalar.getValue(), scalar.isPlain() && !tag.orElse("").endsWith(":str"), place);
+              scalar.getValue(),
+              tag.map(name -> name.matches(".*:(int|float|bool|null)")).orElse(scalar.isPlain()),
+              place);
     } else {
       List<Syntax> children = new ArrayList<>();
       for (Event next = events.next(); next instanceof NodeEvent child; next = events.next()) {

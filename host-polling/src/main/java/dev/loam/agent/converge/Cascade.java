@@ -168,14 +168,16 @@ final class Cascade {
                 held -> {
                   throw affecting(doomed.address(), held);
                 });
-        continue;
       }
       // An unread input looks like a change, and what was deleted for it could not be made again.
+      // The
+      // inputs of a removed one are the resources that have yet to stop using it.
+
       UnreadInput input = unread.get(doomed.address());
       if (input != null && input.isStuck()) {
         throw Failure.of(
             "Replacing it affects " + doomed.address(),
-            "That needs " + input.address() + ", which has not converged.");
+            "That waits for " + input.address() + ", which has not converged.");
       }
       if (input != null) {
         node.stalled = true;

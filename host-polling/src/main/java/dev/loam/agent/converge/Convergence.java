@@ -120,7 +120,8 @@ final class Convergence implements AutoCloseable {
         .statuses()
         .forEach(
             (address, status) -> {
-              if (!status.isHeld(Held.Reason.NEEDS_APPROVAL)) {
+              if (!status.isHeld(Held.Reason.NEEDS_APPROVAL)
+                  && !config.coverage().leavesAlone(address)) {
                 state.setStatus(address, Node.PENDING);
               }
             });
@@ -159,7 +160,10 @@ final class Convergence implements AutoCloseable {
               .newApprovals()
               .forEach(address -> events.accept(machine -> machine.lookNow(address)));
           if (workers.mode == Mode.RUN) {
-            Outputs.publish(workers, config);
+            Outputs.publish(workers, loop.ask(graph::config));
+            state
+                .takeInstructions()
+                .forEach(instruction -> events.accept(machine -> machine.instructed(instruction)));
           }
         });
   }
@@ -211,7 +215,7 @@ final class Convergence implements AutoCloseable {
             failure -> {
               throw failure;
             });
-    Outputs.publish(workers, config);
+    Outputs.publish(workers, loop.ask(graph::config));
     return loop.ask(graph::statuses);
   }
 

@@ -2,11 +2,14 @@ package dev.loam.agent.converge;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.loam.agent.config.Address;
 import dev.loam.agent.config.Block;
 import dev.loam.agent.config.Config;
+import dev.loam.agent.state.Instruction;
 import dev.loam.agent.state.State;
 import dev.loam.agent.state.Status;
 import dev.loam.engine.diagnostic.Failure;
+import dev.loam.engine.diagnostic.Suggestion;
 import dev.loam.monitoring.Monitor;
 import dev.loam.reconciler.Change;
 import dev.loam.reconciler.Held;
@@ -94,7 +97,12 @@ final class Graph {
    *
    * @throws Failure if it is refused, and then nothing has changed
    */
-  boolean load(Config next) {
+  boolean load(Config read) {
+    return enforce(revision.map(last -> read.withKeysOf(last.config())).orElse(read));
+  }
+
+  private boolean enforce(Config given) {
+    Config next = given.withImpliedMoves(state.records().keySet());
     boolean loaded = reload.load(next);
     if (loaded) {
       next.moves().keySet().forEach(values::remove);
@@ -122,6 +130,42 @@ final class Graph {
   /** Something has changed about a resource's hold, as when a person has answered it. */
   void lookNow(String address) {
     nodes.find(address).ifPresent(node -> timetable.after(node, Duration.ZERO));
+  }
+
+  /** A person has given a command. */
+  void instructed(Instruction instruction) {
+    Optional<Node> node = nodes.find(instruction.address());
+    if (instruction.verb() == Instruction.Verb.CHECK) {
+      List<Node> named =
+          nodes.all().stream()
+              .filter(
+                  each ->
+                      instruction.address().isEmpty()
+                          || List.of(each.address, Address.resource(each.address))
+                              .contains(instruction.address()))
+              .toList();
+      if (!named.isEmpty() || instruction.address().isEmpty()) {
+        named.forEach(each -> lookNow(each.address));
+        state.answer(instruction, Optional.empty());
+        return;
+      }
+    }
+    if (node.isEmpty()) {
+      state.answer(
+          instruction,
+          Optional.of(
+              instruction.address()
+                  + ": The running agent has no such resource."
+                  + Suggestion.among(statuses().keySet(), instruction.address())));
+    } else {
+      node.get().instructions.add(instruction);
+      timetable.alone(node.get());
+    }
+  }
+
+  /** Returns the configuration that is in force. */
+  Config config() {
+    return revision.orElseThrow().config();
   }
 
   /** A provider says that an object may have changed. */
@@ -170,7 +214,9 @@ final class Graph {
 
   private Optional<Task> begin(Node node) {
     Cascade cascade = cascades.of(node).orElse(null);
-    if (cascade != null ? !cascade.hasDependants() : node.busy || !node.isReady()) {
+    if (cascade != null
+        ? !cascade.hasDependants()
+        : node.busy || (!node.isReady() && node.instructions.isEmpty())) {
       timetable.scheduler.finish(node);
       // A node that a cascade has will get its pass when that ends.
       if (!node.busy) {
@@ -264,6 +310,38 @@ final class Graph {
       nodes.release(node.waiters);
       deleteDeposedOf(Stream.concat(Stream.of(node), node.prerequisites.stream()));
     }
+  }
+
+  /** A collection has other keys than the configuration in force has instances for. */
+  void expanded(String address, Set<String> keys) {
+    Node node = nodes.get(address);
+    try {
+      if (isSuperseded(node)
+          || node.stale
+          || (!guard.isSuspended()
+              && enforce(config().withKeys(Address.resource(address), keys)))) {
+        end(node, Node.PENDING);
+      } else if (end(
+          node,
+          Status.of(Phase.WAITING, "Its instances change once the configuration can be loaded."))) {
+        timetable.after(node, Duration.ofSeconds(1));
+      }
+    } catch (Failure failure) {
+      failed(address, failure, failure.getMessage());
+    }
+  }
+
+  /**
+   * A command has been carried out or refused. If it has forgotten the object, a create needs an
+   * approval.
+   */
+  void served(String address, Optional<String> approval) {
+    Node node = nodes.get(address);
+    if (approval.isPresent()) {
+      node.forgotten = approval;
+      guard.withdraw(address);
+    }
+    end(node, Node.PENDING);
   }
 
   /** The resource is no longer managed. */
@@ -396,7 +474,7 @@ final class Graph {
           .or(() -> cascades.of(node).map(cascade -> cascade.change))
           .ifPresent(change -> listener.held(address, change));
     }
-    if (held.reason() != Held.Reason.WAITING || mode == Mode.PLAN) {
+    if (held.reason() != Held.Reason.WAITING || (mode == Mode.PLAN && !node.stalled)) {
       stuck(node, new Status(Phase.HELD, status.message(), status.reason(), status.token()));
     } else if (end(node, status)) {
       timetable.after(node, held.recheck());
@@ -443,6 +521,9 @@ final class Graph {
     cascades.end(node);
     if (!stands) {
       nodes.release(List.of(node));
+    }
+    if (!node.instructions.isEmpty()) {
+      timetable.alone(node);
     }
     return stands;
   }

@@ -2,8 +2,10 @@ package dev.loam.agent.converge;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.loam.agent.config.Address;
 import dev.loam.agent.config.Block;
 import dev.loam.agent.config.Config;
+import dev.loam.agent.tfstate.TerraformState;
 import dev.loam.engine.diagnostic.Failure;
 import dev.loam.engine.diagnostic.Suggestion;
 import dev.loam.engine.lifecycle.Call;
@@ -16,6 +18,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.TreeMap;
 import java.util.function.BiConsumer;
 
 /** Adopts existing objects as resources of the configuration, and changes nothing else. */
@@ -50,7 +53,36 @@ public final class Importer {
    * @return the addresses that were left as they are, because each has an object already, or may
    *     have
    */
-  public List<String> adopt(Map<String, StoredObject> objects) {
+  public List<String> adopt(List<TerraformState.Entry> entries) {
+    Map<String, StoredObject> objects = new TreeMap<>();
+    for (TerraformState.Entry entry : entries) {
+      String address =
+          config.blocks().containsKey(entry.address()) ? entry.address() : entry.flatAddress();
+      Block block = config.blocks().get(address);
+      if (block != null && !entry.alias().isEmpty() && !block.namesItsProvider()) {
+        throw Failure.of(
+            "Nothing imported",
+            address
+                + " was made under provider "
+                + entry.provider()
+                + "."
+                + entry.alias()
+                + ", and its entry names no provider, so it would be looked for in another system."
+                + " Give it one with provider: NAME.");
+      }
+      if (objects.put(
+              block == null && config.blocks().containsKey(Address.collection(entry.resource()))
+                  ? entry.address()
+                  : address,
+              entry.object())
+          != null) {
+        throw Failure.of(
+            "Nothing imported",
+            "Two objects of the Terraform state would both be "
+                + address
+                + "; rename one with terraform state mv.");
+      }
+    }
     List<String> missing =
         objects.keySet().stream().filter(address -> !config.blocks().containsKey(address)).toList();
     if (!missing.isEmpty()) {
@@ -87,8 +119,10 @@ public final class Importer {
     if (block == null || block.isData()) {
       throw Failure.of(
           "Cannot import " + address,
-          "It is not a resource in the configuration; add it first."
-              + Suggestion.among(config.blocks().keySet(), address));
+          config.coverage().awaited(address).isPresent()
+              ? "Its for_each or count is known only during a plan, so use an import entry."
+              : "It is not a resource in the configuration; add it first."
+                  + Suggestion.among(config.blocks().keySet(), address));
     }
     Call call = workers.newCall(config, block.options());
     Task.Entry entry =

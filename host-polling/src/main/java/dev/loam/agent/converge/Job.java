@@ -34,7 +34,7 @@ public record Job(
   }
 
   /** Plans or applies once, and returns how each resource stands. */
-  public Map<String, Status> once(Mode mode, boolean destroy, Cancellation stop)
+  public Map<String, Status> once(Mode mode, PlanOptions options, Cancellation stop)
       throws InterruptedException {
     // Reading the state takes as long as reading the configuration, and a plan needs no lock for
     // it.
@@ -51,7 +51,7 @@ public record Job(
           .ifPresent(closing -> closing.exceptionally(any -> null).join());
       throw e;
     }
-    if (!Files.exists(stateFile) && destroy) {
+    if (!Files.exists(stateFile) && options.destroy()) {
       throw Failure.of(
           "No state",
           "There is no state file at " + stateFile + ", so there is nothing to destroy.");
@@ -61,10 +61,9 @@ public record Job(
           "There is no state file at " + stateFile + " yet, so everything is planned as new.");
     }
     try (State state = forPlanning.map(Futures::join).orElseGet(this::openState);
-        Workers workers = workers(mode, state);
+        Workers workers = workers(mode, options, state);
         Convergence agent =
-            new Convergence(
-                settings, destroy ? config.withNothingWanted() : config, workers, new Monitor())) {
+            new Convergence(settings, limited(config, options, state), workers, new Monitor())) {
       return agent.once(stop);
     }
   }
@@ -76,7 +75,7 @@ public record Job(
     Supplier<Config> reader = () -> Config.readForRun(inputs, providers);
     Config config = reader.get();
     try (State state = openState();
-        Workers workers = workers(Mode.RUN, state);
+        Workers workers = workers(Mode.RUN, PlanOptions.ALL, state);
         Convergence agent = new Convergence(settings, config, workers, monitor)) {
       agent.run(stop, reloader, reader, started);
     }
@@ -86,13 +85,21 @@ public record Job(
   public void adopt(Consumer<Importer> work) {
     Config config = Config.read(inputs, providers);
     try (State state = openState();
-        Workers workers = workers(Mode.APPLY, state)) {
+        Workers workers = workers(Mode.APPLY, PlanOptions.ALL, state)) {
       work.accept(new Importer(workers, config));
     }
   }
 
-  private Workers workers(Mode mode, State state) {
-    return new Workers(mode, state, listener, new ProviderPool(), inputs.providerEnvironment());
+  private static Config limited(Config config, PlanOptions options, State state) {
+    Config wanted = options.destroy() ? config.withNothingWanted() : config;
+    return options.targets().isEmpty()
+        ? wanted
+        : wanted.targeting(options.targets(), Map.copyOf(state.records()));
+  }
+
+  private Workers workers(Mode mode, PlanOptions options, State state) {
+    return new Workers(
+        mode, options, state, listener, new ProviderPool(), inputs.providerEnvironment());
   }
 
   private State openState() {

@@ -2,7 +2,10 @@ package dev.loam.agent.converge;
 
 import dev.loam.agent.state.Status;
 import dev.loam.reconciler.Change;
+import dev.loam.reconciler.ConfiguredProvider;
+import dev.loam.schema.Value;
 import java.time.Duration;
+import java.util.List;
 
 /** Is told what the agent does, from many threads. */
 public interface Listener {
@@ -11,6 +14,24 @@ public interface Listener {
 
   /** A change is needed, and is held. Its status says why. */
   default void held(String address, Change change) {}
+
+  /**
+   * What is recorded of a resource's lifecycle is to change, as a plan says. Each line is a key
+   * with its two values.
+   */
+  default void lifecycle(String address, List<String> changes) {}
+
+  /** An output is to change, as a plan says. A value is null where there is none. */
+  default void output(String name, Value before, Value after, boolean sensitive) {}
+
+  /**
+   * A plan cannot read a data source, or tell a resource's instances, until something else has
+   * changed.
+   */
+  default void deferred(String address) {}
+
+  /** A pass is about to use a provider. */
+  default void uses(ConfiguredProvider provider) {}
 
   /** A change has begun. */
   default void started(String address, Change change) {}

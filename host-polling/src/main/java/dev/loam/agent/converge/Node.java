@@ -2,11 +2,14 @@ package dev.loam.agent.converge;
 
 import dev.loam.agent.config.Block;
 import dev.loam.agent.config.LifecycleOptions;
+import dev.loam.agent.state.Instruction;
 import dev.loam.agent.state.Status;
 import dev.loam.reconciler.PerpetualDiff;
 import dev.loam.reconciler.Phase;
 import dev.loam.reconciler.Scheduler;
 import java.time.Instant;
+import java.util.ArrayDeque;
+import java.util.Deque;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
@@ -71,6 +74,12 @@ final class Node {
 
   /** This agent has reported a replacement, of which deleting the deposed object is a part. */
   boolean replaced;
+
+  /** These commands have yet to be carried out. */
+  final Deque<Instruction> instructions = new ArrayDeque<>(0);
+
+  /** It has been forgotten while this agent ran, so a create needs this approval. */
+  Optional<String> forgotten = Optional.empty();
 
   int failures;
   Instant firstFailure = Instant.MIN;

@@ -1,5 +1,6 @@
 package dev.loam.agent.converge;
 
+import dev.loam.agent.config.Address;
 import dev.loam.agent.config.ProviderBlock;
 import dev.loam.agent.state.State;
 import dev.loam.agent.state.Status;
@@ -13,6 +14,7 @@ import dev.loam.reconciler.Reconciler;
 import dev.loam.reconciler.ResourceRecord;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 
 /** Answers the reconciler's questions about one node, from its task and the state. */
 final class NodeHost implements ReconcileHost {
@@ -82,7 +84,7 @@ final class NodeHost implements ReconcileHost {
       if (record == null || address.equals(node.address()) || !provider.reaches(record)) {
         continue;
       }
-      boolean removed = !revision.config().blocks().containsKey(address);
+      boolean removed = revision.config().isRemoved(address);
       if (!removed || record.removal() != Change.Action.FORGET) {
         boolean leaving =
             removed && record.removal() == Change.Action.DELETE && !record.policy().protect();
@@ -137,9 +139,48 @@ final class NodeHost implements ReconcileHost {
     return last != null && last.isHeld(reason);
   }
 
+  /** What depends on an object must go first, or move on, and {@code --target} may leave it out. */
+  @Override
+  public void check(Change change) {
+    Set<String> targeted = revision.config().coverage().targeted().orElse(null);
+    if (targeted == null
+        || !Set.of(Change.Action.REPLACE, Change.Action.DELETE, Change.Action.RETIRE)
+            .contains(change.action())) {
+      return;
+    }
+    List<String> users =
+        state.records().entrySet().stream()
+            .filter(
+                each ->
+                    !targeted.contains(each.getKey())
+                        && each.getValue().policy().dependsOn().contains(node.address()))
+            .map(each -> Address.resource(each.getKey()))
+            .distinct()
+            .sorted()
+            .toList();
+    if (!users.isEmpty()) {
+      throw Failure.of(
+          "Not covered by --target",
+          "Its object would be destroyed, and "
+              + String.join(", ", users)
+              + " depends on it. Give a --target for that too.");
+    }
+  }
+
   @Override
   public void permit(Change change, boolean approved) {
+    workers.options.review().ifPresent(review -> review.accept(node.address(), change));
     permits.permit(change, approved);
+  }
+
+  @Override
+  public boolean refreshes() {
+    return workers.options.refresh();
+  }
+
+  @Override
+  public boolean isReviewed() {
+    return workers.options.review().isPresent();
   }
 
   @Override

@@ -55,6 +55,10 @@ final class Nodes {
     return state.record(node.address);
   }
 
+  Map<String, ResourceRecord> records() {
+    return state.records();
+  }
+
   void drop(Node node) {
     node.dropped = true;
     node.setStatus(Status.of(Phase.OK, ""));
@@ -62,6 +66,10 @@ final class Nodes {
     timetable.scheduler.cancel(node);
     guard.withdraw(node.address);
     state.clearStatus(node.address);
+    node.instructions.forEach(
+        instruction ->
+            state.answer(
+                instruction, Optional.of(node.address + ": It was removed or moved meanwhile.")));
   }
 
   /** Notes that a node needs another pass. */

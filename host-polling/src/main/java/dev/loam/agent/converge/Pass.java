@@ -2,9 +2,11 @@ package dev.loam.agent.converge;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.loam.agent.config.Address;
 import dev.loam.agent.config.Block;
 import dev.loam.agent.config.Config;
 import dev.loam.agent.config.Scope;
+import dev.loam.agent.state.Instruction;
 import dev.loam.agent.state.Status;
 import dev.loam.engine.diagnostic.Failure;
 import dev.loam.engine.lifecycle.Batch;
@@ -81,7 +83,9 @@ final class Pass {
       end =
           task instanceof Task.PlanCascade cascade
               ? planCascade(cascade)
-              : converge((Task.Converge) task);
+              : task instanceof Task.Serve serve
+                  ? serve(serve.request())
+                  : converge((Task.Converge) task);
     } catch (NotCleared stopped) {
       end = stopped.event;
     } catch (Held held) {
@@ -98,6 +102,25 @@ final class Pass {
         .map(warning -> node.block().map(block -> block.body().locate(warning)).orElse(warning))
         .forEach(workers::warnOnce);
     events.accept(end);
+  }
+
+  private Event serve(Instruction request) {
+    leaveBatch();
+    Optional<String> refusal = Optional.empty();
+    try {
+      if (request.verb() == Instruction.Verb.IMPORT) {
+        new Importer(workers, config).adopt(address, request.argument());
+      } else {
+        RecordEdits.make(workers.state, request.verb(), address);
+      }
+    } catch (Failure e) {
+      refusal = Optional.of(Redactor.redact(e.getMessage(), call.secrets()));
+    }
+    workers.state.answer(request, refusal);
+    boolean forgotten = request.verb() == Instruction.Verb.FORGET && refusal.isEmpty();
+    return graph ->
+        graph.served(
+            address, forgotten ? Optional.of("forgotten " + request.id()) : Optional.empty());
   }
 
   private Event planCascade(Task.PlanCascade cascade) {
@@ -119,8 +142,31 @@ final class Pass {
       leaveBatch();
     }
     return node.block()
-        .map(block -> block.isData() ? readData(block, pass) : reconcile(block, pass))
+        .map(
+            block ->
+                Address.isCollection(address)
+                    ? readCollection(block)
+                    : block.isData() ? readData(block, pass) : reconcile(block, pass))
         .orElseGet(() -> remove(pass));
+  }
+
+  private Event readCollection(Block collection) {
+    Value value = collection.body().evaluate(workers.values.scope(config, call, Map.of()));
+    Value instances = value.entries().values().iterator().next();
+    if (instances.isUnknown() && workers.mode != Mode.PLAN) {
+      throw Failure.of(
+          "Its instances are not known", "What its for_each or count refers to has no value.");
+    }
+    if (instances.isUnknown()) {
+      workers.listener.deferred(address);
+    } else if (!instances
+        .entries()
+        .keySet()
+        .equals(config.coverage().keys().get(Address.resource(address)))) {
+      return graph -> graph.expanded(address, instances.entries().keySet());
+    }
+    return graph ->
+        graph.looked(address, new Values.Latest(value, Set.of()), false, Status.of(Phase.OK, ""));
   }
 
   private Event readData(Block data, Task.Converge pass) {
@@ -132,12 +178,26 @@ final class Pass {
         provider.lifecycle().validate(Category.DATA_SOURCE, request, call);
         result = provider.lifecycle().readData(request, call);
       }
+    } else {
+      workers.listener.deferred(address);
     }
     Values.Latest latest = new Values.Latest(result, data.body().sensitive(scope));
     return graph -> graph.looked(address, latest, false, Status.of(Phase.OK, ""));
   }
 
   private Event reconcile(Block resource, Task.Converge pass) {
+    pass.forgotten()
+        .filter(
+            token ->
+                workers.state.record(address).isEmpty() && workers.state.approval(token).isEmpty())
+        .ifPresent(
+            token -> {
+              throw Held.untilApproved(
+                  Held.Reason.NEEDS_APPROVAL,
+                  "It was forgotten, and is still in the configuration. Remove it from there,"
+                      + " import an object, or approve to go on as with a new resource.",
+                  token);
+            });
     DesiredState desired = resource.desired(workers.values.scope(config, call, Map.of()));
     Set<String> sensitive = desired.policy().sensitive();
     try (ConfiguredProvider provider = workers.acquire(node, config, call);
@@ -149,6 +209,10 @@ final class Pass {
       }
       if (workers.mode == Mode.PLAN) {
         Change change = reconciler.plan(desired);
+        // A dependant that cannot be deleted holds the replacement, as it will in an apply.
+        if (change.action() == Change.Action.REPLACE && !pass.clearance().covers(change, false)) {
+          return graph -> graph.needsClearance(address, change, false);
+        }
         reconciler.planDeposed().ifPresent(old -> workers.listener.planned(address, old, false));
         return look(change, sensitive);
       }
@@ -205,7 +269,11 @@ final class Pass {
         && (workers.mode != Mode.RUN || !status.equals(workers.state.statuses().get(address)))) {
       workers.listener.planned(address, change, noop);
     }
-    Values.Latest latest = new Values.Latest(noop ? change.before() : change.after(), sensitive);
+    Values.Latest latest =
+        new Values.Latest(
+            noop ? change.before() : change.after(),
+            sensitive,
+            Optional.of(change.before()).filter(before -> differs && !noop && before.isPresent()));
     return graph -> graph.looked(address, latest, differs && !noop, status);
   }
 

@@ -1,19 +1,25 @@
 package dev.loam.agent.converge;
 
+import dev.loam.agent.config.Address;
 import dev.loam.agent.config.Block;
 import dev.loam.agent.config.Config;
 import dev.loam.agent.state.State;
 import dev.loam.engine.diagnostic.Failure;
+import dev.loam.engine.diagnostic.Suggestion;
 import dev.loam.reconciler.Change;
+import dev.loam.reconciler.Policy;
 import dev.loam.reconciler.ResourceRecord;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.stream.Stream;
 
 /** Brings the nodes into line with a configuration. */
@@ -50,13 +56,24 @@ final class Reload {
    */
   boolean load(Config next) {
     checkReadWhole(next);
-    if (!move(next.moves())) {
+    checkRemovedIsSpeltRight(next);
+    List<Node> leftAlone =
+        nodes.all().stream()
+            .filter(
+                node -> !next.blocks().containsKey(node.address) && !next.isRemoved(node.address))
+            .toList();
+    if (leftAlone.stream().anyMatch(node -> node.busy) || !move(next.moves())) {
       return false;
     }
+    leftAlone.forEach(nodes::drop);
+    followRemoved(next);
     guard.suspend(false);
     Set<Node> changed = takeBlocks(next);
     List.copyOf(state.statuses().keySet()).stream()
-        .filter(address -> nodes.find(address).isEmpty())
+        .filter(
+            address ->
+                nodes.find(address).isEmpty()
+                    && !(next.coverage().leavesAlone(address) && state.record(address).isPresent()))
         .forEach(state::clearStatus);
     Stream.concat(next.blocks().values().stream(), next.unwanted().values().stream())
         .forEach(
@@ -66,6 +83,7 @@ final class Reload {
                     .ifPresent(
                         node -> {
                           node.options = block.options();
+                          announce(node, block.policy());
                           protections.ask(node, block.policy());
                         }));
     // A failure must not leave half of a configuration in force. Each tick tries again, and warns.
@@ -107,6 +125,106 @@ final class Reload {
     return true;
   }
 
+  /**
+   * A change that only the record shows is in a plan too, or a pipeline would skip the apply that
+   * records it.
+   */
+  private void announce(Node node, Policy asked) {
+    nodes
+        .record(node)
+        .filter(record -> mode == Mode.PLAN && !node.isRemoved() && record.holdsAnything())
+        .map(ResourceRecord::policy)
+        .ifPresent(
+            stored -> {
+              List<String> changes = new ArrayList<>();
+              Map.<String, Function<Policy, Object>>of(
+                      "prevent_destroy",
+                      Policy::protect,
+                      "replace_on_drift",
+                      Policy::replaceOnDrift,
+                      "on_remove",
+                      Policy::onRemove)
+                  .forEach(
+                      (key, value) -> {
+                        if (!value.apply(stored).equals(value.apply(asked))) {
+                          changes.add(
+                              ("~ "
+                                      + key
+                                      + " = "
+                                      + value.apply(stored)
+                                      + " -> "
+                                      + value.apply(asked))
+                                  .toLowerCase(Locale.ROOT));
+                        }
+                      });
+              if (!changes.isEmpty()) {
+                listener.lifecycle(node.address, changes.stream().sorted().toList());
+              }
+            });
+  }
+
+  /** Records what each {@code removed} entry says, before the removal is announced. */
+  private void followRemoved(Config next) {
+    if (next.coverage().removed().isEmpty()) {
+      return;
+    }
+    state
+        .records()
+        .forEach(
+            (address, record) ->
+                next.coverage()
+                    .destroys(address)
+                    .filter(any -> next.isRemoved(address))
+                    .ifPresent(
+                        destroy ->
+                            protections.ask(
+                                nodes.add(address, record.type()),
+                                record
+                                    .policy()
+                                    .onRemove(
+                                        destroy
+                                            ? Policy.OnRemove.DESTROY
+                                            : Policy.OnRemove.KEEP))));
+    var unused = protections.recordWhatCan();
+  }
+
+  /** A misspelt entry would let the object that it was meant to keep be destroyed. */
+  private void checkRemovedIsSpeltRight(Config next) {
+    if (!next.coverage().removed().containsValue(false)) {
+      return;
+    }
+    Set<String> stored = new HashSet<>();
+    Set<String> doomed = new HashSet<>();
+    state
+        .records()
+        .forEach(
+            (address, record) -> {
+              List<String> names = List.of(address, Address.resource(address));
+              stored.addAll(names);
+              if (next.isRemoved(address)
+                  && !next.moves().containsKey(address)
+                  && next.coverage().destroys(address).isEmpty()
+                  && record.removal() == Change.Action.DELETE) {
+                doomed.addAll(names);
+              }
+            });
+    next.coverage()
+        .removed()
+        .forEach(
+            (from, destroy) ->
+                Suggestion.nearest(doomed, from)
+                    .filter(any -> !destroy && !stored.contains(from))
+                    .ifPresent(
+                        near -> {
+                          throw Failure.of(
+                              "The removed entry for " + from + " names nothing in the state",
+                              "Did you mean "
+                                  + near
+                                  + "? That would be destroyed, so nothing was changed. If the"
+                                  + " entry has done its work, delete it.");
+                        }));
+  }
+
   /** Gives each node its block, or none, and returns those that need a pass for that. */
   private Set<Node> takeBlocks(Config next) {
     Set<Node> changed = new LinkedHashSet<>();
@@ -120,7 +238,14 @@ final class Reload {
               }
               node.block = Optional.of(block);
             });
-    state.records().forEach((address, record) -> nodes.add(address, record.type()));
+    state
+        .records()
+        .forEach(
+            (address, record) -> {
+              if (next.isRemoved(address)) {
+                nodes.add(address, record.type());
+              }
+            });
     for (Node node : nodes.all()) {
       if (!next.blocks().containsKey(node.address)) {
         node.block = Optional.empty();
@@ -149,7 +274,8 @@ final class Reload {
               Config.Gap gap = next.gapFor(record.policy().file()).orElse(null);
               if (gap != null
                   && record.removal() != Change.Action.NONE
-                  && !next.blocks().containsKey(address)
+                  && next.isRemoved(address)
+                  && next.coverage().destroys(address).isEmpty()
                   && !next.moves().containsKey(address)) {
                 throw gap.place()
                     .mistake(

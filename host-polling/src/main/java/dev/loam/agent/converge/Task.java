@@ -3,6 +3,7 @@ package dev.loam.agent.converge;
 import dev.loam.agent.config.Block;
 import dev.loam.agent.config.Config;
 import dev.loam.agent.config.LifecycleOptions;
+import dev.loam.agent.state.Instruction;
 import dev.loam.engine.concurrent.Cancellation;
 import dev.loam.reconciler.Change;
 import dev.loam.reconciler.Policy;
@@ -79,6 +80,8 @@ sealed interface Task {
    * @param followsAChange whether a plan has found that something it depends on will change
    * @param mayDeleteDeposed whether all that used its deposed objects have moved on
    * @param deleteFirst the dependants that go before it is replaced
+   * @param forgotten the approval that a create needs, if its object was forgotten while this agent
+   *     ran
    */
   record Converge(
       Entry entry,
@@ -86,8 +89,12 @@ sealed interface Task {
       boolean followsAChange,
       boolean mayDeleteDeposed,
       Clearance clearance,
-      CascadePlan deleteFirst)
+      CascadePlan deleteFirst,
+      Optional<String> forgotten)
       implements Task {}
+
+  /** Does what a person has asked with a command. */
+  record Serve(Entry entry, Revision revision, Instruction request) implements Task {}
 
   /**
    * Finds which dependants a replacement would replace too, and changes nothing.

@@ -7,9 +7,7 @@ import java.util.Optional;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 
-/**
- * Writes down what a worker needs to know of a node, and what it may do to it. It changes nothing.
- */
+/** Writes down what a worker needs to know of a node, and what it may do to it. */
 final class Tasks {
   private final Mode mode;
   private final Nodes nodes;
@@ -24,13 +22,17 @@ final class Tasks {
   }
 
   Task pass(Node node, Task.Revision revision) {
+    if (!node.instructions.isEmpty()) {
+      return new Task.Serve(entry(node), revision, node.instructions.remove());
+    }
     return new Task.Converge(
         entry(node),
         revision,
         followsAChange(node),
         mayDeleteDeposed(node),
         clearance(node),
-        Task.CascadePlan.NONE);
+        Task.CascadePlan.NONE,
+        node.forgotten);
   }
 
   /** Returns the task that plans a cascade, or once that is done, the one that makes it. */
@@ -42,7 +44,8 @@ final class Tasks {
           false,
           false,
           (change, approved) -> cascade.isFor(change, mode),
-          cascade.plan.get());
+          cascade.plan.get(),
+          Optional.empty());
     }
     return new Task.PlanCascade(
         entry(cascade.node),

@@ -22,8 +22,15 @@ import java.util.stream.Stream;
  * writes here, and any thread may read.
  */
 final class Values {
-  /** A node's value, and those of its attributes that were made from secrets. */
-  record Latest(Value value, Set<String> sensitive) {}
+  /**
+   * A node's value, and those of its attributes that were made from secrets. In a plan, it also has
+   * the object as it is before its change.
+   */
+  record Latest(Value value, Set<String> sensitive, Optional<Value> beforeChange) {
+    Latest(Value value, Set<String> sensitive) {
+      this(value, sensitive, Optional.empty());
+    }
+  }
 
   private final Map<String, Latest> latest = new ConcurrentHashMap<>();
   private final State state;
@@ -36,6 +43,10 @@ final class Values {
   boolean put(String address, Latest next) {
     Latest last = latest.put(address, next);
     return last == null || !last.value().equals(next.value());
+  }
+
+  Optional<Value> beforeChange(String address) {
+    return Optional.ofNullable(latest.get(address)).flatMap(Latest::beforeChange);
   }
 
   void remove(String address) {

@@ -1,5 +1,6 @@
 package dev.loam.agent.converge;
 
+import dev.loam.agent.config.Address;
 import dev.loam.agent.config.Block;
 import dev.loam.agent.config.Config;
 import dev.loam.reconciler.ResourceRecord;
@@ -39,6 +40,24 @@ final class Wiring {
       return List.of();
     }
     nodes.all().forEach(this::connectRecorded);
+    // An instance goes only while its collection says so, and nothing goes that an instance which
+    // is not known yet may use.
+    removed.forEach(
+        node -> awaitCollection(node, Address.collection(Address.resource(node.address))));
+    if (!config.coverage().waiting().isEmpty()) {
+      nodes
+          .records()
+          .forEach(
+              (address, record) ->
+                  config
+                      .coverage()
+                      .awaited(address)
+                      .ifPresent(
+                          collection ->
+                              among(record.policy().dependsOn())
+                                  .filter(Node::isRemoved)
+                                  .forEach(used -> awaitCollection(used, collection))));
+    }
     return new Renames(nodes, config).connect(removed);
   }
 
@@ -68,6 +87,10 @@ final class Wiring {
                 among(provider.body().references())
                     .filter(other -> !other.isRemoved())
                     .forEach(user::waitFor));
+  }
+
+  private void awaitCollection(Node node, String address) {
+    nodes.find(address).filter(collection -> !collection.isRemoved()).ifPresent(node::waitFor);
   }
 
   private static boolean waitsFor(Node node, Node other) {

@@ -15,6 +15,8 @@ import dev.loam.reconciler.ProviderPool;
 import dev.loam.reconciler.ResourceRecord;
 import dev.loam.reconciler.Watch;
 import dev.loam.schema.Diagnostic;
+import dev.loam.schema.Value;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -27,6 +29,7 @@ import java.util.concurrent.ConcurrentHashMap;
  */
 final class Workers implements AutoCloseable {
   final Mode mode;
+  final PlanOptions options;
   final State state;
   final Values values;
   final Listener listener;
@@ -40,11 +43,13 @@ final class Workers implements AutoCloseable {
 
   Workers(
       Mode mode,
+      PlanOptions options,
       State state,
       Listener listener,
       ProviderPool pool,
       Map<String, String> environment) {
     this.mode = mode;
+    this.options = options;
     this.state = state;
     this.listener = listener;
     this.pool = pool;
@@ -54,9 +59,9 @@ final class Workers implements AutoCloseable {
   }
 
   /** Starts a call that hides every sensitive variable, since a provider can come by any. */
-  Call newCall(Config config, LifecycleOptions options) {
+  Call newCall(Config config, LifecycleOptions lifecycle) {
     Call call = new Call(abort).hiding(config.secrets());
-    options.timeout().ifPresent(call::timeout);
+    lifecycle.timeout().ifPresent(call::timeout);
     return call;
   }
 
@@ -69,15 +74,58 @@ final class Workers implements AutoCloseable {
         throttles.computeIfAbsent(
             List.of(block.name(), block.rate()), any -> new Throttle(block.rate())));
     try {
-      return pool.acquire(
-          block.name(),
-          block.source(),
-          block.body().evaluate(values.scope(config, call, Map.of())),
-          environment,
-          call);
+      ConfiguredProvider provider =
+          pool.acquire(
+              block.name(), block.source(), settings(block, config, call), environment, call);
+      listener.uses(provider);
+      return provider;
     } catch (Failure e) {
       throw e.map(block.body()::locate);
     }
+  }
+
+  /**
+   * In a plan, a setting that an earlier change is still to bring about is unknown, since a new
+   * password does not work yet.
+   */
+  private Value settings(ProviderBlock block, Config config, Call call) {
+    Value latest = block.body().evaluate(values.scope(config, call, Map.of()));
+    if (mode != Mode.PLAN) {
+      return latest;
+    }
+    Map<String, Value> present = new HashMap<>();
+    block
+        .body()
+        .references()
+        .forEach(
+            address ->
+                values.beforeChange(address).ifPresent(value -> present.put(address, value)));
+    if (present.isEmpty()) {
+      return latest;
+    }
+    Value now;
+    try {
+      now = block.body().evaluate(values.scope(config, call, present));
+    } catch (Failure notThereYet) {
+      return latest;
+    }
+    Value before = now;
+    Value settings =
+        block
+            .body()
+            .schema()
+            .objectOf(
+                setting ->
+                    before.get(setting.name()).equals(latest.get(setting.name()))
+                        ? latest.get(setting.name())
+                        : Value.unknown(setting.type()));
+    if (!settings.isWhollyKnown()) {
+      warnOnce(
+          Diagnostic.of(
+              "The objects of provider " + block.name() + " are not read",
+              "Its settings depend on a change in this plan, so the plan goes by what is stored."));
+    }
+    return settings;
   }
 
   /**

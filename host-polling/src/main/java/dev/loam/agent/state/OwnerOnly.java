@@ -1,20 +1,23 @@
 package dev.loam.agent.state;
 
+import dev.loam.engine.diagnostic.Failure;
 import java.io.IOException;
 import java.nio.file.FileSystems;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
 import java.nio.file.attribute.FileAttribute;
 import java.nio.file.attribute.PosixFilePermission;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.Set;
+import java.util.UUID;
 
 /**
  * State holds secrets, so its files are for their owner alone. SQLite gives its journals the same
  * mode.
  */
-final class OwnerOnly {
+public final class OwnerOnly {
   private static final Set<PosixFilePermission> MODE = PosixFilePermissions.fromString("rw-------");
   private static final boolean POSIX =
       FileSystems.getDefault().supportedFileAttributeViews().contains("posix");
@@ -41,6 +44,23 @@ final class OwnerOnly {
       } catch (NoSuchFileException e) {
         // A log is there only while the file is in use, or after a crash.
       }
+    }
+  }
+
+  /** Writes a file that only its owner can read, whole or not at all, in place of any other. */
+  public static void write(Path file, String text) {
+    Path draft = Path.of(file + "." + UUID.randomUUID());
+    try {
+      create(draft);
+      try {
+        Files.move(Files.writeString(draft, text), file, StandardCopyOption.ATOMIC_MOVE);
+      } finally {
+        Files.deleteIfExists(draft);
+      }
+    } catch (IOException e) {
+      throw Failure.of(
+          "Cannot write " + file,
+          e instanceof NoSuchFileException ? "Its directory does not exist." : e.toString());
     }
   }
 }

@@ -74,6 +74,7 @@ public final class State implements AutoCloseable {
           State state = new State(view, lock);
           try {
             view.database.migrate();
+            view.database.commit(List.of(Inbox.CREATE, Database.Write.of("DELETE FROM inbox")));
             view.database.pragma("journal_mode = WAL");
             LogStamp.checkpoint(view.database, true);
             lock.guard(real);
@@ -163,6 +164,21 @@ public final class State implements AutoCloseable {
     moves.keySet().forEach(from -> remember(from, null));
   }
 
+  /** Adds records, all or none. */
+  public void addAll(Map<String, ResourceRecord> added, String event) {
+    write(
+        "",
+        "",
+        false,
+        added.entrySet().stream()
+            .flatMap(
+                each ->
+                    Stream.of(
+                        put(each.getKey(), each.getValue()), StateView.audit(each.getKey(), event)))
+            .toList());
+    added.forEach(this::remember);
+  }
+
   /** Drops all but the newest entries of the audit log, with the next write. */
   public void pruneAuditLog() {
     later(
@@ -236,6 +252,21 @@ public final class State implements AutoCloseable {
           true,
           List.of(Database.Write.of("DELETE FROM approvals WHERE address = ?", address)));
     }
+  }
+
+  /** Returns whether an agent is using a state file. */
+  public static boolean isLocked(Path file) {
+    return StateLock.isHeld(file);
+  }
+
+  /** Returns the commands that have come since the last call. */
+  public List<Instruction> takeInstructions() {
+    return view == null || journal == null ? List.of() : Inbox.take(view.database);
+  }
+
+  /** Answers a command, with the next write. */
+  public void answer(Instruction instruction, Optional<String> refusal) {
+    later(Inbox.answer(instruction, refusal));
   }
 
   /** Returns the outputs by name. */

@@ -68,6 +68,21 @@ final class StateLock implements AutoCloseable {
     }
   }
 
+  /** Returns whether an agent has a state file's lock. */
+  static boolean isHeld(Path state) {
+    try {
+      Path file = Path.of(state.toRealPath() + ".lock");
+      if (HELD_HERE.contains(file)) {
+        return true;
+      }
+      try (FileChannel channel = FileChannel.open(file, StandardOpenOption.READ)) {
+        return channel.tryLock(0, Long.MAX_VALUE, true) == null;
+      }
+    } catch (IOException neverLocked) {
+      return false;
+    }
+  }
+
   private static StateLock take(Path state) throws IOException {
     Path file = Path.of(state + ".lock");
     if (!HELD_HERE.add(file)) {

@@ -3,7 +3,9 @@ package dev.loam.agent.converge;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.Random;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** One entry of the configuration that a simulated user edits. */
 final class Draft {
@@ -19,6 +21,8 @@ final class Draft {
   int version;
   int size;
   boolean removed;
+  boolean isProtected;
+  private int renames;
 
   Draft(int number, Optional<Draft> parent) {
     this.number = number;
@@ -68,7 +72,52 @@ final class Draft {
                                     .filter(Draft::isWritten)
                                     .map(
                                         other -> ", peer: '${{ sim_item." + other.label + ".id }}'")
-                                    .orElse("")))
+                                    .orElse("")
+                                + (draft.isProtected
+                                    ? ", lifecycle: {prevent_destroy: true}"
+                                    : "")))
             .collect(Collectors.joining(",\n    ", "\nresource:\n  sim_item: {\n    ", "}\n"));
+  }
+
+  /** Returns entries that refer to each other. */
+  static List<Draft> some(Random random) {
+    List<Draft> drafts = new ArrayList<>();
+    for (int i = 0; i < 7; i++) {
+      Draft draft =
+          new Draft(
+              i,
+              i > 0 && random.nextInt(4) > 0
+                  ? Optional.of(drafts.get(random.nextInt(i)))
+                  : Optional.empty());
+      draft.peer =
+          i > 0 && random.nextBoolean()
+              ? Optional.of(drafts.get(random.nextInt(i)))
+              : Optional.empty();
+      drafts.add(draft);
+    }
+    return drafts;
+  }
+
+  /** Changes, renames, removes or restores this entry, or changes what it refers to. */
+  void edit(Random random, List<Draft> all) {
+    switch (random.nextInt(7)) {
+      case 0, 1 -> version = random.nextInt(3);
+      case 2 -> Stream.of(parent, peer).flatMap(Optional::stream).forEach(used -> used.version++);
+      case 3 -> size++;
+      case 4, 5 -> removed = !removed;
+      default -> {
+        formerLabels.add(label);
+        label = "e" + number + "_" + ++renames;
+        boolean leaf =
+            all.stream()
+                .noneMatch(other -> List.of(other.parent, other.peer).contains(Optional.of(this)));
+        // Only a leaf can be renamed with no move, since a name is unique and children hold the old
+        // item.
+        if (leaf && random.nextBoolean()) {
+          formerLabels.clear();
+          tag = number + 100 * renames;
+        }
+      }
+    }
   }
 }

@@ -6,8 +6,6 @@ import dev.loam.agent.state.State;
 import dev.loam.api.RejectedException;
 import dev.loam.engine.diagnostic.Failure;
 import dev.loam.engine.lifecycle.ProviderSource;
-import dev.loam.fixtures.AdHoc;
-import dev.loam.fixtures.InJvm;
 import dev.loam.fixtures.Io;
 import dev.loam.monitoring.Monitor;
 import dev.loam.reconciler.Phase;
@@ -30,7 +28,6 @@ import java.util.Random;
 import java.util.Set;
 import java.util.UUID;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 
 /**
  * One seeded story of an agent under {@code run}, with no thread and a fake clock. The seed picks
@@ -49,7 +46,7 @@ final class GraphSimulation {
   private final State state;
   private final Items items = new Items(this::called, this::judgeDelete);
   private final Map<String, ProviderSource> providers;
-  private final List<Draft> drafts = new ArrayList<>();
+  private final List<Draft> drafts;
   private final List<Task> tasks = new ArrayList<>();
   private final Deque<Pass.Event> events = new ArrayDeque<>();
   private final Map<String, Instant> lastWanted = new HashMap<>();
@@ -61,7 +58,6 @@ final class GraphSimulation {
   private boolean unloaded;
   private boolean broken;
   private boolean outage;
-  private int labels = 100;
 
   GraphSimulation(long seed, Path directory, Duration removalDelay) {
     this.seed = seed;
@@ -69,24 +65,8 @@ final class GraphSimulation {
     file = directory.resolve("agent.yaml");
     settings = new Settings(PARALLELISM, Duration.ofMinutes(1), removalDelay, 1000, Duration.ZERO);
     state = State.forPlanning(directory.resolve("none"));
-    providers =
-        Map.of(
-            "sim",
-            InJvm.of(
-                    new AdHoc(
-                        "sim",
-                        registry ->
-                            registry
-                                .resource("item", Items.class, () -> items)
-                                .visibleWithin(Duration.ZERO)
-                                .skipReadAfterWrite()))
-                .get(0));
-    for (int i = 0; i < 7; i++) {
-      Draft draft =
-          new Draft(i, i > 0 && random.nextInt(4) > 0 ? Optional.of(any()) : Optional.empty());
-      draft.peer = i > 0 && random.nextBoolean() ? Optional.of(any()) : Optional.empty();
-      drafts.add(draft);
-    }
+    providers = items.asProvider();
+    drafts = Draft.some(random);
   }
 
   /** Tells the story, lets it come to rest, and returns its trace. */
@@ -123,45 +103,22 @@ final class GraphSimulation {
   }
 
   private void disturb(Draft draft) {
-    boolean leaf =
-        drafts.stream()
-            .noneMatch(other -> List.of(other.parent, other.peer).contains(Optional.of(draft)));
     switch (random.nextInt(10)) {
-      case 0, 1 -> draft.version = random.nextInt(3);
-      case 2 ->
-          Stream.of(draft.parent, draft.peer)
-              .flatMap(Optional::stream)
-              .forEach(used -> used.version++);
-      case 3 -> draft.size++;
-      case 4, 5 -> draft.removed = !draft.removed;
-      case 6 -> {
-        draft.formerLabels.add(draft.label);
-        draft.label = "e" + ++labels;
-        // Only a leaf can be renamed with no move, since a name is unique and children hold the old
-        // item.
-        if (leaf && random.nextBoolean()) {
-          draft.formerLabels.clear();
-          draft.tag = labels;
-        }
-      }
       case 7 -> {
         load(random.nextBoolean() ? "provider: {sim: {}}" : "resource: {sim_it");
         unloaded = false;
         return;
       }
       case 8 -> {
-        items
-            .byId
-            .entrySet()
-            .removeIf(
-                item -> item.getValue().tag() == draft.tag && !items.hasChildren(item.getKey()));
+        items.deleteByHand(draft.tag);
         trace.add(draft.name() + " is deleted by hand");
         return;
       }
-      default -> {
+      case 9 -> {
         restart();
         return;
       }
+      default -> draft.edit(random, drafts);
     }
     unloaded = true;
   }
@@ -182,6 +139,7 @@ final class GraphSimulation {
     workers =
         new Workers(
             Mode.RUN,
+            PlanOptions.ALL,
             state,
             listener,
             new ProviderPool(clock, () -> new UUID(random.nextLong(), random.nextLong())),

@@ -6,6 +6,10 @@ import dev.loam.api.State;
 import dev.loam.api.Updatable;
 import dev.loam.api.model.Replaces;
 import dev.loam.api.model.Stable;
+import dev.loam.engine.lifecycle.ProviderSource;
+import dev.loam.fixtures.AdHoc;
+import dev.loam.fixtures.InJvm;
+import java.time.Duration;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
@@ -69,5 +73,25 @@ final class Items implements Updatable<Items.Item, Items.Id> {
     onCall.accept("delete " + last.spec().name());
     onDelete.accept(last.status().id());
     byId.remove(last.status().id());
+  }
+
+  /** Deletes an entry's item behind the agent's back, unless it has children. */
+  void deleteByHand(int tag) {
+    byId.entrySet().removeIf(item -> item.getValue().tag() == tag && !hasChildren(item.getKey()));
+  }
+
+  /** Returns the provider sim, whose one type is sim_item. */
+  Map<String, ProviderSource> asProvider() {
+    return Map.of(
+        "sim",
+        InJvm.of(
+                new AdHoc(
+                    "sim",
+                    registry ->
+                        registry
+                            .resource("item", Items.class, () -> this)
+                            .visibleWithin(Duration.ZERO)
+                            .skipReadAfterWrite()))
+            .get(0));
   }
 }

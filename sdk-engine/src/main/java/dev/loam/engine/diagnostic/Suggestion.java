@@ -17,20 +17,24 @@ public final class Suggestion {
    * Returns a sentence, with a space before it, that gives the nearest name or a short list of all.
    */
   public static String among(Collection<String> names, String given) {
-    String plain = plain(given);
-    Optional<String> nearest =
-        names.stream()
-            .filter(name -> Math.abs(name.length() - given.length()) <= name.length())
-            .filter(name -> distance(plain(name), plain) <= Math.max(2, name.length() / 3))
-            .min(
-                Comparator.<String>comparingInt(name -> distance(plain(name), plain))
-                    .thenComparing(Comparator.naturalOrder()));
+    Optional<String> nearest = nearest(names, given);
     if (nearest.isPresent()) {
       return " Did you mean " + nearest.get() + "?";
     }
     return names.isEmpty() || names.size() > LONGEST_LIST
         ? ""
         : " Valid names: " + String.join(", ", new TreeSet<>(names)) + ".";
+  }
+
+  /** Returns the name that a given one is most likely a slip for, if any is near. */
+  public static Optional<String> nearest(Collection<String> names, String given) {
+    String plain = plain(given);
+    return names.stream()
+        .filter(name -> Math.abs(name.length() - given.length()) <= name.length())
+        .filter(name -> distance(plain(name), plain) <= Math.max(2, name.length() / 3))
+        .min(
+            Comparator.<String>comparingInt(name -> distance(plain(name), plain))
+                .thenComparing(Comparator.naturalOrder()));
   }
 
   private static String plain(String name) {

@@ -44,6 +44,14 @@ public interface ProviderSource {
   }
 
   /**
+   * Returns its source address, such as {@code registry.terraform.io/hashicorp/tls}, if that is
+   * known.
+   */
+  default Optional<String> address() {
+    return Optional.empty();
+  }
+
+  /**
    * Returns whether this was only found in a directory of many, so that one named outright takes
    * its place.
    */

@@ -1,0 +1,45 @@
+package dev.loam.agent.config;
+
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+
+/**
+ * Which stored objects a configuration speaks for, beyond those that it has blocks for.
+ *
+ * @param keys those of each collection that the graph has evaluated, by its resource's address
+ * @param waiting the resources and addresses whose fate depends on a collection that has not been,
+ *     each with that collection's resource
+ * @param removed whether each address under {@code removed} is to be destroyed
+ * @param keyless the addresses that are moved to a resource with instances, and so must have had
+ *     instances
+ * @param targeted all that is to be worked on, if {@code --target} limits that
+ * @param expand reads the configuration again, with other keys
+ */
+public record Coverage(
+    Map<String, Set<String>> keys,
+    Map<String, String> waiting,
+    Map<String, Boolean> removed,
+    Set<String> keyless,
+    Optional<Set<String>> targeted,
+    Function<Map<String, Set<String>>, Config> expand) {
+  /** Returns the address of the collection that an object's fate waits for. */
+  public Optional<String> awaited(String address) {
+    return Optional.ofNullable(
+            waiting.getOrDefault(address, waiting.get(Address.resource(address))))
+        .map(Address::collection);
+  }
+
+  /** Returns whether an object that has no block is left as it is, and not taken as removed. */
+  public boolean leavesAlone(String address) {
+    return awaited(address).isPresent()
+        || targeted.filter(all -> !all.contains(address)).isPresent();
+  }
+
+  /** Returns whether a {@code removed} entry says to destroy an object, if one names it. */
+  public Optional<Boolean> destroys(String address) {
+    return Optional.ofNullable(
+        removed.getOrDefault(address, removed.get(Address.resource(address))));
+  }
+}

@@ -1,0 +1,334 @@
+package dev.loam.agent.tfstate;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.loam.agent.config.Address;
+import dev.loam.agent.config.Yaml;
+import dev.loam.engine.diagnostic.Failure;
+import dev.loam.engine.lifecycle.Lifecycle;
+import dev.loam.engine.lifecycle.ProviderSource;
+import dev.loam.engine.lifecycle.ResourceType;
+import dev.loam.engine.value.Configs;
+import dev.loam.engine.value.Documents;
+import dev.loam.engine.value.Json;
+import dev.loam.engine.value.NestedObjects;
+import dev.loam.engine.value.SecretPaths;
+import dev.loam.engine.value.StateJson;
+import dev.loam.reconciler.Adoption;
+import dev.loam.reconciler.Policy;
+import dev.loam.reconciler.ResourceRecord;
+import dev.loam.schema.Attribute;
+import dev.loam.schema.Schema;
+import dev.loam.schema.Type;
+import dev.loam.schema.Value;
+import dev.loam.schema.json.JsonValues;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.function.Function;
+import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+
+/** Writes the configuration for the objects of a Terraform state, and their records. */
+public final class Generator {
+  /**
+   * A configuration and what goes with it.
+   *
+   * @param secrets the value of each of its variables, all of which are sensitive
+   */
+  public record Result(
+      String text, Map<String, Value> secrets, Map<String, ResourceRecord> records) {}
+
+  /** A shorter one, such as a user's name, is found in too many places that are no secret. */
+  private static final int SHORTEST_SECRET = 8;
+
+  private final Function<TerraformState.Entry, ProviderSource> providers;
+  private final String file;
+  private final Map<String, Lifecycle> started = new HashMap<>();
+  private final Map<String, Value> secrets = new TreeMap<>();
+  private final Map<String, Value> locals = new TreeMap<>();
+  private final Map<String, Set<String>> aliases = new TreeMap<>();
+  private final Map<String, ResourceRecord> records = new TreeMap<>();
+  private final Map<String, List<TerraformState.Entry>> byDeclared;
+  private final Map<String, Boolean> counted = new HashMap<>();
+  private final Set<String> secretTexts = new HashSet<>();
+
+  private Generator(
+      List<TerraformState.Entry> entries,
+      Function<TerraformState.Entry, ProviderSource> providers,
+      String file) {
+    this.providers = providers;
+    this.file = file;
+    byDeclared = entries.stream().collect(Collectors.groupingBy(TerraformState.Entry::declared));
+  }
+
+  /** Returns the configuration, which is to be saved under a file name. */
+  public static Result generate(
+      List<TerraformState.Entry> entries,
+      Function<TerraformState.Entry, ProviderSource> providers,
+      String file) {
+    Generator generator = new Generator(entries, providers, file);
+    try {
+      return generator.all(entries);
+    } finally {
+      generator.started.values().forEach(Lifecycle::close);
+    }
+  }
+
+  private Result all(List<TerraformState.Entry> entries) {
+    // Terraform does not mark every copy of a secret, so an argument that has one in it is secret
+    // too.
+    for (TerraformState.Entry entry : entries) {
+      Value stored = Json.parse(entry.object().state());
+      Set<String> paths = new HashSet<>(entry.sensitive());
+      paths.addAll(
+          entry.object().version() == type(entry).version()
+              ? SecretPaths.marked(
+                  type(entry).schema(), StateJson.decode(stored, type(entry).schema()), "")
+              : Set.of());
+      SecretPaths.texts(
+              paths,
+              entry.object().version() == type(entry).version()
+                  ? StateJson.decode(stored, type(entry).schema())
+                  : stored)
+          .stream()
+          .filter(text -> text.length() >= SHORTEST_SECRET)
+          .forEach(secretTexts::add);
+    }
+    Map<String, Map<String, Value>> resources = new TreeMap<>();
+    entries.stream()
+        .collect(
+            Collectors.groupingBy(
+                TerraformState.Entry::resource, TreeMap::new, Collectors.toList()))
+        .forEach(
+            (address, instances) ->
+                resources
+                    .computeIfAbsent(instances.get(0).type(), any -> new TreeMap<>())
+                    .put(address.substring(address.indexOf('.') + 1), resource(instances)));
+    Map<String, Object> settings = new TreeMap<>();
+    aliases.forEach(
+        (name, all) ->
+            settings.put(
+                name,
+                all.equals(Set.of(""))
+                    ? Map.of()
+                    : all.stream()
+                        .map(alias -> alias.isEmpty() ? Map.of() : Map.of("alias", alias))
+                        .toList()));
+    settings.remove("terraform");
+    Map<String, Object> variables = new TreeMap<>();
+    secrets.keySet().forEach(name -> variables.put(name, Map.of("sensitive", true)));
+    String text =
+        section("provider", settings)
+            + section("variable", variables)
+            + section("locals", locals)
+            + Yaml.print(Value.fromJava(Map.of("resource", resources)));
+    return new Result(
+        "# A Terraform state has no provider settings. Fill them in, or give them in the"
+            + " environment.\n"
+            + text,
+        secrets,
+        records);
+  }
+
+  private static String section(String name, Map<String, ?> content) {
+    return content.isEmpty() ? "" : Yaml.print(Value.fromJava(Map.of(name, content))) + "\n";
+  }
+
+  private ResourceType type(TerraformState.Entry entry) {
+    return providers.apply(entry).schema().resource(entry.type());
+  }
+
+  private Value resource(List<TerraformState.Entry> unordered) {
+    TerraformState.Entry first = unordered.get(0);
+    boolean counts = counts(first);
+    List<TerraformState.Entry> instances =
+        counts
+            ? unordered.stream()
+                .sorted(Comparator.comparing(entry -> entry.key().asNumber()))
+                .toList()
+            : unordered;
+    ProviderSource source = providers.apply(first);
+    if (instances.stream().map(TerraformState.Entry::alias).distinct().count() > 1) {
+      throw Failure.of(
+          "Nothing imported",
+          "The instances of " + first.declared() + " have different providers.");
+    }
+    aliases.computeIfAbsent(source.name(), any -> new TreeSet<>()).add(first.alias());
+    String provider = source.name() + (first.alias().isEmpty() ? "" : "." + first.alias());
+    List<TerraformState.Entry> needed =
+        instances.stream()
+            .flatMap(entry -> entry.dependencies().stream())
+            .distinct()
+            .filter(other -> !other.equals(first.declared()))
+            .flatMap(other -> byDeclared.getOrDefault(other, List.of()).stream())
+            .toList();
+    Set<String> edges = needed.stream().map(this::address).collect(Collectors.toUnmodifiableSet());
+    List<Value> arguments = new ArrayList<>();
+    for (TerraformState.Entry entry : instances) {
+      Set<String> sensitive = new HashSet<>();
+      arguments.add(arguments(entry, source, sensitive));
+      sensitive.addAll(SecretPaths.inside(entry.sensitive(), sensitive));
+      records.put(
+          address(entry),
+          Adoption.unchecked(
+              entry.type(),
+              provider,
+              source.schema().version(),
+              new Policy(edges, false, false, Policy.OnRemove.DESTROY, sensitive, file),
+              entry.object()));
+    }
+
+    Map<String, Value> body = new TreeMap<>();
+    List<Map<String, Value>> own =
+        instances.stream().<Map<String, Value>>map(any -> new TreeMap<>()).toList();
+    for (String name :
+        arguments.stream().flatMap(each -> each.entries().keySet().stream()).distinct().toList()) {
+      List<Value> values = arguments.stream().map(each -> each.get(name)).toList();
+      if (values.stream().distinct().count() == 1) {
+        body.put(name, values.get(0));
+      } else if (counts) {
+        String local = unused(first.resource() + "_" + name, locals.keySet());
+        locals.put(local, Value.tuple(values));
+        body.put(name, Value.of("${{ local." + local + "[count.index] }}"));
+      } else {
+        IntStream.range(0, values.size()).forEach(i -> own.get(i).put(name, values.get(i)));
+        body.put(name, Value.of("${{ each.value." + name + " }}"));
+      }
+    }
+    if (counts) {
+      body.put("count", Value.of(instances.size()));
+    } else if (first.key().isPresent()) {
+      body.put(
+          "for_each",
+          Value.object(
+              IntStream.range(0, instances.size())
+                  .boxed()
+                  .collect(
+                      Collectors.toMap(
+                          i -> JsonValues.bare(instances.get(i).key()),
+                          i -> Value.object(own.get(i))))));
+    }
+    if (!first.alias().isEmpty()) {
+      body.put("provider", Value.of(provider));
+    }
+    if (!needed.isEmpty()) {
+      body.put(
+          "depends_on",
+          Value.fromJava(
+              needed.stream().map(TerraformState.Entry::resource).distinct().sorted().toList()));
+    }
+    return Value.object(body);
+  }
+
+  /** Indexes with a gap in them cannot be a count, and become the keys of a for_each. */
+  private boolean counts(TerraformState.Entry entry) {
+    return entry.key().isPresent()
+        && entry.key().kind() == Type.Kind.NUMBER
+        && counted.computeIfAbsent(
+            entry.resource(),
+            resource -> {
+              List<TerraformState.Entry> siblings =
+                  requireNonNull(byDeclared.get(entry.declared())).stream()
+                      .filter(other -> other.resource().equals(resource))
+                      .toList();
+              return siblings.stream()
+                  .allMatch(
+                      other ->
+                          other.key().isPresent()
+                              && other.key().kind() == Type.Kind.NUMBER
+                              && other.key().asNumber().intValue() < siblings.size());
+            });
+  }
+
+  private String address(TerraformState.Entry entry) {
+    return entry.key().isNull() || counts(entry)
+        ? entry.address()
+        : Address.of(entry.resource(), Value.of(JsonValues.bare(entry.key())));
+  }
+
+  /**
+   * Returns an object's arguments as they are to be written, and adds the paths of those that are
+   * variables.
+   */
+  private Value arguments(
+      TerraformState.Entry entry, ProviderSource source, Set<String> sensitive) {
+    Lifecycle lifecycle = started.computeIfAbsent(source.name(), any -> source.start(Map.of()));
+    Schema schema = type(entry).schema();
+    Value config = StoredArguments.of(lifecycle, type(entry), entry.object());
+    Set<String> paths = new HashSet<>(entry.sensitive());
+    paths.addAll(SecretPaths.marked(schema, config, ""));
+    return written(
+        withoutAbsent(schema, config),
+        "",
+        paths,
+        path -> {
+          sensitive.add(path);
+          return entry.flatAddress() + "_" + path;
+        });
+  }
+
+  private static Value withoutAbsent(Schema schema, Value object) {
+    Map<String, Value> entries = new HashMap<>();
+    for (Attribute attribute : object.isPresent() ? schema.attributes() : List.<Attribute>of()) {
+      Value value = object.get(attribute.name());
+      if (!value.isNull() && !value.equals(Configs.absent(attribute))) {
+        entries.put(
+            attribute.name(),
+            !attribute.isNested()
+                ? value
+                : NestedObjects.isSingle(attribute)
+                    ? withoutAbsent(attribute.nested(), value)
+                    : JsonValues.each(
+                        value, element -> withoutAbsent(attribute.nested(), element)));
+      }
+    }
+    return Value.object(entries);
+  }
+
+  private Value written(
+      Value value, String path, Set<String> paths, UnaryOperator<String> variable) {
+    boolean isEmpty =
+        value.isNull()
+            || value.equals(Value.of(""))
+            || (value.hasEntries() && value.entries().isEmpty());
+    if (!isEmpty
+        && (SecretPaths.hides(paths, path, value)
+            || (Documents.isText(value)
+                && secretTexts.stream().anyMatch(value.asString()::contains)))) {
+      String name = unused(variable.apply(path), secrets.keySet());
+      secrets.put(name, value);
+      return Value.of("${{ var." + name + " }}");
+    }
+    if (value.hasEntries()) {
+      Map<String, Value> entries = new HashMap<>(value.entries());
+      entries.replaceAll(
+          (key, entry) -> written(entry, SecretPaths.child(path, key), paths, variable));
+      return Value.object(entries);
+    }
+    return Documents.isText(value)
+        ? Value.of(escaped(value.asString()))
+        : JsonValues.each(value, element -> written(element, path, paths, variable));
+  }
+
+  /** Text stays text, even where it looks like a reference. */
+  private static String escaped(String text) {
+    return text.replace("${{", "$${{");
+  }
+
+  private static String unused(String wanted, Set<String> taken) {
+    String name = wanted.replaceAll("[^A-Za-z0-9_]", "_");
+    String free = name;
+    for (int i = 2; taken.contains(free); i++) {
+      free = name + "_" + i;
+    }
+    return free;
+  }
+}
