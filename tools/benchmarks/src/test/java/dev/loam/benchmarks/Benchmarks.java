@@ -13,7 +13,7 @@ public final class Benchmarks {
   public static void main(String[] arguments) throws Exception {
     for (String argument :
         arguments.length == 0
-            ? List.of("terraform", "agent", "graph", "engine", "controller")
+            ? List.of("terraform", "agent", "for_each", "graph", "engine", "controller")
             : List.of(arguments)) {
       String[] parts = argument.split("=", 2);
       Optional<Integer> size =
@@ -22,12 +22,14 @@ public final class Benchmarks {
         case "terraform" ->
             size.map(List::of).orElse(List.of(1, 1000)).forEach(Plans::underTerraform);
         case "agent" -> Plans.underTheAgent(size.orElse(10_000));
+        case "for_each" -> Plans.withForEach(size.orElse(10_000));
         case "graph" -> GraphChanges.run(size.orElse(10_000));
         case "engine" -> Sets.run();
         case "controller" -> new Readiness(size.orElse(10_000)).run();
         default ->
             throw new IllegalArgumentException(
-                argument + " is not one of terraform, agent, graph, engine and controller");
+                argument
+                    + " is not one of terraform, agent, for_each, graph, engine and controller");
       }
     }
     System.exit(0);

@@ -7,6 +7,7 @@ import dev.loam.it.world.Built;
 import dev.loam.it.world.Run;
 import dev.loam.it.world.Terraform;
 import java.nio.file.Path;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
@@ -98,6 +99,40 @@ final class Plans {
             most + " resources",
             () -> Machine.watch(() -> agent("apply", configured(most), last.getValue())))
         .run("loam agent apply from nothing, " + last.getKey(), 0, most > 10_000 ? 1 : 3);
+  }
+
+  static void withForEach(int files) {
+    Path writtenOut = agentWith(files);
+    Map<String, Path> rivals = new LinkedHashMap<>(Map.of("written out", writtenOut));
+    String body =
+        "\n      filename: 'files/${{ each.key }}.txt'\n      content: 'text ${{ %s }}'\n";
+    String keys = IntStream.range(0, files).boxed().toList().toString();
+    rivals.put("for_each, with references", agentWith(keys + body.formatted("each.key")));
+    rivals.put(
+        "for_each, with CEL",
+        agentWith(
+            "'${{ lists.range(%d).map(i, string(i)) }}'".formatted(files)
+                + body.formatted("each.key.upperAscii()")));
+    Machine.jdks()
+        .forEach(
+            (jdk, environment) -> {
+              Race race = new Race();
+              rivals.forEach(
+                  (name, directory) ->
+                      race.add(
+                          name, () -> Machine.watch(() -> agent("plan", directory, environment))));
+              race.run("loam agent plan, " + files + " local_file, " + jdk, 1, 7);
+            });
+  }
+
+  private static Path agentWith(String forEach) {
+    Path directory =
+        Io.write(
+                Built.SCRATCH.resolve("agent-" + UUID.randomUUID()).resolve("agent.yaml"),
+                "resource:\n  local_file:\n    f:\n      for_each: " + forEach)
+            .getParent();
+    agent("apply", directory, Map.of("LOAM_CACHE", "false")).expect(0);
+    return directory;
   }
 
   private static Path configured(int files) {
