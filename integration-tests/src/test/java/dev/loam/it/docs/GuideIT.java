@@ -7,6 +7,7 @@ import dev.loam.agent.Agent;
 import dev.loam.agent.Report;
 import dev.loam.fixtures.Io;
 import dev.loam.it.world.Built;
+import dev.loam.it.world.Run;
 import dev.loam.it.world.Terraform;
 import dev.loam.schema.Value;
 import dev.loam.testing.Planned;
@@ -70,6 +71,36 @@ class GuideIT {
     Report report = agent.apply();
     assertThat(report.changes()).containsEntry("kafka_topic.a", "create");
     assertThat(agent.destroy().problems()).isEmpty();
+  }
+
+  @Test
+  void theConfigurationsOfLocalFilesInTheDocsAreApplied(@TempDir Path directory) {
+    List<String> examples =
+        Pattern.compile("(?s)```yaml\n(.*?)```")
+            .matcher(Io.read(Built.ROOT.resolve("docs/agent-config.md")))
+            .results()
+            .map(match -> match.group(1))
+            .filter(yaml -> yaml.contains("local_file:"))
+            .toList();
+    assertThat(examples).hasSize(3);
+    for (int i = 0; i < examples.size(); i++) {
+      Io.write(directory.resolve("agent.yaml"), examples.get(i));
+      new Run(
+              directory,
+              Map.of(),
+              Built.LOAM,
+              "agent",
+              "apply",
+              "agent.yaml",
+              "--providers",
+              Built.LOCAL_JARS,
+              "--state",
+              i + ".db")
+          .expect(0);
+    }
+    assertThat(directory.resolve("labels-dev.json"))
+        .hasContent("{\"owner\":\"platform\",\"tier\":\"bronze\"}");
+    assertThat(directory.resolve("site/about.txt")).hasContent("About us");
   }
 
   @Test
