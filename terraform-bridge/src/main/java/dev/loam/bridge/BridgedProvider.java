@@ -1,7 +1,5 @@
 package dev.loam.bridge;
 
-import java.util.Optional;
-
 import static java.util.stream.Collectors.joining;
 
 import dev.loam.engine.diagnostic.Failure;
@@ -15,6 +13,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
@@ -40,11 +39,13 @@ final class BridgedProvider implements ProviderSource {
 
   @Override
   public Optional<String> address() {
-List<String> sources = releases.stream().map(Release::source).distinct().toList();
-return Optional.of(sources.get(0)).filter(source -> sources.size() == 1 && source.contains("/")); }
+    List<String> sources = releases.stream().map(Release::source).distinct().toList();
+    return Optional.of(sources.get(0))
+        .filter(source -> sources.size() == 1 && source.contains("/"));
+  }
 
-@Override
-public boolean isFromMirror() {
+  @Override
+  public boolean isFromMirror() {
     return fromMirror;
   }
 
