@@ -36,7 +36,8 @@ class CascadeTest extends AgentFixture {
     apply();
     lab.set("before-create.other", Lab.Hook.REJECT);
     things("base: {name: rebased}", "other: {name: other}", USER);
-    assertThat(agent("apply").expect(1)).contains("needs lab_thing.other, which has not converged");
+    assertThat(agent("apply").expect(1))
+        .contains("waits for lab_thing.other, which has not converged");
     assertThat(lab.names()).containsExactly("base", "user");
   }
 

@@ -122,6 +122,12 @@ class ExpressionsTest extends AgentFixture {
   }
 
   @Test
+  void aVeryLongExpressionIsRefusedInFewWords() {
+    output("local.tags" + ".b".repeat(500_000));
+    assertThat(validate().expect(1)).contains("agent.yaml:18", "limit").hasSizeLessThan(1000);
+  }
+
+  @Test
   void aLocalIsCheckedThoughNothingUsesItAndACycleIsSpeltOut() {
     write("locals: {a: '${{ local.b + 1 }}', b: '${{ local.a + 1 }}'}\nresource: {}");
     assertThat(validate().expect(1)).contains("cycle", "local.a", "local.b");

@@ -2,6 +2,7 @@ package dev.loam.agent.config;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.base.Ascii;
 import dev.cel.common.CelAbstractSyntaxTree;
 import dev.cel.common.CelValidationException;
 import dev.cel.common.CelValidationResult;
@@ -153,7 +154,7 @@ final class CelSource {
             return new Program(
                 text, cel.runtime.createProgram(checked), checked.getResultType().kind(), sizes);
           } catch (CelEvaluationException e) {
-            throw place.mistake("in " + text + ": " + e.getMessage());
+            throw place.mistake("in " + quoted(text) + ": " + e.getMessage());
           }
         });
   }
@@ -190,7 +191,7 @@ final class CelSource {
       Matcher name = UNDECLARED.matcher(message);
       throw place.mistake(
           "in "
-              + text
+              + quoted(text)
               + ": "
               + (name.matches()
                   ? "there is no name or function "
@@ -262,5 +263,10 @@ final class CelSource {
       case INT64_VALUE -> Optional.of(index.constant().int64Value());
       default -> chain(index, bound);
     };
+  }
+
+  /** Returns as much of an expression as a message should have. */
+  static String quoted(String text) {
+    return Ascii.truncate(text, 200, "...");
   }
 }

@@ -63,7 +63,7 @@ record Computation(CelSource.Program program, List<Input> inputs) implements Exp
       throw Failure.of(
           "Invalid expression",
           "in "
-              + program.text()
+              + CelSource.quoted(program.text())
               + ": "
               + (sensitive
                   ? "it fails, and the cause is not shown since it has a secret"

@@ -73,7 +73,7 @@ public final class Parsers {
                 TYPES.forEach(
                     type -> same(accepted(() -> Msgpack.decode(bytes, type)), Optional.empty())));
     same(accepted(() -> TypeJson.parse("[\"list\",".repeat(500_000))), Optional.empty());
-    same(References.parse("${{ a" + ".b".repeat(500_000) + " }}"), false);
+    same(References.parse("${{ a" + ".b".repeat(500_000)), false);
     same(Handshake.parse("1|6|tcp|" + "a".repeat(2_000_000)), Optional.empty());
   }
 
