@@ -42,6 +42,7 @@ at_least 11 tofu version || install tofu opentofu=1.11.5
 { at_least 30 kube-apiserver --version && on_path kube-controller-manager etcd kubectl; } ||
   install kubernetes kubernetes-server=1.34.3 kubernetes-client=1.34.3 etcd
 on_path initdb pg_ctl || install postgresql postgresql
+on_path argocd || install argocd argocd-cli=3.4.3
 on_path gpg gpgconf || install gnupg gnupg
 if ! gradle --version 2>/dev/null | grep '^Gradle 9\.' >/dev/null; then
   # The environment has a Java of its own, which must not displace the one under test.

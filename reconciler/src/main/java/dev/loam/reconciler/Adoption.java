@@ -2,6 +2,7 @@ package dev.loam.reconciler;
 
 import dev.loam.engine.diagnostic.Failure;
 import dev.loam.engine.lifecycle.Instance;
+import dev.loam.engine.lifecycle.Request;
 import dev.loam.engine.lifecycle.ResourceType;
 import dev.loam.engine.plan.ManagedKeys;
 import dev.loam.engine.redaction.Redactor;
@@ -46,6 +47,50 @@ public final class Adoption {
     return pass.lifecycle
         .read(loaded, pass.call)
         .orElseThrow(() -> refusal("There is no object with the id " + id + "."));
+  }
+
+  /** Returns the existing object that Terraform has stored, and changes nothing. */
+  public Instance lookUp(StoredObject stored) {
+    // The provider says what the identity is, since whoever wrote the stored one may not own the
+    // object.
+    Instance last = pass.open(stored);
+    return pass.lifecycle
+        .read(
+            new Instance(type.name(), last.state(), last.privateData(), type.absent().identity()),
+            pass.call)
+        .orElseThrow(() -> refusal("The object of that Terraform state is not there."));
+  }
+
+  /**
+   * Returns the object with an import id, or else the one that a create would make, if it exists.
+   * It changes nothing.
+   *
+   * @throws Failure if it cannot tell
+   */
+  public Optional<Instance> search(Optional<String> id, DesiredState desired) {
+    Optional<Request> request = id.map(given -> ObjectIds.importRequest(type, given));
+    if (request.isEmpty()) {
+      Instance planned = planner.step(desired, ReadResult.none(type)).planned();
+      request =
+          ObjectIds.identityOf(type, planned.state())
+              .map(identity -> new Request(type.name(), identity));
+      if (request.isEmpty()) {
+        if (!type.can(ResourceType.Ability.FIND)) {
+          throw refusal("Its arguments do not say which object it is, so it needs an import id.");
+        }
+        return pass.lifecycle
+            .find(planned, pass.call)
+            .flatMap(found -> pass.lifecycle.read(found, pass.call));
+      }
+    }
+    try {
+      return pass.lifecycle.read(pass.lifecycle.load(request.get(), pass.call), pass.call);
+    } catch (Failure e) {
+      if (e.effect() != Failure.Effect.NOT_FOUND) {
+        throw e;
+      }
+      return Optional.empty();
+    }
   }
 
   /** Returns whether an object is the current one. */

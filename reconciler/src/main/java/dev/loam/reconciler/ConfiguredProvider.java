@@ -30,6 +30,7 @@ public final class ConfiguredProvider implements AutoCloseable {
   private final ProviderSource source;
   private final Lifecycle lifecycle;
   private final Value settings;
+  private final Value complete;
   private final Map<String, String> environment;
   private final String declaredTarget;
   private volatile Target target;
@@ -58,8 +59,7 @@ public final class ConfiguredProvider implements AutoCloseable {
     this.settings = settings;
     this.environment = environment;
     Schema schema = source.schema().settings();
-    Value complete =
-        Defaults.fixed(schema, Defaults.fromEnvironment(schema, settings, environment));
+    complete = Defaults.fixed(schema, Defaults.fromEnvironment(schema, settings, environment));
     Value directory = Value.of(Path.of("").toAbsolutePath().toString());
     target = new Target(schema, complete, directory);
     declaredTarget = target.canonicalText();
@@ -92,6 +92,11 @@ public final class ConfiguredProvider implements AutoCloseable {
   /** Returns what its settings say of which system this is. */
   public String declaredTarget() {
     return declaredTarget;
+  }
+
+  /** Returns its settings, with the defaults and what the environment gives. */
+  public Value completeSettings() {
+    return complete;
   }
 
   /** Returns the running provider. */

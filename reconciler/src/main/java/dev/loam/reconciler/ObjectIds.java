@@ -187,6 +187,15 @@ public final class ObjectIds {
     return whole ? Optional.of(type.name() + parts.canonicalText()) : Optional.empty();
   }
 
+  /**
+   * Returns the identity by which an object can be imported, if its attributes give all of that.
+   */
+  public static Optional<Value> identityOf(ResourceType type, Value state) {
+    return key(type, type.absent().identity(), state)
+        .filter(any -> type.hasIdentity() && type.can(ResourceType.Ability.IMPORT))
+        .map(any -> type.identity().objectOf(part -> state.get(part.name())));
+  }
+
   /** Returns the keys of the objects that a record holds. */
   public static Set<String> keys(ResourceType type, ResourceRecord record) {
     return record

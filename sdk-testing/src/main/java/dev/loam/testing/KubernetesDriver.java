@@ -99,8 +99,11 @@ final class KubernetesDriver implements Driver {
   @Override
   public void destroy() {
     controller();
-    kubectl("delete", kind() + "." + group(), "test", "--ignore-not-found", "--timeout=5m")
-        .orFail();
+    String object = kind() + "." + group() + "/test";
+    kubectl("delete", object, "--ignore-not-found", "--wait=false").orFail();
+    // Between steps the object waits for approval, and so does its deletion.
+    kubectl("patch", object, "--type=merge", "-p={\"spec\":{\"approvalPolicy\":\"Automatic\"}}");
+    kubectl("delete", object, "--ignore-not-found", "--timeout=5m").orFail();
   }
 
   private Value submit(

@@ -21,7 +21,7 @@ final class KindOptions {
       names = "--kinds",
       split = ",",
       paramLabel = "NAME",
-      description = "Only these resource types or kinds. Default: all.")
+      description = "Only these kinds, resource types, or data sources as data.TYPE. Default: all.")
   List<String> wanted = new ArrayList<>();
 
   @Option(

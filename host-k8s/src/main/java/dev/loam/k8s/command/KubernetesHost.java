@@ -20,7 +20,13 @@ public final class KubernetesHost implements Host {
   @Override
   public List<?> subcommands(Invocation invocation) {
     return List.of(
-        new CrdsCommand(invocation), new ManifestsCommand(invocation), new RunCommand(invocation));
+        new CrdsCommand(invocation),
+        new ManifestsCommand(invocation),
+        new RunCommand(invocation),
+        new ArgoCdCommand(invocation),
+        new ImportCommand(invocation),
+        new StateCommands.ListStates(invocation),
+        new StateCommands.Release(invocation));
   }
 
   @Command(description = "Manage resources as Kubernetes objects.")

@@ -17,7 +17,9 @@ import picocli.CommandLine.Option;
 /** Prints what a cluster needs to run the controller, with no more rights than it uses. */
 @Command(
     name = "manifests",
-    description = "Print the CRDs, RBAC and Deployment, for: kubectl apply --server-side -f -")
+    description =
+        "Print the CRDs, RBAC and Deployment, for: kubectl apply --server-side -f -. Create the"
+            + " state namespace first; it is not printed, so that no prune can delete the state.")
 final class ManifestsCommand implements Callable<Integer> {
   private static final String RBAC = "rbac.authorization.k8s.io";
   private static final int PORT = 9090;
@@ -50,7 +52,9 @@ final class ManifestsCommand implements Callable<Integer> {
     Scope scope = options.scope(invocation);
     String name = scope.lease();
     objects.addAll(CrdsCommand.definitions(scope.kinds(), invocation));
-    add("v1", "Namespace", "", scope.home(), Map.of());
+    // The Namespace is left out, since whatever deletes or prunes these objects would take all
+    // state with it.
+
     add("v1", "ServiceAccount", scope.home(), name, Map.of());
     // The controller goes on with a CRD that is installed under its regular plural.
     List<Kind> served =
@@ -66,7 +70,7 @@ final class ManifestsCommand implements Callable<Integer> {
     List<Object> tenant =
         new ArrayList<>(
             List.of(
-                rule("", "secrets", "get", "list", "watch", "create", "update"),
+                rule("", "secrets", "get", "list", "watch", "create", "update", "delete"),
                 rule("", "events", "create")));
     for (Kind kind : served) {
       (kind.isNamespaced() ? tenant : clusterWide)
@@ -77,6 +81,14 @@ final class ManifestsCommand implements Callable<Integer> {
     }
     if (scope.namespaces().isEmpty()) {
       clusterWide.addAll(tenant);
+    } else {
+      // With a finalizer on these, the controller can finish the objects of a namespace that is
+      // being deleted.
+      Stream.of("roles", "rolebindings")
+          .forEach(
+              each ->
+                  clusterWide.add(
+                      rule(RBAC, each, "get", "patch").put("resourceNames", List.of(name))));
     }
     grant(scope, "", name, clusterWide);
     scope.namespaces().forEach(namespace -> grant(scope, namespace, name, tenant));
@@ -85,7 +97,7 @@ final class ManifestsCommand implements Callable<Integer> {
         scope.home(),
         name + "-state",
         List.of(
-            rule("", "secrets", "get", "list", "create", "update", "delete"),
+            rule("", "secrets", "get", "list", "watch", "create", "update", "delete"),
             rule("coordination.k8s.io", "leases", "create"),
             rule("coordination.k8s.io", "leases", "get", "update", "patch")
                 .put("resourceNames", List.of(name))));

@@ -7,14 +7,10 @@ import dev.loam.k8s.controller.Scope;
 import dev.loam.launcher.Invocation;
 import dev.loam.monitoring.ListenOption;
 import dev.loam.monitoring.Monitor;
-import io.fabric8.kubernetes.client.Config;
 import io.fabric8.kubernetes.client.KubernetesClient;
-import io.fabric8.kubernetes.client.KubernetesClientBuilder;
-import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Map;
 import java.util.concurrent.Callable;
-import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -31,11 +27,7 @@ final class RunCommand implements Callable<Integer> {
 
   @Mixin private ListenOption listen;
 
-  @Option(
-      names = "--kubeconfig",
-      paramLabel = "FILE",
-      description = "Use this in place of KUBECONFIG.")
-  private @Nullable Path kubeconfig;
+  @Mixin private ClusterOptions cluster;
 
   @Option(
       names = "--no-install-crds",
@@ -94,7 +86,7 @@ final class RunCommand implements Callable<Integer> {
     }
     Scope scope = options.scope(invocation);
     try (Monitor monitor = listen.open();
-        KubernetesClient client = new KubernetesClientBuilder().withConfig(connection()).build()) {
+        KubernetesClient client = cluster.connect(invocation)) {
       Controller.prepare(
               client,
               scope,
@@ -110,32 +102,5 @@ final class RunCommand implements Callable<Integer> {
           .run(invocation.stop());
     }
     return 0;
-  }
-
-  private Config connection() {
-    Config config;
-    try {
-      config =
-          kubeconfig == null
-              ? Config.autoConfigure(null)
-              : Config.fromKubeconfig(kubeconfig.toFile());
-    } catch (RuntimeException e) {
-      // The parser's message may quote a token.
-      throw Failure.of(
-          "Cannot read the kubeconfig "
-              + (kubeconfig != null
-                  ? kubeconfig
-                  : invocation.environment().getOrDefault("KUBECONFIG", "~/.kube/config")),
-          "It is missing or malformed (" + e.getClass().getSimpleName() + ").");
-    }
-    // With nothing configured the client would try a default host name.
-    if (config.getCurrentContext() == null
-        && !invocation.environment().containsKey("KUBERNETES_SERVICE_HOST")) {
-      throw Failure.of(
-          "No cluster", "Set KUBECONFIG or --kubeconfig to a file with a current context.");
-    }
-    // A pass that fails is tried again by the scheduler, without holding a thread meanwhile.
-    config.setRequestRetryBackoffLimit(3);
-    return config;
   }
 }

@@ -15,7 +15,7 @@ import picocli.CommandLine.Option;
 
 /** The options that say which objects a controller looks after. */
 final class ScopeOptions {
-  private static final String LABEL = "[a-z0-9]([a-z0-9-]{0,61}[a-z0-9])?";
+  static final String LABEL = "[a-z0-9]([a-z0-9-]{0,61}[a-z0-9])?";
 
   @Mixin KindOptions kinds;
 
@@ -63,7 +63,11 @@ final class ScopeOptions {
     // second leader.
     String facts =
         List.of(
-                all.stream().map(Kind::group).distinct().toList(),
+                all.stream()
+                    .filter(kind -> kind.isResource() && !kind.isData())
+                    .map(Kind::group)
+                    .distinct()
+                    .toList(),
                 kinds.wanted.stream().distinct().sorted().toList(),
                 watched,
                 new TreeMap<>(selector))
@@ -71,7 +75,14 @@ final class ScopeOptions {
     String name =
         shard != null
             ? KindOptions.checked("--shard", shard, "(?=.{1,40}$)" + LABEL)
-            : all.get(0).provider().name() + "-" + HexFormat.of().toHexDigits(facts.hashCode());
+            : all.stream()
+                    .filter(kind -> kind.isResource() && !kind.isData())
+                    .findFirst()
+                    .orElse(all.get(0))
+                    .provider()
+                    .name()
+                + "-"
+                + HexFormat.of().toHexDigits(facts.hashCode());
     return new Scope(
         all, KindOptions.checked("--state-namespace", home, LABEL), watched, selector, name);
   }

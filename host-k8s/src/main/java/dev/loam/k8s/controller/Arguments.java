@@ -1,6 +1,7 @@
 package dev.loam.k8s.controller;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 
 import dev.loam.engine.diagnostic.DiagnosticText;
 import dev.loam.engine.diagnostic.Failure;
@@ -19,27 +20,29 @@ import dev.loam.schema.AttributePath;
 import dev.loam.schema.Schema;
 import dev.loam.schema.Value;
 import io.fabric8.kubernetes.api.model.GenericKubernetesResource;
-import io.fabric8.kubernetes.api.model.Secret;
 import java.nio.ByteBuffer;
 import java.nio.charset.CharacterCodingException;
 import java.util.Base64;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 
 /** Resolves a spec into a configuration: its fields, its Secrets and its references. */
 final class Arguments {
-  private final Cluster cluster;
+  private final Inputs inputs;
   private final String namespace;
 
   /**
    * Makes a resolver that reads only in {@code namespace}, or, if that is empty, where each
    * reference says.
    */
-  Arguments(Cluster cluster, String namespace) {
-    this.cluster = cluster;
+  Arguments(Inputs inputs, String namespace) {
+    this.inputs = inputs;
     this.namespace = namespace;
   }
 
@@ -48,15 +51,23 @@ final class Arguments {
     return Configs.conform(schema, Fields.toAttributes(schema, fields, this::secret));
   }
 
-  DesiredState desired(ManagedObject managed, Policy policy, List<Kind> kinds) {
+  DesiredState desired(ManagedObject managed, Policy policy) {
     Map<String, Value> references = new LinkedHashMap<>();
-    managed
-        .references()
-        .forEach(reference -> references.put(reference.to(), follow(reference, kinds)));
+    Set<String> secrets = new HashSet<>();
+    for (ManagedObject.Reference reference : managed.references()) {
+      Value value =
+          reference.isToSecret()
+              ? Value.of(text(reference.name(), reference.field()))
+              : follow(reference, inputs.controller().scope.kinds());
+      references.put(reference.to(), value);
+      if (reference.isToSecret()) {
+        secrets.add(FieldPaths.asSecretPath(managed.key.kind().schema(), reference.to()));
+      }
+    }
     Spec spec = Spec.of(managed.key.kind().schema(), managed.spec, references, this::secret);
     return new DesiredState(
         spec.config(),
-        policy,
+        policy.hiding(Set.copyOf(secrets)),
         spec.createOnly(),
         managed.replacementPolicy().equals("CreateFirst"));
   }
@@ -80,8 +91,8 @@ final class Arguments {
                             + reference.group()
                             + "."));
     GenericKubernetesResource other =
-        cluster
-            .get(new ObjectKey(kind, namespace, reference.name()))
+        inputs
+            .object(new ObjectKey(kind, namespace, reference.name()))
             .orElseThrow(() -> unresolved(name + " does not exist."));
     Value status = ManagedObject.section(other, "status");
     if (!StatusDraft.isReady(status)) {
@@ -106,48 +117,58 @@ final class Arguments {
     return Failure.of("Cannot resolve a reference", why);
   }
 
+  /** Returns the text of one key of a Secret in the namespace. */
+  String text(String name, String key) {
+    return requireNonNull(
+        texts(namespace, name, Optional.of(key), why -> Failure.of("Cannot read a Secret", why))
+            .get(key));
+  }
+
   private Value secret(Attribute attribute, Value reference) {
-    String where =
-        namespace.isEmpty() ? ManagedObject.text(reference.get("namespace"), "") : namespace;
-    String name = ManagedObject.text(reference.get("name"), "");
-    String label = "Secret " + where + "/" + name;
     AttributePath path = AttributePath.of(attribute.name());
-    // An object in the controller's own namespace must not read what others have stored there.
-    Secret secret =
-        cluster
-            .secret(where, name)
-            .filter(found -> !StateSecret.TYPE.equals(found.getType()))
-            .orElseThrow(() -> Failure.invalid(path, label + " does not exist"));
+    Optional<String> key =
+        Optional.of(reference.get("key")).filter(Value::isPresent).map(Value::asString);
     try {
-      Map<String, Value> texts = new HashMap<>();
-      for (String key :
-          reference.get("key").isNull()
-              ? secret.getData().keySet()
-              : Set.of(reference.get("key").asString())) {
-        if (!secret.getData().containsKey(key)) {
-          throw Failure.invalid(
-              path,
-              label
-                  + " has no key "
-                  + key
-                  + "."
-                  + Suggestion.among(secret.getData().keySet(), key));
-        }
-        texts.put(
-            key,
-            Value.of(
-                UTF_8
-                    .newDecoder()
-                    .decode(ByteBuffer.wrap(Base64.getDecoder().decode(secret.getData().get(key))))
-                    .toString()));
-      }
-      return reference.get("key").isNull()
-          ? Value.object(texts)
-          : Literals.parse(attribute, texts.values().iterator().next().asString(), path);
+      Map<String, String> texts =
+          texts(
+              namespace.isEmpty() ? ManagedObject.text(reference.get("namespace"), "") : namespace,
+              ManagedObject.text(reference.get("name"), ""),
+              key,
+              why -> Failure.invalid(path, why));
+      return key.isEmpty()
+          ? Value.fromJava(texts)
+          : Literals.parse(attribute, texts.values().iterator().next(), path);
     } catch (Failure e) {
       throw e.map(DiagnosticText::withoutKeys);
-    } catch (CharacterCodingException e) {
-      throw Failure.invalid(path, label + " holds bytes that are not UTF-8 text");
     }
+  }
+
+  private Map<String, String> texts(
+      String where, String name, Optional<String> only, Function<String, Failure> failure) {
+    String label = "Secret " + where + "/" + name;
+    Map<String, String> data =
+        inputs
+            .secret(where, name)
+            .filter(found -> !found.getType().startsWith(Secrets.PRIVATE_TYPES))
+            .orElseThrow(() -> failure.apply(label + " does not exist"))
+            .getData();
+    Map<String, String> texts = new HashMap<>();
+    for (String key : only.map(Set::of).orElse(data.keySet())) {
+      if (!data.containsKey(key)) {
+        throw failure.apply(
+            label + " has no key " + key + "." + Suggestion.among(data.keySet(), key));
+      }
+      try {
+        texts.put(
+            key,
+            UTF_8
+                .newDecoder()
+                .decode(ByteBuffer.wrap(Base64.getDecoder().decode(data.get(key))))
+                .toString());
+      } catch (CharacterCodingException e) {
+        throw failure.apply(label + " holds bytes that are not UTF-8 text");
+      }
+    }
+    return texts;
   }
 }

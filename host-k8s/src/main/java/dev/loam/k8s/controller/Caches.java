@@ -4,16 +4,14 @@ import dev.loam.k8s.kind.Kind;
 import dev.loam.schema.Value;
 import io.fabric8.kubernetes.api.model.GenericKubernetesResource;
 import io.fabric8.kubernetes.api.model.HasMetadata;
-import io.fabric8.kubernetes.api.model.ObjectMeta;
 import io.fabric8.kubernetes.api.model.Secret;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import io.fabric8.kubernetes.client.informers.ResourceEventHandler;
 import io.fabric8.kubernetes.client.informers.SharedIndexInformer;
-import io.fabric8.kubernetes.client.informers.cache.BasicItemStore;
-import io.fabric8.kubernetes.client.informers.cache.Cache;
-import io.fabric8.kubernetes.client.informers.cache.ReducedStateItemStore;
+import io.fabric8.kubernetes.client.informers.cache.ItemStore;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -22,18 +20,42 @@ import java.util.concurrent.CompletionException;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** Watches objects, provider configs and Secrets, and says which objects each change concerns. */
 final class Caches implements AutoCloseable {
   private static final String USES = "uses";
 
-  private record Watched(Kind kind, SharedIndexInformer<GenericKubernetesResource> informer) {}
+  private static final Logger LOG = LoggerFactory.getLogger(Caches.class);
+
+  private record Watched(
+      Kind kind,
+      String namespace,
+      SharedIndexInformer<GenericKubernetesResource> informer,
+      ItemStore<?> store) {}
 
   private final List<Watched> watched = new ArrayList<>();
-  private final List<SharedIndexInformer<?>> informers = new ArrayList<>();
+  private final Map<Kind, List<Watched>> byKind = new HashMap<>();
+
+  /** Each has what completes once it need not be waited for. */
+  private final Map<SharedIndexInformer<?>, CompletableFuture<Boolean>> informers =
+      new LinkedHashMap<>();
+
+  private final Cluster cluster;
+  private final Scope scope;
+  private final Consumer<ObjectKey> lostFinalizer;
   private final Consumer<ObjectKey> changed;
 
-  Caches(Cluster cluster, Scope scope, Consumer<ObjectKey> changed) {
+  Caches(
+      Cluster cluster,
+      Secrets secrets,
+      Scope scope,
+      Consumer<ObjectKey> changed,
+      Consumer<ObjectKey> lostFinalizer) {
+    this.cluster = cluster;
+    this.scope = scope;
+    this.lostFinalizer = lostFinalizer;
     this.changed = changed;
     List<String> namespaces = scope.namespaces().isEmpty() ? List.of("") : scope.namespaces();
     for (Kind kind : scope.kinds()) {
@@ -43,52 +65,45 @@ final class Caches implements AutoCloseable {
             (namespace.isEmpty()
                     ? cluster.objects(kind).inAnyNamespace()
                     : cluster.objects(kind).inNamespace(namespace))
+                .withLimit(Secrets.PAGE)
                 .runnableInformer(0);
-        informer.itemStore(new WithoutManagedFields());
-        informer.addIndexers(Map.of(USES, object -> uses(kind, object)));
-        watched.add(new Watched(kind, informer));
-        follow(informer, (before, after) -> objectChanged(kind, before, after));
+        var store = new CompactStore<>(GenericKubernetesResource.class, cluster.client);
+        informer
+            .itemStore(store)
+            .removeNamespaceIndex()
+            .addIndexers(Map.of(USES, object -> uses(kind, object)));
+        Watched each = new Watched(kind, namespace, informer, store);
+        watched.add(each);
+        byKind.computeIfAbsent(kind, any -> new ArrayList<>()).add(each);
+        follow(informer, namespace, (before, after) -> objectChanged(kind, before, after));
       }
     }
-    for (String namespace : namespaces) {
-      var secrets = cluster.client.secrets();
-      SharedIndexInformer<Secret> informer =
-          (namespace.isEmpty() ? secrets.inAnyNamespace() : secrets.inNamespace(namespace))
-              .withoutField("type", StateSecret.TYPE)
-              .withLimit(200L)
-              .runnableInformer(0);
-      // Only names and versions are kept, so that the cluster's Secrets are not all in this memory.
-      informer.itemStore(
-          new ReducedStateItemStore<>(
-              ReducedStateItemStore.NAME_KEY_STATE,
-              Secret.class,
-              cluster.client.getKubernetesSerialization()));
-      follow(
-          informer,
-          (before, after) -> {
-            ObjectMeta secret = after.or(() -> before).orElseThrow().getMetadata();
-            String name = ObjectKey.secret(secret.getNamespace(), secret.getName());
-            users(name).forEach(this::wakeWithUsers);
-            // Only a deleted Secret is news. Answering a change would loop for a result that is new
-            // at every read.
-            if (after.isEmpty()) {
-              users(ManagedObject.connection(name)).forEach(changed);
-            }
-          });
-    }
+    secrets.informers.forEach(
+        (namespace, informer) ->
+            follow(
+                informer,
+                namespace,
+                (before, after) ->
+                    secretChanged(after.or(() -> before).orElseThrow(), after.isEmpty())));
   }
 
-  /** Drops managedFields, which are a third of an object's size, and which nothing here reads. */
-  private static final class WithoutManagedFields
-      extends BasicItemStore<GenericKubernetesResource> {
-    WithoutManagedFields() {
-      super(Cache::metaNamespaceKeyFunc);
+  private void secretChanged(Secret secret, boolean gone) {
+    if (StateSecret.TYPE.equals(secret.getType())) {
+      if (gone) {
+        StoredState.of(secret)
+            .keyAmong(scope.kinds())
+            .filter(key -> cached(key).isPresent())
+            .ifPresent(changed);
+      }
+      return;
     }
-
-    @Override
-    public GenericKubernetesResource put(String key, GenericKubernetesResource object) {
-      object.getMetadata().setManagedFields(List.of());
-      return super.put(key, object);
+    String name =
+        ObjectKey.secret(secret.getMetadata().getNamespace(), secret.getMetadata().getName());
+    users(name).forEach(this::wakeWithUsers);
+    // Only a deleted Secret is news. Answering a change would loop for a result that is new at
+    // every read.
+    if (gone) {
+      users(ManagedObject.connection(name)).forEach(changed);
     }
   }
 
@@ -105,10 +120,32 @@ final class Caches implements AutoCloseable {
   }
 
   private <T> void follow(
-      SharedIndexInformer<T> informer, BiConsumer<Optional<T>, Optional<T>> handler) {
-    informers.add(
+      SharedIndexInformer<T> informer,
+      String namespace,
+      BiConsumer<Optional<T>, Optional<T>> handler) {
+    CompletableFuture<Boolean> begun = new CompletableFuture<>();
+    // A namespace that is deleted takes the controller's Role with it, which must not stop the
+    // others.
+    boolean oneOfSeveral =
+        scope.namespaces().size() > 1
+            && scope.namespaces().contains(namespace)
+            && !namespace.equals(scope.home());
+    informers.put(
         informer
-            .exceptionHandler((started, thrown) -> started)
+            .exceptionHandler(
+                (started, thrown) -> {
+                  if (oneOfSeveral
+                      && Cluster.refusal(thrown)
+                          .filter(e -> e.getCode() == Cluster.FORBIDDEN)
+                          .isPresent()
+                      && begun.complete(false)) {
+                    LOG.error(
+                        "Namespace {} is not served until it is allowed: {}",
+                        namespace,
+                        Cluster.describe(Cluster.refusal(thrown).orElseThrow()));
+                  }
+                  return started || begun.isDone();
+                })
             .addEventHandler(
                 new ResourceEventHandler<T>() {
                   @Override
@@ -125,7 +162,8 @@ final class Caches implements AutoCloseable {
                   public void onDelete(T object, boolean finalStateUnknown) {
                     handler.accept(Optional.of(object), Optional.empty());
                   }
-                }));
+                }),
+        begun);
   }
 
   private void objectChanged(
@@ -133,16 +171,27 @@ final class Caches implements AutoCloseable {
       Optional<GenericKubernetesResource> before,
       Optional<GenericKubernetesResource> after) {
     ObjectKey key = ObjectKey.of(kind, after.or(() -> before).orElseThrow());
+    if (after.isEmpty()) {
+      cluster.forget(key);
+    }
+    if (before.filter(old -> old.hasFinalizer(ManagedObject.FINALIZER)).isPresent()
+        && after
+            .filter(now -> !now.hasFinalizer(ManagedObject.FINALIZER) && !now.isMarkedForDeletion())
+            .isPresent()) {
+      lostFinalizer.accept(key);
+    }
     // The controller's own writes must not set off another pass.
-    if (!before.map(Caches::wish).equals(after.map(Caches::wish))) {
+
+    if (!before.map(ManagedObject::wish).equals(after.map(ManagedObject::wish))) {
       wakeWithUsers(key);
       // An object that this one used may have been waiting to be deleted.
       before.stream()
           .flatMap(old -> uses(kind, old).stream())
           .forEach(name -> deleting(name).forEach(changed));
     }
-    if (kind.isResource() && !before.map(Caches::offer).equals(after.map(Caches::offer))) {
-      users(key.toString()).forEach(changed);
+    List<ObjectKey> users = kind.isResource() ? users(key.toString()) : List.of();
+    if (!users.isEmpty() && !before.map(Caches::offer).equals(after.map(Caches::offer))) {
+      users.forEach(changed);
     }
   }
 
@@ -151,18 +200,6 @@ final class Caches implements AutoCloseable {
     if (!key.kind().isResource()) {
       users(key.toString()).forEach(changed);
     }
-  }
-
-  private static Object wish(GenericKubernetesResource object) {
-    ObjectMeta metadata = object.getMetadata();
-    Map<String, String> annotations = new HashMap<>(metadata.getAnnotations());
-    annotations.remove(ManagedObject.HAS_STATE);
-    return List.of(
-        metadata.getUid(),
-        metadata.getGeneration(),
-        object.isMarkedForDeletion(),
-        metadata.getLabels(),
-        annotations);
   }
 
   private static Object offer(GenericKubernetesResource object) {
@@ -200,25 +237,49 @@ final class Caches implements AutoCloseable {
     return watched.stream()
         .flatMap(
             each ->
-                each.informer().getStore().list().stream()
-                    .map(object -> ObjectKey.of(each.kind(), object)))
+                each.store()
+                    .keySet()
+                    .map(
+                        name ->
+                            new ObjectKey(
+                                each.kind(),
+                                name.substring(0, Math.max(0, name.indexOf('/'))),
+                                name.substring(name.indexOf('/') + 1))))
         .toList();
   }
 
   Optional<GenericKubernetesResource> cached(ObjectKey key) {
     String name = key.namespace().isEmpty() ? key.name() : key.namespace() + "/" + key.name();
-    return watched.stream()
-        .filter(each -> each.kind().equals(key.kind()))
+    return byKind.getOrDefault(key.kind(), List.of()).stream()
         .flatMap(each -> Stream.ofNullable(each.informer().getStore().getByKey(name)))
         .findFirst();
+  }
+
+  /**
+   * Returns whether a watched namespace is known to have no object of a resource, and no config
+   * with a finalizer.
+   */
+  boolean isUnused(String namespace) {
+    return watched.stream()
+        .filter(each -> each.namespace().equals(namespace))
+        .allMatch(
+            each ->
+                each.informer().hasSynced()
+                    && (each.kind().isResource()
+                        ? each.store().size() == 0
+                        : each.informer().getStore().list().stream()
+                            .allMatch(config -> config.getFinalizers().isEmpty())));
   }
 
   /** Returns once each has its first list. */
   void start() {
     try {
       CompletableFuture.allOf(
-              informers.stream()
-                  .map(informer -> informer.start().toCompletableFuture())
+              informers.entrySet().stream()
+                  .map(
+                      each ->
+                          CompletableFuture.anyOf(
+                              each.getKey().start().toCompletableFuture(), each.getValue()))
                   .toArray(CompletableFuture<?>[]::new))
           .join();
     } catch (CompletionException e) {
@@ -227,11 +288,11 @@ final class Caches implements AutoCloseable {
   }
 
   boolean isRunning() {
-    return informers.stream().allMatch(SharedIndexInformer::isRunning);
+    return informers.keySet().stream().allMatch(SharedIndexInformer::isRunning);
   }
 
   @Override
   public void close() {
-    informers.forEach(SharedIndexInformer::close);
+    informers.keySet().forEach(SharedIndexInformer::close);
   }
 }

@@ -8,14 +8,12 @@ import dev.loam.schema.Value;
 import io.fabric8.kubernetes.api.model.EventBuilder;
 import io.fabric8.kubernetes.api.model.GenericKubernetesResource;
 import io.fabric8.kubernetes.api.model.GenericKubernetesResourceList;
+import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.ObjectMeta;
-import io.fabric8.kubernetes.api.model.Secret;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import io.fabric8.kubernetes.client.dsl.MixedOperation;
 import io.fabric8.kubernetes.client.dsl.Resource;
-import io.fabric8.kubernetes.client.dsl.base.PatchContext;
-import io.fabric8.kubernetes.client.dsl.base.PatchType;
 import io.fabric8.kubernetes.client.dsl.base.ResourceDefinitionContext;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
@@ -24,13 +22,15 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.UUID;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** The controller's calls to the API server, apart from those for state. */
+/** The controller's calls to the API server, apart from those for Secrets. */
 class Cluster {
+  static final int FORBIDDEN = 403;
   static final int NOT_FOUND = 404;
   static final int CONFLICT = 409;
 
@@ -40,6 +40,12 @@ class Cluster {
 
   final KubernetesClient client;
 
+  /**
+   * The version of each object that the server last answered with, until the cache is seen to have
+   * it.
+   */
+  private final Map<ObjectKey, String> answered = new ConcurrentHashMap<>();
+
   Cluster(KubernetesClient client) {
     this.client = client;
   }
@@ -48,6 +54,9 @@ class Cluster {
   static String describe(KubernetesClientException e) {
     if (e.getStatus() != null && e.getStatus().getMessage() != null) {
       return e.getStatus().getMessage();
+    }
+    if (Credentials.wereRefused(e)) {
+      return "Unauthorized";
     }
     return "the API server cannot be reached ("
         + Stream.<Throwable>iterate(e, Objects::nonNull, Throwable::getCause)
@@ -59,9 +68,13 @@ class Cluster {
         + ")";
   }
 
+  static boolean isName(String text) {
+    return NAME.matcher(text).matches();
+  }
+
   /** A name from a spec goes into a URL, where it must stay one segment. */
   static String checkedName(String name) {
-    if (!NAME.matcher(name).matches()) {
+    if (!isName(name)) {
       throw Failure.of(
           "Invalid name", "\"" + name + "\" cannot be the name of a Kubernetes object.");
     }
@@ -89,37 +102,49 @@ class Cluster {
         : objects(key.kind()).withName(checkedName(key.name()));
   }
 
-  /**
-   * Reads an object from the server, since acting on a cached one that has since been deleted would
-   * leak.
-   */
+  /** Reads an object from the server. */
   Optional<GenericKubernetesResource> get(ObjectKey key) {
-    return Optional.ofNullable(object(key).get());
+    Optional<GenericKubernetesResource> object = Optional.ofNullable(object(key).get());
+    answered.compute(key, (same, earlier) -> object.isEmpty() ? null : version(object));
+    return object;
   }
 
-  Optional<Secret> secret(String namespace, String name) {
-    return Optional.ofNullable(
-        client.secrets().inNamespace(checkedName(namespace)).withName(checkedName(name)).get());
+  /**
+   * Returns an object from the cache, or from the server if the cache may not have this
+   * controller's last write.
+   */
+  Optional<GenericKubernetesResource> get(
+      ObjectKey key, Optional<GenericKubernetesResource> cached) {
+    answered.remove(key, version(cached));
+    return answered.containsKey(key) ? get(key) : cached;
+  }
+
+  /** Drops what is known of an object that the cache has seen go. */
+  void forget(ObjectKey key) {
+    answered.remove(key);
+  }
+
+  static String version(Optional<? extends HasMetadata> object) {
+    return object.map(present -> present.getMetadata().getResourceVersion()).orElse("");
   }
 
   /** Adds or removes a finalizer, unless the object has changed since it was read. */
   GenericKubernetesResource setFinalizer(
       ObjectKey key, GenericKubernetesResource object, String finalizer, boolean present) {
-    if (object.getMetadata().getFinalizers().contains(finalizer) == present) {
-      return object;
-    }
-    List<String> finalizers =
-        Stream.concat(
-                object.getMetadata().getFinalizers().stream()
-                    .filter(other -> !other.equals(finalizer)),
-                present ? Stream.of(finalizer) : Stream.empty())
-            .toList();
-    return patchMetadata(
-        key,
-        object,
-        new JsonObject()
-            .put("finalizers", finalizers)
-            .put("resourceVersion", object.getMetadata().getResourceVersion()));
+    return object.hasFinalizer(finalizer) == present
+        ? object
+        : patchMetadata(key, object, finalizerPatch(object, finalizer, present));
+  }
+
+  static JsonObject finalizerPatch(HasMetadata object, String finalizer, boolean present) {
+    return new JsonObject()
+        .put(
+            "finalizers",
+            Stream.concat(
+                    object.getFinalizers().stream().filter(other -> !other.equals(finalizer)),
+                    present ? Stream.of(finalizer) : Stream.empty())
+                .toList())
+        .put("resourceVersion", object.getMetadata().getResourceVersion());
   }
 
   GenericKubernetesResource patchMetadata(
@@ -128,9 +153,29 @@ class Cluster {
         new JsonObject()
             .put("metadata", metadata.put("uid", object.getMetadata().getUid()))
             .toString();
-    return Objects.requireNonNullElse(
-        objects(key.kind()).resource(object).patch(PatchContext.of(PatchType.JSON_MERGE), patch),
-        object);
+    GenericKubernetesResource patched = new GenericKubernetesResource();
+    patched.setApiVersion(object.getApiVersion());
+    patched.setKind(object.getKind());
+    patched.setAdditionalProperties(object.getAdditionalProperties());
+    patched.setMetadata(patch(key, "", "merge-patch+json", patch));
+    // The spec is as it was read, so the generation must be too.
+    patched.getMetadata().setGeneration(object.getMetadata().getGeneration());
+    return patched;
+  }
+
+  private ObjectMeta patch(ObjectKey key, String subresource, String format, String body) {
+    Kind kind = key.kind();
+    String path =
+        String.join(
+            "/",
+            "apis",
+            kind.group(),
+            Kind.VERSION,
+            (kind.isNamespaced() ? "namespaces/" + key.namespace() + "/" : "") + kind.plural(),
+            checkedName(key.name()));
+    ObjectMeta metadata = Writes.send(client, "PATCH", path + subresource, format, body);
+    answered.put(key, metadata.getResourceVersion());
+    return metadata;
   }
 
   void setStatus(ObjectKey key, GenericKubernetesResource object, Value status) {
@@ -139,46 +184,54 @@ class Cluster {
         List.of(
             Map.of("op", "test", "path", "/metadata/uid", "value", object.getMetadata().getUid()),
             Map.of("op", "add", "path", "/status", "value", status));
-    objects(key.kind())
-        .resource(object)
-        .subresource("status")
-        .patch(PatchContext.of(PatchType.JSON), Json.print(JsonObject.valueOf(patch)));
+    patch(key, "/status", "json-patch+json", Json.print(JsonObject.valueOf(patch)));
   }
 
   void event(GenericKubernetesResource object, boolean warning, Enum<?> reason, String message) {
     ObjectMeta about = object.getMetadata();
     String now = Instant.now().truncatedTo(ChronoUnit.SECONDS).toString();
     try {
-      client
-          .v1()
-          .events()
-          .inNamespace(about.getNamespace())
-          .resource(
-              new EventBuilder()
-                  .withNewMetadata()
-                  .withName("loam-" + UUID.randomUUID())
-                  .endMetadata()
-                  .withNewInvolvedObject()
-                  .withApiVersion(object.getApiVersion())
-                  .withKind(object.getKind())
-                  .withNamespace(about.getNamespace())
-                  .withName(about.getName())
-                  .withUid(about.getUid())
-                  .endInvolvedObject()
-                  .withType(warning ? "Warning" : "Normal")
-                  .withReason(Reason.label(reason))
-                  .withMessage(message.substring(0, Math.min(message.length(), LONGEST_EVENT)))
-                  .withFirstTimestamp(now)
-                  .withLastTimestamp(now)
-                  .withCount(1)
-                  .withNewSource()
-                  .withComponent("loam")
-                  .endSource()
-                  .build())
-          .create();
+      Writes.send(
+          client,
+          "POST",
+          "api/v1/namespaces/" + about.getNamespace() + "/events",
+          "json",
+          client
+              .getKubernetesSerialization()
+              .asJson(
+                  new EventBuilder()
+                      .withNewMetadata()
+                      .withName("loam-" + UUID.randomUUID())
+                      .endMetadata()
+                      .withNewInvolvedObject()
+                      .withApiVersion(object.getApiVersion())
+                      .withKind(object.getKind())
+                      .withNamespace(about.getNamespace())
+                      .withName(about.getName())
+                      .withUid(about.getUid())
+                      .endInvolvedObject()
+                      .withType(warning ? "Warning" : "Normal")
+                      .withReason(Reason.label(reason))
+                      .withMessage(message.substring(0, Math.min(message.length(), LONGEST_EVENT)))
+                      .withFirstTimestamp(now)
+                      .withLastTimestamp(now)
+                      .withCount(1)
+                      .withNewSource()
+                      .withComponent("loam")
+                      .endSource()
+                      .build()));
     } catch (KubernetesClientException e) {
       // A namespace that is being deleted refuses events, and the status says the same.
       LOG.debug("Cannot record an event: {}", describe(e));
     }
+  }
+
+  /** Returns the client's exception among the causes of another. */
+  static Optional<KubernetesClientException> refusal(Throwable thrown) {
+    return Stream.iterate(thrown, Objects::nonNull, Throwable::getCause)
+        .limit(5)
+        .filter(KubernetesClientException.class::isInstance)
+        .map(KubernetesClientException.class::cast)
+        .findFirst();
   }
 }

@@ -3,65 +3,63 @@ package dev.loam.k8s.controller;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.loam.engine.diagnostic.Failure;
-import dev.loam.k8s.kind.Fields;
-import dev.loam.schema.Value;
-import dev.loam.schema.json.JsonValues;
-import io.fabric8.kubernetes.api.model.OwnerReferenceBuilder;
+import dev.loam.k8s.kind.ConnectionKeys;
 import io.fabric8.kubernetes.api.model.Secret;
 import io.fabric8.kubernetes.api.model.SecretBuilder;
 import java.util.Base64;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
-import java.util.regex.Pattern;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
 
-/** Publishes an object's sensitive results in a Secret that it owns. */
-final class ConnectionSecret {
+/**
+ * The Secret in which an object publishes how to connect to its external object. It has no owner
+ * reference, since the garbage collector would take it away while a deletion is still held. The
+ * owner goes by name, which a restore keeps.
+ */
+record ConnectionSecret(Inputs inputs, ManagedObject owner, StatusDraft status) {
   private static final String TYPE = "connection.loam.dev/v1alpha1";
-  private static final String OWNER_ANNOTATION = "loam.dev/object";
-  private static final Pattern KEY = Pattern.compile("[-._a-zA-Z0-9]{1,253}");
 
-  private ConnectionSecret() {}
-
-  /**
-   * Returns the Secret as it is, and refuses one that is not this object's. The owner goes by name,
-   * which a restore keeps.
-   */
-  static Optional<Secret> existing(Cluster cluster, ManagedObject owner) {
+  /** Returns the Secret as it is, and refuses one that is not this object's. */
+  Optional<Secret> existing() {
     Optional<Secret> found =
-        name(owner).flatMap(name -> cluster.secret(owner.key.namespace(), name));
-    if (found
-        .filter(
-            secret ->
-                !TYPE.equals(secret.getType())
-                    || !owner
-                        .key
-                        .toString()
-                        .equals(secret.getMetadata().getAnnotations().get(OWNER_ANNOTATION)))
-        .isPresent()) {
+        owner.connectionSecret().flatMap(name -> inputs.secret(owner.key.namespace(), name));
+    if (found.filter(secret -> !isOwn(secret)).isPresent()) {
       throw Failure.of(
           "Cannot write the connection Secret",
           "Secret "
-              + name(owner).orElseThrow()
+              + owner.connectionSecret().orElseThrow()
               + " exists and does not belong to this object. Choose another name.");
     }
     return found;
   }
 
-  static void publish(Cluster cluster, ManagedObject owner, Value state) {
-    if (name(owner).isEmpty()) {
-      return;
-    }
+  private boolean isOwn(Secret secret) {
+    return TYPE.equals(secret.getType())
+        && owner
+            .key
+            .toString()
+            .equals(secret.getMetadata().getAnnotations().get(StateIndex.OBJECT_ANNOTATION));
+  }
+
+  /** Writes the Secret that the spec names, if any, and then deletes one that it named before. */
+  void publish(Supplier<Map<String, String>> texts) {
+    owner.connectionSecret().ifPresent(name -> write(name, texts.get()));
+    status
+        .connectionSecret()
+        .filter(last -> !owner.connectionSecret().equals(Optional.of(last)))
+        .ifPresent(this::delete);
+    status.connectionSecret(owner.connectionSecret());
+  }
+
+  private void write(String name, Map<String, String> texts) {
     Map<String, String> data = new TreeMap<>();
-    Fields.secretResults(owner.key.kind().schema(), state)
-        .forEach(
-            (path, value) -> {
-              put(data, path, value);
-              if (value.hasEntries()) {
-                value.entries().forEach((key, entry) -> put(data, path + "." + key, entry));
-              }
-            });
-    Optional<Secret> existing = existing(cluster, owner);
+    texts.forEach(
+        (path, text) ->
+            data.put(key(path), Base64.getEncoder().encodeToString(text.getBytes(UTF_8))));
+    Optional<Secret> existing = existing();
     Secret wanted =
         existing
             .map(SecretBuilder::new)
@@ -70,41 +68,38 @@ final class ConnectionSecret {
             .withData(data)
             .editOrNewMetadata()
             .withNamespace(owner.key.namespace())
-            .withName(name(owner).get())
-            .addToAnnotations(OWNER_ANNOTATION, owner.key.toString())
-            .withOwnerReferences(
-                new OwnerReferenceBuilder()
-                    .withApiVersion(owner.object.getApiVersion())
-                    .withKind(owner.object.getKind())
-                    .withName(owner.key.name())
-                    .withUid(owner.object.getMetadata().getUid())
-                    .withController(true)
-                    .build())
+            .withName(name)
+            .addToAnnotations(StateIndex.OBJECT_ANNOTATION, owner.key.toString())
+            .withOwnerReferences(List.of())
             .endMetadata()
             .build();
-    if (existing.isEmpty()) {
-      cluster.client.resource(wanted).create();
-    } else if (!existing.get().equals(wanted)) {
-      cluster.client.resource(wanted).update();
+    if (!existing.equals(Optional.of(wanted))) {
+      inputs.controller().secrets.write(wanted);
     }
   }
 
-  private static Optional<String> name(ManagedObject owner) {
-    return Optional.of(owner.spec.get("writeConnectionSecretToRef").get("name"))
-        .filter(Value::isPresent)
-        .map(Value::asString);
+  /** Deletes the Secret, once the external object has gone. */
+  void delete() {
+    Stream.of(status.connectionSecret(), owner.connectionSecret())
+        .flatMap(Optional::stream)
+        .distinct()
+        .filter(Cluster::isName)
+        .forEach(this::delete);
   }
 
-  private static void put(Map<String, String> data, String path, Value value) {
-    if (value.isPresent()) {
-      String key =
-          KEY.matcher(path).matches()
-              ? path
-              : path.replaceAll("[^-._a-zA-Z0-9]", "_")
-                      .substring(0, Math.min(path.codePointCount(0, path.length()), 200))
-                  + "-"
-                  + ObjectKey.digest(path).substring(0, 8);
-      data.put(key, Base64.getEncoder().encodeToString(JsonValues.bare(value).getBytes(UTF_8)));
-    }
+  private void delete(String name) {
+    inputs
+        .secret(owner.key.namespace(), name)
+        .filter(this::isOwn)
+        .ifPresent(inputs.controller().secrets::delete);
+  }
+
+  private static String key(String path) {
+    return ConnectionKeys.KEY.matcher(path).matches()
+        ? path
+        : path.replaceAll("[^-._a-zA-Z0-9]", "_")
+                .substring(0, Math.min(path.codePointCount(0, path.length()), 200))
+            + "-"
+            + ObjectKey.digest(path).substring(0, 8);
   }
 }

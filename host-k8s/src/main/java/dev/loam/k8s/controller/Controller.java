@@ -4,6 +4,7 @@ import dev.loam.engine.concurrent.Backoff;
 import dev.loam.engine.concurrent.Cancellation;
 import dev.loam.engine.diagnostic.Failure;
 import dev.loam.engine.lifecycle.Call;
+import dev.loam.k8s.kind.Annotations;
 import dev.loam.k8s.kind.Kind;
 import dev.loam.monitoring.Monitor;
 import dev.loam.reconciler.ConfiguredProvider;
@@ -11,6 +12,7 @@ import dev.loam.reconciler.EventLoop;
 import dev.loam.reconciler.Phase;
 import dev.loam.reconciler.ReconcileHost;
 import dev.loam.reconciler.Scheduler;
+import io.fabric8.kubernetes.api.model.GenericKubernetesResource;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import java.time.Duration;
@@ -38,10 +40,12 @@ public final class Controller {
   final ControllerSettings settings;
   final Monitor monitor;
   final ProviderConfigs configs;
+  final Secrets secrets;
+  final Caches caches;
   private final Map<ObjectKey, PassHistory> histories = new ConcurrentHashMap<>();
   private final Scheduler<ObjectKey> scheduler = new Scheduler<>(System::nanoTime, new Random());
   private final EventLoop loop = new EventLoop(this::dispatch);
-  private final Caches caches;
+  private final RoleGuard roles;
   private final Leadership leadership;
 
   /**
@@ -79,8 +83,16 @@ public final class Controller {
     this.monitor = monitor;
     cluster = new Cluster(client);
     installation = new Installation(client);
-    configs = new ProviderConfigs(cluster, scope, settings);
-    caches = new Caches(cluster, scope, this::changed);
+    secrets = new Secrets(client, scope);
+    configs = new ProviderConfigs(cluster, secrets, scope, settings);
+    caches =
+        new Caches(
+            cluster,
+            secrets,
+            scope,
+            this::changed,
+            key -> loop.post(() -> loop.work(() -> restoreFinalizer(key))));
+    roles = new RoleGuard(client, scope, caches);
     leadership = new Leadership(client, scope, settings.leaseDuration(), self, this::elected);
   }
 
@@ -131,10 +143,10 @@ public final class Controller {
         .filter(
             other ->
                 other.providerConfig().equals(managed.providerConfig())
-                    || configs.mayReach(other, provider, new Call(abort)))
+                    || configs.mayReach(other, provider, new Inputs(this, false), new Call(abort)))
         .flatMap(
             other ->
-                other.annotation(ManagedObject.EXTERNAL_NAME).stream()
+                other.annotation(Annotations.EXTERNAL_NAME).stream()
                     .map(
                         id ->
                             new ReconcileHost.PendingImport(
@@ -187,9 +199,41 @@ public final class Controller {
     }
   }
 
+  /**
+   * A replace drops the finalizer. It goes back without waiting for a pass, which may be queued, or
+   * in the middle of a long change.
+   */
+  private void restoreFinalizer(ObjectKey key) {
+    try {
+      if (isLeading()) {
+        cluster
+            .get(key)
+            .filter(
+                object ->
+                    scope.covers(object)
+                        && !object.isMarkedForDeletion()
+                        && !new ManagedObject(key.kind(), object).isPaused())
+            .ifPresent(object -> cluster.setFinalizer(key, object, ManagedObject.FINALIZER, true));
+      }
+    } catch (KubernetesClientException e) {
+      LOG.debug("{}: the next pass puts its finalizer back: {}", key, Cluster.describe(e));
+    }
+    changed(key);
+  }
+
   /** Everything is looked at once, behind any edit that comes in meanwhile. */
   private void elected() {
     caches.all().forEach(this::lookAgain);
+    // A namespace's last object may have gone just before the last leader did. A config's key leads
+    // to its review.
+    scope.kinds().stream()
+        .filter(kind -> kind.name().equals(Kind.CONFIG))
+        .limit(1)
+        .forEach(
+            kind ->
+                scope
+                    .namespaces()
+                    .forEach(namespace -> lookAgain(new ObjectKey(kind, namespace, "default"))));
   }
 
   private void after(ObjectKey key, Duration delay) {
@@ -223,6 +267,7 @@ public final class Controller {
             ? histories.computeIfAbsent(key, any -> new PassHistory())
             : new PassHistory();
     try {
+      roles.review(key.namespace());
       if (key.kind().isResource()) {
         passOverResource(key, history);
       } else {
@@ -249,9 +294,20 @@ public final class Controller {
   }
 
   private void passOverResource(ObjectKey key, PassHistory history) {
+    Optional<GenericKubernetesResource> cached = caches.cached(key);
+    boolean fresh =
+        history.phase == Phase.PENDING
+            || cached
+                .filter(
+                    object ->
+                        !object.isMarkedForDeletion()
+                            && new ManagedObject(key.kind(), object).isObserved())
+                .isEmpty();
+    // Adding the finalizer fails if the cached object is old, so a new one need not be read.
     Optional<ManagedObject> found =
-        cluster
-            .get(key)
+        (fresh && cached.filter(object -> object.hasFinalizer(ManagedObject.FINALIZER)).isPresent()
+                ? cluster.get(key)
+                : cluster.get(key, cached))
             .filter(scope::covers)
             .filter(
                 object ->
@@ -262,7 +318,7 @@ public final class Controller {
       history.watch.close();
       return;
     }
-    Optional<Duration> again = new ObjectPass(this, found.get(), history).run();
+    Optional<Duration> again = new ObjectPass(new Inputs(this, fresh), found.get(), history).run();
     again.ifPresent(delay -> after(key, delay));
     if (again.isEmpty()) {
       Scheduler.Lane lane = lane(key);

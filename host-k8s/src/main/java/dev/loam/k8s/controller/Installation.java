@@ -23,7 +23,7 @@ final class Installation {
   private static final Logger LOG = LoggerFactory.getLogger(Installation.class);
   private static final int BAD_REQUEST = 400;
   private static final int UNAUTHORIZED = 401;
-  private static final int FORBIDDEN = 403;
+
   private final KubernetesClient client;
 
   Installation(KubernetesClient client) {
@@ -138,7 +138,7 @@ final class Installation {
           .create();
     } catch (KubernetesClientException e) {
       // Under its own RBAC the controller may not make namespaces, and is running in this one.
-      if (e.getCode() != Cluster.CONFLICT && e.getCode() != FORBIDDEN) {
+      if (e.getCode() != Cluster.CONFLICT && e.getCode() != Cluster.FORBIDDEN) {
         throw e;
       }
     }

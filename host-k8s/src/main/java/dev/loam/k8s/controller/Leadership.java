@@ -42,7 +42,9 @@ final class Leadership implements AutoCloseable {
     config =
         new LeaderElectionConfigBuilder()
             .withName(scope.lease())
-            .withLock(new LeaseLock(scope.home(), scope.lease(), self))
+            .withLock(
+                new ObservedLease(
+                    new LeaseLock(scope.home(), scope.lease(), self), System::nanoTime))
             .withLeaseDuration(lease)
             .withRenewDeadline(lease.multipliedBy(2).dividedBy(3))
             .withRetryPeriod(lease.dividedBy(15))

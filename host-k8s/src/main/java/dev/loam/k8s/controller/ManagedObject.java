@@ -1,8 +1,8 @@
 package dev.loam.k8s.controller;
 
 import dev.loam.engine.diagnostic.Failure;
-import dev.loam.engine.diagnostic.Suggestion;
 import dev.loam.engine.value.Durations;
+import dev.loam.k8s.kind.Annotations;
 import dev.loam.k8s.kind.Kind;
 import dev.loam.k8s.kind.Spec;
 import dev.loam.reconciler.Policy;
@@ -11,6 +11,7 @@ import dev.loam.schema.Type;
 import dev.loam.schema.Value;
 import dev.loam.schema.json.JsonValues;
 import io.fabric8.kubernetes.api.model.GenericKubernetesResource;
+import io.fabric8.kubernetes.api.model.ObjectMeta;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -23,18 +24,13 @@ import java.util.Set;
 /** A managed resource's object as it was read, with what its spec and annotations ask for. */
 final class ManagedObject {
   static final String FINALIZER = "loam.dev/managed";
-  static final String EXTERNAL_NAME = "loam.dev/external-name";
-  static final String APPROVE = "loam.dev/approve";
-  static final String UNTAINT = "loam.dev/untaint";
-
-  /** Says that there is state. It is not in the status, which a restore drops. */
-  static final String HAS_STATE = "loam.dev/has-state";
-
-  private static final String PAUSED = "loam.dev/paused";
-  private static final String POLL_INTERVAL = "loam.dev/poll-interval";
 
   /** An argument that comes from another object. */
-  record Reference(String to, String group, String kind, String name, String field) {}
+  record Reference(String to, String group, String kind, String name, String field) {
+    boolean isToSecret() {
+      return group.equals("v1") && kind.equals("Secret");
+    }
+  }
 
   final ObjectKey key;
   final GenericKubernetesResource object;
@@ -60,24 +56,24 @@ final class ManagedObject {
     spec = Value.object(fields);
   }
 
-  /**
-   * A misspelt one would leave an object running that was to pause, or create what was to be
-   * adopted.
-   */
   void checkAnnotations() {
-    List<String> known = List.of(EXTERNAL_NAME, APPROVE, UNTAINT, HAS_STATE, PAUSED, POLL_INTERVAL);
-    for (String name : object.getMetadata().getAnnotations().keySet()) {
-      if (name.startsWith("loam.dev/") && !known.contains(name)) {
-        throw Failure.of(
-            "Invalid annotation", "There is no " + name + "." + Suggestion.among(known, name));
-      }
-    }
+    Annotations.check(object.getMetadata().getAnnotations().keySet());
     pollInterval();
   }
 
-  void checkReadable() {
+  void checkSpec() {
     if (!unreadable.isEmpty()) {
       throw Failure.of(unreadable);
+    }
+    if (JsonValues.elements(spec.get("managementPolicies")).contains(Value.of("LateInitialize"))) {
+      throw Failure.of(
+          "Invalid managementPolicies",
+          "Take LateInitialize out, since Loam never writes to a spec. The provider's own values"
+              + " are in status.atProvider, and spec.initProvider takes arguments that are not to"
+              + " be enforced.");
+    }
+    if (!may("Observe")) {
+      throw Failure.of("Invalid managementPolicies", "They must include Observe or *.");
     }
   }
 
@@ -95,19 +91,19 @@ final class ManagedObject {
   }
 
   /**
-   * Returns what {@link #HAS_STATE} says, which a copy of the object under another name does not
-   * match.
+   * Returns what {@link Annotations#HAS_STATE} says, which a copy of the object under another name
+   * does not match.
    */
   String stateMark() {
     return key.namespace() + "/" + key.name();
   }
 
   boolean hadState() {
-    return annotation(HAS_STATE).equals(Optional.of(stateMark()));
+    return annotation(Annotations.HAS_STATE).equals(Optional.of(stateMark()));
   }
 
   boolean isPaused() {
-    return annotation(PAUSED).filter("true"::equalsIgnoreCase).isPresent()
+    return annotation(Annotations.PAUSED).filter("true"::equalsIgnoreCase).isPresent()
         || spec.get("managementPolicies").equals(Value.tuple(List.of()));
   }
 
@@ -117,6 +113,41 @@ final class ManagedObject {
 
   boolean onlyObserves() {
     return !may("Create") && !may("Update") && !may("Delete");
+  }
+
+  /** One that may neither create nor update need not say what its arguments are. */
+  boolean hasArguments() {
+    return may("Create") || may("Update");
+  }
+
+  boolean needsApproval() {
+    return spec.get("approvalPolicy").equals(Value.of("Manual"));
+  }
+
+  boolean adoptsIfExists() {
+    return spec.get("adoptionPolicy").equals(Value.of("IfExists"));
+  }
+
+  /** Returns whether a pass has reported on this generation of the spec. */
+  boolean isObserved() {
+    return object.getAdditionalProperties().get("status") instanceof Map<?, ?> status
+        && status.get("observedGeneration") instanceof Number observed
+        && observed.longValue() == object.getMetadata().getGeneration();
+  }
+
+  /**
+   * Returns all that a user has asked of an object. The controller's own writes do not change that.
+   */
+  static Object wish(GenericKubernetesResource object) {
+    ObjectMeta metadata = object.getMetadata();
+    Map<String, String> annotations = new HashMap<>(metadata.getAnnotations());
+    annotations.remove(Annotations.HAS_STATE);
+    return List.of(
+        metadata.getUid(),
+        metadata.getGeneration(),
+        object.isMarkedForDeletion(),
+        metadata.getLabels(),
+        annotations);
   }
 
   String replacementPolicy() {
@@ -137,7 +168,7 @@ final class ManagedObject {
 
   Optional<Duration> pollInterval() {
     try {
-      return annotation(POLL_INTERVAL)
+      return annotation(Annotations.POLL_INTERVAL)
           .map(Durations::parse)
           .map(
               interval ->
@@ -146,7 +177,7 @@ final class ManagedObject {
                           Duration.ofDays(365),
                           Collections.max(List.of(interval, Duration.ofSeconds(1))))));
     } catch (IllegalArgumentException e) {
-      throw Failure.of("Invalid annotation", POLL_INTERVAL + " " + e.getMessage());
+      throw Failure.of("Invalid annotation", Annotations.POLL_INTERVAL + " " + e.getMessage());
     }
   }
 
@@ -172,6 +203,12 @@ final class ManagedObject {
         .toList();
   }
 
+  Optional<String> connectionSecret() {
+    return Optional.of(spec.get("writeConnectionSecretToRef").get("name"))
+        .filter(Value::isPresent)
+        .map(Value::asString);
+  }
+
   /** Returns the name under which it hears that its connection Secret has gone. */
   static String connection(String secret) {
     return "connection " + secret;
@@ -184,17 +221,10 @@ final class ManagedObject {
 
   /** An object that has had state may still be given an external name, and adopt that next. */
   private boolean mayYetAdopt() {
-    Value status = section(object, "status");
-    boolean settled =
-        hadState()
-            && StatusDraft.holds(status, "Synced")
-            && status
-                .get("observedGeneration")
-                .equals(Value.of(object.getMetadata().getGeneration()));
-    return annotation(EXTERNAL_NAME).isPresent()
-        && !settled
+    return annotation(Annotations.EXTERNAL_NAME).isPresent()
         && !onlyObserves()
-        && !object.isMarkedForDeletion();
+        && !object.isMarkedForDeletion()
+        && !(hadState() && isObserved() && StatusDraft.holds(section(object, "status"), "Synced"));
   }
 
   /** Returns the name of each thing whose change this object must hear of. */
@@ -204,21 +234,23 @@ final class ManagedObject {
     if (mayYetAdopt()) {
       used.add(adopters(key));
     }
-    used.add(
-        connection(
-            ObjectKey.secret(
-                key.namespace(), text(spec.get("writeConnectionSecretToRef").get("name"), ""))));
+    connectionSecret()
+        .ifPresent(name -> used.add(connection(ObjectKey.secret(key.namespace(), name))));
+    annotation(Annotations.TERRAFORM_STATE)
+        .ifPresent(name -> used.add(ObjectKey.secret(key.namespace(), name)));
     references()
         .forEach(
             reference ->
                 used.add(
-                    reference.kind()
-                        + "."
-                        + reference.group()
-                        + "/"
-                        + key.namespace()
-                        + "/"
-                        + reference.name()));
+                    reference.isToSecret()
+                        ? ObjectKey.secret(key.namespace(), reference.name())
+                        : reference.kind()
+                            + "."
+                            + reference.group()
+                            + "/"
+                            + key.namespace()
+                            + "/"
+                            + reference.name()));
     return used;
   }
 

@@ -1,6 +1,7 @@
 package dev.loam.k8s.controller;
 
 import dev.loam.engine.diagnostic.Failure;
+import dev.loam.k8s.kind.Annotations;
 import dev.loam.k8s.kind.Fields;
 import dev.loam.reconciler.Cause;
 import dev.loam.reconciler.Change;
@@ -12,9 +13,11 @@ import dev.loam.reconciler.ResourceRecord;
 import dev.loam.schema.AttributePath;
 import dev.loam.schema.Type;
 import dev.loam.schema.Value;
+import io.fabric8.kubernetes.client.KubernetesClientException;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Optional;
 
 /** What the spec and the annotations of an object let one pass do. */
 final class ObjectHost implements ReconcileHost {
@@ -25,14 +28,16 @@ final class ObjectHost implements ReconcileHost {
   private final StatusDraft status;
   private final StateSecret state;
   private final Ownership ownership;
+  private final Inputs inputs;
 
   ObjectHost(
-      Controller controller,
+      Inputs inputs,
       ManagedObject managed,
       StatusDraft status,
       StateSecret state,
       Ownership ownership) {
-    this.controller = controller;
+    this.inputs = inputs;
+    controller = inputs.controller();
     this.managed = managed;
     this.status = status;
     this.state = state;
@@ -66,12 +71,12 @@ final class ObjectHost implements ReconcileHost {
                   : "managementPolicies do not include Delete.")
               + (state.isHalfMade()
                   ? " If the object is sound, set the annotation "
-                      + ManagedObject.UNTAINT
+                      + Annotations.UNTAINT
                       + " to true."
                   : ""));
     }
     RecordData.checkFits(change);
-    ConnectionSecret.existing(cluster, managed);
+    new ConnectionSecret(inputs, managed, status).existing();
     ownership.check(change.after());
   }
 
@@ -81,20 +86,26 @@ final class ObjectHost implements ReconcileHost {
       throw Held.waiting(
           "This controller is no longer the leader.", controller.settings.leaseDuration());
     }
-    if (isDeletion(change) || change.cause() == Cause.UNFINISHED_CHANGE) {
+    // A poll goes by the cache, and a change must not rest on an object that has been edited or
+    // deleted since.
+    if (!inputs.fresh()
+        && !cluster
+            .get(key)
+            .map(ManagedObject::wish)
+            .equals(Optional.of(ManagedObject.wish(managed.object)))) {
+      throw new KubernetesClientException("the object has changed", Cluster.CONFLICT, null);
+    }
+    if (change.action() == Change.Action.RETIRE || change.cause() == Cause.UNFINISHED_CHANGE) {
       return;
     }
-    if (managed.spec.get("approvalPolicy").equals(Value.of("Manual"))
-        && !approved
-        && !isApproved(change.token())) {
+    if (managed.needsApproval() && !approved && !isApproved(change.token())) {
       throw Held.untilApproved(
           Held.Reason.NEEDS_APPROVAL,
           "It waits for approval to " + change.action().verb() + ".",
           change.token());
     }
-    if (change.action() != Change.Action.UPDATE) {
-      status.ready(Reason.CREATING);
-      status.write(cluster, managed);
+    if (change.action() != Change.Action.UPDATE && !isDeletion(change)) {
+      status.creating(cluster, managed);
     }
   }
 
@@ -109,13 +120,13 @@ final class ObjectHost implements ReconcileHost {
         "No external object",
         "There is none, and managementPolicies do not include Create. Name an existing one with the"
             + " annotation "
-            + ManagedObject.EXTERNAL_NAME
+            + Annotations.EXTERNAL_NAME
             + ".");
   }
 
   @Override
   public boolean isApproved(String token) {
-    return managed.annotation(ManagedObject.APPROVE).stream()
+    return managed.annotation(Annotations.APPROVE).stream()
         .flatMap(tokens -> Arrays.stream(tokens.split(",")))
         .anyMatch(given -> given.strip().equals(token));
   }
@@ -148,9 +159,7 @@ final class ObjectHost implements ReconcileHost {
 
   @Override
   public boolean isUnedited() {
-    return ManagedObject.section(managed.object, "status")
-        .get("observedGeneration")
-        .equals(Value.of(managed.object.getMetadata().getGeneration()));
+    return managed.isObserved();
   }
 
   @Override

@@ -2,8 +2,14 @@ package dev.loam.k8s.controller;
 
 import dev.loam.engine.diagnostic.Failure;
 import dev.loam.engine.lifecycle.Call;
+import dev.loam.engine.lifecycle.Category;
 import dev.loam.engine.lifecycle.Instance;
+import dev.loam.engine.lifecycle.Request;
 import dev.loam.engine.value.JsonObject;
+import dev.loam.engine.value.SecretPaths;
+import dev.loam.k8s.kind.Annotations;
+import dev.loam.k8s.kind.ConnectionKeys;
+import dev.loam.k8s.kind.Fields;
 import dev.loam.reconciler.ConfiguredProvider;
 import dev.loam.reconciler.DesiredState;
 import dev.loam.reconciler.Held;
@@ -17,8 +23,11 @@ import io.fabric8.kubernetes.client.KubernetesClientException;
 import java.time.Clock;
 import java.time.Duration;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** One look at one object: it hands the object to the reconciler, and reports back. */
 final class ObjectPass {
@@ -31,18 +40,32 @@ final class ObjectPass {
   private final Reporter reporter;
   private final Call call;
   private final StateSecret state;
+  private final Inputs inputs;
   private ManagedObject managed;
+  private @Nullable DesiredState desired;
 
-  ObjectPass(Controller controller, ManagedObject managed, PassHistory history) {
-    this.controller = controller;
-    this.cluster = controller.cluster;
+  ObjectPass(Inputs inputs, ManagedObject managed, PassHistory history) {
+    this.inputs = inputs;
     this.managed = managed;
     this.history = history;
+    controller = inputs.controller();
+    cluster = controller.cluster;
     key = managed.key;
     status = new StatusDraft(managed.object, Clock.systemUTC());
     reporter = new Reporter(controller, managed, history, status);
     call = new Call(controller.abort);
-    state = new StateSecret(cluster, controller.scope.home(), key, controller.self);
+    state = new StateSecret(controller, managed, inputs.fresh());
+    status.hiding(this::secretsIn);
+  }
+
+  /**
+   * Returns what has come into an object from Secrets, through arguments that are not sensitive
+   * themselves.
+   */
+  private Set<String> secretsIn(Value object) {
+    Set<String> paths = new HashSet<>(desired == null ? Set.of() : desired.policy().sensitive());
+    state.load().ifPresent(record -> paths.addAll(record.policy().sensitive()));
+    return SecretPaths.texts(paths, object);
   }
 
   /** Returns how soon the object needs another pass, if sooner than its next poll. */
@@ -60,7 +83,12 @@ final class ObjectPass {
             new ManagedObject(
                 key.kind(),
                 cluster.setFinalizer(key, managed.object, ManagedObject.FINALIZER, true));
-        reconcile();
+        managed.checkSpec();
+        if (key.kind().isData()) {
+          readData();
+        } else {
+          reconcile();
+        }
       }
       history.failures.set(0);
     } catch (Held held) {
@@ -74,6 +102,8 @@ final class ObjectPass {
         throw e;
       }
       again = failed(Failure.of("A request to Kubernetes failed", Cluster.describe(e)));
+    } finally {
+      status.close();
     }
     annotate();
     status.write(cluster, managed);
@@ -81,20 +111,49 @@ final class ObjectPass {
   }
 
   private Optional<Duration> failed(Failure failure) {
+    int failures = history.failures.incrementAndGet();
     reporter.failed(failure);
-    return Optional.of(
-        Controller.RETRIES.after(history.failures.incrementAndGet(), failure.retryAfter()));
+    return Optional.of(Controller.RETRIES.after(failures, failure.retryAfter()));
+  }
+
+  private void readData() {
+    try (ProviderConfigs.InUse config = controller.configs.acquire(managed, inputs, call)) {
+      Request request = new Request(key.kind().type(), desired(config).config());
+      config.provider().lifecycle().validate(Category.DATA_SOURCE, request, call);
+      publish(config, config.provider().lifecycle().readData(request, call));
+      reporter.report(Phase.OK, Reason.RECONCILE_SUCCESS, "");
+    }
+  }
+
+  private void publish(ProviderConfigs.InUse config, Value object) {
+    status.observed(key.kind().schema(), object);
+    status.ready(Reason.AVAILABLE);
+    new ConnectionSecret(inputs, managed, status)
+        .publish(() -> connectionKeys(config).fill(object));
+  }
+
+  private ConnectionKeys connectionKeys(ProviderConfigs.InUse config) {
+    Value templates = managed.spec.get("writeConnectionSecretToRef").get("keys");
+    boolean needsArguments =
+        managed.hasArguments()
+            && (templates.isPresent() || !Fields.hasSecretResults(key.kind().schema()));
+    return new ConnectionKeys(
+        key.kind().schema(),
+        templates,
+        needsArguments ? desired(config).config() : Value.nullOf(Type.DYNAMIC),
+        config.sharedSettings());
   }
 
   private void reconcile() {
-    managed.checkReadable();
-    if (!managed.may("Observe")) {
-      throw Failure.of("Invalid managementPolicies", "They must include Observe or *.");
+    if (!Adopter.canAdopt(managed)) {
+      checkStateIsThere();
     }
-    checkStateIsThere();
-    try (ProviderConfigs.InUse config = controller.configs.acquire(managed, call)) {
+    try (ProviderConfigs.InUse config = controller.configs.acquire(managed, inputs, call)) {
       ConfiguredProvider provider = config.provider();
       ObjectHost permissions = permissions(provider);
+      if (managed.connectionSecret().isPresent()) {
+        connectionKeys(config).check();
+      }
       untaint();
       Reconciler reconciler = reconciler(config, permissions);
       Instance seen =
@@ -112,15 +171,13 @@ final class ObjectPass {
         unsettled = history.perpetualDiff.after(outcome);
         changed = reporter.announce(outcome.change(), call.warnings());
       }
-      status.observed(key.kind().schema(), seen.state());
-      status.ready(Reason.AVAILABLE);
-      ConnectionSecret.publish(cluster, managed, seen.state());
+      publish(config, seen.state());
 
       if (history.watch.follow(provider, seen, changed, controller.waker(key))) {
         controller.lookAgain(key);
       }
       if (state.load().filter(ResourceRecord::canDeleteDeposed).isPresent()) {
-        reconciler.follow(config.policy());
+        follow(reconciler, config);
         retire(reconciler, changed);
       }
       reporter.report(
@@ -135,12 +192,12 @@ final class ObjectPass {
    * failure.
    */
   private void untaint() {
-    if (managed.annotation(ManagedObject.UNTAINT).filter("true"::equalsIgnoreCase).isPresent()) {
+    if (managed.annotation(Annotations.UNTAINT).filter("true"::equalsIgnoreCase).isPresent()) {
       state
           .load()
           .filter(record -> state.isHalfMade())
           .ifPresent(record -> state.claim(record.untainted(), "untainted"));
-      removeAnnotation(ManagedObject.UNTAINT);
+      removeAnnotation(Annotations.UNTAINT);
     }
   }
 
@@ -168,21 +225,36 @@ final class ObjectPass {
     }
   }
 
+  /** Puts the spec's present protection in force. What is secret in the stored objects stays so. */
+  private void follow(Reconciler reconciler, ProviderConfigs.InUse config) {
+    reconciler.follow(
+        config
+            .policy()
+            .hiding(state.load().map(record -> record.policy().sensitive()).orElse(Set.of())));
+  }
+
   private ObjectHost permissions(ConfiguredProvider provider) {
-    return new ObjectHost(
-        controller, managed, status, state, new Ownership(managed, provider, state));
+    Ownership ownership = new Ownership(managed, provider, state);
+    ownership.assume();
+    return new ObjectHost(inputs, managed, status, state, ownership);
   }
 
   private DesiredState desired(ProviderConfigs.InUse config) {
-    return new Arguments(cluster, key.namespace())
-        .desired(managed, config.policy(), controller.scope.kinds());
+    if (desired == null) {
+      desired = new Arguments(inputs, key.namespace()).desired(managed, config.policy());
+      call.hiding(SecretPaths.texts(desired.policy().sensitive(), desired.config()));
+    }
+    return desired;
   }
 
   private Reconciler reconciler(ProviderConfigs.InUse config, ObjectHost permissions) {
     Reconciler reconciler =
         new Reconciler(config.provider(), key.kind().type(), state, permissions, call);
-    new ExternalName(cluster, managed, state)
-        .follow(reconciler.adoption(), config.policy(), () -> desired(config));
+    new Adopter(
+            inputs, managed, state, reconciler.adoption(), config.policy(), () -> desired(config))
+        .follow();
+    checkStateIsThere();
+    EarlierState.check(managed, state, reconciler, permissions, () -> desired(config));
     return reconciler;
   }
 
@@ -191,15 +263,15 @@ final class ObjectPass {
   }
 
   private void checkStateIsThere() {
-    if (hasLostState() && managed.annotation(ManagedObject.EXTERNAL_NAME).isEmpty()) {
+    if (hasLostState()) {
       throw Held.unconditionally(
           Held.Reason.STATE_LOST,
           "This object had an external object, but its state is gone from namespace "
               + controller.scope.home()
               + ". Restore the state, or set the annotation "
-              + ManagedObject.EXTERNAL_NAME
+              + Annotations.EXTERNAL_NAME
               + " to adopt the external object, or remove the annotation "
-              + ManagedObject.HAS_STATE
+              + Annotations.HAS_STATE
               + " to go on as if there were none.");
     }
   }
@@ -212,11 +284,14 @@ final class ObjectPass {
     if (!controller.installation.isBeingUninstalled(key.kind())) {
       if (managed.may("Delete")) {
         destroy();
+        if (state.exists() || status.connectionSecret().isPresent()) {
+          new ConnectionSecret(inputs, managed, status).delete();
+        }
       }
       if (managed.hadState()) {
         // The annotation is written first, so that a crash after the next step does not look like
         // lost state.
-        removeAnnotation(ManagedObject.HAS_STATE);
+        removeAnnotation(Annotations.HAS_STATE);
       }
       state.delete("");
     }
@@ -224,25 +299,16 @@ final class ObjectPass {
   }
 
   private void destroy() {
-    checkStateIsThere();
+    if (!Adopter.canAdopt(managed)) {
+      checkStateIsThere();
+    }
     if (!hasLostState() && state.load().filter(ResourceRecord::holdsAnything).isEmpty()) {
       return;
     }
-    controller.users(key).stream()
-        .findFirst()
-        .ifPresent(
-            user -> {
-              throw Held.waiting(
-                  "It is not deleted while "
-                      + user.kind().name()
-                      + " "
-                      + user.name()
-                      + " refers to it.",
-                  controller.settings.poll());
-            });
-    try (ProviderConfigs.InUse config = controller.configs.acquire(managed, call)) {
+    new DeletionOrder(controller).check(key);
+    try (ProviderConfigs.InUse config = controller.configs.acquire(managed, inputs, call)) {
       Reconciler reconciler = reconciler(config, permissions(config.provider()));
-      reconciler.follow(config.policy());
+      follow(reconciler, config);
       reporter.announce(reconciler.undo(), call.warnings());
     }
   }
@@ -250,11 +316,14 @@ final class ObjectPass {
   /** Marks that there is state, and takes away an approval that has been used. */
   private void annotate() {
     Map<String, Value> changes = new HashMap<>();
-    if (!managed.hadState() && state.exists() && !managed.object.isMarkedForDeletion()) {
-      changes.put(ManagedObject.HAS_STATE, Value.of(managed.stateMark()));
+    if (!managed.hadState()
+        && state.exists()
+        && state.isBound()
+        && !managed.object.isMarkedForDeletion()) {
+      changes.put(Annotations.HAS_STATE, Value.of(managed.stateMark()));
     }
-    if (history.phase.isDone() && managed.annotation(ManagedObject.APPROVE).isPresent()) {
-      changes.put(ManagedObject.APPROVE, Value.nullOf(Type.DYNAMIC));
+    if (history.phase.isDone() && managed.annotation(Annotations.APPROVE).isPresent()) {
+      changes.put(Annotations.APPROVE, Value.nullOf(Type.DYNAMIC));
     }
     if (!changes.isEmpty()) {
       cluster.patchMetadata(key, managed.object, new JsonObject().put("annotations", changes));

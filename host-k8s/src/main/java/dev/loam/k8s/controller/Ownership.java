@@ -19,18 +19,21 @@ final class Ownership {
   private final ResourceType type;
   private final StateSecret state;
 
-  /** Has the state's writes carry the labels, and checks the object that it already has. */
   Ownership(ManagedObject managed, ConfiguredProvider provider, StateSecret state) {
     this.managed = managed;
     this.provider = provider;
     this.state = state;
     type = provider.lifecycle().schema().resource(managed.key.kind().type());
+  }
+
+  /** Has the state's writes carry the labels, and checks the object that it already has. */
+  void assume() {
     // Where a type has no identity, two creates may give one id to two objects.
     state.owning(record -> managed.onlyObserves() ? Set.of() : labels(record), this::isExclusive);
     // An object that was only observed until now becomes an owner here.
     state
         .load()
-        .filter(record -> state.owned().isEmpty() && isExclusive(record))
+        .filter(record -> state.isBound() && state.owned().isEmpty() && isExclusive(record))
         .ifPresent(
             record -> {
               Set<String> labels = labels(record);
@@ -59,7 +62,7 @@ final class Ownership {
    * Returns the other owners of an external object, without names, which may be another tenant's.
    */
   List<ReconcileHost.Owner> others(String key) {
-    return rivals(provider.digestInTarget(key))
+    return rivals(provider.digestInTarget(key), true)
         .map(rival -> new ReconcileHost.Owner("another object", rival.adopted(), false))
         .toList();
   }
@@ -73,16 +76,17 @@ final class Ownership {
         .ifPresent(this::checkFree);
   }
 
+  /** The cache will do, since a claim asks the server once it has been written. */
   private void checkFree(String label) {
-    if (rivals(label).findAny().isPresent()) {
+    if (rivals(label, false).findAny().isPresent()) {
       throw Held.unconditionally(
           Held.Reason.OWNED_BY_ANOTHER, "Another object already manages this external object.");
     }
   }
 
   /** What an object in the same namespace owns may be observed. */
-  private Stream<StateIndex.Owner> rivals(String label) {
-    return state.others.otherOwners(label).stream()
+  private Stream<StateIndex.Owner> rivals(String label, boolean fresh) {
+    return state.others.otherOwners(label, fresh).stream()
         .filter(
             owner -> !managed.onlyObserves() || !owner.namespace().equals(managed.key.namespace()));
   }

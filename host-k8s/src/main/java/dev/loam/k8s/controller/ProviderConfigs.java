@@ -3,8 +3,8 @@ package dev.loam.k8s.controller;
 import dev.loam.engine.concurrent.Throttle;
 import dev.loam.engine.diagnostic.Failure;
 import dev.loam.engine.lifecycle.Call;
+import dev.loam.engine.value.Names;
 import dev.loam.k8s.kind.Fields;
-import dev.loam.k8s.kind.Kind;
 import dev.loam.reconciler.ConfiguredProvider;
 import dev.loam.reconciler.Policy;
 import dev.loam.reconciler.ProviderPool;
@@ -13,11 +13,13 @@ import dev.loam.schema.Diagnostic;
 import dev.loam.schema.Schema;
 import dev.loam.schema.Type;
 import dev.loam.schema.Value;
+import dev.loam.schema.json.JsonValues;
 import io.fabric8.kubernetes.api.model.GenericKubernetesResource;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Predicate;
 
 /**
  * Starts the provider config that an object names, and keeps it from deletion while it is in use.
@@ -26,18 +28,39 @@ final class ProviderConfigs implements AutoCloseable {
   private final Cluster cluster;
   private final ControllerSettings settings;
   private final String finalizer;
+  private final Scope scope;
+  private final SavedSettings saved;
   private final ProviderPool pool = new ProviderPool();
   private final Map<ObjectKey, Throttle> throttles = new ConcurrentHashMap<>();
 
-  ProviderConfigs(Cluster cluster, Scope scope, ControllerSettings settings) {
+  ProviderConfigs(Cluster cluster, Secrets secrets, Scope scope, ControllerSettings settings) {
+    this.scope = scope;
+    saved = new SavedSettings(secrets, scope);
     this.cluster = cluster;
     this.settings = settings;
     // Each shard sees only its own users, so each has its own say.
     finalizer = "loam.dev/in-use-by-" + scope.shard();
   }
 
-  /** An object's running provider, and the policy that it has under that provider's config. */
-  record InUse(ConfiguredProvider provider, Policy policy) implements AutoCloseable {
+  /**
+   * An object's running provider, and the policy that it has under that provider's config.
+   *
+   * @param shared whether the object may put a setting that is not sensitive into its connection
+   *     Secret
+   */
+  record InUse(ConfiguredProvider provider, Policy policy, Predicate<Attribute> shared)
+      implements AutoCloseable {
+    Value sharedSettings() {
+      Schema schema = provider.lifecycle().schema().settings();
+      return Fields.toFields(
+          schema,
+          schema.objectOf(
+              setting ->
+                  shared.test(setting)
+                      ? provider.completeSettings().get(setting.name())
+                      : Value.nullOf(setting.type())));
+    }
+
     @Override
     public void close() {
       provider.close();
@@ -45,11 +68,11 @@ final class ProviderConfigs implements AutoCloseable {
   }
 
   /** Starts an object's provider. The caller must close the result. */
-  InUse acquire(ManagedObject user, Call call) {
+  InUse acquire(ManagedObject user, Inputs inputs, Call call) {
     ObjectKey key = user.providerConfig();
     String label = key.kind().name() + " " + key.name();
     Schema schema = key.kind().schema();
-    Optional<GenericKubernetesResource> config = cluster.get(key);
+    Optional<GenericKubernetesResource> config = inputs.object(key);
     boolean needed =
         user.spec.get("providerConfigRef").isPresent()
             || schema.attributes().stream()
@@ -69,30 +92,34 @@ final class ProviderConfigs implements AutoCloseable {
         config
             .map(found -> ManagedObject.section(found, "spec"))
             .orElse(Value.nullOf(Type.DYNAMIC));
-    checkAllowed(key, spec, user);
-    if (key.kind().isNamespaced()
-        && schema.attributes().stream().noneMatch(Attribute::isRequired)) {
-      // Such a provider works with the controller's own powers, whatever a tenant's config says.
-      ObjectKey operators = new ObjectKey(key.kind().config(Kind.CLUSTER_CONFIG), "", "default");
-      cluster
-          .get(operators)
-          .ifPresent(found -> checkAllowed(operators, ManagedObject.section(found, "spec"), user));
-    }
+    Tenancy.check(user, config, scope, inputs);
     if (config.isPresent() && !config.get().isMarkedForDeletion()) {
       cluster.setFinalizer(key, config.get(), finalizer, true);
     }
     call.throttledBy(throttles.computeIfAbsent(key, any -> new Throttle(settings.rate())));
     try {
+      Value resolved =
+          saved.resolve(
+              user,
+              config,
+              () -> new Arguments(inputs, key.namespace()).settings(schema, spec.get("settings")));
       // A tenant writes a namespaced config, and could point it at a server of their own to collect
       // credentials.
       return new InUse(
           pool.acquire(
               key.toString(),
               key.kind().provider(),
-              new Arguments(cluster, key.namespace()).settings(schema, spec.get("settings")),
+              resolved,
               key.kind().isNamespaced() ? Map.of() : settings.environment(),
               call),
-          user.policy(spec.get("replaceOnDrift").equals(Value.of(true))));
+          user.policy(spec.get("replaceOnDrift").equals(Value.of(true))),
+          // Many providers do not mark their secret settings, and a tenant may not be able to read
+          // an operator's config.
+          setting ->
+              key.kind().isNamespaced()
+                  || setting.identifiesTarget()
+                  || JsonValues.elements(spec.get("sharedSettings"))
+                      .contains(Value.of(Names.camelCase(setting.name()))));
     } catch (Failure e) {
       throw e.map(error -> Diagnostic.of("Cannot use " + label, Fields.describe(error)));
     }
@@ -101,25 +128,11 @@ final class ProviderConfigs implements AutoCloseable {
   /**
    * Returns false only if an object's config is known to point at another system than a provider.
    */
-  boolean mayReach(ManagedObject user, ConfiguredProvider provider, Call call) {
-    try (InUse config = acquire(user, call)) {
+  boolean mayReach(ManagedObject user, ConfiguredProvider provider, Inputs inputs, Call call) {
+    try (InUse config = acquire(user, inputs, call)) {
       return config.provider().hasSameTarget(provider);
     } catch (Failure cannotTell) {
       return true;
-    }
-  }
-
-  private static void checkAllowed(ObjectKey config, Value spec, ManagedObject user) {
-    Value allowed = spec.get("allowedNamespaces");
-    if (allowed.isPresent() && !allowed.elements().contains(Value.of(user.key.namespace()))) {
-      throw Failure.of(
-          "Not allowed",
-          config.kind().name()
-              + " "
-              + config.name()
-              + " does not list namespace "
-              + user.key.namespace()
-              + " in its allowedNamespaces.");
     }
   }
 
@@ -127,6 +140,7 @@ final class ProviderConfigs implements AutoCloseable {
   void review(ObjectKey key, boolean inUse) {
     Optional<GenericKubernetesResource> config = cluster.get(key);
     if (!inUse && config.map(HasMetadata::isMarkedForDeletion).orElse(true)) {
+      saved.drop(key);
       config.ifPresent(found -> cluster.setFinalizer(key, found, finalizer, false));
       pool.release(key.toString());
       throttles.remove(key);

@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import dev.loam.engine.diagnostic.Failure;
 import dev.loam.engine.value.Names;
+import dev.loam.k8s.kind.Annotations;
 import dev.loam.k8s.kind.Fields;
 import dev.loam.reconciler.Change;
 import dev.loam.reconciler.Held;
@@ -16,6 +17,9 @@ import org.slf4j.LoggerFactory;
 /** Puts what a pass did, or why it did not, into words: in the status, in events and in the log. */
 final class Reporter {
   private static final Logger LOG = LoggerFactory.getLogger(Reporter.class);
+
+  /** With the pauses between them, this many tries take about a quarter of a minute. */
+  private static final int FAILURES_UNTIL_STALLED = 5;
 
   private final Controller controller;
   private final Cluster cluster;
@@ -87,7 +91,11 @@ final class Reporter {
 
   void report(Phase phase, Enum<?> reason, String message) {
     history.phase = phase;
-    if (status.synced(phase == Phase.OK, reason, message) && phase != Phase.OK) {
+    boolean stalled =
+        phase == Phase.HELD
+            || phase == Phase.UNSETTLED
+            || (phase == Phase.FAILED && history.failures.get() >= FAILURES_UNTIL_STALLED);
+    if (status.ended(phase, stalled, reason, message) && phase != Phase.OK) {
       LOG.info("{}: {} {}", key, Reason.label(reason), message);
       cluster.event(
           managed.object,
@@ -101,8 +109,8 @@ final class Reporter {
     String imports =
         held.reason() == Held.Reason.OUTCOME_UNKNOWN || held.reason() == Held.Reason.ALREADY_EXISTS
             ? " To import, set the annotation "
-                + ManagedObject.EXTERNAL_NAME
-                + (managed.annotation(ManagedObject.EXTERNAL_NAME).isPresent()
+                + Annotations.EXTERNAL_NAME
+                + (managed.annotation(Annotations.EXTERNAL_NAME).isPresent()
                     ? "; to use its present value again, remove it first."
                     : ".")
             : "";
@@ -111,11 +119,11 @@ final class Reporter {
             // One change can meet several holds, and needs all their approvals at once.
             .map(
                 token ->
-                    managed.annotation(ManagedObject.APPROVE).map(given -> given + ",").orElse("")
+                    managed.annotation(Annotations.APPROVE).map(given -> given + ",").orElse("")
                         + token)
             .map(
                 tokens ->
-                    " To approve, set the annotation " + ManagedObject.APPROVE + "=" + tokens + ".")
+                    " To approve, set the annotation " + Annotations.APPROVE + "=" + tokens + ".")
             .orElse("");
   }
 }

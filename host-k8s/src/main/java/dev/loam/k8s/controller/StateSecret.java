@@ -29,6 +29,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -43,6 +44,7 @@ final class StateSecret implements RecordStore {
   private static final String WRITER_ANNOTATION = "loam.dev/written-by";
   private static final String CREATOR_ANNOTATION = "loam.dev/claimed-by";
   private static final String CLAIM_TIME_ANNOTATION = "loam.dev/claimed-at";
+  static final String UID_ANNOTATION = "loam.dev/object-uid";
   static final String ADOPTED_ANNOTATION = "loam.dev/adopted";
 
   private static final Backoff PAUSES = new Backoff(Duration.ofMillis(200), Duration.ofSeconds(3));
@@ -50,37 +52,76 @@ final class StateSecret implements RecordStore {
       Executors.newCachedThreadPool(Daemons.named("loam-state"));
 
   final StateIndex others;
-  private final Cluster cluster;
+  private final Secrets secrets;
+  private final RecordData data;
+  private final String uid;
   private final String home;
   private final ObjectKey key;
   private final String self;
-  private Optional<Secret> secret;
+  private Optional<Secret> secret = Optional.empty();
+  private @Nullable ResourceRecord parsed;
   private Function<ResourceRecord, Set<String>> owns = record -> Set.of();
   private Predicate<ResourceRecord> exclusive = record -> false;
   private final Map<String, String> notes = new HashMap<>();
   private boolean claimed;
   private boolean lost;
 
-  StateSecret(Cluster cluster, String home, ObjectKey key, String self) {
-    this.cluster = cluster;
-    this.home = home;
-    this.key = key;
-    this.self = self;
-    others = new StateIndex(cluster, home, name());
-    secret = fetch();
+  /**
+   * Unless {@code fresh}, the state may be from the cache. No change is made on an old one, since
+   * its claim fails.
+   */
+  StateSecret(Controller controller, ManagedObject managed, boolean fresh) {
+    secrets = controller.secrets;
+    data = new RecordData(secrets);
+    home = controller.scope.home();
+    key = managed.key;
+    self = controller.self;
+    uid = managed.object.getMetadata().getUid();
+    others = new StateIndex(secrets, home, name());
+    // Nothing would catch a wrong "there is none" for an object that is deleted, or that had state.
+    boolean expected = managed.hadState() || managed.object.isMarkedForDeletion();
+    hold(secrets.get(home, name(), fresh && expected));
+    if (secret.isEmpty() && expected && !fresh) {
+      fetch();
+    }
+    if (secret.isEmpty()
+        || annotation(UID_ANNOTATION).map(uid::equals).orElse(managed.hadState())) {
+      bind();
+    }
   }
 
   private String name() {
     return "loam-state-" + ObjectKey.digest(key.toString());
   }
 
-  private Optional<Secret> fetch() {
-    return cluster.secret(home, name());
+  private void fetch() {
+    hold(secrets.get(home, name(), true));
+  }
+
+  private void hold(Optional<Secret> version) {
+    secret = version;
+    parsed = null;
   }
 
   @Override
   public Optional<ResourceRecord> load() {
-    return secret.map(RecordData::read);
+    if (parsed == null) {
+      parsed = secret.map(data::read).orElse(null);
+    }
+    return Optional.ofNullable(parsed);
+  }
+
+  /**
+   * Returns whether the state is known to be this object's, and not that of an earlier one with its
+   * name.
+   */
+  boolean isBound() {
+    return notes.containsKey(UID_ANNOTATION);
+  }
+
+  /** Has each write say that the state is this object's. */
+  void bind() {
+    notes.put(UID_ANNOTATION, uid);
   }
 
   /**
@@ -155,7 +196,8 @@ final class StateSecret implements RecordStore {
               && owned().stream()
                   .anyMatch(
                       identity ->
-                          !held.contains(identity) && !others.otherOwners(identity).isEmpty())) {
+                          !held.contains(identity)
+                              && !others.otherOwners(identity, true).isEmpty())) {
             owns = any -> held;
             adopting(adopted);
             swap(before.orElseGet(() -> record.withCurrent(Optional.empty())), true, Map.of());
@@ -216,7 +258,7 @@ final class StateSecret implements RecordStore {
       // never deleted.
       String entry =
           "unmatched-" + base.flatMap(ResourceRecord::intent).orElseThrow().key() + ".json.gz";
-      if (!swap(theirs.orElseThrow(), false, Map.of(entry, RecordData.encode(ours)))) {
+      if (!swap(theirs.orElseThrow(), false, Map.of(entry, ours))) {
         merge(base, ours);
         return;
       }
@@ -232,7 +274,7 @@ final class StateSecret implements RecordStore {
   }
 
   /** Returns whether the record was written. If it was not, this now has the other's version. */
-  private boolean swap(ResourceRecord record, boolean claiming, Map<String, String> extra) {
+  private boolean swap(ResourceRecord record, boolean claiming, Map<String, ResourceRecord> extra) {
     if (lost) {
       throw overtaken();
     }
@@ -266,22 +308,24 @@ final class StateSecret implements RecordStore {
                 next.editMetadata()
                     .removeFromLabels(StateIndex.OWNS_PREFIX + identity)
                     .endMetadata());
-    next.addToData(RecordData.KEY, RecordData.encode(record))
-        .addToData(extra)
-        .editMetadata()
-        .addToAnnotations(annotations)
-        .addToLabels(labels)
-        .endMetadata();
+    Secret draft =
+        next.editMetadata().addToAnnotations(annotations).addToLabels(labels).endMetadata().build();
+    draft.setData(new HashMap<>(draft.getData()));
+    data.put(draft, RecordData.KEY, record);
+    extra.forEach((name, other) -> data.put(draft, name, other));
+    Optional<Secret> before = secret;
     try {
-      var resource = cluster.client.secrets().inNamespace(home).resource(next.build());
-      secret = Optional.of(secret.isPresent() ? resource.update() : resource.create());
+      hold(Optional.of(secrets.write(draft)));
+      parsed = record;
+      before.ifPresent(old -> data.dropParts(old, secret));
       return true;
     } catch (KubernetesClientException e) {
       if (e.getCode() != Cluster.CONFLICT
           && (e.getCode() != Cluster.NOT_FOUND || secret.isEmpty())) {
         throw e;
       }
-      secret = fetch();
+      fetch();
+      data.dropParts(draft, secret);
       // The client repeats a write whose answer was lost, and then conflicts with itself.
       return secret
           .filter(
@@ -293,15 +337,15 @@ final class StateSecret implements RecordStore {
   @Override
   public void delete(String event) {
     secret.ifPresent(
-        stored ->
-            cluster
-                .client
-                .secrets()
-                .inNamespace(home)
-                .withName(name())
-                .lockResourceVersion(stored.getMetadata().getResourceVersion())
-                .delete());
-    secret = Optional.empty();
+        stored -> {
+          secrets.delete(stored);
+          if (RecordData.parts(stored).findAny().isPresent()) {
+            secrets
+                .list(home, RecordData.PART_LABEL + "=" + name(), Integer.MAX_VALUE)
+                .forEach(secrets::delete);
+          }
+        });
+    hold(Optional.empty());
   }
 
   /**

@@ -3,11 +3,8 @@ package dev.loam.k8s.kind;
 import static dev.loam.k8s.kind.OpenApi.schemaOf;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.loam.engine.plan.WriteOnlyValues;
 import dev.loam.engine.value.Json;
 import dev.loam.engine.value.JsonObject;
-import dev.loam.engine.value.Names;
-import dev.loam.engine.value.Schemas;
 import dev.loam.schema.Attribute;
 import dev.loam.schema.Schema;
 import dev.loam.schema.Type;
@@ -16,7 +13,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.TreeMap;
 
 /** The CustomResourceDefinition of each kind. */
@@ -38,35 +34,11 @@ public final class Crds {
    */
   private static final int MAX_ATTRIBUTES = 20_000;
 
-  private static final Set<String> CEL_RESERVED =
-      Set.of(
-          "true",
-          "false",
-          "null",
-          "in",
-          "as",
-          "break",
-          "const",
-          "continue",
-          "else",
-          "for",
-          "function",
-          "if",
-          "import",
-          "let",
-          "loop",
-          "package",
-          "namespace",
-          "return",
-          "var",
-          "void",
-          "while");
-
   private Crds() {}
 
   /** Returns what {@link #SOURCE_ANNOTATION} says for a kind. */
   public static String source(Kind kind) {
-    return kind.isResource() ? kind.type() : kind.provider().name();
+    return kind.isResource() ? kind.source() : kind.provider().name();
   }
 
   /**
@@ -135,13 +107,13 @@ public final class Crds {
         new JsonObject().put("name", Kind.VERSION).put("served", true).put("storage", true);
     if (kind.isResource()) {
       properties.putAll(
-          Map.of("spec", spec(kind.schema(), api), "status", status(kind.schema(), api)));
+          Map.of("spec", SpecSchema.of(kind, api), "status", status(kind.schema(), api)));
       version
           .put("subresources", Map.of("status", Map.of()))
           .put("additionalPrinterColumns", columns(kind.schema()));
       kind.schema().deprecation().ifPresent(advice -> version.put("deprecated", true));
     } else {
-      properties.put("spec", settings(kind, api));
+      properties.put("spec", SpecSchema.ofConfig(kind, api));
     }
     String description =
         kind.isResource()
@@ -159,7 +131,9 @@ public final class Crds {
                 "required",
                 kind.isResource() ? List.of("spec") : List.of())));
     List<String> categories =
-        kind.isResource() ? List.of("loam", "managed", kind.provider().name()) : List.of("loam");
+        kind.isResource() && !kind.isData()
+            ? List.of("loam", "managed", kind.provider().name())
+            : List.of("loam");
     return new JsonObject()
         .put("apiVersion", "apiextensions.k8s.io/v1")
         .put("kind", "CustomResourceDefinition")
@@ -196,189 +170,6 @@ public final class Crds {
         .build();
   }
 
-  private static Map<String, Object> spec(Schema schema, OpenApi api) {
-    Map<String, Object> from =
-        schemaOf(
-            "object",
-            "Another object in this namespace, which must be Ready.",
-            "required",
-            List.of("kind", "name", "field"),
-            "properties",
-            Map.of(
-                "apiVersion",
-                schemaOf("string", "Its API version, if it belongs to another provider."),
-                "kind",
-                schemaOf("string", "Its kind."),
-                "name",
-                schemaOf("string", "Its name."),
-                "field",
-                schemaOf("string", "A path under its status.atProvider, such as id.")));
-    Map<String, Object> reference =
-        schemaOf(
-            "object",
-            "",
-            "required",
-            List.of("to", "from"),
-            "properties",
-            Map.of(
-                "to",
-                schemaOf(
-                    "string",
-                    "A path under forProvider, such as rules[0].target.",
-                    "maxLength",
-                    256),
-                "from",
-                from));
-    Map<String, Object> properties = new TreeMap<>();
-    properties.put(
-        "forProvider", api.object(schema, "The arguments, which are enforced on every poll."));
-    properties.put(
-        "initProvider",
-        api.object(schema, "Arguments that count only when the object is created."));
-    properties.put(
-        "references",
-        schemaOf(
-            "array",
-            "Arguments that are taken from other objects.",
-            "items",
-            reference,
-            "maxItems",
-            128));
-    properties.put("exactNumbers", exact("forProvider"));
-    properties.put(
-        "providerConfigRef",
-        schemaOf(
-            "object",
-            "The provider's settings. The default is the ClusterProviderConfig named default.",
-            "required",
-            List.of("kind", "name"),
-            "properties",
-            Map.of(
-                "kind",
-                schemaOf("string", "Its kind.", "enum", List.of(Kind.CONFIG, Kind.CLUSTER_CONFIG)),
-                "name",
-                schemaOf("string", "Its name."))));
-    properties.put(
-        "managementPolicies",
-        schemaOf(
-            "array",
-            "What the controller may do. The default is everything; without Delete the external"
-                + " object is orphaned.",
-            "maxItems",
-            6,
-            "items",
-            schemaOf(
-                "string",
-                "",
-                "maxLength",
-                16,
-                "enum",
-                List.of("*", "Observe", "Create", "Update", "Delete", "LateInitialize"))));
-    properties.put(
-        "replacementPolicy",
-        schemaOf(
-            "string",
-            "What to do when a change needs a new external object. The default is Never.",
-            "enum",
-            List.of("Never", "DeleteFirst", "CreateFirst")));
-    properties.put(
-        "approvalPolicy",
-        schemaOf(
-            "string",
-            "With Manual, each create, update and replacement waits in status.pendingChange for"
-                + " approval. Deletion does not. The default is Automatic.",
-            "enum",
-            List.of("Automatic", "Manual")));
-    properties.put(
-        "preventDestroy", schemaOf("boolean", "Refuse to delete or replace the external object."));
-    properties.put(
-        "replaceOnDrift",
-        schemaOf(
-            "boolean",
-            "The external object is safe to make again, so drift replaces it with no approval, if"
-                + " replacementPolicy allows. The default is the provider config's."));
-    properties.put(
-        "writeConnectionSecretToRef",
-        schemaOf(
-            "object",
-            "The Secret in this namespace that gets the sensitive results.",
-            "required",
-            List.of("name"),
-            "properties",
-            Map.of("name", schemaOf("string", "Its name."))));
-    List<Map<String, String>> rules =
-        schema.attributes().stream()
-            .filter(
-                attribute ->
-                    Schemas.mustBeWritten(attribute)
-                        && WriteOnlyValues.triggeredBy(schema, attribute).isEmpty()
-                        && Character.isLetter(attribute.name().charAt(0)))
-            .map(Crds::requiredRule)
-            .toList();
-    return schemaOf(
-        "object", "What is wanted.", "properties", properties, "x-kubernetes-validations", rules);
-  }
-
-  /**
-   * A required argument can come from several places, and an object that is only observed needs
-   * none.
-   */
-  private static Map<String, String> requiredRule(Attribute attribute) {
-    String field = OpenApi.field(attribute);
-    String identifier = CEL_RESERVED.contains(field) ? "__" + field + "__" : field;
-    // CEL cannot see a field that has no type.
-    String given =
-        attribute.type().hasDynamic() && !attribute.isNested()
-            ? "true"
-            : "(has(self.forProvider) && has(self.forProvider."
-                + identifier
-                + ")) || (has(self.initProvider) && has(self.initProvider."
-                + identifier
-                + "))";
-    return Map.of(
-        "message",
-        "spec.forProvider." + field + " is required",
-        "rule",
-        given
-            + " || has(self.exactNumbers)"
-            + " || (has(self.references) && self.references.exists(r, r.to.startsWith('"
-            + Names.camelCase(attribute.name())
-            + "'))) || (has(self.managementPolicies) && !self.managementPolicies.exists(p, p in"
-            + " ['*', 'Create', 'Update']))");
-  }
-
-  private static Map<String, Object> exact(String under) {
-    return schemaOf(
-        "object",
-        "Values with numbers that Kubernetes cannot hold exactly, as JSON text by their path under "
-            + under
-            + ".",
-        "additionalProperties",
-        schemaOf("string", ""));
-  }
-
-  private static Map<String, Object> settings(Kind kind, OpenApi api) {
-    Map<String, Object> properties =
-        new TreeMap<>(
-            Map.of(
-                "settings",
-                (kind.isNamespaced() ? api : api.forUse(OpenApi.Use.CLUSTER_ARGUMENTS))
-                    .object(kind.schema(), "The provider's settings.")));
-    properties.put(
-        "replaceOnDrift",
-        schemaOf("boolean", "The default of spec.replaceOnDrift for the objects that use this."));
-    if (!kind.isNamespaced()) {
-      properties.put(
-          "allowedNamespaces",
-          schemaOf(
-              "array",
-              "The only namespaces whose objects may use this. If it is left out, all may.",
-              "items",
-              schemaOf("string", "")));
-    }
-    return schemaOf("object", "", "properties", properties);
-  }
-
   private static Map<String, Object> status(Schema schema, OpenApi api) {
     Map<String, Object> text = schemaOf("string", "");
     Map<String, Object> generation =
@@ -406,41 +197,47 @@ public final class Crds {
     return schemaOf(
         "object",
         "What is observed.",
+        // kstatus takes an object with no status at all to be current.
+        "default",
+        Map.of("observedGeneration", -1),
         "properties",
         Map.of(
+            "connectionSecret",
+            schemaOf("string", "The name of the connection Secret that was last written."),
             "atProvider",
-                api.forUse(OpenApi.Use.STATUS)
-                    .object(
-                        schema,
-                        "The external object's arguments and results, without the sensitive ones."),
-            "exactNumbers", exact("atProvider"),
+            api.forUse(OpenApi.Use.STATUS)
+                .object(
+                    schema,
+                    "The external object's arguments and results, without the sensitive ones."),
+            "exactNumbers",
+            SpecSchema.exact("atProvider"),
             "omitted",
-                schemaOf(
-                    "array", "The fields of atProvider that are too large to show.", "items", text),
-            "observedGeneration", generation,
+            schemaOf(
+                "array",
+                "The fields of atProvider that are too large to show, or have a value from a"
+                    + " Secret.",
+                "items",
+                text),
+            "observedGeneration",
+            generation,
             "conditions",
-                schemaOf(
-                    "array",
-                    "Ready says whether the external object is usable, and Synced whether the last"
-                        + " pass worked.",
-                    "items",
-                    condition,
-                    "x-kubernetes-list-type",
-                    "map",
-                    "x-kubernetes-list-map-keys",
-                    List.of("type")),
+            schemaOf(
+                "array",
+                "Ready says whether the external object is usable, and Synced whether the last pass"
+                    + " worked. Reconciling or Stalled is there until it matches the spec.",
+                "items",
+                condition,
+                "x-kubernetes-list-type",
+                "map",
+                "x-kubernetes-list-map-keys",
+                List.of("type")),
             "pendingChange",
-                schemaOf(
-                    "object",
-                    "What waits for approval. Set the annotation loam.dev/approve to its token.",
-                    "properties",
-                    Map.of(
-                        "action",
-                        text,
-                        "token",
-                        text,
-                        "diff",
-                        schemaOf("array", "", "items", text)))));
+            schemaOf(
+                "object",
+                "What waits for approval. Set the annotation loam.dev/approve to its token.",
+                "properties",
+                Map.of(
+                    "action", text, "token", text, "diff", schemaOf("array", "", "items", text)))));
   }
 
   private static List<Map<String, Object>> columns(Schema schema) {

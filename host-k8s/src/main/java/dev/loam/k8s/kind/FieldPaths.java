@@ -1,7 +1,10 @@
 package dev.loam.k8s.kind;
 
 import dev.loam.engine.diagnostic.Failure;
+import dev.loam.engine.value.Names;
 import dev.loam.engine.value.PathText;
+import dev.loam.engine.value.SecretPaths;
+import dev.loam.schema.Schema;
 import dev.loam.schema.Type;
 import dev.loam.schema.Value;
 import dev.loam.schema.json.JsonValues;
@@ -21,6 +24,32 @@ public final class FieldPaths {
       value = value.flatMap(outer -> PathText.follow(outer, step));
     }
     return value.filter(Value::isPresent);
+  }
+
+  /**
+   * Returns a path as one of the {@link SecretPaths}, which have the attributes' names and no
+   * indexes.
+   */
+  public static String asSecretPath(Schema schema, String path) {
+    String found = "";
+    Type type = schema.type();
+    for (String step : steps(path)) {
+      if (type.kind() == Type.Kind.OBJECT) {
+        String name =
+            type.attributes().keySet().stream()
+                .filter(each -> Names.camelCase(each).equals(step))
+                .findFirst()
+                .orElse(step);
+        found = SecretPaths.child(found, name);
+        type = type.attributes().getOrDefault(name, Type.DYNAMIC);
+      } else {
+        boolean isIndex =
+            type.isCollection() ? type.kind() != Type.Kind.MAP : path.contains("[" + step + "]");
+        found = isIndex ? found : SecretPaths.child(found, step);
+        type = type.isCollection() ? type.element() : Type.DYNAMIC;
+      }
+    }
+    return found;
   }
 
   /**

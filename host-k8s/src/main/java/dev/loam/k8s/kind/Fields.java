@@ -23,7 +23,7 @@ import java.util.stream.Collectors;
  */
 public final class Fields {
   /** What the field that stands for a secret argument adds to its name. */
-  static final String SECRET_SUFFIX = "SecretRef";
+  public static final String SECRET_SUFFIX = "SecretRef";
 
   private Fields() {}
 
@@ -88,14 +88,29 @@ public final class Fields {
 
   /** Returns an object's values as fields, without those that are secret or null. */
   public static Value toFields(Schema schema, Value object) {
+    return toFields(schema, object, Secrets.NONE);
+  }
+
+  /** Which secret values to keep. */
+  enum Secrets {
+    NONE,
+    RESULTS,
+    ALL
+  }
+
+  static Value toFields(Schema schema, Value object, Secrets kept) {
     if (!object.isPresent()) {
       return object;
     }
     Map<String, Value> fields = new HashMap<>();
     for (Attribute attribute : schema.attributes()) {
       Value value = object.get(attribute.name());
-      if (value.isPresent() && !Sensitivity.isSecret(attribute)) {
-        UnaryOperator<Value> nested = each -> toFields(attribute.nested(), each);
+      Secrets inside =
+          kept == Secrets.RESULTS && (attribute.isResult() || isSecretResult(attribute))
+              ? Secrets.ALL
+              : kept;
+      if (value.isPresent() && (inside == Secrets.ALL || !Sensitivity.isSecret(attribute))) {
+        UnaryOperator<Value> nested = each -> toFields(attribute.nested(), each, inside);
         fields.put(
             Names.camelCase(attribute.name()),
             !attribute.isNested()
@@ -108,21 +123,37 @@ public final class Fields {
     return Value.object(fields);
   }
 
-  /** Returns an object's secret results by their paths, with dots between the steps. */
-  public static Map<String, Value> secretResults(Schema schema, Value object) {
+  static boolean isSecretResult(Attribute attribute) {
+    return attribute.isSensitive()
+        && (attribute.isResult() || attribute.serverDefault().isPresent());
+  }
+
+  /** Returns whether the provider gives an object of this schema any secret. */
+  public static boolean hasSecretResults(Schema schema) {
+    return schema.contains(
+        attribute ->
+            isSecretResult(attribute)
+                || (attribute.isResult() && Sensitivity.holdsSecret(attribute)));
+  }
+
+  /**
+   * Returns an object's secret results, and its secret arguments too if asked, by their paths with
+   * dots between the steps.
+   */
+  static Map<String, Value> secrets(Schema schema, Value object, boolean arguments) {
     Map<String, Value> found = new TreeMap<>();
-    collectSecrets(schema, object, "", false, found);
+    collectSecrets(schema, object, "", arguments, found);
     return found;
   }
 
   private static void collectSecrets(
-      Schema schema, Value object, String prefix, boolean insideResult, Map<String, Value> found) {
+      Schema schema, Value object, String prefix, boolean all, Map<String, Value> found) {
     for (Attribute attribute : schema.attributes()) {
       Value value = object.get(attribute.name());
       String name = prefix + Names.camelCase(attribute.name());
-      if (attribute.isSensitive()
+      if (Sensitivity.isSecret(attribute)
           && value.isPresent()
-          && (insideResult || attribute.isResult() || attribute.serverDefault().isPresent())) {
+          && (all || isSecretResult(attribute))) {
         found.put(name, value);
       } else if (attribute.isNested() && !attribute.isSensitive()) {
         NestedObjects elements = NestedObjects.of(attribute, value);
@@ -136,7 +167,7 @@ public final class Fields {
                   + (NestedObjects.isSingle(attribute)
                       ? ""
                       : (keys.isEmpty() ? String.valueOf(i) : keys.get(i)) + "."),
-              insideResult || attribute.isResult(),
+              all || attribute.isResult(),
               found);
         }
       }

@@ -2,6 +2,7 @@ package dev.loam.k8s.kind;
 
 import dev.loam.engine.diagnostic.Failure;
 import dev.loam.engine.diagnostic.Suggestion;
+import dev.loam.engine.lifecycle.Category;
 import dev.loam.engine.lifecycle.ProviderSource;
 import dev.loam.engine.value.Names;
 import dev.loam.schema.Schema;
@@ -14,6 +15,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
@@ -21,8 +23,15 @@ import java.util.stream.Stream;
  *
  * @param type the resource type that it stands for, or empty for a provider config
  * @param plural the name in its URLs
+ * @param isData whether the type is a data source
  */
-public record Kind(String group, String name, ProviderSource provider, String type, String plural) {
+public record Kind(
+    String group,
+    String name,
+    ProviderSource provider,
+    String type,
+    String plural,
+    boolean isData) {
   /** The one version of every kind. */
   public static final String VERSION = "v1alpha1";
 
@@ -50,13 +59,19 @@ public record Kind(String group, String name, ProviderSource provider, String ty
                 && !SINGULAR.matcher(name.toLowerCase(Locale.ROOT)).matches()
                 && !hasSingularTwin(provider, type)
             ? name.toLowerCase(Locale.ROOT)
-            : regularPlural(name));
+            : regularPlural(name),
+        false);
+  }
+
+  private static Kind ofData(String group, ProviderSource provider, String type) {
+    String name = Names.kind(provider.typePrefix(), type + "_data_source");
+    return new Kind(group, name, provider, type, regularPlural(name), true);
   }
 
   /**
    * Returns the kinds of some providers, with the provider configs that they need.
    *
-   * @param wanted resource types or kinds; all if empty
+   * @param wanted kinds, resource types, or data sources as {@code data.TYPE}; all if empty
    * @throws Failure for a name that is unknown, or that two kinds would share
    */
   public static List<Kind> of(
@@ -70,13 +85,25 @@ public record Kind(String group, String name, ProviderSource provider, String ty
       if (!wanted.isEmpty()
           && wanted.stream()
               .allMatch(
-                  name -> name.contains("_") && !name.startsWith(provider.typePrefix() + "_"))) {
+                  name ->
+                      name.contains("_")
+                          && !name.replaceFirst("^data\\.", "")
+                              .startsWith(provider.typePrefix() + "_"))) {
         continue;
       }
-      for (String type : provider.schema().resources().keySet()) {
-        Kind kind = new Kind(group, Names.kind(provider.typePrefix(), type), provider, type);
-        names.addAll(List.of(type, kind.name));
-        if (wanted.isEmpty() || wanted.contains(type) || wanted.contains(kind.name)) {
+      List<Kind> offered =
+          provider.schema().resources().keySet().stream()
+              .map(type -> new Kind(group, Names.kind(provider.typePrefix(), type), provider, type))
+              .collect(Collectors.toCollection(ArrayList::new));
+      // A resource type keeps its name where a data source would have the same.
+      Set<String> taken = offered.stream().map(Kind::singular).collect(Collectors.toSet());
+      provider.schema().all(Category.DATA_SOURCE).keySet().stream()
+          .map(type -> ofData(group, provider, type))
+          .filter(kind -> taken.add(kind.singular()))
+          .forEach(offered::add);
+      for (Kind kind : offered) {
+        names.addAll(List.of(kind.source(), kind.name));
+        if (wanted.isEmpty() || wanted.contains(kind.source()) || wanted.contains(kind.name)) {
           kinds.add(kind);
         }
       }
@@ -121,11 +148,11 @@ public record Kind(String group, String name, ProviderSource provider, String ty
     }
   }
 
-  private String source() {
-    return isResource() ? type : "Loam's own " + name;
+  String source() {
+    return isResource() ? (isData ? "data." : "") + type : "Loam's own " + name;
   }
 
-  /** Returns whether this is a managed resource, and not a provider config. */
+  /** Returns whether this is a managed resource or a data source, and not a provider config. */
   public boolean isResource() {
     return !type.isEmpty();
   }
@@ -142,7 +169,9 @@ public record Kind(String group, String name, ProviderSource provider, String ty
 
   /** Returns the schema of its arguments or settings. */
   public Schema schema() {
-    return isResource() ? provider.schema().resource(type).schema() : provider.schema().settings();
+    return isResource()
+        ? provider.schema().of(isData ? Category.DATA_SOURCE : Category.RESOURCE, type)
+        : provider.schema().settings();
   }
 
   /**
@@ -151,7 +180,9 @@ public record Kind(String group, String name, ProviderSource provider, String ty
    */
   String singular() {
     String own = name.toLowerCase(Locale.ROOT);
-    return hasSingularTwin(provider, type) ? Names.fitted(own, "-object") + "-object" : own;
+    return !isData && hasSingularTwin(provider, type)
+        ? Names.fitted(own, "-object") + "-object"
+        : own;
   }
 
   private static boolean hasSingularTwin(ProviderSource provider, String type) {
@@ -164,7 +195,7 @@ public record Kind(String group, String name, ProviderSource provider, String ty
 
   /** Returns this with another plural. */
   public Kind withPlural(String other) {
-    return new Kind(group, name, provider, type, other);
+    return new Kind(group, name, provider, type, other, isData);
   }
 
   /**

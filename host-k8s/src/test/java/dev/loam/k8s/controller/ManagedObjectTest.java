@@ -9,7 +9,9 @@ import static org.mockito.Mockito.verify;
 
 import dev.loam.fixtures.InJvm;
 import dev.loam.fixtures.lab.LabProvider;
+import dev.loam.k8s.kind.Annotations;
 import dev.loam.k8s.kind.Kind;
+import dev.loam.reconciler.Phase;
 import dev.loam.schema.Value;
 import io.fabric8.kubernetes.api.model.GenericKubernetesResource;
 import io.fabric8.kubernetes.api.model.ObjectMetaBuilder;
@@ -42,7 +44,7 @@ class ManagedObjectTest {
     Cluster cluster = mock();
     ArgumentCaptor<Value> status = ArgumentCaptor.captor();
     StatusDraft draft = new StatusDraft(object, () -> now);
-    draft.synced(synced, Reason.AVAILABLE, "");
+    draft.ended(synced ? Phase.OK : Phase.FAILED, false, Reason.AVAILABLE, "");
     draft.write(cluster, managed);
     verify(cluster, atMostOnce()).setStatus(any(), any(), status.capture());
     Optional<Value> written = status.getAllValues().stream().findFirst();
@@ -74,7 +76,7 @@ class ManagedObjectTest {
   @Test
   void anObjectWithAnExternalNameMayYetAdoptUntilItIsSynced() {
     ManagedObject managed =
-        annotated(Map.of(ManagedObject.EXTERNAL_NAME, "id", ManagedObject.HAS_STATE, "team/a"));
+        annotated(Map.of(Annotations.EXTERNAL_NAME, "id", Annotations.HAS_STATE, "team/a"));
     assertThat(managed.uses()).contains(ManagedObject.adopters(managed.key));
     assertThat(report(managed, true)).isPresent();
     assertThat(managed.uses()).doesNotContain(ManagedObject.adopters(managed.key));

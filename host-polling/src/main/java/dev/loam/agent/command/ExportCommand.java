@@ -1,10 +1,10 @@
 package dev.loam.agent.command;
 
-import dev.loam.agent.state.OwnerOnly;
 import dev.loam.agent.state.StateView;
 import dev.loam.agent.tfstate.Exporter;
 import dev.loam.engine.diagnostic.Failure;
 import dev.loam.engine.lifecycle.ProviderSource;
+import dev.loam.engine.value.OwnerOnly;
 import dev.loam.launcher.Invocation;
 import dev.loam.launcher.ProvidersOption;
 import dev.loam.reconciler.ResourceRecord;

@@ -1,6 +1,7 @@
 package dev.loam.agent.state;
 
 import dev.loam.engine.diagnostic.Failure;
+import dev.loam.engine.value.OwnerOnly;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.loam.engine.diagnostic.Failure;
 import dev.loam.engine.value.Json;
+import dev.loam.engine.value.OwnerOnly;
 import dev.loam.reconciler.Phase;
 import dev.loam.reconciler.RecordJson;
 import dev.loam.reconciler.ResourceRecord;

@@ -12,6 +12,7 @@ import dev.loam.engine.value.StateJson;
 import dev.loam.engine.value.TypeJson;
 import dev.loam.reconciler.ResourceRecord;
 import dev.loam.reconciler.StoredObject;
+import dev.loam.reconciler.tfstate.SensitiveMarks;
 import dev.loam.schema.Value;
 import java.util.ArrayList;
 import java.util.Base64;

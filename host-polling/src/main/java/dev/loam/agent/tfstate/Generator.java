@@ -8,16 +8,14 @@ import dev.loam.engine.diagnostic.Failure;
 import dev.loam.engine.lifecycle.Lifecycle;
 import dev.loam.engine.lifecycle.ProviderSource;
 import dev.loam.engine.lifecycle.ResourceType;
-import dev.loam.engine.value.Configs;
 import dev.loam.engine.value.Documents;
-import dev.loam.engine.value.Json;
-import dev.loam.engine.value.NestedObjects;
 import dev.loam.engine.value.SecretPaths;
-import dev.loam.engine.value.StateJson;
 import dev.loam.reconciler.Adoption;
 import dev.loam.reconciler.Policy;
 import dev.loam.reconciler.ResourceRecord;
-import dev.loam.schema.Attribute;
+import dev.loam.reconciler.tfstate.StateSecrets;
+import dev.loam.reconciler.tfstate.StoredArguments;
+import dev.loam.reconciler.tfstate.TerraformState;
 import dev.loam.schema.Schema;
 import dev.loam.schema.Type;
 import dev.loam.schema.Value;
@@ -46,9 +44,6 @@ public final class Generator {
   public record Result(
       String text, Map<String, Value> secrets, Map<String, ResourceRecord> records) {}
 
-  /** A shorter one, such as a user's name, is found in too many places that are no secret. */
-  private static final int SHORTEST_SECRET = 8;
-
   private final Function<TerraformState.Entry, ProviderSource> providers;
   private final String file;
   private final Map<String, Lifecycle> started = new HashMap<>();
@@ -58,7 +53,7 @@ public final class Generator {
   private final Map<String, ResourceRecord> records = new TreeMap<>();
   private final Map<String, List<TerraformState.Entry>> byDeclared;
   private final Map<String, Boolean> counted = new HashMap<>();
-  private final Set<String> secretTexts = new HashSet<>();
+  private final StateSecrets stateSecrets;
 
   private Generator(
       List<TerraformState.Entry> entries,
@@ -66,6 +61,7 @@ public final class Generator {
       String file) {
     this.providers = providers;
     this.file = file;
+    stateSecrets = new StateSecrets(entries, this::type);
     byDeclared = entries.stream().collect(Collectors.groupingBy(TerraformState.Entry::declared));
   }
 
@@ -83,25 +79,7 @@ public final class Generator {
   }
 
   private Result all(List<TerraformState.Entry> entries) {
-    // Terraform does not mark every copy of a secret, so an argument that has one in it is secret
-    // too.
-    for (TerraformState.Entry entry : entries) {
-      Value stored = Json.parse(entry.object().state());
-      Set<String> paths = new HashSet<>(entry.sensitive());
-      paths.addAll(
-          entry.object().version() == type(entry).version()
-              ? SecretPaths.marked(
-                  type(entry).schema(), StateJson.decode(stored, type(entry).schema()), "")
-              : Set.of());
-      SecretPaths.texts(
-              paths,
-              entry.object().version() == type(entry).version()
-                  ? StateJson.decode(stored, type(entry).schema())
-                  : stored)
-          .stream()
-          .filter(text -> text.length() >= SHORTEST_SECRET)
-          .forEach(secretTexts::add);
-    }
+
     Map<String, Map<String, Value>> resources = new TreeMap<>();
     entries.stream()
         .collect(
@@ -266,7 +244,7 @@ public final class Generator {
     Set<String> paths = new HashSet<>(entry.sensitive());
     paths.addAll(SecretPaths.marked(schema, config, ""));
     return written(
-        withoutAbsent(schema, config),
+        config,
         "",
         paths,
         path -> {
@@ -275,34 +253,9 @@ public final class Generator {
         });
   }
 
-  private static Value withoutAbsent(Schema schema, Value object) {
-    Map<String, Value> entries = new HashMap<>();
-    for (Attribute attribute : object.isPresent() ? schema.attributes() : List.<Attribute>of()) {
-      Value value = object.get(attribute.name());
-      if (!value.isNull() && !value.equals(Configs.absent(attribute))) {
-        entries.put(
-            attribute.name(),
-            !attribute.isNested()
-                ? value
-                : NestedObjects.isSingle(attribute)
-                    ? withoutAbsent(attribute.nested(), value)
-                    : JsonValues.each(
-                        value, element -> withoutAbsent(attribute.nested(), element)));
-      }
-    }
-    return Value.object(entries);
-  }
-
   private Value written(
       Value value, String path, Set<String> paths, UnaryOperator<String> variable) {
-    boolean isEmpty =
-        value.isNull()
-            || value.equals(Value.of(""))
-            || (value.hasEntries() && value.entries().isEmpty());
-    if (!isEmpty
-        && (SecretPaths.hides(paths, path, value)
-            || (Documents.isText(value)
-                && secretTexts.stream().anyMatch(value.asString()::contains)))) {
+    if (stateSecrets.isSecret(paths, path, value)) {
       String name = unused(variable.apply(path), secrets.keySet());
       secrets.put(name, value);
       return Value.of("${{ var." + name + " }}");

@@ -35,6 +35,7 @@ class KubernetesContractIT extends HostContract {
                 "run",
                 "--providers",
                 Built.LOCAL_JARS,
+                "--watch-namespaces=" + namespace,
                 "--poll=200ms",
                 "--listen",
                 port)

@@ -106,6 +106,7 @@ class BridgedKindsIT {
             "--group-suffix=bridged.test",
             "--state-namespace",
             namespace,
+            "--watch-namespaces=" + namespace,
             "--poll=500ms",
             "--kinds=random_integer,time_offset,tls_private_key,null_resource,local_file")) {
       Waits.until(

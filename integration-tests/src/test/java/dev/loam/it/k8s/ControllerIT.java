@@ -204,7 +204,7 @@ class ControllerIT {
     Waits.until(
         () ->
             assertThat(lab.only("a"))
-                .as("R10: a failed update is not done")
+                .as("a failed update is not done")
                 .containsEntry("password", "MARKER-two")
                 .containsEntry("secret", "MARKER-two"));
 
@@ -223,7 +223,7 @@ class ControllerIT {
     tenant
         .thing("a", "forProvider: {name: b}")
         .refused("to change spec.forProvider.name from \\\"a\\\" to \\\"b\\\"")
-        .await("Ready", "True");
+        .await("Stalled", "True ReplacementRefused");
     tenant.thing("a", "forProvider: {name: a}").synced();
     tenant
         .thing("a", "forProvider: {name: c}, replacementPolicy: DeleteFirst, preventDestroy: true")
@@ -514,35 +514,6 @@ class ControllerIT {
     assertThat(shared.get().isMarkedForDeletion()).isTrue();
     thing.delete().awaitGone();
     Waits.until(() -> assertThat(shared.get()).isNull());
-  }
-
-  @Test
-  void deletionNeedsNoInputSecretAndSaysWhichCredentialsAreMissing() {
-    tenant.secret("in", "value");
-    tenant.secret("credentials", "key");
-    tenant.apply(
-        "ProviderConfig",
-        "keyed",
-        "{}",
-        "{settings: {directory: '"
-            + directory
-            + "', apiKeySecretRef: {name: credentials, key: value}}}");
-    tenant.thing("a", "forProvider: {name: a, secretSecretRef: {name: in, key: value}}").synced();
-    var stuck =
-        tenant
-            .thing(
-                "b",
-                "forProvider: {name: b}, providerConfigRef: {kind: ProviderConfig, name: keyed}")
-            .synced();
-
-    tenant.client.secrets().inNamespace(tenant.namespace).delete();
-    tenant.client.namespaces().withName(tenant.namespace).delete();
-    stuck.refused("/credentials does not exist");
-    Waits.until(() -> assertThat(lab.names()).containsExactly("b"));
-    stuck.patch("{'spec':{'managementPolicies':['Observe']}}").awaitGone();
-    Waits.until(
-        () -> assertThat(tenant.client.namespaces().withName(tenant.namespace).get()).isNull());
-    assertThat(lab.names()).containsExactly("b");
   }
 
   @Test

@@ -142,7 +142,7 @@ class FailoverIT {
   }
 
   @Test
-  void r2r8SigtermSavesTheSlowCreateAndANewControllerNeedsNoDisk() {
+  void sigtermSavesTheSlowCreateAndANewControllerNeedsNoDisk() {
     List<Tenant.Handle> objects = threeInMidCreate();
     leader.signal("TERM");
     lab.clear("after-create");

@@ -16,7 +16,18 @@ final class Installation {
   final Kubernetes cluster = Kubernetes.shared();
   final String suffix = "t" + UUID.randomUUID().toString().substring(0, 8) + ".test";
   final String home = cluster.newNamespace();
-  final List<ProviderSource> providers = InJvm.of(new LabProvider());
+  final List<ProviderSource> providers;
+
+  /** What was last installed. */
+  String manifests = "";
+
+  Installation() {
+    this(InJvm.of(new LabProvider()));
+  }
+
+  Installation(List<ProviderSource> providers) {
+    this.providers = providers;
+  }
 
   /** Installs a shard, and returns the arguments that run it under its own service account. */
   List<Object> install(String shard, Object... scope) {
@@ -26,7 +37,7 @@ final class Installation {
             "--state-namespace=" + home,
             "--shard=" + shard + home,
             List.of(scope));
-    String manifests =
+    manifests =
         new InJvm(providers, Map.of(), "k8s", "manifests", "--image=example.com/lab", options)
             .expect(0);
     return List.of(
@@ -35,6 +46,17 @@ final class Installation {
         "--no-install-crds",
         "--kubeconfig=" + cluster.install(manifests, home, shard + home),
         options);
+  }
+
+  /** Runs one of the operator's commands. */
+  InJvm operate(Object... arguments) {
+    return new InJvm(
+        List.of(),
+        Map.of(),
+        "k8s",
+        List.of(arguments),
+        "--kubeconfig=" + cluster.admin(),
+        "--state-namespace=" + home);
   }
 
   String group() {

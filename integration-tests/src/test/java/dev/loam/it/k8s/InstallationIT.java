@@ -145,7 +145,7 @@ class InstallationIT {
     cluster.apply(manifests, "--warnings-as-errors").expect(0);
     for (String power :
         List.of(
-            "delete secrets -n default",
+            "delete rolebindings -n default",
             "create customresourcedefinitions",
             "update things.lab.restricted.test")) {
       assertThat(

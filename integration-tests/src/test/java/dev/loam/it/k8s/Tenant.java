@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.loam.fixtures.Waits;
 import dev.loam.fixtures.lab.Lab;
 import dev.loam.schema.Value;
+import dev.loam.schema.json.JsonValues;
 import io.fabric8.kubernetes.api.model.GenericKubernetesResource;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.client.KubernetesClient;
@@ -14,6 +15,7 @@ import io.fabric8.kubernetes.client.dsl.Resource;
 import io.fabric8.kubernetes.client.dsl.base.PatchContext;
 import io.fabric8.kubernetes.client.dsl.base.PatchType;
 import java.util.Base64;
+import java.util.List;
 import java.util.Optional;
 
 /** A namespace with a provider config for a lab, and short ways to write and watch its objects. */
@@ -24,10 +26,14 @@ final class Tenant {
   final Lab lab;
 
   Tenant(Installation installation, Lab lab) {
+    this(installation, lab, installation.cluster.newNamespace());
+  }
+
+  Tenant(Installation installation, Lab lab, String namespace) {
     this.installation = installation;
     this.lab = lab;
     client = installation.cluster.client();
-    namespace = installation.cluster.newNamespace();
+    this.namespace = namespace;
     Waits.until(
         () ->
             apply(
@@ -147,6 +153,40 @@ final class Tenant {
                 .contains(text);
           });
       return this;
+    }
+
+    /** Returns what kstatus, and so Flux, makes of it. */
+    String kstatus() {
+      GenericKubernetesResource object = resource().get();
+      Value status = Value.fromJava(object.getAdditionalProperties().get("status"));
+      if (object.isMarkedForDeletion()) {
+        return "Terminating";
+      }
+      if (status.get("observedGeneration").isPresent()
+          && !status
+              .get("observedGeneration")
+              .equals(Value.of(object.getMetadata().getGeneration()))) {
+        return "InProgress";
+      }
+      List<String> holding =
+          JsonValues.elements(status.get("conditions")).stream()
+              .filter(condition -> condition.get("status").equals(Value.of("True")))
+              .map(condition -> condition.get("type").asString())
+              .toList();
+      return holding.contains("Reconciling")
+          ? "InProgress"
+          : holding.contains("Stalled") ? "Failed" : "Current";
+    }
+
+    /**
+     * Has it vanish as when someone clears its finalizer, which a paused object does not get back.
+     */
+    void vanish() {
+      annotate("paused", "true")
+          .refused("ReconcilePaused")
+          .patch("{'metadata':{'finalizers':null}}")
+          .delete()
+          .awaitGone();
     }
 
     Handle synced() {

@@ -245,4 +245,28 @@ class StoredFormatsIT {
     }
     assertThat(vault.changes).isEmpty();
   }
+
+  @Test
+  void aKubernetesStateOfFormat2InPartsCarriesOnAfterARestore() {
+    Kubernetes cluster = Kubernetes.shared();
+    cluster.apply("{apiVersion: v1, kind: Namespace, metadata: {name: stored2}}").expect(0);
+    try (InJvm unused = new InJvm(InJvm.of(vault), Map.of(), cluster.controllerFor("stored2"))) {
+      Waits.until(
+          () -> cluster.apply(Io.read(FIXTURES.resolveSibling("2/objects.json"))).expect(0));
+      Waits.until(
+          () ->
+              assertThat(
+                      cluster
+                          .kubectl(
+                              "get",
+                              "boxes.vault.loam.dev/plain",
+                              "-n=stored2",
+                              "-o=jsonpath={.status}")
+                          .expect(0)
+                          .out())
+                  .contains("ReconcileSuccess", "id-plain"));
+    }
+    assertThat(vault.privateStates).containsExactly(ETAG);
+    assertThat(vault.changes).isEmpty();
+  }
 }

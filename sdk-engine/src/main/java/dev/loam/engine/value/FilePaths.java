@@ -31,4 +31,9 @@ public final class FilePaths {
     return attribute.equivalence().equals(Optional.of(EQUIVALENCE))
         && Sensitivity.texts(value).stream().anyMatch(text -> !new File(text).isAbsolute());
   }
+
+  /** Returns whether a schema has such an attribute. */
+  public static boolean areIn(Schema schema) {
+    return schema.contains(attribute -> attribute.equivalence().equals(Optional.of(EQUIVALENCE)));
+  }
 }

@@ -59,8 +59,7 @@ final class Readiness {
   }
 
   /**
-   * Also prints how many requests the API server counted, which shows that both made the same
-   * writes.
+   * Also prints how many requests the API server counted.
    */
   private Race.Lap counted(String who, Function<String, Race.Lap> rival) {
     String namespace = cluster.newNamespace();
@@ -130,7 +129,7 @@ final class Readiness {
     }
   }
 
-  /** Makes the controller's writes, of about their size, and no reads. */
+  /** Makes the writes of a controller whose create takes over a second, of about their size, with no read and no watch. */
   private Race.Lap bare(String namespace) {
     return Race.Lap.of(
         () ->

@@ -79,6 +79,9 @@ final class ManifestInput {
           "Unknown provider " + provider, "It is not among those given with --providers.");
     }
     Kind kind = Kind.of(List.of(source), suffix, List.of(name)).get(0);
+    if (kind.isData()) {
+      return Optional.empty();
+    }
     Value spec = object.get("spec");
     Map<String, Value> references = new LinkedHashMap<>();
     if (spec.get("references").hasElements()) {

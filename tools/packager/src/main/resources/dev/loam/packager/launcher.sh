@@ -102,6 +102,10 @@ if [ $_mode != service ]; then
   . "$_home/lib/cache.sh"
   find_cache
 else
+  # With under three cores, Java's common pool would start a thread for each task, and so for each HTTP answer.
+  _tuning="$_tuning -Djava.util.concurrent.ForkJoinPool.common.parallelism=4"
+  # A controller mostly waits for others, and the second compiler would cost it 100 MiB and a minute of processor time.
+  [ "$1" = k8s ] && _tuning="$_tuning -XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=128m"
   # glibc keeps what the JIT compiler has freed, tens of megabytes, unless it is asked for it. An early update of Java cannot ask.
   _trim='-XX:TrimNativeHeapInterval=10000 -Xlog:trimnative=off'
   JAVA_TOOL_OPTIONS='' JDK_JAVA_OPTIONS='' _JAVA_OPTIONS='' "$_java" $_trim -version >/dev/null 2>&1 </dev/null && _tuning="$_tuning $_trim"

@@ -1,4 +1,4 @@
-package dev.loam.agent.tfstate;
+package dev.loam.reconciler.tfstate;
 
 import dev.loam.engine.diagnostic.Failure;
 import dev.loam.engine.lifecycle.Bytes;
@@ -148,7 +148,8 @@ public final class TerraformState {
     return text.replaceAll("[\"\\]]", "").replaceAll("[^\\p{L}\\p{N}_-]", "_");
   }
 
-  private static StoredObject object(Value instance) {
+  /** Returns the object that one instance of a resource has. */
+  public static StoredObject object(Value instance) {
     ToLongFunction<String> version =
         name -> instance.get(name).isPresent() ? instance.get(name).asNumber().longValue() : 0;
     Bytes privateData =

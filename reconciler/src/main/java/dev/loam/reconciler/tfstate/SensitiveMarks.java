@@ -1,4 +1,4 @@
-package dev.loam.agent.tfstate;
+package dev.loam.reconciler.tfstate;
 
 import dev.loam.engine.value.Documents;
 import dev.loam.engine.value.SecretPaths;
@@ -14,7 +14,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Converts between a Terraform state's {@code sensitive_attributes} and {@link SecretPaths}. */
-final class SensitiveMarks {
+public final class SensitiveMarks {
   private SensitiveMarks() {}
 
   static Set<String> read(Value marks, Value attributes) {
@@ -61,7 +61,7 @@ final class SensitiveMarks {
   }
 
   /** Terraform plans an update where its configuration marks other places than the state does. */
-  static List<List<Object>> write(Set<String> paths, Value object) {
+  public static List<List<Object>> write(Set<String> paths, Value object) {
     List<List<Object>> marks = new ArrayList<>();
     if (!paths.isEmpty()) {
       addMarks(paths, "", object, List.of(), marks);

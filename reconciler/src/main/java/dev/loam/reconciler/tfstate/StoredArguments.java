@@ -1,4 +1,4 @@
-package dev.loam.agent.tfstate;
+package dev.loam.reconciler.tfstate;
 
 import dev.loam.engine.diagnostic.Failure;
 import dev.loam.engine.lifecycle.Call;
@@ -16,8 +16,11 @@ import dev.loam.reconciler.StoredObject;
 import dev.loam.schema.Attribute;
 import dev.loam.schema.Schema;
 import dev.loam.schema.Value;
+import dev.loam.schema.json.JsonValues;
 import java.util.BitSet;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.BiPredicate;
 import java.util.function.BooleanSupplier;
@@ -27,7 +30,7 @@ import java.util.function.Supplier;
  * Works out the arguments that describe a stored object. The legacy SDK stores a zero wherever
  * nothing is set, so the provider's own validation says which of those must go.
  */
-final class StoredArguments {
+public final class StoredArguments {
   private final Lifecycle provider;
   private final ResourceType type;
 
@@ -36,7 +39,8 @@ final class StoredArguments {
     this.type = type;
   }
 
-  static Value of(Lifecycle provider, ResourceType type, StoredObject object) {
+  /** Returns the arguments, without those that are absent. The provider need not be configured. */
+  public static Value of(Lifecycle provider, ResourceType type, StoredObject object) {
     Schema schema = type.schema();
     Value state =
         object.version() == type.version()
@@ -53,7 +57,7 @@ final class StoredArguments {
                             || (attribute.deprecation().isPresent() && attribute.isComputed()))
                     ? Configs.absent(attribute)
                     : value);
-    return new StoredArguments(provider, type).accepted(config);
+    return withoutAbsent(schema, new StoredArguments(provider, type).accepted(config));
   }
 
   /**
@@ -129,5 +133,23 @@ final class StoredArguments {
         || List.of(Value.of(""), Value.of(0), Value.of(false)).contains(value)
         || (value.hasElements() && value.elements().isEmpty())
         || (value.hasEntries() && value.entries().isEmpty());
+  }
+
+  private static Value withoutAbsent(Schema schema, Value object) {
+    Map<String, Value> entries = new HashMap<>();
+    for (Attribute attribute : object.isPresent() ? schema.attributes() : List.<Attribute>of()) {
+      Value value = object.get(attribute.name());
+      if (!value.isNull() && !value.equals(Configs.absent(attribute))) {
+        entries.put(
+            attribute.name(),
+            !attribute.isNested()
+                ? value
+                : NestedObjects.isSingle(attribute)
+                    ? withoutAbsent(attribute.nested(), value)
+                    : JsonValues.each(
+                        value, element -> withoutAbsent(attribute.nested(), element)));
+      }
+    }
+    return Value.object(entries);
   }
 }

@@ -1,4 +1,4 @@
-package dev.loam.agent.state;
+package dev.loam.engine.value;
 
 import dev.loam.engine.diagnostic.Failure;
 import java.io.IOException;
@@ -24,18 +24,20 @@ public final class OwnerOnly {
 
   private OwnerOnly() {}
 
-  static FileAttribute<?>[] attributes() {
+  /** Returns what to create such a file with. */
+  public static FileAttribute<?>[] attributes() {
     return POSIX
         ? new FileAttribute<?>[] {PosixFilePermissions.asFileAttribute(MODE)}
         : new FileAttribute<?>[0];
   }
 
-  static void create(Path file) throws IOException {
+  /** Creates such a file, which must not exist. */
+  public static void create(Path file) throws IOException {
     Files.createFile(file, attributes());
   }
 
   /** A restored copy may have come back with a wider mode. */
-  static void restrict(Path... files) throws IOException {
+  public static void restrict(Path... files) throws IOException {
     for (Path file : POSIX ? files : new Path[0]) {
       try {
         if (!MODE.containsAll(Files.getPosixFilePermissions(file))) {

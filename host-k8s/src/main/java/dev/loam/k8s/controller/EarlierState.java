@@ -1,0 +1,85 @@
+package dev.loam.k8s.controller;
+
+import dev.loam.engine.diagnostic.Failure;
+import dev.loam.engine.value.Names;
+import dev.loam.reconciler.Cause;
+import dev.loam.reconciler.Change;
+import dev.loam.reconciler.DesiredState;
+import dev.loam.reconciler.Held;
+import dev.loam.reconciler.ReconcileHost;
+import dev.loam.reconciler.Reconciler;
+import dev.loam.reconciler.ResourceRecord;
+import java.util.Optional;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
+
+/**
+ * A state goes by its object's name, so a new object may find that of an earlier one: after a
+ * restore, or after a finalizer was cleared. The new object takes it over only if it describes the
+ * same external object.
+ */
+final class EarlierState {
+  private EarlierState() {}
+
+  static void check(
+      ManagedObject managed,
+      StateSecret state,
+      Reconciler reconciler,
+      ReconcileHost host,
+      Supplier<DesiredState> desired) {
+    boolean deleting = managed.object.isMarkedForDeletion();
+    if (state.isBound() || !(managed.hasArguments() || deleting)) {
+      return;
+    }
+    ResourceRecord record = state.load().orElseThrow();
+    Optional<Change> change = Optional.empty();
+    try {
+      if (record.holdsAnything() && managed.hasArguments()) {
+        change = Optional.of(reconciler.compare(desired.get()));
+      }
+    } catch (Failure cannotTell) {
+      if (!deleting) {
+        throw cannotTell;
+      }
+    }
+    String token =
+        ObjectKey.digest(
+                record.digestKey()
+                    + managed.object.getMetadata().getUid()
+                    + managed.object.getMetadata().getGeneration())
+            .substring(0, 12);
+    if (record.holdsAnything()
+        && change.filter(found -> fits(found, record)).isEmpty()
+        && !host.isApproved(token)) {
+      String differences =
+          change.filter(found -> found.before().isPresent()).stream()
+              .flatMap(found -> found.attributes().stream())
+              .map(Names::camelCase)
+              .collect(Collectors.joining(", "));
+      throw Held.untilApproved(
+          Held.Reason.UNCONFIRMED,
+          "An earlier object of this name has left its state, and this spec "
+              + (differences.isEmpty()
+                  ? "is not known to describe that external object"
+                  : "differs from that external object in " + differences)
+              + ". To start afresh and leave that one as it is, have an operator run: loam k8s"
+              + " release "
+              + managed.key
+              + ". Or make the spec match it. An approval has this object "
+              + (deleting ? "destroy" : "change")
+              + " it.",
+          token);
+    }
+    state.bind();
+    state.save(record, "");
+  }
+
+  private static boolean fits(Change change, ResourceRecord record) {
+    return switch (change.action()) {
+      case NONE -> true;
+      case UPDATE -> change.cause() == Cause.DRIFT;
+      case RECREATE -> record.deposed().isEmpty();
+      default -> false;
+    };
+  }
+}
