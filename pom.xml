@@ -34,6 +34,7 @@
     <module>host-k8s</module>
     <module>terraform-bridge</module>
     <module>sdk-testing</module>
+    <module>sdk-http</module>
     <module>tools/packager</module>
     <module>tools/maven-plugin</module>
     <module>tools/gradle-plugin</module>

@@ -35,6 +35,11 @@
       </dependency>
       <dependency>
         <groupId>dev.loam</groupId>
+        <artifactId>loam-sdk-http</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.loam</groupId>
         <artifactId>loam-sdk-testing</artifactId>
         <version>${project.version}</version>
       </dependency>

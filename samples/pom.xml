@@ -22,7 +22,7 @@
   </modules>
 
   <properties>
-    <loam.mayUse>dev.loam:loam-sdk-api,org.postgresql:postgresql,org.apache.kafka:kafka-clients,tools.jackson.core:jackson-databind</loam.mayUse>
+    <loam.mayUse>dev.loam:loam-sdk-api,dev.loam:loam-sdk-http,org.postgresql:postgresql,org.apache.kafka:kafka-clients,tools.jackson.core:jackson-databind</loam.mayUse>
     <loam.packaging>provider</loam.packaging>
     <maven.deploy.skip>true</maven.deploy.skip>
     <maven.javadoc.skip>true</maven.javadoc.skip>

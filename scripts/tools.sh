@@ -41,8 +41,13 @@ at_least 14 terraform version || install terraform terraform=1.15.5
 at_least 11 tofu version || install tofu opentofu=1.11.5
 { at_least 30 kube-apiserver --version && on_path kube-controller-manager etcd kubectl; } ||
   install kubernetes kubernetes-server=1.34.3 kubernetes-client=1.34.3 etcd
-on_path initdb pg_ctl || install postgresql postgresql
+# The oldest PostgreSQL that conda-forge has, and the newest, which comes first on PATH.
+install postgresql-oldest postgresql=9.5.3
+export LOAM_TEST_OLDEST_POSTGRES=$cache/postgresql-oldest/bin
+install postgresql postgresql=18.6
+on_path gitea || install gitea gitea=1.25.5
 on_path argocd || install argocd argocd-cli=3.4.3
+on_path opa || install opa opa=1.17.0
 on_path gpg gpgconf || install gnupg gnupg
 if ! gradle --version 2>/dev/null | grep '^Gradle 9\.' >/dev/null; then
   # The environment has a Java of its own, which must not displace the one under test.

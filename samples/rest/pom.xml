@@ -13,8 +13,9 @@
 
   <dependencies>
     <dependency>
-      <groupId>tools.jackson.core</groupId>
-      <artifactId>jackson-databind</artifactId>
+      <groupId>dev.loam</groupId>
+      <artifactId>loam-sdk-http</artifactId>
+      <version>${project.version}</version>
     </dependency>
   </dependencies>
 

@@ -263,7 +263,9 @@ final class Creation {
         .withCurrent(
             Optional.of(
                 StoredObject.of(type, instance)
-                    .marked(StoredObject.Mark.TAINTED, tainted)
+                    .marked(
+                        StoredObject.Mark.TAINTED,
+                        tainted && !type.can(ResourceType.Ability.RESUME_CREATE))
                     .unseenSince(seen ? Optional.empty() : Optional.of(pass.now()))
                     .withApplied(intent.config().applied())));
   }

@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>A resource's arguments may have one. A member {@code data} is two attributes: {@code data},
  * and {@code sensitive_data} for the secret keys. Users write each as an object or as JSON text. A
- * key whose value is null counts as not set.
+ * key whose value is null counts as not set, except inside a list, which is sent as it is.
  *
  * <p>The maps here hold maps, lists, strings, numbers and booleans, as any JSON library reads and
  * writes them.
@@ -37,12 +37,12 @@ public final class Document {
    * @throws IllegalArgumentException if it holds an object that {@link Value#fromJava} refuses
    */
   public static Document of(Map<String, ?> plain) {
-    return new Document(JsonValues.withoutNulls(Value.fromJava(plain)), EMPTY);
+    return new Document(withoutNullKeys(Value.fromJava(plain)), EMPTY);
   }
 
   /** Returns this document with other secret keys. */
   public Document withSecrets(Map<String, ?> secrets) {
-    return new Document(plain, JsonValues.withoutNulls(Value.fromJava(secrets)));
+    return new Document(plain, withoutNullKeys(Value.fromJava(secrets)));
   }
 
   /** Returns the keys that are not secret. */
@@ -65,7 +65,8 @@ public final class Document {
 
   /**
    * Returns the JSON merge patch (RFC 7386) from {@code prior} to this, with secret keys, and with
-   * null for each removed key.
+   * null for each removed key. Of an object that is removed only the tracked keys are null, since
+   * others may have set more.
    */
   public Map<String, @Nullable Object> revealPatchFrom(Document prior) {
     return toMap(
@@ -90,15 +91,30 @@ public final class Document {
     return observed;
   }
 
+  private static Value withoutNullKeys(Value value) {
+    if (!value.hasEntries()) {
+      return value;
+    }
+    Map<String, Value> entries = new HashMap<>(value.entries());
+    entries.values().removeIf(Value::isNull);
+    return JsonValues.each(Value.object(entries), Document::withoutNullKeys);
+  }
+
   private static Value patch(Value before, Value after) {
-    if (!before.hasEntries() || !after.hasEntries()) {
+    if (!before.hasEntries() || !(after.hasEntries() || after.isNull())) {
       return after;
     }
     Map<String, Value> changes = new HashMap<>();
-    Stream.concat(before.entries().keySet().stream(), after.entries().keySet().stream())
+    Stream.of(before, after)
+        .filter(Value::hasEntries)
+        .flatMap(side -> side.entries().keySet().stream())
         .filter(key -> !before.get(key).equals(after.get(key)))
         .forEach(
             key -> changes.computeIfAbsent(key, same -> patch(before.get(key), after.get(key))));
+    // Removing an object that had no tracked keys changes nothing.
+    changes
+        .entrySet()
+        .removeIf(change -> after.get(change.getKey()).isNull() && change.getValue().equals(EMPTY));
     return Value.object(changes);
   }
 

@@ -51,7 +51,9 @@ final class Echoes {
           .forEach(
               (key, entry) ->
                   entries.put(key, follow(entry, given.get(key), secret, path.key(key))));
-      entries.values().removeIf(Value::isNull);
+      entries
+          .entrySet()
+          .removeIf(entry -> entry.getValue().isNull() && !wanted.get(entry.getKey()).isNull());
       return Value.object(entries);
     }
     String digest =

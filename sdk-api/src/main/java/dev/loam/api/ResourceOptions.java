@@ -48,6 +48,13 @@ public interface ResourceOptions<S, R, C> {
   ResourceOptions<S, R, C> replaceOnDrift();
 
   /**
+   * Says that {@code update} can finish a create that failed after a checkpoint. The agent and the
+   * controller then do not taint the object, so {@code read} must report what is left to do.
+   * Terraform taints it regardless.
+   */
+  ResourceOptions<S, R, C> resumeFailedCreate();
+
+  /**
    * Turns off the read that follows each create and update. That read fills in server defaults and
    * reports an argument that the API stored differently.
    */

@@ -13,8 +13,10 @@ import dev.loam.testing.Scenario;
 import dev.loam.testing.TestContext;
 import dev.loam.testing.TestHost;
 import dev.loam.testing.TestResource;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 import net.jqwik.api.Arbitraries;
 import net.jqwik.api.Arbitrary;
 import net.jqwik.api.ForAll;
@@ -139,9 +141,27 @@ class DocumentsTest {
     assertThat(before.observe(from, context)).isEqualTo(before);
     Value patched =
         MergePatch.apply(Value.fromJava(from), Value.fromJava(after.revealPatchFrom(before)));
-    assertThat(patched).isEqualTo(Value.fromJava(to));
+    assertThat(withoutEmptied(patched, Value.fromJava(to))).isEqualTo(Value.fromJava(to));
     assertThat(after.observe(patched.with("added", Value.of(1)).entries(), context))
         .isEqualTo(after);
     assertThat(after.observe(Map.of(), context).equals(after)).isEqualTo(to.isEmpty());
+  }
+
+  /** A patch removes only tracked keys, so it leaves the objects that they were in. */
+  private static Value withoutEmptied(Value patched, Value wanted) {
+    if (!patched.hasEntries()) {
+      return patched;
+    }
+    Function<String, Value> inWanted =
+        key -> wanted.hasEntries() ? wanted.get(key) : Value.fromJava(null);
+    Map<String, Value> entries = new HashMap<>(patched.entries());
+    entries.replaceAll((key, entry) -> withoutEmptied(entry, inWanted.apply(key)));
+    entries
+        .entrySet()
+        .removeIf(
+            entry ->
+                inWanted.apply(entry.getKey()).isNull()
+                    && entry.getValue().equals(Value.object(Map.of())));
+    return Value.object(entries);
   }
 }

@@ -17,23 +17,31 @@ import dev.loam.fixtures.Waits;
 import dev.loam.it.world.Built;
 import dev.loam.it.world.Kubernetes;
 import dev.loam.it.world.Run;
+import dev.loam.it.world.Terraform;
 import dev.loam.samples.module.ModuleProvider;
 import dev.loam.schema.Value;
+import dev.loam.testing.Planned;
 import dev.loam.testing.Programs;
 import dev.loam.testing.Scenario;
 import dev.loam.testing.TestHost;
 import dev.loam.testing.TestResource;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Base64;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class ModuleIT {
   private static final String NOTE =
@@ -372,6 +380,226 @@ class ModuleIT {
                   + controller.output()
                   + cluster.kubectl("get", "events", "-n", namespace, "-o=yaml").expect(0).out())
           .doesNotContain("HUSH-OUTPUT");
+    }
+  }
+
+  private InJvm agent(String command, Map<String, ?> workspace) {
+    return new InJvm(
+        InJvm.of(new ModuleProvider()),
+        Map.of(),
+        "agent",
+        command,
+        "--state",
+        directory.resolve("state.db"),
+        Io.write(
+            directory.resolve("agent.json"),
+            Value.fromJava(
+                    Map.of(
+                        "provider",
+                        Map.of("module", settings("terraform")),
+                        "resource",
+                        Map.of("module_workspace", Map.of("a", workspace))))
+                .toString()));
+  }
+
+  @ParameterizedTest
+  @EnumSource(names = {"TERRAFORM", "AGENT"})
+  void whatAFailedFirstApplyImportedIsNotDestroyed(TestHost host) {
+    Path destroyed = directory.resolve("destroyed");
+    UnaryOperator<String> module =
+        command ->
+            """
+            import {
+              to = terraform_data.old
+              id = "precious"
+            }
+            resource "terraform_data" "old" {
+              provisioner "local-exec" {
+                when    = destroy
+                command = "touch '%s'"
+              }
+            }
+            resource "terraform_data" "next" {
+              depends_on = [terraform_data.old]
+              provisioner "local-exec" { command = "%s" }
+            }
+            """
+                .formatted(destroyed, command);
+    try (Scenario scenario = Scenario.on(host, new ModuleProvider(), settings("terraform"))) {
+      TestResource it = scenario.resource("module_workspace");
+      it.expectError(Map.of("module", module.apply("treu")), "apply failed");
+      it.apply(Map.of("module", module.apply("true")));
+      assertThat(destroyed).doesNotExist();
+    }
+    assertThat(destroyed).exists();
+  }
+
+  @Test
+  void aFileThatGoesMissingFromTheDirectoryDestroysNothingUnattended() throws IOException {
+    Path source = directory.resolve("source");
+    Path note = directory.resolve("note.txt");
+    Io.write(
+        source.resolve("main.tf"),
+        "terraform {\n required_providers {\n local = { source = \"hashicorp/local\" }\n }\n}");
+    Path lost =
+        Io.write(
+            source.resolve("note.tf"),
+            "resource \"local_file\" \"note\" {\n filename = \"%s\"\n content = \"a\"\n}"
+                .formatted(note));
+    agent("apply", Map.of("directory", source)).expect(0);
+    Files.delete(lost);
+    assertThat(agent("apply", Map.of("directory", source)).awaitEnd())
+        .contains("held", "destroys local_file.note");
+    assertThat(note).exists();
+  }
+
+  @Test
+  void aModuleWhoseDataSourceFailsIsStillDestroyed() throws IOException {
+    Path subject = Io.write(directory.resolve("subject"), "a");
+    String data = "data \"local_file\" \"it\" { filename = \"%s\" }\n".formatted(subject);
+    try (Scenario scenario =
+        Scenario.on(TestHost.AGENT, new ModuleProvider(), settings("terraform"))) {
+      scenario.resource("module_workspace").apply(Map.of("module", data));
+      scenario.resource("module_workspace").apply(note(data + NOTE, "a"));
+      Files.delete(subject);
+    }
+    assertThat(directory.resolve("note.txt")).doesNotExist();
+    assertThat(directory.resolve("work")).isEmptyDirectory();
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"terraform", "tofu"})
+  void anEphemeralVariableReachesTheApply(String program) {
+    Path seen = directory.resolve("seen");
+    String module =
+        """
+        variable "plain" {}
+        variable "token" { ephemeral = true }
+        resource "terraform_data" "it" {
+          provisioner "local-exec" { command = "echo ${var.plain} ${var.token} >'%s'" }
+        }
+        """
+            .formatted(seen);
+    try (Scenario scenario = Scenario.on(TestHost.AGENT, new ModuleProvider(), settings(program))) {
+      scenario
+          .resource("module_workspace")
+          .apply(
+              Map.of(
+                  "module",
+                  module,
+                  "vars",
+                  Map.of("plain", "a"),
+                  "sensitive_vars",
+                  Map.of("token", "hush")));
+    }
+    assertThat(seen).hasContent("a hush");
+  }
+
+  @Test
+  void anEncryptedStateHasItsOutputsAndIsDestroyed() {
+    Path destroyed = directory.resolve("destroyed");
+    String module =
+        """
+        terraform {
+          encryption {
+                key_provider "pbkdf2" "it" {
+                  passphrase = "a passphrase that is long enough"
+                  iterations = 200000
+                }
+                method "aes_gcm" "it" { keys = key_provider.pbkdf2.it }
+                state { method = method.aes_gcm.it }
+              }
+            }
+            resource "terraform_data" "it" {
+          input = "a"
+          provisioner "local-exec" {
+            when    = destroy
+            command = "touch '%s'"
+          }
+        }
+        output "text" { value = terraform_data.it.output }
+        """
+            .formatted(destroyed);
+    try (Scenario scenario = Scenario.on(TestHost.AGENT, new ModuleProvider(), settings("tofu"))) {
+      assertThat(
+              scenario
+                  .resource("module_workspace")
+                  .apply(Map.of("module", module))
+                  .get("outputs")
+                  .get("text"))
+          .isEqualTo(Value.of("a"));
+      loseTheDisk();
+    }
+    assertThat(destroyed).exists();
+  }
+
+  @Test
+  void inlineTextKeepsItsProvidersVersionsOnAnotherMachine() {
+    Map<String, Object> settings = settings("terraform");
+    Consumer<List<Path>> offer =
+        mirrors ->
+            Io.write(
+                directory.resolve("cli.tfrc"),
+                mirrors.stream()
+                    .map("filesystem_mirror { path = \"%s\" }\n"::formatted)
+                    .collect(Collectors.joining("", "provider_installation {\n", "}\n")));
+    try (Scenario scenario = Scenario.on(TestHost.AGENT, new ModuleProvider(), settings)) {
+      TestResource it = scenario.resource("module_workspace");
+      offer.accept(List.of(Built.legacyMirror()));
+      it.apply(Map.of("module", "resource \"tls_private_key\" \"it\" { algorithm = \"ECDSA\" }"));
+      loseTheDisk();
+      offer.accept(List.of(Built.legacyMirror(), Built.goMirror()));
+      it.expectPlan(Planned.NOTHING);
+      assertThat(Io.files(directory.resolve("work")))
+          .filteredOn(file -> file.endsWith(".terraform.lock.hcl"))
+          .singleElement()
+          .satisfies(lock -> assertThat(lock).content().contains("\"3.1.0\""));
+    }
+  }
+
+  @Test
+  void theLastResourceOfAProviderCanBeRemoved() {
+    try (Scenario scenario =
+        Scenario.on(TestHost.AGENT, new ModuleProvider(), settings("terraform"))) {
+      TestResource it = scenario.resource("module_workspace");
+      it.apply(note(NOTE, "a"));
+      it.apply(Map.of("module", "output \"a\" { value = 1 }"));
+      assertThat(directory.resolve("note.txt")).doesNotExist();
+    }
+  }
+
+  @Test
+  void aSavedPlanOnAnotherMachineDestroysWhatAFailedFirstApplyMade() {
+    Map<String, Object> settings = settings("terraform");
+    UnaryOperator<String> config =
+        module ->
+            Value.fromJava(
+                    Map.of(
+                        "provider",
+                        Map.of("module", settings),
+                        "resource",
+                        Map.of("module_workspace", Map.of("a", Map.of("module", module)))))
+                .toString();
+    Path note = directory.resolve("note.txt");
+    String failing =
+        """
+        resource "local_file" "note" {
+          filename = "%s"
+          content  = "half"
+          provisioner "local-exec" { command = "exit 7" }
+        }
+        """
+            .formatted(note);
+    try (Terraform terraform =
+        Terraform.attached("terraform", directory.resolve("outer"), new ModuleProvider())) {
+      Io.write(directory.resolve("outer/a.tf.json"), config.apply(failing));
+      terraform.apply().expect(1);
+      assertThat(note).exists();
+      Io.write(directory.resolve("outer/a.tf.json"), config.apply("locals {}"));
+      terraform.run("plan", "-out=saved").expect(0);
+      loseTheDisk();
+      terraform.run("apply", "saved").expect(0);
+      assertThat(note).doesNotExist();
     }
   }
 }

@@ -192,7 +192,7 @@ class RestIT {
   }
 
   @Test
-  void theKubernetesApiIsAnOrdinaryRestApi() {
+  void whatKubernetesLeavesOutOrAddsIsNoDrift() {
     Kubernetes cluster = Kubernetes.shared();
     String namespace = cluster.newNamespace();
     io.fabric8.kubernetes.client.Config admin = cluster.client().getConfiguration();

@@ -25,6 +25,8 @@ import java.util.Map;
 import java.util.function.BiFunction;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
 
 class ShellIT {
   private static final String CREATE =
@@ -249,17 +251,20 @@ class ShellIT {
         """
         {"version": 4, "serial": 1, "lineage": "a", "resources": [{"mode": "managed", "type": "shell_script", "name": "a",
           "provider": "provider[\\"example.com/loam/shell\\"]", "instances": [{"schema_version": 0, "private": "bnVsbA==", "attributes": {
-            "id": "c0ffee", "dirty": false, "environment": null, "interpreter": null, "output": {"a": "1"}, "read_error": null,
-            "sensitive_environment": null, "triggers": null, "working_directory": ".",
-            "lifecycle_commands": [{"create": "exit 1", "delete": "exit 1", "read": "cat", "update": ""}]}}]}]}
-        """);
+            "id": "c0ffee", "dirty": false, "environment": null, "interpreter": null, "output": {"a": "{\\"size\\": 2, \\"colour\\": \\"red\\"}"}, "read_error": null,
+            "sensitive_environment": null, "triggers": null, "working_directory": "%s",
+            "lifecycle_commands": [{"create": "exit 1", "delete": "exit 1", "read": "cat printed", "update": ""}]}}]}]}
+        """
+            .formatted(directory));
+    Io.write(directory.resolve("printed"), "{\"a\": {\"size\": 2, \"colour\": \"red\"}}");
     try (Terraform terraform = Terraform.attached("terraform", directory, new ShellProvider())) {
       terraform
           .configure(
               "resource \"shell_script\" \"a\" {\n"
+                  + " working_directory = \"%s\"\n".formatted(directory)
                   + " lifecycle_commands {\n"
                   + " create = \"exit 1\"\n"
-                  + " read = \"cat\"\n"
+                  + " read = \"cat printed\"\n"
                   + " delete = \"exit 1\"\n"
                   + " }\n"
                   + "}")
@@ -323,5 +328,38 @@ class ShellIT {
             () -> Subprocess.of(new ProcessBuilder("no-such-shell")).run(new TestContext()))
         .isInstanceOf(RejectedException.class)
         .hasMessageContaining("Cannot start no-such-shell");
+  }
+
+  @ParameterizedTest
+  @EnumSource(names = {"TERRAFORM", "AGENT"})
+  void correctingAFaultyReadRunsNothingElse(TestHost host) {
+    try (Scenario scenario = Scenario.on(host, new ShellProvider())) {
+      TestResource it = scenario.resource("shell_script");
+      it.apply(script(commands("cat wrong 2>/dev/null || cat json", UPDATE), "1"));
+      Io.write(directory.resolve("wrong"), "{\"size\": 7}");
+      it.apply(script(commands(READ, UPDATE), "1"));
+      assertThat(ran()).containsExactly("create");
+    }
+  }
+
+  @Test
+  void outputThatHasASecretVariableInItIsSensitive() {
+    try (Scenario scenario = Scenario.on(TestHost.AGENT, new ShellProvider())) {
+      Value made =
+          scenario
+              .resource("shell_script")
+              .apply(
+                  script(
+                      Map.of(
+                          "create",
+                          "printf '{\"url\": \"a:%s@b\", \"size\": 1}' \"$TOKEN\"",
+                          "delete",
+                          "true"),
+                      "1",
+                      "sensitive_environment",
+                      Map.of("TOKEN", "hush-token")));
+      assertThat(made.get("output").toJava()).isEqualTo(Map.of("size", "1"));
+      assertThat(made.get("sensitive_output").toJava()).isEqualTo(Map.of("url", "a:hush-token@b"));
+    }
   }
 }

@@ -40,25 +40,30 @@ public final class Built {
 
   /** Returns the mirror with HashiCorp's providers. */
   public static Path goMirror() {
-    return mirror("LOAM_TEST_MIRROR");
+    return installed("LOAM_TEST_MIRROR");
   }
 
   /** Returns the mirror with old releases that are on the legacy SDK. */
   public static Path legacyMirror() {
-    return mirror("LOAM_TEST_LEGACY_MIRROR");
+    return installed("LOAM_TEST_LEGACY_MIRROR");
   }
 
   /** Returns the mirror with more cloud providers, which only the long run installs. */
   public static Path cloudMirror() {
-    return mirror("LOAM_TEST_CLOUD_MIRROR");
+    return installed("LOAM_TEST_CLOUD_MIRROR");
   }
 
-  private static Path mirror(String variable) {
-    Path mirror = Path.of(System.getenv().getOrDefault(variable, "none"));
+  /** Returns the programs of the oldest PostgreSQL that the sample is tested on. */
+  public static Path oldestPostgres() {
+    return installed("LOAM_TEST_OLDEST_POSTGRES");
+  }
+
+  private static Path installed(String variable) {
+    Path directory = Path.of(System.getenv().getOrDefault(variable, "none"));
     Assumptions.assumeTrue(
-        Files.isDirectory(mirror) || System.getenv("CI") != null,
-        variable + " does not name a mirror of providers");
-    return mirror;
+        Files.isDirectory(directory) || System.getenv("CI") != null,
+        variable + " does not name a directory");
+    return directory;
   }
 
   public static Path goProvider(String name) {

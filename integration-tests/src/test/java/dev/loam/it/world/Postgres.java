@@ -8,6 +8,7 @@ import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.sql.Connection;
 import java.sql.ResultSet;
@@ -25,6 +26,7 @@ public final class Postgres implements AutoCloseable {
   public static final String PASSWORD = "admin-password";
 
   private final Path home = Files.createTempDirectory("loam-postgres-");
+  private final Path programs;
   public final int port;
 
   public Postgres() throws IOException, InterruptedException {
@@ -32,29 +34,63 @@ public final class Postgres implements AutoCloseable {
   }
 
   public Postgres(int port) throws IOException, InterruptedException {
+    this(port, false, false);
+  }
+
+  private Postgres(int port, boolean oldest, boolean tls) throws IOException, InterruptedException {
     this.port = port;
+    programs = oldest ? Built.oldestPostgres() : Programs.require("initdb").getParent();
     Files.setPosixFilePermissions(home, PosixFilePermissions.fromString("rwxrwxrwx"));
     Files.writeString(home.resolve("password"), PASSWORD);
     run(
-        "initdb",
+        programs.resolve("initdb"),
         "--pgdata=data",
         "--username=admin",
         "--pwfile=password",
-        "--auth=scram-sha-256",
+        oldest ? "--auth=md5" : "--auth=scram-sha-256",
         "--encoding=UTF8",
         "--no-locale",
-        "--no-sync");
-    run(
-        "pg_ctl",
-        "start",
-        "--wait",
-        "--pgdata=data",
-        "--log=log",
-        "-o",
-        "-h 127.0.0.1 -k '' -F -c log_statement=all -p " + port);
+        "-N");
+    if (tls) {
+      Path openssl = Programs.require("openssl");
+      String request = "req -x509 -newkey rsa:2048 -nodes -days 2 ";
+      run(openssl, (request + "-subj /CN=authority -keyout ca.key -out ca.crt").split(" "));
+      run(
+          openssl,
+          (request
+                  + "-subj /CN=127.0.0.1 -addext subjectAltName=IP:127.0.0.1 -CA ca.crt -CAkey"
+                  + " ca.key -keyout data/server.key -out data/server.crt")
+              .split(" "));
+      Files.writeString(home.resolve("data/pg_hba.conf"), "hostssl all all 127.0.0.1/32 md5\n");
+    }
+    // An old pg_ctl waits by connecting, to where the configuration file says.
+    Files.writeString(
+        home.resolve("data/postgresql.conf"),
+        """
+        listen_addresses = '127.0.0.1'
+        port = %d
+        unix_socket_directories = ''
+        fsync = off
+        log_statement = all
+        ssl = %s
+        """
+            .formatted(port, tls),
+        StandardOpenOption.APPEND);
+    run(programs.resolve("pg_ctl"), "start", "-w", "--pgdata=data", "--log=log");
   }
 
-  private void run(String program, String... arguments) throws IOException, InterruptedException {
+  /**
+   * Starts the oldest or the newest release, which takes only TLS, under an authority of its own.
+   */
+  public static Postgres withTls(boolean oldest) throws IOException, InterruptedException {
+    return new Postgres(Io.freePort(), oldest, true);
+  }
+
+  public Path authority() {
+    return home.resolve("ca.crt");
+  }
+
+  private void run(Path program, String... arguments) throws IOException, InterruptedException {
     List<String> command = new ArrayList<>();
     if (System.getProperty("user.name").equals("root")) {
       // PostgreSQL refuses root, so it runs as nobody.
@@ -65,7 +101,7 @@ public final class Postgres implements AutoCloseable {
               "--regid=65534",
               "--clear-groups"));
     }
-    command.add(Programs.require(program).toString());
+    command.add(program.toString());
     command.addAll(List.of(arguments));
     Path output = home.resolve("output");
     int status =
@@ -108,7 +144,7 @@ public final class Postgres implements AutoCloseable {
   @Override
   public void close() throws IOException {
     try {
-      run("pg_ctl", "stop", "--wait", "--pgdata=data", "--mode=immediate");
+      run(programs.resolve("pg_ctl"), "stop", "-w", "--pgdata=data", "--mode=immediate");
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
     }

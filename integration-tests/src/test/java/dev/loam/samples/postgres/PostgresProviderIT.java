@@ -2,8 +2,12 @@ package dev.loam.samples.postgres;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatCode;
 
+import dev.loam.fixtures.Io;
+import dev.loam.fixtures.Waits;
 import dev.loam.it.world.Postgres;
+import dev.loam.it.world.Run;
 import dev.loam.testing.Debug;
 import dev.loam.testing.Planned;
 import dev.loam.testing.Programs;
@@ -13,40 +17,78 @@ import dev.loam.testing.TestResource;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.sql.Connection;
 import java.sql.SQLException;
+import java.sql.Statement;
+import java.time.Duration;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import org.junit.jupiter.api.AfterAll;
-import org.junit.jupiter.api.BeforeAll;
+import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.AfterParameterizedClassInvocation;
+import org.junit.jupiter.params.BeforeParameterizedClassInvocation;
+import org.junit.jupiter.params.Parameter;
+import org.junit.jupiter.params.ParameterizedClass;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
 
+/**
+ * Each test runs as a superuser and as a hosted service's user, on the oldest and newest server.
+ */
+@ParameterizedClass(name = "{0} as {1}")
+@CsvSource({"newest, admin", "newest, hosted", "oldest, admin", "oldest, hosted"})
 class PostgresProviderIT {
   private static final String AWKWARD = "O'Hara\"; DROP ROLE admin; -- {d ?}";
   private static final String ROLES =
-      "SELECT rolname FROM pg_roles WHERE rolname !~ '^pg_' ORDER BY 1";
+      "SELECT rolname FROM pg_roles WHERE rolname !~ '^pg_|^admin$|^hosted$' ORDER BY 1";
 
   private static Postgres postgres;
 
-  @BeforeAll
-  static void start() throws IOException, InterruptedException {
-    postgres = new Postgres();
+  @Parameter(0)
+  String release;
+
+  @Parameter(1)
+  String user;
+
+  @BeforeParameterizedClassInvocation
+  static void start(String release) throws Exception {
+    postgres = Postgres.withTls(release.equals("oldest"));
+    postgres.sql(
+        "CREATE ROLE hosted LOGIN CREATEROLE CREATEDB PASSWORD '" + Postgres.PASSWORD + "'");
   }
 
-  @AfterAll
+  @AfterParameterizedClassInvocation
   static void stop() throws IOException {
     if (postgres != null) {
       postgres.close();
     }
   }
 
+  private Map<String, Object> settings() {
+    Map<String, Object> settings = new HashMap<>(postgres.settings());
+    settings.putAll(
+        Map.of(
+            "username",
+            user,
+            "ssl_mode",
+            "verify-full",
+            "ca_certificate",
+            Io.read(postgres.authority())));
+    return settings;
+  }
+
+  private Scenario scenario(Map<String, Object> settings) {
+    return Scenario.on(TestHost.IN_PROCESS, new PostgresProvider(), settings);
+  }
+
   @ParameterizedTest
   @EnumSource(names = {"IN_PROCESS", "TERRAFORM", "TOFU", "AGENT"})
   void aRoleItsDatabaseAndItsGrantLiveAndDieUnderAwkwardNames(TestHost host)
       throws SQLException, IOException {
-    try (Scenario scenario = Scenario.on(host, new PostgresProvider(), postgres.settings())) {
+    try (Scenario scenario = Scenario.on(host, new PostgresProvider(), settings())) {
       TestResource role = scenario.resource("postgres_role");
       assertThat(
               role.apply(
@@ -69,8 +111,7 @@ class PostgresProviderIT {
 
       TestResource database = scenario.resource("postgres_database");
       database.apply(Map.of("name", AWKWARD, "owner", AWKWARD));
-      assertThat(database.apply(Map.of("name", AWKWARD)).get("owner").asString())
-          .isEqualTo("admin");
+      assertThat(database.apply(Map.of("name", AWKWARD)).get("owner").asString()).isEqualTo(user);
       database.expectImport(AWKWARD);
 
       TestResource grant = scenario.resource("postgres_grant");
@@ -80,16 +121,15 @@ class PostgresProviderIT {
       grant.expectPlan(Planned.UPDATE);
       grant.apply();
       grant.expectImport(AWKWARD + "/" + AWKWARD);
-      assertThat(postgres.sql(ROLES)).containsExactly(AWKWARD, "admin");
+      assertThat(postgres.sql(ROLES)).containsExactly(AWKWARD);
     }
-    assertThat(postgres.sql(ROLES)).containsExactly("admin");
+    assertThat(postgres.sql(ROLES)).isEmpty();
     assertThat(postgres.log()).contains("CREATE ROLE").doesNotContain("MARKER");
   }
 
   @Test
   void readsASettingAndRefusesNamesThatWouldMeanSomethingElse() {
-    try (Scenario scenario =
-        Scenario.on(TestHost.IN_PROCESS, new PostgresProvider(), postgres.settings())) {
+    try (Scenario scenario = scenario(settings())) {
       assertThat(
               scenario
                   .read("postgres_setting", Map.of("name", "listen_addresses"))
@@ -100,19 +140,134 @@ class PostgresProviderIT {
           .resource("postgres_role")
           .expectError(
               Map.of("name", "\u00e9".repeat(32)), "name: must be from 1 to 63 bytes long");
+    }
+  }
+
+  @Test
+  void aDatabaseOfAnotherRoleIsClosedToThePublicAndDestroyed() throws SQLException {
+    try (Scenario scenario = Scenario.on(TestHost.AGENT, new PostgresProvider(), settings())) {
+      scenario.resource("postgres_role").apply(Map.of("name", "app"));
+      scenario.resource("postgres_role").apply(Map.of("name", "guest"));
+      scenario.resource("postgres_database").apply(Map.of("name", "shop", "owner", "app"));
+      scenario
+          .resource("postgres_grant")
+          .apply(Map.of("database", "shop", "role", "public", "privileges", List.of()));
+      assertThat(postgres.sql("SELECT has_database_privilege('guest', 'shop', 'CONNECT')"))
+          .containsExactly("f");
+      assertThat(postgres.sql("SELECT pg_has_role('hosted', 'app', 'USAGE')")).containsExactly("f");
+    }
+    assertThat(postgres.sql(ROLES)).isEmpty();
+  }
+
+  @Test
+  void aPrivilegeThatCannotBeRevokedIsAnError() throws SQLException {
+    postgres.sql(
+        "CREATE ROLE giver; CREATE ROLE taker; GRANT CREATE ON DATABASE postgres TO giver WITH"
+            + " GRANT OPTION; SET ROLE giver; GRANT CREATE ON DATABASE postgres TO taker");
+    try (Scenario scenario = scenario(settings())) {
       scenario
           .resource("postgres_grant")
           .expectError(
-              Map.of("database", "postgres", "role", "public", "privileges", List.of("create")),
-              "public stands for every role");
+              Map.of("database", "postgres", "role", "taker", "privileges", List.of()),
+              "left the role with CREATE from giver");
+    } finally {
+      postgres.sql("REVOKE ALL ON DATABASE postgres FROM giver CASCADE; DROP ROLE giver, taker");
+    }
+  }
+
+  @Test
+  void aLoginLeavesItsTableToTheRoleThatItStoodFor() throws SQLException {
+    try (Scenario scenario = scenario(settings())) {
+      scenario.resource("postgres_role").apply(Map.of("name", "migrator"));
+      postgres.sql("CREATE SCHEMA work AUTHORIZATION migrator");
+      try {
+        scenario.open(
+            "postgres_login",
+            Map.of("member_of", "migrator"),
+            login ->
+                assertThatCode(
+                        () -> {
+                          try (Connection connection =
+                                  postgres.logIn(
+                                      login.get("username").asString(),
+                                      login.get("password").asString());
+                              Statement statement = connection.createStatement()) {
+                            statement.execute("CREATE TABLE work.kept ()");
+                          }
+                        })
+                    .doesNotThrowAnyException());
+        assertThat(postgres.sql("SELECT tableowner FROM pg_tables WHERE tablename = 'kept'"))
+            .containsExactly("migrator");
+        assertThat(postgres.sql(ROLES)).containsExactly("migrator");
+      } finally {
+        postgres.sql("DROP SCHEMA work CASCADE");
+      }
+    }
+  }
+
+  @Test
+  void aServerOfAnUnknownAuthorityOrAnotherNameGetsNoPassword() {
+    Map<String, Object> untrusted = settings();
+    untrusted.remove("ca_certificate");
+    Map<String, Object> misnamed = settings();
+    misnamed.put("host", "localhost");
+    Map.of("certification path", untrusted, "could not be verified", misnamed)
+        .forEach(
+            (error, settings) -> {
+              try (Scenario scenario = scenario(settings)) {
+                scenario.resource("postgres_role").expectError(Map.of("name", "never"), error);
+              }
+            });
+  }
+
+  @Test
+  void theHostsPasswordFileIsNeverUsed(@TempDir Path directory) {
+    Map<String, Object> settings = settings();
+    settings.remove("password");
+    System.setProperty(
+        "org.postgresql.pgpassfile",
+        Io.write(directory.resolve("pgpass"), "*:*:*:*:" + Postgres.PASSWORD).toString());
+    try (Scenario scenario = scenario(settings)) {
+      scenario.resource("postgres_role").expectError(Map.of("name", "never"), "password");
+    } finally {
+      System.clearProperty("org.postgresql.pgpassfile");
+    }
+  }
+
+  @Test
+  void aTimeoutEndsAStatementWhoseServerHasGoneSilent() throws Exception {
+    try (Connection blocker = postgres.logIn("admin", Postgres.PASSWORD);
+        Statement statement = blocker.createStatement();
+        Scenario scenario = scenario(settings())) {
+      statement.execute("BEGIN;  COMMENT ON DATABASE template1 IS 'held'");
+      CompletableFuture<String> failing =
+          CompletableFuture.supplyAsync(
+              () ->
+                  scenario
+                      .resource("postgres_database")
+                      .expectError(
+                          Map.of("name", "slow", "timeouts", Map.of("create", "2s")),
+                          "did not finish within its timeout"));
+      String waiting = "SELECT pid FROM pg_locks WHERE NOT granted";
+      Waits.until(() -> assertThat(postgres.sql(waiting)).hasSize(1));
+      long backend = Long.parseLong(postgres.sql(waiting).get(0));
+      Run.signal("STOP", backend);
+      try {
+        assertThat(failing).succeedsWithin(Duration.ofMinutes(1));
+      } finally {
+        Run.signal("TERM", backend);
+        Run.signal("CONT", backend);
+      }
     }
   }
 
   @Test
   void thePackagedFeaturesListRolesAndLendALoginThatConfiguresASecondProvider(
       @TempDir Path directory) throws Exception {
-    postgres.sql("CREATE ROLE app_reader");
-    String settings = "host = \"127.0.0.1\"\n port = " + postgres.settings().get("port");
+    postgres.sql("SET ROLE " + user + "; CREATE ROLE app_reader");
+    String settings =
+        "host = \"127.0.0.1\"\n port = %d\n ssl_mode = \"verify-full\"\n ca_file = \"%s\""
+            .formatted(postgres.port, postgres.authority());
     Files.writeString(
         directory.resolve("main.tf"),
         """
@@ -123,7 +278,7 @@ class PostgresProviderIT {
         }
         provider "postgres" {
           %1$s
-          username = "admin"
+          username = "%3$s"
           password = "%2$s"
         }
         ephemeral "postgres_login" "brief" { member_of = "app_reader" }
@@ -139,7 +294,7 @@ class PostgresProviderIT {
         }
         output "encoding" { value = data.postgres_setting.encoding.value }
         """
-            .formatted(settings, postgres.settings().get("password")));
+            .formatted(settings, Postgres.PASSWORD, user));
     Files.writeString(
         directory.resolve("roles.tfquery.hcl"),
         "list \"postgres_role\" \"apps\" {\n"
@@ -163,7 +318,7 @@ class PostgresProviderIT {
       assertThat(terraform(directory, Files.readString(served), "apply -auto-approve"))
           .contains("encoding = \"UTF8\"");
       assertThat(postgres.log()).contains("CREATE ROLE \"loam_");
-      assertThat(postgres.sql(ROLES)).containsExactly("admin", "app_reader");
+      assertThat(postgres.sql(ROLES)).containsExactly("app_reader");
       assertThat(terraform(directory, Files.readString(served), "query"))
           .contains("name=app_reader")
           .doesNotContain("name=admin");

@@ -40,6 +40,7 @@ public record ResourceType(
     EXPORT,
     IDEMPOTENT_CREATE,
     REPLACE_ON_DRIFT,
+    RESUME_CREATE,
     FIND,
     WATCH,
     BATCH

@@ -82,6 +82,9 @@ final class ManagedType {
     if (options.idempotentCreate) {
       abilities.add(ResourceType.Ability.IDEMPOTENT_CREATE);
     }
+    if (options.resumeFailedCreate && abilities.contains(ResourceType.Ability.UPDATE)) {
+      abilities.add(ResourceType.Ability.RESUME_CREATE);
+    }
     if (options.replaceOnDrift) {
       abilities.add(ResourceType.Ability.REPLACE_ON_DRIFT);
     }

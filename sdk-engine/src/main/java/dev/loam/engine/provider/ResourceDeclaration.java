@@ -41,6 +41,7 @@ final class ResourceDeclaration<S, R, C> implements ResourceOptions<S, R, C> {
   Duration visibleWithin = Duration.ofSeconds(30);
   boolean idempotentCreate;
   boolean replaceOnDrift;
+  boolean resumeFailedCreate;
   boolean readAfterWrite = true;
 
   ResourceDeclaration(Declared declared) {
@@ -74,6 +75,12 @@ final class ResourceDeclaration<S, R, C> implements ResourceOptions<S, R, C> {
   @Override
   public ResourceOptions<S, R, C> replaceOnDrift() {
     replaceOnDrift = true;
+    return this;
+  }
+
+  @Override
+  public ResourceOptions<S, R, C> resumeFailedCreate() {
+    resumeFailedCreate = true;
     return this;
   }
 

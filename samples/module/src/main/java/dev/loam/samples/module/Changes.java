@@ -5,7 +5,9 @@ import static java.util.stream.Collectors.joining;
 import dev.loam.api.Document;
 import dev.loam.api.RejectedException;
 import dev.loam.schema.Value;
+import java.util.List;
 import java.util.Map;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /** What a module's plan would do. */
@@ -18,6 +20,7 @@ record Changes(Value plan) {
         throw new RejectedException("the module has no variable " + name).at("vars");
       }
       if (vars.secrets().reveal().containsKey(name)
+          && !isEphemeral(name)
           && !declared.get(name).get("sensitive").equals(Value.of(true))) {
         throw new RejectedException(
                 "the module could show "
@@ -39,11 +42,45 @@ record Changes(Value plan) {
                     resource ->
                         actions(resource.get("change"))
                             + " "
-                            + resource.get("address").asString().replaceAll("\\[\".*\"]", "[...]")),
+                            + shown(List.of(resource.get("address").asString()))),
             (outputs.hasEntries() ? outputs.entries() : Map.<String, Value>of())
                 .entrySet().stream()
                     .map(output -> actions(output.getValue()) + " output." + output.getKey()))
         .filter(line -> !line.startsWith("no-op"))
+        .distinct()
+        .collect(joining(", "));
+  }
+
+  /** A saved plan has the value of every variable but those that are ephemeral. */
+  boolean isEphemeral(String variable) {
+    return plan.get("variables").get(variable).get("value").isNull();
+  }
+
+  /**
+   * Returns the addresses whose objects it destroys, other than those that an earlier apply left
+   * half made.
+   */
+  List<String> destroyed() {
+    return addresses(
+        resource ->
+            actions(resource.get("change")).contains("delete")
+                && resource.get("mode").equals(Value.of("managed"))
+                && resource.get("deposed").isNull()
+                && !resource.get("action_reason").equals(Value.of("replace_because_tainted")));
+  }
+
+  List<String> imported() {
+    return addresses(resource -> resource.get("change").get("importing").isPresent());
+  }
+
+  private List<String> addresses(Predicate<Value> test) {
+    return resources().filter(test).map(resource -> resource.get("address").asString()).toList();
+  }
+
+  /** An instance's key may come from a secret. */
+  static String shown(List<String> addresses) {
+    return addresses.stream()
+        .map(address -> address.replaceAll("\\[\".*\"]", "[...]"))
         .distinct()
         .collect(joining(", "));
   }

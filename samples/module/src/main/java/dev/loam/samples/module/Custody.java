@@ -113,7 +113,29 @@ final class Custody {
   }
 
   Snapshot current() throws IOException, InterruptedException {
-    return (kept ? onDisk() : Snapshot.parse(cli.run("state", "pull"))).orElseThrow(this::damaged);
+    Snapshot state =
+        (kept ? onDisk() : Snapshot.parse(cli.run("state", "pull"))).orElseThrow(this::damaged);
+    // Only the program can open a state that OpenTofu has encrypted.
+    return state.isEncrypted()
+        ? new Snapshot(
+            state.text(),
+            state
+                .json()
+                .with("outputs", Snapshot.read(cli.run(List.of("output", "-json"), options()))))
+        : state;
+  }
+
+  /** Takes some addresses out of the state, and leaves their objects as they are. */
+  void forget(List<String> addresses) throws InterruptedException {
+    if (!addresses.isEmpty() && (!kept || Files.exists(file))) {
+      for (String address :
+          cli.run(List.of("state", "list"), options())
+              .lines()
+              .filter(addresses::contains)
+              .toList()) {
+        cli.run(List.of("state", "rm"), options(), address);
+      }
+    }
   }
 
   /** Notes the state in the private state, for the host to store with the result. */

@@ -20,7 +20,9 @@ public final class ModuleProvider implements Provider {
             .connect(Installation.Settings.class, Installation::new)
             .resource("workspace", Workspace.class, Workspace::new)
             .visibleWithin(Duration.ZERO)
-            .skipReadAfterWrite();
+            .skipReadAfterWrite()
+            .resumeFailedCreate()
+            .plan(Workspace::plan);
     for (Operation operation : Operation.values()) {
       workspace.timeout(operation, Duration.ofHours(1));
     }

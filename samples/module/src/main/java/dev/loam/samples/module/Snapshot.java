@@ -36,10 +36,16 @@ record Snapshot(String text, Value json) {
     return json.get("lineage").isPresent() ? json.get("lineage").asString() : "";
   }
 
+  boolean isEncrypted() {
+    return json.get("encrypted_data").isPresent();
+  }
+
+  /** Returns whether it has any, or may. */
   boolean hasResources() {
-    return json.get("resources").hasElements()
-        && json.get("resources").elements().stream()
-            .anyMatch(resource -> resource.get("mode").equals(Value.of("managed")));
+    return isEncrypted()
+        || (json.get("resources").hasElements()
+            && json.get("resources").elements().stream()
+                .anyMatch(resource -> resource.get("mode").equals(Value.of("managed"))));
   }
 
   Value outputs(boolean sensitive) {

@@ -1,7 +1,10 @@
 package dev.loam.samples.module;
 
+import static java.util.stream.Collectors.joining;
+
 import dev.loam.api.Context;
 import dev.loam.api.Document;
+import dev.loam.api.Plan;
 import dev.loam.api.ProviderException;
 import dev.loam.api.RejectedException;
 import dev.loam.api.Secret;
@@ -16,6 +19,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Comparator;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.Executors;
@@ -43,7 +47,13 @@ final class Workspace implements Updatable<Workspace.Spec, Workspace.Status> {
       @Stable String id,
       @Description("The outputs that are not sensitive, in their own types.") Value outputs,
       @Description("The sensitive outputs. One that is not a string is JSON text.")
-          Secret<Map<String, String>> sensitiveOutputs) {
+          Secret<Map<String, String>> sensitiveOutputs,
+      @Description(
+              "What a first apply that failed has left behind, until it is finished or destroyed.")
+          Secret<Map<String, String>> unfinished) {
+    Status withUnfinished(Map<String, String> left) {
+      return new Status(id, outputs, sensitiveOutputs, Secret.of(Map.copyOf(left)));
+    }
 
     static Status of(String id, Snapshot state) {
       return new Status(
@@ -57,14 +67,29 @@ final class Workspace implements Updatable<Workspace.Spec, Workspace.Status> {
                           output ->
                               output.getValue().toJava() instanceof String text
                                   ? text
-                                  : output.getValue().toString()))));
+                                  : output.getValue().toString()))),
+          Secret.of(Map.of()));
     }
   }
+
+  /** What the module's plan would destroy, as of the last read. */
+  private static final String DESTROYS = "destroys";
+
+  /** What an apply has imported, until one succeeds. */
+  private static final String IMPORTED = "imported";
 
   private final Installation installation;
 
   Workspace(Installation installation) {
     this.installation = installation;
+  }
+
+  static void plan(Plan<Spec, Status, Installation> plan) {
+    String doomed = plan.privateState().getOrDefault(DESTROYS, "");
+    if (!doomed.isEmpty() && !plan.isDestroy()) {
+      plan.destructiveOn(
+          "outputs", "The module's plan destroys " + Changes.shown(doomed.lines().toList()) + ".");
+    }
   }
 
   @Override
@@ -82,10 +107,10 @@ final class Workspace implements Updatable<Workspace.Spec, Workspace.Status> {
 
   @Override
   public Status update(Spec spec, State<Spec, Status> prior, Context context) throws Exception {
-    return apply(prior.status().id(), spec, Optional.of(prior.status()), context);
+    return apply(prior.status().id(), spec, Optional.of(prior), context);
   }
 
-  private Status apply(String id, Spec spec, Optional<Status> prior, Context context)
+  private Status apply(String id, Spec spec, Optional<State<Spec, Status>> prior, Context context)
       throws Exception {
     try (Cli cli = new Cli(installation, id, spec, context)) {
       Custody custody;
@@ -102,32 +127,58 @@ final class Workspace implements Updatable<Workspace.Spec, Workspace.Status> {
                   + " adopt_state to take that one over");
         }
         cli.plan(custody.options());
-        new Changes(cli.showPlan()).check(spec.vars());
+        Changes changes = new Changes(cli.showPlan());
+        changes.check(spec.vars());
+        // An edit of the arguments asks for what follows from it. Otherwise only what the last read
+        // has shown may go.
+        if (prior.map(State::spec).equals(Optional.of(spec))
+            && !lines(DESTROYS, context).containsAll(changes.destroyed())) {
+          throw new RejectedException(
+              "the module now destroys "
+                  + Changes.shown(changes.destroyed())
+                  + ", which was not in the plan");
+        }
+        context
+            .privateState()
+            .put(
+                IMPORTED,
+                Stream.concat(lines(IMPORTED, context).stream(), changes.imported().stream())
+                    .distinct()
+                    .collect(joining("\n")));
       } catch (ProviderException | InterruptedException e) {
         throw new RejectedException("Nothing was changed", e);
       }
       // From here on the state may hold what only these arguments can read or destroy.
-      State<Spec, Status> begun = State.of(spec, prior.orElse(Status.of(id, before)));
-      if (prior.isPresent() || custody.kept) {
-        applySaving(cli, custody, () -> context.checkpoint(begun));
-      } else {
-        try {
+      State<Spec, Status> begun =
+          State.of(spec, prior.map(State::status).orElse(Status.of(id, before)));
+      try {
+        if (prior.isPresent() || custody.kept) {
+          applySaving(cli, custody, () -> context.checkpoint(begun));
+        } else {
           cli.applyPlan(custody.options());
-        } catch (ProviderException | InterruptedException e) {
-          // A checkpoint taints it, so that its backend's state is destroyed. That may be
-          // another's.
-          if (e instanceof RejectedException || adopts) {
-            throw new RejectedException("The backend has the state, so this is safe to repeat", e);
+          if (!adopts) {
+            context.checkpoint(begun);
           }
-          context.checkpoint(begun);
+        }
+      } catch (ProviderException | InterruptedException e) {
+        if (prior.isPresent()) {
           throw e;
         }
-        if (!adopts) {
-          context.checkpoint(begun);
+        // A checkpoint taints it, so that its backend's state is destroyed. That may be another's.
+        if (!custody.kept && (e instanceof RejectedException || adopts)) {
+          throw new RejectedException("The backend has the state, so this is safe to repeat", e);
         }
+        // Terraform gives no private state to the delete that replaces a tainted object.
+        context.checkpoint(begun.withStatus(begun.status().withUnfinished(context.privateState())));
+        throw e;
       }
+      context.privateState().keySet().removeAll(List.of(IMPORTED, DESTROYS));
       return Status.of(id, custody.record());
     }
+  }
+
+  private static List<String> lines(String key, Context context) {
+    return context.privateState().getOrDefault(key, "").lines().toList();
   }
 
   /**
@@ -165,14 +216,27 @@ final class Workspace implements Updatable<Workspace.Spec, Workspace.Status> {
   @Override
   public Optional<State<Spec, Status>> read(State<Spec, Status> last, Context context)
       throws Exception {
+    context.privateState().remove(DESTROYS);
     try (Cli cli = new Cli(installation, last.status().id(), last.spec(), context)) {
       Custody custody = new Custody(cli, context);
       if (custody.isMoving()) {
         return Optional.of(last.drifted("its state has yet to move to its backend"));
       }
-      State<Spec, Status> now = last.withStatus(Status.of(last.status().id(), custody.record()));
-      return Optional.of(
-          cli.plan(custody.options()) ? now.drifted(new Changes(cli.showPlan()).summary()) : now);
+      State<Spec, Status> now =
+          last.withStatus(
+              Status.of(last.status().id(), custody.record())
+                  .withUnfinished(last.status().unfinished().reveal()));
+      if (!cli.plan(custody.options())) {
+        return Optional.of(
+            now.status().unfinished().reveal().isEmpty()
+                ? now
+                : now.drifted("its first apply did not finish"));
+      }
+      Changes changes = new Changes(cli.showPlan());
+      if (!changes.destroyed().isEmpty()) {
+        context.privateState().put(DESTROYS, String.join("\n", changes.destroyed()));
+      }
+      return Optional.of(now.drifted(changes.summary()));
     } catch (ProviderException e) {
       // The stored arguments may no longer fit an edited directory. An error here would keep the
       // new ones from ever being applied.
@@ -182,13 +246,28 @@ final class Workspace implements Updatable<Workspace.Spec, Workspace.Status> {
 
   @Override
   public void delete(State<Spec, Status> last, Context context) throws Exception {
+    if (context.privateState().isEmpty()) {
+      context.privateState().putAll(last.status().unfinished().reveal());
+    }
     Path home;
     try (Cli cli = new Cli(installation, last.status().id(), last.spec(), context)) {
       home = cli.home;
       Custody custody = new Custody(cli, context);
       custody.handOver();
-      cli.plan(Stream.concat(Stream.of("-destroy"), custody.options().stream()).toList());
-      cli.applyPlan(custody.options());
+      // Terraform replaces a workspace whose first apply has failed, and what that imported was
+      // there before.
+      custody.forget(lines(IMPORTED, context));
+      if (custody.current().hasResources()) {
+        List<String> destroy =
+            Stream.concat(Stream.of("-destroy"), custody.options().stream()).toList();
+        try {
+          cli.plan(destroy);
+        } catch (ProviderException e) {
+          // A data source whose subject has gone fails the refresh for ever.
+          cli.plan(Stream.concat(Stream.of("-refresh=false"), destroy.stream()).toList());
+        }
+        cli.applyPlan(custody.options());
+      }
     }
     remove(home);
   }

@@ -13,7 +13,9 @@ import dev.loam.api.model.Replaces;
 import dev.loam.api.model.ServerDefault;
 import dev.loam.schema.WhenUnset;
 import java.sql.SQLException;
+import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /** Databases. */
 @Description("A database. Deleting it deletes its data.")
@@ -46,38 +48,66 @@ final class Databases
 
   @Override
   public None create(Spec spec, Context context) throws SQLException {
-    server.run(
+    run(
+        spec.owner().stream().toList(),
+        spec,
         context,
-        "CREATE DATABASE "
-            + spec.name().quoted()
-            + " OWNER "
-            + spec.owner().map(Identifier::quoted).orElse("DEFAULT")
-            + " CONNECTION LIMIT "
-            + spec.connectionLimit()
-            // Only the pristine template can be copied into another collation.
-            + spec.lcCollate()
-                .map(collation -> " TEMPLATE template0 LC_COLLATE " + collation.quoted())
-                .orElse(""));
+        session ->
+            session.execute(
+                "CREATE DATABASE "
+                    + spec.name().quoted()
+                    + " OWNER "
+                    + spec.owner().map(Identifier::quoted).orElse("DEFAULT")
+                    + " CONNECTION LIMIT "
+                    + spec.connectionLimit()
+                    // Only the pristine template can be copied into another collation.
+                    + spec.lcCollate()
+                        .map(collation -> " TEMPLATE template0 LC_COLLATE " + collation.quoted())
+                        .orElse("")));
     return None.NONE;
   }
 
   @Override
   public None update(Spec spec, State<Spec, None> prior, Context context) throws SQLException {
-    return server.transaction(
+    run(
+        spec.owner().stream().toList(),
+        spec,
         context,
-        session -> {
-          session.execute(
-              "ALTER DATABASE "
-                  + spec.name().quoted()
-                  + " CONNECTION LIMIT "
-                  + spec.connectionLimit());
-          session.execute(
-              "ALTER DATABASE "
-                  + spec.name().quoted()
-                  + " OWNER TO "
-                  + spec.owner().map(Identifier::quoted).orElse("CURRENT_USER"));
-          return None.NONE;
-        });
+        owning ->
+            owning.transaction(
+                session -> {
+                  session.execute(
+                      "ALTER DATABASE "
+                          + spec.name().quoted()
+                          + " CONNECTION LIMIT "
+                          + spec.connectionLimit());
+                  session.execute(
+                      "ALTER DATABASE "
+                          + spec.name().quoted()
+                          + " OWNER TO "
+                          + spec.owner().map(Identifier::quoted).orElse("CURRENT_USER"));
+                  return None.NONE;
+                }));
+    return None.NONE;
+  }
+
+  private interface Change {
+    void make(Session session) throws SQLException;
+  }
+
+  /** Makes a change with the rights of the database's present owner, and of a new one. */
+  private void run(List<Identifier> newOwner, Spec spec, Context context, Change change)
+      throws SQLException {
+    server.session(
+        context,
+        session ->
+            session.as(
+                Stream.concat(session.ownerOf(spec.name()).stream(), newOwner.stream()).toList(),
+                context,
+                owning -> {
+                  change.make(owning);
+                  return None.NONE;
+                }));
   }
 
   @Override
@@ -115,6 +145,10 @@ final class Databases
 
   @Override
   public void delete(State<Spec, None> last, Context context) throws SQLException {
-    server.run(context, "DROP DATABASE IF EXISTS " + last.spec().name().quoted());
+    run(
+        List.of(),
+        last.spec(),
+        context,
+        session -> session.execute("DROP DATABASE IF EXISTS " + last.spec().name().quoted()));
   }
 }

@@ -4,7 +4,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.loam.api.model.Codec;
 import dev.loam.api.model.EncodedBy;
-import dev.loam.api.model.Validator;
 
 /** The name of a role or a database. It reaches SQL only quoted, so any name stays a name. */
 @EncodedBy(Identifier.AsText.class)
@@ -32,16 +31,6 @@ record Identifier(String text) {
     @Override
     public Identifier decode(String text) {
       return new Identifier(text);
-    }
-  }
-
-  /** Even quoted, this name means every role. */
-  static final class NotPublic implements Validator<Identifier> {
-    @Override
-    public void validate(Identifier name) {
-      if (name.text().equals("public")) {
-        throw new IllegalArgumentException("public stands for every role; name one");
-      }
     }
   }
 }

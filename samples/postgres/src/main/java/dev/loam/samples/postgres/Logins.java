@@ -1,6 +1,7 @@
 package dev.loam.samples.postgres;
 
 import dev.loam.api.Context;
+import dev.loam.api.None;
 import dev.loam.api.ProviderException;
 import dev.loam.api.Renewable;
 import dev.loam.api.Secret;
@@ -11,6 +12,7 @@ import java.sql.SQLException;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
+import java.util.List;
 import java.util.UUID;
 
 /** A role that lasts for one Terraform run. If the run dies, its password expires by itself. */
@@ -69,7 +71,49 @@ final class Logins implements Renewable<Logins.Spec, Logins.Status> {
 
   @Override
   public void close(State<Spec, Status> opened, Context context) throws SQLException {
-    server.run(context, "DROP ROLE IF EXISTS " + opened.status().username().quoted());
+    Identifier login = opened.status().username();
+    Identifier heir = opened.spec().memberOf();
+    List<String> used =
+        server.session(
+            context,
+            session ->
+                session.query(
+                    "SELECT DISTINCT coalesce(datname, current_database()) FROM pg_shdepend JOIN"
+                        + " pg_roles role ON role.oid = refobjid LEFT JOIN pg_database ON"
+                        + " pg_database.oid = dbid WHERE rolname = ? AND classid <>"
+                        + " 'pg_auth_members'::regclass",
+                    row -> row.getString(1),
+                    login.text()));
+    // What it has made is kept, for the role that it stood for. That takes a visit to each
+    // database.
+    if (!used.isEmpty()) {
+      server.session(
+          context,
+          session ->
+              session.as(
+                  List.of(heir, login),
+                  context,
+                  both -> {
+                    both.execute("ALTER ROLE " + login.quoted() + " NOLOGIN");
+                    for (String database : used) {
+                      server.session(
+                          context,
+                          database,
+                          there -> {
+                            there.execute(
+                                "REASSIGN OWNED BY "
+                                    + login.quoted()
+                                    + " TO "
+                                    + heir.quoted()
+                                    + "; DROP OWNED BY "
+                                    + login.quoted());
+                            return None.NONE;
+                          });
+                    }
+                    return None.NONE;
+                  }));
+    }
+    server.run(context, "DROP ROLE IF EXISTS " + login.quoted());
   }
 
   private static String expiry(Spec spec) {

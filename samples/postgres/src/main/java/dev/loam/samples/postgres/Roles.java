@@ -110,9 +110,7 @@ final class Roles
             context,
             session ->
                 session.query(
-                    SELECT
-                        + "starts_with(rolname, ?) AND NOT starts_with(rolname, 'pg_') ORDER BY"
-                        + " rolname",
+                    SELECT + "strpos(rolname, ?) = 1 AND rolname !~ '^pg_' ORDER BY rolname",
                     Roles::state,
                     query.prefix()))
         .stream();

@@ -1,5 +1,8 @@
 package dev.loam.samples.postgres;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
 import dev.loam.api.Context;
 import dev.loam.api.None;
 import dev.loam.api.RejectedException;
@@ -12,18 +15,22 @@ import dev.loam.api.model.IdentifiesTarget;
 import dev.loam.api.model.Matches;
 import dev.loam.api.model.Name;
 import dev.loam.api.model.Range;
+import java.io.IOException;
+import java.net.URLEncoder;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.sql.Connection;
-import java.sql.PreparedStatement;
-import java.sql.ResultSet;
 import java.sql.SQLException;
-import java.sql.Statement;
-import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Properties;
+import org.postgresql.Driver;
 import org.postgresql.PGConnection;
-import org.postgresql.ds.PGSimpleDataSource;
+import org.postgresql.ssl.NonValidatingFactory;
 
 /**
  * The provider's client. Each operation has a connection of its own, so that cancelling one spares
@@ -47,38 +54,60 @@ final class Server {
       @FromEnvironment("PGUSER") String username,
       @FromEnvironment("PGPASSWORD") Optional<Secret<String>> password,
       @Description("The database to connect to.") @Default("postgres") String database,
-      @FromEnvironment("PGSSLMODE") @Default("prefer") SslMode sslMode) {}
+      @Description("By default `verify-full`, or `prefer` for a loopback host.")
+          @FromEnvironment("PGSSLMODE")
+          Optional<SslMode> sslMode,
+      @Description("The only authorities to trust, in PEM. By default, Java's.")
+          Optional<String> caCertificate,
+      @Description("A file with the same, or `system`.") @FromEnvironment("PGSSLROOTCERT")
+          Optional<String> caFile) {
+
+    SslMode effectiveSslMode() {
+      return sslMode.orElse(
+          host.matches("localhost|127(\\.\\d+){3}|\\[?::1]?")
+              ? SslMode.PREFER
+              : SslMode.VERIFY_FULL);
+    }
+  }
 
   interface Work<T> {
     T run(Session session) throws SQLException;
   }
 
-  interface Row<T> {
-    T read(ResultSet row) throws SQLException;
-  }
+  private final String url;
+  private final String ownDatabase;
+  private final Map<String, String> login = new HashMap<>();
 
-  private final PGSimpleDataSource source = new PGSimpleDataSource();
-
-  Server(Settings settings) {
-    source.setServerNames(new String[] {settings.host()});
-    source.setPortNumbers(new int[] {settings.port()});
-    source.setDatabaseName(settings.database());
-    source.setUser(settings.username());
-    settings.password().ifPresent(password -> source.setPassword(password.reveal()));
-    source.setSslMode(settings.sslMode().name().toLowerCase(Locale.ROOT).replace('_', '-'));
-    source.setLoginTimeout(30);
+  Server(Settings settings) throws IOException {
+    String host =
+        settings.host().contains(":") && !settings.host().startsWith("[")
+            ? "[" + settings.host() + "]"
+            : settings.host();
+    url = "jdbc:postgresql://" + host + ":" + settings.port() + "/";
+    ownDatabase = settings.database();
+    login.put("user", settings.username());
+    // With no password at all, the driver would look in the host's .pgpass.
+    login.put("password", settings.password().map(Secret::reveal).orElse(""));
+    SslMode mode = settings.effectiveSslMode();
+    login.put("sslmode", mode.name().toLowerCase(Locale.ROOT).replace('_', '-'));
+    String authorities =
+        settings.caCertificate().isPresent() || settings.caFile().orElse("system").equals("system")
+            ? settings.caCertificate().orElse("")
+            : Files.readString(Path.of(settings.caFile().get()));
+    // The driver's usual factory would offer the host's own client certificate.
+    boolean verifies =
+        mode.compareTo(SslMode.VERIFY_CA) >= 0
+            || (mode == SslMode.REQUIRE && !authorities.isEmpty());
+    login.put("sslfactory", (verifies ? Trust.class : NonValidatingFactory.class).getName());
+    login.put("sslfactoryarg", authorities);
+    login.put("gssEncMode", "disable");
+    login.put("loginTimeout", "30");
+    login.put("cancelSignalTimeout", "2");
   }
 
   /** Runs work in one transaction. */
   <T> T transaction(Context context, Work<T> work) throws SQLException {
-    return session(
-        context,
-        session -> {
-          session.connection().setAutoCommit(false);
-          T result = work.run(session);
-          session.connection().commit();
-          return result;
-        });
+    return session(context, session -> session.transaction(work));
   }
 
   /** Runs one statement. */
@@ -93,8 +122,21 @@ final class Server {
 
   /** Runs queries, and at most one change. */
   <T> T session(Context context, Work<T> work) throws SQLException {
-    try (Connection connection = connect()) {
-      context.onCancel(connection.unwrap(PGConnection.class)::cancelQuery);
+    return session(context, ownDatabase, work);
+  }
+
+  /** The same, in another database. */
+  <T> T session(Context context, String database, Work<T> work) throws SQLException {
+    try (Connection connection = connect(database)) {
+      // A server that has gone silent never answers the cancellation.
+      context.onCancel(
+          () -> {
+            try {
+              connection.unwrap(PGConnection.class).cancelQuery();
+            } finally {
+              connection.abort(Runnable::run);
+            }
+          });
       return work.run(new Session(connection));
     } catch (SQLException e) {
       String state = Objects.toString(e.getSQLState(), "08");
@@ -110,40 +152,17 @@ final class Server {
     }
   }
 
-  private Connection connect() {
+  private Connection connect(String database) {
     try {
-      return source.getConnection();
+      Properties properties = new Properties();
+      properties.putAll(login);
+      return requireNonNull(
+          new Driver().connect(url + URLEncoder.encode(database, UTF_8), properties));
     } catch (SQLException e) {
-      throw new RejectedException("Cannot connect to PostgreSQL", e);
-    }
-  }
-
-  record Session(Connection connection) {
-    void execute(String sql) throws SQLException {
-      try (Statement statement = connection.createStatement()) {
-        statement.setEscapeProcessing(false);
-        statement.execute(sql);
-      }
-    }
-
-    /** The driver sends only a hash, so the password cannot reach the server's log. */
-    void setPassword(Identifier role, String password) throws SQLException {
-      connection
-          .unwrap(PGConnection.class)
-          .alterUserPassword(role.text(), password.toCharArray(), "scram-sha-256");
-    }
-
-    <T> List<T> query(String sql, Row<T> reader, String... parameters) throws SQLException {
-      try (PreparedStatement statement = connection.prepareStatement(sql)) {
-        for (int i = 0; i < parameters.length; i++) {
-          statement.setString(i + 1, parameters[i]);
-        }
-        List<T> rows = new ArrayList<>();
-        for (ResultSet row = statement.executeQuery(); row.next(); ) {
-          rows.add(reader.read(row));
-        }
-        return rows;
-      }
+      // The server is starting or stopping, or has no connection to spare.
+      throw List.of("57P03", "53300").contains(Objects.toString(e.getSQLState(), ""))
+          ? new RetryableException("PostgreSQL cannot take a connection now", e)
+          : new RejectedException("Cannot connect to PostgreSQL", e);
     }
   }
 }

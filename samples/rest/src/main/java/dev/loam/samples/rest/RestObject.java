@@ -1,25 +1,19 @@
 package dev.loam.samples.rest;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.loam.api.Context;
 import dev.loam.api.Document;
 import dev.loam.api.Importable;
 import dev.loam.api.Plan;
-import dev.loam.api.ProviderException;
 import dev.loam.api.RejectedException;
 import dev.loam.api.Secret;
 import dev.loam.api.State;
 import dev.loam.api.Updatable;
-import dev.loam.api.model.Default;
 import dev.loam.api.model.Description;
 import dev.loam.api.model.Matches;
-import dev.loam.api.model.Replaces;
 import dev.loam.api.model.Stable;
+import dev.loam.http.Answer;
+import dev.loam.http.HttpApi;
 import dev.loam.schema.Value;
-import java.io.IOException;
-import java.net.URLDecoder;
-import java.net.URLEncoder;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -29,70 +23,55 @@ import java.util.Set;
 @Description(
     "A JSON object that is posted to a collection. Only the keys that are set here are tracked.")
 final class RestObject
-    implements Updatable<RestObject.Spec, RestObject.Status>,
-        Importable<RestObject.Id, RestObject.Spec, RestObject.Status> {
-  static final String PATH = "(?!.*/\\.\\.?(/|$))(/([\\w.~:@!$&'()*+,;=-]|%[0-9A-Fa-f]{2})+)+";
-
-  enum Method {
-    PATCH,
-    PUT
-  }
-
-  record Spec(
-      @Description("The collection, such as `/hosts`. The object is then at `/hosts/ID`.")
-          @Replaces
-          @Matches(PATH)
-          String path,
-      @Description("The object.") Document data,
-      @Description(
-              "The keys that lead to the id in the answer to the create, or else in `data`, with"
-                  + " dots between.")
-          @Default("id")
-          String idKey,
-      @Description("Whether an update sends a merge patch or the whole object.") @Default("patch")
-          Method updateMethod,
-      @Description("The places in `data`, such as `config.zone`, whose change replaces the object.")
-          Set<String> replaceOn,
-      @Description("The places that may be set only in `sensitive_data`.")
-          Set<String> secretKeys) {}
-
+    implements Updatable<Spec, RestObject.Status>,
+        Importable<RestObject.Id, Spec, RestObject.Status> {
   record Status(
       @Stable String id,
       @Description("The path of the object, which is also its import id.") @Stable String location,
-      @Description("The server's last answer, with all that it added.") Secret<String> response) {}
+      @Description("The server's last answer, with all that it added.") Secret<String> response) {
+    /** Returns a path of this object's, which by default is its location. */
+    String path(Optional<String> template) {
+      return template.map(path -> Spec.fill(path, id)).orElse(location);
+    }
+  }
 
-  record Id(@Matches(PATH) String location) {}
+  record Id(@Matches(Spec.PATH) String location) {}
 
-  private final Api api;
+  private final HttpApi api;
 
-  RestObject(Api api) {
+  RestObject(HttpApi api) {
     this.api = api;
   }
 
-  /** Builds the body of a create, for the server and for the export alike. */
-  static Map<String, Object> request(Spec spec) {
-    return spec.data().reveal();
-  }
-
-  static void plan(Plan<Spec, Status, Api> plan) {
+  static void plan(Plan<Spec, Status, HttpApi> plan) {
     for (String place : places(plan.planned("secret_keys"))) {
       if (plan.planned("data", place).isPresent()) {
         throw new RejectedException(place + " is secret; set it only in sensitive_data").at("data");
       }
     }
-    // The object would move to another location, and be taken for gone.
-    plan.prior()
-        .filter(
-            prior ->
-                idIn(prior.spec().data().plain(), prior.spec())
-                    .equals(Optional.of(prior.status().id())))
-        .ifPresent(
-            prior ->
-                plan.replaceOn(
-                    "data", "[\"" + prior.spec().idKey().replace(".", "\"][\"") + "\"]"));
-    // An import tracks no keys yet, which is no reason to destroy the object.
-    if (plan.prior().filter(prior -> prior.spec().data().reveal().isEmpty()).isEmpty()) {
+    if (plan.prior().isEmpty()) {
+      return;
+    }
+    Spec prior = plan.prior().get().spec();
+    // An import tracks no keys yet, and can only guess the collection, which is no reason to
+    // destroy the object.
+    boolean imported = prior.data().reveal().isEmpty();
+    if (!imported || plan.planned("object_path").isNull()) {
+      plan.replaceOn("path");
+    }
+    if (!imported) {
       places(plan.planned("replace_on")).forEach(place -> plan.replaceOn("data", place));
+    }
+    Status status = plan.prior().get().status();
+    // With another id or path, the object would be at another location, and be taken for gone.
+    if (prior.ownId().equals(Optional.of(status.id()))) {
+      plan.replaceOn("data", "[\"" + prior.idKey().replace(".", "\"][\"") + "\"]");
+    }
+    Value template = plan.planned("object_path");
+    if (template.isUnknown()
+        || (template.isPresent()
+            && !Spec.fill(template.asString(), status.id()).equals(status.location()))) {
+      plan.replaceOn("object_path");
     }
   }
 
@@ -103,80 +82,42 @@ final class RestObject
   }
 
   @Override
-  public Status create(Spec spec, Context context) throws IOException, InterruptedException {
-    String answer =
-        api.send("POST", spec.path(), Optional.of(request(spec)), context)
-            .orElseThrow(
-                () ->
-                    new RejectedException("The server has no collection " + spec.path())
-                        .at("path"));
-    String id =
-        idIn(answer.stripLeading().startsWith("{") ? Api.parse(answer) : Map.of(), spec)
-            .or(() -> idIn(spec.data().plain(), spec))
-            .orElseThrow(
-                () ->
-                    new ProviderException(
-                            "The object was made, but neither the answer nor data has an id at "
-                                + spec.idKey()
-                                + ". Import it")
-                        .at("id_key"));
-    return new Status(
-        id,
-        spec.path() + "/" + URLEncoder.encode(id, UTF_8).replace("+", "%20"),
-        Secret.of(answer));
-  }
-
-  private static Optional<String> idIn(Map<String, Object> object, Spec spec) {
-    Object found = object;
-    for (String key : spec.idKey().split("\\.", -1)) {
-      found = found instanceof Map<?, ?> map ? map.get(key) : null;
-    }
-    // Such ids would name the collection or its parent, which a delete must never reach.
-    return Optional.ofNullable(found)
-        .filter(id -> id instanceof String || id instanceof Number)
-        .map(Object::toString)
-        .filter(id -> !id.matches("\\.{0,2}"));
+  public Status create(Spec spec, Context context) throws Exception {
+    return new Creation(api, spec, context).run();
   }
 
   @Override
-  public Status update(Spec spec, State<Spec, Status> prior, Context context)
-      throws IOException, InterruptedException {
+  public Status update(Spec spec, State<Spec, Status> prior, Context context) throws Exception {
     Status status = prior.status();
-    if (request(spec).equals(request(prior.spec()))) {
+    Map<String, ?> patch = spec.data().revealPatchFrom(prior.spec().data());
+    if (patch.isEmpty()) {
       return status;
     }
-    Map<String, ?> body =
-        spec.updateMethod() == Method.PUT
-            ? request(spec)
-            : spec.data().revealPatchFrom(prior.spec().data());
-    String answer =
-        api.send(spec.updateMethod().name(), status.location(), Optional.of(body), context)
-            .orElseThrow(() -> new RejectedException(status.location() + " is gone"));
-    return new Status(status.id(), status.location(), Secret.of(answer));
+    Answer answer =
+        api.request(spec.updateMethod().name(), status.path(spec.updatePath()))
+            .repeatable()
+            .json(spec.updateMethod() == Spec.Method.PATCH ? patch : spec.data().reveal())
+            .send(context);
+    return new Status(
+        status.id(), status.location(), Secret.of(Job.await(api, answer, spec, context).text()));
   }
 
   @Override
   public Optional<State<Spec, Status>> read(State<Spec, Status> last, Context context)
-      throws IOException, InterruptedException {
+      throws InterruptedException {
     Spec spec = last.spec();
     Status status = last.status();
-    return api.send("GET", status.location(), Optional.empty(), context)
+    return new Reader(api, spec, context)
+        .read(status)
         .map(
-            answer ->
+            found ->
                 State.of(
-                    new Spec(
-                        spec.path(),
-                        spec.data().observe(Api.parse(answer), context),
-                        spec.idKey(),
-                        spec.updateMethod(),
-                        spec.replaceOn(),
-                        spec.secretKeys()),
-                    new Status(status.id(), status.location(), Secret.of(answer))));
+                    spec.withData(spec.data().observe(found.object().entries(), context)),
+                    new Status(status.id(), status.location(), Secret.of(found.text()))));
   }
 
   @Override
-  public Optional<State<Spec, Status>> load(Id id, Context context)
-      throws IOException, InterruptedException {
+  public Optional<State<Spec, Status>> load(Id id, Context context) throws InterruptedException {
     int slash = id.location().lastIndexOf('/');
     if (slash == 0) {
       throw new RejectedException("An import id is a collection and an id, such as /hosts/7");
@@ -186,22 +127,45 @@ final class RestObject
             id.location().substring(0, slash),
             Document.of(Map.of()),
             "id",
-            Method.PATCH,
+            Spec.Method.POST,
+            Spec.Method.PATCH,
             Set.of(),
-            Set.of());
+            Set.of(),
+            Optional.empty(),
+            Optional.empty(),
+            Optional.empty(),
+            Optional.empty(),
+            Optional.empty(),
+            Optional.empty());
     return read(
         State.of(
             untracked,
             new Status(
-                URLDecoder.decode(id.location().substring(slash + 1).replace("+", "%2B"), UTF_8),
-                id.location(),
-                Secret.of(""))),
+                Spec.lastSegment(id.location()).orElseThrow(), id.location(), Secret.of(""))),
         context);
   }
 
   @Override
-  public void delete(State<Spec, Status> last, Context context)
-      throws IOException, InterruptedException {
-    api.send("DELETE", last.status().location(), Optional.empty(), context);
+  public void delete(State<Spec, Status> last, Context context) throws Exception {
+    Spec spec = last.spec();
+    Optional<Answer> answer =
+        api.request(
+                spec.delete().flatMap(Spec.Route::method).orElse(Spec.Method.DELETE).name(),
+                last.status().path(spec.delete().flatMap(Spec.Route::path)))
+            .repeatable()
+            .find(context);
+    if (answer
+        .filter(
+            given ->
+                given.status() == 202
+                    || Answers.text(Answers.json(given), "metadata.deletionTimestamp").isPresent())
+        .isPresent()) {
+      context.await(
+          "the object to go",
+          () ->
+              new Reader(api, spec, context).read(last.status()).isEmpty()
+                  ? Optional.of(true)
+                  : Optional.empty());
+    }
   }
 }

@@ -33,7 +33,7 @@ final class Lookup implements DataSource<Lookup.Spec, Lookup.Status> {
   record Status(
       String id,
       @Description("What it printed. Plain text is under `stdout`.") Map<String, String> output,
-      @Description("The same, in its place, if `sensitive` is set.")
+      @Description("The members that have a secret variable in them, or all if `sensitive` is set.")
           Secret<Map<String, String>> sensitiveOutput) {}
 
   private final Shell shell;
@@ -51,6 +51,9 @@ final class Lookup implements DataSource<Lookup.Spec, Lookup.Status> {
     // The same on every read, so that what refers to it does not keep changing.
     String id = UUID.nameUUIDFromBytes(script.getBytes(UTF_8)).toString();
     return new Status(
-        id, spec.sensitive() ? Map.of() : output, Secret.of(spec.sensitive() ? output : Map.of()));
+        id,
+        spec.sensitive() ? Map.of() : Output.withSecrets(output, shell.secrets(spec), false),
+        Secret.of(
+            spec.sensitive() ? output : Output.withSecrets(output, shell.secrets(spec), true)));
   }
 }

@@ -3,6 +3,8 @@ package dev.loam.samples.shell;
 import static java.util.stream.Collectors.joining;
 
 import dev.loam.schema.Value;
+import java.util.Collection;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -37,6 +39,14 @@ final class Output {
 
   /** Returns the members of the JSON object that ends the text, if one does. */
   static Optional<Map<String, String>> json(String printed) {
+    return json(printed, Map.of());
+  }
+
+  /**
+   * The same, where a member that is no string keeps its text in {@code last} if that means the
+   * same. The original provider stored it as it was printed.
+   */
+  private static Optional<Map<String, String>> json(String printed, Map<String, String> last) {
     String text = printed.stripTrailing();
     try {
       return startOfLastObject(text)
@@ -47,7 +57,10 @@ final class Output {
                       .collect(
                           Collectors.toMap(
                               member -> normal(member.getKey()),
-                              member -> normal(text(member.getValue())),
+                              member ->
+                                  Optional.ofNullable(last.get(member.getKey()))
+                                      .filter(old -> means(old, member.getValue()))
+                                      .orElseGet(() -> normal(text(member.getValue()))),
                               (first, second) -> second)));
     } catch (JacksonException notJson) {
       return Optional.empty();
@@ -67,9 +80,13 @@ final class Output {
 
   /** Returns what a read found, which is nothing if it printed nothing. */
   static Optional<Map<String, String>> found(String printed) {
+    return found(printed, Map.of());
+  }
+
+  static Optional<Map<String, String>> found(String printed, Map<String, String> last) {
     return printed.isBlank()
         ? Optional.empty()
-        : json(printed)
+        : json(printed, last)
             .or(() -> Optional.of(Map.of(TEXT, normal(printed.replaceFirst("\r?\n\\z", "")))));
   }
 
@@ -82,7 +99,10 @@ final class Output {
       Map<String, String> applied, Map<String, String> now, List<String> secrets) {
     UnaryOperator<String> show =
         value ->
-            secrets.stream().anyMatch(value::contains) || value.length() > LONGEST_SHOWN
+            secrets.stream()
+                        .anyMatch(
+                            secret -> value.contains(secret) || value.contains(escaped(secret)))
+                    || value.length() > LONGEST_SHOWN
                 ? "(not shown)"
                 : Value.of(value).toString();
     return Stream.concat(applied.keySet().stream(), now.keySet().stream())
@@ -97,6 +117,46 @@ final class Output {
                     + " and is "
                     + Optional.ofNullable(now.get(key)).map(show).orElse("absent"))
         .collect(joining(", "));
+  }
+
+  private static boolean means(String text, JsonNode value) {
+    try {
+      return !value.isString()
+          && !text.isBlank()
+          && Value.fromJava(JSON.readValue(text, Object.class))
+              .equals(Value.fromJava(JSON.treeToValue(value, Object.class)));
+    } catch (JacksonException | IllegalArgumentException notJson) {
+      return false;
+    }
+  }
+
+  /**
+   * Returns the members that have no secret in them, or those that have. A very short secret is in
+   * too many by chance, unless it is all of one.
+   */
+  static Map<String, String> withSecrets(
+      Map<String, String> output, Collection<String> secrets, boolean wanted) {
+    Map<String, String> part = new HashMap<>(output);
+    part.entrySet()
+        .removeIf(
+            member ->
+                wanted
+                    != secrets.stream()
+                        .anyMatch(
+                            secret ->
+                                Stream.of(member.getKey(), member.getValue())
+                                    .anyMatch(
+                                        text ->
+                                            secret.length() < 4
+                                                ? text.equals(secret)
+                                                : text.contains(secret)
+                                                    || text.contains(escaped(secret)))));
+    return part;
+  }
+
+  private static String escaped(String text) {
+    String quoted = JSON.writeValueAsString(text);
+    return quoted.substring(1, quoted.length() - 1);
   }
 
   private static String text(JsonNode value) {

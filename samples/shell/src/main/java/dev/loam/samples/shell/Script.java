@@ -15,10 +15,12 @@ import dev.loam.api.model.Stable;
 import dev.loam.schema.Type;
 import dev.loam.schema.Value;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /** An object that scripts make, read, change and delete. */
 @Description(
@@ -89,7 +91,7 @@ final class Script implements Updatable<Script.Spec, Script.Status> {
     }
 
     List<Object> inputs() {
-      return List.of(environment, sensitiveEnvironment, workingDirectory, dirty);
+      return List.of(environment, sensitiveEnvironment, workingDirectory);
     }
   }
 
@@ -97,24 +99,17 @@ final class Script implements Updatable<Script.Spec, Script.Status> {
       @Stable String id,
       @Description("What was last applied. Plain text from `read` is under `stdout`.")
           Map<String, String> output,
-      @Description("The same, in its place, if `sensitive` is set.")
+      @Description("The members that have a secret variable in them, or all if `sensitive` is set.")
           Secret<Map<String, String>> sensitiveOutput,
       @Description("How what `read` prints differs from what was last applied.")
           Optional<String> drift,
       @Description("Always null, since a failed read is an error.") @Stable
           Optional<String> readError) {
 
-    static Status of(String id, Spec spec, Map<String, String> output, Optional<String> drift) {
-      return new Status(
-          id,
-          spec.sensitive() ? Map.of() : output,
-          Secret.of(spec.sensitive() ? output : Map.of()),
-          drift,
-          Optional.empty());
-    }
-
     Map<String, String> whole() {
-      return output.isEmpty() ? sensitiveOutput.reveal() : output;
+      Map<String, String> whole = new HashMap<>(output);
+      whole.putAll(sensitiveOutput.reveal());
+      return whole;
     }
   }
 
@@ -130,11 +125,11 @@ final class Script implements Updatable<Script.Spec, Script.Status> {
     }
     Value blocks = plan.planned("lifecycle_commands");
     Value scripts = blocks.hasElements() ? blocks.elements().get(0) : Value.unknown(Type.DYNAMIC);
-    if (scripts.get("update").equals(Value.of(""))) {
-      INPUTS.forEach(plan::replaceOn);
-    }
     State<Spec, Status> prior = plan.prior().get();
     boolean sameRead = scripts.get("read").equals(Value.of(prior.spec().scripts().read()));
+    if (scripts.get("update").equals(Value.of(""))) {
+      INPUTS.stream().filter(input -> sameRead || !input.equals("dirty")).forEach(plan::replaceOn);
+    }
     if (sameRead
         && INPUTS.stream().noneMatch(plan::changes)
         && !plan.changes("triggers")
@@ -152,8 +147,9 @@ final class Script implements Updatable<Script.Spec, Script.Status> {
         shell.run("create", spec.scripts().create(), spec, shell.variables(spec), "", context);
     Optional<Map<String, String>> output = Output.json(printed);
     String id = context.idempotencyKey();
-    context.checkpoint(Status.of(id, spec, output.orElse(Map.of()), Optional.empty()));
-    return settle(id, spec, output, Map.of(), context);
+    context.checkpoint(
+        status(id, spec, output.orElse(Map.of()), Optional.empty(), Optional.empty()));
+    return settle(id, spec, output, Optional.empty(), context);
   }
 
   @Override
@@ -161,10 +157,14 @@ final class Script implements Updatable<Script.Spec, Script.Status> {
       throws InterruptedException {
     String id = prior.status().id();
     Map<String, String> previous = prior.status().whole();
-    if (spec.scripts().update().isEmpty() || spec.inputs().equals(prior.spec().inputs())) {
-      return spec.scripts().read().equals(prior.spec().scripts().read())
-          ? Status.of(id, spec, previous, Optional.empty())
-          : settle(id, spec, Optional.empty(), previous, context);
+    boolean sameRead = spec.scripts().read().equals(prior.spec().scripts().read());
+    // Drift that the old read has reported may be that script's own fault.
+    if (spec.scripts().update().isEmpty()
+        || (spec.inputs().equals(prior.spec().inputs())
+            && (!sameRead || spec.dirty() == prior.spec().dirty()))) {
+      return sameRead || (prior.spec().dirty() && stillDiffers(spec, previous, context))
+          ? status(id, spec, previous, Optional.empty(), Optional.of(prior))
+          : settle(id, spec, Optional.empty(), Optional.of(prior), context);
     }
     Map<String, String> variables = new HashMap<>();
     shell.variables(prior.spec()).forEach((name, value) -> variables.put("OLD_" + name, value));
@@ -172,7 +172,39 @@ final class Script implements Updatable<Script.Spec, Script.Status> {
     String printed =
         shell.run(
             "update", spec.scripts().update(), spec, variables, Output.print(previous), context);
-    return settle(id, spec, Output.json(printed), previous, context);
+    return settle(id, spec, Output.json(printed), Optional.of(prior), context);
+  }
+
+  /** Returns whether a new read confirms drift, which the next refresh must then report. */
+  private boolean stillDiffers(Spec spec, Map<String, String> applied, Context context)
+      throws InterruptedException {
+    return !spec.scripts().read().isEmpty()
+        && look(spec, applied, context).stream()
+            .flatMap(found -> found.entrySet().stream())
+            .anyMatch(
+                member ->
+                    !applied
+                        .getOrDefault(member.getKey(), member.getValue())
+                        .equals(member.getValue()));
+  }
+
+  /** What has been hidden stays so, though the secret in it may have been rotated since. */
+  private Status status(
+      String id,
+      Spec spec,
+      Map<String, String> output,
+      Optional<String> drift,
+      Optional<State<Spec, Status>> last) {
+    List<String> secrets = new ArrayList<>(shell.secrets(spec));
+    last.filter(state -> !state.spec().sensitive())
+        .ifPresent(state -> secrets.addAll(state.status().sensitiveOutput().reveal().values()));
+    last.ifPresent(state -> secrets.addAll(shell.secrets(state.spec())));
+    return new Status(
+        id,
+        spec.sensitive() ? Map.of() : Output.withSecrets(output, secrets, false),
+        Secret.of(spec.sensitive() ? output : Output.withSecrets(output, secrets, true)),
+        drift,
+        Optional.empty());
   }
 
   /** Reads the object after a write, to learn what later reads should print. */
@@ -180,9 +212,10 @@ final class Script implements Updatable<Script.Spec, Script.Status> {
       String id,
       Spec spec,
       Optional<Map<String, String>> printed,
-      Map<String, String> previous,
+      Optional<State<Spec, Status>> prior,
       Context context)
       throws InterruptedException {
+    Map<String, String> previous = prior.map(state -> state.status().whole()).orElse(Map.of());
     context.privateState().put(READ_BACK, NOT_YET);
     Map<String, String> output = printed.orElse(previous);
     try {
@@ -209,7 +242,7 @@ final class Script implements Updatable<Script.Spec, Script.Status> {
       }
       context.warn("The change worked, but the next refresh may not. " + e.getMessage());
     }
-    return Status.of(id, spec, output, Optional.empty());
+    return status(id, spec, output, Optional.empty(), prior);
   }
 
   @Override
@@ -240,11 +273,18 @@ final class Script implements Updatable<Script.Spec, Script.Status> {
                   now ->
                       spec.sensitive()
                           ? "the sensitive output has changed"
-                          : Output.difference(applied.orElse(Map.of()), now, shell.secrets(spec)));
+                          : Output.difference(
+                              applied.orElse(Map.of()),
+                              now,
+                              Stream.concat(
+                                      shell.secrets(spec).stream(),
+                                      last.status().sensitiveOutput().reveal().values().stream())
+                                  .toList()));
     }
     return Optional.of(
         State.of(
-            spec.withDirty(drift.isPresent()), Status.of(last.status().id(), spec, output, drift)));
+            spec.withDirty(drift.isPresent()),
+            status(last.status().id(), spec, output, drift, Optional.of(last))));
   }
 
   private Optional<Map<String, String>> look(Spec spec, Map<String, String> output, Context context)
@@ -262,7 +302,7 @@ final class Script implements Updatable<Script.Spec, Script.Status> {
         .ifPresent(text -> context.privateState().put(CHATTER, text));
     return printed.strip().equals(context.privateState().get(CHATTER))
         ? Optional.empty()
-        : Output.found(printed);
+        : Output.found(printed, output);
   }
 
   /** Notes what later reads should print. */

@@ -1,0 +1,74 @@
+package dev.loam.http;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.loam.api.Context;
+import dev.loam.api.ProviderException;
+import java.io.IOException;
+import java.io.InputStream;
+import java.net.Authenticator;
+import java.net.InetSocketAddress;
+import java.net.ProxySelector;
+import java.net.URI;
+import java.net.http.HttpRequest;
+import java.net.http.HttpResponse;
+import java.util.Map;
+import java.util.Optional;
+
+/** One exchange on the JDK's client. */
+final class Wire {
+  private static final int MAX_MEBIBYTES = 64;
+
+  private Wire() {}
+
+  static HttpRequest request(
+      String method, URI uri, Map<String, String> headers, Optional<String> body) {
+    HttpRequest.Builder request =
+        HttpRequest.newBuilder(uri)
+            .method(
+                method,
+                body.map(HttpRequest.BodyPublishers::ofString)
+                    .orElseGet(HttpRequest.BodyPublishers::noBody));
+    proxyLogin(uri).ifPresent(login -> request.header("Proxy-Authorization", login));
+    headers.forEach(request::setHeader);
+    return request.build();
+  }
+
+  static Answer send(Request about, HttpRequest request, Context context)
+      throws IOException, InterruptedException {
+    HttpResponse<InputStream> response =
+        about.api.client.send(request, HttpResponse.BodyHandlers.ofInputStream());
+    try (InputStream in = response.body()) {
+      // A read of the body ignores interrupts.
+      context.onCancel(in);
+      byte[] body = in.readNBytes((MAX_MEBIBYTES << 20) + 1);
+      if (body.length > MAX_MEBIBYTES << 20) {
+        throw new ProviderException(
+            "The answer to " + about + " is over the limit of " + MAX_MEBIBYTES + " MiB");
+      }
+      return new Answer(about, response.statusCode(), response.headers(), new String(body, UTF_8));
+    }
+  }
+
+  /**
+   * Returns the login that HTTPS_PROXY gives. Java's client would ask for it only if it had an
+   * authenticator, and would then drop the Authorization header.
+   */
+  private static Optional<String> proxyLogin(URI uri) {
+    if (!(ProxySelector.getDefault().select(uri).get(0).address()
+        instanceof InetSocketAddress proxy)) {
+      return Optional.empty();
+    }
+    return Optional.ofNullable(
+            Authenticator.requestPasswordAuthentication(
+                proxy.getHostString(),
+                null,
+                proxy.getPort(),
+                "http",
+                "",
+                "basic",
+                null,
+                Authenticator.RequestorType.PROXY))
+        .map(login -> HttpApi.basic(login.getUserName(), new String(login.getPassword())));
+  }
+}

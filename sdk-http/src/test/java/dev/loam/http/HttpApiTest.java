@@ -1,0 +1,213 @@
+package dev.loam.http;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.catchThrowable;
+
+import dev.loam.api.ProviderException;
+import dev.loam.api.RejectedException;
+import dev.loam.fixtures.FakeApi;
+import dev.loam.testing.TestContext;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.net.Socket;
+import java.net.URI;
+import java.net.http.HttpHeaders;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.FutureTask;
+import java.util.concurrent.TimeUnit;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class HttpApiTest {
+  private final FakeApi server = new FakeApi();
+  private final HttpApi api = HttpApi.at(server.base()).build();
+  private final TestContext context = new TestContext();
+
+  @AfterEach
+  void stop() {
+    server.close();
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiterString = "=>",
+      textBlock =
+          """
+          POST  => 400                   => RejectedException  => 1
+          POST  => 307 | Location: /b    => RejectedException  => 1
+          POST  => 429 | Retry-After: 45 => RetryableException => 1
+          POST  => 503                   => ProviderException  => 1
+          POST  => 408                   => ProviderException  => 1
+          POST  => 302 | Location: /b    => ProviderException  => 1
+          POST  => 0                     => ProviderException  => 1
+          PUT   => 500                   => ProviderException  => 1
+          GET   => 503 | Retry-After: 45 => RetryableException => 1
+          PUT   => 504                   => ProviderException  => 5
+          """)
+  void aFailureSaysWhetherAnythingMayHaveChanged(
+      String method, String answer, String thrown, int tries) {
+    server.on(method + " /a", answer);
+    assertThat(
+            catchThrowable(() -> api.request(method, "/a").send(context))
+                .getClass()
+                .getSimpleName())
+        .isEqualTo(thrown);
+    assertThat(server.requests).hasSize(tries);
+  }
+
+  @Test
+  void aClosedPortHasMadeNothing() {
+    server.close();
+    assertThatThrownBy(() -> api.post("/a").send(context))
+        .isExactlyInstanceOf(RejectedException.class);
+  }
+
+  @Test
+  void onceSomethingHasChangedNoFailureSaysOtherwise() throws InterruptedException {
+    server.on("POST /a", "201").on("POST /b", "400");
+    api.post("/a").json(List.of()).send(context);
+    assertThatThrownBy(() -> api.post("/b").json(List.of()).send(context))
+        .isExactlyInstanceOf(ProviderException.class);
+    assertThat(server.headers)
+        .extracting(sent -> sent.getFirst("Idempotency-Key"))
+        .doesNotHaveDuplicates();
+  }
+
+  @Test
+  void aMergePatchAndARefusedPostAreRepeated() throws InterruptedException {
+    server.on("PATCH /a", "503", "0", "200").on("POST /a", "429", "201");
+    assertThat(api.patch("/a").json(Map.of()).send(context).status()).isEqualTo(200);
+    assertThat(api.post("/a").send(context).status()).isEqualTo(201);
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "120",
+        "Sun, 06 Nov 2044 08:51:37 GMT",
+        "Sunday, 06-Nov-44 08:51:37 GMT",
+        "Sun Nov  6 08:51:37 2044"
+      })
+  void retryAfterIsSecondsOrADateOnTheServersClock(String value) {
+    HttpHeaders headers =
+        HttpHeaders.of(
+            Map.of("Retry-After", List.of(value), "Date", List.of("Sun, 06 Nov 2044 08:49:37 GMT")),
+            (name, text) -> true);
+    assertThat(new Answer(api.get("/"), 429, headers, "").retryAfter()).hasMinutes(2);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"404 <html>Not Found</html>", "404", "404 {'message': 'no route'}"})
+  void aGatewaysNotFoundIsNoAbsence(String gateway) throws InterruptedException {
+    server.on("GET /a/1", "200 {}", gateway).on("GET /a", "200 []", gateway).on("*", gateway);
+    assertThat(api.get("/a/1").find(context)).isPresent();
+    assertThatThrownBy(() -> api.get("/a/1").find(context))
+        .hasMessageContaining("may still be there");
+    assertThatThrownBy(() -> api.delete("/a/1").find(context))
+        .hasMessageContaining("may still be there");
+    server.on("GET /a", "200 []");
+    assertThat(api.get("/a/1").find(context)).isEmpty();
+    server.on("GET /a/1", gateway, "200 {}");
+    assertThat(api.get("/a/1").find(context)).isPresent();
+  }
+
+  @Test
+  void anApiIsSeenToAnswerWithNoCollectionByItsOwnJsonOrItsHealthPath()
+      throws InterruptedException {
+    assertThat(api.get("/a/1").find(context)).isEmpty();
+    server.on("GET /b/1", "200 {}", "404 {'missing': 'b'}").on("GET /b", "200 []", "404");
+    assertThat(api.get("/b/1").find(context)).isPresent();
+    assertThat(api.get("/b/1").find(context)).isEmpty();
+    server.on("*", "404").on("GET /up", "204");
+    assertThat(HttpApi.at(server.base()).healthPath("/up").build().get("/a/1").find(context))
+        .isEmpty();
+  }
+
+  @Test
+  void acceptedWorkIsFollowedToItsResultOnThisHostOnly() throws Exception {
+    server
+        .on("POST /a", "202 | Location: http://internal.invalid/jobs/1")
+        .on("GET /jobs/1", "404", "202", "303 | Location: ../a/7")
+        .on("GET /a/7", "200 {'id': 7}");
+    Answer done = api.post("/a").send(context).await(context);
+    assertThat(done.path()).isEqualTo("/a/7");
+    assertThat(done.as(Map.class).get("id")).isEqualTo(7);
+  }
+
+  @Test
+  void textStaysTextInAUrl() {
+    assertThat(HttpApi.path("/a/{}/b?q={}", "../x y?#{}", "1&2=é"))
+        .isEqualTo("/a/..%2Fx%20y%3F%23%7B%7D/b?q=1%262%3D%C3%A9");
+    Stream.of("", ".", "..")
+        .forEach(
+            id ->
+                assertThatThrownBy(() -> api.delete("/a/{}", id))
+                    .isInstanceOf(RejectedException.class));
+  }
+
+  @Test
+  void aTokenIsSharedAndRenewedWhenItIsRefused() throws InterruptedException {
+    server
+        .on(
+            "POST /token",
+            "200 {'access_token': 'one', 'expires_in': 3600}",
+            "200 {'access_token': 'two'}",
+            "400 {'error': 'invalid_client'}")
+        .on("POST /a", "201", "401", "201", "401");
+    HttpApi client =
+        HttpApi.at(server.base())
+            .clientCredentials(server.base().resolve("/token"), "a:b", "s", List.of("x", "y"))
+            .build();
+    client.post("/a").send(new TestContext());
+    client.post("/a").send(new TestContext());
+    assertThat(server.headers)
+        .extracting(sent -> sent.getFirst("Authorization"))
+        .containsExactly(
+            "Basic YSUzQWI6cw==", "Bearer one", "Bearer one", "Basic YSUzQWI6cw==", "Bearer two");
+    assertThat(server.requests).startsWith("POST /token grant_type=client_credentials&scope=x%20y");
+    assertThatThrownBy(() -> client.post("/a").send(context))
+        .isInstanceOf(RejectedException.class)
+        .hasMessageContaining("invalid_client");
+  }
+
+  @Test
+  void aCancellationEndsAnAnswerThatNeverDoes() throws Exception {
+    try (ServerSocket silent = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
+      FutureTask<Answer> reading =
+          new FutureTask<>(
+              () ->
+                  HttpApi.at(URI.create("http://127.0.0.1:" + silent.getLocalPort()))
+                      .build()
+                      .get("/a")
+                      .send(context));
+      new Thread(reading).start();
+      try (Socket accepted = silent.accept()) {
+        accepted
+            .getOutputStream()
+            .write("HTTP/1.1 200 OK\r\nContent-Length: 9\r\n\r\n{".getBytes(UTF_8));
+        context.cancel();
+        assertThatThrownBy(() -> reading.get(90, TimeUnit.SECONDS))
+            .hasMessageContaining("got no answer");
+      }
+    }
+  }
+
+  @Test
+  void anApiWithNoCollectionAndNoJsonIsKnownByTheNotFoundThatItGaveEarlier()
+      throws InterruptedException {
+    server.on("*", "404 no such thing").on("GET /hosts", "0").on("GET /hosts/7", "200 {}");
+    assertThat(api.get("/hosts/7").find(context)).isPresent();
+    server.on("GET /hosts/7", "404 <html>nginx</html>");
+    assertThatThrownBy(() -> api.get("/hosts/7").find(context))
+        .hasMessageContaining("may still be there");
+    server.on("GET /hosts/7", "404 no such thing");
+    assertThat(api.get("/hosts/7").find(context)).isEmpty();
+  }
+}
