@@ -149,6 +149,15 @@ public record Inputs(
     return documents;
   }
 
+  /** The same, for YAML that is not in a file. */
+  public static Map<SourceLocation, Value> documents(byte[] yaml, String source) {
+    Map<SourceLocation, Value> documents = new LinkedHashMap<>();
+    new YamlReader()
+        .read(yaml, source)
+        .forEach(document -> documents.put(document.place(), document.toJson()));
+    return documents;
+  }
+
   /**
    * Returns a text that differs whenever a file's content or a variable does. It has the secrets in
    * it.

@@ -146,35 +146,35 @@ class ExportIT {
   }
 
   @Test
-  void aBridgedClusterFollowsItsSchemaWithNoProviderConfigured() {
+  void aGoogleTypeWithNoShapeIsReportedAndFollowsItsSchema() {
     Object google = "--providers=" + Built.goProvider("google");
-    Value cluster =
-        asset(
-            export(
-                "cluster.yaml",
-                """
-                apiVersion: v1
-                kind: Secret
-                metadata: {name: other}
-                stringData: {key: hush}
-                ---
-                apiVersion: google.loam.dev/v1alpha1
-                kind: ContainerCluster
-                metadata: {name: web, namespace: team}
-                spec:
-                  forProvider: {name: web, initialNodeCount: 3, nodeConfig: [{machineType: e2-medium, labels: {costCentre: a}}]}
-                  references: [{to: description, from: {kind: ComputeNetwork, name: main, field: id}}]
-                """,
-                google),
-            "team/google_container_cluster.web");
-    Value data = cluster.get("resource").get("data");
-    assertThat(cluster.get("ancestors").toJava()).isEqualTo(List.of("namespaces/team"));
-    assertThat(cluster.get("asset_type")).isEqualTo(Value.of("google/google_container_cluster"));
-    assertThat(data.get("initial_node_count")).isEqualTo(Value.of(3));
-    assertThat(data.get("node_config").elements().get(0).get("labels").toJava())
-        .isEqualTo(Map.of("costCentre", "a"));
-    assertThat(cluster.get("loam").get("unknown").elements())
-        .contains(Value.of("description"), Value.of("endpoint"));
+    InJvm export =
+        export(
+            "topic.yaml",
+            """
+            apiVersion: v1
+            kind: Secret
+            metadata: {name: other}
+            stringData: {key: hush}
+            ---
+            apiVersion: google.loam.dev/v1alpha1
+            kind: PubsubTopic
+            metadata: {name: web, namespace: team}
+            spec:
+              forProvider: {name: web, labels: {costCentre: a}, schemaSettings: [{schema: s}]}
+              references: [{to: kmsKeyName, from: {kind: KmsCryptoKey, name: main, field: id}}]
+            """,
+            google);
+    Value topic = asset(export, "team/google_pubsub_topic.web");
+    Value data = topic.get("resource").get("data");
+    assertThat(export.output()).contains("Warning: google_pubsub_topic has no shape");
+    assertThat(topic.get("ancestors").toJava()).isEqualTo(List.of("namespaces/team"));
+    assertThat(topic.get("asset_type")).isEqualTo(Value.of("google/google_pubsub_topic"));
+    assertThat(data.get("schema_settings").elements().get(0).get("schema"))
+        .isEqualTo(Value.of("s"));
+    assertThat(data.get("labels").toJava()).isEqualTo(Map.of("costCentre", "a"));
+    assertThat(topic.get("loam").get("unknown").elements())
+        .contains(Value.of("kms_key_name"), Value.of("id"));
   }
 
   @Test

@@ -13,7 +13,7 @@ public final class Benchmarks {
   public static void main(String[] arguments) throws Exception {
     for (String argument :
         arguments.length == 0
-            ? List.of("terraform", "agent", "for_each", "graph", "engine", "controller")
+            ? List.of("terraform", "agent", "for_each", "graph", "engine", "export", "controller")
             : List.of(arguments)) {
       String[] parts = argument.split("=", 2);
       Optional<Integer> size =
@@ -25,11 +25,13 @@ public final class Benchmarks {
         case "for_each" -> Plans.withForEach(size.orElse(10_000));
         case "graph" -> GraphChanges.run(size.orElse(10_000));
         case "engine" -> Sets.run();
+        case "export" -> Exports.run(size.orElse(20_000));
         case "controller" -> new Readiness(size.orElse(10_000)).run();
         default ->
             throw new IllegalArgumentException(
                 argument
-                    + " is not one of terraform, agent, for_each, graph, engine and controller");
+                    + " is not one of terraform, agent, for_each, graph, engine, export and"
+                    + " controller");
       }
     }
     System.exit(0);

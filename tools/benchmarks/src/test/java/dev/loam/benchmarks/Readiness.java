@@ -58,9 +58,7 @@ final class Readiness {
         .run(count + " objects to Ready", 0, 1);
   }
 
-  /**
-   * Also prints how many requests the API server counted.
-   */
+  /** Also prints how many requests the API server counted. */
   private Race.Lap counted(String who, Function<String, Race.Lap> rival) {
     String namespace = cluster.newNamespace();
     inParallel(
@@ -129,7 +127,10 @@ final class Readiness {
     }
   }
 
-  /** Makes the writes of a controller whose create takes over a second, of about their size, with no read and no watch. */
+  /**
+   * Makes the writes of a controller whose create takes over a second, of about their size, with no
+   * read and no watch.
+   */
   private Race.Lap bare(String namespace) {
     return Race.Lap.of(
         () ->

@@ -8,6 +8,7 @@ import dev.loam.engine.lifecycle.Call;
 import dev.loam.engine.lifecycle.ProviderSource;
 import dev.loam.engine.plan.Defaults;
 import dev.loam.schema.Value;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -19,6 +20,7 @@ final class AgentInput {
   static List<PlannedObject> read(Inputs inputs, Map<String, ProviderSource> sources) {
     Config config = Config.readOffline(inputs, sources);
     Map<String, Value> foreseen = config.foresee();
+    Map<String, Value> settings = new HashMap<>();
     return config.blocks().values().stream()
         .filter(block -> !block.isData())
         .map(
@@ -39,6 +41,14 @@ final class AgentInput {
                   Optional.of(block.provider().source()),
                   body.masking(Defaults.foresee(body.schema(), given), Masks.SECRET),
                   attribute -> given.get(attribute).isWhollyKnown(),
+                  attribute -> !given.get(attribute).isNull(),
+                  settings.computeIfAbsent(
+                      block.provider().name(),
+                      any -> {
+                        Body provider = block.provider().body();
+                        return provider.masking(
+                            provider.foresee(foreseen, new Call()), Masks.SECRET);
+                      }),
                   List.of());
             })
         .toList();

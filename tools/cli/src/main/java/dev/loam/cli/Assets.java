@@ -1,9 +1,11 @@
 package dev.loam.cli;
 
 import dev.loam.api.Asset;
+import dev.loam.cli.shape.Shapes;
 import dev.loam.engine.diagnostic.Failure;
 import dev.loam.engine.lifecycle.Request;
 import dev.loam.engine.lifecycle.ResourceType;
+import dev.loam.engine.redaction.Redactor;
 import dev.loam.engine.value.Configs;
 import dev.loam.engine.value.Documents;
 import dev.loam.engine.value.JsonObject;
@@ -23,19 +25,31 @@ import java.util.TreeSet;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 
-/** Writes a wanted object in the shape of Cloud Asset Inventory. */
-final class Assets {
-  private Assets() {}
+/** Writes planned objects in the shape of Cloud Asset Inventory. */
+record Assets(Shapes shapes, List<String> outerAncestors, Consumer<String> warn) {
+  private static final String PROJECTS = "projects/";
 
-  static Value of(PlannedObject wanted, List<String> outerAncestors, Consumer<String> warn) {
+  Value of(PlannedObject wanted) {
     Optional<Schema> schema =
         wanted.source().map(source -> source.schema().resource(wanted.type()).schema());
     Value state = schema.map(known -> Masks.bySchema(known, wanted.state())).orElse(wanted.state());
     Set<String> removed = new TreeSet<>();
     Set<String> unknown = new TreeSet<>();
     Value plain = Masks.removeSecrets(state, AttributePath.ROOT, removed);
+    if (shapes.types().contains(wanted.type())) {
+      return shaped(wanted, state, removed);
+    }
+    if (wanted.type().startsWith("google_")) {
+      warn.accept(
+          wanted.type()
+              + " has no shape, so no policy for Cloud Asset Inventory matches it. Add one with"
+              + " --shapes.");
+    } else if (schema.isEmpty()) {
+      warn.accept(
+          "No provider that was given has " + wanted.type() + ", so its data is as in the plan.");
+    }
     Optional<Asset> request =
-        schema.flatMap(known -> request(wanted, known, state, !removed.isEmpty(), warn));
+        schema.flatMap(known -> request(wanted, known, state, !removed.isEmpty()));
     Value data =
         request
             .map(asset -> Masks.removeSecrets(asset.data(), AttributePath.ROOT, new HashSet<>()))
@@ -74,12 +88,54 @@ final class Assets {
         .build();
   }
 
+  private Value shaped(PlannedObject wanted, Value state, Set<String> removed) {
+    Map<String, String> defaults = new HashMap<>();
+    outerAncestors.stream()
+        .filter(name -> name.startsWith(PROJECTS))
+        .findFirst()
+        .ifPresent(name -> defaults.put("project", name.substring(PROJECTS.length())));
+    for (String name : List.of("project", "region", "zone")) {
+      Value setting = wanted.settings().get(name);
+      if (Documents.isText(setting) && !setting.asString().contains(Redactor.MASK)) {
+        defaults.put(name, setting.asString());
+      }
+    }
+    Shapes.Shaped asset =
+        shapes.place(wanted.type(), wanted.address(), state, wanted.written(), defaults, warn);
+    return new JsonObject()
+        .put("name", asset.name())
+        .put("asset_type", asset.assetType())
+        .put(
+            "ancestors",
+            Stream.concat(
+                    asset.project().map(PROJECTS::concat).stream(),
+                    outerAncestors.stream().filter(name -> !name.startsWith(PROJECTS)))
+                .toList())
+        .put("resource", asset.resource())
+        .put(
+            "loam",
+            Map.of(
+                "address",
+                wanted.address(),
+                "type",
+                wanted.type(),
+                "shape",
+                "api",
+                "unknown",
+                asset.unknown(),
+                "unplaced",
+                asset.unplaced(),
+                "sensitive",
+                removed))
+        .build();
+  }
+
   /**
    * Asks the provider for its request, if every argument is known and the masks fit where they
    * stand.
    */
-  private static Optional<Asset> request(
-      PlannedObject wanted, Schema schema, Value state, boolean masked, Consumer<String> warn) {
+  private Optional<Asset> request(
+      PlannedObject wanted, Schema schema, Value state, boolean masked) {
     if (!wanted
         .source()
         .orElseThrow()

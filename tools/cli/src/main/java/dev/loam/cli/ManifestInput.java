@@ -116,6 +116,8 @@ final class ManifestInput {
             Optional.of(source),
             Defaults.foresee(kind.schema(), config),
             attribute -> config.get(attribute).isWhollyKnown(),
+            attribute -> !config.get(attribute).isNull(),
+            Value.nullOf(Type.DYNAMIC),
             namespace.map(text -> "namespaces/" + text).stream().toList()));
   }
 

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.loam.engine.diagnostic.Failure;
 import dev.loam.engine.lifecycle.ProviderSource;
+import dev.loam.engine.value.Documents;
 import dev.loam.engine.value.Json;
 import dev.loam.engine.value.LimitedFile;
 import dev.loam.engine.value.PathText;
@@ -12,11 +13,14 @@ import dev.loam.schema.Value;
 import dev.loam.schema.json.JsonValues;
 import java.io.IOException;
 import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.function.Consumer;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -25,12 +29,22 @@ import java.util.stream.Stream;
 /** Reads what {@code terraform show -json} prints for a plan. */
 final class PlanInput {
   private static final int MAX_MEBIBYTES = 256;
+  private static final Set<String> REMOVALS = Set.of("[\"delete\"]", "[\"forget\"]", "[\"no-op\"]");
 
-  private PlanInput() {}
+  private final Value configuration;
+  private final Map<String, ProviderSource> sources;
+
+  /** The declarations in each module, by mode, type and name. */
+  private final IdentityHashMap<Value, Map<List<Value>, Value>> declarations =
+      new IdentityHashMap<>();
+
+  private PlanInput(Value configuration, Map<String, ProviderSource> sources) {
+    this.configuration = configuration;
+    this.sources = sources;
+  }
 
   /** Returns the objects that will exist after the plan, or empty if the file is something else. */
-  static Optional<List<PlannedObject>> read(
-      Path file, Map<String, ProviderSource> sources, Consumer<String> warn) {
+  static Optional<List<PlannedObject>> read(Path file, Map<String, ProviderSource> sources) {
     if (Files.isDirectory(file)) {
       return Optional.empty();
     }
@@ -42,16 +56,29 @@ final class PlanInput {
         throw new IllegalArgumentException(
             "it is a saved plan; give what terraform show -json prints for it");
       }
+      if (bytes.length < 400
+          && start.matches("[\\s\\uFEFF\\uFFFD]*(\\{\\s*}|\\[\\s*]|null)?\\s*")) {
+        throw new IllegalArgumentException(
+            "it is empty, so it is not a plan, a configuration or a manifest");
+      }
+      if (start.contains("\"@level\"")
+          || start.matches("(?s).*(Terraform|OpenTofu) (used the selected|will perform).*")) {
+        throw new IllegalArgumentException(
+            "it is the log of a plan; run terraform plan -out=FILE and terraform show -json FILE");
+      }
       return start.matches("(?s)\\W*\\{.*")
               && Stream.of(
                       "\"format_version\"",
                       "\"terraform_version\"",
                       "\"resource_changes\"",
                       "\"applyable\"",
+                      "\"planned_values\"",
                       "\"configuration\"")
                   .anyMatch(start::contains)
-          ? Optional.of(resources(Json.parse(bytes), sources, warn))
+          ? Optional.of(resources(Json.parse(bytes), sources))
           : Optional.empty();
+    } catch (NoSuchFileException e) {
+      throw Failure.of("Cannot export " + file, "there is no such file");
     } catch (IOException | IllegalArgumentException | IllegalStateException e) {
       throw Failure.of(
           "Cannot export " + file,
@@ -59,43 +86,72 @@ final class PlanInput {
     }
   }
 
-  private static List<PlannedObject> resources(
-      Value plan, Map<String, ProviderSource> sources, Consumer<String> warn) {
+  private static List<PlannedObject> resources(Value plan, Map<String, ProviderSource> sources) {
     if (plan.get("planned_values").isNull() && plan.get("resource_changes").isNull()) {
       throw new IllegalArgumentException(
-          "it is a state, not a plan; run terraform plan -out=FILE and terraform show -json FILE");
+          (plan.get("values").isPresent() || plan.get("lineage").isPresent()
+                  ? "it is a state, not a plan"
+                  : "it is not a whole plan, since it has no resource_changes")
+              + "; run terraform plan -out=FILE and terraform show -json FILE");
     }
     if (plan.get("errored").equals(Value.of(true))
         || !JsonValues.elements(plan.get("deferred_changes")).isEmpty()) {
       throw new IllegalArgumentException(
           "the plan failed or has deferred changes, so it may leave objects out");
     }
-    List<PlannedObject> wanted =
-        JsonValues.elements(plan.get("resource_changes")).stream()
-            .filter(
-                change ->
-                    change.get("mode").equals(Value.of("managed"))
-                        && change.get("change").get("after").isPresent())
-            .map(change -> wanted(change, plan.get("configuration").get("root_module"), sources))
-            .toList();
-    wanted.stream()
-        .filter(each -> each.source().isEmpty())
-        .map(PlannedObject::type)
-        .distinct()
-        .sorted()
-        .forEach(
-            type ->
-                warn.accept(
-                    "No provider that was given has " + type + ", so its data is as in the plan."));
+    Value changes = plan.get("resource_changes");
+    Value planned = plan.get("planned_values").get("root_module");
+    if (changes.isPresent()
+        ? !changes.hasElements()
+        : planned.get("resources").isPresent() || planned.get("child_modules").isPresent()) {
+      throw new IllegalArgumentException(
+          "the plan is malformed: it has no list of resource_changes");
+    }
+    PlanInput input = new PlanInput(plan.get("configuration"), sources);
+    List<PlannedObject> wanted = new ArrayList<>();
+    List<Value> all = JsonValues.elements(changes);
+    for (int i = 0; i < all.size(); i++) {
+      Value resource = all.get(i);
+      String place = "the plan is malformed: resource_changes[" + i + "] ";
+      if (!resource.hasEntries()
+          || !Stream.of("address", "mode", "type").map(resource::get).allMatch(Documents::isText)
+          || !resource.get("change").hasEntries()) {
+        throw new IllegalArgumentException(place + "needs an address, a mode, a type and a change");
+      }
+      Value change = resource.get("change");
+      if (resource.get("mode").equals(Value.of("data"))
+          || (change.get("after").isNull()
+              && REMOVALS.contains(Json.print(change.get("actions"))))) {
+        continue;
+      }
+      if (!change.get("after").hasEntries()) {
+        throw new IllegalArgumentException(place + "has no object in change.after");
+      }
+      wanted.add(input.wanted(resource));
+    }
     return wanted;
   }
 
-  private static PlannedObject wanted(
-      Value resource, Value root, Map<String, ProviderSource> sources) {
+  private PlannedObject wanted(Value resource) {
     String type = resource.get("type").asString();
-    String provider = resource.get("provider_name").asString().replaceFirst(".*/", "");
+    String provider =
+        resource.get("provider_name").isNull()
+            ? type.replaceFirst("_.*", "")
+            : resource.get("provider_name").asString().replaceFirst(".*/", "");
     Value change = resource.get("change");
-    Value expressions = declaration(resource, root).get("expressions");
+    Value declaration = declaration(resource);
+    Value expressions = declaration.get("expressions");
+    // In a module, the key of an inherited provider may have the module's name before it.
+    String key =
+        declaration.get("provider_config_key").isNull()
+            ? provider
+            : declaration.get("provider_config_key").asString();
+    Value providers = configuration.get("provider_config");
+    Value settings =
+        (providers.get(key).isPresent()
+                ? providers.get(key)
+                : providers.get(key.replaceFirst(".*:", "")))
+            .get("expressions");
     return new PlannedObject(
         resource.get("address").asString(),
         provider,
@@ -110,11 +166,14 @@ final class PlanInput {
                 && (expressions.get(name).isNull()
                     ? change.get("after").get(name).isNull()
                     : isConstant(expressions.get(name))),
+        name -> expressions.get(name).isPresent() && !isNull(expressions.get(name)),
+        JsonValues.each(
+            settings, setting -> setting.hasEntries() ? setting.get("constant_value") : setting),
         List.of());
   }
 
-  private static Value declaration(Value resource, Value root) {
-    Value module = root;
+  private Value declaration(Value resource) {
+    Value module = configuration.get("root_module");
     if (resource.get("module_address").isPresent()) {
       String[] steps =
           resource
@@ -126,13 +185,25 @@ final class PlanInput {
         module = module.get("module_calls").get(steps[i]).get("module");
       }
     }
-    return JsonValues.elements(module.get("resources")).stream()
-        .filter(
-            declared ->
-                Stream.of("mode", "type", "name")
-                    .allMatch(key -> declared.get(key).equals(resource.get(key))))
-        .findFirst()
-        .orElse(Value.nullOf(Type.DYNAMIC));
+    return declarations
+        .computeIfAbsent(
+            module,
+            each ->
+                JsonValues.elements(each.get("resources")).stream()
+                    .collect(
+                        Collectors.toMap(
+                            PlanInput::key, declared -> declared, (first, second) -> first)))
+        .getOrDefault(key(resource), Value.nullOf(Type.DYNAMIC));
+  }
+
+  private static List<Value> key(Value resource) {
+    return Stream.of("mode", "type", "name").map(resource::get).toList();
+  }
+
+  private static boolean isNull(Value expression) {
+    return expression.hasEntries()
+        && expression.entries().containsKey("constant_value")
+        && expression.get("constant_value").isNull();
   }
 
   private static boolean isConstant(Value expression) {

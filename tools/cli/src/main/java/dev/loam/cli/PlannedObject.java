@@ -13,6 +13,8 @@ import java.util.function.Predicate;
  * @param state what it will be, with unknowns, and with {@link Masks#SECRET} for each secret
  * @param unset the top-level attributes in which an unknown server default is just one that the
  *     user left out
+ * @param written the top-level attributes that the configuration sets
+ * @param settings its provider's settings, as far as they are known and not secret
  */
 record PlannedObject(
     String address,
@@ -21,4 +23,6 @@ record PlannedObject(
     Optional<ProviderSource> source,
     Value state,
     Predicate<String> unset,
+    Predicate<String> written,
+    Value settings,
     List<String> ancestors) {}
