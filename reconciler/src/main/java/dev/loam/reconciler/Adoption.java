@@ -239,7 +239,9 @@ public final class Adoption {
 
   private ResourceRecord adopted(Instance found) {
     if (isTaken()) {
-      throw refusal("This resource already manages an object. Forget that one first.");
+      throw refusal(
+          "This resource already manages an object. Remove that one from the state first, with loam"
+              + " agent forget or loam k8s release.");
     }
     ResourceRecord record = pass.record();
     StoredObject object = StoredObject.of(type, found);
@@ -284,8 +286,8 @@ public final class Adoption {
           "This may be the very object that was to be replaced: no id tells them apart, though they"
               + " differ in "
               + String.join(", ", ObjectIds.differences(type, old, found))
-              + ". If it is, say instead that the create made nothing. If not, delete the old one"
-              + " by hand first.");
+              + ". If it is, say instead that the create made nothing (under the agent, with"
+              + " resolve --not-created). If not, delete the old one by hand first.");
     }
     return false;
   }

@@ -102,7 +102,8 @@ final class Gate {
       throw Held.unconditionally(
               Held.Reason.PROTECTED,
               Redactor.redact(explain(change), pass.call.secrets())
-                  + " But it is protected. Turn its protection off first.")
+                  + " But it is protected. To allow it, first turn off prevent_destroy"
+                  + " (preventDestroy in Kubernetes).")
           .of(change);
     }
   }

@@ -44,7 +44,8 @@ public final class PerpetualDiff {
             what
                 + " will not settle: the same difference was back after the last "
                 + change.action().verb()
-                + ".")
+                + ". Write the value as the API stores it, ignore changes to it, or stop whatever"
+                + " else is changing it.")
         : Optional.empty();
   }
 }

@@ -214,7 +214,10 @@ public final class Request {
         all.put("Authorization", "Bearer " + api.oauth.get().token(api, context));
       }
     } catch (RejectedException e) {
-      throw api.haveChanged.contains(context) ? new ProviderException("Cannot go on", e) : e;
+      throw api.haveChanged.contains(context)
+          ? new ProviderException(
+              "The API gave no new token, after an earlier request had made a change", e)
+          : e;
     }
     all.putAll(api.headers);
     all.putAll(headers);

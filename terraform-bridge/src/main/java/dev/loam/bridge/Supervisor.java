@@ -175,7 +175,10 @@ final class Supervisor {
     Duration wait = Duration.between(clock.instant(), notBefore);
     if (!wait.isNegative()) {
       throw new Failure(
-          List.of(Diagnostic.of(name + " keeps dying", "It is started again after a pause.")),
+          List.of(
+              Diagnostic.of(
+                  name + " keeps dying",
+                  "It is started again after a pause. Set LOAM_LOG=debug to see what it prints.")),
           Failure.Effect.RETRYABLE,
           wait);
     }

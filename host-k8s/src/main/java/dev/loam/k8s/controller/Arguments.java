@@ -89,7 +89,8 @@ final class Arguments {
                             + reference.kind()
                             + " in "
                             + reference.group()
-                            + "."));
+                            + ". Check the reference, and the controller's --providers and"
+                            + " --kinds."));
     GenericKubernetesResource other =
         inputs
             .object(new ObjectKey(kind, namespace, reference.name()))

@@ -65,9 +65,8 @@ final class EarlierState {
               + ". To start afresh and leave that one as it is, have an operator run: loam k8s"
               + " release "
               + managed.key
-              + ". Or make the spec match it. An approval has this object "
-              + (deleting ? "destroy" : "change")
-              + " it.",
+              + ". Or make the spec match it. If you approve, that external object is "
+              + (deleting ? "destroyed." : "changed to match the spec."),
           token);
     }
     state.bind();

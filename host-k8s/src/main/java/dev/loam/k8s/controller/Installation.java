@@ -103,7 +103,9 @@ final class Installation {
     } else if (crd == null) {
       throw Failure.of(
           "Missing CRD",
-          kind.crdName() + " is not installed. Apply the output of the crds command.");
+          kind.crdName()
+              + " is not installed. Run: loam k8s crds --providers PATH | kubectl apply"
+              + " --server-side -f -");
     }
     for (int tries = 0;
         crd == null

@@ -80,7 +80,10 @@ final class Ownership {
   private void checkFree(String label) {
     if (rivals(label, false).findAny().isPresent()) {
       throw Held.unconditionally(
-          Held.Reason.OWNED_BY_ANOTHER, "Another object already manages this external object.");
+          Held.Reason.OWNED_BY_ANOTHER,
+          "Another object already manages this external object. Remove one of the two. If the other"
+              + " has been deleted, loam k8s state lists its state, and loam k8s release gives it"
+              + " up.");
     }
   }
 

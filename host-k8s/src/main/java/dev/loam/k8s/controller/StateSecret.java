@@ -355,7 +355,11 @@ final class StateSecret implements RecordStore {
   private Failure overtaken() {
     lost = true;
     return new Failure(
-        List.of(Diagnostic.of("Overtaken", "Another controller wrote this object's state first.")),
+        List.of(
+            Diagnostic.of(
+                "Overtaken",
+                "Another controller wrote this object's state first. This one reads it again, so"
+                    + " nothing needs doing.")),
         Failure.Effect.RETRYABLE,
         Duration.ZERO);
   }

@@ -119,8 +119,9 @@ final class HoldCommands {
                         Failure.of(
                             address,
                             running
-                                ? "Its create may still be running. If the agent has died, apply"
-                                    + " first."
+                                ? "Its create may still be running. If the agent has died, run"
+                                    + " apply first, which looks for the object and holds the"
+                                    + " resource if it cannot tell."
                                 : "It has no create whose outcome is unknown."));
         state.approve(List.of(new StateView.Approval(token, address, id)));
       }

@@ -177,7 +177,10 @@ final class Cascade {
       if (input != null && input.isStuck()) {
         throw Failure.of(
             "Replacing it affects " + doomed.address(),
-            "That waits for " + input.address() + ", which has not converged.");
+            doomed.address()
+                + " waits for "
+                + input.address()
+                + ", which has not converged. Deal with that resource first.");
       }
       if (input != null) {
         node.stalled = true;

@@ -257,7 +257,8 @@ final class Pass {
     if (noop && change.before().isNull() && node.hasDependants()) {
       throw Held.unconditionally(
           Held.Reason.ABSENT,
-          "It is no-op and does not exist, so what depends on it cannot go ahead.");
+          "It is no-op and does not exist, so what depends on it cannot go ahead. Create the"
+              + " object, or turn noop off.");
     }
     Status status =
         Status.of(
@@ -406,7 +407,8 @@ final class Pass {
                             + " that before you apply again."
                         : "\n"
                             + "The object may exist even so. It is not created again until that"
-                            + " is settled.")
+                            + " is settled. The next apply looks for it, or says how to resolve"
+                            + " it.")
             .orElse("");
   }
 }

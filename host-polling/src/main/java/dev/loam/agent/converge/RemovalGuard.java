@@ -56,7 +56,7 @@ final class RemovalGuard {
 
   /** Returns what users are told that a removal does to an object. */
   static String fate(Change.Action removal) {
-    return removal == Change.Action.DELETE ? "destroyed" : "let go";
+    return removal == Change.Action.DELETE ? "destroyed" : "removed from the state";
   }
 
   /** Starts the wait for a change to one object, unless it has started. */

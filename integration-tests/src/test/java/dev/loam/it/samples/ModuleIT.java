@@ -602,4 +602,25 @@ class ModuleIT {
       assertThat(note).doesNotExist();
     }
   }
+
+  @Test
+  void theAgentResumesAFailedFirstApply() {
+    Path log = directory.resolve("log");
+    UnaryOperator<String> module =
+        command ->
+            """
+            resource "terraform_data" "first" {
+              provisioner "local-exec" { command = "echo made >>'%s'" }
+            }
+            resource "terraform_data" "next" {
+              depends_on = [terraform_data.first]
+              provisioner "local-exec" { command = "%s" }
+            }
+            """
+                .formatted(log, command);
+    agent("apply", Map.of("module", module.apply("treu"))).expect(1);
+    assertThat(agent("apply", Map.of("module", module.apply("true"))).expect(0))
+        .contains("1 update");
+    assertThat(log).hasContent("made");
+  }
 }

@@ -82,7 +82,10 @@ final class ManagedType {
     if (options.idempotentCreate) {
       abilities.add(ResourceType.Ability.IDEMPOTENT_CREATE);
     }
-    if (options.resumeFailedCreate && abilities.contains(ResourceType.Ability.UPDATE)) {
+    if (options.resumeFailedCreate) {
+      if (!declared.is(Updatable.class)) {
+        throw declared.mistake("a failed create is resumed by an update; implement Updatable too");
+      }
       abilities.add(ResourceType.Ability.RESUME_CREATE);
     }
     if (options.replaceOnDrift) {

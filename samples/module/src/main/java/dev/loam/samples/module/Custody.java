@@ -70,8 +70,8 @@ final class Custody {
       throw new RejectedException(
               "Another run has left "
                   + own
-                  + ", whose objects would be made again. Name it in a local backend to take it"
-                  + " over.")
+                  + ", whose objects would be made again. To take them over, give the module a"
+                  + " local backend with that path, and set adopt_state.")
           .at("directory");
     }
   }
