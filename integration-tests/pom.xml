@@ -218,6 +218,8 @@
         <configuration>
           <!-- Failsafe does not read this property by itself. -->
           <skipTests>${skipTests}</skipTests>
+          <!-- Most of a test's time is spent waiting for other processes. -->
+          <forkCount>2</forkCount>
           <systemPropertyVariables>
             <loam.version>${project.version}</loam.version>
             <loam.repository>${settings.localRepository}</loam.repository>
