@@ -86,7 +86,7 @@ class PlanTest extends AgentFixture {
     things("a: {name: a2}", "c: {name: c, lifecycle: {prevent_destroy: true}}");
     for (String command : List.of("plan", "apply")) {
       assertThat(agent(command).expect(1))
-          .contains("That waits for lab_thing.c", "Nothing changed.");
+          .contains("lab_thing.b waits for lab_thing.c", "Nothing changed.");
     }
     assertThat(lab.names()).containsExactly("a", "b", "c");
   }

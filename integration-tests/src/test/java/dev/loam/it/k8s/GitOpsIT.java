@@ -162,7 +162,7 @@ class GitOpsIT {
         tenant
             .thing("a", "forProvider: {name: team2}, managementPolicies: [Observe, Create, Delete]")
             .refused("An earlier object");
-    heir.delete().refused("has this object destroy it");
+    heir.delete().refused("If you approve, that external object is destroyed");
     assertThat(lab.names()).containsExactly("team1");
     heir.approve().awaitGone();
     assertThat(lab.names()).isEmpty();
