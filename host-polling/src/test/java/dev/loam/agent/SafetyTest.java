@@ -153,7 +153,7 @@ class SafetyTest extends AgentFixture {
     apply();
     things();
     assertThat(agent("apply").expect(1))
-        .contains("It would be destroyed and made again", "The cause is on_remove: restore");
+        .contains("It would be destroyed and created again", "The cause is on_remove: restore");
     assertThat(lab.names()).containsExactly("b");
     onState("approve", "lab_thing.a").expect(0);
     apply();

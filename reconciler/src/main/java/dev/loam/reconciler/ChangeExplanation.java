@@ -28,7 +28,7 @@ public final class ChangeExplanation {
   public String whatAndWhy() {
     List<AttributePath> paths = blamed();
     return switch (change.action()) {
-          case REPLACE -> "It would be destroyed and made again";
+          case REPLACE -> "It would be destroyed and created again";
           case DELETE -> "It would be destroyed";
           case RETIRE -> "Its deposed object would be destroyed";
           default ->

@@ -68,7 +68,7 @@ class ScenarioTest {
       assertThatThrownBy(() -> scenario.resource("fake_it").apply(Map.of("name", "a")))
           .hasMessage(
               "Provider produced an inconsistent final plan: stamp was known in the first plan, and"
-                  + " has changed");
+                  + " has changed. This is a bug in the provider: report it to its authors.");
     }
   }
 

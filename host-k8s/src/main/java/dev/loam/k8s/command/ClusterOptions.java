@@ -16,7 +16,7 @@ final class ClusterOptions {
   @Option(
       names = "--kubeconfig",
       paramLabel = "FILE",
-      description = "Use this in place of KUBECONFIG.")
+      description = "The kubeconfig file. Default: KUBECONFIG.")
   private @Nullable Path kubeconfig;
 
   KubernetesClient connect(Invocation invocation) {

@@ -46,7 +46,7 @@ final class ImportCommand implements Callable<Integer> {
       names = "--generate-secrets",
       paramLabel = "FILE",
       description =
-          "Write the Secrets that they refer to into a new file, which only you can read.")
+          "Write the Secrets that the manifests refer to into a new file, which only you can read.")
   private @Nullable Path secrets;
 
   ImportCommand(Invocation invocation) {

@@ -27,7 +27,8 @@ final class KindOptions {
   @Option(
       names = "--group-suffix",
       paramLabel = "DOMAIN",
-      description = "What follows a provider's name in its API group. Default: ${DEFAULT-VALUE}.")
+      description =
+          "The end of each API group, after the provider's name. Default: ${DEFAULT-VALUE}.")
   private String suffix = Kind.GROUP_SUFFIX;
 
   @Option(

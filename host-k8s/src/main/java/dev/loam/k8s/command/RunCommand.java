@@ -31,13 +31,15 @@ final class RunCommand implements Callable<Integer> {
 
   @Option(
       names = "--no-install-crds",
-      description = "Expect the CRDs to be installed, in place of installing them.")
+      description = "Do not install the CRDs. They must exist already.")
   private boolean noInstall;
 
   @Option(
       names = "--poll",
       paramLabel = "DURATION",
-      description = "How often to check an object that does not say. Default: 1m.")
+      description =
+          "How often to check for drift, unless an object has the annotation"
+              + " loam.dev/poll-interval. Default: 1m.")
   private Duration poll = Duration.ofMinutes(1);
 
   @Option(
@@ -49,13 +51,15 @@ final class RunCommand implements Callable<Integer> {
   @Option(
       names = "--rate",
       paramLabel = "N",
-      description = "The most requests each second under each provider config. Default: no limit.")
+      description = "The maximum requests per second for each provider config. Default: no limit.")
   private double rate = Double.POSITIVE_INFINITY;
 
   @Option(
       names = "--lease-duration",
       paramLabel = "DURATION",
-      description = "How long a leader may be silent before another takes over. Default: 15s.")
+      description =
+          "How long the leader may fail to renew its Lease before another controller takes over."
+              + " Default: 15s.")
   private Duration lease = Duration.ofSeconds(15);
 
   @Option(

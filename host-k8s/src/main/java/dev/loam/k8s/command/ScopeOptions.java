@@ -43,8 +43,8 @@ final class ScopeOptions {
       names = "--shard",
       paramLabel = "NAME",
       description =
-          "Controllers of one name elect a leader. Default: a name made from the providers, kinds,"
-              + " namespaces and selector.")
+          "Controllers with the same shard name elect one leader. Default: a name made from the"
+              + " providers, kinds, namespaces and selector.")
   private @Nullable String shard;
 
   Scope scope(Invocation invocation) {

@@ -64,7 +64,8 @@ final class StateCommands {
     @Option(
         names = "--orphaned",
         description =
-            "Only those whose object is missing, or has been replaced by another of its name.")
+            "Only states whose Kubernetes object is gone, or was replaced by another of the same"
+                + " name.")
     private boolean orphaned;
 
     ListStates(Invocation invocation) {

@@ -31,6 +31,6 @@ public final class AgentHost implements Host {
         .toList();
   }
 
-  @Command(description = "Keep the resources in a YAML configuration converged.")
+  @Command(description = "Plan and apply a YAML configuration, once or continuously.")
   private static final class Group {}
 }

@@ -98,12 +98,13 @@ final class ConvergeCommands {
     @Option(
         names = "--target",
         paramLabel = "ADDRESS",
-        description = "Work only on this resource or instance, and on what it needs. Repeatable.")
+        description =
+            "Work only on this resource or instance, and on what it depends on. Repeatable.")
     private List<String> targets = new ArrayList<>();
 
     @Option(
         names = "--no-refresh",
-        description = "Go by what is stored, and do not read the objects first.")
+        description = "Use the stored state without reading the objects first.")
     private boolean noRefresh;
 
     Once(Invocation invocation) {
@@ -147,7 +148,8 @@ final class ConvergeCommands {
     @Option(
         names = "--out",
         paramLabel = "FILE",
-        description = "Save the plan, for apply FILE to do that or nothing.")
+        description =
+            "Save the plan to this file. Applying the file makes exactly these changes, or none.")
     private @Nullable Path out;
 
     Plan(Invocation invocation) {
@@ -188,8 +190,8 @@ final class ConvergeCommands {
   @Command(
       name = "apply",
       description =
-          "Converge once, or apply the saved plan that is given as CONFIG. Exits 0, or 1 if"
-              + " anything did not converge.")
+          "Make the objects match the configuration, or apply a saved plan given as CONFIG. Exits 1"
+              + " if any resource fails or is held.")
   private static final class Apply extends Once {
     Apply(Invocation invocation) {
       super(invocation);
@@ -250,7 +252,7 @@ final class ConvergeCommands {
     }
   }
 
-  @Command(name = "destroy", description = "Remove every resource in the state.")
+  @Command(name = "destroy", description = "Destroy every object in the state.")
   private static final class Destroy extends Once {
     Destroy(Invocation invocation) {
       super(invocation);
@@ -264,27 +266,32 @@ final class ConvergeCommands {
 
   @Command(
       name = "run",
-      description = "Keep converging until stopped, and reload the configuration when it changes.")
+      description =
+          "Keep the objects matching the configuration until stopped, and reload it when it"
+              + " changes.")
   private static final class Run extends Converging {
     @Mixin private ListenOption listen;
 
     @Option(
         names = "--poll",
         paramLabel = "DURATION",
-        description = "How often to check a resource that does not say. Default: 1m.")
+        description = "How often to check for drift, unless a resource sets poll. Default: 1m.")
     private Duration poll = Settings.DEFAULT.poll();
 
     @Option(
         names = "--removal-delay",
         paramLabel = "DURATION",
-        description = "How long a removal or a replacement waits. Default: 15s.")
+        description =
+            "How long to wait before destroying or replacing an object, so that a mistaken edit can"
+                + " be undone. Default: 15s.")
     private Duration removalDelay = Settings.DEFAULT.removalDelay();
 
     @Option(
         names = "--max-removals",
         paramLabel = "N",
         description =
-            "How many of those may go at once without approval. Default: ${DEFAULT-VALUE}.")
+            "How many objects may be destroyed or replaced together without approval. Default:"
+                + " ${DEFAULT-VALUE}.")
     private int maxRemovals = Settings.DEFAULT.maxRemovals();
 
     Run(Invocation invocation) {

@@ -30,7 +30,7 @@ final class ExportCommand extends AgentCommand.OnState {
       names = "--tfstate",
       required = true,
       paramLabel = "FILE",
-      description = "A file that does not exist yet. It holds the secrets.")
+      description = "The file to write, which must not exist yet. It will contain secrets.")
   private Path tfstate;
 
   @Option(

@@ -23,9 +23,14 @@ final class HoldCommands {
     return List.of(new Approve(invocation), new Resolve(invocation));
   }
 
-  @Command(name = "approve", description = "Let held changes go ahead, as status describes them.")
+  @Command(
+      name = "approve",
+      description = "Approve held changes. The status command shows what each would do.")
   private static final class Approve extends AgentCommand.OnState {
-    @Parameters(arity = "0..*", paramLabel = "ADDRESS")
+    @Parameters(
+        arity = "0..*",
+        paramLabel = "ADDRESS",
+        description = "A resource, such as postgres_role.app.")
     private List<String> addresses = new ArrayList<>();
 
     @Option(names = "--all", description = "Approve everything that is waiting for approval.")
@@ -75,20 +80,23 @@ final class HoldCommands {
     }
   }
 
-  @Command(name = "resolve", description = "Say what became of a create whose outcome is unknown.")
+  @Command(
+      name = "resolve",
+      description =
+          "After a create whose outcome is unknown, tell the agent whether the object exists.")
   private static final class Resolve extends AgentCommand.OnState {
-    @Parameters(paramLabel = "ADDRESS")
+    @Parameters(paramLabel = "ADDRESS", description = "A resource, such as postgres_role.app.")
     private String address;
 
     @Option(
         names = "--id",
         paramLabel = "ID",
-        description = "It made the object with this import id.")
+        description = "The object exists, and has this import id.")
     private String id = "";
 
     @Option(
         names = "--not-created",
-        description = "It made nothing, or what it made has been deleted.")
+        description = "The object does not exist. The agent will create it.")
     private boolean notCreated;
 
     Resolve(Invocation invocation) {

@@ -32,9 +32,7 @@ import picocli.CommandLine.Parameters;
 
 @Command(
     name = "import",
-    description =
-        "Take over an existing object as a resource of the configuration, or all of a Terraform"
-            + " state.")
+    description = "Import an existing object, or every object in a Terraform state.")
 final class ImportCommand extends AgentCommand.OnState {
   @Parameters(
       index = "0",
@@ -54,7 +52,7 @@ final class ImportCommand extends AgentCommand.OnState {
   @Option(
       names = "--tfstate",
       paramLabel = "FILE",
-      description = "Take over every object of a Terraform state instead.")
+      description = "Import every object in this Terraform state.")
   private @Nullable Path tfstate;
 
   @Option(

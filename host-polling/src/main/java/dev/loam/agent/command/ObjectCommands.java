@@ -98,9 +98,14 @@ final class ObjectCommands {
     }
   }
 
-  @Command(name = "forget", description = "Stop managing an object, and leave it as it is.")
+  @Command(
+      name = "forget",
+      description = "Remove a resource from the state without destroying its object.")
   private static final class Forget extends Edit {
-    @Parameters(arity = "1..*", paramLabel = "ADDRESS")
+    @Parameters(
+        arity = "1..*",
+        paramLabel = "ADDRESS",
+        description = "A resource, such as postgres_role.app.")
     private List<String> addresses;
 
     Forget(Invocation invocation) {
@@ -117,9 +122,11 @@ final class ObjectCommands {
     }
   }
 
-  @Command(name = "replace", description = "Have the next apply or run replace an object.")
+  @Command(
+      name = "replace",
+      description = "Mark an object to be replaced by the next apply or run.")
   private static final class Replace extends Edit {
-    @Parameters(paramLabel = "ADDRESS")
+    @Parameters(paramLabel = "ADDRESS", description = "A resource, such as postgres_role.app.")
     private String address;
 
     Replace(Invocation invocation) {
@@ -138,9 +145,9 @@ final class ObjectCommands {
 
   @Command(
       name = "untaint",
-      description = "Keep a tainted object, where the next apply or run would replace it.")
+      description = "Keep a tainted object, which the next apply or run would otherwise replace.")
   private static final class Untaint extends Edit {
-    @Parameters(paramLabel = "ADDRESS")
+    @Parameters(paramLabel = "ADDRESS", description = "A resource, such as postgres_role.app.")
     private String address;
 
     Untaint(Invocation invocation) {
@@ -153,11 +160,12 @@ final class ObjectCommands {
     }
   }
 
-  @Command(
-      name = "check",
-      description = "Have the running agent look at resources now, and not at their next poll.")
+  @Command(name = "check", description = "Tell the running agent to check resources for drift now.")
   private static final class Check extends AgentCommand.OnState {
-    @Parameters(arity = "0..*", paramLabel = "ADDRESS", description = "Default: all.")
+    @Parameters(
+        arity = "0..*",
+        paramLabel = "ADDRESS",
+        description = "A resource, such as postgres_role.app. Default: all.")
     private List<String> addresses = new ArrayList<>();
 
     Check(Invocation invocation) {
@@ -181,7 +189,7 @@ final class ObjectCommands {
 
   @Command(name = "show", description = "Show one object as it is stored, without its secrets.")
   private static final class Show extends AgentCommand.OnState {
-    @Parameters(paramLabel = "ADDRESS")
+    @Parameters(paramLabel = "ADDRESS", description = "A resource, such as postgres_role.app.")
     private String typed;
 
     @Mixin private ProvidersOption providers;

@@ -37,7 +37,9 @@ final class StateCommands {
         new RestoreBackup(invocation));
   }
 
-  @Command(name = "status", description = "Show how each resource stood when an agent last looked.")
+  @Command(
+      name = "status",
+      description = "Show each resource's last known status, including holds and errors.")
   private static final class ShowStatus extends AgentCommand.OnState {
     ShowStatus(Invocation invocation) {
       super(invocation);
@@ -104,7 +106,7 @@ final class StateCommands {
     @Parameters(
         arity = "0..1",
         paramLabel = "NAME",
-        description = "Print just this value; a string is printed bare.")
+        description = "Print only this output. A string is printed without quotes.")
     private @Nullable String name;
 
     ShowOutput(Invocation invocation) {
@@ -186,7 +188,7 @@ final class StateCommands {
     }
   }
 
-  @Command(name = "restore", description = "Put a backup in the place of the state file.")
+  @Command(name = "restore", description = "Replace the state file with a backup.")
   private static final class RestoreBackup extends AgentCommand.OnState {
     @Parameters(paramLabel = "COPY", description = "A file that the backup command wrote.")
     private Path copy;

@@ -228,8 +228,8 @@ class ModuleIT {
       assertThat(it.apply().get("outputs").get("once")).isEqualTo(once);
       assertThat(Io.read(directory.resolve("remote.tfstate"))).contains(once.asString());
 
-      it.expectError(Map.of("module", backed.apply("typo.tfstate")), "would make everything again");
-      it.expectError(Map.of("module", module), "would make everything again");
+      it.expectError(Map.of("module", backed.apply("typo.tfstate")), "would be created again");
+      it.expectError(Map.of("module", module), "would be created again");
       scenario
           .resource("module_workspace")
           .expectError(

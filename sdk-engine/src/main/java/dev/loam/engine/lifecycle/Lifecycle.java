@@ -42,7 +42,7 @@ public interface Lifecycle extends AutoCloseable {
    * object of {@code type}.
    */
   default Instance move(String provider, StoredState stored, String type, Call call) {
-    throw notOffered(type);
+    throw notOffered("moving state to", type);
   }
 
   /** Returns the object as it is now, or empty if it is gone. */
@@ -68,17 +68,17 @@ public interface Lifecycle extends AutoCloseable {
 
   /** Returns the object that a planned create would make, for a type that is findable. */
   default Optional<Instance> find(Instance planned, Call call) {
-    throw notOffered(planned.type());
+    throw notOffered("searching for", planned.type());
   }
 
   /** Runs {@code changed} whenever the object may have changed, for a type that can watch. */
   default Cancellation.Subscription watch(Instance current, Runnable changed, Call call) {
-    throw notOffered(current.type());
+    throw notOffered("watching", current.type());
   }
 
   /** Passes up to {@code limit} existing objects to {@code found}. */
   default void list(Request query, long limit, Consumer<Instance> found, Call call) {
-    throw notOffered(query.type());
+    throw notOffered("listing", query.type());
   }
 
   /** Reads a data source. */
@@ -86,27 +86,27 @@ public interface Lifecycle extends AutoCloseable {
 
   /** Opens an ephemeral resource. */
   default EphemeralResult open(Request request, Call call) {
-    throw notOffered(request.type());
+    throw notOffered("opening", request.type());
   }
 
   /** Renews an ephemeral resource, given the handle of its {@link EphemeralResult}. */
   default EphemeralResult renew(String type, Bytes handle, Call call) {
-    throw notOffered(type);
+    throw notOffered("renewing", type);
   }
 
   /** Closes an ephemeral resource, given the handle of its {@link EphemeralResult}. */
   default void release(String type, Bytes handle, Call call) {
-    throw notOffered(type);
+    throw notOffered("closing", type);
   }
 
   /** Runs an action. */
   default void invoke(Request request, Call call) {
-    throw notOffered(request.type());
+    throw notOffered("invoking", request.type());
   }
 
   /** Calls a function. Its arguments are an object keyed by parameter name. */
   default Value callFunction(Request request, Call call) {
-    throw notOffered(request.type());
+    throw notOffered("calling", request.type());
   }
 
   /** Cancels every running call and refuses later ones, except those that close something. */
@@ -119,7 +119,9 @@ public interface Lifecycle extends AutoCloseable {
   /**
    * The default for what a lifecycle's schema does not list, as with a bridged plugin's functions.
    */
-  private static Failure notOffered(String type) {
-    return Failure.of("Not supported", "This provider does not offer that for " + type + ".");
+  private static Failure notOffered(String operation, String type) {
+    return Failure.of(
+        "Not supported",
+        "On this host, the provider does not support " + operation + " " + type + ".");
   }
 }

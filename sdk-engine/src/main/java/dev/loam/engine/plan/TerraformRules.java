@@ -53,7 +53,7 @@ public final class TerraformRules {
         actual.isWhollyKnown() && root.type().accepts(actual),
         "an invalid result",
         AttributePath.ROOT,
-        "has an unknown, or is not of the schema's type");
+        "still has an unknown value, or does not have the schema's type");
     difference(planned, actual, AttributePath.ROOT)
         .ifPresent(
             path ->
@@ -66,7 +66,7 @@ public final class TerraformRules {
     valid(
         config.isNull() == planned.isNull() && config.isUnknown() == planned.isUnknown(),
         path,
-        "must be there exactly when it is configured");
+        "is null or unknown in only one of the plan and the configuration");
     if (config.isPresent()) {
       schema
           .attributes()
@@ -99,7 +99,7 @@ public final class TerraformRules {
     valid(
         config.isNull() == planned.isNull() && config.isUnknown() == planned.isUnknown(),
         path,
-        "must be there exactly when it is configured");
+        "is null or unknown in only one of the plan and the configuration");
     NestedObjects configured = NestedObjects.of(attribute, config);
     NestedObjects plans = NestedObjects.of(attribute, planned);
     valid(
@@ -169,7 +169,11 @@ public final class TerraformRules {
   private static void require(boolean holds, String what, AttributePath path, String problem) {
     if (!holds) {
       throw Failure.of(
-          "Provider produced " + what, (path.isRoot() ? "the object" : path) + " " + problem);
+          "Provider produced " + what,
+          (path.isRoot() ? "the object" : path)
+              + " "
+              + problem
+              + ". This is a bug in the provider: report it to its authors.");
     }
   }
 }

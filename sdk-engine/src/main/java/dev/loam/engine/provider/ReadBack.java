@@ -115,8 +115,8 @@ final class ReadBack {
           attribute.name()
               + " was accepted, but reads back as "
               + (showable ? redactor.redact(text) : "something else")
-              + ", so it will not settle. Write it as the API stores it, or have the provider"
-              + " declare the two equivalent.",
+              + ", so every plan would change it. Write it as the API stores it, or have the"
+              + " provider declare the two equivalent.",
           AttributePath.of(attribute.name()));
     }
   }

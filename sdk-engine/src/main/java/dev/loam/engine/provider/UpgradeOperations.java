@@ -133,7 +133,7 @@ final class UpgradeOperations {
           } catch (Failure e) {
             throw Failure.of(
                 "Cannot " + what + type.name(),
-                "It does not fit the current schema ("
+                "The stored state does not fit the current schema ("
                     + e.errors().get(0).detail()
                     + "). The provider must declare an upgrade for each change of type.");
           }

@@ -51,13 +51,14 @@ final class ExportCommand implements Callable<Integer> {
   @Option(
       names = "--ancestor",
       paramLabel = "NAME",
-      description = "What everything is inside, such as projects/web. Repeatable, nearest first.")
+      description = "An ancestor of every asset, such as projects/web. Repeatable, nearest first.")
   private List<String> ancestors = new ArrayList<>();
 
   @Option(
       names = "--group-suffix",
       paramLabel = "DOMAIN",
-      description = "What follows a provider's name in its API group. Default: ${DEFAULT-VALUE}.")
+      description =
+          "The end of each API group, after the provider's name. Default: ${DEFAULT-VALUE}.")
   private String suffix = Kind.GROUP_SUFFIX;
 
   @Option(
@@ -77,8 +78,8 @@ final class ExportCommand implements Callable<Integer> {
   @Option(
       names = "--check-shapes",
       description =
-          "In place of exporting, list the provider's arguments that have no place in the API, and"
-              + " the moves that are stale. Exit 2 if there are any.")
+          "Do not export. List the provider's arguments that match no API field, and the shapes'"
+              + " rules that are stale. Exit 2 if there are any.")
   private boolean checkShapes;
 
   ExportCommand(Invocation invocation) {

@@ -54,14 +54,15 @@ final class Custody {
     }
     if (stored.containsKey(LINEAGE) && (kept || !stored.get(LINEAGE).equals(current().lineage()))) {
       throw new RejectedException(
-          "The module's backend is not the one that holds its state, so it would make everything"
-              + " again. Change that back, or move the state with state push.");
+          "The module's backend does not have the state that it had before, so every object would"
+              + " be created again. Change the backend back, or copy the state to the new one with"
+              + " terraform state push.");
     }
     if (Files.exists(cli.directory.resolve(UNSAVED))) {
       throw new RejectedException(
-          "The backend did not take the last state, which is in "
+          "The last state could not be saved to the backend, and is in "
               + cli.directory.resolve(UNSAVED)
-              + ". Push it with state push, and remove the file.");
+              + ". Upload it with terraform state push, and then remove the file.");
     }
     Path own = cli.directory.resolve("terraform.tfstate");
     if (kept
@@ -70,7 +71,7 @@ final class Custody {
       throw new RejectedException(
               "Another run has left "
                   + own
-                  + ", whose objects would be made again. To take them over, give the module a"
+                  + ", whose objects would be created again. To take them over, give the module a"
                   + " local backend with that path, and set adopt_state.")
           .at("directory");
     }
