@@ -23,6 +23,7 @@ dependencies {
     testImplementation(platform("org.junit:junit-bom:5.14.4"))
     testImplementation("org.junit.jupiter:junit-jupiter")
     testRuntimeOnly("org.junit.platform:junit-platform-launcher")
+    testRuntimeOnly("org.slf4j:slf4j-simple")
 }
 
 tasks.withType<JavaCompile>().configureEach {
@@ -31,4 +32,8 @@ tasks.withType<JavaCompile>().configureEach {
 
 tasks.test {
     useJUnitPlatform()
+    // Newer JDKs warn about SQLite and Protocol Buffers, which the hosts use in tests.
+    if (javaLauncher.get().metadata.languageVersion.canCompileOrRun(24)) {
+        jvmArgs("--enable-native-access=ALL-UNNAMED", "--sun-misc-unsafe-memory-access=allow")
+    }
 }

@@ -53,6 +53,11 @@
       <version>5.14.4</version>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>org.slf4j</groupId>
+      <artifactId>slf4j-simple</artifactId>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 
   <build>
@@ -68,7 +73,7 @@
           <execution>
             <goals>
               <goal>package</goal>
-              <goal>check</goal>
+              <goal>check-no-fork</goal>
             </goals>
           </execution>
         </executions>
@@ -91,4 +96,17 @@
       </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <profile>
+      <!-- Newer JDKs warn about SQLite and Protocol Buffers, which the hosts use in tests. -->
+      <id>quiet-tests</id>
+      <activation>
+        <jdk>[24,)</jdk>
+      </activation>
+      <properties>
+        <argLine>--enable-native-access=ALL-UNNAMED --sun-misc-unsafe-memory-access=allow</argLine>
+      </properties>
+    </profile>
+  </profiles>
 </project>
