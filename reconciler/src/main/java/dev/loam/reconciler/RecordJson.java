@@ -15,6 +15,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 
 /** The stored form of a {@link ResourceRecord}, which every later release must be able to read. */
@@ -103,11 +104,11 @@ public final class RecordJson {
       }
       json = format == 1 ? fromFormat1(json) : json;
       return new ResourceRecord(
-          json.get("type").asString(),
+          common(json.get("type")),
           new ResourceRecord.Origin(
-              json.get("provider").asString(),
-              json.get("provider_version").asString(),
-              texts(json.get("target")),
+              common(json.get("provider")),
+              common(json.get("provider_version")),
+              texts(json.get("target"), RecordJson::common),
               json.get("settings_digest").asString(),
               json.get("config_digest").asString()),
           new Policy(
@@ -116,7 +117,7 @@ public final class RecordJson {
               json.get("replace_on_drift").asBoolean(),
               Policy.OnRemove.valueOf(json.get("on_remove").asString().toUpperCase(Locale.ROOT)),
               strings(json.get("sensitive")),
-              json.get("file").asString()),
+              common(json.get("file"))),
           optional(json, "current").map(RecordJson::object),
           optional(json, "intent")
               .map(
@@ -153,12 +154,12 @@ public final class RecordJson {
         json.get("state").asString(),
         Bytes.of(Base64.getDecoder().decode(json.get("private").asString())),
         json.get("identity_version").asNumber().longValueExact(),
-        json.get("identity").asString(),
+        common(json.get("identity")),
         strings(json.get("marks")).stream()
             .map(mark -> StoredObject.Mark.valueOf(mark.toUpperCase(Locale.ROOT)))
             .collect(Collectors.toUnmodifiableSet()),
         optional(json, "unseen_since").map(time -> Instant.parse(time.asString())),
-        optional(json, "applied").map(RecordJson::texts));
+        optional(json, "applied").map(applied -> texts(applied, Value::asString)));
   }
 
   /**
@@ -194,10 +195,17 @@ public final class RecordJson {
     return object.with("marks", Value.fromJava(marks));
   }
 
-  private static Map<String, String> texts(Value object) {
+  private static Map<String, String> texts(Value object, Function<Value, String> text) {
     return object.entries().entrySet().stream()
         .collect(
-            Collectors.toUnmodifiableMap(Map.Entry::getKey, entry -> entry.getValue().asString()));
+            Collectors.toUnmodifiableMap(Map.Entry::getKey, entry -> text.apply(entry.getValue())));
+  }
+
+  /**
+   * Returns one copy of a text that most records have alike, since a host keeps them all in memory.
+   */
+  private static String common(Value text) {
+    return text.asString().intern();
   }
 
   private static Optional<Value> optional(Value json, String name) {

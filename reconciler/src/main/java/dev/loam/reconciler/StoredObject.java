@@ -105,10 +105,11 @@ public record StoredObject(
     StoredObject now = of(type, instance);
     return new StoredObject(
         now.version,
-        now.state,
+        // The copy that has been kept for long is the costly one to collect.
+        now.state.equals(state) ? state : now.state,
         now.privateData,
         now.identityVersion,
-        now.identity,
+        now.identity.equals(identity) ? identity : now.identity,
         marks,
         Optional.empty(),
         applied);

@@ -30,7 +30,7 @@ public record Block(
         isData,
         provider,
         body,
-        Collections.unmodifiableSet(all),
+        all.isEmpty() ? Set.of() : Collections.unmodifiableSet(all),
         options,
         importId,
         namesItsProvider);

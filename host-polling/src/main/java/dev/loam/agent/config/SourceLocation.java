@@ -12,7 +12,7 @@ public record SourceLocation(String source, int line) {
 
   /** Returns the name of the file, without its directory. */
   String fileName() {
-    return new File(source).getName();
+    return new File(source).getName().intern();
   }
 
   @Override

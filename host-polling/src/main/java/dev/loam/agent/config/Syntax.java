@@ -4,6 +4,7 @@ import dev.loam.engine.diagnostic.Suggestion;
 import dev.loam.schema.Type;
 import dev.loam.schema.Value;
 import java.util.Collection;
+import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -36,10 +37,6 @@ sealed interface Syntax {
         : isNull() ? List.of() : List.of(this);
   }
 
-  /**
-   * Returns the entries of a mapping or of a list of mappings, as Terraform's JSON syntax allows
-   * for labels.
-   */
   /** Returns the entry or the element that one step leads to. */
   default Optional<Syntax> member(String step) {
     if (this instanceof Sequence list
@@ -52,6 +49,10 @@ sealed interface Syntax {
         : Optional.empty();
   }
 
+  /**
+   * Returns the entries of a mapping or of a list of mappings, as Terraform's JSON syntax allows
+   * for labels.
+   */
   default List<Entry> labelled(String what) {
     return oneOrMany().stream()
         .flatMap(each -> each.mapping(what).entries().values().stream())
@@ -117,6 +118,9 @@ sealed interface Syntax {
     }
 
     Mapping without(Collection<String> keys) {
+      if (Collections.disjoint(entries.keySet(), keys)) {
+        return this;
+      }
       Map<String, Entry> rest = new LinkedHashMap<>(entries);
       rest.keySet().removeAll(keys);
       return new Mapping(rest, place);

@@ -49,6 +49,11 @@ final class YamlReader {
   private boolean confidential;
 
   private final Map<String, Anchored> anchors = new HashMap<>();
+
+  /** One copy of each key, since most are repeated in every resource. */
+  private final Map<String, String> keys = new HashMap<>();
+
+  private SourceLocation lastPlace = new SourceLocation("", 0);
   private long values;
   private long characters;
   private int deepest;
@@ -163,7 +168,10 @@ final class YamlReader {
   }
 
   private Syntax node(NodeEvent event, Iterator<Event> events, String source, int depth) {
-    SourceLocation place = place(source, event.getStartMark());
+    SourceLocation here = place(source, event.getStartMark());
+    SourceLocation place =
+        here.line() == lastPlace.line() && source.equals(lastPlace.source()) ? lastPlace : here;
+    lastPlace = place;
     if (event instanceof AliasEvent alias) {
       Anchored anchored = anchors.get(alias.getAlias().getValue());
       if (anchored == null) {
@@ -222,7 +230,7 @@ final class YamlReader {
   }
 
   private Syntax mapping(List<Syntax> keysAndValues, SourceLocation place) {
-    Map<String, Syntax.Entry> entries = new LinkedHashMap<>();
+    Map<String, Syntax.Entry> entries = new LinkedHashMap<>(keysAndValues.size());
     List<Syntax> merged = new ArrayList<>();
     for (int i = 0; i < keysAndValues.size(); i += 2) {
       Syntax value = keysAndValues.get(i + 1);
@@ -236,7 +244,7 @@ final class YamlReader {
         merged.addAll(value.oneOrMany());
         continue;
       }
-      String name = Value.of(key.text()).asString();
+      String name = keys.computeIfAbsent(key.text(), text -> Value.of(text).asString());
       Syntax.Entry first = entries.put(name, new Syntax.Entry(name, key.place(), value));
       if (first != null) {
         throw key.place()

@@ -12,7 +12,9 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 
 /** Tells the scheduler when a node is due, and under which limits. */
@@ -24,6 +26,10 @@ final class Timetable {
   private static final Duration LONGEST_RETRY_PAUSE = Duration.ofMinutes(1);
 
   final Scheduler<Node> scheduler;
+
+  /** One copy of each lane, which thousands of nodes may have alike. */
+  private final Map<Scheduler.Lane, Scheduler.Lane> lanes = new HashMap<>();
+
   private final Mode mode;
   private final Settings settings;
   private final Time time;
@@ -104,6 +110,7 @@ final class Timetable {
                 .map(block -> block.source().schema().resources().get(node.type))
                 .filter(type -> type.can(ResourceType.Ability.BATCH))
                 .isPresent();
-    return new Scheduler.Lane(limits, batches ? node.type : "");
+    return lanes.computeIfAbsent(
+        new Scheduler.Lane(limits, batches ? node.type : ""), same -> same);
   }
 }

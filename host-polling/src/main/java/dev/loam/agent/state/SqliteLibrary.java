@@ -3,13 +3,16 @@ package dev.loam.agent.state;
 import dev.loam.engine.diagnostic.Failure;
 import java.io.File;
 import java.io.IOException;
+import java.io.InputStream;
 import java.nio.file.Files;
 import java.util.stream.Stream;
 import org.sqlite.SQLiteJDBCLoader;
+import org.sqlite.util.LibraryLoaderUtil;
 
 /** Loads SQLite's native library, which its driver unpacks into a temporary directory. */
 final class SqliteLibrary {
   private static final String DIRECTORY_PROPERTY = "org.sqlite.tmpdir";
+  private static final String LIBRARY_PROPERTY = "org.sqlite.lib.path";
   private static final long ROOM_NEEDED = 4 << 20;
   private static boolean loaded;
 
@@ -31,13 +34,28 @@ final class SqliteLibrary {
     }
     System.setProperty(DIRECTORY_PROPERTY, own.getPath());
     try {
+      unpack(own);
       loaded = SQLiteJDBCLoader.initialize();
     } catch (Exception | LinkageError e) {
       throw failure(parent, diagnose(own, e));
     } finally {
       System.getProperties().compute(DIRECTORY_PROPERTY, (name, ours) -> chosen);
+      System.getProperties().remove(LIBRARY_PROPERTY, own.getPath());
       files(own).forEach(File::delete);
       Stream.of(own).forEach(File::delete);
+    }
+  }
+
+  /** The driver would unpack it too, but then compares the copy byte by byte, which is slow. */
+  private static void unpack(File directory) throws IOException {
+    String name = LibraryLoaderUtil.getNativeLibName();
+    try (InputStream library =
+        SQLiteJDBCLoader.class.getResourceAsStream(
+            LibraryLoaderUtil.getNativeLibResourcePath() + "/" + name)) {
+      if (library != null && System.getProperty(LIBRARY_PROPERTY) == null) {
+        Files.copy(library, directory.toPath().resolve(name));
+        System.setProperty(LIBRARY_PROPERTY, directory.getPath());
+      }
     }
   }
 
@@ -45,7 +63,8 @@ final class SqliteLibrary {
     if (directory.getUsableSpace() < ROOM_NEEDED) {
       return "is full";
     }
-    return files(directory).anyMatch(file -> file.length() > 0 && !file.canExecute())
+    return files(directory)
+            .anyMatch(file -> file.length() > 0 && file.setExecutable(true) && !file.canExecute())
         ? "is mounted noexec"
         : "did not let it be loaded (" + thrown.getMessage() + ")";
   }

@@ -90,9 +90,9 @@ public final class StateView implements AutoCloseable {
                 row.getString(1),
                 new Status(
                     phase(row.getString(2)),
-                    row.getString(3),
-                    row.getString(4),
-                    row.getString(5))));
+                    row.getString(3).intern(),
+                    row.getString(4).intern(),
+                    row.getString(5).intern())));
     return statuses;
   }
 
