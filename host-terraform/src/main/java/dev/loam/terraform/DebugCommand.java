@@ -9,7 +9,6 @@ import dev.loam.launcher.Invocation;
 import dev.loam.launcher.ProvidersOption;
 import io.grpc.Attributes;
 import io.grpc.Contexts;
-import io.grpc.InsecureServerCredentials;
 import io.grpc.Metadata;
 import io.grpc.Server;
 import io.grpc.ServerCall;
@@ -19,6 +18,7 @@ import io.grpc.ServerTransportFilter;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.Callable;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -71,8 +71,8 @@ final class DebugCommand implements Callable<Integer> {
       throws IOException, InterruptedException {
     Connections connections = new Connections(() -> provider.start(invocation.environment()));
     Server server =
-        new Services(Connections.CURRENT::get, () -> {})
-            .on(InsecureServerCredentials.create())
+        new Services(Connections.CURRENT::get, Optional.empty(), () -> {})
+            .server()
             .socketFactory(socket)
             .addTransportFilter(connections)
             .intercept(connections)

@@ -6,14 +6,11 @@ import dev.loam.engine.binding.DefinitionException;
 import dev.loam.engine.concurrent.Cancellation;
 import dev.loam.engine.diagnostic.Failure;
 import dev.loam.engine.lifecycle.Lifecycle;
-import dev.loam.engine.lifecycle.ProviderSource;
 import dev.loam.wire.Handshake;
 import dev.loam.wire.LaunchIdentity;
 import dev.loam.wire.PinnedPeer;
-import io.grpc.InsecureServerCredentials;
 import io.grpc.Server;
-import io.grpc.ServerCredentials;
-import io.grpc.TlsServerCredentials;
+import io.grpc.okhttp.OkHttpServerBuilder;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.security.GeneralSecurityException;
@@ -21,7 +18,6 @@ import java.time.Duration;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
 import java.util.function.BooleanSupplier;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -36,11 +32,10 @@ final class Launch {
   /**
    * What all launches of one process have in common.
    *
-   * @param provider makes a new instance
    * @param terminated says that the process got SIGTERM
    */
   record Terms(
-      Supplier<ProviderSource> provider,
+      PackagedProvider provider,
       LaunchKeys identities,
       Map<String, String> environment,
       Cancellation terminated,
@@ -66,21 +61,18 @@ final class Launch {
    */
   String start() {
     try {
-      Lifecycle lifecycle = terms.provider().get().start(terms.environment());
-      Services services = new Services(() -> lifecycle, shutdown::cancel);
-      ServerCredentials credentials = InsecureServerCredentials.create();
+      PackagedProvider.Loaded provider = terms.provider().load();
+      Lifecycle lifecycle = provider.source().start(terms.environment());
+      OkHttpServerBuilder builder =
+          new Services(() -> lifecycle, provider.schemas(), shutdown::cancel).server();
       byte[] certificate = new byte[0];
       if (!clientCertificate.isEmpty()) {
         LaunchIdentity identity = terms.identities().take();
         certificate = identity.certificate().getEncoded();
-        credentials =
-            TlsServerCredentials.newBuilder()
-                .keyManager(identity)
-                .trustManager(new PinnedPeer(clientCertificate.getBytes(UTF_8)))
-                .clientAuth(TlsServerCredentials.ClientAuth.REQUIRE)
-                .build();
+        builder.socketFactory(
+            new MutualTls(identity, new PinnedPeer(clientCertificate.getBytes(UTF_8))));
       }
-      Server server = services.on(credentials).build().start();
+      Server server = builder.build().start();
       running = new Running(lifecycle, server, terms.terminated().subscribe(lifecycle::stop));
       return Handshake.line((InetSocketAddress) server.getListenSockets().get(0), certificate);
     } catch (IOException | GeneralSecurityException | RuntimeException e) {

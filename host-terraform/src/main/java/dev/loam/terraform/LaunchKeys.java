@@ -7,7 +7,9 @@ import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
+import javax.net.ssl.KeyManager;
 import javax.net.ssl.SSLContext;
+import javax.net.ssl.TrustManager;
 
 /**
  * Makes each launch's key before it is asked for, while the provider loads or Terraform is busy
@@ -19,12 +21,12 @@ final class LaunchKeys {
   private Future<LaunchIdentity> next = thread.submit(LaunchIdentity::new);
 
   LaunchKeys() {
-    // The transport sets up Java's default TLS before its own, and most of that work is kept.
+    // Most of the work of setting up TLS is done once for the process.
     var unused =
         thread.submit(
             () -> {
               SSLContext tls = SSLContext.getInstance("TLS");
-              tls.init(null, null, null);
+              tls.init(new KeyManager[0], new TrustManager[0], null);
               return tls.createSSLEngine();
             });
   }

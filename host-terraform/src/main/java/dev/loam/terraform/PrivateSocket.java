@@ -3,7 +3,6 @@ package dev.loam.terraform;
 import dev.loam.engine.diagnostic.Failure;
 import dev.loam.wire.UnixSocket;
 import java.io.IOException;
-import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.net.Socket;
 import java.net.SocketAddress;
@@ -12,10 +11,9 @@ import java.net.UnixDomainSocketAddress;
 import java.nio.channels.ServerSocketChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import javax.net.ServerSocketFactory;
 
 /** A listening Unix socket, in a new directory that only this user can enter. */
-final class PrivateSocket extends ServerSocketFactory implements AutoCloseable {
+final class PrivateSocket extends UnboundSockets implements AutoCloseable {
   final Path path;
   private final Path directory;
   private final ServerSocketChannel channel;
@@ -60,22 +58,6 @@ final class PrivateSocket extends ServerSocketFactory implements AutoCloseable {
         channel.close();
       }
     };
-  }
-
-  @Override
-  public ServerSocket createServerSocket(int port) throws IOException {
-    return createServerSocket();
-  }
-
-  @Override
-  public ServerSocket createServerSocket(int port, int backlog) throws IOException {
-    return createServerSocket();
-  }
-
-  @Override
-  public ServerSocket createServerSocket(int port, int backlog, InetAddress address)
-      throws IOException {
-    return createServerSocket();
   }
 
   @Override

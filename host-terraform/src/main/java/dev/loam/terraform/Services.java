@@ -5,8 +5,8 @@ import dev.loam.engine.lifecycle.Call;
 import dev.loam.engine.lifecycle.Lifecycle;
 import dev.loam.wire.Rpcs;
 import dev.loam.wire.proto.Wire;
+import io.grpc.InsecureServerCredentials;
 import io.grpc.MethodDescriptor;
-import io.grpc.ServerCredentials;
 import io.grpc.ServerServiceDefinition;
 import io.grpc.Status;
 import io.grpc.okhttp.OkHttpServerBuilder;
@@ -17,6 +17,7 @@ import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.BiFunction;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
@@ -41,12 +42,18 @@ final class Services {
    *
    * @param lifecycle gives the lifecycle for the call that is running on this thread
    */
-  Services(Supplier<Lifecycle> lifecycle, Runnable shutdown) {
+  Services(Supplier<Lifecycle> lifecycle, Optional<SavedSchemas> saved, Runnable shutdown) {
     this.lifecycle = lifecycle;
-    unary(Rpcs.GET_PROVIDER_SCHEMA, (exchange, empty) -> SchemaCalls.schema(exchange.schema()));
+    unary(
+        Rpcs.GET_PROVIDER_SCHEMA,
+        (exchange, empty) ->
+            saved.map(SavedSchemas::schema).orElseGet(() -> SchemaCalls.schema(exchange.schema())));
     unary(
         Rpcs.GET_RESOURCE_IDENTITY_SCHEMAS,
-        (exchange, empty) -> SchemaCalls.identities(exchange.schema()));
+        (exchange, empty) ->
+            saved
+                .map(SavedSchemas::identities)
+                .orElseGet(() -> SchemaCalls.identities(exchange.schema())));
     unary(
         Rpcs.GET_FUNCTIONS,
         (exchange, empty) ->
@@ -93,11 +100,15 @@ final class Services {
         });
   }
 
-  /** Returns a server for these calls on a free loopback port. */
-  OkHttpServerBuilder on(ServerCredentials credentials) {
+  /**
+   * Returns a server for these calls on a free loopback port. Its socket factory must keep
+   * strangers out.
+   */
+  OkHttpServerBuilder server() {
     OkHttpServerBuilder server =
         OkHttpServerBuilder.forPort(
-                new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), credentials)
+                new InetSocketAddress(InetAddress.getLoopbackAddress(), 0),
+                InsecureServerCredentials.create())
             .directExecutor()
             .transportExecutor(Threads::transport)
             .maxInboundMessageSize(Rpcs.MAX_MESSAGE_BYTES)

@@ -3,7 +3,6 @@ package dev.loam.terraform;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.loam.engine.concurrent.Cancellation;
-import dev.loam.engine.lifecycle.ProviderSource;
 import dev.loam.engine.value.JsonObject;
 import dev.loam.launcher.PluginHost;
 import dev.loam.launcher.ProcessLog;
@@ -20,7 +19,6 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
-import java.util.function.Supplier;
 import org.slf4j.event.Level;
 
 /**
@@ -33,7 +31,7 @@ public final class TerraformPlugin implements PluginHost {
   }
 
   @Override
-  public int serve(Supplier<ProviderSource> provider, Map<String, String> environment) {
+  public int serve(Path jars, Map<String, String> environment) {
 
     LaunchKeys identities = new LaunchKeys();
     String level =
@@ -54,7 +52,7 @@ public final class TerraformPlugin implements PluginHost {
     }
     Launch.Terms terms =
         new Launch.Terms(
-            provider,
+            new PackagedProvider(jars),
             identities,
             environment,
             terminated,

@@ -39,10 +39,11 @@ public final class Launcher {
     if (anySet(environment, "SSL_CERT_FILE", "SSL_CERT_DIR")) {
       EnvironmentTrust.install(environment);
     }
-    if (System.getProperty("loam.provider") != null && arguments.length == 0) {
+    String jars = System.getProperty("loam.provider");
+    if (jars != null && arguments.length == 0) {
       for (PluginHost host : ServiceLoader.load(PluginHost.class)) {
         if (host.isLaunch(environment)) {
-          exit(host.serve(() -> bundled().get(0), environment));
+          exit(host.serve(Path.of(jars), environment));
         }
       }
     }

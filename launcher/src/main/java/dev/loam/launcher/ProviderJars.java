@@ -6,7 +6,10 @@ import dev.loam.engine.lifecycle.ProviderSource;
 import dev.loam.engine.provider.ProviderDefinition;
 import dev.loam.engine.version.Versions;
 import java.io.File;
+import java.io.FileInputStream;
 import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
 import java.net.MalformedURLException;
 import java.net.URISyntaxException;
 import java.net.URL;
@@ -22,18 +25,23 @@ import java.util.Properties;
 import java.util.ServiceConfigurationError;
 import java.util.ServiceLoader;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
+import java.util.zip.CRC32;
+import java.util.zip.CheckedInputStream;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipFile;
 
 /** Loads the providers in a jar or a directory of jars. */
 public final class ProviderJars {
   private final Path path;
+  private final List<Path> jars;
   private final ProviderClassLoader loader;
 
   /** Opens some jars, which errors call by {@code path}. */
   public ProviderJars(Path path, List<Path> jars) {
     this.path = path;
+    this.jars = jars;
     List<URL> urls = new ArrayList<>();
     for (Path jar : jars) {
       try {
@@ -62,6 +70,16 @@ public final class ProviderJars {
    * @throws Failure if there is none, or it cannot be loaded
    */
   public List<ProviderSource> providers() {
+    return List.copyOf(definitions(outline -> false));
+  }
+
+  /**
+   * Like {@link #providers()}, but leaves types unread until they are used.
+   *
+   * @param checked says whether the build has checked these jars with a provider's {@link
+   *     ProviderDefinition#outline}
+   */
+  public List<ProviderDefinition> definitions(Predicate<String> checked) {
     try {
       URL builtWith = loader.findResource(Versions.SDK_RESOURCE);
       if (builtWith != null && Versions.isOlder(Versions.ofSdk(), Versions.read(builtWith))) {
@@ -73,10 +91,10 @@ public final class ProviderJars {
                 + Versions.ofSdk()
                 + ". Use a Loam that is at least as new.");
       }
-      List<ProviderSource> found = new ArrayList<>();
+      List<ProviderDefinition> found = new ArrayList<>();
       for (Provider provider : ServiceLoader.load(Provider.class, loader)) {
         ProcessLog.addProviderPackages(packagesBeside(provider.getClass()));
-        found.add(new ProviderDefinition(provider, version(provider)));
+        found.add(new ProviderDefinition(provider, version(provider), checked));
       }
       if (found.isEmpty()) {
         throw cannotLoad(
@@ -98,6 +116,17 @@ public final class ProviderJars {
                   + " target/provider or build/provider does."
               : e + (e.getCause() == null ? "" : ", caused by " + e.getCause()));
     }
+  }
+
+  /** Returns a checksum of the jars' content. */
+  public long checksum() throws IOException {
+    CRC32 sum = new CRC32();
+    for (Path jar : jars) {
+      try (InputStream content = new CheckedInputStream(new FileInputStream(jar.toFile()), sum)) {
+        content.transferTo(OutputStream.nullOutputStream());
+      }
+    }
+    return sum.getValue();
   }
 
   private static List<Path> jars(Path path) throws IOException {

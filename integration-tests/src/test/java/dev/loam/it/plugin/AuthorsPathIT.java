@@ -19,12 +19,14 @@ import dev.loam.it.world.Terraform;
 import dev.loam.launcher.Platform;
 import dev.loam.schema.Value;
 import dev.loam.testing.Programs;
+import dev.loam.wire.Handshake;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.FileTime;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
@@ -427,6 +429,51 @@ class AuthorsPathIT {
         .contains("built for another C library", "apk add openjdk17-jre-headless");
     assertThat(new Run(home, Map.of(), validate).expect(0).out())
         .contains("The configuration is valid");
+  }
+
+  @Test
+  @Order(6)
+  void theZipsOwnArchiveServesAFirstStartUntilAJarDiffers() throws IOException {
+    Path home = Io.directory(directory.resolve("unpacked"));
+    new Run(
+            home,
+            Map.of(),
+            "sh",
+            "-c",
+            "\"$JAVA_HOME/bin/jar\" xf \"$0\" && chmod +x runtime/bin/java",
+            release.resolve(ZIP))
+        .expect(0);
+    // Only a zip with Java 25 has one.
+    assertThat(sourceOfTheMainClass(home))
+        .contains(Runtime.version().feature() == 25 ? "shared objects file" : ".jar");
+
+    // The same name, size and time, which is all that the JVM itself would look at.
+    Path jar = home.resolve("lib/runtime/loam-launcher-" + Maven.VERSION + ".jar");
+    byte[] bytes = Files.readAllBytes(jar);
+    bytes[10] ^= 1;
+    FileTime time = Files.getLastModifiedTime(jar);
+    Files.setLastModifiedTime(Files.write(jar, bytes), time);
+
+    assertThat(sourceOfTheMainClass(home)).contains(jar.getFileName().toString());
+  }
+
+  private static String sourceOfTheMainClass(Path home) {
+    Map<String, String> environment =
+        Map.of(
+            Handshake.COOKIE_VARIABLE,
+            Handshake.COOKIE,
+            "LOAM_CACHE",
+            "false",
+            "LOAM_JAVA_OPTS",
+            "-Xlog:class+load:file=classes.txt");
+    new Run(home, environment, "/bin/sh", "terraform-provider-notes_v0.1.0")
+        .awaitOutput("|grpc|")
+        .close();
+    return Io.read(home.resolve("classes.txt"))
+        .lines()
+        .filter(line -> line.contains(" dev.loam.launcher.Launcher "))
+        .findFirst()
+        .orElseThrow();
   }
 
   @Test

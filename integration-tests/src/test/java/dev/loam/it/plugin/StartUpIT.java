@@ -1,5 +1,6 @@
 package dev.loam.it.plugin;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.loam.fixtures.Io;
@@ -126,6 +127,37 @@ class StartUpIT {
         .forEach(file -> Io.write(file, "damaged"));
     rebuilt.with("LOAM_JAVA_OPTS", "").plan().expect(0);
     awaitQuiet();
+  }
+
+  @Test
+  void savedSchemasAreTheRealOnesAndAreIgnoredOnceAJarDiffers() throws IOException {
+    Path copy = directory.resolve("local");
+    Io.copy(Built.LOCAL_MIRROR, copy);
+    Path saved = Built.launcher(copy).resolveSibling("lib/schemas.bin");
+    String real = schemaFrom(copy);
+    Files.writeString(
+        saved,
+        Files.readString(saved, ISO_8859_1).replace("Where to write", "Where to WRITE"),
+        ISO_8859_1);
+    assertThat(schemaFrom(copy)).contains("Where to WRITE");
+
+    Path jar = Io.files(saved.resolveSibling("provider")).get(0);
+    byte[] bytes = Files.readAllBytes(jar);
+    bytes[10] ^= 1;
+    Files.write(jar, bytes);
+
+    assertThat(schemaFrom(copy)).isEqualTo(real);
+  }
+
+  private String schemaFrom(Path packaged) {
+    return Terraform.installed(
+            "terraform",
+            directory.resolve(UUID.randomUUID().toString()),
+            "example.com/loam/local",
+            packaged)
+        .run("providers", "schema", "-json")
+        .expect(0)
+        .out();
   }
 
   @Test

@@ -19,9 +19,11 @@ import dev.loam.engine.lifecycle.Category;
 import dev.loam.schema.Schema;
 import dev.loam.schema.Value;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Supplier;
@@ -113,6 +115,28 @@ final class Declarations implements Registry {
   public void function(String name, ProviderFunction<?, ?> function) {
     claim("function", name);
     mistakes.run(() -> functions.put(name, new BoundFunction(name, function, mistakes)));
+  }
+
+  /** Lists all that was declared which bears on a schema, unless a schema is explicit. */
+  Optional<String> outline() {
+    List<Object> parts = new ArrayList<>(List.of(provider, settings.type()));
+    boolean explicit = settings.type() == Value.class;
+    for (ResourceDeclaration<?, ?, ?> each : resources) {
+      explicit |= each.schema != null;
+      parts.add(
+          Arrays.asList(
+              each.declared.name(),
+              each.declared.type(),
+              each.timeouts,
+              each.upgrades.keySet(),
+              each.identity));
+    }
+    for (SimpleDeclaration each : others) {
+      explicit |= each.schema != null;
+      parts.add(List.of(each.category, each.declared.name(), each.declared.type()));
+    }
+    functions.forEach((name, each) -> parts.add(List.of(name, each.function.getClass())));
+    return explicit ? Optional.empty() : Optional.of(parts.toString());
   }
 
   private void claim(String what, String name) {

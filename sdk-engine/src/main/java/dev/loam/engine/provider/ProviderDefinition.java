@@ -3,6 +3,7 @@ package dev.loam.engine.provider;
 import static java.util.Objects.requireNonNull;
 
 import dev.loam.api.Asset;
+import dev.loam.api.Listable;
 import dev.loam.api.Provider;
 import dev.loam.engine.binding.Annotations;
 import dev.loam.engine.binding.DefinitionException;
@@ -18,11 +19,14 @@ import dev.loam.engine.lifecycle.ResourceType;
 import dev.loam.schema.Schema;
 import java.util.ArrayList;
 import java.util.EnumMap;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -36,7 +40,8 @@ public final class ProviderDefinition implements ProviderSource {
 
   final ClassLoader classLoader;
   final Declarations declared;
-  final Map<String, ManagedType> resources = new TreeMap<>();
+  private final Mistakes mistakes = new Mistakes();
+  private final Map<String, ManagedType> resources;
   private final Map<Category, Map<String, SimpleType>> simpleTypes = new EnumMap<>(Category.class);
   private final ProviderSchema schema;
 
@@ -53,9 +58,18 @@ public final class ProviderDefinition implements ProviderSource {
    * @throws DefinitionException with every mistake in its classes, if it cannot be run
    */
   public ProviderDefinition(Provider provider, String version) {
+    this(provider, version, outline -> false);
+  }
+
+  /**
+   * Reads a provider, but leaves each of its types until it is used if they are known to be right.
+   *
+   * @param checked says whether a provider with these classes and this {@link #outline} has passed
+   *     {@link #checkForBuild}
+   */
+  public ProviderDefinition(Provider provider, String version, Predicate<String> checked) {
     String place = provider.getClass().getSimpleName();
     String name = provider.name();
-    Mistakes mistakes = new Mistakes();
     if (!PROVIDER_NAME.matcher(name).matches()) {
       mistakes.add(
           place + ".name",
@@ -67,32 +81,29 @@ public final class ProviderDefinition implements ProviderSource {
     Declared.refuseReserved(
         declared.settings.schema(), RESERVED_SETTINGS, declared.settings.type(), mistakes);
 
-    Map<String, ResourceType> types = new TreeMap<>();
+    boolean lazy = !mistakes.hasFatal() && outline().filter(checked).isPresent();
     Map<Category, Map<String, Schema>> others = new EnumMap<>(Category.class);
-    for (ResourceDeclaration<?, ?, ?> declaration : declared.resources) {
-      ManagedType type = mistakes.attempt(() -> new ManagedType(declaration)).orElse(null);
-      if (type == null) {
-        continue;
-      }
-      resources.put(type.name(), type);
-      types.put(type.name(), type.description);
-      type.query.ifPresent(
-          query ->
-              others
-                  .computeIfAbsent(Category.LIST, any -> new TreeMap<>())
-                  .put(type.name(), query.schema()));
-    }
-    for (SimpleDeclaration declaration : declared.others) {
-      SimpleType type = mistakes.attempt(declaration::finish).orElse(null);
-      if (type == null) {
-        continue;
-      }
-      simpleTypes
-          .computeIfAbsent(declaration.category, any -> new TreeMap<>())
-          .put(type.declared().name(), type);
-      others
-          .computeIfAbsent(declaration.category, any -> new TreeMap<>())
-          .put(type.declared().name(), type.models().schema());
+    resources = read(declared.resources, each -> each.declared, ManagedType::new, lazy);
+    others.put(
+        Category.LIST,
+        new LazyMap<>(
+            declared.resources.stream()
+                .map(each -> each.declared)
+                .filter(each -> each.is(Listable.class))
+                .map(Declared::name)
+                .toList(),
+            type -> requireNonNull(resources.get(type)).query.orElseThrow().schema()));
+    for (Category category : List.of(Category.DATA_SOURCE, Category.EPHEMERAL, Category.ACTION)) {
+      Map<String, SimpleType> types =
+          read(
+              declared.others.stream().filter(each -> each.category == category).toList(),
+              each -> each.declared,
+              SimpleDeclaration::finish,
+              lazy);
+      simpleTypes.put(category, types);
+      others.put(
+          category,
+          new LazyMap<>(types.keySet(), type -> requireNonNull(types.get(type)).models().schema()));
     }
     Map<String, FunctionType> functions = new TreeMap<>();
     declared.functions.forEach(
@@ -102,8 +113,40 @@ public final class ProviderDefinition implements ProviderSource {
     if (mistakes.hasFatal()) {
       mistakes.throwIfAny();
     }
-    unusedAnnotations = mistakes.unusedAnnotations();
+    unusedAnnotations = lazy ? List.of() : mistakes.unusedAnnotations();
+    Map<String, ResourceType> types =
+        new LazyMap<>(resources.keySet(), type -> requireNonNull(resources.get(type)).description);
     schema = new ProviderSchema(name, version, settings, types, others, functions);
+  }
+
+  private <D, T> Map<String, T> read(
+      List<D> declarations, Function<D, Declared> declaredAs, Function<D, T> reader, boolean lazy) {
+    if (!lazy) {
+      Map<String, T> types = new TreeMap<>();
+      for (D each : declarations) {
+        mistakes
+            .attempt(() -> reader.apply(each))
+            .ifPresent(type -> types.put(declaredAs.apply(each).name(), type));
+      }
+      return types;
+    }
+    Map<String, D> byName = new HashMap<>();
+    declarations.forEach(each -> byName.put(declaredAs.apply(each).name(), each));
+    return new LazyMap<>(
+        byName.keySet(),
+        type -> {
+          synchronized (mistakes) {
+            return reader.apply(requireNonNull(byName.get(type)));
+          }
+        });
+  }
+
+  /**
+   * Returns a text that, with the provider's classes, determines its schema. It is empty if a
+   * schema is given explicitly, since that may differ from run to run.
+   */
+  public Optional<String> outline() {
+    return declared.outline();
   }
 
   /**

@@ -10,9 +10,9 @@ import org.jspecify.annotations.Nullable;
 /** Collects the options of a data source, an ephemeral resource or an action. */
 final class SimpleDeclaration implements TypeOptions {
   final Category category;
-  private final Declared declared;
+  final Declared declared;
   private final Class<?> generic;
-  private @Nullable Schema schema;
+  @Nullable Schema schema;
   private Duration timeout = Declared.DEFAULT_TIMEOUT;
 
   SimpleDeclaration(Category category, Declared declared, Class<?> generic) {

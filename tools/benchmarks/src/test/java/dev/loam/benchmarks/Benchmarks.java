@@ -13,7 +13,16 @@ public final class Benchmarks {
   public static void main(String[] arguments) throws Exception {
     for (String argument :
         arguments.length == 0
-            ? List.of("terraform", "agent", "for_each", "graph", "engine", "export", "controller")
+            ? List.of(
+                "terraform",
+                "types",
+                "agent",
+                "memory",
+                "for_each",
+                "graph",
+                "engine",
+                "export",
+                "controller")
             : List.of(arguments)) {
       String[] parts = argument.split("=", 2);
       Optional<Integer> size =
@@ -22,6 +31,8 @@ public final class Benchmarks {
         case "terraform" ->
             size.map(List::of).orElse(List.of(1, 1000)).forEach(Plans::underTerraform);
         case "agent" -> Plans.underTheAgent(size.orElse(10_000));
+        case "types" -> ManyTypes.run(size.orElse(200));
+        case "memory" -> Plans.throughALife(size.orElse(100_000));
         case "for_each" -> Plans.withForEach(size.orElse(10_000));
         case "graph" -> GraphChanges.run(size.orElse(10_000));
         case "engine" -> Sets.run();
@@ -30,8 +41,8 @@ public final class Benchmarks {
         default ->
             throw new IllegalArgumentException(
                 argument
-                    + " is not one of terraform, agent, for_each, graph, engine, export and"
-                    + " controller");
+                    + " is not one of terraform, types, agent, memory, for_each, graph, engine,"
+                    + " export and controller");
       }
     }
     System.exit(0);

@@ -35,6 +35,10 @@ final class Machine {
               home,
               "LOAM_JAVA_OPTS",
               System.getenv().getOrDefault("LOAM_JAVA_OPTS", ""),
+              "SSL_CERT_FILE",
+              "",
+              "SSL_CERT_DIR",
+              "",
               "XDG_CACHE_HOME",
               CACHE.toString()));
     }

@@ -64,7 +64,28 @@ final class Plans {
                     () -> plan.apply("LOAM_SHARE_JVM", "false"));
               }
             });
-    race.run("terraform plan, " + files + " local_file", 1, files == 1 ? 7 : 5);
+    if (files == 1) {
+      Terraform zip =
+          applied(
+                  "example.com/loam/local",
+                  Built.LOCAL_MIRROR.resolveSibling("release/mirror"),
+                  files)
+              .with("LOAM_JAVA_OPTS", "")
+              .with("SSL_CERT_FILE", "")
+              .with("SSL_CERT_DIR", "");
+      race.add(
+          "Loam's release zip, first-ever run",
+          () ->
+              Machine.settled(
+                  Race.Lap.of(
+                      () ->
+                          zip.with(
+                                  "XDG_CACHE_HOME",
+                                  Machine.CACHE.resolve(UUID.randomUUID().toString()).toString())
+                              .plan()
+                              .expect(0))));
+    }
+    race.run("terraform plan, " + files + " local_file", 1, files == 1 ? 15 : 5);
   }
 
   static void underTheAgent(int most) {
@@ -99,6 +120,22 @@ final class Plans {
             most + " resources",
             () -> Machine.watch(() -> agent("apply", configured(most), last.getValue())))
         .run("loam agent apply from nothing, " + last.getKey(), 0, most > 10_000 ? 1 : 3);
+  }
+
+  static void throughALife(int files) {
+    Machine.jdks()
+        .forEach(
+            (jdk, environment) -> {
+              Path directory = configured(files);
+              Race race = new Race();
+              List.of("apply", "plan", "destroy")
+                  .forEach(
+                      command ->
+                          race.add(
+                              command,
+                              () -> Machine.watch(() -> agent(command, directory, environment))));
+              race.run("loam agent, " + files + " local_file, " + jdk, 0, 1);
+            });
   }
 
   static void withForEach(int files) {

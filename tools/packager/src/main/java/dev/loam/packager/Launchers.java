@@ -84,7 +84,7 @@ final class Launchers {
             .collect(joining("\r\n", "", "\r\n")));
   }
 
-  private static String resource(String name) throws IOException {
+  static String resource(String name) throws IOException {
     try (InputStream text = requireNonNull(Launchers.class.getResourceAsStream(name))) {
       // A checkout on Windows may have changed the line ends.
       return new String(text.readAllBytes(), UTF_8).replace("\r\n", "\n");

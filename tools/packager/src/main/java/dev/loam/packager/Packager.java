@@ -1,12 +1,14 @@
 package dev.loam.packager;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
 
 import dev.loam.engine.diagnostic.Failure;
 import dev.loam.engine.lifecycle.ProviderSource;
 import dev.loam.engine.provider.ProviderDefinition;
 import dev.loam.launcher.Platform;
 import dev.loam.launcher.ProviderJars;
+import java.io.File;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
@@ -14,7 +16,7 @@ import java.util.stream.Stream;
 
 /** A provider whose models have been checked, and the ways to lay it out. */
 final class Packager {
-  final ProviderSource source;
+  final ProviderDefinition source;
   final String address;
   final String version;
   private final Project project;
@@ -23,7 +25,8 @@ final class Packager {
   Packager(Project project) {
     this.project = project;
     List<Path> jars = project.jars();
-    List<ProviderSource> providers = new ProviderJars(jars.get(0), jars).providers();
+    List<ProviderDefinition> providers =
+        new ProviderJars(jars.get(0), jars).definitions(outline -> false);
     if (providers.size() > 1) {
       throw Failure.of(
           "Too many providers",
@@ -32,9 +35,7 @@ final class Packager {
               + ".");
     }
     source = providers.get(0);
-    if (source instanceof ProviderDefinition definition) {
-      definition.checkForBuild();
-    }
+    source.checkForBuild();
     address = SourceAddress.of(project.hostname(), project.namespace(), source.name());
     version = ProviderVersion.of(project.version());
   }
@@ -62,6 +63,7 @@ final class Packager {
    */
   void layOut(Path home, Jdk jdk) throws IOException {
     copyProvider(home.resolve("lib/provider"));
+    saveSchemas(home.resolve("lib/provider"));
     Directories.copyJars(project.runtime(), home.resolve("lib/runtime"));
     String program = "terraform-provider-" + source.name() + "_v" + version;
     if (jdk.isWindows()) {
@@ -69,6 +71,22 @@ final class Packager {
     } else {
       Launchers.plugin(home, program, project.jvmOptions());
     }
+  }
+
+  /** Has the packaged Terraform host save the provider's schemas, so that it starts sooner. */
+  private void saveSchemas(Path jars) throws IOException {
+    if (source.outline().isEmpty() || project.runtime().isEmpty()) {
+      return;
+    }
+    Tools.run(
+        List.of(
+            Jdk.running().home().resolve("bin/java").toString(),
+            "-XX:TieredStopAtLevel=1",
+            "-cp",
+            project.runtime().stream().map(Path::toString).collect(joining(File.pathSeparator)),
+            "dev.loam.terraform.SavedSchemas",
+            jars.toString()),
+        "");
   }
 
   /** Copies the provider's jars whole, and states its version in one more. */

@@ -68,6 +68,9 @@ final class Release {
     for (Jdk jdk : byPlatform.values()) {
       jdk.link(modules, linkers, Directories.fresh(work).resolve("runtime"));
       provider.layOut(work, jdk);
+      if (ClassArchive.suits(jdk)) {
+        ClassArchive.addTo(work);
+      }
       String name = prefix + jdk.platform() + ".zip";
       SortedMap<String, Path> content = Directories.files(work);
       Path zip = Zips.ofFiles(content, directory.resolve(name));

@@ -9,6 +9,34 @@ checksums() {
   CDPATH='' cd "$1" 2>/dev/null && LC_ALL=C && command -p cksum ./*.jar 2>/dev/null
 }
 
+# A release has an archive of its own. Java wants the jars at the path and with the time that they had when
+# it was made, so they go by an open descriptor, and get a fixed time in place of the one that unpacking gave them.
+pin_jars() {
+  command exec 9<"$1" && [ -d /dev/fd/9/lib ] && TZ=UTC0 command -p touch -t 202001010000 "$1"/lib/runtime/*.jar 2>/dev/null
+}
+
+# Sets _pinned to the class path. A * would follow the order of the directory, which differs between machines.
+list_jars() {
+  _pinned=
+  while read -r _ _ _jar; do _pinned=${_pinned:+$_pinned:}/dev/fd/9/lib/runtime/${_jar#./}; done <"$1/lib/plugin.sums"
+}
+
+# make_bundled_archive HOME CLASS_LIST: the packager runs this.
+make_bundled_archive() {
+  unset JAVA_TOOL_OPTIONS JDK_JAVA_OPTIONS _JAVA_OPTIONS
+  (checksums "$1/lib/runtime") >"$1/lib/plugin.sums" && pin_jars "$1" && list_jars "$1" &&
+    "$1/runtime/bin/java" -XX:+UseSerialGC -Xmx256m --enable-native-access=ALL-UNNAMED -Xshare:dump \
+      -XX:SharedClassListFile="$2" -XX:SharedArchiveFile="$1/lib/plugin.jsa" -cp "$_pinned"
+}
+
+# Succeeds, and sets _caching, if the package has an archive that was made from these very jars.
+find_bundled_archive() {
+  [ $_mode = plugin ] && [ "$_java" = "$_package/runtime/bin/java" ] && [ -s "$_package/lib/plugin.jsa" ] &&
+    [ "$(checksums "$_jars")" = "$(command -p cat "$_package/lib/plugin.sums")" ] && pin_jars "$_package" || return 1
+  list_jars "$_package"
+  _caching=bundled
+}
+
 # Sets _caching to use or record, or leaves it empty where there can be no cache.
 find_cache() {
   _cache=${XDG_CACHE_HOME:-${HOME:+$HOME/.cache}}/loam/start
@@ -16,8 +44,8 @@ find_cache() {
   [ "$LOAM_CACHE" != false ] || return
   [ -d "$_cache" ] || (umask 077 && command -p mkdir -p "$_cache") 2>/dev/null
   [ -O "$_cache" ] && _sums=$(checksums "$_jars") || return
-  _quiet='-Xlog:cds*=off' _dumping=
-  [ "$_version" -ge 25 ] && _quiet="$_quiet,aot*=off" _dumping=-XX:+AOTClassLinking
+  _dumping=
+  [ "$_version" -ge 25 ] && _dumping=-XX:+AOTClassLinking
   # An archive with linked classes is of no use to a JVM with an agent or with module options.
   case $_options in *--add-* | *-javaagent* | *-agentlib*) _dumping= ;; esac
   _key=$({

@@ -51,7 +51,7 @@ bundled() {
 locate "$0"
 _home=$_dir/@HOME@
 _package=$_home
-_found='' _why='' _place='' _caching=''
+_found='' _why='' _place='' _caching='' _pinned=''
 
 case $#:$TF_PLUGIN_MAGIC_COOKIE:$1:$2 in
   0:?*::) _mode=plugin ;;
@@ -91,16 +91,21 @@ case $_mode:$_options in
   # G1 gives unused heap back to the system. These options have it prefer a small heap, and do that when idle too.
   service:*) _tuning="$_tuning -XX:+UseG1GC -XX:InitialRAMPercentage=0.2 -XX:G1HeapRegionSize=1m -XX:GCTimeRatio=1"
     _tuning="$_tuning -XX:MinHeapFreeRatio=20 -XX:MaxHeapFreeRatio=40 -XX:G1PeriodicGCInterval=60000" ;;
-  *) _tuning="$_tuning -XX:+UseSerialGC -XX:InitialRAMPercentage=1" ;;
+  *) _tuning="$_tuning -XX:+UseSerialGC -XX:InitialRAMPercentage=1 -XX:MaxNewSize=32m -XX:MinHeapFreeRatio=20" ;;
 esac
 [ "$_version" -ge 23 ] && _tuning="$_tuning --sun-misc-unsafe-memory-access=allow"
+[ "$_version" -ge 25 ] && [ $_mode = command ] && _tuning="$_tuning -XX:+UseCompactObjectHeaders"
 
 if [ $_mode != service ]; then
   _tuning="$_tuning -XX:TieredStopAtLevel=1 -XX:C1MaxInlineSize=15 -XX:-UsePerfData"
   # The JVM compiles less when its compiler falls behind, as it does beside busy threads, and then interprets for seconds.
   _tuning="$_tuning -XX:Tier3LoadFeedback=100000 -XX:TieredCompileTaskTimeout=10000"
+  # Reflection would otherwise generate a class for each form of method that it calls.
+  _tuning="$_tuning -Djdk.reflect.useNativeAccessorOnly=true"
+  _quiet='-Xlog:cds*=off'
+  [ "$_version" -ge 25 ] && _quiet="$_quiet,aot*=off"
   . "$_home/lib/cache.sh"
-  find_cache
+  find_bundled_archive || find_cache
 else
   # With under three cores, Java's common pool would start a thread for each task, and so for each HTTP answer.
   _tuning="$_tuning -Djava.util.concurrent.ForkJoinPool.common.parallelism=4"
@@ -113,11 +118,12 @@ fi
 
 set -f
 set -- -Dloam.program=@PROGRAM@ -Dloam.parent="$PPID" -Dloam.stdoutIsMoved=true @BUNDLE@ \
-  -cp "$_jars/*" dev.loam.launcher.Launcher "$@"
+  -cp "${_pinned:-$_jars/*}" dev.loam.launcher.Launcher "$@"
 [ $_mode = command ] && [ ! -t 0 ] && set -- -Dloam.stdinIsRedirected=true "$@"
 set -- $LOAM_JAVA_OPTS "$@"
 [ -f "$_home/lib/jvm.options" ] && set -- "@$_home/lib/jvm.options" "$@"
 case $_caching in
+  bundled) set -- -XX:SharedArchiveFile="$_home/lib/plugin.jsa" $_quiet "$@" ;;
   use) set -- -XX:SharedArchiveFile="$_entry/$_mode.jsa" $_quiet "$@" ;;
   record) set -- -XX:DumpLoadedClassList="$_entry.$$.classes" -Dloam.cache.entry="$_entry" -Dloam.cache.mode=$_mode -Dloam.cache.launch=$$ \
     -Dloam.cache.home="$_package" -Dloam.cache.options="$_tuning $_dumping" "$@" ;;
