@@ -15,7 +15,9 @@ import dev.loam.testing.Scenario;
 import dev.loam.testing.TestHost;
 import dev.loam.testing.TestResource;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Pattern;
@@ -114,6 +116,8 @@ class GuideIT {
         Stream.concat(
                 Stream.of(Built.ROOT.resolve("README.md")),
                 Io.files(Built.ROOT.resolve("docs")).stream())
+            // TutorialsIT compiles the examples of the tutorials.
+            .filter(page -> !page.getFileName().toString().startsWith("tutorial-"))
             .flatMap(
                 page -> Pattern.compile("(?s)```java\n(.*?)```").matcher(Io.read(page)).results())
             .map(match -> match.group(1))
@@ -122,6 +126,39 @@ class GuideIT {
         .isNotEmpty()
         .allSatisfy(
             example -> assertThat(compiled.contains(squeeze(example))).as(example).isTrue());
+  }
+
+  @Test
+  void everyLinkInTheDocsLeadsToAFileAndAHeading() {
+    List<Path> pages = new ArrayList<>(Io.files(Built.ROOT.resolve("docs")));
+    Stream.of("README.md", "CHANGELOG.md", "CONTRIBUTING.md")
+        .map(Built.ROOT::resolve)
+        .forEach(pages::add);
+    Pattern link = Pattern.compile("]\\((?!https?:)([^)#\\s]*)(?:#([^)]*))?\\)");
+
+    assertThat(pages)
+        .allSatisfy(
+            page ->
+                link.matcher(Io.read(page))
+                    .results()
+                    .forEach(
+                        match -> {
+                          Path target =
+                              match.group(1).isEmpty() ? page : page.resolveSibling(match.group(1));
+                          assertThat(target).exists();
+                          if (match.group(2) != null) {
+                            assertThat(anchors(target)).contains(match.group(2));
+                          }
+                        }));
+  }
+
+  private static Stream<String> anchors(Path page) {
+    return Io.read(page)
+        .lines()
+        .filter(line -> line.startsWith("#"))
+        .map(
+            line ->
+                line.toLowerCase(Locale.ROOT).replaceAll("^#+ |[^\\w -]", "").replace(' ', '-'));
   }
 
   private static String squeeze(String code) {

@@ -1,0 +1,76 @@
+package dev.loam.it.docs;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.loam.fixtures.Io;
+import dev.loam.it.world.Built;
+import dev.loam.it.world.Kubernetes;
+import dev.loam.it.world.Maven;
+import dev.loam.launcher.Platform;
+import dev.loam.testing.Programs;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.UUID;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+
+/** The tutorials, with their commands as written. */
+class TutorialsIT {
+  private final Path directory =
+      Io.directory(Built.SCRATCH.resolve("tutorial-" + UUID.randomUUID()));
+  private final Map<String, String> environment =
+      new HashMap<>(
+          Map.of(
+              "HOME",
+              Io.directory(directory.resolve("home")).toString(),
+              "PATH",
+              Built.LOAM.getParent() + ":" + System.getenv("PATH"),
+              "CHECKPOINT_DISABLE",
+              "1"));
+
+  private static String page(String name) {
+    return Io.read(Built.ROOT.resolve("docs").resolve(name));
+  }
+
+  @Test
+  void anAuthorGoesFromAnEmptyFolderToAReleaseWithNoWarningFromTheBuild() {
+    Stream.of("terraform", "gitea", "curl", "mvn").forEach(Programs::require);
+    Maven maven = new Maven(directory.resolve("repository")).withThisBuild();
+    environment.put(
+        "MAVEN_OPTS",
+        "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -Dmaven.repo.local=" + maven.repository());
+    environment.put("KUBECONFIG", Kubernetes.shared().admin().toString());
+    environment.put("GITEA_I_AM_BEING_UNSAFE_RUNNING_AS_ROOT", "true");
+    environment.put("TF_CLI_CONFIG_FILE", Io.write(directory.resolve("empty.tfrc"), "").toString());
+
+    String printed =
+        Tutorial.follow(
+            page("tutorial-provider.md")
+                .replace("3917", String.valueOf(Io.freePort()))
+                .replace("linux_amd64", Platform.current()),
+            directory,
+            environment);
+
+    assertThat(
+            printed
+                .substring(printed.indexOf("Building gitea 0.1.0"))
+                .replace("[WARNING] The release is not signed", ""))
+        .doesNotContain("[WARNING]", "SLF4J", "com.google.protobuf", "org.sqlite");
+  }
+
+  @Test
+  void anOperatorMovesAStateToTheAgentAndNothingIsRecreated() {
+    Programs.require("terraform");
+    String mirror =
+        "provider_installation {\n filesystem_mirror { path = \"%s\" }\n}\n"
+            .formatted(Built.goMirror());
+    environment.put(
+        "TF_CLI_CONFIG_FILE", Io.write(directory.resolve("cli.tfrc"), mirror).toString());
+
+    Tutorial.follow(page("tutorial-agent.md"), directory, environment);
+
+    assertThat(Io.read(directory.resolve("work/retired/old.tfstate")))
+        .contains('"' + Io.read(directory.resolve("work/motd.txt")) + '"');
+  }
+}
