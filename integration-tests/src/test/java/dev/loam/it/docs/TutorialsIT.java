@@ -70,7 +70,7 @@ class TutorialsIT {
 
     Tutorial.follow(page("tutorial-agent.md"), directory, environment);
 
-    assertThat(Io.read(directory.resolve("work/retired/old.tfstate")))
+    assertThat(Io.read(directory.resolve("work/retired/terraform.tfstate")))
         .contains('"' + Io.read(directory.resolve("work/motd.txt")) + '"');
   }
 }
