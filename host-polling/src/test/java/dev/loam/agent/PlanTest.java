@@ -238,4 +238,17 @@ class PlanTest extends AgentFixture {
         .doesNotContain("MARKER");
     assertThat(onState("show", "lab_thing.aa").expect(1)).contains("Did you mean lab_thing.a?");
   }
+
+  @Test
+  void aReplacementThatDestroysAndThenFailsDoesNotSayThatNothingChanged() {
+    things("a: {name: a}");
+    apply();
+    things("a: {name: b}");
+    lab.set("before-create", Lab.Hook.REJECT);
+
+    assertThat(agent("apply").expect(1))
+        .contains("Its old object may already have been destroyed")
+        .doesNotContain("Nothing changed");
+    assertThat(lab.names()).isEmpty();
+  }
 }

@@ -6,6 +6,7 @@ import dev.loam.fixtures.AgentFixture;
 import dev.loam.fixtures.InJvm;
 import dev.loam.fixtures.Io;
 import java.nio.file.Path;
+import java.util.List;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
@@ -54,5 +55,26 @@ class TerraformStateTest extends AgentFixture {
     generate(secrets).expect(0);
     assertThat(Io.read(config)).contains("for_each").doesNotContain("MARKER");
     assertThat(agent("plan", "--var-file", secrets).expect(0)).contains("No changes");
+  }
+
+  @Test
+  void aStateWithNothingInItIsRefusedAndNoFileIsWritten() {
+    state = directory.resolve("new.db");
+    for (String text : List.of("", "{\"version\": 4, \"resources\": []}")) {
+      Io.write(tfstate, text);
+      assertThat(generate(directory.resolve("secrets.yaml")).expect(1))
+          .contains("check the directory and the workspace");
+    }
+    assertThat(config).doesNotExist();
+    assertThat(state).doesNotExist();
+  }
+
+  @Test
+  void aTerraformStateThatIsGivenAsTheAgentsIsPointedToImport() {
+    String content = Io.read(tfstate);
+    state = tfstate;
+
+    assertThat(onState("status").expect(1)).contains("pass it to import --tfstate");
+    assertThat(tfstate).hasContent(content);
   }
 }

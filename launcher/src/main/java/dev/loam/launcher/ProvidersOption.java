@@ -37,7 +37,8 @@ public final class ProvidersOption {
     if (loaded.isEmpty()) {
       throw Failure.of(
           "No providers",
-          "Name a provider's jar, or a directory of its jars, with --providers PATH.");
+          "Pass --providers with a provider's jar, a directory of its jars, or Terraform's"
+              + " .terraform/providers.");
     }
     return loaded;
   }

@@ -4,6 +4,7 @@ import dev.loam.engine.lifecycle.Applied;
 import dev.loam.engine.lifecycle.ApplyRequest;
 import dev.loam.engine.lifecycle.ResourceType;
 import dev.loam.engine.redaction.Redactor;
+import dev.loam.engine.value.Uris;
 import dev.loam.engine.version.Versions;
 import dev.loam.schema.AttributePath;
 import dev.loam.schema.Value;
@@ -103,7 +104,10 @@ final class Gate {
               Held.Reason.PROTECTED,
               Redactor.redact(explain(change), pass.call.secrets())
                   + " But it is protected. To allow it, first turn off prevent_destroy"
-                  + " (preventDestroy in Kubernetes).")
+                  + " (preventDestroy in Kubernetes)."
+                  + (change.action() == Change.Action.DELETE
+                      ? " If you removed it from the configuration, put it back to do that."
+                      : ""))
           .of(change);
     }
   }
@@ -139,7 +143,7 @@ final class Gate {
           changes,
           () ->
               "Its provider now points at another system: "
-                  + changes
+                  + Uris.readable(changes)
                   + ". Change that back, or approve to look for the object there and leave the old"
                   + " one unmanaged.");
     }
@@ -180,7 +184,8 @@ final class Gate {
                 () ->
                     found.finding()
                         + ". This may be the wrong system, so nothing is changed in it. Check the"
-                        + " provider's account and endpoint, or approve to "
+                        + " provider's account and endpoint, and the directory that Loam runs in."
+                        + " Or approve to "
                         + (read.isGone() ? "take this object as gone." : "go on there.")));
   }
 

@@ -111,7 +111,10 @@ public final class Request {
         // A mistyped address looks the same, so this fails at once.
         throw failure(
             answer.describe()
-                + ", but the API itself does not seem to answer, so the object may still be there",
+                + ", but the API itself does not seem to answer, so the object may still be there."
+                + " Check that "
+                + api.base
+                + " is its address.",
             false,
             Duration.ZERO,
             false,

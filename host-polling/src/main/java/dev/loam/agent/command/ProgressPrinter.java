@@ -42,6 +42,10 @@ final class ProgressPrinter implements Listener {
   private final Map<String, String> plannedVerbs = new ConcurrentHashMap<>();
 
   private final Map<String, Runnable> outputs = new ConcurrentSkipListMap<>();
+
+  /** The changes that have started and not finished, by address. */
+  private final Map<String, Change.Action> unfinished = new ConcurrentSkipListMap<>();
+
   private final SavedPlan.Contents contents = new SavedPlan.Contents();
 
   ProgressPrinter(Printer printer, Mode mode, NextSteps nextSteps) {
@@ -194,6 +198,7 @@ final class ProgressPrinter implements Listener {
 
   @Override
   public void started(String address, Change change) {
+    unfinished.put(address, change.action());
     say(
         Printer.Tone.PLAIN,
         address + ": " + stem(change) + "ing...",
@@ -215,6 +220,7 @@ final class ProgressPrinter implements Listener {
 
   @Override
   public void finished(String address, Change change, Duration took) {
+    unfinished.remove(address);
     count(change.action().verb());
     String done =
         switch (change.action()) {
@@ -291,6 +297,15 @@ final class ProgressPrinter implements Listener {
     plan.values().forEach(Runnable::run);
     outputs.values().forEach(Runnable::run);
     plannedVerbs.values().forEach(this::count);
+    unfinished.forEach(
+        (address, action) -> {
+          if (action == Change.Action.REPLACE) {
+            warning(
+                "The replacement of "
+                    + address
+                    + " did not finish. Its old object may already have been destroyed.");
+          }
+        });
     Map<String, Long> trouble =
         statuses.values().stream()
             .map(Status::phase)
@@ -309,7 +324,7 @@ final class ProgressPrinter implements Listener {
         counts.isEmpty()
             ? (trouble.isEmpty()
                 ? outputs.isEmpty() ? "No changes." : "Plan: only outputs change."
-                : "Nothing changed.")
+                : unfinished.isEmpty() ? "Nothing changed." : "No change finished.")
             : (mode == Mode.PLAN ? "Plan: " : "Applied: ") + changes + ".";
     String problems =
         trouble.isEmpty()

@@ -282,7 +282,15 @@ final class Database implements AutoCloseable {
 
   private Failure failure(String verb, SQLException e) {
     int code = e.getErrorCode() & 0xff;
-    if (code == SQLiteErrorCode.SQLITE_CORRUPT.code || code == SQLiteErrorCode.SQLITE_NOTADB.code) {
+    if (code == SQLiteErrorCode.SQLITE_NOTADB.code) {
+      return Failure.of(
+          "Damaged state",
+          file
+              + " is not an SQLite file. If it is a Terraform state, pass it to import --tfstate,"
+              + " and name a new file with --state. If it was the agent's state, replace it with a"
+              + " backup, using the restore command.");
+    }
+    if (code == SQLiteErrorCode.SQLITE_CORRUPT.code) {
       return damaged(String.valueOf(e.getMessage()));
     }
     boolean space =

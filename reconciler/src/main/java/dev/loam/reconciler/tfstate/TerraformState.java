@@ -8,6 +8,7 @@ import dev.loam.reconciler.StoredObject;
 import dev.loam.schema.Value;
 import dev.loam.schema.json.JsonValues;
 import java.io.IOException;
+import java.nio.file.FileSystemException;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.Base64;
@@ -25,6 +26,8 @@ import java.util.regex.Pattern;
 /** Reads the managed objects of a {@code terraform.tfstate}. */
 public final class TerraformState {
   private static final int MAX_MEBIBYTES = 256;
+  private static final String WRONG_PLACE =
+      "; check the directory and the workspace in which you ran terraform state pull";
   private static final Pattern MODULE_WORD = Pattern.compile("(?:^|(?<=\\.))module\\.");
 
   private static final Pattern KEY = Pattern.compile("\\[(\\d+|\"(?:[^\"\\\\]|\\\\.)*+\")]");
@@ -75,7 +78,11 @@ public final class TerraformState {
   /** Returns each managed object. */
   public static List<Entry> read(Path file) {
     try {
-      Value state = Json.parse(LimitedFile.read(file, MAX_MEBIBYTES));
+      byte[] bytes = LimitedFile.read(file, MAX_MEBIBYTES);
+      if (bytes.length == 0) {
+        throw new IllegalArgumentException("it is empty" + WRONG_PLACE);
+      }
+      Value state = Json.parse(bytes);
       if (!state.hasEntries() || !state.get("version").equals(Value.of(4))) {
         throw new IllegalArgumentException(
             "it is not a state of format 4; get one with terraform state pull");
@@ -102,13 +109,16 @@ public final class TerraformState {
           }
         }
       }
+      if (objects.isEmpty()) {
+        throw new IllegalArgumentException("it has no resources" + WRONG_PLACE);
+      }
       return List.copyOf(objects.values());
     } catch (IOException | IllegalArgumentException | IllegalStateException e) {
       throw Failure.of(
           "Cannot import " + file,
           e instanceof NoSuchFileException
               ? "there is no such file"
-              : e instanceof IOException ? e.toString() : String.valueOf(e.getMessage()));
+              : e instanceof FileSystemException ? e.toString() : String.valueOf(e.getMessage()));
     }
   }
 

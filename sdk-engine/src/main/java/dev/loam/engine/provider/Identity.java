@@ -107,10 +107,24 @@ final class Identity {
       Attribute member = members.get(i);
       values.put(
           member.name(),
-          parts.get(i).isEmpty()
-              ? Value.nullOf(member.type())
-              : Literals.parse(member, parts.get(i), AttributePath.of(member.name())));
+          parts.get(i).isEmpty() ? Value.nullOf(member.type()) : parsePart(member, parts.get(i)));
     }
     return Value.object(values);
+  }
+
+  private Value parsePart(Attribute member, String text) {
+    try {
+      return Literals.parse(member, text, AttributePath.of(member.name()));
+    } catch (Failure e) {
+      throw Failure.of(
+          "Invalid import id",
+          "Write it as "
+              + schema.description()
+              + ", where "
+              + member.name()
+              + " is a "
+              + member.type()
+              + ".");
+    }
   }
 }

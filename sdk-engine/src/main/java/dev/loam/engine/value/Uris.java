@@ -24,6 +24,9 @@ public final class Uris {
           "(?:(?<scheme>[^:/?#]+):)?"
               + "(?://(?:(?<user>[^/?#]*)@)?(?<host>[^/?#]*?)(?::(?<port>\\d*))?(?![^/?#]))?"
               + "(?<path>[^?#]*)(?:\\?(?<query>[^#]*))?(?:#(?<fragment>.*))?");
+  private static final Pattern NORMALIZED =
+      Pattern.compile(
+          "\"([a-z][a-z0-9+.-]*) (\\S+) (\\S*) (-1|\\d+) (/\\S*|) (\\S*) ([^\\s\"]*)\"");
   private static final Pattern ESCAPE = Pattern.compile("%(\\p{XDigit}{2})");
   private static final Pattern UNRESERVED = Pattern.compile("[A-Za-z0-9._~-]");
   private static final Map<String, String> DEFAULT_PORTS =
@@ -53,6 +56,29 @@ public final class Uris {
         path.equals("/") ? "" : path,
         uri.group("query"),
         uri.group("fragment"));
+  }
+
+  /** Returns a message with each quoted, normalized URI in it written as a URI again. */
+  public static String readable(String message) {
+    return NORMALIZED
+        .matcher(message)
+        .replaceAll(
+            uri ->
+                Matcher.quoteReplacement(
+                    '"'
+                        + uri.group(1)
+                        + "://"
+                        + part("", uri.group(2), "@")
+                        + uri.group(3)
+                        + (uri.group(4).equals("-1") ? "" : ":" + uri.group(4))
+                        + uri.group(5)
+                        + part("?", uri.group(6), "")
+                        + part("#", uri.group(7), "")
+                        + '"'));
+  }
+
+  private static String part(String before, String text, String after) {
+    return text.equals("null") ? "" : before + text + after;
   }
 
   private static String normalizeEscape(MatchResult escape) {

@@ -36,4 +36,13 @@ class UrisTest {
   void theseDoNot(String one, String other) {
     assertThat(Uris.EQUIVALENCE.normalize(one)).isNotEqualTo(Uris.EQUIVALENCE.normalize(other));
   }
+
+  @ParameterizedTest
+  @CsvSource({"http://h", "https://me@h:3917/api/v1/?a=$1#top", "file:///a", "urn:a:b"})
+  void aMessageShowsANormalizedUriAsAUri(String uri) {
+    String message = "url was \"%s\" and is now \"%<s\".";
+
+    assertThat(Uris.readable(message.formatted(Uris.EQUIVALENCE.normalize(uri))))
+        .isEqualTo(message.formatted(uri));
+  }
 }
