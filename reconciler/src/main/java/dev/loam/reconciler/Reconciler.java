@@ -14,8 +14,8 @@ import java.util.stream.Stream;
 
 /**
  * One pass over one resource: read, plan, apply, record. Every change passes the {@link Gate}. Each
- * method throws {@link Failure} when the provider or the store fails and {@link Held} when it is
- * not safe to go on, and in both cases has recorded all that is known.
+ * method throws {@link dev.loam.engine.diagnostic.Failure} when the provider or the store fails and
+ * {@link Held} when it is not safe to go on, and in both cases has recorded all that is known.
  */
 public final class Reconciler {
   private final PassContext pass;

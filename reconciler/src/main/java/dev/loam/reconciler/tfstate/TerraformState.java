@@ -45,7 +45,7 @@ public final class TerraformState {
    * @param alias that configuration's alias, or empty
    * @param declared its resource's address in Terraform, with no keys
    * @param dependencies the same for those that it depends on
-   * @param sensitive the {@link SecretPaths} that Terraform has marked
+   * @param sensitive the {@link dev.loam.engine.value.SecretPaths} that Terraform has marked
    */
   public record Entry(
       String resource,
