@@ -7,7 +7,7 @@ import java.nio.file.Path;
 import java.util.List;
 
 /**
- * Adds a class-data archive to a release, so that its first start is as quick as any other. The
+ * Adds a class-data archive to a release, so that even its first start has one to use. The
  * launcher's {@code cache.sh} makes it and uses it.
  */
 final class ClassArchive {
