@@ -127,7 +127,7 @@ public final class Agent {
   }
 
   private Job job(Listener listener) {
-    return new Job(inputs, providers, state, Settings.DEFAULT, listener);
+    return new Job(inputs, providers, state, /* stateIsTyped= */ false, Settings.DEFAULT, listener);
   }
 
   /** Collects the parts of an {@link Agent}. */

@@ -12,6 +12,7 @@ import dev.loam.engine.provider.ProviderDefinition;
 import dev.loam.fixtures.AdHoc;
 import dev.loam.fixtures.AgentFixture;
 import dev.loam.fixtures.InJvm;
+import dev.loam.fixtures.Io;
 import dev.loam.fixtures.lab.Lab;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -327,5 +328,75 @@ class SafetyTest extends AgentFixture {
     apply();
     assertThat(lab.ids()).isEqualTo(made).hasSize(1);
     assertThat(onState("untaint", "lab_thing.a").expect(1)).contains("not tainted");
+  }
+
+  @Test
+  void aMistypedStateIsRefusedWhereTheRealOneIsNearAndInitStartsASecond() {
+    plainThings(1);
+    apply();
+    for (Path typed :
+        List.of(
+            directory.resolve("stat.db"),
+            Io.directory(directory.resolve("other")).resolve("state.db"))) {
+      state = typed;
+      for (InJvm command :
+          List.of(
+              agent("plan"), agent("apply"), agent("run"), agent("import", "lab_thing.t0", "id"))) {
+        assertThat(command.expect(1))
+            .contains(directory.resolve("state.db") + " manages resources of this configuration");
+      }
+      assertThat(typed).doesNotExist();
+    }
+    assertThat(changes()).containsExactly("create t0");
+
+    onState("init").expect(0);
+    apply();
+    assertThat(onState("init").expect(0)).contains("exists already");
+    assertThat(apply()).contains("No changes");
+    assertThat(changes()).containsExactly("create t0", "create t0");
+  }
+
+  @Test
+  void anotherConfigurationStartsItsOwnStateInTheSameDirectory() {
+    plainThings(1);
+    apply();
+    config = directory.resolve("staging.yaml");
+    state = directory.resolve("staging.db");
+    things("t0: {name: staging}");
+
+    apply();
+
+    assertThat(lab.names()).containsExactly("staging", "t0");
+    assertThat(directory.resolve("state.db-wal")).doesNotExist();
+  }
+
+  @Test
+  void aProtectedResourceThatIsRenamedWithoutMovedGetsNoSecondObject() {
+    things("a: {name: a, lifecycle: {prevent_destroy: true}}");
+    apply();
+    things("b: {name: a}", "c: {name: c}");
+
+    assertThat(agent("plan").expect(1)).contains("It may be lab_thing.a under a new name");
+    assertThat(agent("apply").expect(1)).contains("moved: {from: lab_thing.a, to: lab_thing.b}");
+    assertThat(changes()).containsExactly("create a", "create c");
+
+    write(
+        "resource: {lab_thing: {b: {name: a}, c: {name: c}}}\n"
+            + "moved: {from: lab_thing.a, to: lab_thing.b}");
+    apply();
+    assertThat(changes()).containsExactly("create a", "create c");
+  }
+
+  @Test
+  void aNamesakeOfAProtectedResourceIsCreatedOnceItIsApproved() {
+    things("a: {name: a, lifecycle: {prevent_destroy: true}}");
+    apply();
+    things("b: {name: a}");
+    agent("apply").expect(1);
+
+    onState("approve", "lab_thing.b").expect(0);
+    agent("apply").expect(1);
+
+    assertThat(changes()).containsExactly("create a", "create a");
   }
 }

@@ -140,6 +140,7 @@ class SavedPlanTest extends AgentFixture {
   @Test
   void itIsNotAppliedToAnotherSystem() {
     state = directory.resolve("new.db");
+    onState("init").expect(0);
     agent("plan", "--out", plan).expect(2);
     Lab other = new Lab(directory.resolve("other"));
     environment.put("LAB_DIRECTORY", other.directory().toString());

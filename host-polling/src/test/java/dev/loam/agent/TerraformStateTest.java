@@ -5,10 +5,17 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.loam.fixtures.AgentFixture;
 import dev.loam.fixtures.InJvm;
 import dev.loam.fixtures.Io;
+import dev.loam.fixtures.lab.Lab;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermission;
+import java.nio.file.attribute.PosixFilePermissions;
 import java.util.List;
+import java.util.Set;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /**
  * The mistakes that are made on the way from Terraform and back. {@code MigrationIT} has the real
@@ -73,8 +80,37 @@ class TerraformStateTest extends AgentFixture {
   void aTerraformStateThatIsGivenAsTheAgentsIsPointedToImport() {
     String content = Io.read(tfstate);
     state = tfstate;
+    Set<PosixFilePermission> shared = PosixFilePermissions.fromString("rw-r--r--");
+    Io.io(() -> Files.setPosixFilePermissions(tfstate, shared));
+    things();
 
     assertThat(onState("status").expect(1)).contains("pass it to import --tfstate");
+    assertThat(agent("apply").expect(1)).contains("pass it to import --tfstate");
     assertThat(tfstate).hasContent(content);
+    assertThat(Io.io(() -> Files.getPosixFilePermissions(tfstate))).isEqualTo(shared);
+    assertThat(Path.of(tfstate + ".lock")).doesNotExist();
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {true, false})
+  void objectsThatAreImportedUnderTheWrongSettingsAreNotCreatedThere(boolean generated) {
+    state = directory.resolve("new.db");
+    Lab wrong = new Lab(directory.resolve("wrong"));
+    environment.put("LAB_DIRECTORY", wrong.directory().toString());
+    Path secrets = directory.resolve("secrets.yaml");
+    if (generated) {
+      generate(secrets).expect(0);
+    } else {
+      things("f: {for_each: [a, b], name: '${{ each.key }}', secret: MARKER-secret}");
+      Io.write(secrets, "{}");
+      agent("import", "--tfstate", tfstate).expect(0);
+    }
+
+    assertThat(agent("apply", "--var-file", secrets).expect(1))
+        .contains("its object cannot be found", "2 held");
+    assertThat(wrong.names()).isEmpty();
+
+    environment.put("LAB_DIRECTORY", lab.directory().toString());
+    assertThat(agent("apply", "--var-file", secrets).expect(0)).contains("No changes");
   }
 }

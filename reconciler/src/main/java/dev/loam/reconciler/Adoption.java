@@ -139,7 +139,7 @@ public final class Adoption {
 
   /**
    * Takes over an object that Terraform has managed, as it is stored. One that differs from its
-   * configuration is not refused, and stays unconfirmed.
+   * configuration, or that cannot be found, is not refused, and stays unconfirmed.
    */
   public void takeOver(StoredObject stored, DesiredState desired) {
     Instance found = pass.open(stored);
@@ -151,7 +151,15 @@ public final class Adoption {
             .withPolicy(desired.policy())
             .changingCurrent(object -> object.marked(StoredObject.Mark.TAINTED, stored.tainted()));
     try {
-      record = compare(record, found, desired).record();
+      if (pass.lifecycle.read(found, pass.call).isPresent()) {
+        record = compare(record, found, desired).record();
+      } else {
+        // This may be the wrong system or directory, so neither is recorded as the object's.
+        record =
+            record.withOrigin(
+                new ResourceRecord.Origin(
+                    pass.provider.name(), record.origin().providerVersion(), Map.of(), "", ""));
+      }
     } catch (Failure cannotTell) {
       // The next pass compares them again, and reports what fails.
     }

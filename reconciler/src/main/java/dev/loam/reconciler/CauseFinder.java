@@ -6,6 +6,7 @@ import dev.loam.engine.value.PathText;
 import dev.loam.schema.AttributePath;
 import dev.loam.schema.Schema;
 import dev.loam.schema.Value;
+import dev.loam.schema.json.Canonical;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
@@ -144,7 +145,7 @@ final class CauseFinder {
   }
 
   private String digest(Value trigger) {
-    return Digests.of(pass.record().digestKey(), trigger.canonicalText()).substring(0, 16);
+    return Digests.of(pass.record().digestKey(), Canonical.text(trigger)).substring(0, 16);
   }
 
   /** Returns digests without those of triggers. */

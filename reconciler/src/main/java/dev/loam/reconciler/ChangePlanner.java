@@ -19,6 +19,7 @@ import dev.loam.schema.Diagnostic;
 import dev.loam.schema.Schema;
 import dev.loam.schema.Type;
 import dev.loam.schema.Value;
+import dev.loam.schema.json.Canonical;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -228,7 +229,7 @@ final class ChangePlanner {
       return configured;
     }
     return secret.isWhollyKnown()
-        ? Value.of(Long.parseLong(pass.token(secret.canonicalText()), 16) % Integer.MAX_VALUE)
+        ? Value.of(Long.parseLong(pass.token(Canonical.text(secret)), 16) % Integer.MAX_VALUE)
         : Value.unknown(Type.NUMBER);
   }
 
@@ -266,6 +267,6 @@ final class ChangePlanner {
    * Results are left out of a token, so that a counter or a timestamp does not void an approval.
    */
   private String arguments(Value state) {
-    return NestedObjects.without(type.schema(), state, Attribute::isResult).canonicalText();
+    return Canonical.text(NestedObjects.without(type.schema(), state, Attribute::isResult));
   }
 }

@@ -3,6 +3,7 @@ package dev.loam.reconciler;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.loam.schema.Value;
+import dev.loam.schema.json.Canonical;
 import dev.loam.schema.json.JsonValues;
 import java.security.GeneralSecurityException;
 import java.util.HashMap;
@@ -30,7 +31,7 @@ public final class Digests {
 
   /** Returns a digest that a new optional attribute in a provider's schema does not change. */
   static String ofConfig(String key, Value config) {
-    return of(key, withoutAbsent(config).canonicalText());
+    return of(key, Canonical.text(withoutAbsent(config)));
   }
 
   /** Returns a digest of each argument that a configuration sets. */
@@ -40,7 +41,7 @@ public final class Digests {
             Collectors.toUnmodifiableMap(
                 Map.Entry::getKey,
                 argument ->
-                    of(key, argument.getKey() + "=" + argument.getValue().canonicalText())
+                    of(key, argument.getKey() + "=" + Canonical.text(argument.getValue()))
                         .substring(0, 16)));
   }
 

@@ -190,17 +190,30 @@ final class Gate {
   }
 
   private boolean checkGone(Change change, ReadResult read) {
-    boolean comesBackEmpty =
-        change.action() == Change.Action.RECREATE && pass.record().policy().protect();
-    if (comesBackEmpty) {
+    if (change.action() != Change.Action.RECREATE) {
+      return false;
+    }
+    String object = read.stored().orElseThrow().state();
+    if (pass.record().policy().protect()) {
       pass.requireApproval(
           Held.Reason.PROTECTED,
-          read.stored().orElseThrow().state(),
+          object,
           () ->
               "It is protected, and it is gone: it was deleted outside Loam. Restore it, or approve"
                   + " to make a new, empty one.");
+      return true;
     }
-    return comesBackEmpty;
+    if (read.is(StoredObject.Mark.UNCONFIRMED)) {
+      pass.requireApproval(
+          Held.Reason.UNCONFIRMED,
+          object,
+          () ->
+              "It was imported, or its state was restored, and its object cannot be found. Check"
+                  + " the provider's settings and the directory that Loam runs in, or approve to"
+                  + " create a new object.");
+      return true;
+    }
+    return false;
   }
 
   // Is it ours?

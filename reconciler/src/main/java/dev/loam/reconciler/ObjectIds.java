@@ -12,6 +12,7 @@ import dev.loam.schema.Attribute;
 import dev.loam.schema.Schema;
 import dev.loam.schema.Type;
 import dev.loam.schema.Value;
+import dev.loam.schema.json.Canonical;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -172,7 +173,7 @@ public final class ObjectIds {
       }
       return Optional.of(Value.tuple(parts))
           .filter(all -> all.isWhollyKnown() && parts.get(0).isPresent())
-          .map(all -> type.name() + all.canonicalText());
+          .map(all -> type.name() + Canonical.text(all));
     }
     Value parts = meaning(type, identity.isNull() ? state : identity);
     boolean whole =
@@ -184,7 +185,7 @@ public final class ObjectIds {
                         (part.isRequired() && parts.get(part.name()).isNull())
                             || (identity.isNull()
                                 && type.schema().attribute(part.name()).isEmpty()));
-    return whole ? Optional.of(type.name() + parts.canonicalText()) : Optional.empty();
+    return whole ? Optional.of(type.name() + Canonical.text(parts)) : Optional.empty();
   }
 
   /**

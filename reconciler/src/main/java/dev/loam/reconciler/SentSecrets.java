@@ -10,6 +10,7 @@ import dev.loam.schema.AttributePath;
 import dev.loam.schema.Diagnostic;
 import dev.loam.schema.Schema;
 import dev.loam.schema.Value;
+import dev.loam.schema.json.Canonical;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -90,13 +91,13 @@ final class SentSecrets {
       if (attribute.isWriteOnly() && value.isPresent() && value.isWhollyKnown()) {
         Optional<String> trigger =
             WriteOnlyValues.triggerOf(schema, attribute.name()).map(Attribute::name);
-        String version = trigger.map(name -> object.get(name).canonicalText()).orElse("");
+        String version = trigger.map(name -> Canonical.text(object.get(name))).orElse("");
         entries.add(
             new Entry(
                 here,
                 trigger,
-                "sent " + Digests.of(key, here.canonicalText() + version).substring(0, 16),
-                Digests.of(key, value.canonicalText()).substring(0, 16)));
+                "sent " + Digests.of(key, Canonical.text(here) + version).substring(0, 16),
+                Digests.of(key, Canonical.text(value)).substring(0, 16)));
       } else if (attribute.isNested()) {
         NestedObjects elements = NestedObjects.of(attribute, value);
         for (int i = 0; i < elements.size(); i++) {

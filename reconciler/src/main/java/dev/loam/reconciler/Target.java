@@ -9,6 +9,7 @@ import dev.loam.engine.value.Uris;
 import dev.loam.schema.Attribute;
 import dev.loam.schema.Schema;
 import dev.loam.schema.Value;
+import dev.loam.schema.json.Canonical;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -34,7 +35,7 @@ final class Target {
 
   /** Takes those of some settings that identify the target and are known. */
   Target(Schema schema, Value object, Value workingDirectory) {
-    directory = workingDirectory.canonicalText();
+    directory = Canonical.text(workingDirectory);
     settings = new TreeMap<>();
     id = Optional.empty();
     collect(schema, object, "", false);
@@ -128,8 +129,8 @@ final class Target {
         settings.put(
             prefix + attribute.name(),
             new Setting(
-                SemanticEquality.of(attribute, value).canonicalText(),
-                SemanticEquality.of(Uris.asInFormat1(attribute), value).canonicalText(),
+                Canonical.text(SemanticEquality.of(attribute, value)),
+                Canonical.text(SemanticEquality.of(Uris.asInFormat1(attribute), value)),
                 Sensitivity.texts(value),
                 secret || Sensitivity.holdsSecret(attribute)));
       } else if (attribute.isNested()

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.loam.schema.AttributePath;
 import dev.loam.schema.Value;
+import dev.loam.schema.json.Canonical;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -58,7 +59,7 @@ final class Echoes {
     }
     String digest =
         UUID.nameUUIDFromBytes(
-                (path.canonicalText() + "=" + wanted.canonicalText()).getBytes(UTF_8))
+                (Canonical.text(path) + "=" + Canonical.text(wanted)).getBytes(UTF_8))
             .toString()
             .replace("-", "")
             .substring(0, 12);

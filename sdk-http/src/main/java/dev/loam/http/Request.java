@@ -132,8 +132,10 @@ public final class Request {
     if (answer.isSuccess()) {
       return answer;
     }
+    boolean misdirected = answer.status() == 405 || answer.status() / 100 == 3;
     throw failure(
-        answer.describe(),
+        answer.describe()
+            + (misdirected ? ". Check that " + api.base + " is the API's address." : ""),
         isPassing(answer),
         answer.retryAfter(),
         !reads && !madeNothing(answer),
@@ -179,7 +181,14 @@ public final class Request {
         }
       } catch (ConnectException | HttpConnectTimeoutException | SSLHandshakeException e) {
         throw failure(
-            "Cannot connect to " + api.base + " (" + e + ")", false, Duration.ZERO, false, context);
+            "Cannot connect to "
+                + api.base
+                + (e.getMessage() == null ? "" : " (" + e.getMessage() + ")")
+                + ". Check the address, and that the server is running.",
+            false,
+            Duration.ZERO,
+            false,
+            context);
       } catch (IOException e) {
         if (!reads) {
           api.haveChanged.add(context);

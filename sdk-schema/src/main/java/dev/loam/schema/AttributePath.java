@@ -1,5 +1,6 @@
 package dev.loam.schema;
 
+import dev.loam.schema.json.Canonical;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
@@ -114,14 +115,6 @@ public final class AttributePath {
   /** Returns whether this is the path of the whole value. */
   public boolean isRoot() {
     return parent == null;
-  }
-
-  /**
-   * Returns a text form of this path that never changes between releases, for a digest that is
-   * stored.
-   */
-  public String canonicalText() {
-    return Canonical.text(this);
   }
 
   @Override

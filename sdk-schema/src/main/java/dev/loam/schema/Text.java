@@ -1,7 +1,6 @@
 package dev.loam.schema;
 
 import java.text.Normalizer;
-import java.util.HexFormat;
 
 /** The rules for text that types and values share. */
 final class Text {
@@ -16,21 +15,5 @@ final class Text {
       }
     }
     return text;
-  }
-
-  /** Returns the text as a JSON string. */
-  static String quote(String text) {
-    StringBuilder quoted = new StringBuilder(text.length() + 2).append('"');
-    for (int i = 0; i < text.length(); i++) {
-      char c = text.charAt(i);
-      if (c == '"' || c == '\\') {
-        quoted.append('\\').append(c);
-      } else if (Character.isISOControl(c)) {
-        quoted.append(c == '\n' ? "\\n" : "\\u" + HexFormat.of().toHexDigits(c));
-      } else {
-        quoted.append(c);
-      }
-    }
-    return quoted.append('"').toString();
   }
 }

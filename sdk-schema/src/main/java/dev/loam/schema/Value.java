@@ -1,5 +1,6 @@
 package dev.loam.schema;
 
+import dev.loam.schema.json.Canonical;
 import java.math.BigDecimal;
 import java.math.MathContext;
 import java.math.RoundingMode;
@@ -331,14 +332,6 @@ public final class Value {
               + name);
     }
     return wanted.cast(content);
-  }
-
-  /**
-   * Returns a text form of this value that never changes between releases, for a digest that is
-   * stored.
-   */
-  public String canonicalText() {
-    return Canonical.text(this);
   }
 
   @Override

@@ -2,6 +2,7 @@ package dev.loam.schema;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.loam.schema.json.Canonical;
 import java.math.BigDecimal;
 import java.util.List;
 import java.util.Map;
@@ -28,7 +29,7 @@ class CanonicalTest {
                     Value.list(
                         Type.STRING,
                         List.of(Value.nullOf(Type.STRING), Value.unknown(Type.STRING)))));
-    assertThat(value.canonicalText())
+    assertThat(Canonical.text(value))
         .isEqualTo(
             "{\"absent\": [null, (unknown)], \"map\": {\"k\": true}, \"numbers\": [1.5, 1000,"
                 + " -0.0000001, -Infinity], \"set\": [\"a\", \"b\"], \"text\": \"\u00e9 \\\"a\\\""
@@ -39,12 +40,8 @@ class CanonicalTest {
   @Test
   void aPathHasItsStatedText() {
     assertThat(
-            AttributePath.of("disks")
-                .index(0)
-                .attribute("labels")
-                .key("a\"b")
-                .member()
-                .canonicalText())
+            Canonical.text(
+                AttributePath.of("disks").index(0).attribute("labels").key("a\"b").member()))
         .isEqualTo("disks[0].labels[\"a\\\"b\"][*]");
   }
 }

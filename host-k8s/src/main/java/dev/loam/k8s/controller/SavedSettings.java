@@ -7,6 +7,7 @@ import dev.loam.engine.value.Configs;
 import dev.loam.engine.value.Json;
 import dev.loam.schema.Type;
 import dev.loam.schema.Value;
+import dev.loam.schema.json.Canonical;
 import io.fabric8.kubernetes.api.model.GenericKubernetesResource;
 import io.fabric8.kubernetes.api.model.Secret;
 import io.fabric8.kubernetes.api.model.SecretBuilder;
@@ -50,7 +51,7 @@ final class SavedSettings {
     String source =
         encode(
             ObjectKey.digest(
-                config.orElseThrow().getMetadata().getUid() + written.canonicalText()));
+                config.orElseThrow().getMetadata().getUid() + Canonical.text(written)));
     Value settings;
     try {
       settings = resolver.get();

@@ -83,6 +83,7 @@ final class ConvergeCommands {
           options.inputs(invocation),
           options.providers(invocation),
           stateFile,
+          /* stateIsTyped= */ true,
           settings,
           new Listener() {});
     }
@@ -217,6 +218,7 @@ final class ConvergeCommands {
               saved.inputs(options.inputs(invocation)),
               providers,
               stateFile,
+              /* stateIsTyped= */ true,
               settings(),
               new Listener() {});
       saved.checkSources(job);

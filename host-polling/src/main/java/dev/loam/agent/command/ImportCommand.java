@@ -104,7 +104,14 @@ final class ImportCommand extends AgentCommand.OnState {
                     .toList()));
     Inputs inputs = variables.inputs(config, invocation);
     Supplier<Job> job =
-        () -> new Job(inputs, providers.load(invocation), stateFile, Settings.DEFAULT, progress);
+        () ->
+            new Job(
+                inputs,
+                providers.load(invocation),
+                stateFile,
+                /* stateIsTyped= */ true,
+                Settings.DEFAULT,
+                progress);
     if (tfstate == null) {
       String address = Address.normalize(addressAndId.get(0));
       if (!instruct(Instruction.Verb.IMPORT, address, addressAndId.get(1))) {
@@ -187,7 +194,8 @@ final class ImportCommand extends AgentCommand.OnState {
     progress.notice(
         "The agent took over "
             + objects.size()
-            + " objects. A state has no provider settings, so put those into "
+            + " objects. A Terraform state has no provider settings and no prevent_destroy, so put"
+            + " those into "
             + to
             + ", check with plan, and stop applying that Terraform state.");
   }

@@ -201,7 +201,10 @@ final class ProgressPrinter implements Listener {
     unfinished.put(address, change.action());
     say(
         Printer.Tone.PLAIN,
-        address + ": " + stem(change) + "ing...",
+        address
+            + (change.action() == Change.Action.RECREATE ? ": gone, so " : ": ")
+            + stem(change)
+            + "ing...",
         about("started", address, change));
   }
 

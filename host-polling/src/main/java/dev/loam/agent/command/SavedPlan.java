@@ -22,6 +22,7 @@ import dev.loam.reconciler.RecordJson;
 import dev.loam.schema.Attribute;
 import dev.loam.schema.Type;
 import dev.loam.schema.Value;
+import dev.loam.schema.json.Canonical;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
@@ -296,7 +297,7 @@ record SavedPlan(Path file, Value json) {
             attribute ->
                 digests.put(
                     attribute.name(),
-                    Digests.of(salt, plain.get(attribute.name()).canonicalText())));
+                    Digests.of(salt, Canonical.text(plain.get(attribute.name())))));
     return digests;
   }
 }

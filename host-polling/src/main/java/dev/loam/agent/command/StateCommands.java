@@ -3,6 +3,7 @@ package dev.loam.agent.command;
 import static java.util.stream.Collectors.joining;
 
 import dev.loam.agent.state.Restore;
+import dev.loam.agent.state.State;
 import dev.loam.agent.state.StateView;
 import dev.loam.agent.state.Status;
 import dev.loam.engine.redaction.Redactor;
@@ -14,6 +15,7 @@ import dev.loam.reconciler.ResourceRecord;
 import dev.loam.reconciler.StoredObject;
 import dev.loam.schema.Type;
 import dev.loam.schema.Value;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -23,18 +25,41 @@ import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Parameters;
 
-/** The commands that look at a state file or copy it, with no provider. */
+/** The commands that start a state file, look at it or copy it, with no provider. */
 final class StateCommands {
 
   private StateCommands() {}
 
   static List<AgentCommand> all(Invocation invocation) {
     return List.of(
+        new Init(invocation),
         new ShowStatus(invocation),
         new ShowOutput(invocation),
         new Audit(invocation),
         new Backup(invocation),
         new RestoreBackup(invocation));
+  }
+
+  @Command(
+      name = "init",
+      description =
+          "Start an empty state file. You need this only to give one configuration a second state.")
+  private static final class Init extends AgentCommand.OnState {
+    Init(Invocation invocation) {
+      super(invocation);
+    }
+
+    @Override
+    int run(Printer printer) {
+      boolean existed = Files.exists(stateFile);
+      State.open(stateFile, () -> {}).close();
+      String message =
+          existed
+              ? stateFile + " exists already, and keeps its resources."
+              : "Started an empty state file at " + stateFile + ".";
+      printer.print(Printer.Tone.GOOD, message, Printer.event("notice").put("message", message));
+      return 0;
+    }
   }
 
   @Command(

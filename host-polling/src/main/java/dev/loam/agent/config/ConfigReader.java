@@ -6,11 +6,8 @@ import dev.loam.engine.diagnostic.Failure;
 import dev.loam.engine.diagnostic.Suggestion;
 import dev.loam.engine.lifecycle.Category;
 import dev.loam.engine.lifecycle.ProviderSource;
-import dev.loam.engine.value.Json;
-import dev.loam.schema.Attribute;
 import dev.loam.schema.Diagnostic;
 import dev.loam.schema.Type;
-import dev.loam.schema.Value;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -28,7 +25,6 @@ import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 
 /**
  * Reads the files of a configuration into blocks, and reports as many mistakes at once as it can.
@@ -54,8 +50,7 @@ final class ConfigReader {
   private final Inputs inputs;
   private final Map<String, ProviderSource> sources;
   private final YamlReader yaml = new YamlReader();
-  private final List<Syntax.Mapping> documents = new ArrayList<>();
-  private final Map<String, Config.Gap> cutShort = new TreeMap<>();
+  private final ConfigFiles files = new ConfigFiles(yaml);
   private final List<Diagnostic> mistakes = new ArrayList<>();
   private final Map<String, SourceLocation> taken = new HashMap<>();
   private final Map<String, Declaration> declarations = new LinkedHashMap<>();
@@ -68,14 +63,14 @@ final class ConfigReader {
 
   Config read(boolean validates) {
     inputs.checkSubfolders();
-    each(inputs.files(), this::readFile);
+    each(inputs.files(), files::read);
     stopOnMistakes();
-    if (documents.stream().allMatch(document -> document.entries().isEmpty())) {
+    if (files.areEmpty()) {
       throw new SourceLocation(inputs.path().toString(), 0)
           .mistake("the configuration is empty. To manage nothing, write resource: {}");
     }
     each(
-        listed("terraform"),
+        files.listed("terraform"),
         block ->
             block
                 .mapping("terraform")
@@ -85,18 +80,18 @@ final class ConfigReader {
                     required ->
                         required.labelled("required_providers").forEach(this::selectRelease)));
     stopOnMistakes();
-    each(labelled("resource"), type -> declare(type, Category.RESOURCE));
-    each(labelled("data"), type -> declare(type, Category.DATA_SOURCE));
-    each(labelled("variable"), variable -> claim("variable " + variable.key(), variable));
+    each(files.labelled("resource"), type -> declare(type, Category.RESOURCE));
+    each(files.labelled("data"), type -> declare(type, Category.DATA_SOURCE));
+    each(files.labelled("variable"), variable -> claim("variable " + variable.key(), variable));
     each(
-        labelled("locals"),
+        files.labelled("locals"),
         local -> {
           claim("local " + local.key(), local);
           locals.put(local.key(), local.value());
         });
-    each(labelled("output"), output -> claim("output " + output.key(), output));
+    each(files.labelled("output"), output -> claim("output " + output.key(), output));
     stopOnMistakes();
-    Variables variables = new Variables(labelled("variable"), inputs, yaml);
+    Variables variables = new Variables(files.labelled("variable"), inputs, yaml);
     return compile(variables, Map.of(), validates);
   }
 
@@ -124,7 +119,7 @@ final class ConfigReader {
         declared -> compiler.names.instances(declared.address(), declared.place()));
     stopOnMistakes();
     Map<String, ProviderBlock> providers = new TreeMap<>();
-    each(labelled("provider"), entry -> readProviders(entry, compiler, providers));
+    each(files.labelled("provider"), entry -> readProviders(entry, compiler, providers));
     declarations.values().stream()
         .map(Declaration::source)
         .distinct()
@@ -134,7 +129,7 @@ final class ConfigReader {
                     source.name(),
                     name -> ProviderBlock.withoutSettings(source, inputs.path().toString())));
     Map<String, String> imports = new HashMap<>();
-    each(listed("import"), entry -> readImport(entry, compiler, imports));
+    each(files.listed("import"), entry -> Imports.read(entry, compiler, imports));
     Map<String, Block> blocks = new LinkedHashMap<>();
     Blocks maker = new Blocks(compiler, providers, imports);
     each(
@@ -146,13 +141,13 @@ final class ConfigReader {
             .toList();
     Moves moves =
         new Moves(
-            listed("moved"),
+            files.listed("moved"),
             all.stream().flatMap(Instances::addresses).collect(Collectors.toSet()),
             address ->
                 Optional.ofNullable(declarations.get(address))
                     .map(declared -> compiler.names.instances(address, declared.place())));
-    each(listed("moved"), moves::read);
-    each(listed("removed"), moves::readRemoved);
+    each(files.listed("moved"), moves::read);
+    each(files.listed("removed"), moves::readRemoved);
     stopOnMistakes();
     Map<String, Block> ordered = Dependencies.order(blocks);
     Predicate<Expression.Reference> secret =
@@ -164,7 +159,8 @@ final class ConfigReader {
     providers.values().forEach(provider -> provider.body().markSecrets(secret));
     Map<String, Output> outputs = new TreeMap<>();
     each(
-        labelled("output"), entry -> outputs.put(entry.key(), readOutput(entry, compiler, secret)));
+        files.labelled("output"),
+        entry -> outputs.put(entry.key(), readOutput(entry, compiler, secret)));
     List<Diagnostic> warnings = new ArrayList<>(compiler.warnings);
     if (validates) {
       warnings.addAll(
@@ -174,7 +170,8 @@ final class ConfigReader {
     boolean saysWhatToManage =
         declarations.values().stream()
                 .anyMatch(declared -> declared.category() == Category.RESOURCE)
-            || sections("resource")
+            || files
+                .sections("resource")
                 .anyMatch(
                     section ->
                         section instanceof Syntax.Mapping types
@@ -206,52 +203,10 @@ final class ConfigReader {
         outputs,
         moves.moves,
         warnings,
-        cutShort,
+        files.cutShort,
         saysWhatToManage,
         variables.secrets(),
         new Coverage(evaluated, waiting, moves.removed, moves.keyless, Optional.empty(), expand));
-  }
-
-  private void readFile(Path file) {
-    SourceLocation whole = new SourceLocation(file.toString(), 0);
-    List<Syntax> read = yaml.read(file);
-    if (read.stream().allMatch(Syntax::isNull)) {
-      throw whole.mistake(
-          "the file is empty, as after a save that failed. To manage nothing in it, write resource:"
-              + " {}");
-    }
-    List<Syntax.Mapping> own = read.stream().map(ConfigReader::topLevel).toList();
-    documents.addAll(own);
-    boolean saysNothing =
-        read.stream()
-            .allMatch(
-                document -> document instanceof Syntax.Mapping map && map.entries().isEmpty());
-    List<Syntax> sections =
-        own.stream().flatMap(document -> document.get("resource").stream()).toList();
-    if (sections.isEmpty() && !saysNothing) {
-      cutShort.put(whole.fileName(), new Config.Gap(whole, "it has no resources", "resource: {}"));
-    }
-    sections.stream()
-        .flatMap(section -> section.labelled("resource").stream())
-        .filter(type -> type.value().isNull())
-        .findFirst()
-        .ifPresent(
-            type ->
-                cutShort.put(
-                    whole.fileName(),
-                    new Config.Gap(
-                        type.place(), type.key() + " has nothing under it", type.key() + ": {}")));
-  }
-
-  /** A key that starts with {@code x-} is the user's own, as a home for anchors. */
-  private static Syntax.Mapping topLevel(Syntax document) {
-    Syntax.Mapping mapping = document.mapping("a configuration");
-    return mapping
-        .without(
-            mapping.entries().keySet().stream()
-                .filter(key -> key.startsWith("x-") || key.equals("$schema"))
-                .toList())
-        .allowing(SECTIONS, "a configuration");
   }
 
   static Syntax.Mapping lifecycle(Syntax.Mapping block) {
@@ -377,60 +332,6 @@ final class ConfigReader {
             || given.get("sensitive").map(flag -> Scalars.bool(flag, "sensitive")).orElse(false));
   }
 
-  private void readImport(Syntax entry, Compiler compiler, Map<String, String> imports) {
-    Syntax.Mapping given =
-        entry.mapping("an import").allowing(List.of("to", "id", "identity"), "an import");
-    Syntax to = given.require("to", "an import");
-    String address = Compiler.address(to);
-    Instances all = compiler.names.instances(Address.resource(address), to.place());
-    if ((all.isKnown() && !compiler.addresses(to).equals(List.of(address)))
-        || (!all.isSingle() && Address.keyText(address).isEmpty())) {
-      throw to.place().mistake(address + " has instances, so say which one is imported");
-    }
-    List<String> identityNames =
-        address.startsWith("data.")
-            ? List.of()
-            : all
-                .declaration()
-                .source()
-                .schema()
-                .resource(all.declaration().type())
-                .identity()
-                .attributes()
-                .stream()
-                .map(Attribute::name)
-                .toList();
-    if (given.get("id").isPresent() && given.get("identity").isPresent()) {
-      throw entry.place().mistake("an import takes an id or an identity, and not both");
-    }
-    given
-        .get("identity")
-        .ifPresent(
-            identity ->
-                identity.mapping("identity").allowing(identityNames, "the identity of " + address));
-    String id =
-        given
-            .get("identity")
-            .map(
-                identity ->
-                    Json.print(
-                        Value.object(
-                            identity.labelled("identity").stream()
-                                .filter(part -> !part.value().isNull())
-                                .collect(
-                                    Collectors.toMap(
-                                        Syntax.Entry::key,
-                                        part -> Value.of(part.value().scalar(part.key())))))))
-            .orElseGet(() -> given.require("id", "an import").scalar("id"));
-    if (address.startsWith("data.") || id.contains("${{") || imports.put(address, id) != null) {
-
-      throw entry
-          .place()
-          .mistake(
-              "an import must be the only one for its resource, and its id must be plain text");
-    }
-  }
-
   private void claim(String what, Syntax.Entry entry) {
     if (!NAME.matcher(entry.key()).matches()) {
       throw entry
@@ -444,18 +345,6 @@ final class ConfigReader {
     if (first != null) {
       throw entry.place().mistake(what + " is declared twice; the first is at " + first);
     }
-  }
-
-  private Stream<Syntax> sections(String name) {
-    return documents.stream().flatMap(document -> document.get(name).stream());
-  }
-
-  private List<Syntax.Entry> labelled(String section) {
-    return sections(section).flatMap(syntax -> syntax.labelled(section).stream()).toList();
-  }
-
-  private List<Syntax> listed(String section) {
-    return sections(section).flatMap(syntax -> syntax.oneOrMany().stream()).toList();
   }
 
   private <T> void each(Collection<T> items, Consumer<T> read) {

@@ -169,8 +169,7 @@ final class YamlReader {
 
   private Syntax node(NodeEvent event, Iterator<Event> events, String source, int depth) {
     SourceLocation here = place(source, event.getStartMark());
-    SourceLocation place =
-        here.line() == lastPlace.line() && source.equals(lastPlace.source()) ? lastPlace : here;
+    SourceLocation place = here.equals(lastPlace) ? lastPlace : here;
     lastPlace = place;
     if (event instanceof AliasEvent alias) {
       Anchored anchored = anchors.get(alias.getAlias().getValue());

@@ -1,7 +1,9 @@
 package dev.loam.agent.converge;
 
+import dev.loam.agent.config.Address;
 import dev.loam.agent.config.Config;
 import dev.loam.agent.config.Inputs;
+import dev.loam.agent.state.NearbyStates;
 import dev.loam.agent.state.State;
 import dev.loam.agent.state.Status;
 import dev.loam.engine.concurrent.Cancellation;
@@ -10,27 +12,36 @@ import dev.loam.engine.diagnostic.Failure;
 import dev.loam.engine.lifecycle.ProviderSource;
 import dev.loam.monitoring.Monitor;
 import dev.loam.reconciler.ProviderPool;
+import dev.loam.reconciler.ResourceRecord;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 
 /**
  * What the commands and the embedding API share: a configuration, its providers and a state file.
+ *
+ * @param stateIsTyped whether the state file was named on a command line, where it may be mistyped
  */
 public record Job(
     Inputs inputs,
     Map<String, ProviderSource> providers,
     Path stateFile,
+    boolean stateIsTyped,
     Settings settings,
     Listener listener) {
 
   /** Returns this with another listener. */
   public Job reportingTo(Listener other) {
-    return new Job(inputs, providers, stateFile, settings, other);
+    return new Job(inputs, providers, stateFile, stateIsTyped, settings, other);
   }
 
   /** Plans or applies once, and returns how each resource stands. */
@@ -56,6 +67,7 @@ public record Job(
           "No state",
           "There is no state file at " + stateFile + ", so there is nothing to destroy.");
     }
+    checkNoOtherState(config);
     if (!Files.exists(stateFile) && mode == Mode.PLAN) {
       listener.notice(
           "There is no state file at " + stateFile + " yet, so everything is planned as new.");
@@ -74,6 +86,7 @@ public record Job(
     Reloader reloader = new Reloader(inputs::fingerprint, Time.REAL.clock());
     Supplier<Config> reader = () -> Config.readForRun(inputs, providers);
     Config config = reader.get();
+    checkNoOtherState(config);
     try (State state = openState();
         Workers workers = workers(Mode.RUN, PlanOptions.ALL, state);
         Convergence agent = new Convergence(settings, config, workers, monitor)) {
@@ -84,10 +97,56 @@ public record Job(
   /** Lets {@code work} adopt existing objects, and changes nothing else. */
   public void adopt(Consumer<Importer> work) {
     Config config = Config.read(inputs, providers);
+    checkNoOtherState(config);
     try (State state = openState();
         Workers workers = workers(Mode.APPLY, PlanOptions.ALL, state)) {
       work.accept(new Importer(workers, config));
     }
+  }
+
+  /**
+   * Refuses to start a state if one beside it, or beside the configuration, has the same resources.
+   */
+  private void checkNoOtherState(Config config) {
+    if (!stateIsTyped || Files.exists(stateFile)) {
+      return;
+    }
+    Map<String, String> files = new HashMap<>();
+    config
+        .blocks()
+        .forEach((address, block) -> files.put(Address.resource(address), block.policy().file()));
+    Predicate<Map<String, ResourceRecord>> managesThem =
+        records ->
+            records.entrySet().stream()
+                .anyMatch(
+                    each -> {
+                      String declaredIn = files.get(Address.resource(each.getKey()));
+                      // A record of format 1 names no file.
+                      return declaredIn != null
+                          && List.of(declaredIn, "").contains(each.getValue().policy().file())
+                          && each.getValue().holdsAnything();
+                    });
+    Stream.of(
+            stateFile.toAbsolutePath().getParent(),
+            inputs.path().toAbsolutePath().getParent(),
+            inputs.path().toAbsolutePath())
+        .filter(Objects::nonNull)
+        .map(Path::normalize)
+        .distinct()
+        .flatMap(directory -> NearbyStates.find(directory, managesThem).stream())
+        .findFirst()
+        .ifPresent(
+            other -> {
+              throw Failure.of(
+                  "No state",
+                  "There is no state file at "
+                      + stateFile
+                      + ", but "
+                      + other
+                      + " manages resources of this configuration, which a new state would create"
+                      + " again. Correct --state. If you mean to have a second state, start it with"
+                      + " the init command.");
+            });
   }
 
   private static Config limited(Config config, PlanOptions options, State state) {

@@ -139,9 +139,25 @@ final class NodeHost implements ReconcileHost {
     return last != null && last.isHeld(reason);
   }
 
-  /** What depends on an object must go first, or move on, and {@code --target} may leave it out. */
   @Override
   public void check(Change change) {
+    if (change.action() == Change.Action.CREATE) {
+      node.block()
+          .ifPresent(
+              block ->
+                  revision
+                      .protectedRemovals()
+                      .checkNotRenamed(
+                          state,
+                          block.provider().source().schema().resource(node.type()),
+                          node.address(),
+                          change.after()));
+    }
+    checkTargeted(change);
+  }
+
+  /** What depends on an object must go first, or move on, and {@code --target} may leave it out. */
+  private void checkTargeted(Change change) {
     Set<String> targeted = revision.config().coverage().targeted().orElse(null);
     if (targeted == null
         || !Set.of(Change.Action.REPLACE, Change.Action.DELETE, Change.Action.RETIRE)

@@ -30,13 +30,18 @@ sealed interface Task {
    * @param imports the resources that have an import entry, and would record what it names
    * @param superseded is cancelled when a later load succeeds or is refused
    */
-  record Revision(Config config, List<Block> imports, Cancellation superseded) {
+  record Revision(
+      Config config,
+      List<Block> imports,
+      ProtectedRemovals protectedRemovals,
+      Cancellation superseded) {
     Revision(Config config) {
       this(
           config,
           config.blocks().values().stream()
               .filter(block -> block.importId().isPresent() && !block.options().noop())
               .toList(),
+          new ProtectedRemovals(config),
           new Cancellation());
     }
   }

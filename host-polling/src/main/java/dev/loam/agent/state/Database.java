@@ -110,6 +110,7 @@ final class Database implements AutoCloseable {
     if (!Files.isRegularFile(file)) {
       throw Failure.of("No state", "There is no state file at " + file + ".");
     }
+    checkIsState(file);
     try {
       // SQLite keeps its logs beside the real file, and gives them that file's mode.
       Path real = file.toRealPath();
@@ -120,6 +121,13 @@ final class Database implements AutoCloseable {
       throw Failure.of("Cannot open the state", file + ": " + e);
     }
     return checked(file, Access.WRITE);
+  }
+
+  /** Refuses a file that is not Loam's, without changing it or making any file beside it. */
+  static void checkIsState(Path file) {
+    try (Database database = new Database(file, Access.READ_WITHOUT_LOG)) {
+      database.checkApplication();
+    }
   }
 
   static Database checked(Path file, Access access) {
@@ -178,10 +186,14 @@ final class Database implements AutoCloseable {
     run("write", Write.of("VACUUM"));
   }
 
-  private void check() {
+  private void checkApplication() {
     if (!pragma("application_id").equals(String.valueOf(APPLICATION_ID))) {
       throw damaged("it is empty, or is not a Loam state file");
     }
+  }
+
+  private void check() {
+    checkApplication();
     String format = pragma("user_version");
     if (!format.equals("1") && !isCurrent()) {
       throw Failure.of(

@@ -63,6 +63,9 @@ public final class State implements AutoCloseable {
   /** Locks and opens a state file, and runs {@code onNew} before it starts a new one. */
   public static State open(Path file, Runnable onNew) {
     SqliteLibrary.load();
+    if (Files.isRegularFile(file)) {
+      Database.checkIsState(file);
+    }
     return StateLock.locking(
         file,
         (real, lock) -> {

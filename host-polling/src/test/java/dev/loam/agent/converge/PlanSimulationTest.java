@@ -62,6 +62,7 @@ class PlanSimulationTest {
             new Inputs(file, Map.of(), List.of(), Map.of()),
             items.asProvider(),
             directory.resolve(seed + ".db"),
+            /* stateIsTyped= */ false,
             new Settings(1, Duration.ofMinutes(1), Duration.ZERO, 1000, Duration.ZERO),
             new Listener() {});
     for (int round = 0; round < 8; round++) {

@@ -86,14 +86,7 @@ class GuideIT {
             .toList();
     assertThat(examples).hasSize(3);
     for (int i = 0; i < examples.size(); i++) {
-      Io.write(directory.resolve("agent.yaml"), examples.get(i));
-      new Run(
-              directory,
-              Map.of(),
-              Built.LOAM,
-              "agent",
-              "apply",
-              "agent.yaml",
+      Io.write(directory.resolve(i + ".yaml"), examples.get(i)); new Run( directory, Map.of(), Built.LOAM, "agent", "apply", i + ".yaml",
               "--providers",
               Built.LOCAL_JARS,
               "--state",

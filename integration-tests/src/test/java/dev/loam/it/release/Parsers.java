@@ -52,7 +52,8 @@ public final class Parsers {
 
   private Parsers() {}
 
-  static void fuzzerTestOneInput(byte[] bytes) {
+  /** Jazzer calls this, and needs it to be public. */
+  public static void fuzzerTestOneInput(byte[] bytes) {
     var unused = BY_NAME.get(System.getProperty("loam.parser")).test(bytes);
   }
 

@@ -103,7 +103,7 @@ final class TextTypes {
       case "char", "java.lang.Character" ->
           text(Character.class, TextTypes::character, "one character");
       case "java.net.URI" ->
-          text(URI.class, URI::create, "a URI")
+          text(URI.class, URI::create, "a URI such as https://example.com:8443")
               .implying(attribute -> attribute.equivalence(Uris.EQUIVALENCE));
       case "java.nio.file.Path" ->
           text(Path.class, Path::of, "a file path")

@@ -11,6 +11,7 @@ import dev.loam.schema.Schema;
 import dev.loam.schema.Type;
 import dev.loam.schema.Value;
 import dev.loam.schema.WhenUnset;
+import dev.loam.schema.json.Canonical;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -99,16 +100,16 @@ public final class Planner {
   private static String label(Attribute attribute, NestedObjects elements, int index) {
     String name;
     if (Pairing.hasKey(attribute)) {
-      name = Pairing.key(attribute.nested(), elements.get(index)).canonicalText();
+      name = Canonical.text(Pairing.key(attribute.nested(), elements.get(index)));
     } else if (attribute.nesting() == Nesting.SET) {
       name =
-          SemanticEquality.of(
+          Canonical.text(
+              SemanticEquality.of(
                   attribute.nested(),
                   elements.get(index),
-                  member -> member.serverDefault().isEmpty())
-              .canonicalText();
+                  member -> member.serverDefault().isEmpty()));
     } else {
-      name = elements.path(AttributePath.ROOT, index).canonicalText();
+      name = Canonical.text(elements.path(AttributePath.ROOT, index));
     }
     return "/" + UUID.nameUUIDFromBytes(name.getBytes(UTF_8));
   }

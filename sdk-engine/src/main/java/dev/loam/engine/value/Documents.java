@@ -4,6 +4,7 @@ import dev.loam.schema.Attribute;
 import dev.loam.schema.Equivalence;
 import dev.loam.schema.Type;
 import dev.loam.schema.Value;
+import dev.loam.schema.json.Canonical;
 import dev.loam.schema.json.JsonValues;
 import java.util.List;
 
@@ -14,7 +15,7 @@ public final class Documents {
 
   private static final Value NOTHING = Value.nullOf(Type.DYNAMIC);
 
-  private static final Equivalence SAME_TEXT = text -> meaning(Value.of(text)).canonicalText();
+  private static final Equivalence SAME_TEXT = text -> Canonical.text(meaning(Value.of(text)));
 
   private Documents() {}
 

@@ -1,4 +1,4 @@
-/** Values as JSON documents. Internal to Loam. */
+/** Values as JSON documents, and as canonical text. Internal to Loam. */
 @NullMarked
 package dev.loam.schema.json;
 

@@ -2,7 +2,6 @@ package dev.loam.maven;
 
 import dev.loam.packager.Goals;
 import java.io.IOException;
-import java.nio.file.Path;
 import javax.inject.Inject;
 import org.apache.maven.plugins.annotations.Execute;
 import org.apache.maven.plugins.annotations.LifecyclePhase;
@@ -15,16 +14,11 @@ import org.eclipse.aether.RepositorySystem;
  */
 @Mojo(name = "check", defaultPhase = LifecyclePhase.VERIFY, threadSafe = true)
 @Execute(phase = LifecyclePhase.COMPILE)
-public final class CheckMojo extends ProviderMojo {
+public final class CheckMojo extends CompiledProviderMojo {
   /** Is called by Maven. */
   @Inject
   public CheckMojo(RepositorySystem repositories) {
     super(repositories);
-  }
-
-  @Override
-  Path code() {
-    return classes();
   }
 
   @Override

@@ -2,7 +2,6 @@ package dev.loam.maven;
 
 import dev.loam.packager.Goals;
 import java.io.IOException;
-import java.nio.file.Path;
 import javax.inject.Inject;
 import org.apache.maven.plugins.annotations.LifecyclePhase;
 import org.apache.maven.plugins.annotations.Mojo;
@@ -10,16 +9,11 @@ import org.eclipse.aether.RepositorySystem;
 
 /** Does what {@code check} does, in a build that has already compiled the provider. */
 @Mojo(name = "check-no-fork", defaultPhase = LifecyclePhase.VERIFY, threadSafe = true)
-public final class CheckNoForkMojo extends ProviderMojo {
+public final class CheckNoForkMojo extends CompiledProviderMojo {
   /** Is called by Maven. */
   @Inject
   public CheckNoForkMojo(RepositorySystem repositories) {
     super(repositories);
-  }
-
-  @Override
-  Path code() {
-    return classes();
   }
 
   @Override

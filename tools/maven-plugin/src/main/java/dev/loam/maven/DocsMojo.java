@@ -2,7 +2,6 @@ package dev.loam.maven;
 
 import dev.loam.packager.Goals;
 import java.io.IOException;
-import java.nio.file.Path;
 import javax.inject.Inject;
 import org.apache.maven.plugins.annotations.Execute;
 import org.apache.maven.plugins.annotations.LifecyclePhase;
@@ -15,16 +14,11 @@ import org.eclipse.aether.RepositorySystem;
  */
 @Mojo(name = "docs", threadSafe = true)
 @Execute(phase = LifecyclePhase.COMPILE)
-public final class DocsMojo extends ProviderMojo {
+public final class DocsMojo extends CompiledProviderMojo {
   /** Is called by Maven. */
   @Inject
   public DocsMojo(RepositorySystem repositories) {
     super(repositories);
-  }
-
-  @Override
-  Path code() {
-    return classes();
   }
 
   @Override

@@ -133,10 +133,6 @@ abstract class ProviderMojo extends AbstractMojo {
     return jar.toPath();
   }
 
-  Path classes() {
-    return Path.of(project.getBuild().getOutputDirectory());
-  }
-
   private static boolean isHost(Dependency dependency) {
     return dependency.getArtifact().getGroupId().equals("dev.loam")
         && dependency.getArtifact().getArtifactId().matches("loam-host-.*|loam-terraform-bridge");

@@ -1,6 +1,5 @@
 package dev.loam.packager;
 
-import dev.loam.launcher.Platform;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -21,10 +20,7 @@ final class ClassArchive {
 
   /** Returns whether a package's runtime can make one here, and its launcher use it. */
   static boolean suits(Jdk jdk) {
-    return jdk.feature() == RECORDED_ON
-        && jdk.platform().equals(Platform.current())
-        && jdk.platform().startsWith("linux")
-        && jdk.musl() == Jdk.running().musl();
+    return jdk.feature() == RECORDED_ON && jdk.platform().startsWith("linux") && jdk.runsHere();
   }
 
   static void addTo(Path home) throws IOException {

@@ -56,6 +56,10 @@ record Jdk(Path home, String platform, long feature, boolean musl) {
         "musl".equals(release.getProperty("LIBC")));
   }
 
+  boolean runsHere() {
+    return platform.equals(Platform.current()) && musl == running().musl;
+  }
+
   boolean isWindows() {
     return platform.startsWith("windows");
   }
@@ -66,11 +70,7 @@ record Jdk(Path home, String platform, long feature, boolean musl) {
   void link(Set<String> modules, List<Jdk> all, Path output) throws IOException {
     Jdk linker =
         Stream.concat(Stream.of(this), all.stream())
-            .filter(
-                jdk ->
-                    jdk.platform.equals(Platform.current())
-                        && jdk.musl == running().musl
-                        && jdk.feature == feature)
+            .filter(jdk -> jdk.runsHere() && jdk.feature == feature)
             .findFirst()
             .orElseThrow(
                 () ->
