@@ -147,4 +147,11 @@ class BrokenFilesTest extends AgentFixture {
         .contains("NAME=VALUE")
         .doesNotContain("MARKER");
   }
+
+  @Test
+  void aTerraformFileIsPointedToImport() {
+    config = Io.write(directory.resolve("main.tf"), "resource \"lab_thing\" \"a\" {}");
+
+    assertThat(agent("apply").expect(1)).contains("main.tf", "--generate-config");
+  }
 }

@@ -4,10 +4,12 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.loam.api.Context;
 import dev.loam.api.ProviderException;
+import dev.loam.api.RejectedException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.Authenticator;
 import java.net.InetSocketAddress;
+import java.net.Proxy;
 import java.net.ProxySelector;
 import java.net.URI;
 import java.net.http.HttpRequest;
@@ -29,7 +31,16 @@ final class Wire {
                 method,
                 body.map(HttpRequest.BodyPublishers::ofString)
                     .orElseGet(HttpRequest.BodyPublishers::noBody));
-    proxyLogin(uri).ifPresent(login -> request.header("Proxy-Authorization", login));
+    Proxy proxy = ProxySelector.getDefault().select(uri).get(0);
+    if (proxy.type() == Proxy.Type.SOCKS) {
+      // Java's client would silently connect without it.
+      throw new RejectedException(
+          "The proxy for "
+              + uri.getHost()
+              + " is a SOCKS proxy, which Java's HTTP client cannot use. Set an http:// proxy, or"
+              + " add the host to NO_PROXY.");
+    }
+    proxyLogin(proxy).ifPresent(login -> request.header("Proxy-Authorization", login));
     headers.forEach(request::setHeader);
     return request.build();
   }
@@ -54,9 +65,8 @@ final class Wire {
    * Returns the login that HTTPS_PROXY gives. Java's client would ask for it only if it had an
    * authenticator, and would then drop the Authorization header.
    */
-  private static Optional<String> proxyLogin(URI uri) {
-    if (!(ProxySelector.getDefault().select(uri).get(0).address()
-        instanceof InetSocketAddress proxy)) {
+  private static Optional<String> proxyLogin(Proxy selected) {
+    if (!(selected.address() instanceof InetSocketAddress proxy)) {
       return Optional.empty();
     }
     return Optional.ofNullable(

@@ -9,9 +9,14 @@ import dev.loam.api.ProviderException;
 import dev.loam.api.RejectedException;
 import dev.loam.fixtures.FakeApi;
 import dev.loam.testing.TestContext;
+import java.io.IOException;
 import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.net.Proxy;
+import java.net.ProxySelector;
 import java.net.ServerSocket;
 import java.net.Socket;
+import java.net.SocketAddress;
 import java.net.URI;
 import java.net.http.HttpHeaders;
 import java.util.List;
@@ -66,7 +71,41 @@ class HttpApiTest {
   void aClosedPortHasMadeNothing() {
     server.close();
     assertThatThrownBy(() -> api.post("/a").send(context))
-        .isExactlyInstanceOf(RejectedException.class);
+        .isExactlyInstanceOf(RejectedException.class)
+        .hasMessageContaining("Cannot connect to " + api.base)
+        .hasMessageNotContaining("Exception");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"405", "308 | Location: /b"})
+  void anAnswerThatSuggestsAWrongAddressNamesIt(String answer) {
+    server.on("POST /a", answer);
+    assertThatThrownBy(() -> api.post("/a").send(context))
+        .hasMessageEndingWith("Check that " + api.base + " is the API's address.");
+  }
+
+  @Test
+  void aSocksProxyIsNotBypassed() {
+    ProxySelector usual = ProxySelector.getDefault();
+    ProxySelector.setDefault(
+        new ProxySelector() {
+          @Override
+          public List<Proxy> select(URI uri) {
+            return List.of(
+                new Proxy(Proxy.Type.SOCKS, new InetSocketAddress(uri.getHost(), uri.getPort())));
+          }
+
+          @Override
+          public void connectFailed(URI uri, SocketAddress address, IOException cause) {}
+        });
+    try {
+      assertThatThrownBy(() -> api.post("/a").send(context))
+          .isExactlyInstanceOf(RejectedException.class)
+          .hasMessageContaining("SOCKS");
+    } finally {
+      ProxySelector.setDefault(usual);
+    }
+    assertThat(server.requests).isEmpty();
   }
 
   @Test

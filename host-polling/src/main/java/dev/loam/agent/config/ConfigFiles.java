@@ -19,6 +19,11 @@ final class ConfigFiles {
 
   void read(Path file) {
     SourceLocation whole = new SourceLocation(file.toString(), 0);
+    if (whole.fileName().endsWith(".tf")) {
+      throw whole.mistake(
+          "the agent reads YAML or JSON, and not Terraform's language. To generate a configuration"
+              + " from a Terraform state, use import --tfstate with --generate-config");
+    }
     List<Syntax> read = yaml.read(file);
     if (read.stream().allMatch(Syntax::isNull)) {
       throw whole.mistake(

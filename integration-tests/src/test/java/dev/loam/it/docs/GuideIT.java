@@ -86,7 +86,14 @@ class GuideIT {
             .toList();
     assertThat(examples).hasSize(3);
     for (int i = 0; i < examples.size(); i++) {
-      Io.write(directory.resolve(i + ".yaml"), examples.get(i)); new Run( directory, Map.of(), Built.LOAM, "agent", "apply", i + ".yaml",
+      Io.write(directory.resolve(i + ".yaml"), examples.get(i));
+      new Run(
+              directory,
+              Map.of(),
+              Built.LOAM,
+              "agent",
+              "apply",
+              i + ".yaml",
               "--providers",
               Built.LOCAL_JARS,
               "--state",
