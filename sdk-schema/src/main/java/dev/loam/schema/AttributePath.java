@@ -1,6 +1,5 @@
 package dev.loam.schema;
 
-import dev.loam.schema.json.Canonical;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
@@ -56,7 +55,7 @@ public final class AttributePath {
 
     @Override
     public String toString() {
-      return Canonical.text(this);
+      return ValueText.of(this);
     }
   }
 
@@ -131,6 +130,6 @@ public final class AttributePath {
 
   @Override
   public String toString() {
-    return Canonical.text(this);
+    return ValueText.of(this);
   }
 }

@@ -1,6 +1,5 @@
 package dev.loam.schema;
 
-import dev.loam.schema.json.Canonical;
 import java.math.BigDecimal;
 import java.math.MathContext;
 import java.math.RoundingMode;
@@ -354,6 +353,6 @@ public final class Value {
 
   @Override
   public String toString() {
-    return Canonical.text(this);
+    return ValueText.of(this);
   }
 }
