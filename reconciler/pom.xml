@@ -22,4 +22,19 @@
       <version>${project.version}</version>
     </dependency>
   </dependencies>
+
+  <profiles>
+    <profile>
+      <!-- The long simulation runs for long enough to gain from the optimizing JIT compiler. -->
+      <id>long</id>
+      <activation>
+        <property>
+          <name>loam.long</name>
+        </property>
+      </activation>
+      <properties>
+        <argLine>-XX:+UseSerialGC</argLine>
+      </properties>
+    </profile>
+  </profiles>
 </project>

@@ -14,6 +14,7 @@ import dev.loam.fixtures.AgentFixture;
 import dev.loam.fixtures.InJvm;
 import dev.loam.fixtures.Io;
 import dev.loam.fixtures.Waits;
+import java.io.IOException;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.SQLException;
@@ -60,6 +61,33 @@ class LongRunningTest extends AgentFixture {
     }
   }
 
+  /** Its first object is deleted just before the watch begins, so that the watch fails. */
+  static final class Vanishing extends Phantoms implements Watchable<Named, None> {
+    final AtomicInteger created = new AtomicInteger();
+    private volatile boolean exists;
+
+    @Override
+    public None create(Named spec, Context context) {
+      exists = true;
+      created.incrementAndGet();
+      return None.NONE;
+    }
+
+    @Override
+    public Optional<State<Named, None>> read(State<Named, None> last, Context context) {
+      return Optional.of(last).filter(any -> exists);
+    }
+
+    @Override
+    public AutoCloseable watch(State<Named, None> current, Runnable changed) throws IOException {
+      if (created.get() == 1) {
+        exists = false;
+        throw new IOException("There is nothing to watch");
+      }
+      return () -> {};
+    }
+  }
+
   /** It batches its reads and changes, and counts how many finds overlap. */
   static final class Batched extends Phantoms
       implements Batchable<Named, None>, Findable<Named, None> {
@@ -99,6 +127,18 @@ class LongRunningTest extends AgentFixture {
       Waits.until(() -> assertThat(watched.open).hasValue(1));
     }
     assertThat(watched.open).hasValue(0);
+  }
+
+  @Test
+  void anObjectThatVanishesBeforeItsWatchBeginsIsRepairedWithoutAPoll() {
+    Vanishing vanishing = new Vanishing();
+    providers =
+        InJvm.of(
+            new AdHoc("x", registry -> registry.resource("it", Vanishing.class, () -> vanishing)));
+    write("resource: {x_it: {a: {name: a, lifecycle: {poll: 24h}}}}");
+    try (InJvm run = agent("run")) {
+      Waits.until(() -> assertThat(vanishing.created).hasValue(2));
+    }
   }
 
   @Test

@@ -20,13 +20,14 @@ public final class Watch implements AutoCloseable {
       ConfiguredProvider provider, int stateHash, Cancellation.Subscription subscription) {}
 
   private volatile @Nullable Active active;
+  private boolean failing;
 
   /**
    * Watches an object, if its type can.
    *
    * @param renew whether to start afresh regardless, as after a change
-   * @return whether a watch has just begun, so that the object needs one more look for what came
-   *     before
+   * @return whether the object needs one more read. A watch that has just begun has missed what
+   *     came before it, and one that fails to begin may have failed because the object is gone.
    */
   public synchronized boolean follow(
       ConfiguredProvider provider, Instance instance, boolean renew, Runnable changed) {
@@ -44,10 +45,13 @@ public final class Watch implements AutoCloseable {
       Cancellation.Subscription subscription =
           provider.lifecycle().watch(instance, changed, new Call());
       active = new Active(provider.retain(), hash, subscription);
+      failing = false;
       return first || renew;
     } catch (Failure e) {
       LOG.warn("Polling instead of watching: {}", e.getMessage());
-      return false;
+      boolean firstFailure = !failing;
+      failing = true;
+      return firstFailure || renew;
     }
   }
 
