@@ -57,9 +57,8 @@ public final class Commands {
     line.registerConverter(Duration.class, Commands::duration);
     // The default for a usage error is 2, which to a script would mean a plan with changes.
     line.setExitCodeExceptionMapper(thrown -> 1);
-    CommandLine.IParameterExceptionHandler usual = line.getParameterExceptionHandler();
     line.setParameterExceptionHandler(
-        (mistake, given) -> usual.handleParseException(withoutValues(mistake, given), given));
+        (mistake, given) -> reportUsage(withoutValues(mistake, given), invocation.err()));
     line.setExecutionExceptionHandler(
         (thrown, command, parsed) -> report(thrown, invocation.err()));
     try {
@@ -125,6 +124,19 @@ public final class Commands {
             + (stray.isUnknownOption() && !stray.getSuggestions().isEmpty()
                 ? " Did you mean " + String.join(" or ", stray.getSuggestions()) + "?"
                 : ""));
+  }
+
+  /** Leaves out the list of options, which would push the mistake off the screen. */
+  private static int reportUsage(CommandLine.ParameterException mistake, PrintWriter err) {
+    CommandLine command = mistake.getCommandLine();
+    err.println(mistake.getMessage());
+    CommandLine.UnmatchedArgumentException.printSuggestions(mistake, err);
+    if (command.getSubcommands().isEmpty()) {
+      err.println("Run '" + command.getCommandSpec().qualifiedName() + " --help' for its options.");
+    } else {
+      command.usage(err);
+    }
+    return 1;
   }
 
   private static int report(Throwable thrown, PrintWriter err) {

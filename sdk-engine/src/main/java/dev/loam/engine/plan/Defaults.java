@@ -5,10 +5,12 @@ import dev.loam.engine.value.Literals;
 import dev.loam.engine.value.NestedObjects;
 import dev.loam.schema.Attribute;
 import dev.loam.schema.AttributePath;
+import dev.loam.schema.Diagnostic;
 import dev.loam.schema.Schema;
 import dev.loam.schema.Value;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.BiConsumer;
 import java.util.function.Function;
 
 /** Fills in what a configuration leaves out. Each nested object gets its own defaults. */
@@ -23,13 +25,16 @@ public final class Defaults {
   /** Fills in values from the environment, where an empty variable counts as unset. */
   public static Value fromEnvironment(
       Schema schema, Value config, Map<String, String> environment) {
-    return fill(
-        schema,
-        config,
-        attribute ->
-            attribute
-                .environmentVariable()
-                .flatMap(variable -> read(attribute, variable, environment)));
+    return fill(schema, config, attribute -> read(attribute, environment, (of, value) -> {}));
+  }
+
+  /**
+   * Checks each value that the environment gives by itself, so that an error can name its variable.
+   * This runs the author's validators.
+   */
+  public static void checkEnvironment(
+      Schema schema, Value config, Map<String, String> environment) {
+    fill(schema, config, attribute -> read(attribute, environment, Validation::checkAttribute));
   }
 
   /** Marks what the environment may give as unknown, since validation often runs without it. */
@@ -72,14 +77,19 @@ public final class Defaults {
   }
 
   private static Optional<Value> read(
-      Attribute attribute, String variable, Map<String, String> environment) {
-    String text = environment.getOrDefault(variable, "");
+      Attribute attribute, Map<String, String> environment, BiConsumer<Attribute, Value> check) {
+    Optional<String> variable = attribute.environmentVariable();
+    String text = variable.map(environment::get).orElse("");
+    if (text.isEmpty()) {
+      return Optional.empty();
+    }
     try {
-      return text.isEmpty()
-          ? Optional.empty()
-          : Optional.of(Literals.parse(attribute, text, AttributePath.of(attribute.name())));
+      Value value = Literals.parse(attribute, text, AttributePath.of(attribute.name()));
+      check.accept(attribute, value);
+      return Optional.of(value);
     } catch (Failure e) {
-      throw Failure.of("Invalid environment variable " + variable, e.errors().get(0).detail());
+      String source = " (from the environment variable " + variable.orElseThrow() + ")";
+      throw e.map(error -> Diagnostic.of(error.summary(), (error.detail() + source).strip()));
     }
   }
 }

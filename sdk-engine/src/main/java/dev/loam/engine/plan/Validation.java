@@ -48,6 +48,12 @@ public final class Validation {
     }
   }
 
+  /** Checks one value apart from the configuration that it belongs to, and drops its warnings. */
+  static void checkAttribute(Attribute attribute, Value value) {
+    Schema alone = Schema.builder().add(attribute.toBuilder()).build();
+    check(alone, alone.objectOf(only -> value), new Call());
+  }
+
   private void object(Schema schema, Value object, AttributePath path) {
     if (!object.isPresent()) {
       return;

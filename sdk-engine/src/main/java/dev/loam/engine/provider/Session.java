@@ -74,6 +74,7 @@ final class Session {
         List.of(given),
         new Call(),
         () -> {
+          Defaults.checkEnvironment(schema, config, environment);
           Validation.check(schema, given, new Call());
           return Defaults.fixed(schema, given);
         });
