@@ -107,15 +107,7 @@ final class Installation {
               + " is not installed. Run: loam k8s crds --providers PATH | kubectl apply"
               + " --server-side -f -");
     }
-    for (int tries = 0;
-        crd == null
-            || crd.getStatus() == null
-            || crd.getStatus().getConditions().stream()
-                .noneMatch(
-                    condition ->
-                        condition.getType().equals("Established")
-                            && condition.getStatus().equals("True"));
-        tries++) {
+    for (int tries = 0; crd == null || !isEstablished(crd); tries++) {
       if (tries == 300) {
         throw Failure.of(
             "CRD not established",
@@ -126,6 +118,17 @@ final class Installation {
       Thread.sleep(100);
       crd = crd(kind).get();
     }
+  }
+
+  /** The API server gives a new CRD {@code conditions: null}, until it has accepted its names. */
+  static boolean isEstablished(CustomResourceDefinition crd) {
+    return crd.getStatus() != null
+        && crd.getStatus().getConditions() != null
+        && crd.getStatus().getConditions().stream()
+            .anyMatch(
+                condition ->
+                    condition.getType().equals("Established")
+                        && condition.getStatus().equals("True"));
   }
 
   private Resource<CustomResourceDefinition> crd(Kind kind) {
