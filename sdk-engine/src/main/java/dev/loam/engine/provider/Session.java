@@ -74,8 +74,13 @@ final class Session {
         List.of(given),
         new Call(),
         () -> {
-          Defaults.checkEnvironment(schema, config, environment);
-          Validation.check(schema, given, new Call());
+          try {
+            Validation.check(schema, given, new Call());
+          } catch (Failure e) {
+            // If a variable is to blame, this throws the error that names it.
+            Defaults.checkEnvironment(schema, config, environment);
+            throw e;
+          }
           return Defaults.fixed(schema, given);
         });
   }
