@@ -6,13 +6,13 @@ import dev.loam.api.Batchable;
 import dev.loam.api.Context;
 import dev.loam.api.Findable;
 import dev.loam.api.None;
-import dev.loam.api.Resource;
 import dev.loam.api.State;
 import dev.loam.api.Watchable;
 import dev.loam.fixtures.AdHoc;
 import dev.loam.fixtures.AgentFixture;
 import dev.loam.fixtures.InJvm;
 import dev.loam.fixtures.Io;
+import dev.loam.fixtures.NoOpResource;
 import dev.loam.fixtures.Waits;
 import java.io.IOException;
 import java.sql.Connection;
@@ -31,21 +31,7 @@ import org.junit.jupiter.api.Test;
 class LongRunningTest extends AgentFixture {
   record Named(String name) {}
 
-  /** Nothing is stored, and every object is there. */
-  static class Phantoms implements Resource<Named, None> {
-    @Override
-    public None create(Named spec, Context context) {
-      return None.NONE;
-    }
-
-    @Override
-    public Optional<State<Named, None>> read(State<Named, None> last, Context context) {
-      return Optional.of(last);
-    }
-
-    @Override
-    public void delete(State<Named, None> last, Context context) {}
-  }
+  static class Phantoms extends NoOpResource<Named> {}
 
   /** Its watch sends one last event from another thread, and waits for that, as it closes. */
   static final class Watched extends Phantoms implements Watchable<Named, None> {

@@ -3,16 +3,13 @@ package dev.loam.agent;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.loam.api.Context;
-import dev.loam.api.None;
-import dev.loam.api.Resource;
-import dev.loam.api.State;
 import dev.loam.api.model.Default;
 import dev.loam.engine.provider.ProviderDefinition;
 import dev.loam.fixtures.AdHoc;
 import dev.loam.fixtures.AgentFixture;
 import dev.loam.fixtures.InJvm;
 import dev.loam.fixtures.Io;
+import dev.loam.fixtures.NoOpResource;
 import dev.loam.fixtures.lab.Lab;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -21,7 +18,6 @@ import java.nio.file.attribute.PosixFilePermissions;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
@@ -199,22 +195,8 @@ class SafetyTest extends AgentFixture {
 
   record After(@Default("b") String zone) {}
 
-  abstract static class Zones<S> implements Resource<S, None> {
-    @Override
-    public None create(S spec, Context context) {
-      return None.NONE;
-    }
-
-    @Override
-    public Optional<State<S, None>> read(State<S, None> last, Context context) {
-      return Optional.of(last);
-    }
-
-    @Override
-    public void delete(State<S, None> last, Context context) {}
-  }
-
-  private <S, T extends Zones<S>> void release(String version, Class<T> type, Supplier<T> factory) {
+  private <S, T extends NoOpResource<S>> void release(
+      String version, Class<T> type, Supplier<T> factory) {
     providers =
         List.of(
             new ProviderDefinition(
@@ -223,8 +205,8 @@ class SafetyTest extends AgentFixture {
 
   @Test
   void aDowngradeOrAReplacementThatOnlyAnUpgradeCausedIsHeld() {
-    class Old extends Zones<Before> {}
-    class New extends Zones<After> {}
+    class Old extends NoOpResource<Before> {}
+    class New extends NoOpResource<After> {}
     write("resource: {cloud_disk: {a: {}}}");
     release("1.10.0", Old.class, Old::new);
     apply();

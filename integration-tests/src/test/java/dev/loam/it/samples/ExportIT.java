@@ -3,15 +3,12 @@ package dev.loam.it.samples;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.loam.api.Asset;
-import dev.loam.api.Context;
-import dev.loam.api.None;
 import dev.loam.api.Provider;
-import dev.loam.api.Resource;
-import dev.loam.api.State;
 import dev.loam.engine.value.Json;
 import dev.loam.fixtures.AdHoc;
 import dev.loam.fixtures.InJvm;
 import dev.loam.fixtures.Io;
+import dev.loam.fixtures.NoOpResource;
 import dev.loam.fixtures.lab.LabProvider;
 import dev.loam.it.world.Built;
 import dev.loam.it.world.Terraform;
@@ -20,7 +17,6 @@ import dev.loam.schema.Value;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -78,20 +74,7 @@ class ExportIT {
 
   record Bucket(String name) {}
 
-  static final class Buckets implements Resource<Bucket, None> {
-    @Override
-    public None create(Bucket spec, Context context) {
-      return None.NONE;
-    }
-
-    @Override
-    public Optional<State<Bucket, None>> read(State<Bucket, None> last, Context context) {
-      return Optional.of(last);
-    }
-
-    @Override
-    public void delete(State<Bucket, None> last, Context context) {}
-  }
+  static final class Buckets extends NoOpResource<Bucket> {}
 
   @Test
   void anAuthorsNameAndAncestorsComeFirst() {
