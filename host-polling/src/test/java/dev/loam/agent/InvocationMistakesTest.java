@@ -2,18 +2,16 @@ package dev.loam.agent;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.loam.api.Context;
-import dev.loam.api.None;
-import dev.loam.api.Resource;
 import dev.loam.api.Secret;
-import dev.loam.api.State;
 import dev.loam.api.model.FromEnvironment;
 import dev.loam.api.model.Range;
 import dev.loam.api.model.Size;
 import dev.loam.fixtures.AdHoc;
 import dev.loam.fixtures.AgentFixture;
 import dev.loam.fixtures.InJvm;
+import dev.loam.fixtures.NoOpResource;
 import java.net.URI;
+import java.util.Map;
 import java.util.Optional;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -24,24 +22,14 @@ import org.junit.jupiter.params.provider.CsvSource;
 class InvocationMistakesTest extends AgentFixture {
   record Login(@FromEnvironment("FAKE_TOKEN") @Size(min = 20) Optional<Secret<String>> token) {}
 
-  record Settings(@FromEnvironment("FAKE_URL") Optional<URI> url, Login login) {}
+  record Settings(
+      @FromEnvironment("FAKE_URL") Optional<URI> url,
+      @FromEnvironment("FAKE_PINS") Optional<Secret<Map<String, Integer>>> pins,
+      Login login) {}
 
   record Spec(@FromEnvironment("FAKE_SIZE") @Range(min = 1) Optional<Integer> size) {}
 
-  static final class Things implements Resource<Spec, None> {
-    @Override
-    public None create(Spec spec, Context context) {
-      return None.NONE;
-    }
-
-    @Override
-    public Optional<State<Spec, None>> read(State<Spec, None> last, Context context) {
-      return Optional.of(last);
-    }
-
-    @Override
-    public void delete(State<Spec, None> last, Context context) {}
-  }
+  static final class Things extends NoOpResource<Spec> {}
 
   @BeforeEach
   void declare() {
@@ -60,6 +48,7 @@ class InvocationMistakesTest extends AgentFixture {
   @CsvSource({
     "FAKE_URL, http://a MARKER, url: must be a URI",
     "FAKE_TOKEN, MARKER, length of at least 20",
+    "FAKE_PINS, MARKER=x, must be a number",
     "FAKE_SIZE, 0, size: must be at least 1",
     "FAKE_SIZE, large, size: must be a number"
   })

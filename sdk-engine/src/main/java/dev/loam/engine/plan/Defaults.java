@@ -1,8 +1,10 @@
 package dev.loam.engine.plan;
 
+import dev.loam.engine.diagnostic.DiagnosticText;
 import dev.loam.engine.diagnostic.Failure;
 import dev.loam.engine.value.Literals;
 import dev.loam.engine.value.NestedObjects;
+import dev.loam.engine.value.Sensitivity;
 import dev.loam.schema.Attribute;
 import dev.loam.schema.AttributePath;
 import dev.loam.schema.Diagnostic;
@@ -89,7 +91,8 @@ public final class Defaults {
       return Optional.of(value);
     } catch (Failure e) {
       String source = " (from the environment variable " + variable.orElseThrow() + ")";
-      throw e.map(error -> Diagnostic.of(error.summary(), (error.detail() + source).strip()));
+      Failure shown = Sensitivity.isSecret(attribute) ? e.map(DiagnosticText::withoutKeys) : e;
+      throw shown.map(error -> Diagnostic.of(error.summary(), (error.detail() + source).strip()));
     }
   }
 }
