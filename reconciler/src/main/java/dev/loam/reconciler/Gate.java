@@ -4,7 +4,6 @@ import dev.loam.engine.lifecycle.Applied;
 import dev.loam.engine.lifecycle.ApplyRequest;
 import dev.loam.engine.lifecycle.ResourceType;
 import dev.loam.engine.redaction.Redactor;
-import dev.loam.engine.value.Uris;
 import dev.loam.engine.version.Versions;
 import dev.loam.schema.AttributePath;
 import dev.loam.schema.Value;
@@ -143,7 +142,7 @@ final class Gate {
           changes,
           () ->
               "Its provider now points at another system: "
-                  + Uris.readable(changes)
+                  + pass.target().forMessage(changes)
                   + ". Change that back, or approve to look for the object there and leave the old"
                   + " one unmanaged.");
     }
@@ -273,6 +272,12 @@ final class Gate {
     List<AttributePath> renamed = ImportMismatch.contradictions(type, change);
     if (!renamed.isEmpty()) {
       return "Its update would rename it, changing " + words.values(renamed) + ".";
+    }
+    List<AttributePath> otherNames = ImportMismatch.otherNames(type, change, config);
+    if (!otherNames.isEmpty()) {
+      return "This may be another object than the one you mean: its update would change "
+          + words.values(otherNames)
+          + ".";
     }
     List<AttributePath> resets = ImportMismatch.resets(change, config);
     return resets.isEmpty()

@@ -25,12 +25,7 @@ final class ImportMismatch {
     Stream<AttributePath> renamed =
         type.schema().attributes().stream()
             .filter(attribute -> namesTheObject(type, attribute, change.before()))
-            .filter(
-                attribute ->
-                    !SemanticEquality.same(
-                        attribute,
-                        change.before().get(attribute.name()),
-                        change.after().get(attribute.name())))
+            .filter(attribute -> changes(change, attribute))
             .map(attribute -> AttributePath.of(attribute.name()));
     return Stream.concat(change.replacedBy().stream(), renamed)
         .filter(
@@ -44,11 +39,45 @@ final class ImportMismatch {
         .toList();
   }
 
+  /**
+   * Returns the names that an update would change, where the server chooses the id. They are then
+   * the only sign of a wrong id, and no proof of one. An object's name is its {@code name} if that
+   * is configured, and otherwise any of its required strings.
+   */
+  static List<AttributePath> otherNames(ResourceType type, Change update, Value config) {
+    if (saysWhichObject(type, update.before(), config)) {
+      return List.of();
+    }
+    boolean named = config.get("name").isPresent();
+    return type.schema().attributes().stream()
+        .filter(
+            attribute -> named ? attribute.name().equals("name") : ObjectIds.mayBeAName(attribute))
+        .filter(attribute -> !isZero(update.before().get(attribute.name())))
+        .filter(attribute -> update.after().get(attribute.name()).isWhollyKnown())
+        .filter(attribute -> changes(update, attribute))
+        .map(attribute -> AttributePath.of(attribute.name()))
+        .toList();
+  }
+
+  private static boolean saysWhichObject(ResourceType type, Value state, Value config) {
+    return ObjectIds.key(type, type.absent().identity(), config).isPresent()
+        || type.schema().attributes().stream().anyMatch(attribute -> isTheId(attribute, state));
+  }
+
+  private static boolean changes(Change change, Attribute attribute) {
+    return !SemanticEquality.same(
+        attribute, change.before().get(attribute.name()), change.after().get(attribute.name()));
+  }
+
   private static boolean namesTheObject(ResourceType type, Attribute attribute, Value state) {
+    return isTheId(attribute, state)
+        || (state.get(attribute.name()).isPresent()
+            && type.identity().attribute(attribute.name()).isPresent());
+  }
+
+  private static boolean isTheId(Attribute attribute, Value state) {
     Value value = state.get(attribute.name());
-    return value.isPresent()
-        && (type.identity().attribute(attribute.name()).isPresent()
-            || (attribute.isRequired() && value.equals(state.get("id"))));
+    return attribute.isRequired() && value.isPresent() && value.equals(state.get("id"));
   }
 
   /** Returns what an update would reset although the configuration does not mention it. */

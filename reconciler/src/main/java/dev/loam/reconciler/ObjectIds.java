@@ -136,13 +136,15 @@ public final class ObjectIds {
    */
   public static List<Value> names(ResourceType type, Value state) {
     return type.schema().attributes().stream()
-        .filter(
-            attribute ->
-                attribute.isRequired()
-                    && attribute.type().equals(Type.STRING)
-                    && !Sensitivity.isSecret(attribute))
+        .filter(ObjectIds::mayBeAName)
         .map(attribute -> SemanticEquality.of(attribute, state.get(attribute.name())))
         .toList();
+  }
+
+  static boolean mayBeAName(Attribute attribute) {
+    return attribute.isRequired()
+        && attribute.type().equals(Type.STRING)
+        && !Sensitivity.isSecret(attribute);
   }
 
   /** Returns what an identity means, given it or a state that has its parts. */

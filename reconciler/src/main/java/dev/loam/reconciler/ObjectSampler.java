@@ -5,7 +5,6 @@ import dev.loam.engine.lifecycle.Call;
 import dev.loam.engine.lifecycle.Instance;
 import dev.loam.engine.lifecycle.Lifecycle;
 import dev.loam.engine.lifecycle.ResourceType;
-import dev.loam.engine.value.Uris;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -119,7 +118,7 @@ final class ObjectSampler {
                           "Provider "
                               + provider.name()
                               + " now points at another system than most of its objects are in: "
-                              + Uris.readable(changes)));
+                              + pass.target().forMessage(changes)));
       witnesses =
           spread(records, record -> shouldBeThere(record, pass.now())).stream()
               .filter(record -> pass.target().changesFrom(record, Set.of()).isEmpty())

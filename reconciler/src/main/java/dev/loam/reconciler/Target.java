@@ -3,6 +3,7 @@ package dev.loam.reconciler;
 import static java.util.stream.Collectors.joining;
 
 import dev.loam.engine.plan.SemanticEquality;
+import dev.loam.engine.redaction.Redactor;
 import dev.loam.engine.value.NestedObjects;
 import dev.loam.engine.value.Sensitivity;
 import dev.loam.engine.value.Uris;
@@ -16,6 +17,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /**
@@ -25,11 +27,13 @@ import java.util.stream.Stream;
 final class Target {
   private static final String DIRECTORY = "the working directory";
   private static final String ID = "the system's id";
+  private static final Pattern LOGIN = Pattern.compile("(?<=://)[^/\\s\"]+(?=@)");
 
   /** {@code formerMeaning} is how a record of format 1 has it. */
   private record Setting(String meaning, String formerMeaning, Set<String> texts, boolean secret) {}
 
   private final Map<String, Setting> settings;
+  private final Set<String> secretSettings;
   private final String directory;
   private final Optional<String> id;
 
@@ -37,12 +41,14 @@ final class Target {
   Target(Schema schema, Value object, Value workingDirectory) {
     directory = Canonical.text(workingDirectory);
     settings = new TreeMap<>();
+    secretSettings = Sensitivity.secrets(schema, object);
     id = Optional.empty();
     collect(schema, object, "", false);
   }
 
   private Target(Target from, Optional<String> id) {
     settings = from.settings;
+    secretSettings = from.secretSettings;
     directory = from.directory;
     this.id = id;
   }
@@ -110,6 +116,12 @@ final class Target {
     return changes;
   }
 
+  /** Returns {@link #changesFrom} with no secret setting in it, and no URL's login. */
+  String forMessage(String changes) {
+    return Redactor.redact(
+        LOGIN.matcher(Uris.readable(changes)).replaceAll(Redactor.MASK), secretSettings);
+  }
+
   private static String shown(Setting setting, String digestKey, Set<String> secrets) {
     return setting.secret()
             || setting.texts().stream().anyMatch(text -> secrets.stream().anyMatch(text::contains))
@@ -125,7 +137,6 @@ final class Target {
     for (Attribute attribute : schema.attributes()) {
       Value value = object.get(attribute.name());
       if (attribute.identifiesTarget() && value.isWhollyKnown()) {
-
         settings.put(
             prefix + attribute.name(),
             new Setting(
