@@ -147,7 +147,7 @@ public final class HttpApi {
     private Optional<String> healthPath = Optional.empty();
 
     private Builder(URI base) {
-      if (!base.toString().matches("(?i)https?://[^/?#@]+[^?#]*")) {
+      if (!base.toString().matches("(?i)https?://[^/?#@]+(/[^?#]*)?")) {
         throw new RejectedException(
             "An API's address starts with http:// or https://, and has no login, query or"
                 + " fragment");

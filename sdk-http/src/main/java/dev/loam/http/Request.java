@@ -7,9 +7,7 @@ import dev.loam.api.ProviderException;
 import dev.loam.api.RejectedException;
 import dev.loam.api.RetryableException;
 import java.io.IOException;
-import java.net.ConnectException;
 import java.net.URI;
-import java.net.http.HttpConnectTimeoutException;
 import java.net.http.HttpRequest;
 import java.time.Duration;
 import java.time.Instant;
@@ -20,7 +18,6 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.UUID;
-import javax.net.ssl.SSLHandshakeException;
 
 /**
  * A request that is yet to be sent. One that is safe to repeat is tried up to five times. What it
@@ -179,17 +176,18 @@ public final class Request {
             || !mayWait(tries, pause, context)) {
           return answer;
         }
-      } catch (ConnectException | HttpConnectTimeoutException | SSLHandshakeException e) {
-        throw failure(
-            "Cannot connect to "
-                + api.base
-                + (e.getMessage() == null ? "" : " (" + e.getMessage() + ")")
-                + ". Check the address, and that the server is running.",
-            false,
-            Duration.ZERO,
-            false,
-            context);
       } catch (IOException e) {
+        if (Wire.sentNothing(e)) {
+          throw failure(
+              "Cannot connect to "
+                  + api.base
+                  + (e.getMessage() == null ? "" : " (" + e.getMessage() + ")")
+                  + ". Check the address, and that the server is running.",
+              false,
+              Duration.ZERO,
+              false,
+              context);
+        }
         if (!reads) {
           api.haveChanged.add(context);
         }

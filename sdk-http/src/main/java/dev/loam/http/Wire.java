@@ -8,14 +8,18 @@ import dev.loam.api.RejectedException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.Authenticator;
+import java.net.ConnectException;
 import java.net.InetSocketAddress;
 import java.net.Proxy;
 import java.net.ProxySelector;
 import java.net.URI;
+import java.net.http.HttpConnectTimeoutException;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
 import java.util.Map;
 import java.util.Optional;
+import javax.net.ssl.SSLException;
+import javax.net.ssl.SSLHandshakeException;
 
 /** One exchange on the JDK's client. */
 final class Wire {
@@ -59,6 +63,16 @@ final class Wire {
       }
       return new Answer(about, response.statusCode(), response.headers(), new String(body, UTF_8));
     }
+  }
+
+  /** Returns whether {@link #send} failed before the request went out. */
+  static boolean sentNothing(IOException e) {
+    return e instanceof ConnectException
+        || e instanceof HttpConnectTimeoutException
+        || e instanceof SSLHandshakeException
+        // Java has no type for this, and says it only of a connection's first bytes.
+        || (e instanceof SSLException
+            && String.valueOf(e.getMessage()).contains("plaintext connection?"));
   }
 
   /**

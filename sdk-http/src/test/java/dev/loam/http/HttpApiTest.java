@@ -76,6 +76,38 @@ class HttpApiTest {
         .hasMessageNotContaining("Exception");
   }
 
+  @Test
+  void httpsToAPlainServerHasMadeNothing() throws Exception {
+    try (ServerSocket plain = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
+      FutureTask<Void> refusal =
+          new FutureTask<>(
+              () -> {
+                try (Socket client = plain.accept()) {
+                  client.getInputStream().read();
+                  client
+                      .getOutputStream()
+                      .write("HTTP/1.1 400 Bad Request\r\n\r\n".getBytes(UTF_8));
+                  client.getInputStream().readAllBytes();
+                }
+                return null;
+              });
+      new Thread(refusal).start();
+      HttpApi secure = HttpApi.at(URI.create("https://127.0.0.1:" + plain.getLocalPort())).build();
+
+      assertThatThrownBy(() -> secure.post("/a").send(context))
+          .isExactlyInstanceOf(RejectedException.class)
+          .hasMessageContaining("Cannot connect to " + secure.base);
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"https://me:pw@h/api", "https://h?key=pw", "https://h/#pw", "h:80/pw"})
+  void anAddressHasOnlyAHostAndAPath(String address) {
+    assertThatThrownBy(() -> HttpApi.at(URI.create(address)))
+        .hasMessageContaining("has no login, query or fragment")
+        .hasMessageNotContaining("pw");
+  }
+
   @ParameterizedTest
   @ValueSource(strings = {"405", "308 | Location: /b"})
   void anAnswerThatSuggestsAWrongAddressNamesIt(String answer) {
