@@ -268,7 +268,8 @@ final class ObjectPass {
           Held.Reason.STATE_LOST,
           "This object had an external object, but its state is gone from namespace "
               + controller.scope.home()
-              + ". Restore the state, or set the annotation "
+              + ". Check the controller's --state-namespace, or restore the state, or set the"
+              + " annotation "
               + Annotations.EXTERNAL_NAME
               + " to adopt the external object, or remove the annotation "
               + Annotations.HAS_STATE

@@ -9,6 +9,7 @@ import dev.loam.reconciler.ConfiguredProvider;
 import dev.loam.reconciler.Policy;
 import dev.loam.reconciler.ProviderPool;
 import dev.loam.schema.Attribute;
+import dev.loam.schema.AttributePath;
 import dev.loam.schema.Diagnostic;
 import dev.loam.schema.Schema;
 import dev.loam.schema.Type;
@@ -16,6 +17,7 @@ import dev.loam.schema.Value;
 import dev.loam.schema.json.JsonValues;
 import io.fabric8.kubernetes.api.model.GenericKubernetesResource;
 import io.fabric8.kubernetes.api.model.HasMetadata;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
@@ -73,16 +75,16 @@ final class ProviderConfigs implements AutoCloseable {
     String label = key.kind().name() + " " + key.name();
     Schema schema = key.kind().schema();
     Optional<GenericKubernetesResource> config = inputs.object(key);
-    boolean needed =
-        user.spec.get("providerConfigRef").isPresent()
-            || schema.attributes().stream()
-                .anyMatch(
-                    setting ->
-                        setting.isRequired()
-                            && setting
-                                .environmentVariable()
-                                .filter(settings.environment()::containsKey)
-                                .isEmpty());
+    // A tenant writes a namespaced config, and could point it at a server of their own to collect
+    // credentials.
+    Map<String, String> environment = key.kind().isNamespaced() ? Map.of() : settings.environment();
+    List<Attribute> required =
+        schema.attributes().stream()
+            .filter(Attribute::isRequired)
+            .filter(
+                setting -> setting.environmentVariable().filter(environment::containsKey).isEmpty())
+            .toList();
+    boolean needed = user.spec.get("providerConfigRef").isPresent() || !required.isEmpty();
     if (config.isEmpty() && needed) {
       throw Failure.of(
           "No provider config",
@@ -103,15 +105,9 @@ final class ProviderConfigs implements AutoCloseable {
               user,
               config,
               () -> new Arguments(inputs, key.namespace()).settings(schema, spec.get("settings")));
-      // A tenant writes a namespaced config, and could point it at a server of their own to collect
-      // credentials.
+      required.forEach(setting -> checkGiven(setting, resolved));
       return new InUse(
-          pool.acquire(
-              key.toString(),
-              key.kind().provider(),
-              resolved,
-              key.kind().isNamespaced() ? Map.of() : settings.environment(),
-              call),
+          pool.acquire(key.toString(), key.kind().provider(), resolved, environment, call),
           user.policy(spec.get("replaceOnDrift").equals(Value.of(true))),
           // Many providers do not mark their secret settings, and a tenant may not be able to read
           // an operator's config.
@@ -122,6 +118,15 @@ final class ProviderConfigs implements AutoCloseable {
                       .contains(Value.of(Names.camelCase(setting.name()))));
     } catch (Failure e) {
       throw e.map(error -> Diagnostic.of("Cannot use " + label, Fields.describe(error)));
+    }
+  }
+
+  /** Validation would advise an environment variable, which this config may not be able to use. */
+  private static void checkGiven(Attribute setting, Value resolved) {
+    if (setting.environmentVariable().isPresent() && resolved.get(setting.name()).isNull()) {
+      throw Failure.invalid(
+          AttributePath.of(setting.name()),
+          "is required; set spec.settings." + Fields.name(setting));
     }
   }
 

@@ -58,9 +58,10 @@ final class Reporter {
     if (change.action() == Change.Action.NONE) {
       return false;
     }
-    String done =
-        (change.action() == Change.Action.RECREATE ? "create" : change.action().verb()) + "d";
-    LOG.info("{}: {}", key, done);
+    boolean wasGone = change.action() == Change.Action.RECREATE;
+    String done = (wasGone ? "create" : change.action().verb()) + "d";
+    String why = wasGone ? " again, since it was gone" : "";
+    LOG.info("{}: {}{}", key, done, why);
     cluster.event(
         managed.object,
         false,
@@ -72,6 +73,7 @@ final class Reporter {
         },
         Names.pascalCase(done)
             + " the external object"
+            + why
             + (change.action() == Change.Action.UPDATE && !change.attributes().isEmpty()
                 ? ": " + change.attributes().stream().map(Names::camelCase).collect(joining(", "))
                 : ""));

@@ -40,6 +40,12 @@ public final class Fields {
         .toString();
   }
 
+  /** Returns the field that sets an argument, which for a secret refers to a Secret. */
+  public static String name(Attribute attribute) {
+    return Names.camelCase(attribute.name())
+        + (Sensitivity.isSecret(attribute) ? SECRET_SUFFIX : "");
+  }
+
   /** Returns a path as fields. */
   public static String path(AttributePath path) {
     return path.steps().stream()

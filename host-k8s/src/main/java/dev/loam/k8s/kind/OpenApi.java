@@ -73,7 +73,7 @@ record OpenApi(Use use, boolean describes, int depth) {
       if (use == Use.STATUS ? secret : attribute.isResult()) {
         continue;
       }
-      String field = field(attribute);
+      String field = Fields.name(attribute);
       String other = sources.put(field, attribute.name());
       if (other != null) {
         throw Failure.of(
@@ -89,11 +89,6 @@ record OpenApi(Use use, boolean describes, int depth) {
       properties.put(field, secret ? secretReference(attribute) : attribute(attribute));
     }
     return schemaOf("object", description, "properties", properties);
-  }
-
-  static String field(Attribute attribute) {
-    return Names.camelCase(attribute.name())
-        + (Sensitivity.isSecret(attribute) ? Fields.SECRET_SUFFIX : "");
   }
 
   private Map<String, Object> secretReference(Attribute attribute) {

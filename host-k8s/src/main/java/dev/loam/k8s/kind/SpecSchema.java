@@ -218,7 +218,7 @@ final class SpecSchema {
    * none.
    */
   private static Map<String, String> requiredRule(Attribute attribute, boolean isData) {
-    String field = OpenApi.field(attribute);
+    String field = Fields.name(attribute);
     String identifier = CEL_RESERVED.contains(field) ? "__" + field + "__" : field;
     // CEL cannot see a field that has no type.
     String given =

@@ -166,6 +166,19 @@ class ControllerIT {
     Waits.until(() -> assertThat(lab.only("a")).containsEntry("size", "1"));
   }
 
+  @Test
+  void anEventSaysWhyAnObjectWasCreatedAgain() {
+    tenant.thing("a", "forProvider: {name: a}").synced();
+    assertThat(tenant.events()).doesNotContain("again");
+
+    lab.remove(lab.only("a").get("id"));
+
+    Waits.until(
+        () ->
+            assertThat(tenant.events())
+                .contains("Created the external object again, since it was gone"));
+  }
+
   private List<Secret> ownState() {
     return installation.states().stream()
         .filter(
@@ -495,7 +508,7 @@ class ControllerIT {
     tenant.apply("ProviderConfig", "bare", "{}", "{}");
     tenant
         .thing("a", "forProvider: {name: a}, providerConfigRef: {kind: ProviderConfig, name: bare}")
-        .refused("directory: is required");
+        .refused("directory: is required; set spec.settings.directory");
     String settings = "{settings: {directory: '" + directory + "'}, allowedNamespaces: [%s]}";
     var shared =
         tenant.apply("ClusterProviderConfig", "shared", "{}", settings.formatted("elsewhere"));
