@@ -177,11 +177,12 @@ public final class Request {
           return answer;
         }
       } catch (IOException e) {
-        if (Wire.sentNothing(e)) {
+        Optional<Throwable> unsent = Wire.failureToConnect(e);
+        if (unsent.isPresent()) {
           throw failure(
               "Cannot connect to "
                   + api.base
-                  + (e.getMessage() == null ? "" : " (" + e.getMessage() + ")")
+                  + unsent.map(Throwable::getMessage).map(why -> " (" + why + ")").orElse("")
                   + ". Check the address, and that the server is running.",
               false,
               Duration.ZERO,

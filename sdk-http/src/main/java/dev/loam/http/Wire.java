@@ -17,7 +17,9 @@ import java.net.http.HttpConnectTimeoutException;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
+import java.util.stream.Stream;
 import javax.net.ssl.SSLException;
 import javax.net.ssl.SSLHandshakeException;
 
@@ -65,14 +67,21 @@ final class Wire {
     }
   }
 
-  /** Returns whether {@link #send} failed before the request went out. */
-  static boolean sentNothing(IOException e) {
-    return e instanceof ConnectException
-        || e instanceof HttpConnectTimeoutException
-        || e instanceof SSLHandshakeException
-        // Java has no type for this, and says it only of a connection's first bytes.
-        || (e instanceof SSLException
-            && String.valueOf(e.getMessage()).contains("plaintext connection?"));
+  /**
+   * Returns what kept a request from going out, if a failure of {@link #send} shows that. Java's
+   * client sometimes reports it as the cause of "header parser received no bytes".
+   */
+  static Optional<Throwable> failureToConnect(IOException failure) {
+    return Stream.<Throwable>iterate(failure, Objects::nonNull, Throwable::getCause)
+        .filter(
+            cause ->
+                cause instanceof ConnectException
+                    || cause instanceof HttpConnectTimeoutException
+                    || cause instanceof SSLHandshakeException
+                    // Java has no type for this, and says it only of a connection's first bytes.
+                    || (cause instanceof SSLException
+                        && String.valueOf(cause.getMessage()).contains("plaintext connection?")))
+        .findFirst();
   }
 
   /**

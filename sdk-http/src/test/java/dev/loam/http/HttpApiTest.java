@@ -24,6 +24,7 @@ import java.util.Map;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
+import javax.net.ssl.SSLException;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -98,6 +99,16 @@ class HttpApiTest {
           .isExactlyInstanceOf(RejectedException.class)
           .hasMessageContaining("Cannot connect to " + secure.base);
     }
+  }
+
+  @Test
+  void onlyAFailedHandshakeShowsThatAnUnansweredRequestWasNotSent() {
+    String unanswered = "HTTP/1.1 header parser received no bytes";
+    Throwable plain = new SSLException("Unrecognized SSL message, plaintext connection?");
+    Throwable later = new SSLException("Tag mismatch");
+
+    assertThat(Wire.failureToConnect(new IOException(unanswered, plain))).contains(plain);
+    assertThat(Wire.failureToConnect(new IOException(unanswered, later))).isEmpty();
   }
 
   @ParameterizedTest
