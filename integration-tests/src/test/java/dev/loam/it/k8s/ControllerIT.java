@@ -16,6 +16,7 @@ import java.util.Base64;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.UUID;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -32,7 +33,9 @@ class ControllerIT {
   private static Installation installation;
   private static InJvm controller;
 
-  @TempDir Path directory;
+  /** The controller writes to a test's lab after the test has ended. */
+  @TempDir static Path labs;
+
   private Lab lab;
   private Tenant tenant;
 
@@ -58,7 +61,7 @@ class ControllerIT {
 
   @BeforeEach
   void moveIn() {
-    lab = new Lab(directory);
+    lab = new Lab(labs.resolve(UUID.randomUUID().toString()));
     tenant = new Tenant(installation, lab);
   }
 
@@ -509,7 +512,7 @@ class ControllerIT {
     tenant
         .thing("a", "forProvider: {name: a}, providerConfigRef: {kind: ProviderConfig, name: bare}")
         .refused("directory: is required; set spec.settings.directory");
-    String settings = "{settings: {directory: '" + directory + "'}, allowedNamespaces: [%s]}";
+    String settings = "{settings: {directory: '" + lab.directory() + "'}, allowedNamespaces: [%s]}";
     var shared =
         tenant.apply("ClusterProviderConfig", "shared", "{}", settings.formatted("elsewhere"));
     var thing =
@@ -597,11 +600,8 @@ class ControllerIT {
   void anotherTargetStopsInsteadOfCreatingAgain() {
     var thing = tenant.thing("a", "forProvider: {name: a}").synced();
     tenant.apply(
-        "ProviderConfig",
-        "lab",
-        "{}",
-        "{settings: {directory: '" + directory.resolve("other") + "'}}");
+        "ProviderConfig", "lab", "{}", "{settings: {directory: '" + labs.resolve("other") + "'}}");
     thing.refused("TargetChanged");
-    assertThat(new Lab(directory.resolve("other")).names()).isEmpty();
+    assertThat(new Lab(labs.resolve("other")).names()).isEmpty();
   }
 }

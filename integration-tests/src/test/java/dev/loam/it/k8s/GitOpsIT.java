@@ -13,6 +13,7 @@ import io.fabric8.kubernetes.api.model.GenericKubernetesResource;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.UUID;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
@@ -27,6 +28,9 @@ class GitOpsIT {
 
   private static Installation installation;
   private static InJvm controller;
+
+  /** The controller writes to a test's lab after the test has ended. */
+  @TempDir static Path labs;
 
   @TempDir Path directory;
   private Lab lab;
@@ -48,7 +52,7 @@ class GitOpsIT {
 
   @BeforeEach
   void moveIn() {
-    lab = new Lab(directory.resolve("lab"));
+    lab = new Lab(labs.resolve(UUID.randomUUID().toString()));
     tenant = new Tenant(installation, lab);
   }
 
