@@ -34,11 +34,15 @@ public final class Agent {
   private final Inputs inputs;
   private final Map<String, ProviderSource> providers;
   private final Path state;
+  private final int maxRemovals;
+  private final boolean autoApprove;
 
   private Agent(Builder builder) {
     inputs = new Inputs(builder.config, Map.copyOf(builder.variables), List.of(), System.getenv());
     providers = Map.copyOf(builder.providers);
     state = builder.state;
+    maxRemovals = builder.maxRemovals;
+    autoApprove = builder.autoApprove;
   }
 
   /** Starts describing an agent for a configuration file or directory, and a state file. */
@@ -74,7 +78,8 @@ public final class Agent {
   }
 
   /**
-   * Keeps converging in the background until the result is closed.
+   * Keeps converging in the background until the result is closed. The state file must exist:
+   * {@link #apply} starts one.
    *
    * @throws AgentException if the configuration or the state cannot be used
    */
@@ -127,7 +132,13 @@ public final class Agent {
   }
 
   private Job job(Listener listener) {
-    return new Job(inputs, providers, state, /* stateIsTyped= */ false, Settings.DEFAULT, listener);
+    return new Job(
+        inputs,
+        providers,
+        state,
+        /* stateIsTyped= */ false,
+        Settings.DEFAULT.withMaxRemovals(autoApprove ? Integer.MAX_VALUE : maxRemovals),
+        listener);
   }
 
   /** Collects the parts of an {@link Agent}. */
@@ -136,6 +147,9 @@ public final class Agent {
     private final Path state;
     private final Map<String, ProviderSource> providers = new HashMap<>();
     private final Map<String, String> variables = new HashMap<>();
+
+    private int maxRemovals = Settings.DEFAULT.maxRemovals();
+    private boolean autoApprove;
 
     private Builder(Path config, Path state) {
       this.config = config;
@@ -159,6 +173,24 @@ public final class Agent {
     /** Sets a variable, as {@code --var} does. */
     public Builder variable(String name, String value) {
       variables.put(name, value);
+      return this;
+    }
+
+    /**
+     * Sets how many objects one edit may delete, replace or take data from without approval, as
+     * {@code --max-removals} does. The default is five.
+     */
+    public Builder maxRemovals(int limit) {
+      if (limit < 0) {
+        throw new IllegalArgumentException("maxRemovals must be zero or more, not " + limit);
+      }
+      maxRemovals = limit;
+      return this;
+    }
+
+    /** Lifts the limit on removals, as {@code --auto-approve} does. Other holds still apply. */
+    public Builder autoApprove() {
+      autoApprove = true;
       return this;
     }
 

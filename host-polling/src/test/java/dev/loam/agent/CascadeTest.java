@@ -36,9 +36,8 @@ class CascadeTest extends AgentFixture {
     apply();
     lab.set("before-create.other", Lab.Hook.REJECT);
     things("base: {name: rebased}", "other: {name: other}", USER);
-    assertThat(agent("apply").expect(1))
-        .contains("waits for lab_thing.other, which has not converged");
-    assertThat(lab.names()).containsExactly("base", "user");
+    assertThat(agent("apply").expect(1)).contains("waits for lab_thing.other, which failed");
+    assertThat(lab.names()).containsExactly("rebased", "user");
   }
 
   @Test
@@ -47,7 +46,7 @@ class CascadeTest extends AgentFixture {
     apply();
     lab.set("before-create.other", Lab.Hook.BLOCK);
     things("base: {name: rebased}", "other: {name: other}", USER);
-    InJvm apply = agent("apply").awaitOutput("which waits for lab_thing.other");
+    InJvm apply = agent("apply").awaitOutput("lab_thing.base: replaced");
     lab.clear("before-create.other");
     apply.expect(0);
     assertThat(lab.calls("delete")).containsExactly("delete base");
@@ -99,7 +98,8 @@ class CascadeTest extends AgentFixture {
     things("base: {name: base}", other, USER);
     agent("apply").expect(1);
     things("base: {name: rebased}", other, USER);
-    assertThat(agent("apply").expect(1)).contains("Resolve lab_thing.other first");
+    assertThat(agent("apply").expect(1))
+        .contains("lab_thing.base: blocked: It waits for lab_thing.other");
     onState("resolve", "lab_thing.other", "--id", lab.only("other").get("id")).expect(0);
     apply();
     assertThat(lab.names()).containsExactly("other", "rebased", "user");
@@ -129,7 +129,7 @@ class CascadeTest extends AgentFixture {
               .map(event -> event.get("address").asString().replace("lab_thing.", "delete "))
               .toList();
       int before = lab.calls("delete").size();
-      agent("apply", "--parallelism", 1 + random.nextInt(4)).expect(0);
+      agent("apply", "--auto-approve", "--parallelism", 1 + random.nextInt(4)).expect(0);
       assertThat(lab.calls("delete").stream().skip(before).map(call -> call.split("-", 2)[0]))
           .as(Io.read(config))
           .doesNotHaveDuplicates()
@@ -153,10 +153,10 @@ class CascadeTest extends AgentFixture {
               + random.nextInt(8)
               + "-";
       Stream.of(0, 1).forEach(version -> lab.set(hook + version, Lab.Hook.REJECT));
-      agent("apply").awaitEnd();
+      agent("apply", "--auto-approve").awaitEnd();
       Stream.of(0, 1).forEach(version -> lab.clear(hook + version));
     }
-    apply();
+    agent("apply", "--auto-approve").expect(0);
     assertThat(lab.names()).hasSameSizeAs(blocks.values());
     agent("destroy").expect(0);
     assertThat(lab.names()).isEmpty();
@@ -224,7 +224,7 @@ class CascadeTest extends AgentFixture {
                   .collect(Collectors.joining())
               + "'}");
       things(lines.toArray(String[]::new));
-      apply();
+      agent("apply", "--auto-approve").expect(0);
     }
     assertThat(lab.names()).hasSize(41).noneMatch(name -> name.startsWith("old"));
     assertThat(lab.calls("delete all")).hasSize(deletes);
@@ -257,7 +257,7 @@ class CascadeTest extends AgentFixture {
     lab.awaitCall("after-delete b");
     lab.edit("a", "note", "has no children");
     lab.clear("after-delete.b");
-    assertThat(applying.expect(0)).contains("1 replace");
+    assertThat(applying.expect(0)).contains("2 replaces");
     assertThat(lab.names()).containsExactly("a", "b");
   }
 }

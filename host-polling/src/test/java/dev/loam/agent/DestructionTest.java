@@ -123,10 +123,10 @@ class DestructionTest extends AgentFixture {
     assertThat(agent("plan").expect(1))
         .contains("would be replaced, but is held", "partitions = 5 -> 2");
     try (InJvm run = agent("run", "--poll=50ms", "--removal-delay=1h")) {
-      run.awaitOutput("loam agent approve queue_topic.t --state " + state);
+      String token = token(run.awaitOutput(" --state " + state).output());
       assertThat(run.output()).contains("partitions from 5 to 2", "The cause is drift");
       assertThat(topics.changes).isEmpty();
-      Waits.until(() -> onState("approve", "queue_topic.t").expect(0));
+      Waits.until(() -> onState("approve", token).expect(0));
       run.awaitOutput("queue_topic.t: replaced");
     }
     assertThat(onState("audit").expect(0))
@@ -241,17 +241,17 @@ class DestructionTest extends AgentFixture {
   }
 
   @Test
-  void approvingAnotherTargetDoesNotApproveDestroyingWhatIsFoundThere() {
+  void approvingAnotherTargetDoesNotApproveADestroyThatItDidNotShow() {
     things("a: {name: a}");
     apply();
     Lab elsewhere = new Lab(directory.resolve("elsewhere"));
     elsewhere.put(lab.only("a"));
     environment.put("LAB_DIRECTORY", elsewhere.directory().toString());
-    agent("destroy").expect(1);
-    onState("approve", "lab_thing.a").expect(0);
-    assertThat(agent("destroy").expect(1)).contains("It was found in another system");
+    onState("approve", token(agent("apply").expect(1))).expect(0);
+    String held = agent("destroy").expect(1);
+    assertThat(held).contains("lab_thing.a would be destroyed", "now points at another system");
     assertThat(elsewhere.names()).containsExactly("a");
-    onState("approve", "lab_thing.a").expect(0);
+    onState("approve", token(held)).expect(0);
     agent("destroy").expect(0);
     assertThat(elsewhere.names()).isEmpty();
   }
@@ -318,7 +318,7 @@ class DestructionTest extends AgentFixture {
     lab.edit("b", "parent", "by hand");
     things("a: {name: a2}", "b: {name: b, note: '${{ lab_thing.a.name }}'}");
     assertThat(agent("apply").expect(1))
-        .contains("Replacing it affects lab_thing.b", "The cause is drift");
+        .contains("lab_thing.a: blocked: It waits for lab_thing.b", "The cause is drift");
     assertThat(lab.calls("delete")).isEmpty();
     onState("approve", "lab_thing.a").expect(0);
     apply();
@@ -331,7 +331,8 @@ class DestructionTest extends AgentFixture {
     apply();
     lab.ids().forEach(lab::remove);
     IntStream.range(3, 30).forEach(i -> lab.set("read.t" + i, Lab.Hook.FAIL));
-    assertThat(agent("apply").expect(1)).contains("could not be read", "3 held");
+    assertThat(agent("apply").expect(1))
+        .contains("could not be read", "2 blocked, 27 failed, 1 held");
     assertThat(lab.names()).isEmpty();
   }
 
@@ -351,7 +352,7 @@ class DestructionTest extends AgentFixture {
     apply();
     environment.put("LAB_DIRECTORY", directory.resolve("elsewhere").toString());
     plainThings(2);
-    assertThat(agent("apply").expect(1)).contains("2 held");
+    assertThat(agent("apply").expect(1)).contains("1 blocked, 1 held");
     assertThat(new Lab(directory.resolve("elsewhere")).names()).isEmpty();
   }
 
@@ -364,7 +365,7 @@ class DestructionTest extends AgentFixture {
     agent("apply").expect(1);
     lab.clear("after-create.k");
     lab.ids().forEach(lab::remove);
-    assertThat(agent("apply").expect(1)).contains("9 held");
+    assertThat(agent("apply").expect(1)).contains("8 blocked, 1 held");
     assertThat(lab.names()).isEmpty();
   }
 

@@ -27,7 +27,6 @@ import dev.loam.fixtures.InJvm;
 import dev.loam.fixtures.Io;
 import dev.loam.fixtures.lab.Lab;
 import dev.loam.fixtures.lab.LabProvider;
-import dev.loam.reconciler.Change;
 import dev.loam.reconciler.ConfiguredProvider;
 import dev.loam.reconciler.DesiredState;
 import dev.loam.reconciler.Policy;
@@ -35,15 +34,18 @@ import dev.loam.reconciler.ProviderPool;
 import dev.loam.reconciler.ReconcileHost;
 import dev.loam.reconciler.Reconciler;
 import dev.loam.reconciler.RecordStore;
+import dev.loam.reconciler.ResourcePlan;
 import dev.loam.reconciler.ResourceRecord;
 import dev.loam.schema.Value;
 import java.io.IOException;
+import java.lang.invoke.MethodHandles.Lookup;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.ServiceConfigurationError;
+import java.util.Set;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
 import java.util.function.Function;
@@ -256,7 +258,9 @@ class InterruptionTest extends AgentFixture {
                     }
 
                     @Override
-                    public void permit(Change change, boolean approved) {}
+                    public Decision decide(ResourcePlan plan, Supplier<String> token) {
+                      return Decision.GO_AHEAD;
+                    }
                   },
                   new Call());
       Function<String, DesiredState> named =
@@ -265,10 +269,9 @@ class InterruptionTest extends AgentFixture {
                   Configs.conform(
                       cloud.lifecycle().schema().resource("cloud_disk").schema(),
                       Value.fromJava(Map.of("name", name))),
-                  Policy.DEFAULT,
-                  List.of(),
-                  true);
-      Instance old = pass.get().converge(named.apply("old")).instance();
+                  new Policy(Set.of(), false, false, true, Policy.OnRemove.DESTROY, Set.of(), ""),
+                  List.of());
+      Instance old = pass.get().converge(named.apply("old")).result().orElseThrow();
       assertThatThrownBy(() -> pass.get().converge(named.apply("new")))
           .hasMessageContaining("no answer");
       Runnable adopt =

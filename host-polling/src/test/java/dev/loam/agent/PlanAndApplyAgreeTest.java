@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.loam.fixtures.AgentFixture;
 import dev.loam.fixtures.InJvm;
+import dev.loam.fixtures.Waits;
 import dev.loam.fixtures.lab.Lab;
 import java.nio.file.Path;
 import java.util.Map;
@@ -22,7 +23,7 @@ class PlanAndApplyAgreeTest extends AgentFixture {
       things("a: {name: a, size: 2, lifecycle: {on_remove: keep}}");
       run.awaitOutput("Reloaded");
       things();
-      run.awaitOutput("is due to be");
+      Waits.until(() -> assertThat(run.output().split("Reloaded", -1)).hasSize(3));
       lab.clear("update");
       run.awaitOutput("forgotten");
     }

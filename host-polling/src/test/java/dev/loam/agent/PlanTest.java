@@ -50,7 +50,7 @@ class PlanTest extends AgentFixture {
   }
 
   @Test
-  void removalsThatWillBeHeldAreNotCountedAsDeletes() {
+  void oneRemovalThatIsRefusedStopsTheOthersInThePlanAndInTheApply() {
     things(
         "a: {name: a}",
         "b: {name: b, lifecycle: {prevent_destroy: true}}",
@@ -59,9 +59,9 @@ class PlanTest extends AgentFixture {
     apply();
     things();
     assertThat(agent("plan").expect(1))
-        .contains("Plan: 1 to delete.")
-        .doesNotContain("lab_thing.a will");
-    assertThat(agent("apply").expect(1)).contains("Applied: 1 delete.");
+        .contains("lab_thing.d would be destroyed, but is held", "2 blocked, 2 held")
+        .doesNotContain("will be destroyed");
+    assertThat(agent("apply").expect(1)).contains("Nothing changed.");
   }
 
   @Test
@@ -86,7 +86,7 @@ class PlanTest extends AgentFixture {
     things("a: {name: a2}", "c: {name: c, lifecycle: {prevent_destroy: true}}");
     for (String command : List.of("plan", "apply")) {
       assertThat(agent(command).expect(1))
-          .contains("lab_thing.b waits for lab_thing.c", "Nothing changed.");
+          .contains("lab_thing.b: blocked: It waits for lab_thing.c", "Nothing changed.");
     }
     assertThat(lab.names()).containsExactly("a", "b", "c");
   }

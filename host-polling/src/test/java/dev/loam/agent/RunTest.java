@@ -180,25 +180,21 @@ class RunTest extends AgentFixture {
   }
 
   @Test
-  void moreThanFiveRemovalsWaitForApprovalEvenAcrossARestart() {
+  void moreThanFiveRemovalsAreOneHoldWhoseTokenOutlivesAReloadAndARestart() {
     plainThings(7);
     apply();
     plainThings(1);
+    String token;
     try (InJvm run = agent("run", "--removal-delay=0s")) {
-      Waits.until(
-          () ->
-              assertThat(onState("status").expect(0).lines().filter(line -> line.contains("held")))
-                  .hasSize(6));
-      onState("approve", "lab_thing.t1", "lab_thing.t2").expect(0);
-      run.awaitOutput("t1: deleted").awaitOutput("t2: deleted");
-    }
-    try (InJvm run = agent("run", "--removal-delay=0s").awaitOutput("Running")) {
-      lab.set("read.t0", Lab.Hook.REJECT);
+      token = token(run.awaitOutput("agent approve").output());
       things("t0: {name: t0, size: 2}");
-      run.awaitOutput("the lab refused");
-      assertThat(lab.names()).hasSize(5);
-      onState("approve", "--all").expect(0);
+      run.awaitOutput("t0: updated");
+    }
+    assertThat(lab.names()).hasSize(7);
+    try (InJvm run = agent("run", "--removal-delay=1h").awaitOutput("agent approve " + token)) {
+      Waits.until(() -> onState("approve", token).expect(0));
       Waits.until(() -> assertThat(lab.names()).containsExactly("t0"));
+      assertThat(run.output()).containsOnlyOnce("agent approve");
     }
   }
 

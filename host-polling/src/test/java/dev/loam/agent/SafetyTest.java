@@ -77,7 +77,7 @@ class SafetyTest extends AgentFixture {
       run.awaitOutput("exists already");
       awaitPolls("b");
       assertThat(run.output())
-          .containsOnlyOnce("lab_named.a: creating")
+          .doesNotContain("lab_named.a: creating")
           .containsOnlyOnce("exists already");
       lab.remove("theirs");
       run.awaitOutput("lab_named.a: created");
@@ -119,12 +119,12 @@ class SafetyTest extends AgentFixture {
     plainThings(2);
     apply();
     environment.put("LAB_DIRECTORY", directory.resolve("elsewhere").toString());
-    assertThat(agent("apply").expect(1)).contains("now points at another system", "2 held");
+    assertThat(agent("apply").expect(1))
+        .contains("now points at another system", "1 blocked, 1 held");
     agent("destroy").expect(1);
     assertThat(new Lab(directory.resolve("elsewhere")).names()).isEmpty();
-    onState("approve", "lab_thing.t0").expect(0);
-    agent("apply").expect(1);
-    assertThat(new Lab(directory.resolve("elsewhere")).names()).containsExactly("t0");
+    assertThat(applyApproving()).contains("2 recreates");
+    assertThat(new Lab(directory.resolve("elsewhere")).names()).containsExactly("t0", "t1");
   }
 
   @Test
@@ -164,7 +164,7 @@ class SafetyTest extends AgentFixture {
     lab.ids().stream().limit(2).forEach(lab::remove);
     apply();
     lab.ids().forEach(lab::remove);
-    assertThat(agent("destroy").expect(1)).contains("8 held");
+    assertThat(agent("destroy").expect(1)).contains("7 blocked, 1 held");
     assertThat(agent("apply").expect(1))
         .contains("8 of 8 objects checked under provider lab are gone");
     assertThat(lab.names()).isEmpty();
@@ -214,8 +214,7 @@ class SafetyTest extends AgentFixture {
     assertThat(agent("apply").expect(1)).contains("last managed by version 1.10.0");
     release("2.0.0", New.class, New::new);
     assertThat(agent("apply").expect(1))
-        .contains(
-            "zone from \"a\" to \"b\"", "The cause is a new version of its provider", "2.0.0");
+        .contains("zone from \"a\" to \"b\"", "The cause is a new version of its provider");
     onState("approve", "--all").expect(0);
     assertThat(apply()).contains("1 replace");
   }
@@ -231,9 +230,10 @@ class SafetyTest extends AgentFixture {
     assertThat(agent("destroy").expect(1)).contains("it is protected");
     things();
     agent("apply").expect(1);
-    assertThat(lab.names()).containsExactly("t0", "t1");
+    assertThat(lab.names()).containsExactly("t0", "t1", "t2");
     onState("forget", "lab_thing.t0").expect(0);
-    assertThat(apply()).contains("No changes");
+    assertThat(apply()).contains("1 delete, 1 forget");
+    assertThat(lab.names()).containsExactly("t0", "t1");
   }
 
   @Test
@@ -245,8 +245,8 @@ class SafetyTest extends AgentFixture {
             + " b: {name: b}}}\n"
             + "import: [{to: lab_thing.a, id: one}]");
     agent("import", "lab_thing.b", "two").expect(0);
-    assertThat(agent("plan").expect(2)).contains("1 to import, 1 to update");
-    apply();
+    assertThat(agent("plan").expect(1)).contains("1 to import", "size from 7 to 1");
+    applyApproving();
     assertThat(lab.only("a")).containsEntry("size", "1").containsEntry("note", "ours");
     things();
     apply();
@@ -287,7 +287,7 @@ class SafetyTest extends AgentFixture {
     switch (damage) {
       case "emptied" -> bytes = new byte[0];
       case "cut" -> bytes = Arrays.copyOf(bytes, bytes.length / 2);
-      case "newer" -> bytes[63] = 3;
+      case "newer" -> bytes[63] = 4;
       default ->
           bytes =
               new String(bytes, java.nio.charset.StandardCharsets.ISO_8859_1)
@@ -322,8 +322,7 @@ class SafetyTest extends AgentFixture {
             Io.directory(directory.resolve("other")).resolve("state.db"))) {
       state = typed;
       for (InJvm command :
-          List.of(
-              agent("plan"), agent("apply"), agent("run"), agent("import", "lab_thing.t0", "id"))) {
+          List.of(agent("plan"), agent("apply"), agent("import", "lab_thing.t0", "id"))) {
         assertThat(command.expect(1))
             .contains(directory.resolve("state.db") + " manages resources of this configuration");
       }
@@ -358,7 +357,7 @@ class SafetyTest extends AgentFixture {
     apply();
     things("b: {name: a}", "c: {name: c}");
 
-    assertThat(agent("plan").expect(1)).contains("It may be lab_thing.a under a new name");
+    assertThat(agent("plan").expect(1)).contains("If it is that resource under a new name");
     assertThat(agent("apply").expect(1)).contains("moved: {from: lab_thing.a, to: lab_thing.b}");
     assertThat(changes()).containsExactly("create a", "create c");
 
@@ -370,14 +369,14 @@ class SafetyTest extends AgentFixture {
   }
 
   @Test
-  void aNamesakeOfAProtectedResourceIsCreatedOnceItIsApproved() {
+  void aNamesakeOfAProtectedResourceIsCreatedOnceThatIsForgotten() {
     things("a: {name: a, lifecycle: {prevent_destroy: true}}");
     apply();
     things("b: {name: a}");
     agent("apply").expect(1);
 
-    onState("approve", "lab_thing.b").expect(0);
-    agent("apply").expect(1);
+    onState("forget", "lab_thing.a").expect(0);
+    apply();
 
     assertThat(changes()).containsExactly("create a", "create a");
   }

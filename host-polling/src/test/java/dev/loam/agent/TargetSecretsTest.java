@@ -52,7 +52,7 @@ class TargetSecretsTest extends AgentFixture {
     configure(setting, "https://new/api", ", b: {name: b}");
 
     assertThat(agent("apply").expect(1) + onState("status").awaitEnd())
-        .contains("another system: ", "most of its objects", "old", "https://new/api")
+        .contains("another system: ", "fake_thing.b: create", "old", "https://new/api")
         .doesNotContain(secret);
   }
 }

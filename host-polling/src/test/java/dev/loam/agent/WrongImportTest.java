@@ -16,6 +16,8 @@ import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** Imports of types whose names can be updated, so that a wrong id asks for no replacement. */
 class WrongImportTest extends AgentFixture {
@@ -146,30 +148,27 @@ class WrongImportTest extends AgentFixture {
   }
 
   @Test
-  void anObjectOfTheRightNameIsUpdatedAndThenFreelyRenamed() {
-    importAs("label", "acme/7", "org: acme, name: bug, color: blue");
+  void anObjectThatHasMatchedOnceIsChangedFreely() {
+    importAs("label", "acme/7", "org: acme, name: bug, color: red");
     apply();
     importAs("label", "acme/7", "org: acme, name: defect, color: blue");
     apply();
-
     assertThat(labels).isEqualTo(Map.of("7", new Label("acme", "defect", "blue")));
   }
 
-  @Test
-  void aTypeWithNoNameGoesByItsRequiredStrings() {
-    importAs("milestone", "acme/7", "org: acme, title: Autumn, weight: 2");
-    assertThat(agent("apply").expect(1)).contains("title from \"Spring\" to \"Autumn\"");
-
-    importAs("milestone", "acme/7", "org: acme, title: Spring, weight: 2");
-    apply();
-    assertThat(milestones).isEqualTo(Map.of("7", new Milestone("acme", "Spring", 2)));
-  }
-
-  @Test
-  void anObjectWhoseIdentityIsConfiguredMayGetAnotherName() {
-    importAs("user", "ann", "login: ann, name: Anna");
-    apply();
-
-    assertThat(users).isEqualTo(Map.of("ann", new User("ann", "Anna")));
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          label     | acme/7 | org: acme, name: bug, color: blue   | color from "red" to "blue"
+          milestone | acme/7 | org: acme, title: Spring, weight: 2 | weight from 1 to 2
+          user      | ann    | login: ann, name: Anna              | name from "Ann" to "Anna"
+          """)
+  void anyFirstChangeIsHeldThoughTheNamesMatch(
+      String type, String id, String arguments, String difference) {
+    importAs(type, id, arguments);
+    assertThat(agent("apply").expect(1)).contains(difference, "may be another object");
+    assertThat(applyApproving()).contains("1 update");
   }
 }

@@ -98,8 +98,7 @@ public final class Adoption {
     return pass.record()
         .current()
         .map(pass::open)
-        .filter(
-            current -> ObjectIds.compare(type, current, found).isAtLeast(ObjectIds.Match.SAME_ID))
+        .filter(current -> ObjectIds.compare(type, current, found) != ObjectIds.Match.DIFFERENT)
         .isPresent();
   }
 
@@ -108,8 +107,7 @@ public final class Adoption {
     if (pass.record().current().isEmpty()) {
       return false;
     }
-    new Gate(pass).checkProvider();
-    return planner.look().seen().exists();
+    return planner.lookInRightSystem().seen().exists();
   }
 
   /** Treats an object as the current one for the rest of this pass, and never as one to change. */
@@ -199,8 +197,7 @@ public final class Adoption {
                                 intent,
                                 desired.map(DesiredState::config).orElse(type.absent().state())),
                         policy,
-                        List.of(),
-                        false));
+                        List.of()));
     List<Comparison> comparisons =
         Stream.concat(sent.stream(), desired.stream())
             .map(wanted -> compare(record, found, wanted))
@@ -284,12 +281,12 @@ public final class Adoption {
     ObjectIds.Match match = ObjectIds.compare(type, old, found);
     // A result such as a timestamp may differ between two reads of one object.
     if (match == ObjectIds.Match.SAME
-        || (match.isAtLeast(ObjectIds.Match.SAME_ID)
+        || (match == ObjectIds.Match.UNKNOWN
             && ObjectIds.differences(type, old, found).stream()
                 .allMatch(name -> type.schema().attribute(name).orElseThrow().isResult()))) {
       return true;
     }
-    if (match != ObjectIds.Match.DIFFERENT) {
+    if (!ObjectIds.haveOtherIds(type, old, found)) {
       throw refusal(
           "This may be the very object that was to be replaced: no id tells them apart, though they"
               + " differ in "

@@ -1,6 +1,7 @@
 package dev.loam.reconciler;
 
-import dev.loam.engine.lifecycle.Instance;
+import dev.loam.engine.lifecycle.PlannedChange;
+import dev.loam.engine.plan.IgnoredChanges;
 import dev.loam.engine.plan.SemanticEquality;
 import dev.loam.engine.value.PathText;
 import dev.loam.schema.AttributePath;
@@ -8,13 +9,14 @@ import dev.loam.schema.Schema;
 import dev.loam.schema.Value;
 import dev.loam.schema.json.Canonical;
 import java.util.ArrayList;
-import java.util.Collections;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 
 /** Works out why a change is planned, from what was last applied and from what a read found. */
@@ -30,6 +32,7 @@ final class CauseFinder {
   private final ReadResult read;
   private final ResourceRecord.Origin origin;
   private final boolean configChanged;
+  private final Map<Set<String>, List<AttributePath>> replans = new HashMap<>();
 
   /** Takes a configuration that has the versions of its write-only values, and its digest. */
   CauseFinder(PassContext pass, DesiredState desired, String configDigest, ReadResult read) {
@@ -41,50 +44,78 @@ final class CauseFinder {
     configChanged = !origin.configDigest().equals(configDigest);
   }
 
-  /** Returns the cause of a change, given the paths that make it destructive, if any. */
-  Cause of(List<AttributePath> destroyedBy) {
+  /** Returns the cause of a change that destroys nothing. */
+  Cause ofHarmless() {
     if (!read.seen().exists()) {
       return read.stored().isPresent() ? Cause.DRIFT : Cause.EDIT;
     }
+    return ofWholeObject().orElse(configChanged ? Cause.EDIT : Cause.DRIFT);
+  }
+
+  /** Returns what a change destroys. Each loss has a cause of its own. */
+  List<Change.Harm> harms(Change.Action action, PlannedChange plan) {
+    if (action != Change.Action.UPDATE && action != Change.Action.REPLACE) {
+      return List.of();
+    }
+    Map<AttributePath, String> dropped =
+        isUpgraded() && configChanged && pass.host.dropsUnknownArguments()
+            ? new DroppedArguments(pass, read).in(plan.planned().state(), desired.config())
+            : Map.of();
+    Function<AttributePath, Cause> cause =
+        path ->
+            ofWholeObject().orElseGet(() -> dropped.containsKey(path) ? Cause.UPGRADE : of(path));
+    List<Change.Harm> harms = new ArrayList<>();
+    Map<AttributePath, String> losses = new HashMap<>(dropped);
+    if (action == Change.Action.REPLACE) {
+      // The object can go only once, so one argument that asks for that is enough.
+      Cause strongest =
+          plan.replacedBy().stream()
+              .map(cause)
+              .min(Comparator.naturalOrder())
+              .or(this::ofWholeObject)
+              .orElseThrow();
+      harms.add(new Change.Harm(plan.replacedBy(), strongest, ""));
+    } else {
+      plan.losses().forEach(losses::putIfAbsent);
+    }
+    losses.entrySet().stream()
+        .sorted(Comparator.comparing(loss -> loss.getKey().toString()))
+        .map(
+            loss ->
+                new Change.Harm(
+                    List.of(loss.getKey()), cause.apply(loss.getKey()), loss.getValue()))
+        .forEach(harms::add);
+    return List.copyOf(harms);
+  }
+
+  private Optional<Cause> ofWholeObject() {
     if (read.is(StoredObject.Mark.UNCONFIRMED)) {
-      return Cause.IMPORT;
+      return Optional.of(Cause.IMPORT);
     }
     if (read.is(StoredObject.Mark.TAINTED)) {
-      return read.is(StoredObject.Mark.REPLACE_REQUESTED) ? Cause.REQUEST : Cause.FAILED_CREATE;
+      return Optional.of(
+          read.is(StoredObject.Mark.REPLACE_REQUESTED) ? Cause.REQUEST : Cause.FAILED_CREATE);
     }
-    if (isTriggered()) {
-      return Cause.TRIGGER;
-    }
-    // Kubernetes drops an argument that the new version's CRD lacks, which looks like an edit.
-    if (isUpgraded() && configChanged && pass.host.isUnedited()) {
-      return Cause.UPGRADE;
-    }
-    if (destroyedBy.isEmpty()) {
-      return configChanged ? Cause.EDIT : Cause.DRIFT;
-    }
-    List<AttributePath> despiteDrift = new ArrayList<>(destroyedBy);
-    if (read.differs()) {
-      despiteDrift.retainAll(destroyedWithoutDrift(desired));
-    }
-    if (despiteDrift.isEmpty()) {
+    return Optional.of(Cause.TRIGGER).filter(any -> isTriggered(pass.record(), desired));
+  }
+
+  /** Returns why the change of one path is destructive. */
+  private Cause of(AttributePath path) {
+    if (read.differs() && !destroyedWithoutDrift(Set.of()).contains(path)) {
       return Cause.DRIFT;
     }
-    Set<String> forcing = PathText.attributes(despiteDrift);
+    String name = PathText.attribute(path);
     Set<String> edited = edited();
     // A provider may also blame an attribute that it derives from the one that was edited.
-    if (!Collections.disjoint(forcing, edited)
-        || (!edited.isEmpty() && destroyedWithoutDrift(desired.alsoIgnoring(edited)).isEmpty())) {
+    if (edited.contains(name)
+        || (!edited.isEmpty() && !destroyedWithoutDrift(edited).contains(path))) {
       return Cause.EDIT;
     }
     if (isUpgraded()) {
       return Cause.UPGRADE;
     }
     // A configured argument that differs, with no edit, drifted before the last read was stored.
-    return forcing.stream()
-            .anyMatch(
-                name ->
-                    desired.config().get(name).isPresent()
-                        || DRIFTED.equals(lastApplied().get(name)))
+    return desired.config().get(name).isPresent() || DRIFTED.equals(lastApplied().get(name))
         ? Cause.DRIFT
         : Cause.PROVIDER;
   }
@@ -93,14 +124,15 @@ final class CauseFinder {
     return !origin.providerVersion().equals(pass.lifecycle.schema().version());
   }
 
-  private List<AttributePath> destroyedWithoutDrift(DesiredState wanted) {
-    Instance last = read.last();
-    return pass.planUpdate(
-            last,
-            wanted.ignoredChanges().inConfig(schema, wanted.config(), last.state()),
-            wanted.ignoredChanges(),
-            pass.call.aside())
-        .destroyedBy();
+  /** Plans again from the stored state, with some arguments left as they are. */
+  private List<AttributePath> destroyedWithoutDrift(Set<String> untouched) {
+    return replans.computeIfAbsent(
+        untouched,
+        any -> {
+          IgnoredChanges ignored = desired.alsoIgnoring(untouched).ignoredChanges();
+          Value config = ignored.inConfig(schema, desired.config(), read.last().state());
+          return pass.planUpdate(read.last(), config, ignored, pass.call.aside()).destroyedBy();
+        });
   }
 
   /** Returns the arguments that are known to differ from what was last applied. */
@@ -127,7 +159,9 @@ final class CauseFinder {
   /** Returns the digests to store with an object that is made from this configuration. */
   Map<String, String> digests() {
     Map<String, String> digests = new HashMap<>(SentSecrets.withArguments(pass, desired.config()));
-    desired.triggers().forEach((name, value) -> digests.put(TRIGGER + name, digest(value)));
+    desired
+        .triggers()
+        .forEach((name, value) -> digests.put(TRIGGER + name, digest(pass.record(), value)));
     return Map.copyOf(digests);
   }
 
@@ -135,17 +169,18 @@ final class CauseFinder {
    * Returns whether a trigger differs from what it was at the last apply, or may. A new one does
    * not.
    */
-  boolean isTriggered() {
+  static boolean isTriggered(ResourceRecord record, DesiredState desired) {
+    Map<String, String> applied = record.current().flatMap(StoredObject::applied).orElse(Map.of());
     return desired.triggers().entrySet().stream()
         .anyMatch(
-            trigger ->
-                lastApplied().containsKey(TRIGGER + trigger.getKey())
-                    && !digest(trigger.getValue())
-                        .equals(lastApplied().get(TRIGGER + trigger.getKey())));
+            trigger -> {
+              String last = applied.get(TRIGGER + trigger.getKey());
+              return last != null && !last.equals(digest(record, trigger.getValue()));
+            });
   }
 
-  private String digest(Value trigger) {
-    return Digests.of(pass.record().digestKey(), Canonical.text(trigger)).substring(0, 16);
+  private static String digest(ResourceRecord record, Value trigger) {
+    return Digests.of(record.digestKey(), Canonical.text(trigger)).substring(0, 16);
   }
 
   /** Returns digests without those of triggers. */

@@ -14,66 +14,42 @@ import java.util.function.UnaryOperator;
 final class ChangeApplier {
   private final PassContext pass;
   private final ResourceType type;
-  private final Gate gate;
+  private final Permit permit;
 
-  ChangeApplier(PassContext pass) {
+  ChangeApplier(PassContext pass, Permit permit) {
     this.pass = pass;
+    this.permit = permit;
     type = pass.type;
-    gate = new Gate(pass);
   }
 
   Applied make(
       ChangePlanner.Step step, boolean createBeforeDestroy, UnaryOperator<ResourceRecord> settled) {
-    Change.Action action = step.change().action();
-    if (action == Change.Action.NONE) {
-      gate.check(step.change(), step.read(), step.config());
+    Change change = step.change();
+    if (change.action() == Change.Action.NONE) {
       return Applied.done(step.prior());
     }
-    checkVacant(step);
-    Gate.Permit permit = gate.admit(step.change(), step.read(), step.config());
-    if (action == Change.Action.UPDATE) {
+    if (change.action() == Change.Action.UPDATE) {
       // A crash must not lose track of the keys that this is about to set.
       Instance claimed =
           step.prior()
               .withState(
                   ManagedKeys.claim(type.schema(), step.prior().state(), step.planned().state()));
       pass.note(pass.record().changingCurrent(object -> object.seenAs(type, claimed)));
-      claim(permit.audit("updating " + String.join(", ", step.change().attributes())));
-      return send(permit, step.prior(), step.planned(), step.config(), "update");
+      claim(change, "updating " + String.join(", ", change.attributes()));
+      return send(step.prior(), step.planned(), step.config(), "update");
     }
-    boolean depose = action == Change.Action.REPLACE && createBeforeDestroy;
-    if (action == Change.Action.REPLACE && !depose) {
-      pass.host.beforeReplacing(step.change());
-      deleteCurrent(permit, step.prior());
+    boolean depose = change.action() == Change.Action.REPLACE && createBeforeDestroy;
+    if (change.action() == Change.Action.REPLACE && !depose) {
+      deleteCurrent(change, step.prior());
     }
     return new Creation(pass).create(permit, step, depose, settled);
   }
 
-  /**
-   * Holds a replacement before it has deleted anything, if its create would be held. A create that
-   * was held so is not announced again while it still would be.
-   */
-  private void checkVacant(ChangePlanner.Step step) {
-    Change.Action action = step.change().action();
-    if (action == Change.Action.CREATE || action == Change.Action.RECREATE) {
-      if (pass.host.wasHeld(Held.Reason.ALREADY_EXISTS)) {
-        new Creation(pass).checkVacant(step.planned(), found -> true);
-      }
-    } else if (action == Change.Action.REPLACE) {
-      new Creation(pass)
-          .checkVacant(
-              step.planned(),
-              found ->
-                  type.hasIdentity()
-                      && ObjectIds.compare(type, found, step.prior()) == ObjectIds.Match.DIFFERENT);
-    }
-  }
-
-  void deleteCurrent(Gate.Permit permit, Instance current) {
+  void deleteCurrent(Change change, Instance current) {
     if (current.exists()) {
       Instance planned = planDeletion(current);
-      claim(permit.audit("deleting"));
-      send(permit, current, planned, planned.state(), "delete");
+      claim(change, "deleting");
+      send(current, planned, planned.state(), "delete");
     } else {
       ResourceRecord record = pass.record();
       pass.save(record.holding(Optional.empty(), record.intent(), record.deposed()), "");
@@ -84,17 +60,17 @@ final class ChangeApplier {
     return pass.lifecycle.plan(object, type.absent().state(), pass.call).planned();
   }
 
-  private void claim(String event) {
+  private void claim(Change change, String event) {
+    pass.host.begins(change);
     pass.claim(
         pass.record().changingCurrent(object -> object.marked(StoredObject.Mark.CHANGING, true)),
-        event);
+        permit.audit(change, event));
   }
 
   /**
    * Sends an update or a delete of the current object, and records what is left however it ends.
    */
-  private Applied send(
-      Gate.Permit permit, Instance prior, Instance planned, Value config, String verb) {
+  private Applied send(Instance prior, Instance planned, Value config, String verb) {
     StoredObject claimed = pass.record().current().orElseThrow();
     Function<Instance, ResourceRecord> holding =
         instance ->

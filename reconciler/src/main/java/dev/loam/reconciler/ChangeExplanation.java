@@ -10,52 +10,59 @@ import dev.loam.schema.AttributePath;
 import dev.loam.schema.Value;
 import java.util.List;
 
-/** Puts a change's arguments, their two values and its cause into words, without its secrets. */
+/** Puts a change's arguments, their two values and its causes into words, without its secrets. */
 public final class ChangeExplanation {
   private static final int LONGEST_VALUE = 200;
   private static final int MOST_PATHS = 20;
 
   private final Change change;
-  private final ReconcileHost host;
+  private final Wording host;
 
   /** Prepares to explain a change in a host's own names. */
-  public ChangeExplanation(Change change, ReconcileHost host) {
+  public ChangeExplanation(Change change, Wording host) {
     this.change = change;
     this.host = host;
   }
 
   /** Returns sentences that say what a destructive change would do, and why. */
   public String whatAndWhy() {
-    List<AttributePath> paths = blamed();
+    return change.harms().stream().map(this::whatAndWhy).collect(joining(" "));
+  }
+
+  String whatAndWhy(Change.Harm harm) {
+    List<AttributePath> paths = blamed(harm);
     return switch (change.action()) {
           case REPLACE -> "It would be destroyed and created again";
           case DELETE -> "It would be destroyed";
           case RETIRE -> "Its deposed object would be destroyed";
-          default ->
-              change.losses().isEmpty() ? "It would be updated" : "Its update would lose data";
+          default -> "Its update would lose data";
         }
         + (paths.isEmpty() ? "" : ", to change " + values(paths))
         + "."
-        + change.losses().values().stream().map(loss -> " " + loss).collect(joining())
+        + (harm.loss().isEmpty() ? "" : " " + harm.loss())
         + " The cause is "
-        + change.cause().description()
-        + (change.cause() == Cause.DRIFT ? ": the object was changed outside Loam." : ".");
+        + harm.cause().description()
+        + (harm.cause() == Cause.DRIFT ? ": the object was changed outside Loam." : ".");
   }
 
-  /**
-   * Returns the cause for the audit log, with the names of the arguments and none of their values.
-   */
-  String forAudit(boolean approved) {
-    return "caused by "
-        + change.cause().description()
-        + (blamed().isEmpty()
+  /** Returns the causes for the audit log, with the arguments' names and none of their values. */
+  String forAudit() {
+    return change.isDestructive()
+        ? change.harms().stream()
+            .map(harm -> forAudit(harm.cause(), blamed(harm)))
+            .collect(joining(" and by ", "caused by ", ""))
+        : "caused by " + forAudit(change.cause(), List.of());
+  }
+
+  private String forAudit(Cause cause, List<AttributePath> paths) {
+    return cause.description()
+        + (paths.isEmpty()
             ? ""
-            : blamed().stream()
+            : paths.stream()
                 .map(this::visible)
                 .distinct()
                 .map(host::nameOf)
-                .collect(joining(", ", " (", ")")))
-        + (approved ? ", and approved" : "");
+                .collect(joining(", ", " (", ")")));
   }
 
   /** Returns each path with its value before and after, as in {@code size from 5 to 2}. */
@@ -75,13 +82,10 @@ public final class ChangeExplanation {
   }
 
   /** Terraform's legacy SDK also blames the id, which only says that the object will be new. */
-  private List<AttributePath> blamed() {
-    if (change.action() == Change.Action.UPDATE && change.losses().isEmpty()) {
-      return change.attributes().stream().map(AttributePath::of).toList();
-    }
+  private static List<AttributePath> blamed(Change.Harm harm) {
     List<AttributePath> others =
-        change.destroyedBy().stream().filter(path -> !path.equals(AttributePath.of("id"))).toList();
-    return others.isEmpty() ? change.destroyedBy() : others;
+        harm.paths().stream().filter(path -> !path.equals(AttributePath.of("id"))).toList();
+    return others.isEmpty() ? harm.paths() : others;
   }
 
   private String show(Value object, AttributePath path) {

@@ -1,5 +1,7 @@
 package dev.loam.reconciler;
 
+import static java.util.stream.Collectors.joining;
+
 import dev.loam.engine.diagnostic.Failure;
 import dev.loam.engine.lifecycle.Call;
 import dev.loam.engine.lifecycle.Category;
@@ -10,7 +12,6 @@ import dev.loam.engine.lifecycle.Request;
 import dev.loam.engine.lifecycle.ResourceType;
 import dev.loam.engine.plan.UnseenArguments;
 import dev.loam.engine.plan.WriteOnlyValues;
-import dev.loam.engine.value.Durations;
 import dev.loam.engine.value.NestedObjects;
 import dev.loam.engine.value.PathText;
 import dev.loam.schema.Attribute;
@@ -20,7 +21,6 @@ import dev.loam.schema.Schema;
 import dev.loam.schema.Type;
 import dev.loam.schema.Value;
 import dev.loam.schema.json.Canonical;
-import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -31,7 +31,6 @@ import java.util.stream.Stream;
 
 /** Reads an object and works out its change. It writes nothing. */
 final class ChangePlanner {
-  private static final Duration VISIBILITY_CHECK = Duration.ofSeconds(1);
 
   private final PassContext pass;
   private final Lifecycle lifecycle;
@@ -71,9 +70,25 @@ final class ChangePlanner {
     return pass.record().current().map(this::read).orElseGet(() -> ReadResult.none(type));
   }
 
-  /** Reads the current object into the record in memory. If it is gone, the record keeps it. */
+  /** Does the same for a pass that changes nothing, and holds it if this may be another system. */
+  ReadResult lookInRightSystem() {
+    ReadResult read = look();
+    Change none = harmless(Change.Action.NONE, Cause.EDIT, read.seen(), read.seen().state());
+    var unused = Permit.ask(pass, new EvidenceCollector(pass, none, read).judge());
+    return read;
+  }
+
+  /** Reads the current object into the record in memory. */
   ReadResult refresh() {
     ReadResult read = look();
+    note(read);
+    return read;
+  }
+
+  /**
+   * Puts what a read found into the record in memory. If the object is gone, the record keeps it.
+   */
+  void note(ReadResult read) {
     if (read.seen().exists()) {
       pass.note(
           pass.record()
@@ -84,43 +99,54 @@ final class ChangePlanner {
                           .withApplied(
                               CauseFinder.afterDrift(object, read.drifted(type.schema())))));
     }
-    return read;
   }
 
   ReadResult read(StoredObject object) {
-    Instance last = pass.open(object);
-    if (!pass.host.refreshes()) {
-      return new ReadResult(Optional.of(object), last, last);
-    }
     try {
-      Optional<Instance> seen = lifecycle.read(last, call);
-      if (seen.isEmpty()) {
-        awaitVisibility(object);
-      }
-      return new ReadResult(Optional.of(object), last, seen.orElse(type.absent()));
+      Instance last = pass.open(object);
+      return new ReadResult(
+          Optional.of(object), last, pass.host.refreshes() ? read(object, last) : last);
     } catch (Failure e) {
-      // Only a plan can have unknown settings, and it goes by what is stored.
-      if (e.effect() == Failure.Effect.SETTINGS_UNKNOWN) {
-        return new ReadResult(Optional.of(object), last, last);
-      }
-      throw e;
+      // Another system, or an older provider, is then the likely cause.
+      Evidence provider = EvidenceCollector.ofProvider(pass, new Evidence());
+      String hint =
+          Stream.of(Evidence.Fact.OLDER_PROVIDER, Evidence.Fact.OTHER_TARGET)
+              .flatMap(fact -> provider.get(fact).stream())
+              .map(found -> " " + found.text() + ".")
+              .collect(joining());
+      throw hint.isEmpty()
+          ? e
+          : e.map(error -> new Diagnostic(error.summary(), error.detail() + hint, error.path()));
     }
   }
 
-  /** Holds an object that was not found, if it is so new that it may not be visible yet. */
-  void awaitVisibility(StoredObject object) {
-    if (object.mayBeInvisible(type, pass.now())) {
-      throw Held.waiting(
-          "It is not visible yet, which for a new object may take "
-              + Durations.print(type.visibleWithin())
-              + ".",
-          VISIBILITY_CHECK);
+  private Instance read(StoredObject object, Instance last) {
+    Optional<Instance> seen;
+    try {
+      seen = lifecycle.read(last, call);
+    } catch (Failure e) {
+      // Only a plan can have unknown settings, and it goes by what is stored.
+      if (e.effect() == Failure.Effect.SETTINGS_UNKNOWN) {
+        return last;
+      }
+      throw e;
     }
+    if (object.unseenSince().isPresent() && seen.isPresent()) {
+      pass.provider.gracePeriods.end(pass);
+    } else if (object.unseenSince().isPresent()) {
+      pass.provider.gracePeriods.await(pass, object.unseenSince().get().toString());
+    }
+    return seen.orElse(type.absent());
   }
 
   /** Returns a configuration with a version for each write-only value. */
   Value versioned(Value config) {
-    return WriteOnlyValues.withTriggers(type.schema(), config, this::version);
+    return versioned(pass.record(), type.schema(), config);
+  }
+
+  static Value versioned(ResourceRecord record, Schema schema, Value config) {
+    return WriteOnlyValues.withTriggers(
+        schema, config, (configured, secret) -> version(record, configured, secret));
   }
 
   Step step(DesiredState desired, ReadResult read) {
@@ -136,12 +162,14 @@ final class ChangePlanner {
     List<AttributePath> replacedBy = List.of();
     Instance nothing = type.absent();
     boolean updatable =
-        prior.exists() && !read.is(StoredObject.Mark.TAINTED) && !causes.isTriggered();
+        prior.exists()
+            && !read.is(StoredObject.Mark.TAINTED)
+            && !CauseFinder.isTriggered(record, desired);
     if (updatable
         && !pass.provider.hasKnownSettings()
         && digest.equals(record.origin().configDigest())) {
       // The provider cannot be asked, and nothing has been edited since the object last matched.
-      Change none = whole(Change.Action.NONE, Cause.EDIT, prior.state(), prior.state(), "");
+      Change none = harmless(Change.Action.NONE, Cause.EDIT, prior, prior.state());
       return new Step(none, read, prior, config, prior, digest, causes::digests, List.of());
     }
     if (updatable) {
@@ -165,7 +193,7 @@ final class ChangePlanner {
                 update.planned().state().equals(prior.state())
                     ? Change.Action.NONE
                     : Change.Action.UPDATE,
-                causes.of(update.destroyedBy()),
+                causes,
                 prior,
                 update);
         SentSecrets secrets = new SentSecrets(pass, desired.withConfig(config), read, change);
@@ -191,7 +219,7 @@ final class ChangePlanner {
             prior.exists()
                 ? Change.Action.REPLACE
                 : read.stored().isPresent() ? Change.Action.RECREATE : Change.Action.CREATE,
-            causes.of(replacedBy),
+            causes,
             prior,
             new PlannedChange(planned, replacedBy));
     return new Step(change, read, prior, config, planned, digest, causes::digests, List.of());
@@ -224,49 +252,45 @@ final class ChangePlanner {
    * Returns the version of a write-only value: the user's, or else a keyed digest that fits any
    * provider's integer.
    */
-  private Value version(Value configured, Value secret) {
+  private static Value version(ResourceRecord record, Value configured, Value secret) {
     if (!configured.isNull() || secret.isNull()) {
       return configured;
     }
     return secret.isWhollyKnown()
-        ? Value.of(Long.parseLong(pass.token(Canonical.text(secret)), 16) % Integer.MAX_VALUE)
+        ? Value.of(Long.parseLong(record.token(Canonical.text(secret)), 16) % Integer.MAX_VALUE)
         : Value.unknown(Type.NUMBER);
   }
 
-  /** Returns a change that needs no plan. */
-  Change whole(Change.Action action, Cause cause, Value before, Value after, String token) {
-    return new Change(
-        action,
-        cause,
-        type.schema(),
-        before,
-        after,
-        List.of(),
-        Map.of(),
-        pass.record().policy().sensitive(),
-        token);
+  /** Returns a change that needs no plan, and destroys nothing. */
+  Change harmless(Change.Action action, Cause cause, Instance prior, Value after) {
+    return change(action, cause, prior, after, List.of());
   }
 
-  private Change change(Change.Action action, Cause cause, Instance prior, PlannedChange plan) {
-    Value after = plan.planned().state();
+  /** Returns the step that does away with an object, or lets go of it. */
+  Change removal(Change.Action action, Instance object, boolean destroys) {
+    Cause cause = action == Change.Action.RETIRE ? Cause.UNFINISHED_CHANGE : Cause.REMOVAL;
+    List<Change.Harm> harms = destroys ? List.of(new Change.Harm(List.of(), cause, "")) : List.of();
+    return change(action, cause, object, type.absent().state(), harms);
+  }
+
+  private Change change(
+      Change.Action action, CauseFinder causes, Instance prior, PlannedChange plan) {
+    List<Change.Harm> harms = causes.harms(action, plan);
+    Cause cause = harms.stream().map(Change.Harm::cause).findFirst().orElseGet(causes::ofHarmless);
+    return change(action, cause, prior, plan.planned().state(), harms);
+  }
+
+  private Change change(
+      Change.Action action, Cause cause, Instance prior, Value after, List<Change.Harm> harms) {
+    boolean named = prior.exists() && action != Change.Action.NONE;
     return new Change(
         action,
         cause,
         type.schema(),
         prior.state(),
         after,
-        plan.replacedBy(),
-        plan.losses(),
-        pass.record().policy().sensitive(),
-        action == Change.Action.NONE
-            ? ""
-            : pass.token(action.name(), arguments(prior.state()), arguments(after)));
-  }
-
-  /**
-   * Results are left out of a token, so that a counter or a timestamp does not void an approval.
-   */
-  private String arguments(Value state) {
-    return Canonical.text(NestedObjects.without(type.schema(), state, Attribute::isResult));
+        named ? ObjectIds.key(type, prior).orElse("") : "",
+        harms,
+        pass.record().policy().sensitive());
   }
 }

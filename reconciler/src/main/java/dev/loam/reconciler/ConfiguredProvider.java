@@ -38,7 +38,8 @@ public final class ConfiguredProvider implements AutoCloseable {
   private final AtomicInteger users = new AtomicInteger(1);
   final InstantSource clock;
   final Supplier<UUID> uuids;
-  final ObjectSampler sampler = new ObjectSampler(this);
+  final Breaker breaker = new Breaker(this);
+  final GracePeriods gracePeriods = new GracePeriods();
   final ImportLookups importLookups = new ImportLookups(this);
 
   /** All that might say which system this is, where no setting is declared to. Else it is empty. */
@@ -126,6 +127,11 @@ public final class ConfiguredProvider implements AutoCloseable {
    */
   public String digestInTarget(String text) {
     return Digests.of("target", (isKnownOnlyByName() ? name : target.canonicalText()) + text);
+  }
+
+  /** Returns all that says which system this is. An approval to go on there holds while it does. */
+  String fingerprint(Target asked) {
+    return Digests.of(name, asked.fingerprint() + undeclaredTarget);
   }
 
   /** Returns whether another configuration is known to point at the same system. */

@@ -7,6 +7,7 @@ import dev.loam.engine.lifecycle.Instance;
 import dev.loam.engine.lifecycle.Lifecycle;
 import dev.loam.engine.lifecycle.ResourceType;
 import dev.loam.engine.plan.WriteOnlyValues;
+import dev.loam.engine.redaction.Redactor;
 import dev.loam.engine.value.NestedObjects;
 import dev.loam.schema.Attribute;
 import dev.loam.schema.Type;
@@ -14,7 +15,6 @@ import dev.loam.schema.Value;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 
@@ -23,17 +23,21 @@ import java.util.stream.Stream;
  * retry.
  */
 final class Creation {
+  static final String TAKEN =
+      "Such an object exists already. Import it, or change the configuration so that it names"
+          + " another.";
+
   private final PassContext pass;
   private final Lifecycle lifecycle;
   private final ResourceType type;
-  private final Gate gate;
+
   private final ChangePlanner planner;
 
   Creation(PassContext pass) {
     this.pass = pass;
     lifecycle = pass.lifecycle;
     type = pass.type;
-    gate = new Gate(pass);
+
     planner = new ChangePlanner(pass);
   }
 
@@ -45,11 +49,14 @@ final class Creation {
    *     it
    */
   Applied create(
-      Gate.Permit permit,
+      Permit permit,
       ChangePlanner.Step step,
       boolean depose,
       UnaryOperator<ResourceRecord> settled) {
-    checkVacant(step.planned(), found -> true);
+    if (looksFirst() && lifecycle.find(step.planned(), pass.call).isPresent()) {
+      throw Held.unconditionally(Held.Reason.ALREADY_EXISTS, TAKEN);
+    }
+    pass.host.begins(step.change());
     ResourceRecord before = pass.record();
     Instance storable =
         type.absent()
@@ -77,7 +84,7 @@ final class Creation {
             step.planned().state(),
             before.origin().configDigest()),
         depose || step.change().action() == Change.Action.RECREATE
-            ? permit.audit("creating")
+            ? permit.audit(step.change(), "creating")
             : "creating");
     Applied applied = send(permit, intent, step.config(), step.planned(), settled);
     if (!applied.instance().exists() && applied.failure().isPresent()) {
@@ -98,14 +105,19 @@ final class Creation {
     return type.can(ResourceType.Ability.FIND) && !type.can(ResourceType.Ability.IDEMPOTENT_CREATE);
   }
 
-  /** Holds the resource if what it would create is there already, and is in the way. */
-  void checkVacant(Instance planned, Predicate<Instance> inTheWay) {
-    if (looksFirst() && lifecycle.find(planned, pass.call).filter(inTheWay).isPresent()) {
-      throw Held.unconditionally(
-          Held.Reason.ALREADY_EXISTS,
-          "Such an object exists already. Import it, or change the configuration so that it names"
-              + " another.");
-    }
+  /**
+   * Returns whether another object has the name that a replacement needs, which must be known
+   * before anything is deleted for it.
+   */
+  boolean isInTheWayOf(ChangePlanner.Step step, boolean oldObjectStays) {
+    return step.change().action() == Change.Action.REPLACE
+        && looksFirst()
+        && pass.provider.hasKnownSettings()
+        && step.config().isWhollyKnown()
+        && lifecycle
+            .find(step.planned(), pass.call)
+            .filter(found -> oldObjectStays || ObjectIds.haveOtherIds(type, found, step.prior()))
+            .isPresent();
   }
 
   private boolean canRecover(ResourceRecord.Intent intent) {
@@ -139,15 +151,17 @@ final class Creation {
   }
 
   private void requireVerdict(ResourceRecord.Intent intent, String why) {
-    pass.requireApproval(
-        Held.Reason.OUTCOME_UNKNOWN,
-        intent.key(),
-        () ->
-            "A create that began at "
-                + intent.startedAt().truncatedTo(ChronoUnit.SECONDS)
-                + " may or may not have made an object"
-                + why
-                + ". Look for it, and then import it or confirm that it is not there.");
+    String token = pass.record().outcomeToken().orElseThrow();
+    if (!pass.host.isApproved(token)) {
+      throw Held.untilApproved(
+          Held.Reason.OUTCOME_UNKNOWN,
+          "A create that began at "
+              + intent.startedAt().truncatedTo(ChronoUnit.SECONDS)
+              + " may or may not have made an object"
+              + Redactor.redact(why, pass.call.secrets())
+              + ". Look for it, and then import it or confirm that it is not there.",
+          token);
+    }
   }
 
   /** Returns what a create was sent, with the write-only values of {@code latest}, or of a null. */
@@ -164,8 +178,7 @@ final class Creation {
    *
    * @param latest the present configuration, or a null
    */
-  boolean recover(ResourceRecord.Intent intent, Value latest) {
-    checkSettled(intent, latest);
+  boolean recover(Permit permit, ResourceRecord.Intent intent, Value latest) {
     if (!canRecover(intent)) {
       pass.save(
           pass.record().withNothingMade(),
@@ -177,14 +190,12 @@ final class Creation {
     Value config = configOf(intent, latest);
     Instance planned = lifecycle.plan(type.absent(), config, pass.call).planned();
     if (type.can(ResourceType.Ability.IDEMPOTENT_CREATE)) {
-      return repeat(intent, config, planned);
+      return repeat(permit, intent, config, planned);
     }
     Instance found = lifecycle.find(planned, pass.call).orElse(null);
-    gate.checkRightSystem(ReadResult.none(type), false);
+
     if (found == null) {
-      if (!type.visibleWithin().isZero()) {
-        awaitVisibility(intent);
-      }
+      pass.provider.gracePeriods.await(pass, intent.key());
       if (pass.host.mayStillBeRunning(type.createTimeout().apply(config))) {
         requireVerdict(intent, ", and the process that began it may only be slow");
       }
@@ -201,26 +212,8 @@ final class Creation {
     return true;
   }
 
-  /**
-   * The create may have run for any time before it was cut short, so its grace period starts when
-   * it is first missed.
-   */
-  private void awaitVisibility(ResourceRecord.Intent intent) {
-    ResourceRecord.Intent missed =
-        intent.missedSince(intent.config().unseenSince().orElseGet(pass::now));
-    pass.save(pass.record().withIntent(missed), "");
-    planner.awaitVisibility(missed.config());
-  }
-
-  private boolean repeat(ResourceRecord.Intent intent, Value config, Instance planned) {
-    Change change =
-        planner.whole(
-            Change.Action.CREATE,
-            Cause.UNFINISHED_CHANGE,
-            type.absent().state(),
-            planned.state(),
-            "");
-    Gate.Permit permit = gate.admit(change, ReadResult.none(type), config);
+  private boolean repeat(
+      Permit permit, ResourceRecord.Intent intent, Value config, Instance planned) {
     pass.claim(pass.record(), "repeating an interrupted create");
     Applied applied = send(permit, intent, config, planned, UnaryOperator.identity());
     Optional<Failure> refusal =
@@ -239,7 +232,7 @@ final class Creation {
   }
 
   private Applied send(
-      Gate.Permit permit,
+      Permit permit,
       ResourceRecord.Intent intent,
       Value config,
       Instance planned,

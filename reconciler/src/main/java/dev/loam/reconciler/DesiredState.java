@@ -16,20 +16,15 @@ import java.util.stream.Stream;
  * @param triggers values by name, of which a change replaces the object
  */
 public record DesiredState(
-    Value config,
-    Policy policy,
-    List<List<String>> ignored,
-    boolean createBeforeDestroy,
-    Map<String, Value> triggers) {
+    Value config, Policy policy, List<List<String>> ignored, Map<String, Value> triggers) {
   /** Makes one that nothing else's change replaces. */
-  public DesiredState(
-      Value config, Policy policy, List<List<String>> ignored, boolean createBeforeDestroy) {
-    this(config, policy, ignored, createBeforeDestroy, Map.of());
+  public DesiredState(Value config, Policy policy, List<List<String>> ignored) {
+    this(config, policy, ignored, Map.of());
   }
 
   /** Returns this with another configuration. */
   DesiredState withConfig(Value other) {
-    return new DesiredState(other, policy, ignored, createBeforeDestroy, triggers);
+    return new DesiredState(other, policy, ignored, triggers);
   }
 
   /** Returns this with some whole arguments ignored too. */
@@ -38,7 +33,6 @@ public record DesiredState(
         config,
         policy,
         Stream.concat(ignored.stream(), arguments.stream().map(List::of)).toList(),
-        createBeforeDestroy,
         triggers);
   }
 
@@ -48,12 +42,12 @@ public record DesiredState(
 
   /**
    * Returns the policy once a pass has converged. An ignored attribute and a deposed object keep
-   * their old values, and so their secrecy.
+   * their old values, and so their secrecy. A deposed object also keeps what it depends on.
    */
   Policy settledPolicy(ResourceRecord record) {
     Policy during = record.policy();
-    Set<String> sensitive =
-        new HashSet<>((record.deposed().isEmpty() ? policy : policy.after(during)).sensitive());
+    Policy settled = record.deposed().isEmpty() ? policy : policy.after(during);
+    Set<String> sensitive = new HashSet<>(settled.sensitive());
     during.sensitive().stream()
         .filter(
             path ->
@@ -61,6 +55,6 @@ public record DesiredState(
                     .anyMatch(place -> SecretPaths.attributes(Set.of(path)).contains(place.get(0))))
         .forEach(sensitive::add);
     sensitive.addAll(SecretPaths.inside(during.sensitive(), sensitive));
-    return policy.hiding(Set.copyOf(sensitive));
+    return settled.hiding(Set.copyOf(sensitive));
   }
 }

@@ -8,6 +8,7 @@ import dev.loam.schema.json.JsonValues;
 import java.security.GeneralSecurityException;
 import java.util.HashMap;
 import java.util.HexFormat;
+import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
 import javax.crypto.Mac;
@@ -27,6 +28,11 @@ public final class Digests {
     } catch (GeneralSecurityException e) {
       throw new IllegalStateException("every JDK has HmacSHA256", e);
     }
+  }
+
+  /** Returns the short name by which a person approves some facts, and no others. */
+  public static String token(String key, List<String> facts) {
+    return of(key, facts.toString()).substring(0, 12);
   }
 
   /** Returns a digest that a new optional attribute in a provider's schema does not change. */

@@ -21,10 +21,7 @@ public final class Held extends RuntimeException {
     DRIFTED,
     /** The resource's provider would destroy it, although nothing has changed on either side. */
     CHANGED_BY_PROVIDER,
-    /**
-     * The resource was imported, or restored from a backup, and has not matched its configuration
-     * since.
-     */
+    /** The resource was imported, and has not matched its configuration since. */
     UNCONFIRMED,
     /** The object that is to be imported is not the one that the configuration describes. */
     IMPORT_REFUSED,
@@ -71,9 +68,9 @@ public final class Held extends RuntimeException {
     return new Held(Reason.WAITING, message, "", recheck);
   }
 
-  /** Notes the change that is held, unless a part of it has been noted. */
+  /** Notes the change that is held. */
   Held of(Change stopped) {
-    change = change == null ? stopped : change;
+    change = stopped;
     return this;
   }
 

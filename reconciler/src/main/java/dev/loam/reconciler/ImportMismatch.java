@@ -1,15 +1,15 @@
 package dev.loam.reconciler;
 
+import dev.loam.engine.lifecycle.Instance;
+import dev.loam.engine.lifecycle.PlannedChange;
 import dev.loam.engine.lifecycle.ResourceType;
 import dev.loam.engine.plan.SemanticEquality;
-import dev.loam.engine.value.NestedObjects;
+import dev.loam.engine.plan.UnseenArguments;
 import dev.loam.engine.value.PathText;
 import dev.loam.schema.Attribute;
 import dev.loam.schema.AttributePath;
-import dev.loam.schema.Nesting;
 import dev.loam.schema.Schema;
 import dev.loam.schema.Value;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
 
@@ -40,28 +40,35 @@ final class ImportMismatch {
   }
 
   /**
-   * Returns the names that an update would change, where the server chooses the id. They are then
-   * the only sign of a wrong id, and no proof of one. An object's name is its {@code name} if that
-   * is configured, and otherwise any of its required strings.
+   * Returns the arguments that an update changes. Those that the API cannot report do not count:
+   * write-only values, and the ones that an import leaves null although they may be set.
    */
-  static List<AttributePath> otherNames(ResourceType type, Change update, Value config) {
-    if (saysWhichObject(type, update.before(), config)) {
-      return List.of();
-    }
-    boolean named = config.get("name").isPresent();
-    return type.schema().attributes().stream()
-        .filter(
-            attribute -> named ? attribute.name().equals("name") : ObjectIds.mayBeAName(attribute))
-        .filter(attribute -> !isZero(update.before().get(attribute.name())))
-        .filter(attribute -> update.after().get(attribute.name()).isWhollyKnown())
-        .filter(attribute -> changes(update, attribute))
-        .map(attribute -> AttributePath.of(attribute.name()))
-        .toList();
+  static List<AttributePath> differences(PassContext pass, Change update, Instance imported) {
+    Value after = update.withoutVersions(update.after());
+    List<AttributePath> changed =
+        differences(update.schema(), update.withoutVersions(update.before()), after);
+    PlannedChange asIfReplacing = new PlannedChange(imported.withState(update.after()), changed);
+    return UnseenArguments.assume(pass.lifecycle, imported, asIfReplacing, pass.call)
+        .map(
+            assumed -> differences(update.schema(), update.withoutVersions(assumed.state()), after))
+        .orElse(changed);
   }
 
-  private static boolean saysWhichObject(ResourceType type, Value state, Value config) {
-    return ObjectIds.key(type, type.absent().identity(), config).isPresent()
-        || type.schema().attributes().stream().anyMatch(attribute -> isTheId(attribute, state));
+  private static List<AttributePath> differences(Schema schema, Value before, Value after) {
+    return schema.attributes().stream()
+        .filter(
+            attribute -> {
+              Value from = before.get(attribute.name());
+              Value to = after.get(attribute.name());
+              // Terraform's legacy SDK reads a zero value wherever nothing is set.
+              boolean unset = to.isNull() && DroppedArguments.isZero(from);
+              return !attribute.isResult()
+                  && !to.isUnknown()
+                  && !unset
+                  && !SemanticEquality.same(attribute, from, to);
+            })
+        .map(attribute -> AttributePath.of(attribute.name()))
+        .toList();
   }
 
   private static boolean changes(Change change, Attribute attribute) {
@@ -78,83 +85,5 @@ final class ImportMismatch {
   private static boolean isTheId(Attribute attribute, Value state) {
     Value value = state.get(attribute.name());
     return attribute.isRequired() && value.isPresent() && value.equals(state.get("id"));
-  }
-
-  /** Returns what an update would reset although the configuration does not mention it. */
-  static List<AttributePath> resets(Change update, Value config) {
-    List<AttributePath> found = new ArrayList<>();
-    collect(update.schema(), update.before(), update.after(), config, AttributePath.ROOT, found);
-    return found;
-  }
-
-  private static void collect(
-      Schema schema,
-      Value before,
-      Value after,
-      Value config,
-      AttributePath path,
-      List<AttributePath> found) {
-    for (Attribute attribute : schema.attributes()) {
-      Value from = before.get(attribute.name());
-      Value to = after.get(attribute.name());
-      Value configured = config.get(attribute.name());
-      AttributePath here = path.attribute(attribute.name());
-      if (attribute.isResult()
-          || from.isNull()
-          || to.isUnknown()
-          || SemanticEquality.same(attribute, from, to)) {
-        continue;
-      }
-      if (configured.isNull() || (attribute.isBlock() && isZero(configured))) {
-        // Terraform's legacy SDK reads a zero value wherever nothing is set.
-        if (!isZero(from) || !isZero(to)) {
-          found.add(here);
-        }
-      } else if (attribute.isNested() && attribute.nesting() != Nesting.SET) {
-        NestedObjects olds = NestedObjects.of(attribute, from);
-        for (int i = 0; i < olds.size(); i++) {
-          Value wanted = olds.counterpart(i, NestedObjects.of(attribute, configured));
-          if (wanted.isNull()) {
-            found.add(olds.path(here, i));
-          } else {
-            collect(
-                attribute.nested(),
-                olds.get(i),
-                olds.counterpart(i, NestedObjects.of(attribute, to)),
-                wanted,
-                olds.path(here, i),
-                found);
-          }
-        }
-      } else if (attribute.isNested()) {
-        if (to.hasElements() && to.elements().size() < from.elements().size()) {
-          found.add(here);
-        }
-      } else if (!attribute.isJson()) {
-        collectKeys(from, to, here, found);
-      }
-    }
-  }
-
-  private static void collectKeys(
-      Value from, Value to, AttributePath path, List<AttributePath> found) {
-    if (from.hasEntries() && to.hasEntries()) {
-      from.entries()
-          .forEach(
-              (key, entry) -> {
-                if (entry.isPresent() && !to.entries().containsKey(key)) {
-                  found.add(path.key(key));
-                } else {
-                  collectKeys(entry, to.get(key), path.key(key), found);
-                }
-              });
-    }
-  }
-
-  private static boolean isZero(Value value) {
-    return value.isNull()
-        || List.of(Value.of(""), Value.of(0), Value.of(false)).contains(value)
-        || (value.hasElements() && value.elements().isEmpty())
-        || (value.hasEntries() && value.entries().isEmpty());
   }
 }

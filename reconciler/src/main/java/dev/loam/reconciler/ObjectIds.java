@@ -18,26 +18,19 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /**
  * The one place that says whether two objects of one system are the same: by their identity, or
  * else by their {@code id}.
  */
 public final class ObjectIds {
-  /** How much shows that two objects are one. Only an identity, or equal states, can prove it. */
+  /** Whether two objects are one. Only an identity, or equal states, can prove that they are. */
   enum Match {
+    SAME,
     DIFFERENT,
-    /** The type has neither an identity nor an id, and the states differ. */
-    CANNOT_TELL,
-    /** Only the ids agree. An id may be a checksum, and an import may guess the other arguments. */
-    SAME_ID,
-    /** The ids and the {@linkplain #names names} agree, and something else differs. */
-    SAME_KEY,
-    SAME;
-
-    boolean isAtLeast(Match least) {
-      return compareTo(least) >= 0;
-    }
+    /** Nothing that names them differs, but something else does. This never justifies a delete. */
+    UNKNOWN
   }
 
   private static final Set<String> UNIQUE =
@@ -64,22 +57,33 @@ public final class ObjectIds {
   }
 
   static Match compare(ResourceType type, Instance one, Instance other) {
-    if (one.identity().isPresent() && other.identity().isPresent()) {
-      return meaning(type, one.identity()).equals(meaning(type, other.identity()))
-          ? Match.SAME
-          : Match.DIFFERENT;
-    }
-    Value id = one.state().get("id");
-    if (id.isPresent() && !id.equals(other.state().get("id"))) {
+    if (haveOtherIds(type, one, other)) {
       return Match.DIFFERENT;
     }
-    if (differences(type, one, other).isEmpty()) {
+    if (one.identity().isPresent() && other.identity().isPresent()) {
       return Match.SAME;
     }
-    if (key(type, one).isPresent() && key(type, one).equals(key(type, other))) {
-      return Match.SAME_KEY;
+    boolean hasId = one.state().get("id").isPresent();
+    if (differences(type, one, other).isEmpty()) {
+      // With no id, equal states may still be two objects that private state tells apart.
+      return hasId || one.privateData().equals(other.privateData()) ? Match.SAME : Match.DIFFERENT;
     }
-    return id.isPresent() ? Match.SAME_ID : Match.CANNOT_TELL;
+    // An id may be only a checksum, so the names count too, unless an import could not read them.
+    boolean named =
+        Stream.of(one, other)
+            .allMatch(object -> names(type, object.state()).stream().allMatch(Value::isPresent));
+    return !hasId || (named && !key(type, one).equals(key(type, other)))
+        ? Match.DIFFERENT
+        : Match.UNKNOWN;
+  }
+
+  /** Returns whether two objects have different identities or, failing those, different ids. */
+  static boolean haveOtherIds(ResourceType type, Instance one, Instance other) {
+    if (one.identity().isPresent() && other.identity().isPresent()) {
+      return !meaning(type, one.identity()).equals(meaning(type, other.identity()));
+    }
+    Value id = one.state().get("id");
+    return id.isPresent() && !id.equals(other.state().get("id"));
   }
 
   /**
@@ -87,7 +91,7 @@ public final class ObjectIds {
    * identity, or a result that servers make unique, differs.
    */
   static boolean isNamesake(ResourceType type, Instance last, Instance seen) {
-    return compare(type, last, seen) == Match.DIFFERENT
+    return haveOtherIds(type, last, seen)
         || hasOtherUniqueResult(type.schema(), last.state(), seen.state());
   }
 
@@ -131,17 +135,46 @@ public final class ObjectIds {
   }
 
   /**
-   * Returns the required strings of a state or a configuration, which are what may name an object
-   * before it has an id.
+   * What an object's arguments say of which object it is, before it has an id.
+   *
+   * @param parts its identity, or else the required strings that cannot change in place
+   * @param isIdentity whether no two objects can have the same parts
    */
-  public static List<Value> names(ResourceType type, Value state) {
-    return type.schema().attributes().stream()
-        .filter(ObjectIds::mayBeAName)
+  public record Name(String type, List<Value> parts, boolean isIdentity) {
+    /** Returns whether all of its parts are known. */
+    public boolean isKnown() {
+      return parts.stream().allMatch(Value::isWhollyKnown);
+    }
+  }
+
+  /** Returns the name in a state, or in a planned state. */
+  public static Name name(ResourceType type, Value state) {
+    boolean configured =
+        type.identity().attributes().stream()
+            .allMatch(
+                part ->
+                    type.schema().attribute(part.name()).filter(it -> !it.isResult()).isPresent());
+    if (type.hasIdentity() && configured) {
+      return new Name(type.name(), List.of(meaning(type, state)), true);
+    }
+    List<Attribute> required =
+        type.schema().attributes().stream().filter(ObjectIds::mayBeAName).toList();
+    List<Attribute> fixed = required.stream().filter(Attribute::alwaysReplaces).toList();
+    return new Name(type.name(), meanings(fixed.isEmpty() ? required : fixed, state), false);
+  }
+
+  private static List<Value> names(ResourceType type, Value state) {
+    return meanings(
+        type.schema().attributes().stream().filter(ObjectIds::mayBeAName).toList(), state);
+  }
+
+  private static List<Value> meanings(List<Attribute> attributes, Value state) {
+    return attributes.stream()
         .map(attribute -> SemanticEquality.of(attribute, state.get(attribute.name())))
         .toList();
   }
 
-  static boolean mayBeAName(Attribute attribute) {
+  private static boolean mayBeAName(Attribute attribute) {
     return attribute.isRequired()
         && attribute.type().equals(Type.STRING)
         && !Sensitivity.isSecret(attribute);

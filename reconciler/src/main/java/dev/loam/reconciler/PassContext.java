@@ -6,7 +6,6 @@ import dev.loam.engine.lifecycle.Lifecycle;
 import dev.loam.engine.lifecycle.PlannedChange;
 import dev.loam.engine.lifecycle.ResourceType;
 import dev.loam.engine.plan.IgnoredChanges;
-import dev.loam.engine.redaction.Redactor;
 import dev.loam.engine.value.FilePaths;
 import dev.loam.engine.value.SecretPaths;
 import dev.loam.schema.Value;
@@ -14,7 +13,6 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** One resource's record during one pass, with the conversions and writes that keep it true. */
@@ -25,7 +23,7 @@ final class PassContext {
   final Call call;
   final ReconcileHost host;
 
-  /** How many surveys its provider had begun before this pass. */
+  /** How many samples its provider had begun before this pass. */
   final long samplesBefore;
 
   /** How many creates had failed in a row, if this pass is trying once more. */
@@ -48,7 +46,7 @@ final class PassContext {
     this.call = call;
     lifecycle = provider.lifecycle();
     type = lifecycle.schema().resource(typeName);
-    samplesBefore = provider.sampler.begun();
+    samplesBefore = provider.breaker.samplesBegun();
     stored = store.load().orElse(null);
     record =
         stored != null
@@ -158,14 +156,6 @@ final class PassContext {
 
   String token(String... facts) {
     return record().token(facts);
-  }
-
-  /** Throws a hold unless it has been approved. The approval holds while {@code fact} does. */
-  void requireApproval(Held.Reason reason, String fact, Supplier<String> message) {
-    String token = token(reason.name(), fact);
-    if (!host.isApproved(token)) {
-      throw Held.untilApproved(reason, Redactor.redact(message.get(), call.secrets()), token);
-    }
   }
 
   /**

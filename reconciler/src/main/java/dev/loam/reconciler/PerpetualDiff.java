@@ -31,8 +31,9 @@ public final class PerpetualDiff {
     Change change = outcome.change();
     boolean repairs =
         change.action() == Change.Action.UPDATE || change.action() == Change.Action.REPLACE;
-    boolean repeated = repairs && change.token().equals(lastChange);
-    lastChange = change.token();
+    String made = repairs ? change.withoutObject().digest() : "";
+    boolean repeated = repairs && made.equals(lastChange);
+    lastChange = made;
     changesInARow = change.action() == Change.Action.NONE ? 0 : changesInARow + 1;
     if (!outcome.unsettled().isEmpty()) {
       return Optional.of(

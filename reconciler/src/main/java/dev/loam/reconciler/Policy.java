@@ -10,6 +10,7 @@ import java.util.stream.Stream;
  * @param dependsOn the resources that must outlive this one
  * @param protect whether it may never be destroyed
  * @param replaceOnDrift whether its user says that it is safe to make again
+ * @param createBeforeDestroy whether it is deleted only once those that used it have moved on
  * @param sensitive the {@link dev.loam.engine.value.SecretPaths} that are secret only because of
  *     where their values came from
  * @param file the name of the file that declares it, or empty
@@ -18,12 +19,13 @@ public record Policy(
     Set<String> dependsOn,
     boolean protect,
     boolean replaceOnDrift,
+    boolean createBeforeDestroy,
     OnRemove onRemove,
     Set<String> sensitive,
     String file) {
   /** The policy of a resource that says nothing. */
   public static final Policy DEFAULT =
-      new Policy(Set.of(), false, false, OnRemove.DESTROY, Set.of(), "");
+      new Policy(Set.of(), false, false, false, OnRemove.DESTROY, Set.of(), "");
 
   /** What becomes of an object whose resource is removed. */
   public enum OnRemove {
@@ -34,17 +36,20 @@ public record Policy(
 
   /** Returns this with other edges. */
   public Policy dependingOn(Set<String> others) {
-    return new Policy(others, protect, replaceOnDrift, onRemove, sensitive, file);
+    return new Policy(
+        others, protect, replaceOnDrift, createBeforeDestroy, onRemove, sensitive, file);
   }
 
   /** Returns this with another fate for a removed object. */
   public Policy onRemove(OnRemove fate) {
-    return new Policy(dependsOn, protect, replaceOnDrift, fate, sensitive, file);
+    return new Policy(
+        dependsOn, protect, replaceOnDrift, createBeforeDestroy, fate, sensitive, file);
   }
 
   /** Returns this with other secret attributes. */
   public Policy hiding(Set<String> attributes) {
-    return new Policy(dependsOn, protect, replaceOnDrift, onRemove, attributes, file);
+    return new Policy(
+        dependsOn, protect, replaceOnDrift, createBeforeDestroy, onRemove, attributes, file);
   }
 
   /**

@@ -4,7 +4,6 @@ import dev.loam.engine.diagnostic.Failure;
 import dev.loam.engine.lifecycle.Call;
 import dev.loam.engine.lifecycle.ProviderSource;
 import dev.loam.schema.Value;
-import java.time.Clock;
 import java.time.InstantSource;
 import java.util.Map;
 import java.util.Optional;
@@ -27,7 +26,7 @@ public final class ProviderPool implements AutoCloseable {
 
   /** Makes a pool on the system's clock. */
   public ProviderPool() {
-    this(Clock.systemUTC(), UUID::randomUUID);
+    this(SteadyClock.SYSTEM, UUID::randomUUID);
   }
 
   /** Makes a pool whose passes take the time and their random keys from the given sources. */

@@ -1,11 +1,22 @@
 package dev.loam.reconciler;
 
-import dev.loam.schema.AttributePath;
 import java.time.Duration;
 import java.util.List;
+import java.util.Set;
+import java.util.function.Supplier;
 
 /** What a host tells the {@link Reconciler} beyond one resource's own record and configuration. */
-public interface ReconcileHost {
+public interface ReconcileHost extends Wording {
+  /** What becomes of a plan. */
+  enum Decision {
+    /** Nothing is changed, and the pass returns the plan. */
+    NOT_NOW,
+    /** The steps are made, unless the gate objects to them. Then the resource is held. */
+    GO_AHEAD,
+    /** A person has approved the steps, so only a refusal holds them. */
+    APPROVED
+  }
+
   /**
    * Another resource whose record holds the same object.
    *
@@ -30,14 +41,6 @@ public interface ReconcileHost {
   /** Returns the imports of this resource's type that may be from a provider's system. */
   List<PendingImport> pendingImports(ConfiguredProvider provider);
 
-  /** Returns the sentence that tells a user how to stop managing this resource's object. */
-  String howToRelease();
-
-  /** Returns an argument's path as this host's users write it. */
-  default String nameOf(AttributePath path) {
-    return path.toString();
-  }
-
   /**
    * Returns whether objects are read before they are planned. If not, what is stored is taken to be
    * true.
@@ -46,12 +49,9 @@ public interface ReconcileHost {
     return true;
   }
 
-  /**
-   * Returns whether a person reads each change before it is made, and so asks for it, as with a
-   * saved plan.
-   */
-  default boolean isReviewed() {
-    return false;
+  /** Returns what the host knows of every step of this resource. */
+  default Set<Evidence.Fact> facts() {
+    return Set.of();
   }
 
   /**
@@ -61,33 +61,28 @@ public interface ReconcileHost {
     return 1;
   }
 
-  /** Returns whether it is known that nobody has edited the resource since its last pass. */
-  default boolean isUnedited() {
-    return false;
-  }
-
-  /** Returns whether it is known that the resource's last pass was held for this reason. */
-  default boolean wasHeld(Held.Reason reason) {
+  /** Returns whether an argument that the provider no longer has vanishes from a configuration. */
+  default boolean dropsUnknownArguments() {
     return false;
   }
 
   /**
-   * Throws if the resource's own settings forbid a change, so that no approval is asked in vain.
-   */
-  default void check(Change change) {}
-
-  /**
-   * Is shown each change just before it is made, and throws {@link Held} to stop it.
+   * Is shown each plan before any of its steps is made. It may also throw {@link Held}.
    *
-   * @param approved whether a person has already approved this very change
+   * @param token gives the token that approves this plan by itself
    */
-  void permit(Change change, boolean approved);
+  Decision decide(ResourcePlan plan, Supplier<String> token);
 
   /**
-   * Runs once a replacement has passed the gate, just before it deletes the object, so that
-   * dependants can go first.
+   * Returns whether a step belongs to a plan that has just been judged with a sample of the
+   * provider's objects. That plan's own deletes would distort a second sample.
    */
-  default void beforeReplacing(Change change) {}
+  default boolean wasSampledFor(Change step) {
+    return false;
+  }
+
+  /** Is told that the provider is about to be asked for a change, or for a part of it. */
+  default void begins(Change change) {}
 
   /**
    * Returns a text that differs each time that a change is begun, for a host where that may still

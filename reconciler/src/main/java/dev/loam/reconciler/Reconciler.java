@@ -6,26 +6,25 @@ import dev.loam.engine.lifecycle.Instance;
 import dev.loam.engine.lifecycle.ResourceType;
 import dev.loam.engine.plan.GeneratedConfig;
 import dev.loam.schema.Attribute;
+import dev.loam.schema.Schema;
 import dev.loam.schema.Value;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 
 /**
- * One pass over one resource: read, plan, apply, record. Every change passes the {@link Gate}. Each
- * method throws {@link dev.loam.engine.diagnostic.Failure} when the provider or the store fails and
- * {@link Held} when it is not safe to go on, and in both cases has recorded all that is known.
+ * One pass over one resource: read, plan, judge, apply, record. Each method shows its plan to the
+ * host, which {@linkplain ReconcileHost#decide decides} whether the steps are made now. It throws
+ * {@link Failure} when the provider or the store fails and {@link Held} when it is not safe to go
+ * on, and in both cases has recorded all that is known.
  */
 public final class Reconciler {
   private final PassContext pass;
   private final ResourceType type;
-  private final Value nothing;
-  private final Gate gate;
   private final Creation creation;
   private final ChangePlanner planner;
-  private final ChangeApplier applier;
-  private final DeposedObjects deposed;
 
   /** Starts a pass, and loads the record. */
   public Reconciler(
@@ -36,68 +35,115 @@ public final class Reconciler {
       Call call) {
     pass = new PassContext(provider, typeName, store, host, call);
     type = pass.type;
-    nothing = type.absent().state();
-    gate = new Gate(pass);
     creation = new Creation(pass);
     planner = new ChangePlanner(pass);
-    applier = new ChangeApplier(pass);
-    deposed = new DeposedObjects(pass);
   }
 
   /**
-   * Returns what {@link #converge} would do or throws its hold, and changes nothing. The
-   * configuration may hold unknowns.
+   * Returns whether a configuration asks for anything beyond what was last applied to a record. No
+   * provider is called.
    */
-  public Change plan(DesiredState desired) {
-    ChangePlanner.Step step = look(desired);
-    pass.host.check(step.change());
-    gate.check(step.change(), step.read(), step.config());
-    return step.change();
+  public static boolean isEdited(ResourceRecord record, Schema schema, DesiredState desired) {
+    return CauseFinder.isTriggered(record, desired)
+        || !Digests.ofConfig(
+                record.digestKey(), ChangePlanner.versioned(record, schema, desired.config()))
+            .equals(record.origin().configDigest());
   }
 
   /** Returns how the object differs from what is wanted, for a resource that is never changed. */
   public Change compare(DesiredState desired) {
-    return look(desired).change();
-  }
-
-  private ChangePlanner.Step look(DesiredState desired) {
-    gate.checkProvider();
     pass.record().intent().ifPresent(intent -> creation.checkSettled(intent, desired.config()));
     follow(desired.policy().after(pass.record().policy()));
-    return planner.step(desired, planner.look());
+    return planner.step(desired, planner.lookInRightSystem()).change();
   }
 
-  /** Brings the object to what is wanted. */
+  /**
+   * Brings the object to what is wanted. The configuration may hold unknowns if the host only
+   * plans.
+   */
   public Outcome converge(DesiredState desired) {
     // Protection counts from the moment it is asked for, whatever becomes of this pass.
-    follow(desired.policy().after(pass.record().policy()));
+    // The stored edges still say in which order the objects must go.
+    Policy stored = pass.record().policy();
+    Policy during = desired.policy().after(stored);
+    follow(during.dependingOn(stored.dependsOn()));
     if (pass.isStored()) {
       pass.save(pass.record(), "");
     }
-    gate.checkProvider();
-    boolean recovered =
-        pass.record()
-            .intent()
-            .map(intent -> creation.recover(intent, desired.config()))
-            .orElse(false);
+    Optional<ResourcePlan> recovered = Optional.empty();
+    ResourceRecord.Intent intent = pass.record().intent().orElse(null);
+    if (intent != null) {
+      creation.checkSettled(intent, desired.config());
+      ReadResult none = ReadResult.none(type);
+      Change create = planner.step(desired, none).change().causedBy(Cause.UNFINISHED_CHANGE);
+      ResourcePlan plan = new EvidenceCollector(pass, create, none).judge();
+      Optional<Permit> permit = Permit.ask(pass, plan);
+      if (permit.isEmpty()) {
+        return Outcome.planned(plan);
+      }
+      if (creation.recover(permit.get(), intent, desired.config())) {
+        recovered = Optional.of(plan);
+      }
+    }
     ChangePlanner.Step step = planner.step(desired, planner.refresh());
+    ResourcePlan plan = judge(step, desired.policy().createBeforeDestroy());
+    Optional<Permit> permit = Permit.ask(pass, plan);
+    if (permit.isEmpty()) {
+      return Outcome.planned(plan);
+    }
+    follow(
+        pass.record().holdsAnything() ? during : during.dependingOn(desired.policy().dependsOn()));
     UnaryOperator<ResourceRecord> settled =
         record -> pass.settled(record.withPolicy(desired.settledPolicy(record)), step);
-    Applied applied = applier.make(step, desired.createBeforeDestroy(), settled);
+    Applied applied =
+        new ChangeApplier(pass, permit.get())
+            .make(step, desired.policy().createBeforeDestroy(), settled);
     pass.save(settled.apply(pass.record()), "");
-    Change made =
-        recovered && step.change().action() == Change.Action.NONE
-            ? planner.whole(
-                Change.Action.CREATE,
-                Cause.UNFINISHED_CHANGE,
-                nothing,
-                applied.instance().state(),
-                "")
-            : step.change();
     return new Outcome(
-        made,
-        applied.instance(),
+        recovered.filter(any -> plan.changes().isEmpty()).orElse(plan),
+        Optional.of(applied.instance()),
         Stream.concat(applied.unsettled().stream(), step.unsent().stream()).toList());
+  }
+
+  private ResourcePlan judge(ChangePlanner.Step step, boolean createsFirst) {
+    return new EvidenceCollector(pass, step.change(), step.read())
+        .addIf(creation.isInTheWayOf(step, createsFirst), Evidence.Fact.NAME_TAKEN)
+        .judge();
+  }
+
+  /**
+   * Deletes the object as the first half of its replacement, so that what it depends on can be
+   * replaced in between. It does nothing if the object no longer needs replacing.
+   */
+  public Outcome deleteBeforeReplacement(DesiredState desired) {
+    Policy stored = pass.record().policy();
+    follow(desired.policy().after(stored).dependingOn(stored.dependsOn()));
+    ChangePlanner.Step step = planner.step(desired, planner.look());
+    if (step.change().action() != Change.Action.REPLACE) {
+      return Outcome.made(ResourcePlan.EMPTY, step.prior());
+    }
+    return make(
+        new EvidenceCollector(pass, step.change(), step.read()).judge(),
+        permit -> new ChangeApplier(pass, permit).deleteCurrent(step.change(), step.prior()));
+  }
+
+  /**
+   * Deletes the deposed objects of finished replacements, if there are any and the new object is
+   * there.
+   */
+  public Outcome deleteDeposed() {
+    Instance current = pass.record().canDeleteDeposed() ? planner.look().seen() : type.absent();
+    if (!current.exists()) {
+      return Outcome.made(ResourcePlan.EMPTY, current);
+    }
+    DeposedObjects deposed = new DeposedObjects(pass, current);
+    return make(deposed.plan(), deposed::delete);
+  }
+
+  private Outcome make(ResourcePlan plan, Consumer<Permit> steps) {
+    Optional<Permit> permit = Permit.ask(pass, plan);
+    permit.ifPresent(steps);
+    return permit.isEmpty() ? Outcome.planned(plan) : Outcome.made(plan, type.absent());
   }
 
   /** Returns the way to take over an existing object. */
@@ -110,16 +156,12 @@ public final class Reconciler {
    * made.
    */
   public Instance observe() {
-    gate.checkProvider();
-    ReadResult read = planner.refresh();
-    Instance seen = read.seen();
-    if (seen.exists()) {
-      if (pass.provider.mayHaveMovedSince(pass.record())) {
-        gate.checkRightSystem(read, false);
-      }
+    ReadResult read = planner.lookInRightSystem();
+    if (read.seen().exists()) {
+      planner.note(read);
       pass.save(pass.record(), "");
     }
-    return seen;
+    return read.seen();
   }
 
   /**
@@ -130,122 +172,86 @@ public final class Reconciler {
     pass.note(pass.record().withPolicy(policy));
   }
 
-  /** Returns what {@link #remove} would do or throws its hold, and changes nothing. */
-  public Change planRemoval() {
-    Change change = removal();
-    if (change.action() == Change.Action.DELETE) {
-      gate.checkProvider();
-      ReadResult read = planner.look();
-      gate.check(change, read, nothing);
-      if (read.seen().exists()) {
-        // A person must see what will be destroyed as it is now.
-        return planner.whole(
-            change.action(), change.cause(), read.seen().state(), nothing, change.token());
-      }
+  /** Does {@link #undo}, and then removes the record. */
+  public Outcome remove() {
+    Outcome outcome = undo();
+    if (outcome.result().isPresent()) {
+      pass.delete(outcome.plan().isEmpty() ? "" : "no longer managed");
     }
-    return change;
-  }
-
-  private Change removal() {
-    ResourceRecord record = pass.record();
-    Change.Action action = record.removal();
-    Change change =
-        planner.whole(
-            action,
-            Cause.REMOVAL,
-            record.objects().findFirst().map(object -> pass.open(object).state()).orElse(nothing),
-            action == Change.Action.RESTORE
-                ? pass.open(record.original().orElseThrow()).state()
-                : nothing,
-            record.removalToken());
-    gate.checkUnprotected(
-        action == Change.Action.RESTORE && !record.deposed().isEmpty()
-            ? deposed.change(nothing)
-            : change);
-    return change;
-  }
-
-  /** Does {@link #undo}, and removes the record. */
-  public Change remove() {
-    Change change = undo();
-    pass.delete(change.action() == Change.Action.NONE ? "" : "no longer managed");
-    return change;
+    return outcome;
   }
 
   /** Deals with the objects as the recorded policy says, from the record alone. */
-  public Change undo() {
-    Change change = removal();
-    if (change.action() == Change.Action.FORGET) {
-      gate.admit(change, ReadResult.none(type), nothing);
-    } else if (change.action() != Change.Action.NONE) {
-      gate.checkProvider();
-      pass.record().intent().ifPresent(intent -> creation.recover(intent, nothing));
-      ReadResult read = planner.refresh();
-      Gate.Permit permit = gate.admit(change, read, nothing);
-      if (change.action() == Change.Action.DELETE) {
-        deposed.deleteAll(type.absent());
-        applier.deleteCurrent(permit, read.seen());
-      } else {
-        deposed.deleteAll(read.seen());
-        restore(change.after(), read);
+  public Outcome undo() {
+    Change.Action action = pass.record().removal();
+    if (action == Change.Action.NONE) {
+      return Outcome.made(ResourcePlan.EMPTY, type.absent());
+    }
+    if (action == Change.Action.FORGET) {
+      return make(unread(action), permit -> {});
+    }
+    ResourceRecord.Intent intent = pass.record().intent().orElse(null);
+    if (intent != null) {
+      Value nothing = type.absent().state();
+      creation.checkSettled(intent, nothing);
+      Outcome recovery = make(unread(action), permit -> creation.recover(permit, intent, nothing));
+      if (recovery.result().isEmpty()) {
+        return recovery;
       }
     }
-    return change;
+    ReadResult read = planner.refresh();
+    return action == Change.Action.DELETE ? delete(read) : restore(read);
   }
 
-  private void restore(Value original, ReadResult read) {
+  /** Plans a removal from what is stored. */
+  private ResourcePlan unread(Change.Action action) {
+    Instance stored = pass.record().objects().findFirst().map(pass::open).orElse(type.absent());
+    Change removal = planner.removal(action, stored, action == Change.Action.DELETE);
+    return new EvidenceCollector(pass, removal, ReadResult.none(type)).judge();
+  }
+
+  private Outcome delete(ReadResult read) {
+    DeposedObjects deposed = new DeposedObjects(pass, type.absent());
+    Change deletion =
+        planner.removal(
+            Change.Action.DELETE, read.seen().exists() ? read.seen() : read.last(), true);
+    return make(
+        deposed.plan().and(new EvidenceCollector(pass, deletion, read).judge()),
+        permit -> {
+          deposed.delete(permit);
+          new ChangeApplier(pass, permit).deleteCurrent(deletion, read.seen());
+        });
+  }
+
+  private Outcome restore(ReadResult read) {
     // How a write-only value was found cannot be known, so each stays as it is.
     List<List<String>> ignored =
         type.schema().attributes().stream()
             .filter(Attribute::isWriteOnly)
             .map(attribute -> List.of(attribute.name()))
             .toList();
+    Value original = pass.open(pass.record().original().orElseThrow()).state();
     DesiredState asFound =
         new DesiredState(
-            GeneratedConfig.of(type.schema(), original), pass.record().policy(), ignored, false);
-    applier.make(
-        planner.step(asFound, read).causedBy(Cause.RESTORE), false, UnaryOperator.identity());
-  }
-
-  /**
-   * Deletes the object ahead of its replacement, because something that it depends on is replaced
-   * first. Returns whether it still needed replacing.
-   */
-  public boolean deleteBeforeReplacement(DesiredState desired) {
-    ChangePlanner.Step step = look(desired);
-    if (step.change().action() != Change.Action.REPLACE) {
-      return false;
-    }
-    applier.deleteCurrent(gate.admit(step.change(), step.read(), step.config()), step.prior());
-    return true;
-  }
-
-  /**
-   * Returns what {@link #deleteDeposed} would do, if anything. It holds a resource that is
-   * protected.
-   */
-  public Optional<Change> planDeposed() {
-    Optional<Change> change =
-        Optional.of(deposed.change(nothing)).filter(any -> pass.record().canDeleteDeposed());
-    change.ifPresent(gate::checkUnprotected);
-    return change;
-  }
-
-  /**
-   * Deletes the deposed objects of finished replacements, if there are any and the new object is
-   * there.
-   */
-  public Optional<Change> deleteDeposed() {
-    Optional<Change> change = planDeposed();
-    if (change.isEmpty()) {
-      return change;
-    }
-    gate.checkProvider();
-    Instance current = planner.look().seen();
-    if (!current.exists()) {
-      return Optional.empty();
-    }
-    deposed.deleteAll(current);
-    return change;
+            GeneratedConfig.of(type.schema(), original), pass.record().policy(), ignored);
+    ChangePlanner.Step step = planner.step(asFound, read).causedBy(Cause.RESTORE);
+    DeposedObjects deposed = new DeposedObjects(pass, read.seen());
+    // A plain update is the restore itself. Anything more is a step of its own.
+    boolean plain = read.seen().exists() && !step.change().isDestructive();
+    Change restore =
+        planner.harmless(
+            Change.Action.RESTORE,
+            Cause.REMOVAL,
+            plain ? step.prior() : step.planned(),
+            step.planned().state());
+    return make(
+        deposed
+            .plan()
+            .and(plain ? ResourcePlan.EMPTY : judge(step, false))
+            .and(new EvidenceCollector(pass, restore, read).judge()),
+        permit -> {
+          deposed.delete(permit);
+          new ChangeApplier(pass, permit).make(step, false, UnaryOperator.identity());
+        });
   }
 }

@@ -20,7 +20,7 @@ import java.util.stream.Collectors;
 
 /** The stored form of a {@link ResourceRecord}, which every later release must be able to read. */
 public final class RecordJson {
-  private static final long FORMAT = 2;
+  private static final long FORMAT = 3;
 
   private RecordJson() {}
 
@@ -39,6 +39,7 @@ public final class RecordJson {
         .put("depends_on", new TreeSet<>(policy.dependsOn()))
         .put("protect", policy.protect())
         .put("replace_on_drift", policy.replaceOnDrift())
+        .put("create_before_destroy", policy.createBeforeDestroy())
         .put("file", policy.file())
         .put("on_remove", policy.onRemove().name().toLowerCase(Locale.ROOT))
         .put("sensitive", new TreeSet<>(policy.sensitive()))
@@ -91,7 +92,7 @@ public final class RecordJson {
     try {
       Value json = Json.parse(text);
       long format = json.get("format").asNumber().longValueExact();
-      if (format != 1 && format != FORMAT) {
+      if (format < 1 || format > FORMAT) {
         throw Failure.of(
             "State from a newer Loam",
             "The record of "
@@ -115,6 +116,7 @@ public final class RecordJson {
               strings(json.get("depends_on")),
               json.get("protect").asBoolean(),
               json.get("replace_on_drift").asBoolean(),
+              format >= 3 && json.get("create_before_destroy").asBoolean(),
               Policy.OnRemove.valueOf(json.get("on_remove").asString().toUpperCase(Locale.ROOT)),
               strings(json.get("sensitive")),
               common(json.get("file"))),

@@ -64,11 +64,6 @@ public record ResourceRecord(
       return failures > 0;
     }
 
-    Intent missedSince(Instant since) {
-      return new Intent(
-          key, startedAt, config.unseenSince(Optional.of(since)), absentBefore, deposes, failures);
-    }
-
     Intent asFailed(int inARow) {
       return new Intent(key, startedAt, config, absentBefore, deposes, inARow);
     }
@@ -79,10 +74,7 @@ public record ResourceRecord(
     return current.isPresent() || intent.isPresent() || !deposed.isEmpty();
   }
 
-  /**
-   * Returns whether its object was imported or restored, and has not matched its configuration
-   * since.
-   */
+  /** Returns whether its object was imported, and has not matched its configuration since. */
   public boolean isUnconfirmed() {
     return current.filter(object -> object.is(StoredObject.Mark.UNCONFIRMED)).isPresent();
   }
@@ -99,7 +91,7 @@ public record ResourceRecord(
 
   /** Returns a short name for some facts about this resource, that gives none of them away. */
   String token(String... facts) {
-    return Digests.of(digestKey, "[" + String.join(", ", facts) + "]").substring(0, 12);
+    return Digests.token(digestKey, List.of(facts));
   }
 
   /**
@@ -156,13 +148,6 @@ public record ResourceRecord(
                 .marked(StoredObject.Mark.REPLACE_REQUESTED, false));
   }
 
-  /** Returns this as a record that may be out of date, so that it destroys nothing by itself. */
-  public ResourceRecord unconfirmed() {
-    UnaryOperator<StoredObject> doubt =
-        object -> object.marked(StoredObject.Mark.UNCONFIRMED, true);
-    return holding(current.map(doubt), intent, deposed.stream().map(doubt).toList());
-  }
-
   boolean isSafeToMakeAgain(ResourceType of) {
     return policy.replaceOnDrift() || of.can(ResourceType.Ability.REPLACE_ON_DRIFT);
   }
@@ -192,11 +177,6 @@ public record ResourceRecord(
       return Change.Action.NONE;
     }
     return policy.onRemove() == Policy.OnRemove.KEEP ? Change.Action.FORGET : Change.Action.DELETE;
-  }
-
-  /** Returns the token whose approval lets the removal go ahead. */
-  public String removalToken() {
-    return token(removal().name());
   }
 
   /** Returns this with another policy. */

@@ -9,6 +9,7 @@ import dev.loam.engine.lifecycle.StoredState;
 import dev.loam.engine.value.Json;
 import dev.loam.engine.value.StateJson;
 import dev.loam.schema.Value;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.Map;
 import java.util.Optional;
@@ -21,8 +22,7 @@ import java.util.stream.Stream;
  *
  * @param state its {@link dev.loam.engine.value.StateJson}
  * @param identity the same for its identity
- * @param unseenSince when it was created, until a read has found it; for an intent, when its object
- *     was first looked for in vain
+ * @param unseenSince when it was created, until a read has found it
  * @param applied a digest of each argument as it was last applied; empty for an imported object
  *     until it has matched its configuration, and in a record of format 1
  */
@@ -42,10 +42,7 @@ public record StoredObject(
     TAINTED,
     /** The object is tainted because a person said so. */
     REPLACE_REQUESTED,
-    /**
-     * The object was imported or restored from a backup, and has not matched its configuration
-     * since.
-     */
+    /** The object was imported, and has not matched its configuration since. */
     UNCONFIRMED,
     /** An update or a delete has been sent, and its outcome is not recorded. */
     CHANGING
@@ -71,7 +68,9 @@ public record StoredObject(
 
   /** Returns whether it is so new that a read may not find it yet. */
   boolean mayBeInvisible(ResourceType type, Instant now) {
-    return unseenSince.filter(since -> now.isBefore(since.plus(type.visibleWithin()))).isPresent();
+    return unseenSince
+        .filter(since -> Duration.between(since, now).abs().compareTo(type.visibleWithin()) < 0)
+        .isPresent();
   }
 
   boolean is(Mark mark) {

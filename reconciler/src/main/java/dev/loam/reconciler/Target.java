@@ -58,6 +58,10 @@ final class Target {
     return new Target(this, given);
   }
 
+  String fingerprint() {
+    return id.orElseGet(this::canonicalText);
+  }
+
   boolean hasIdOf(Target other) {
     return id.isPresent() && id.equals(other.id);
   }

@@ -32,6 +32,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
@@ -231,9 +232,9 @@ final class Cloud implements ProviderSource {
       return new PlannedChange(
           instance(prior.type(), planned),
           replacedBy,
-          replacedBy.isEmpty() && Arguments.of(state).losesDataFor(Arguments.of(planned))
-              ? Map.of(AttributePath.of("retention"), "Old data goes.")
-              : Map.of());
+          Arguments.of(state).lossesFor(Arguments.of(planned)).stream()
+              .filter(any -> replacedBy.isEmpty())
+              .collect(Collectors.toMap(AttributePath::of, lost -> "Old data goes.")));
     }
 
     @Override

@@ -32,15 +32,21 @@ final class Entry {
     this.type = type;
     this.createBeforeDestroy = createBeforeDestroy;
     this.replaceOnDrift = replaceOnDrift;
-    wanted = new Arguments(address, 1, 2, 2, Optional.empty());
+    wanted = new Arguments(address, 1, 2, 2, 2, Optional.empty());
   }
 
   DesiredState desired() {
     return new DesiredState(
         wanted.toValue(Value.nullOf(Type.STRING)),
-        new Policy(Set.of(), protect, replaceOnDrift, Policy.OnRemove.DESTROY, Set.of(), ""),
-        List.of(),
-        createBeforeDestroy);
+        new Policy(
+            Set.of(),
+            protect,
+            replaceOnDrift,
+            createBeforeDestroy,
+            Policy.OnRemove.DESTROY,
+            Set.of(),
+            ""),
+        List.of());
   }
 
   Optional<ResourceRecord.Intent> intent() {

@@ -3,6 +3,7 @@ package dev.loam.reconciler;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
+import java.time.InstantSource;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.List;
@@ -27,6 +28,7 @@ final class Faults extends Clock {
   int percent;
 
   private Instant now = Instant.parse("2030-01-01T00:00:00Z");
+  private Duration error = Duration.ZERO;
   private int pointsLeft = -1;
   private Runnable interruption = () -> {};
 
@@ -59,6 +61,17 @@ final class Faults extends Clock {
       trace.add("  interrupted " + name);
       interruption.run();
     }
+  }
+
+  /** Sets the machine's clock, which no time passes for. */
+  void jump(Duration offset) {
+    trace.add("the clock is set by " + offset);
+    error = error.plus(offset);
+  }
+
+  /** Returns the clock of a process that starts now. */
+  InstantSource forNewProcess() {
+    return new SteadyClock(now.plus(error), () -> Duration.between(Instant.EPOCH, now).toNanos());
   }
 
   void advance(Duration time) {

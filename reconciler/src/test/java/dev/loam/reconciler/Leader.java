@@ -11,6 +11,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /**
@@ -29,7 +30,8 @@ final class Leader {
     this.entries = entries;
     pool =
         new ProviderPool(
-            faults, () -> new UUID(faults.random.nextLong(), faults.random.nextLong()));
+            faults.forNewProcess(),
+            () -> new UUID(faults.random.nextLong(), faults.random.nextLong()));
   }
 
   /** Runs one pass over a resource. */
@@ -151,7 +153,11 @@ final class Leader {
     }
 
     @Override
-    public void permit(Change change, boolean approved) {}
+    public Decision decide(ResourcePlan plan, Supplier<String> token) {
+      return !plan.objections().isEmpty() && isApproved(token.get())
+          ? Decision.APPROVED
+          : Decision.GO_AHEAD;
+    }
 
     @Override
     public String lastClaim() {

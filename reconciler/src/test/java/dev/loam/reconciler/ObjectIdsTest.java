@@ -19,7 +19,7 @@ class ObjectIdsTest {
         Value.object(
             Map.of(
                 "name",
-                Value.of(name),
+                Value.of(String.valueOf(name)),
                 "size",
                 Value.of(size),
                 "id",
@@ -27,16 +27,18 @@ class ObjectIdsTest {
     return type.absent()
         .withState(
             Configs.conform(type.schema(), given.with("id", Value.nullOf(Type.STRING)))
-                .with("id", given.get("id")));
+                .with("id", given.get("id"))
+                .with("name", name == null ? Value.nullOf(Type.STRING) : Value.of(name)));
   }
 
   @ParameterizedTest
   @CsvSource({
     "1,1,a,1,SAME",
     "1,2,a,1,DIFFERENT",
-    "1,1,a,2,SAME_KEY",
-    "1,1,b,1,SAME_ID",
-    ",,a,2,CANNOT_TELL",
+    "1,1,a,2,UNKNOWN",
+    "1,1,b,1,DIFFERENT",
+    "1,1,,1,UNKNOWN",
+    ",,a,2,DIFFERENT",
     ",,a,1,SAME"
   })
   void withNoIdentityOnlyEqualStatesProveThatTwoObjectsAreOne(

@@ -28,11 +28,10 @@ final class Referee {
 
   void updates(Entry entry, Thing thing, Arguments arguments) {
     require(!cloud.swapped, WRONG_SYSTEM, thing);
-    if (thing.arguments.losesDataFor(arguments)) {
-      destroys(entry, thing, last -> last.losesDataFor(arguments));
+    for (String lost : thing.arguments.lossesFor(arguments)) {
+      destroys(entry, thing, last -> last.lossesFor(arguments).contains(lost));
     }
-    boolean resets = thing.arguments.note().isPresent() && arguments.note().isEmpty();
-    require(!resets || thing.ours || thing.approved, NOT_OURS, thing);
+    require(thing.ours || thing.approved, NOT_OURS, thing);
   }
 
   void deletes(Entry entry, Thing thing) {

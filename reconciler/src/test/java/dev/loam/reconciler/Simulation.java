@@ -8,6 +8,7 @@ import java.util.Optional;
 import java.util.Random;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 
 /**
  * One seeded story of a few resources under the {@link Reconciler}, with no thread, process or real
@@ -132,6 +133,7 @@ final class Simulation {
       case 10 ->
           swap(!cloud.swapped && random.nextBoolean(), random.nextBoolean() ? "right" : "other");
       case 11 -> entry.protect = !entry.removed && !entry.protect && random.nextInt(3) == 0;
+      case 12 -> faults.jump(Duration.ofHours(random.nextBoolean() ? 1 : -1));
       default -> {}
     }
     switch (random.nextInt(6)) {
@@ -247,7 +249,7 @@ final class Simulation {
     }
     note(entry, "is approved: " + held.reason());
     entry.approvals.add(held.token().get());
-    if (held.reason() == Held.Reason.DRIFTED || held.reason() == Held.Reason.UNCONFIRMED) {
+    if (Stream.of("The cause is drift", "has not matched").anyMatch(held.getMessage()::contains)) {
       current(entry).ifPresent(thing -> thing.approved = true);
     }
   }

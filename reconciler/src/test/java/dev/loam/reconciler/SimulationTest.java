@@ -71,6 +71,7 @@ class SimulationTest {
                     "interrupted after a change",
                     "interrupted before a save",
                     "a second leader",
+                    "the clock is set",
                     "Overtaken",
                     "lost reply",
                     "outage",

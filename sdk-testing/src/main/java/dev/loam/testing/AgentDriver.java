@@ -28,7 +28,7 @@ final class AgentDriver implements Driver {
     String config = configure(arguments);
     ScenarioFixture.Result result = fixture.loam("agent", "apply", config, state);
     // A test stands for a person who reads Terraform's plan, so it approves a change that is held.
-    if (result.err().contains(" approve " + type + ".test")) {
+    if (result.err().contains(" agent approve ")) {
       fixture.loam("agent", "approve", "--all", state).orFail();
       result = fixture.loam("agent", "apply", config, state);
     }

@@ -1,5 +1,6 @@
 package dev.loam.testing;
 
+import dev.loam.api.Plan;
 import dev.loam.engine.diagnostic.Failure;
 import dev.loam.engine.lifecycle.Applied;
 import dev.loam.engine.lifecycle.ApplyRequest;
@@ -24,7 +25,6 @@ import dev.loam.schema.Attribute;
 import dev.loam.schema.Schema;
 import dev.loam.schema.Value;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
@@ -60,10 +60,9 @@ final class InProcessDriver implements Driver {
                       fixture.schema(type),
                       step.prior().state(),
                       step.planned().state(),
+                      "",
                       List.of(),
-                      Map.of(),
-                      Set.of(),
-                      ""))));
+                      Set.of()))));
     }
   }
 

@@ -65,23 +65,14 @@ final class Arguments {
       }
     }
     Spec spec = Spec.of(managed.key.kind().schema(), managed.spec, references, this::secret);
-    return new DesiredState(
-        spec.config(),
-        policy.hiding(Set.copyOf(secrets)),
-        spec.createOnly(),
-        managed.replacementPolicy().equals("CreateFirst"));
+    return new DesiredState(spec.config(), policy.hiding(Set.copyOf(secrets)), spec.createOnly());
   }
 
   private Value follow(ManagedObject.Reference reference, List<Kind> kinds) {
     String name = reference.kind() + " " + reference.name();
     Kind kind =
-        kinds.stream()
-            .filter(
-                known ->
-                    known.isResource()
-                        && known.group().equals(reference.group())
-                        && known.name().equals(reference.kind()))
-            .findFirst()
+        reference
+            .kindAmong(kinds)
             .orElseThrow(
                 () ->
                     unresolved(

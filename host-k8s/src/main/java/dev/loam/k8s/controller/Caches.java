@@ -15,8 +15,10 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
@@ -42,6 +44,7 @@ final class Caches implements AutoCloseable {
   private final Map<SharedIndexInformer<?>, CompletableFuture<Boolean>> informers =
       new LinkedHashMap<>();
 
+  private final Map<String, Set<ObjectKey>> protectedByNamespace = new ConcurrentHashMap<>();
   private final Cluster cluster;
   private final Scope scope;
   private final Consumer<ObjectKey> lostFinalizer;
@@ -102,7 +105,7 @@ final class Caches implements AutoCloseable {
     users(name).forEach(this::wakeWithUsers);
     // Only a deleted Secret is news. Answering a change would loop for a result that is new at
     // every read.
-    if (gone) {
+    if (gone || secret.isMarkedForDeletion()) {
       users(ManagedObject.connection(name)).forEach(changed);
     }
   }
@@ -174,6 +177,7 @@ final class Caches implements AutoCloseable {
     if (after.isEmpty()) {
       cluster.forget(key);
     }
+    noteProtection(key, after.filter(ManagedObject::isProtected).isPresent());
     if (before.filter(old -> old.hasFinalizer(ManagedObject.FINALIZER)).isPresent()
         && after
             .filter(now -> !now.hasFinalizer(ManagedObject.FINALIZER) && !now.isMarkedForDeletion())
@@ -193,6 +197,26 @@ final class Caches implements AutoCloseable {
     if (!users.isEmpty() && !before.map(Caches::offer).equals(after.map(Caches::offer))) {
       users.forEach(changed);
     }
+  }
+
+  /** What the objects of a namespace may do depends on whether any of them is protected. */
+  private void noteProtection(ObjectKey key, boolean isProtected) {
+    boolean hadAny = protectedIn(key.namespace()).isPresent();
+    protectedByNamespace.compute(
+        key.namespace(),
+        (namespace, known) -> {
+          Set<ObjectKey> keys = known == null ? ConcurrentHashMap.newKeySet() : known;
+          var unused = isProtected ? keys.add(key) : keys.remove(key);
+          return keys.isEmpty() ? null : keys;
+        });
+    if (hadAny != protectedIn(key.namespace()).isPresent()) {
+      all().stream().filter(other -> other.namespace().equals(key.namespace())).forEach(changed);
+    }
+  }
+
+  /** Returns a protected object of a namespace, if it has any. */
+  Optional<ObjectKey> protectedIn(String namespace) {
+    return protectedByNamespace.getOrDefault(namespace, Set.of()).stream().findAny();
   }
 
   private void wakeWithUsers(ObjectKey key) {

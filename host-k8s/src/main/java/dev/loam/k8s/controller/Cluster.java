@@ -4,6 +4,7 @@ import dev.loam.engine.diagnostic.Failure;
 import dev.loam.engine.value.Json;
 import dev.loam.engine.value.JsonObject;
 import dev.loam.k8s.kind.Kind;
+import dev.loam.schema.Type;
 import dev.loam.schema.Value;
 import io.fabric8.kubernetes.api.model.EventBuilder;
 import io.fabric8.kubernetes.api.model.GenericKubernetesResource;
@@ -161,6 +162,16 @@ class Cluster {
     // The spec is as it was read, so the generation must be too.
     patched.getMetadata().setGeneration(object.getMetadata().getGeneration());
     return patched;
+  }
+
+  /** Sets an annotation, or removes it for an empty value, unless the object has changed. */
+  void annotate(ObjectKey key, GenericKubernetesResource object, String name, String value) {
+    patchMetadata(
+        key,
+        object,
+        new JsonObject()
+            .put("annotations", Map.of(name, value.isEmpty() ? Value.nullOf(Type.DYNAMIC) : value))
+            .put("resourceVersion", object.getMetadata().getResourceVersion()));
   }
 
   private ObjectMeta patch(ObjectKey key, String subresource, String format, String body) {

@@ -50,7 +50,8 @@ record ConnectionSecret(Inputs inputs, ManagedObject owner, StatusDraft status) 
     status
         .connectionSecret()
         .filter(last -> !owner.connectionSecret().equals(Optional.of(last)))
-        .ifPresent(this::delete);
+        .flatMap(this::own)
+        .ifPresent(inputs.controller().secrets::delete);
     status.connectionSecret(owner.connectionSecret());
   }
 
@@ -73,25 +74,33 @@ record ConnectionSecret(Inputs inputs, ManagedObject owner, StatusDraft status) 
             .withOwnerReferences(List.of())
             .endMetadata()
             .build();
+    // It may be the only copy of a password, which a protected object needs as long as it lasts.
+    ProtectedNamespace namespace =
+        new ProtectedNamespace(inputs.controller(), owner.key.namespace());
+    if (namespace.protectedObject().isEmpty()
+        || (wanted.isMarkedForDeletion() && !namespace.isTerminating())) {
+      wanted.removeFinalizer(Secrets.FINALIZER);
+    } else if (!wanted.isMarkedForDeletion()) {
+      wanted.addFinalizer(Secrets.FINALIZER);
+    }
     if (!existing.equals(Optional.of(wanted))) {
       inputs.controller().secrets.write(wanted);
     }
   }
 
-  /** Deletes the Secret, once the external object has gone. */
-  void delete() {
+  /** Lets go of the Secret as its object goes, and deletes it if the external object has gone. */
+  void release(boolean delete) {
+    Secrets secrets = inputs.controller().secrets;
     Stream.of(status.connectionSecret(), owner.connectionSecret())
         .flatMap(Optional::stream)
         .distinct()
         .filter(Cluster::isName)
-        .forEach(this::delete);
+        .flatMap(name -> own(name).stream())
+        .forEach(delete ? secrets::delete : secrets::unguard);
   }
 
-  private void delete(String name) {
-    inputs
-        .secret(owner.key.namespace(), name)
-        .filter(this::isOwn)
-        .ifPresent(inputs.controller().secrets::delete);
+  private Optional<Secret> own(String name) {
+    return inputs.secret(owner.key.namespace(), name).filter(this::isOwn);
   }
 
   private static String key(String path) {

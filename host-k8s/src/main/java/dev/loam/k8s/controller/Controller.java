@@ -12,10 +12,12 @@ import dev.loam.reconciler.EventLoop;
 import dev.loam.reconciler.Phase;
 import dev.loam.reconciler.ReconcileHost;
 import dev.loam.reconciler.Scheduler;
+import dev.loam.reconciler.SteadyClock;
 import io.fabric8.kubernetes.api.model.GenericKubernetesResource;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -42,6 +44,7 @@ public final class Controller {
   final ProviderConfigs configs;
   final Secrets secrets;
   final Caches caches;
+  final ConfigApprovals configApprovals = new ConfigApprovals(this);
   private final Map<ObjectKey, PassHistory> histories = new ConcurrentHashMap<>();
   private final Scheduler<ObjectKey> scheduler = new Scheduler<>(System::nanoTime, new Random());
   private final EventLoop loop = new EventLoop(this::dispatch);
@@ -172,6 +175,23 @@ public final class Controller {
                                 .isPresent()));
   }
 
+  boolean awaitsAPass(ObjectKey key) {
+    return Optional.ofNullable(histories.get(key))
+        .filter(history -> history.phase == Phase.PENDING || history.phase == Phase.WAITING)
+        .isPresent();
+  }
+
+  /**
+   * Returns whether a pass over an object has begun after some time and ended, or it is another
+   * shard's.
+   */
+  boolean hasHadAPassSince(ObjectKey key, Instant time) {
+    return caches.cached(key).filter(scope::covers).isEmpty()
+        || Optional.ofNullable(histories.get(key))
+            .filter(history -> history.lastPass.isAfter(time))
+            .isPresent();
+  }
+
   /** Looks at an object as soon as no change is waiting. */
   void lookAgain(ObjectKey key) {
     Scheduler.Lane lane = lane(key);
@@ -261,7 +281,7 @@ public final class Controller {
     if (!isLeading()) {
       return;
     }
-    long began = System.nanoTime();
+    Instant began = SteadyClock.SYSTEM.instant();
     PassHistory history =
         key.kind().isResource()
             ? histories.computeIfAbsent(key, any -> new PassHistory())
@@ -270,7 +290,9 @@ public final class Controller {
       roles.review(key.namespace());
       if (key.kind().isResource()) {
         passOverResource(key, history);
+        history.lastPass = began;
       } else {
+        configApprovals.review(key);
         configs.review(key, !users(key).isEmpty());
       }
     } catch (RuntimeException | Error e) {
@@ -289,7 +311,8 @@ public final class Controller {
               : settings.poll());
     }
     if (key.kind().isResource()) {
-      monitor.pass(key.kind().type(), history.phase, Duration.ofNanos(System.nanoTime() - began));
+      monitor.pass(
+          key.kind().type(), history.phase, Duration.between(began, SteadyClock.SYSTEM.instant()));
     }
   }
 

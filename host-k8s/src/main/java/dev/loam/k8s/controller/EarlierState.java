@@ -5,10 +5,13 @@ import dev.loam.engine.value.Names;
 import dev.loam.reconciler.Cause;
 import dev.loam.reconciler.Change;
 import dev.loam.reconciler.DesiredState;
+import dev.loam.reconciler.Digests;
 import dev.loam.reconciler.Held;
 import dev.loam.reconciler.ReconcileHost;
 import dev.loam.reconciler.Reconciler;
 import dev.loam.reconciler.ResourceRecord;
+import io.fabric8.kubernetes.api.model.ObjectMeta;
+import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
@@ -42,12 +45,10 @@ final class EarlierState {
         throw cannotTell;
       }
     }
+    ObjectMeta metadata = managed.object.getMetadata();
     String token =
-        ObjectKey.digest(
-                record.digestKey()
-                    + managed.object.getMetadata().getUid()
-                    + managed.object.getMetadata().getGeneration())
-            .substring(0, 12);
+        Digests.token(
+            record.digestKey(), List.of(metadata.getUid(), metadata.getGeneration().toString()));
     if (record.holdsAnything()
         && change.filter(found -> fits(found, record)).isEmpty()
         && !host.isApproved(token)) {

@@ -27,6 +27,14 @@ final class ManagedObject {
 
   /** An argument that comes from another object. */
   record Reference(String to, String group, String kind, String name, String field) {
+    Optional<Kind> kindAmong(List<Kind> kinds) {
+      return kinds.stream()
+          .filter(
+              known ->
+                  known.isResource() && known.group().equals(group) && known.name().equals(kind))
+          .findFirst();
+    }
+
     boolean isToSecret() {
       return group.equals("v1") && kind.equals("Secret");
     }
@@ -150,6 +158,16 @@ final class ManagedObject {
         annotations);
   }
 
+  static boolean isProtected(GenericKubernetesResource object) {
+    return object.getAdditionalProperties().get("spec") instanceof Map<?, ?> spec
+        && Boolean.TRUE.equals(spec.get("preventDestroy"));
+  }
+
+  /** Returns whether deleting the object deletes its external object. */
+  boolean deletesExternalObject() {
+    return may("Delete") && annotation(Annotations.KEPT_FOR).isEmpty();
+  }
+
   String replacementPolicy() {
     return text(spec.get("replacementPolicy"), "Never");
   }
@@ -159,8 +177,9 @@ final class ManagedObject {
     Value replaceOnDrift = spec.get("replaceOnDrift");
     return new Policy(
         Set.of(),
-        spec.get("preventDestroy").equals(Value.of(true)),
+        isProtected(object),
         replaceOnDrift.isPresent() ? replaceOnDrift.asBoolean() : replaceOnDriftByDefault,
+        replacementPolicy().equals("CreateFirst"),
         Policy.OnRemove.DESTROY,
         Set.of(),
         "");

@@ -3,21 +3,24 @@ package dev.loam.k8s.controller;
 import dev.loam.engine.diagnostic.Failure;
 import dev.loam.k8s.kind.Annotations;
 import dev.loam.k8s.kind.Fields;
-import dev.loam.reconciler.Cause;
 import dev.loam.reconciler.Change;
 import dev.loam.reconciler.ChangeExplanation;
 import dev.loam.reconciler.ConfiguredProvider;
+import dev.loam.reconciler.Evidence;
 import dev.loam.reconciler.Held;
+import dev.loam.reconciler.Objection;
 import dev.loam.reconciler.ReconcileHost;
+import dev.loam.reconciler.ResourcePlan;
 import dev.loam.reconciler.ResourceRecord;
 import dev.loam.schema.AttributePath;
 import dev.loam.schema.Type;
 import dev.loam.schema.Value;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import java.time.Duration;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
+import java.util.function.Supplier;
 
 /** What the spec and the annotations of an object let one pass do. */
 final class ObjectHost implements ReconcileHost {
@@ -29,13 +32,16 @@ final class ObjectHost implements ReconcileHost {
   private final StateSecret state;
   private final Ownership ownership;
   private final Inputs inputs;
+  private final PassHistory history;
 
   ObjectHost(
       Inputs inputs,
       ManagedObject managed,
       StatusDraft status,
       StateSecret state,
-      Ownership ownership) {
+      Ownership ownership,
+      PassHistory history) {
+    this.history = history;
     this.inputs = inputs;
     controller = inputs.controller();
     this.managed = managed;
@@ -48,7 +54,31 @@ final class ObjectHost implements ReconcileHost {
   }
 
   @Override
-  public void check(Change change) {
+  public Decision decide(ResourcePlan plan, Supplier<String> token) {
+    if (plan.isEmpty()) {
+      return Decision.GO_AHEAD;
+    }
+    ResourcePlan open = controller.configApprovals.unanswered(managed, inputs, plan);
+    boolean approved =
+        !plan.objections().isEmpty() && (open.objections().isEmpty() || isApproved(token.get()));
+    if (!approved
+        && open.objections().stream().anyMatch(each -> each.kind() == Objection.Kind.SHARED)) {
+      // What was read may be another system's, so none of it goes into the status.
+      controller.configApprovals.offer(managed, inputs, open).ifPresent(status::advise);
+      return Decision.GO_AHEAD;
+    }
+    if (plan.has(Change.Action.RECREATE)) {
+      new References(controller, managed).awaitFreshReads(history);
+    }
+    plan.changes().forEach(this::check);
+    if (approved || plan.objections().isEmpty()) {
+      checkStillWanted(plan);
+    }
+    return approved ? Decision.APPROVED : Decision.GO_AHEAD;
+  }
+
+  /** Throws if the object's own settings forbid a change, so that no approval is asked in vain. */
+  private void check(Change change) {
     if (isDeletion(change) || managed.object.isMarkedForDeletion()) {
       return;
     }
@@ -80,33 +110,35 @@ final class ObjectHost implements ReconcileHost {
     ownership.check(change.after());
   }
 
-  @Override
-  public void permit(Change change, boolean approved) {
+  private void checkStillWanted(ResourcePlan plan) {
     if (!controller.isLeading()) {
       throw Held.waiting(
           "This controller is no longer the leader.", controller.settings.leaseDuration());
     }
+    if (plan.isDestructive()) {
+      new ProtectedNamespace(controller, key.namespace()).checkMayDestroy();
+    }
     // A poll goes by the cache, and a change must not rest on an object that has been edited or
-    // deleted since.
-    if (!inputs.fresh()
+    // deleted since. A deletion may have been called off while the objects that use it went.
+    if ((!inputs.fresh() || managed.object.isMarkedForDeletion())
         && !cluster
             .get(key)
             .map(ManagedObject::wish)
             .equals(Optional.of(ManagedObject.wish(managed.object)))) {
       throw new KubernetesClientException("the object has changed", Cluster.CONFLICT, null);
     }
-    if (change.action() == Change.Action.RETIRE || change.cause() == Cause.UNFINISHED_CHANGE) {
-      return;
-    }
-    if (managed.needsApproval() && !approved && !isApproved(change.token())) {
-      throw Held.untilApproved(
-          Held.Reason.NEEDS_APPROVAL,
-          "It waits for approval to " + change.action().verb() + ".",
-          change.token());
-    }
+  }
+
+  @Override
+  public void begins(Change change) {
     if (change.action() != Change.Action.UPDATE && !isDeletion(change)) {
       status.creating(cluster, managed);
     }
+  }
+
+  @Override
+  public Set<Evidence.Fact> facts() {
+    return managed.needsApproval() ? Set.of(Evidence.Fact.MANUAL_APPROVAL) : Set.of();
   }
 
   private static boolean isDeletion(Change change) {
@@ -126,9 +158,7 @@ final class ObjectHost implements ReconcileHost {
 
   @Override
   public boolean isApproved(String token) {
-    return managed.annotation(Annotations.APPROVE).stream()
-        .flatMap(tokens -> Arrays.stream(tokens.split(",")))
-        .anyMatch(given -> given.strip().equals(token));
+    return Annotations.list(managed.object, Annotations.APPROVE).contains(token);
   }
 
   @Override
@@ -158,8 +188,8 @@ final class ObjectHost implements ReconcileHost {
   }
 
   @Override
-  public boolean isUnedited() {
-    return managed.isObserved();
+  public boolean dropsUnknownArguments() {
+    return true;
   }
 
   @Override

@@ -16,6 +16,7 @@ import dev.loam.reconciler.Held;
 import dev.loam.reconciler.Outcome;
 import dev.loam.reconciler.Phase;
 import dev.loam.reconciler.Reconciler;
+import dev.loam.reconciler.ResourcePlan;
 import dev.loam.reconciler.ResourceRecord;
 import dev.loam.schema.Type;
 import dev.loam.schema.Value;
@@ -91,6 +92,7 @@ final class ObjectPass {
         }
       }
       history.failures.set(0);
+      history.missedAt = Optional.empty();
     } catch (Held held) {
       held.token().ifPresent(token -> status.pending(held.change(), token));
       reporter.held(held);
@@ -154,6 +156,7 @@ final class ObjectPass {
       if (managed.connectionSecret().isPresent()) {
         connectionKeys(config).check();
       }
+      state.guard();
       untaint();
       Reconciler reconciler = reconciler(config, permissions);
       Instance seen =
@@ -167,7 +170,7 @@ final class ObjectPass {
           throw permissions.absent();
         }
         Outcome outcome = reconciler.converge(desired(config));
-        seen = outcome.instance();
+        seen = outcome.result().orElseThrow();
         unsettled = history.perpetualDiff.after(outcome);
         changed = reporter.announce(outcome.change(), call.warnings());
       }
@@ -220,7 +223,7 @@ final class ObjectPass {
     } else if (managed.may("Delete")
         && controller.isLeading()
         && controller.usersHaveSettled(key)) {
-      reconciler.deleteDeposed().ifPresent(reporter::retired);
+      reconciler.deleteDeposed().plan().steps().forEach(reporter::retired);
       controller.soon(key);
     }
   }
@@ -236,7 +239,7 @@ final class ObjectPass {
   private ObjectHost permissions(ConfiguredProvider provider) {
     Ownership ownership = new Ownership(managed, provider, state);
     ownership.assume();
-    return new ObjectHost(inputs, managed, status, state, ownership);
+    return new ObjectHost(inputs, managed, status, state, ownership, history);
   }
 
   private DesiredState desired(ProviderConfigs.InUse config) {
@@ -282,12 +285,19 @@ final class ObjectPass {
     history.watch.close();
     // The state stays, so that installing the CRD and the object again carries on where this left
     // off.
-    if (!controller.installation.isBeingUninstalled(key.kind())) {
-      if (managed.may("Delete")) {
-        destroy();
-        if (state.exists() || status.connectionSecret().isPresent()) {
-          new ConnectionSecret(inputs, managed, status).delete();
-        }
+    ConnectionSecret connection = new ConnectionSecret(inputs, managed, status);
+    boolean uninstalls = controller.installation.isBeingUninstalled(key.kind());
+    boolean destroys = !uninstalls && managed.deletesExternalObject();
+    boolean hadObject = state.exists();
+    if (destroys) {
+      destroy();
+    }
+    if (hadObject || status.connectionSecret().isPresent()) {
+      connection.release(destroys);
+    }
+    if (!uninstalls) {
+      if (hadObject) {
+        new References(controller, managed).markKept(!destroys);
       }
       if (managed.hadState()) {
         // The annotation is written first, so that a crash after the next step does not look like
@@ -310,7 +320,10 @@ final class ObjectPass {
     try (ProviderConfigs.InUse config = controller.configs.acquire(managed, inputs, call)) {
       Reconciler reconciler = reconciler(config, permissions(config.provider()));
       follow(reconciler, config);
-      reporter.announce(reconciler.undo(), call.warnings());
+      ResourcePlan made = reconciler.undo().plan();
+      if (!made.isEmpty()) {
+        reporter.announce(made.last(), call.warnings());
+      }
     }
   }
 

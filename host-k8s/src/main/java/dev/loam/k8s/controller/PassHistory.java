@@ -3,6 +3,8 @@ package dev.loam.k8s.controller;
 import dev.loam.reconciler.PerpetualDiff;
 import dev.loam.reconciler.Phase;
 import dev.loam.reconciler.Watch;
+import java.time.Instant;
+import java.util.Optional;
 import java.util.concurrent.atomic.AtomicInteger;
 
 /** What the controller remembers of an object between passes. Losing it costs nothing. */
@@ -11,4 +13,10 @@ final class PassHistory {
   final Watch watch = new Watch();
   final AtomicInteger failures = new AtomicInteger();
   volatile Phase phase = Phase.PENDING;
+
+  /** When its latest pass began, once that has ended. */
+  volatile Instant lastPass = Instant.MIN;
+
+  /** When its external object was first found gone, while it is. */
+  volatile Optional<Instant> missedAt = Optional.empty();
 }

@@ -110,6 +110,7 @@ final class RecordData {
               .withNewMetadata()
               .withNamespace(state.getMetadata().getNamespace())
               .withName(name)
+              .addToFinalizers(Secrets.FINALIZER)
               .addToLabels(PART_LABEL, state.getMetadata().getName())
               .endMetadata()
               .build());

@@ -38,7 +38,7 @@ final class Reporter {
   }
 
   void held(Held held) {
-    report(held.phase(), held.reason(), held.getMessage() + advice(held));
+    report(held.phase(), held.reason(), held.getMessage() + status.advice() + advice(held));
   }
 
   void failed(Failure failure) {
@@ -118,7 +118,7 @@ final class Reporter {
             : "";
     return imports
         + held.token()
-            // One change can meet several holds, and needs all their approvals at once.
+            // The answer to an unknown outcome may be needed together with an approval.
             .map(
                 token ->
                     managed.annotation(Annotations.APPROVE).map(given -> given + ",").orElse("")

@@ -3,6 +3,7 @@ package dev.loam.k8s.controller;
 import io.fabric8.kubernetes.api.model.ListOptionsBuilder;
 import io.fabric8.kubernetes.api.model.ObjectMeta;
 import io.fabric8.kubernetes.api.model.Secret;
+import io.fabric8.kubernetes.api.model.SecretBuilder;
 import io.fabric8.kubernetes.api.model.SecretList;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.informers.SharedIndexInformer;
@@ -25,6 +26,9 @@ final class Secrets {
    * namespace.
    */
   static final String PRIVATE_TYPES = "loam.dev/";
+
+  /** Keeps a Secret that is the only copy of something, even if its namespace is deleted. */
+  static final String FINALIZER = "loam.dev/in-use";
 
   private static final String BY_LABEL = "label";
 
@@ -132,9 +136,21 @@ final class Secrets {
     return keep(secret);
   }
 
+  /** Takes the finalizer off a Secret, which then goes if it has been deleted. */
+  Secret unguard(Secret secret) {
+    return secret.hasFinalizer(FINALIZER)
+        ? write(
+            new SecretBuilder(secret)
+                .editMetadata()
+                .removeFromFinalizers(FINALIZER)
+                .endMetadata()
+                .build())
+        : secret;
+  }
+
   /** Deletes a Secret, unless it has changed since it was read. */
   void delete(Secret secret) {
-    ObjectMeta metadata = secret.getMetadata();
+    ObjectMeta metadata = unguard(secret).getMetadata();
     contents.remove(Cache.metaNamespaceKeyFunc(secret));
     client
         .secrets()

@@ -8,6 +8,7 @@ import dev.loam.reconciler.Held;
 import dev.loam.reconciler.LateOutcome;
 import dev.loam.reconciler.RecordStore;
 import dev.loam.reconciler.ResourceRecord;
+import dev.loam.reconciler.SteadyClock;
 import dev.loam.reconciler.StoredObject;
 import dev.loam.schema.Diagnostic;
 import io.fabric8.kubernetes.api.model.Secret;
@@ -143,6 +144,15 @@ final class StateSecret implements RecordStore {
         .collect(Collectors.toSet());
   }
 
+  /** Gives the finalizer to a state that lacks it. */
+  void guard() {
+    if (secret
+        .filter(it -> !it.hasFinalizer(Secrets.FINALIZER) && !it.isMarkedForDeletion())
+        .isPresent()) {
+      save(load().orElseThrow(), "");
+    }
+  }
+
   boolean isHalfMade() {
     return load().flatMap(ResourceRecord::current).filter(StoredObject::tainted).isPresent();
   }
@@ -163,7 +173,7 @@ final class StateSecret implements RecordStore {
   boolean anotherMayBeAtWork(Duration timeout) {
     return annotation(CREATOR_ANNOTATION).filter(creator -> !creator.equals(self)).isPresent()
         && annotation(CLAIM_TIME_ANNOTATION)
-            .filter(at -> Instant.now().isBefore(Instant.parse(at).plus(timeout)))
+            .filter(at -> SteadyClock.SYSTEM.instant().isBefore(Instant.parse(at).plus(timeout)))
             .isPresent();
   }
 
@@ -311,6 +321,9 @@ final class StateSecret implements RecordStore {
     Secret draft =
         next.editMetadata().addToAnnotations(annotations).addToLabels(labels).endMetadata().build();
     draft.setData(new HashMap<>(draft.getData()));
+    if (!draft.isMarkedForDeletion()) {
+      draft.addFinalizer(Secrets.FINALIZER);
+    }
     data.put(draft, RecordData.KEY, record);
     extra.forEach((name, other) -> data.put(draft, name, other));
     Optional<Secret> before = secret;

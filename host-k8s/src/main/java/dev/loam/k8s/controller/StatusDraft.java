@@ -58,6 +58,7 @@ final class StatusDraft {
   /** The generation that the external object was last seen to match. */
   private final Value reached;
 
+  private String advice = "";
   private Value written;
   private @Nullable Value interim;
   private Function<Value, Set<String>> secrets = state -> Set.of();
@@ -209,6 +210,15 @@ final class StatusDraft {
               .build()
               .entries());
     }
+  }
+
+  /** Adds a sentence to the message of the hold with which the pass is about to end. */
+  void advise(String sentence) {
+    advice = sentence;
+  }
+
+  String advice() {
+    return advice;
   }
 
   void pending(Optional<Change> change, String token) {

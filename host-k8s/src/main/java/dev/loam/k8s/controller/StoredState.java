@@ -10,6 +10,7 @@ import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import io.fabric8.kubernetes.client.dsl.base.ResourceDefinitionContext;
 import io.fabric8.kubernetes.client.informers.cache.Cache;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
@@ -120,11 +121,21 @@ public record StoredState(String kind, String namespace, String name, Secret sec
     asking(
         client,
         () -> {
-          inHome
-              .withName(secret.getMetadata().getName())
-              .lockResourceVersion(secret.getMetadata().getResourceVersion())
-              .delete();
-          return inHome.withLabel(RecordData.PART_LABEL, secret.getMetadata().getName()).delete();
+          List<Secret> all = new ArrayList<>(List.of(secret));
+          all.addAll(
+              inHome
+                  .withLabel(RecordData.PART_LABEL, secret.getMetadata().getName())
+                  .list()
+                  .getItems());
+          for (Secret each : all) {
+            Secret free =
+                each.removeFinalizer(Secrets.FINALIZER) ? inHome.resource(each).update() : each;
+            inHome
+                .withName(free.getMetadata().getName())
+                .lockResourceVersion(free.getMetadata().getResourceVersion())
+                .delete();
+          }
+          return all;
         });
   }
 

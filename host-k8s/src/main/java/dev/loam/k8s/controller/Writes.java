@@ -51,12 +51,10 @@ final class Writes {
       return json.unmarshal(answer.body(), GenericKubernetesResource.class).getMetadata();
     }
     throw new KubernetesClientException(
-        new StatusBuilder()
+        (isJson
+                ? new StatusBuilder(json.unmarshal(answer.body(), Status.class))
+                : new StatusBuilder().withMessage("HTTP " + answer.code()))
             .withCode(answer.code())
-            .withMessage(
-                isJson
-                    ? json.unmarshal(answer.body(), Status.class).getMessage()
-                    : "HTTP " + answer.code())
             .build());
   }
 }

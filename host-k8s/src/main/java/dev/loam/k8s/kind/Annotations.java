@@ -2,8 +2,10 @@ package dev.loam.k8s.kind;
 
 import dev.loam.engine.diagnostic.Failure;
 import dev.loam.engine.diagnostic.Suggestion;
+import io.fabric8.kubernetes.api.model.HasMetadata;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /** The annotations on a managed resource's object. */
 public final class Annotations {
@@ -28,6 +30,11 @@ public final class Annotations {
   /** Says that there is state. It is not in the status, which a restore drops. */
   public static final String HAS_STATE = "loam.dev/has-state";
 
+  /**
+   * The objects that were deleted with their external objects kept, and that referred to this one.
+   */
+  public static final String KEPT_FOR = "loam.dev/kept-for";
+
   /** Stops all work. */
   public static final String PAUSED = "loam.dev/paused";
 
@@ -35,9 +42,25 @@ public final class Annotations {
   public static final String POLL_INTERVAL = "loam.dev/poll-interval";
 
   private static final List<String> ALL =
-      List.of(EXTERNAL_NAME, TERRAFORM_STATE, APPROVE, UNTAINT, HAS_STATE, PAUSED, POLL_INTERVAL);
+      List.of(
+          EXTERNAL_NAME,
+          TERRAFORM_STATE,
+          APPROVE,
+          UNTAINT,
+          HAS_STATE,
+          KEPT_FOR,
+          PAUSED,
+          POLL_INTERVAL);
 
   private Annotations() {}
+
+  /** Returns the entries of an annotation that separates them with commas. */
+  public static List<String> list(HasMetadata object, String name) {
+    return Stream.of(object.getMetadata().getAnnotations().getOrDefault(name, "").split(","))
+        .map(String::strip)
+        .filter(entry -> !entry.isEmpty())
+        .toList();
+  }
 
   /**
    * Refuses one that is misspelt or Crossplane's. It would leave an object running that was to

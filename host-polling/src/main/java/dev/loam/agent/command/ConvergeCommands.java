@@ -1,10 +1,13 @@
 package dev.loam.agent.command;
 
+import static java.util.stream.Collectors.joining;
+
 import dev.loam.agent.converge.Job;
 import dev.loam.agent.converge.Listener;
 import dev.loam.agent.converge.Mode;
 import dev.loam.agent.converge.PlanOptions;
 import dev.loam.agent.converge.Settings;
+import dev.loam.agent.state.StateView;
 import dev.loam.agent.state.Status;
 import dev.loam.engine.diagnostic.Failure;
 import dev.loam.engine.lifecycle.ProviderSource;
@@ -13,9 +16,7 @@ import dev.loam.launcher.ProvidersOption;
 import dev.loam.launcher.StartCache;
 import dev.loam.monitoring.ListenOption;
 import dev.loam.monitoring.Monitor;
-import java.io.PrintWriter;
-import java.io.StringWriter;
-import java.io.Writer;
+import dev.loam.reconciler.Change;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -65,6 +66,9 @@ final class ConvergeCommands {
     Settings settings(Duration poll, Duration removalDelay, int maxRemovals) {
       if (parallelism < 1 || poll.isZero()) {
         throw Failure.of("Invalid option", "--parallelism and --poll must be more than zero.");
+      }
+      if (maxRemovals < 0) {
+        throw Failure.of("Invalid option", "--max-removals must be zero or more.");
       }
       return new Settings(parallelism, poll, removalDelay, maxRemovals, drain);
     }
@@ -116,19 +120,6 @@ final class ConvergeCommands {
       return new PlanOptions(destroy, targets, !noRefresh, Optional.empty());
     }
 
-    int apply(Printer printer, Job job, PlanOptions asked) throws InterruptedException {
-      Prompt prompt = new Prompt(invocation, stateFile);
-      while (true) {
-        ProgressPrinter progress = progress(printer, Mode.APPLY);
-        Map<String, Status> statuses =
-            job.reportingTo(progress).once(Mode.APPLY, asked, invocation.stop());
-        int status = finish(progress, statuses);
-        if (json || !prompt.approves(statuses)) {
-          return status;
-        }
-      }
-    }
-
     static int finish(ProgressPrinter progress, Map<String, Status> statuses) {
       int status = progress.finish(statuses);
       if (status != 1) {
@@ -136,6 +127,89 @@ final class ConvergeCommands {
       }
       return status;
     }
+  }
+
+  /** A command that makes changes once. */
+  private abstract static class Applying extends Once {
+    @Option(
+        names = "--auto-approve",
+        description =
+            "Do not ask before destroying, and lift the limit on removals. Other holds still"
+                + " apply.")
+    boolean autoApprove;
+
+    Applying(Invocation invocation) {
+      super(invocation);
+    }
+
+    /**
+     * On a terminal, shows the plan and asks first if it destroys anything, and then applies it.
+     */
+    int confirmAndApply(Printer printer, Job job, PlanOptions asked) throws InterruptedException {
+      if (autoApprove) {
+        return apply(printer, job.withMaxRemovals(Integer.MAX_VALUE), asked);
+      }
+      if (!canAsk() || !Files.exists(stateFile)) {
+        return apply(printer, job, asked);
+      }
+      Transcript transcript = new Transcript(printer);
+      ProgressPrinter plan = progress(transcript.printer(), Mode.PLAN).beforeAQuestion();
+      Map<String, Status> statuses =
+          job.reportingTo(plan).once(Mode.PLAN, asked, invocation.stop());
+      plan.finish(statuses);
+      SavedPlan.Contents shown = plan.contents();
+      if (shown.changes.values().stream().anyMatch(Change::isDestructive)
+          || !Prompt.approvals(statuses).isEmpty()) {
+        transcript.replay();
+        if (!approves("Make these changes", statuses)) {
+          return 1;
+        }
+      }
+      // Whatever else turns out to be destructive is held, and so asked about in its turn.
+      return apply(printer, job.withMaxRemovals(0), asked.reviewed(shown::includes, false));
+    }
+
+    int apply(Printer printer, Job job, PlanOptions asked) throws InterruptedException {
+      while (true) {
+        ProgressPrinter progress = progress(printer, Mode.APPLY);
+        Map<String, Status> statuses =
+            job.reportingTo(progress).once(Mode.APPLY, asked, invocation.stop());
+        int status = finish(progress, statuses);
+        if (!canAsk() || Prompt.approvals(statuses).isEmpty() || !approves("Go on", statuses)) {
+          return status;
+        }
+      }
+    }
+
+    private boolean canAsk() {
+      return !json && !autoApprove && new Prompt(invocation).canAsk();
+    }
+
+    private boolean approves(String question, Map<String, Status> statuses) {
+      List<StateView.Approval> approvals = Prompt.approvals(statuses);
+      String held = approvals.stream().map(StateView.Approval::address).collect(joining(", "));
+      if (!canAsk()
+          || !new Prompt(invocation)
+              .agrees(
+                  question + (held.isEmpty() ? "?" : ", and approve the hold of " + held + "?"))) {
+        return false;
+      }
+      try (StateView state = new StateView(stateFile)) {
+        state.approve(approvals);
+      }
+      return true;
+    }
+  }
+
+  /** The option that {@code apply} and {@code run} share. */
+  private static final class RemovalLimit {
+    @Option(
+        names = "--max-removals",
+        paramLabel = "N",
+        description =
+            "How many objects one edit may delete, replace or take data from without approval."
+                + " Default: ${DEFAULT-VALUE}.")
+    private int most = Settings.DEFAULT.maxRemovals();
   }
 
   @Command(
@@ -172,7 +246,7 @@ final class ConvergeCommands {
       PlanOptions asked =
           out == null
               ? planOptions(destroy)
-              : planOptions(destroy).reviewedBy((address, change) -> {});
+              : planOptions(destroy).reviewed((address, change) -> true, true);
       int status =
           finish(progress, job.reportingTo(progress).once(Mode.PLAN, asked, invocation.stop()));
       if (out != null && status != 1) {
@@ -193,7 +267,9 @@ final class ConvergeCommands {
       description =
           "Make the objects match the configuration, or apply a saved plan given as CONFIG. Exits 1"
               + " if any resource fails or is held.")
-  private static final class Apply extends Once {
+  private static final class Apply extends Applying {
+    @Mixin private RemovalLimit limit;
+
     Apply(Invocation invocation) {
       super(invocation);
     }
@@ -201,7 +277,10 @@ final class ConvergeCommands {
     @Override
     int run(Printer printer) throws InterruptedException {
       if (!SavedPlan.isOne(options.path())) {
-        return apply(printer, job(settings()), planOptions(false));
+        return confirmAndApply(
+            printer,
+            job(settings(Settings.DEFAULT.poll(), Settings.DEFAULT.removalDelay(), limit.most)),
+            planOptions(false));
       }
       if (!planOptions(false).equals(PlanOptions.ALL)) {
         throw Failure.of("Invalid option", "A saved plan has its own --target and --no-refresh.");
@@ -222,47 +301,28 @@ final class ConvergeCommands {
               settings(),
               new Listener() {});
       saved.checkSources(job);
-      StringWriter problems = new StringWriter();
-      PrintWriter quiet = new PrintWriter(problems);
-      ProgressPrinter again =
-          progress(
-              new Printer(
-                  new Invocation(
-                      invocation.program(),
-                      invocation.bundled(),
-                      invocation.environment(),
-                      new PrintWriter(Writer.nullWriter()),
-                      quiet,
-                      invocation.stop()),
-                  false,
-                  false),
-              Mode.PLAN);
-      if (again.finish(
-              job.reportingTo(again)
-                  .once(
-                      Mode.PLAN,
-                      saved.options().reviewedBy((address, change) -> {}),
-                      invocation.stop()))
-          == 1) {
-        quiet.flush();
+      Transcript transcript = new Transcript(new Printer(invocation, false, false));
+      ProgressPrinter again = progress(transcript.printer(), Mode.PLAN);
+      PlanOptions asked = saved.options().reviewed(saved::includes, true);
+      if (again.finish(job.reportingTo(again).once(Mode.PLAN, asked, invocation.stop())) == 1) {
         throw Failure.of(
             "The plan " + options.path() + " cannot be applied now",
-            "Nothing was changed.\n" + problems.toString().strip());
+            "Nothing was changed.\n" + transcript.problems());
       }
       saved.checkSame(again.contents());
-      return apply(printer, job, saved.options().reviewedBy(saved::checkIncludes));
+      return apply(printer, job, asked);
     }
   }
 
   @Command(name = "destroy", description = "Destroy every object in the state.")
-  private static final class Destroy extends Once {
+  private static final class Destroy extends Applying {
     Destroy(Invocation invocation) {
       super(invocation);
     }
 
     @Override
     int run(Printer printer) throws InterruptedException {
-      return apply(printer, job(settings()), planOptions(true));
+      return confirmAndApply(printer, job(settings()), planOptions(true));
     }
   }
 
@@ -284,17 +344,11 @@ final class ConvergeCommands {
         names = "--removal-delay",
         paramLabel = "DURATION",
         description =
-            "How long to wait before destroying or replacing an object, so that a mistaken edit can"
-                + " be undone. Default: 15s.")
+            "How long to wait before an edit destroys anything, so that a mistaken one can be"
+                + " undone. Default: 15s.")
     private Duration removalDelay = Settings.DEFAULT.removalDelay();
 
-    @Option(
-        names = "--max-removals",
-        paramLabel = "N",
-        description =
-            "How many objects may be destroyed or replaced together without approval. Default:"
-                + " ${DEFAULT-VALUE}.")
-    private int maxRemovals = Settings.DEFAULT.maxRemovals();
+    @Mixin private RemovalLimit limit;
 
     Run(Invocation invocation) {
       super(invocation);
@@ -304,7 +358,7 @@ final class ConvergeCommands {
     int run(Printer printer) throws InterruptedException {
       ProgressPrinter progress = progress(printer, Mode.RUN);
       try (Monitor monitor = listen.open()) {
-        job(settings(poll, removalDelay, maxRemovals))
+        job(settings(poll, removalDelay, limit.most))
             .reportingTo(progress)
             .run(monitor, invocation.stop(), () -> progress.notice("Running."));
       }

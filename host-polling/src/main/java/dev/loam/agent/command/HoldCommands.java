@@ -1,5 +1,7 @@
 package dev.loam.agent.command;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.loam.agent.config.Address;
 import dev.loam.agent.state.StateView;
 import dev.loam.agent.state.Status;
@@ -10,7 +12,9 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
+import java.util.stream.Collectors;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
@@ -29,9 +33,9 @@ final class HoldCommands {
   private static final class Approve extends AgentCommand.OnState {
     @Parameters(
         arity = "0..*",
-        paramLabel = "ADDRESS",
-        description = "A resource, such as postgres_role.app.")
-    private List<String> addresses = new ArrayList<>();
+        paramLabel = "TOKEN|ADDRESS",
+        description = "The token that a hold has printed, or a resource that a hold covers.")
+    private List<String> named = new ArrayList<>();
 
     @Option(names = "--all", description = "Approve everything that is waiting for approval.")
     private boolean all;
@@ -42,27 +46,37 @@ final class HoldCommands {
 
     @Override
     int run(Printer printer) {
-      if (all != addresses.isEmpty()) {
-        throw Failure.of("Nothing approved", "Give either addresses or --all.");
+      if (all != named.isEmpty()) {
+        throw Failure.of("Nothing approved", "Give either tokens, addresses or --all.");
       }
       try (StateView state = new StateView(stateFile)) {
-        Map<String, Status> held = state.statuses();
-        held.values().removeIf(status -> !status.canBeApproved());
+        Map<String, Status> statuses = state.statuses();
+        statuses.values().removeIf(status -> !status.canBeApproved());
+        Set<String> tokens =
+            named.stream().map(each -> token(each, statuses)).collect(Collectors.toSet());
         List<StateView.Approval> approvals =
-            (all ? held.keySet() : addresses.stream().map(Address::normalize).toList())
-                .stream()
-                    .map(
-                        address ->
-                            new StateView.Approval(
-                                lookUp(
-                                        held,
-                                        address,
-                                        "It is not waiting for approval. The status command says"
-                                            + " what it needs.")
-                                    .token(),
-                                address,
-                                ""))
-                    .toList();
+            Prompt.approvals(statuses).stream()
+                .filter(each -> all || tokens.contains(each.token()))
+                .toList();
+        if (approvals.isEmpty()) {
+          say(printer, "Nothing is waiting for approval.");
+          return 0;
+        }
+        // Whoever gives a token has read its hold. An address may be held for something else by
+        // now.
+        if (!tokens.containsAll(named) || all) {
+          approvals.forEach(
+              each ->
+                  say(
+                      printer,
+                      each.address()
+                          + ": "
+                          + requireNonNull(statuses.get(each.address())).message()));
+          Prompt prompt = new Prompt(invocation);
+          if (!json && prompt.canAsk() && !prompt.agrees("Approve this?")) {
+            return 1;
+          }
+        }
         state.approve(approvals);
         approvals.forEach(
             approval ->
@@ -70,13 +84,31 @@ final class HoldCommands {
                     Printer.Tone.GOOD,
                     approval.address() + ": approved",
                     Printer.event("approved").put("address", approval.address())));
-        if (approvals.isEmpty()) {
-          String message = "Nothing is waiting for approval.";
-          printer.print(
-              Printer.Tone.NOTABLE, message, Printer.event("notice").put("message", message));
-        }
       }
       return 0;
+    }
+
+    private static String token(String typed, Map<String, Status> held) {
+      if (typed.contains(".")) {
+        return lookUp(
+                held,
+                Address.normalize(typed),
+                "It is not waiting for approval. The status command says what it needs.")
+            .token();
+      }
+      if (held.values().stream().noneMatch(status -> status.token().equals(typed))) {
+        throw Failure.of(
+            "Nothing approved",
+            "No hold has the token "
+                + typed
+                + ". What it stood for may have changed since: the status command shows what is"
+                + " held now.");
+      }
+      return typed;
+    }
+
+    private static void say(Printer printer, String message) {
+      printer.print(Printer.Tone.NOTABLE, message, Printer.event("notice").put("message", message));
     }
   }
 

@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 import dev.loam.agent.state.Status;
 import dev.loam.launcher.Invocation;
 import dev.loam.reconciler.Held;
+import dev.loam.reconciler.Phase;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
@@ -38,8 +39,8 @@ final class NextSteps {
     if (status.isHeld(Held.Reason.ALREADY_EXISTS)) {
       return Optional.of(agent + "import " + configuration + state + " " + quoted(address) + " ID");
     }
-    return status.canBeApproved()
-        ? Optional.of(agent + "approve " + quoted(address) + state)
+    return status.canBeApproved() && status.phase() == Phase.HELD
+        ? Optional.of(agent + "approve " + status.token() + state)
         : Optional.empty();
   }
 

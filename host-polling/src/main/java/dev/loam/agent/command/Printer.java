@@ -2,6 +2,7 @@ package dev.loam.agent.command;
 
 import dev.loam.engine.value.JsonObject;
 import dev.loam.launcher.Invocation;
+import java.io.PrintWriter;
 import java.util.regex.Pattern;
 
 /** Prints each thing as text for people or as a line of JSON. */
@@ -23,14 +24,30 @@ final class Printer {
   // A provider's message or an observed value could otherwise drive the terminal.
   private static final Pattern CONTROL = Pattern.compile("[\\p{Cntrl}&&[^\n\t]]");
 
-  private final Invocation invocation;
+  private final PrintWriter out;
+  private final PrintWriter err;
   private final boolean json;
   private final boolean color;
 
   Printer(Invocation invocation, boolean json, boolean color) {
-    this.invocation = invocation;
+    this(invocation.out(), invocation.err(), json, color);
+  }
+
+  private Printer(PrintWriter out, PrintWriter err, boolean json, boolean color) {
+    this.out = out;
+    this.err = err;
     this.json = json;
     this.color = color;
+  }
+
+  Printer writingTo(PrintWriter otherOut, PrintWriter otherErr) {
+    return new Printer(otherOut, otherErr, json, color);
+  }
+
+  /** Prints what another printer has written. */
+  void repeat(String output, String problems) {
+    out.append(output).flush();
+    err.append(problems).flush();
   }
 
   static JsonObject event(String kind) {
@@ -47,7 +64,7 @@ final class Printer {
   }
 
   void painted(String text, Object asJson) {
-    invocation.out().println(json ? asJson : text);
+    out.println(json ? asJson : text);
   }
 
   void warning(String prefix, String message) {
@@ -57,9 +74,9 @@ final class Printer {
   /** Text about a problem goes to standard error, while JSON stays in one stream. */
   void problem(Tone tone, String text, JsonObject asJson) {
     if (json) {
-      invocation.out().println(asJson);
+      out.println(asJson);
     } else {
-      invocation.err().println(paint(tone, text));
+      err.println(paint(tone, text));
     }
   }
 }

@@ -48,6 +48,9 @@ final class ProgressPrinter implements Listener {
 
   private final SavedPlan.Contents contents = new SavedPlan.Contents();
 
+  private boolean asksNext;
+  private volatile boolean overLimit;
+
   ProgressPrinter(Printer printer, Mode mode, NextSteps nextSteps) {
     this.nextSteps = nextSteps;
     this.printer = printer;
@@ -64,7 +67,20 @@ final class ProgressPrinter implements Listener {
   }
 
   static String label(String address, Change change) {
-    return change.action() == Change.Action.RETIRE ? address + " (deposed)" : address;
+    return change.action() == Change.Action.RETIRE
+        ? address + " (deposed)"
+        : change.cause() == Cause.RESTORE ? address + " (to restore it)" : address;
+  }
+
+  /** Has this leave out the commands that approve, since the user is about to be asked. */
+  ProgressPrinter beforeAQuestion() {
+    asksNext = true;
+    return this;
+  }
+
+  @Override
+  public void overLimit() {
+    overLimit = !asksNext;
   }
 
   /** Returns what a plan has found. */
@@ -136,6 +152,7 @@ final class ProgressPrinter implements Listener {
 
   @Override
   public void held(String address, Change change) {
+    contents.held.put(label(address, change), change);
     showInTurn(address, change, false, true);
   }
 
@@ -176,6 +193,14 @@ final class ProgressPrinter implements Listener {
                     ? heading.replace(" will be ", " would be ")
                         + (held ? ", but is held" : ", but is no-op")
                     : heading));
+    if (change.action() == Change.Action.UPDATE) {
+      change
+          .harms()
+          .forEach(
+              harm ->
+                  text.append("\n    ")
+                      .append(printer.paint(Printer.Tone.BAD, "# " + harm.loss())));
+    }
     for (String line : change.action() == Change.Action.FORGET ? List.<String>of() : lines) {
       char sign = line.strip().charAt(0);
       text.append("\n    ")
@@ -266,7 +291,8 @@ final class ProgressPrinter implements Listener {
     if (status.phase().isStuck()
         || status.phase() == Phase.WAITING
         || status.phase() == Phase.UNSETTLED) {
-      Optional<String> command = nextSteps.command(address, status);
+      Optional<String> command =
+          nextSteps.command(address, status).filter(any -> !asksNext || !status.canBeApproved());
       String remedy = command.map(text -> "\n  " + firstStep(status) + text).orElse("");
       printer.problem(
           status.phase() == Phase.FAILED ? Printer.Tone.BAD : Printer.Tone.NOTABLE,
@@ -309,6 +335,11 @@ final class ProgressPrinter implements Listener {
                     + " did not finish. Its old object may already have been destroyed.");
           }
         });
+    if (overLimit) {
+      notice(
+          "This destroys more than apply does unattended. It will ask on a terminal, and elsewhere"
+              + " needs an approval, --max-removals or --auto-approve.");
+    }
     Map<String, Long> trouble =
         statuses.values().stream()
             .map(Status::phase)

@@ -5,51 +5,45 @@ import dev.loam.agent.state.Status;
 import dev.loam.engine.concurrent.Cancellation;
 import dev.loam.engine.concurrent.Daemons;
 import dev.loam.launcher.Invocation;
+import dev.loam.reconciler.Phase;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.PrintWriter;
-import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 
-/** Asks the person at a terminal whether to approve what an apply has just shown as held. */
+/** Asks the person at a terminal, if there is one. */
 final class Prompt {
   private final Invocation invocation;
-  private final Path stateFile;
 
-  Prompt(Invocation invocation, Path stateFile) {
+  Prompt(Invocation invocation) {
     this.invocation = invocation;
-    this.stateFile = stateFile;
   }
 
-  /** Returns whether anything was approved. With no terminal, nothing is. */
-  boolean approves(Map<String, Status> statuses) {
-    List<StateView.Approval> approvals =
-        statuses.entrySet().stream()
-            .filter(entry -> entry.getValue().canBeApproved())
-            .map(entry -> new StateView.Approval(entry.getValue().token(), entry.getKey(), ""))
-            .toList();
-    if (approvals.isEmpty() || invocation.terminal().isEmpty() || invocation.stop().isCancelled()) {
-      return false;
-    }
+  /** Returns the approvals that would lift some holds, one for each. */
+  static List<StateView.Approval> approvals(Map<String, Status> statuses) {
+    return statuses.entrySet().stream()
+        .filter(entry -> entry.getValue().canBeApproved() && entry.getValue().phase() == Phase.HELD)
+        .map(entry -> new StateView.Approval(entry.getValue().token(), entry.getKey(), ""))
+        .toList();
+  }
+
+  boolean canAsk() {
+    return invocation.terminal().isPresent() && !invocation.stop().isCancelled();
+  }
+
+  /** Asks a question, and returns whether the answer is yes. */
+  boolean agrees(String question) {
     PrintWriter out = invocation.out();
-    out.println("\nHeld, for the reasons above:");
-    approvals.forEach(approval -> out.println("  " + approval.address()));
-    out.print(
-        "Approve "
-            + (approvals.size() == 1 ? "it" : "all of them")
-            + " and go on? Only \"yes\" approves: ");
+    out.print("\n" + question + " Only \"yes\" approves: ");
     out.flush();
-    if (!answer(invocation.terminal().get()).strip().equals("yes")) {
+    boolean agreed = answer(invocation.terminal().orElseThrow()).strip().equals("yes");
+    if (!agreed) {
       out.println("Nothing was approved.");
-      return false;
     }
-    try (StateView state = new StateView(stateFile)) {
-      state.approve(approvals);
-    }
-    return true;
+    return agreed;
   }
 
   /** A read of the terminal cannot be interrupted, and Ctrl-C must still end the command. */

@@ -18,7 +18,6 @@ import dev.loam.engine.value.OwnerOnly;
 import dev.loam.reconciler.Cause;
 import dev.loam.reconciler.Change;
 import dev.loam.reconciler.Digests;
-import dev.loam.reconciler.RecordJson;
 import dev.loam.schema.Attribute;
 import dev.loam.schema.Type;
 import dev.loam.schema.Value;
@@ -55,8 +54,16 @@ record SavedPlan(Path file, Value json) {
    */
   static final class Contents {
     final Map<String, Change> changes = new ConcurrentHashMap<>();
+    final Map<String, Change> held = new ConcurrentHashMap<>();
     final Set<String> others = new ConcurrentSkipListSet<>();
     final Set<String> targets = new ConcurrentSkipListSet<>();
+
+    /** Returns whether a step is one of the changes, or the rest of one. */
+    boolean includes(String address, Change step) {
+      String label = ProgressPrinter.label(address, step);
+      Change shown = changes.getOrDefault(label, held.get(label));
+      return shown != null && step.isWithin(shown);
+    }
   }
 
   static boolean isOne(Path file) {
@@ -192,9 +199,14 @@ record SavedPlan(Path file, Value json) {
     }
   }
 
-  /** Refuses a change that is not the saved one, a step of it, or less than it. */
-  void checkIncludes(String address, Change change) {
-    Value saved = json.get("changes").get(address);
+  /** Returns whether a change is the saved one, a step of it, or less than it. */
+  boolean includes(String address, Change change) {
+    Value saved =
+        json.get("changes")
+            .get(
+                change.action() == Change.Action.RETIRE
+                    ? address
+                    : ProgressPrinter.label(address, change));
     String planned = saved.isNull() ? "" : saved.get("action").asString();
     boolean included =
         switch (change.action()) {
@@ -202,10 +214,14 @@ record SavedPlan(Path file, Value json) {
               List.of("replace", "delete", "restore").contains(planned)
                   || json.get("changes").get(ProgressPrinter.label(address, change)).isPresent();
           case CREATE, RECREATE ->
-              List.of("create", "recreate", "replace", "restore").contains(planned)
+              List.of("create", "recreate", "replace").contains(planned)
                   || change.cause() == Cause.UNFINISHED_CHANGE;
-          case UPDATE -> List.of("update", "replace", "restore").contains(planned);
-          default -> planned.equals(change.action().verb()) || planned.equals("restore");
+          case UPDATE ->
+              planned.equals("replace")
+                  || (planned.equals("update")
+                      && (!change.isDestructive()
+                          || saved.get("before").equals(Value.of(before(salt(), change)))));
+          default -> planned.equals(change.action().verb());
         };
     // What the plan knew of an argument must still hold.
     if (included
@@ -222,11 +238,7 @@ record SavedPlan(Path file, Value json) {
                               .get(argument.getKey())
                               .equals(Value.of(argument.getValue())));
     }
-    if (!included) {
-      throw Failure.of(
-          "Not in the saved plan",
-          "It now needs a " + change.action().verb() + " that was not reviewed. Plan again.");
-    }
+    return included;
   }
 
   private Failure stale(String why) {
@@ -238,13 +250,10 @@ record SavedPlan(Path file, Value json) {
   }
 
   private static Map<String, String> sources(String salt, Job job) {
-    String records = "";
+    StringBuilder records = new StringBuilder();
     if (Files.exists(job.stateFile())) {
       try (StateView state = new StateView(job.stateFile())) {
-        records =
-            state.records().entrySet().stream()
-                .map(each -> Digests.of(salt, each.getKey() + RecordJson.print(each.getValue())))
-                .collect(joining());
+        state.storedRecords((address, text) -> records.append(Digests.of(salt, address + text)));
       }
     }
     return new TreeMap<>(
@@ -252,7 +261,7 @@ record SavedPlan(Path file, Value json) {
             "configuration",
             Digests.of(salt, job.inputs().content()),
             "state",
-            Digests.of(salt, records)));
+            Digests.of(salt, records.toString())));
   }
 
   private static Map<String, Value> changes(String salt, Contents contents) {
@@ -263,16 +272,15 @@ record SavedPlan(Path file, Value json) {
                 address,
                 new JsonObject()
                     .put("action", change.action().verb())
-                    .put(
-                        "before",
-                        Digests.of(
-                            salt,
-                            change.before().get("id")
-                                + " "
-                                + arguments(salt, change, change.before())))
+                    .put("before", before(salt, change))
                     .put("after", arguments(salt, change, change.after()))
                     .build()));
     return changes;
+  }
+
+  private static String before(String salt, Change change) {
+    return Digests.of(
+        salt, change.before().get("id") + " " + arguments(salt, change, change.before()));
   }
 
   /**

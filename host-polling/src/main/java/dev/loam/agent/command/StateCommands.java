@@ -43,7 +43,8 @@ final class StateCommands {
   @Command(
       name = "init",
       description =
-          "Start an empty state file. You need this only to give one configuration a second state.")
+          "Start an empty state file: for run, which never starts one, or as a second state for a"
+              + " configuration.")
   private static final class Init extends AgentCommand.OnState {
     Init(Invocation invocation) {
       super(invocation);
@@ -234,7 +235,7 @@ final class StateCommands {
               + "."
               + kept.map(old -> " What was there is kept as " + old + ".").orElse("")
               + " Objects made since the backup are not in it: run plan, and import any that it"
-              + " would create again.",
+              + " would create again. No change is made until you have approved it.",
           Printer.event("restored").put("file", stateFile.toString()));
       return 0;
     }

@@ -36,13 +36,25 @@ public record Block(
         namesItsProvider);
   }
 
+  Block creatingFirst() {
+    return new Block(
+        address,
+        type,
+        isData,
+        provider,
+        body,
+        dependsOn,
+        options.creatingFirst(),
+        importId,
+        namesItsProvider);
+  }
+
   /** Returns what the reconciler should make of this block. */
   public DesiredState desired(Scope scope) {
     return new DesiredState(
         body.evaluate(scope),
         policy(body.sensitive(scope)),
         options.ignoreChanges(),
-        options.createBeforeDestroy(),
         body.triggers(scope));
   }
 
@@ -56,6 +68,7 @@ public record Block(
         dependsOn,
         options.preventDestroy(),
         options.replaceOnDrift().orElse(provider.replaceOnDrift()),
+        options.createBeforeDestroy(),
         options.noop() ? Policy.OnRemove.KEEP : options.onRemove(),
         sensitive,
         body.place().fileName());

@@ -11,6 +11,7 @@ import dev.loam.schema.Value;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -28,6 +29,9 @@ final class Blocks {
       List.of("provider", "depends_on", "lifecycle", Declaration.FOR_EACH, Declaration.COUNT);
   private static final Schema COLLECTION =
       Schema.builder().add(Attribute.of(Instances.VALUE, Type.DYNAMIC)).build();
+
+  /** The resources with {@code prevent_destroy}, even those that have no instances. */
+  final Set<String> protectedResources = new HashSet<>();
 
   private final Compiler compiler;
   private final Names names;
@@ -67,6 +71,9 @@ final class Blocks {
         given.get("lifecycle").isEmpty()
             ? LifecycleOptions.DEFAULT
             : LifecycleOptions.read(ConfigReader.lifecycle(given), declared.schema(), data);
+    if (options.preventDestroy()) {
+      protectedResources.add(declared.address());
+    }
     Set<String> shared = new TreeSet<>(provider.body().references());
     given
         .get("depends_on")

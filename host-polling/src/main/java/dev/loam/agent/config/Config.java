@@ -131,6 +131,7 @@ public record Config(
             Map.of(),
             coverage.removed(),
             Set.of(),
+            coverage.protectedResources(),
             coverage.targeted(),
             keys -> coverage.expand().apply(keys).withNothingWanted()));
   }
@@ -229,6 +230,7 @@ public record Config(
             coverage.waiting(),
             coverage.removed(),
             coverage.keyless(),
+            coverage.protectedResources(),
             Optional.of(chosen),
             keys -> coverage.expand().apply(keys).targeting(targets, records)));
   }

@@ -195,8 +195,14 @@ final class ConfigReader {
               throw new IllegalStateException("it has no collection to evaluate");
             }
             : others -> compile(variables, others, false);
+    moves.moves.forEach(
+        (from, to) -> {
+          if (maker.protectedResources.contains(Address.resource(to))) {
+            maker.protectedResources.add(Address.resource(from));
+          }
+        });
     return new Config(
-        Dependencies.addInferred(ordered),
+        Dependencies.spreadCreateBeforeDestroy(Dependencies.addInferred(ordered)),
         Map.of(),
         sources,
         providers,
@@ -206,7 +212,14 @@ final class ConfigReader {
         files.cutShort,
         saysWhatToManage,
         variables.secrets(),
-        new Coverage(evaluated, waiting, moves.removed, moves.keyless, Optional.empty(), expand));
+        new Coverage(
+            evaluated,
+            waiting,
+            moves.removed,
+            moves.keyless,
+            maker.protectedResources,
+            Optional.empty(),
+            expand));
   }
 
   static Syntax.Mapping lifecycle(Syntax.Mapping block) {

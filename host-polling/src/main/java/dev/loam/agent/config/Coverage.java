@@ -1,5 +1,6 @@
 package dev.loam.agent.config;
 
+import dev.loam.reconciler.Policy;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -14,6 +15,8 @@ import java.util.function.Function;
  * @param removed whether each address under {@code removed} is to be destroyed
  * @param keyless the addresses that are moved to a resource with instances, and so must have had
  *     instances
+ * @param protectedResources those with {@code prevent_destroy}, by their present and former
+ *     addresses with no key
  * @param targeted all that is to be worked on, if {@code --target} limits that
  * @param expand reads the configuration again, with other keys
  */
@@ -22,6 +25,7 @@ public record Coverage(
     Map<String, String> waiting,
     Map<String, Boolean> removed,
     Set<String> keyless,
+    Set<String> protectedResources,
     Optional<Set<String>> targeted,
     Function<Map<String, Set<String>>, Config> expand) {
   /** Returns the address of the collection that an object's fate waits for. */
@@ -41,5 +45,23 @@ public record Coverage(
   public Optional<Boolean> destroys(String address) {
     return Optional.ofNullable(
         removed.getOrDefault(address, removed.get(Address.resource(address))));
+  }
+
+  /**
+   * Returns the policy of a removed object, given the stored one. A {@code removed} entry counts,
+   * and so does the protection of a resource that has only lost this instance.
+   */
+  public Policy policyOfRemoved(String address, Policy stored) {
+
+    return new Policy(
+        stored.dependsOn(),
+        stored.protect() || protectedResources.contains(Address.resource(address)),
+        stored.replaceOnDrift(),
+        stored.createBeforeDestroy(),
+        destroys(address)
+            .map(destroy -> destroy ? Policy.OnRemove.DESTROY : Policy.OnRemove.KEEP)
+            .orElse(stored.onRemove()),
+        stored.sensitive(),
+        stored.file());
   }
 }

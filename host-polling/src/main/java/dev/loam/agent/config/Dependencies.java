@@ -13,6 +13,7 @@ import dev.loam.schema.Type;
 import dev.loam.schema.Value;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Deque;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -23,6 +24,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Function;
+import java.util.function.Predicate;
 
 /** Puts blocks in order, by the edges that users write and those that providers let Loam infer. */
 final class Dependencies {
@@ -98,6 +100,31 @@ final class Dependencies {
       linked.put(block.address(), block.dependingOn(dependsOn));
     }
     return order(linked);
+  }
+
+  /**
+   * Gives {@code create_before_destroy} to every resource that one with it depends on, as Terraform
+   * does. Otherwise an old object would lose what it uses while it is still there.
+   */
+  static Map<String, Block> spreadCreateBeforeDestroy(Map<String, Block> ordered) {
+    Set<String> createFirst = new HashSet<>();
+    List<Block> usersFirst = new ArrayList<>(ordered.values());
+    Collections.reverse(usersFirst);
+    Predicate<Block> has =
+        block ->
+            block.options().createBeforeDestroy()
+                || createFirst.contains(Address.resource(block.address()));
+    // It spreads to all instances of a resource, and those may come anywhere in the order.
+    for (int known = -1; known < createFirst.size(); ) {
+      known = createFirst.size();
+      usersFirst.stream()
+          .filter(has)
+          .forEach(
+              block -> block.dependsOn().forEach(used -> createFirst.add(Address.resource(used))));
+    }
+    Map<String, Block> spread = new LinkedHashMap<>(ordered);
+    spread.replaceAll((address, block) -> has.test(block) ? block.creatingFirst() : block);
+    return spread;
   }
 
   /**

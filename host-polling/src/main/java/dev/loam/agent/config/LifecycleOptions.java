@@ -93,6 +93,23 @@ public record LifecycleOptions(
         flag(given, "batch", true));
   }
 
+  LifecycleOptions creatingFirst() {
+    return new LifecycleOptions(
+        poll,
+        retry,
+        retryDelay,
+        timeout,
+        noop,
+        semaphores,
+        ignoreChanges,
+        preventDestroy,
+        replaceOnDrift,
+        true,
+        onRemove,
+        autoEdges,
+        batch);
+  }
+
   static Optional<Boolean> replaceOnDrift(Syntax.Mapping lifecycle) {
     return lifecycle.get("replace_on_drift").map(flag -> Scalars.bool(flag, "replace_on_drift"));
   }

@@ -9,7 +9,6 @@ import dev.loam.engine.lifecycle.Batch;
 import dev.loam.engine.value.Durations;
 import dev.loam.monitoring.Monitor;
 import dev.loam.reconciler.EventLoop;
-import dev.loam.reconciler.Held;
 import dev.loam.reconciler.Phase;
 import java.time.Duration;
 import java.util.List;
@@ -49,9 +48,7 @@ final class Convergence implements AutoCloseable {
     this.workers = workers;
     this.monitor = monitor;
     state = workers.state;
-    graph =
-        new Graph(
-            workers.mode, settings, state, workers.values, workers.listener, monitor, Time.REAL);
+    graph = new Graph(workers, settings, monitor, Time.REAL);
     events = event -> loop.post(() -> event.tell(graph));
   }
 
@@ -120,8 +117,7 @@ final class Convergence implements AutoCloseable {
         .statuses()
         .forEach(
             (address, status) -> {
-              if (!status.isHeld(Held.Reason.NEEDS_APPROVAL)
-                  && !config.coverage().leavesAlone(address)) {
+              if (!config.coverage().leavesAlone(address)) {
                 state.setStatus(address, Node.PENDING);
               }
             });
@@ -158,7 +154,7 @@ final class Convergence implements AutoCloseable {
         () -> {
           state
               .newApprovals()
-              .forEach(address -> events.accept(machine -> machine.lookNow(address)));
+              .forEach(address -> events.accept(machine -> machine.answered(address)));
           if (workers.mode == Mode.RUN) {
             Outputs.publish(workers, loop.ask(graph::config));
             state

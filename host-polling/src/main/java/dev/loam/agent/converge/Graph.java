@@ -15,6 +15,7 @@ import dev.loam.reconciler.Change;
 import dev.loam.reconciler.Held;
 import dev.loam.reconciler.Outcome;
 import dev.loam.reconciler.Phase;
+import dev.loam.reconciler.ResourcePlan;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
@@ -26,16 +27,22 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 
 /**
  * The state machine that decides which resources get a pass, and when. One thread calls it. Its
  * methods are events, which come from the configuration, from timers and from workers, and {@link
  * #start} returns the tasks that follow from them. It never blocks on a worker, and never calls a
  * provider.
+ *
+ * <p>A pass makes a harmless change at once if nothing could have to come before it. Any other plan
+ * it leaves with its node, and what depends on the node is then planned from the planned values.
+ * When nothing more can be planned, the {@link Judge} clears those plans, and each of their steps
+ * gets a task.
  */
 final class Graph {
   private static final Duration PROGRESS_EVERY = Duration.ofSeconds(10);
+
+  private static final int MOST_SURPRISES = 3;
 
   /** A task that a worker has. */
   private static final class Running {
@@ -57,37 +64,27 @@ final class Graph {
   private final Monitor monitor;
   private final InstantSource clock;
   private final Timetable timetable;
-  private final RemovalGuard guard;
+  private final Edit edit;
   private final Protections protections;
   private final Nodes nodes;
   private final Reload reload;
-  private final Tasks tasks;
-  private final Rechecks rechecks = new Rechecks();
+  private final Verdicts verdicts;
   private final Map<Node, Running> running = new LinkedHashMap<>();
-  private final Cascades cascades;
   private Optional<Task.Revision> revision = Optional.empty();
 
-  Graph(
-      Mode mode,
-      Settings settings,
-      State state,
-      Values values,
-      Listener listener,
-      Monitor monitor,
-      Time time) {
-    this.mode = mode;
-    this.state = state;
-    this.values = values;
-    this.listener = listener;
+  Graph(Workers workers, Settings settings, Monitor monitor, Time time) {
     this.monitor = monitor;
+    mode = workers.mode;
+    state = workers.state;
+    values = workers.values;
+    listener = workers.listener;
     clock = time.clock();
     timetable = new Timetable(mode, settings, time);
-    guard = new RemovalGuard(settings, state, listener, clock);
+    edit = new Edit(workers, settings, clock);
     protections = new Protections(state);
-    nodes = new Nodes(state, listener, timetable, guard);
-    cascades = new Cascades(nodes, timetable);
-    tasks = new Tasks(mode, nodes, guard, protections);
-    reload = new Reload(mode, state, listener, nodes, timetable, guard, protections);
+    nodes = new Nodes(state, listener, timetable);
+    verdicts = new Verdicts(workers, nodes, edit, timetable, clock);
+    reload = new Reload(mode, state, listener, nodes, timetable, edit, protections);
   }
 
   // Events from outside
@@ -98,38 +95,53 @@ final class Graph {
    * @throws Failure if it is refused, and then nothing has changed
    */
   boolean load(Config read) {
-    return enforce(revision.map(last -> read.withKeysOf(last.config())).orElse(read));
+    return enforce(revision.map(last -> read.withKeysOf(last.config())).orElse(read), true);
   }
 
-  private boolean enforce(Config given) {
+  private boolean enforce(Config given, boolean planAgain) {
     Config next = given.withImpliedMoves(state.records().keySet());
-    boolean loaded = reload.load(next);
+    boolean loaded = reload.load(next, planAgain);
     if (loaded) {
       next.moves().keySet().forEach(values::remove);
-      supersede(new Task.Revision(next));
+      supersede(next);
     }
     return loaded;
   }
 
-  /** The configuration on disk cannot be used, so no removal or replacement begins until it can. */
+  /** The configuration on disk cannot be used, so the edit destroys nothing until it can. */
   void refused(Failure why) {
-    if (!guard.isSuspended()) {
-      guard.suspend(true);
-      supersede(new Task.Revision(revision.orElseThrow().config()));
+    if (!edit.isSuspended()) {
+      edit.suspend(true);
+      supersede(config());
+      nodes.replan(
+          nodes.open().stream()
+              .filter(node -> !node.steps.isEmpty() && Edit.includes(node))
+              .toList());
     }
     state.setStatus(
         Status.CONFIGURATION,
         Status.of(Phase.FAILED, "The last good configuration stays in force. " + why.getMessage()));
   }
 
-  private void supersede(Task.Revision next) {
+  private void supersede(Config next) {
     revision.ifPresent(last -> last.superseded().cancel());
-    revision = Optional.of(next);
+    revision = Optional.of(new Task.Revision(next, state));
+    verdicts.invalidate();
   }
 
-  /** Something has changed about a resource's hold, as when a person has answered it. */
-  void lookNow(String address) {
-    nodes.find(address).ifPresent(node -> timetable.after(node, Duration.ZERO));
+  /** A person has answered a hold of this resource. All that the hold covers is planned again. */
+  void answered(String address) {
+    nodes
+        .find(address)
+        .filter(node -> node.steps.isEmpty())
+        .ifPresent(node -> nodes.replan(heldWith(node)));
+  }
+
+  private List<Node> heldWith(Node node) {
+    String token = node.status().token();
+    return token.isEmpty()
+        ? List.of(node)
+        : nodes.open().stream().filter(other -> other.status().token().equals(token)).toList();
   }
 
   /** A person has given a command. */
@@ -145,7 +157,7 @@ final class Graph {
                               .contains(instruction.address()))
               .toList();
       if (!named.isEmpty() || instruction.address().isEmpty()) {
-        named.forEach(each -> lookNow(each.address));
+        named.forEach(each -> timetable.after(each, Duration.ZERO));
         state.answer(instruction, Optional.empty());
         return;
       }
@@ -176,7 +188,7 @@ final class Graph {
         .ifPresent(timetable::answerEvent);
   }
 
-  /** Some time has passed. Returns the failure if a resource's protection cannot be recorded. */
+  /** Some time has passed. Returns the failure if what must be recorded cannot be. */
   Optional<Failure> tick() {
     running.forEach(
         (node, task) -> {
@@ -186,11 +198,10 @@ final class Graph {
             task.change.ifPresent(change -> listener.stillRunning(node.address, change, elapsed));
           }
         });
-    if (mode == Mode.RUN || isIdle()) {
-      List<Node> exposed = rechecks.take();
-      exposed.forEach(nodes::markPending);
-      nodes.release(exposed);
+    if (mode == Mode.RUN && nodes.isAtRest()) {
+      edit.end();
     }
+
     return protections.recordWhatCan();
   }
 
@@ -204,36 +215,71 @@ final class Graph {
     List<List<Task>> started = new ArrayList<>();
     List<List<Node>> due;
     do {
-      cascades.advance();
       due = timetable.scheduler.start();
       due.forEach(
           batch -> started.add(batch.stream().flatMap(node -> begin(node).stream()).toList()));
-    } while (!due.isEmpty());
+    } while (!due.isEmpty() || (revision.isPresent() && verdicts.judge(config())));
+
     return started;
   }
 
   private Optional<Task> begin(Node node) {
-    Cascade cascade = cascades.of(node).orElse(null);
-    if (cascade != null
-        ? !cascade.hasDependants()
-        : node.busy || (!node.isReady() && node.instructions.isEmpty())) {
+    Task task = taskFor(node).orElse(null);
+    if (task == null) {
       timetable.scheduler.finish(node);
-      // A node that a cascade has will get its pass when that ends.
-      if (!node.busy) {
-        nodes.markPending(node);
-        nodes.release(List.of(node));
-      }
       return Optional.empty();
     }
-    if (cascade == null) {
-      node.busy = true;
-      node.stale = false;
-      node.dependedOn = node.block.map(Block::dependsOn).orElse(Set.of());
+    node.busy = true;
+    node.stale = false;
+    node.triedHarmless = false;
+    if (node.awaitsVerdict()) {
+      nodes.setPlanning(node, true);
     }
-    Task task =
-        cascade == null ? tasks.pass(node, revision.orElseThrow()) : tasks.nextStep(cascade);
     running.put(node, new Running(task, clock.instant()));
     return Optional.of(task);
+  }
+
+  private Optional<Task> taskFor(Node node) {
+    Task.Entry entry =
+        new Task.Entry(
+            node.address,
+            node.type,
+            node.block,
+            node.options,
+            !node.waiters.isEmpty() || node.hasOtherUsers,
+            node.failures,
+            protections.unrecorded(node));
+    if (!node.instructions.isEmpty()) {
+      nodes.markPending(node);
+      return Optional.of(new Task.Serve(entry, revision.orElseThrow(), node.instructions.remove()));
+    }
+    Optional<Step> step = node.steps.stream().findFirst();
+    if (step.filter(next -> next.waiting > 0).isPresent()) {
+      return Optional.empty();
+    }
+    boolean applies = step.filter(next -> next.kind == Step.Kind.APPLY).isPresent();
+    if (applies ? node.isBehind() : step.isEmpty() && !node.isReady()) {
+      nodes.setPlanning(node, false);
+      nodes.replan(List.of(node));
+      verdicts.invalidate();
+      return Optional.empty();
+    }
+    return Optional.of(
+        new Task.Converge(
+            entry,
+            revision.orElseThrow(),
+            node.isBehind(),
+            followsAChange(node),
+            nodes.isInUse(node),
+            mode != Mode.RUN || node.inputsRead || node.isBehind() || node.prerequisites.isEmpty(),
+            step.map(next -> new Task.Clearance(next.kind, next.plan, next.approved)),
+            node.forgotten));
+  }
+
+  private static boolean followsAChange(Node node) {
+    return node.isBehind()
+        && node.block.filter(Block::isData).isPresent()
+        && node.prerequisites.stream().anyMatch(other -> !other.isDone() && other.willChange);
   }
 
   /** Returns how long it is until {@link #start} may have more, if no event comes first. */
@@ -242,7 +288,7 @@ final class Graph {
   }
 
   boolean isIdle() {
-    return timetable.scheduler.isIdle() && cascades.isEmpty();
+    return timetable.scheduler.isIdle() && !verdicts.isDue();
   }
 
   int backlog() {
@@ -261,22 +307,35 @@ final class Graph {
   // Events from a running task
 
   /** A change has begun, so what depends on the node must wait. */
-  void changing(String address, Change change) {
+  void changing(String address, Change step) {
     Node node = nodes.get(address);
-    requireNonNull(running.get(node)).change = Optional.of(change);
-    nodes.set(node, Status.of(Phase.CHANGING, change.action().verb()));
-    listener.started(address, change);
+    Running task = requireNonNull(running.get(node));
+    Change change = node.replacement.filter(any -> step.before().isNull()).orElse(step);
+    boolean isNews = task.change.isEmpty() && node.status().phase() != Phase.CHANGING;
+    task.change = Optional.of(change);
+    node.replacement = Optional.of(change).filter(any -> change.action() == Change.Action.REPLACE);
+    node.triedHarmless = !step.isDestructive();
+    node.mayUse = task.task.entry().block().map(Block::dependsOn).orElse(Set.of());
+    if (step.isDestructive() && task.task instanceof Task.Converge pass) {
+      pass.clearance().ifPresent(cleared -> edit.begun(address, cleared));
+    }
+    nodes.setPlanning(node, false);
+    nodes.show(node, Status.of(Phase.CHANGING, change.action().verb()));
+    if (isNews) {
+      listener.started(address, change);
+    }
   }
 
   /** A change has been made. */
-  void made(String address, Change change, Duration took) {
+  void made(String address, Change step, Duration took) {
     Node node = nodes.get(address);
+    Change change = node.replacement.filter(any -> step.before().isNull()).orElse(step);
+    node.replacement = Optional.empty();
     monitor.change(node.type, change.action().verb());
     if (change.action() != Change.Action.RETIRE || !node.replaced) {
       listener.finished(address, change, took);
     }
     node.replaced |= change.action() == Change.Action.REPLACE;
-    rechecks.note(node, change.action());
   }
 
   // Events that end a task
@@ -290,36 +349,117 @@ final class Graph {
             .after(outcome)
             .map(why -> Status.of(Phase.UNSETTLED, why))
             .orElse(Status.of(Phase.OK, ""));
-    looked(address, new Values.Latest(outcome.instance().state(), sensitive), false, status);
+    looked(address, new Values.Latest(outcome.result().orElseThrow().state(), sensitive), status);
   }
 
-  /** The node has a value, which it got by a read or a plan. */
-  void looked(String address, Values.Latest latest, boolean willChange, Status status) {
+  /** The node has a value, and needs no change. */
+  void looked(String address, Values.Latest latest, Status status) {
     Node node = nodes.get(address);
-    // A pass that leaves a deposed object has not got past a failure to delete it.
-    node.failures = tasks.hasDeposed(node) ? node.failures : 0;
-    node.willChange = willChange || tasks.followsAChange(node);
-    if (!node.stale) {
-      guard.withdraw(address);
-    }
-    if (values.put(address, latest)) {
-      node.waiters.stream().filter(waiter -> !waiter.isBarrier()).forEach(nodes::markPending);
-    }
+    boolean differs = values.put(address, latest);
+    // What has been cleared reads its inputs again when its turn comes.
+    node.waiters.stream()
+        .filter(
+            waiter ->
+                !waiter.isCleared() && (differs || (!node.isDone() && waiter.awaitsVerdict())))
+        .toList()
+        .forEach(nodes::markPending);
+    boolean wasStep = !node.steps.isEmpty();
     if (end(node, status)) {
-      timetable.poll(node);
+      if (wasStep) {
+        nodes.endStep(node);
+      }
+      // Until its deposed object has gone, it has not got past a failure to delete that.
+      if (node.steps.isEmpty()) {
+        node.failures = 0;
+        node.surprises = 0;
+        node.approved = Optional.empty();
+        timetable.poll(node);
+      }
+      node.inputsRead = false;
+      edit.withdraw(node);
       nodes.release(node.waiters);
-      deleteDeposedOf(Stream.concat(Stream.of(node), node.prerequisites.stream()));
     }
+  }
+
+  /** The first half of a replacement has been made, or was not needed after all. */
+  void deletedFirst(String address) {
+    Node node = nodes.get(address);
+    if (node.stale) {
+      end(node, Node.PENDING);
+    } else {
+      finish(node, Phase.PENDING);
+      node.failures = 0;
+      nodes.endStep(node);
+    }
+  }
+
+  /**
+   * The pass has a plan that it could not make by itself.
+   *
+   * @param latest the value that the node will have, unless it is removed
+   * @param edited whether its own configuration differs from what was last applied
+   */
+  void proposed(String address, ResourcePlan plan, Optional<Values.Latest> latest, boolean edited) {
+    Node node = nodes.get(address);
+    Running task = requireNonNull(running.get(node));
+    if (node.stale || task.task.revision().superseded().isCancelled()) {
+      end(node, Node.PENDING);
+      return;
+    }
+    if (!node.steps.isEmpty() && ++node.surprises > MOST_SURPRISES) {
+      node.surprises = 0;
+      stuck(
+          node,
+          Status.of(Phase.FAILED, "Its plan is another each time that it is about to be applied."));
+      return;
+    }
+    Proposal next = Proposal.of(node, plan, edited, task.began);
+    boolean isNews =
+        !node.awaitsVerdict() || !node.proposal().orElseThrow().digest().equals(next.digest());
+    node.willChange = !plan.changes().isEmpty() || followsAChange(node);
+    node.inputsRead |= node.isBehind();
+    List<Node> others = isNews ? heldWith(node) : List.of();
+    finish(node, Phase.PENDING);
+    nodes.withdraw(node);
+    nodes.put(node, isNews ? Node.PENDING : node.status(), Optional.of(next));
+    if (isNews || !node.status().phase().isStuck()) {
+      verdicts.invalidate();
+    } else {
+      timetable.poll(node);
+    }
+    boolean differs = latest.filter(value -> values.plan(address, value)).isPresent();
+    node.waiters.stream()
+        .filter(
+            waiter ->
+                differs
+                    || (waiter.isDone()
+                        ? next.followsANewObject()
+                        : isNews && waiter.proposal().isPresent()))
+        .toList()
+        .forEach(nodes::markPending);
+    nodes.release(node.waiters);
+    nodes.replan(others.stream().filter(other -> other != node).toList());
+    if (!node.instructions.isEmpty()) {
+      timetable.alone(node);
+    }
+  }
+
+  /** The object seems to be gone, which may only be because something that it is in has gone. */
+  void missing(String address) {
+    Node node = nodes.get(address);
+    node.inputsRead = true;
+    nodes.replan(node.prerequisites.stream().filter(Node::isDone).toList());
+    end(node, Node.PENDING);
   }
 
   /** A collection has other keys than the configuration in force has instances for. */
   void expanded(String address, Set<String> keys) {
     Node node = nodes.get(address);
     try {
-      if (isSuperseded(node)
+      if (requireNonNull(running.get(node)).task.revision().superseded().isCancelled()
           || node.stale
-          || (!guard.isSuspended()
-              && enforce(config().withKeys(Address.resource(address), keys)))) {
+          || (!edit.isSuspended()
+              && enforce(config().withKeys(Address.resource(address), keys), false))) {
         end(node, Node.PENDING);
       } else if (end(
           node,
@@ -337,10 +477,7 @@ final class Graph {
    */
   void served(String address, Optional<String> approval) {
     Node node = nodes.get(address);
-    if (approval.isPresent()) {
-      node.forgotten = approval;
-      guard.withdraw(address);
-    }
+    node.forgotten = approval.or(() -> node.forgotten);
     end(node, Node.PENDING);
   }
 
@@ -348,154 +485,59 @@ final class Graph {
   void removed(String address) {
     Node node = nodes.get(address);
     values.remove(address);
+    edit.withdraw(node);
+    if (!node.steps.isEmpty()) {
+      nodes.endStep(node);
+    }
     // It may have been put back meanwhile.
-    node.stale = !node.isRemoved();
-    if (node.stale) {
+    if (!node.isRemoved()) {
       end(node, Node.PENDING);
       return;
     }
     finish(node, Phase.OK);
     nodes.drop(node);
-    node.stillUses.forEach(other -> other.removedDependants.remove(node));
-    nodes.release(node.waiters);
-    deleteDeposedOf(node.stillUses.stream());
-  }
-
-  private void deleteDeposedOf(Stream<Node> candidates) {
-    candidates
-        .filter(node -> !node.busy && tasks.mayDeleteDeposed(node))
-        .forEach(node -> timetable.after(node, Duration.ZERO));
-  }
-
-  /**
-   * The pass has come to a removal or a replacement that its clearance does not cover, and has not
-   * made it.
-   */
-  void needsClearance(String address, Change change, boolean approved) {
-    Node node = nodes.get(address);
-    if (isSuperseded(node) || cascades.of(node).isPresent()) {
-      end(node, Node.PENDING);
-    } else if (tasks.needsACascade(node).test(change)) {
-      handBack(node);
-      cascades.add(new Cascade(node, change, approved, revision.orElseThrow()));
-    } else {
-      awaitTurn(
-              node,
-              change,
-              node.isRemoved() ? RemovalGuard.fate(change.action()) : "replaced",
-              Set.of())
-          .ifPresentOrElse(held -> held(address, held), () -> end(node, Node.PENDING));
-    }
-  }
-
-  /** The task stopped because its configuration is no longer the one in force. */
-  void superseded(String address) {
-    end(nodes.get(address), Node.PENDING);
-  }
-
-  /**
-   * Replacements with the same dependants were planned together. Either none deletes a dependant,
-   * or one is held.
-   */
-  void plannedTogether(String address, boolean harmless) {
-    Node node = nodes.get(address);
-    Cascade cascade = cascades.of(node).orElseThrow();
-    if (harmless) {
-      node.harmlessToDependants = Optional.of(cascade);
-      cascades.letGoWith(cascade);
-    } else {
-      node.cascadesAlone = true;
-      cascade.others.forEach(other -> other.node.cascadesAlone = true);
-    }
-    end(node, Node.PENDING);
-  }
-
-  /** The dependants of a replacement have been planned. */
-  void cascadePlanned(String address, Task.CascadePlan plan) {
-    Node node = nodes.get(address);
-    Cascade cascade = cascades.of(node).orElseThrow();
-    if (isSuperseded(node)) {
-      end(node, Node.PENDING);
-      return;
-    }
-    try {
-      cascade.check(plan, guard);
-      Set<String> along =
-          plan.doomed().keySet().stream()
-              .filter(dependant -> dependant.block().isPresent())
-              .map(Task.Entry::address)
-              .collect(Collectors.toSet());
-      int replaced = along.size();
-      // An approval that the gate asked for says nothing of the dependants that go with the object.
-      if (replaced > 0 || !cascade.approved) {
-        awaitTurn(
-                node,
-                cascade.change,
-                replaced == 0 ? "replaced" : "replaced, with " + replaced + " that depend on it",
-                along)
-            .ifPresent(
-                held -> {
-                  throw held;
-                });
-      }
-      cascade.plan = Optional.of(plan);
-      handBack(node);
-      nodes.set(node, Status.of(Phase.CHANGING, cascade.change.action().verb()));
-      timetable.alone(node);
-    } catch (Held held) {
-      held(address, held);
-    } catch (Failure failure) {
-      failed(address, failure, failure.getMessage());
-    }
-  }
-
-  private boolean isSuperseded(Node node) {
-    return requireNonNull(running.get(node)).task.revision().superseded().isCancelled();
-  }
-
-  /**
-   * Under {@code run}, returns the hold of a removal or a replacement until it has waited or is
-   * approved.
-   */
-  private Optional<Held> awaitTurn(Node node, Change change, String what, Set<String> along) {
-    if (mode != Mode.RUN) {
-      return Optional.empty();
-    }
-    guard.announce(node.address, change.token(), what, along);
-    guard.holdIfTooMany().forEach(this::lookNow);
-    return guard.hold(node.address);
   }
 
   void held(String address, Held held) {
     Node node = nodes.get(address);
-    Status status = Status.of(held);
-    if (mode != Mode.RUN && held.phase() == Phase.HELD) {
-      held.change()
-          .or(() -> cascades.of(node).map(cascade -> cascade.change))
-          .ifPresent(change -> listener.held(address, change));
-    }
-    if (held.reason() != Held.Reason.WAITING || (mode == Mode.PLAN && !node.stalled)) {
-      stuck(node, new Status(Phase.HELD, status.message(), status.reason(), status.token()));
-    } else if (end(node, status)) {
-      timetable.after(node, held.recheck());
+    if (held.reason() == Held.Reason.WAITING) {
+      pause(node, Status.of(held), Phase.WAITING, held.recheck());
+    } else {
+      stuck(node, Status.of(held));
     }
   }
 
   void failed(String address, Failure failure, String message) {
     Node node = nodes.get(address);
-    Optional<Duration> pause = timetable.retry(node, failure);
-    if (pause.isEmpty()) {
-      stuck(node, Status.of(Phase.FAILED, message));
-    } else if (end(
-        node,
-        Status.of(Phase.WAITING, message + " (try " + node.failures + "; trying again)"),
-        Phase.FAILED)) {
-      timetable.after(node, pause.get());
+    timetable
+        .retry(node, failure)
+        .ifPresentOrElse(
+            delay ->
+                pause(
+                    node,
+                    Status.of(
+                        Phase.WAITING, message + " (try " + node.failures + "; trying again)"),
+                    Phase.FAILED,
+                    delay),
+            () -> stuck(node, Status.of(Phase.FAILED, message)));
+  }
+
+  /** Has a node's task run again after a while. A step stays cleared meanwhile. */
+  private void pause(Node node, Status status, Phase result, Duration delay) {
+    if (!node.stale && !node.steps.isEmpty()) {
+      finish(node, result);
+      nodes.show(node, status);
+      timetable.after(node, delay);
+    } else if (end(node, status, result)) {
+      timetable.after(node, delay);
     }
   }
 
   private void stuck(Node node, Status status) {
-    if (end(node, status)) {
+    boolean stands = end(node, status);
+    nodes.withdraw(node);
+    if (stands) {
+      node.inputsRead = false;
       timetable.poll(node);
       nodes.block(node.waiters, node);
     }
@@ -506,22 +548,21 @@ final class Graph {
   }
 
   /**
-   * Ends a pass, and returns whether its outcome stands. It does not if its inputs changed
-   * meanwhile.
+   * Ends a pass that leaves no plan, and returns whether its outcome stands. It does not if its
+   * inputs changed meanwhile.
    */
   private boolean end(Node node, Status status, Phase result) {
     finish(node, result);
     boolean stands = !node.stale && status.phase() != Phase.PENDING;
-    node.stalled &= status.phase() == Phase.WAITING;
+    List<Node> others = node.awaitsVerdict() ? heldWith(node) : List.of();
+    if (node.awaitsVerdict()) {
+      verdicts.invalidate();
+    }
     nodes.set(node, stands ? status : Node.PENDING);
-    if (status.phase() != Phase.WAITING && status.phase() != Phase.PENDING) {
-      node.harmlessToDependants = Optional.empty();
-      node.cascadesAlone = false;
-    }
-    cascades.end(node);
     if (!stands) {
-      nodes.release(List.of(node));
+      nodes.replan(List.of(node));
     }
+    nodes.replan(others.stream().filter(other -> other != node).toList());
     if (!node.instructions.isEmpty()) {
       timetable.alone(node);
     }
@@ -529,16 +570,16 @@ final class Graph {
   }
 
   private void finish(Node node, Phase result) {
-    Duration took = Duration.between(handBack(node).began, clock.instant());
-    node.busy = false;
-    if (result != Phase.PENDING) {
-      monitor.pass(node.type, result, took);
-    }
-  }
-
-  /** Frees the permits of a node's task. The node itself stays busy. */
-  private Running handBack(Node node) {
     timetable.scheduler.finish(node);
-    return requireNonNull(running.remove(node));
+    Running task = requireNonNull(running.remove(node));
+    node.busy = false;
+    if (task.change.isPresent()) {
+      node.mayUse = Set.of();
+    }
+    nodes.setPlanning(node, false);
+    verdicts.ended(node);
+    if (result != Phase.PENDING) {
+      monitor.pass(node.type, result, Duration.between(task.began, clock.instant()));
+    }
   }
 }

@@ -30,7 +30,7 @@ public final class Importer {
   Importer(Workers workers, Config config) {
     this.workers = workers;
     this.config = config;
-    revision = new Task.Revision(config);
+    revision = new Task.Revision(config, workers.state);
   }
 
   /** Adopts the object with an import id. */
@@ -128,11 +128,11 @@ public final class Importer {
     Task.Entry entry =
         new Task.Entry(
             address, block.type(), Optional.of(block), block.options(), false, 0, Optional.empty());
-    try (ConfiguredProvider provider = workers.acquire(entry, config, call)) {
+    try (ConfiguredProvider provider = workers.acquire(entry, config, call, false)) {
       work.accept(
-          NodeHost.reconciler(workers, revision, entry, provider, call, NodeHost.Permits.ALL)
+          NodeHost.reconciler(workers, revision, entry, provider, call, new NodeHost.Decider() {})
               .adoption(),
-          block.desired(workers.values.scope(config, call, Map.of())));
+          block.desired(workers.values.actual(config, call)));
     } catch (Held held) {
       throw Failure.of("Cannot import " + address, held.getMessage());
     }

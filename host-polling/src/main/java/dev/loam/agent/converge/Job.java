@@ -44,6 +44,12 @@ public record Job(
     return new Job(inputs, providers, stateFile, stateIsTyped, settings, other);
   }
 
+  /** Returns this with another limit on removals. */
+  public Job withMaxRemovals(int limit) {
+    return new Job(
+        inputs, providers, stateFile, stateIsTyped, settings.withMaxRemovals(limit), listener);
+  }
+
   /** Plans or applies once, and returns how each resource stands. */
   public Map<String, Status> once(Mode mode, PlanOptions options, Cancellation stop)
       throws InterruptedException {
@@ -75,7 +81,13 @@ public record Job(
     try (State state = forPlanning.map(Futures::join).orElseGet(this::openState);
         Workers workers = workers(mode, options, state);
         Convergence agent =
-            new Convergence(settings, limited(config, options, state), workers, new Monitor())) {
+            new Convergence(
+                options.destroy() || options.isSaved()
+                    ? settings.withMaxRemovals(Integer.MAX_VALUE)
+                    : settings,
+                limited(config, options, state),
+                workers,
+                new Monitor())) {
       return agent.once(stop);
     }
   }
@@ -86,8 +98,7 @@ public record Job(
     Reloader reloader = new Reloader(inputs::fingerprint, Time.REAL.clock());
     Supplier<Config> reader = () -> Config.readForRun(inputs, providers);
     Config config = reader.get();
-    checkNoOtherState(config);
-    try (State state = openState();
+    try (State state = State.open(stateFile, this::refuseToStartAState);
         Workers workers = workers(Mode.RUN, PlanOptions.ALL, state);
         Convergence agent = new Convergence(settings, config, workers, monitor)) {
       agent.run(stop, reloader, reader, started);
@@ -164,5 +175,15 @@ public record Job(
   private State openState() {
     return State.open(
         stateFile, () -> listener.notice("Starting a new state file at " + stateFile + "."));
+  }
+
+  /** An agent that restarts on an empty disk must not create everything a second time. */
+  private void refuseToStartAState() {
+    throw Failure.of(
+        "No state",
+        "There is no state file at "
+            + stateFile
+            + ", and a running agent never starts one. If there was a state, put it back with the"
+            + " restore command. Otherwise start one with apply or init.");
   }
 }

@@ -30,6 +30,9 @@ public interface Listener {
    */
   default void deferred(String address) {}
 
+  /** A plan destroys more than an apply would without approval. */
+  default void overLimit() {}
+
   /** A pass is about to use a provider. */
   default void uses(ConfiguredProvider provider) {}
 

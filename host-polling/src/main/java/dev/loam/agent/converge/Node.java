@@ -4,17 +4,20 @@ import dev.loam.agent.config.Block;
 import dev.loam.agent.config.LifecycleOptions;
 import dev.loam.agent.state.Instruction;
 import dev.loam.agent.state.Status;
+import dev.loam.engine.lifecycle.ResourceType;
+import dev.loam.reconciler.Change;
 import dev.loam.reconciler.PerpetualDiff;
 import dev.loam.reconciler.Phase;
+import dev.loam.reconciler.ResourcePlan;
 import dev.loam.reconciler.Scheduler;
 import java.time.Instant;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Deque;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import java.util.stream.Stream;
 
 /** One address in the graph, with what the agent remembers of it between passes. */
 final class Node {
@@ -30,22 +33,30 @@ final class Node {
   LifecycleOptions options = LifecycleOptions.DEFAULT;
   Scheduler.Lane lane = new Scheduler.Lane(List.of(), "");
 
-  /** Its place in an order where each node follows all that it depends on. */
-  int position;
+  /** Its resource type, unless it is a data source or its provider is no longer there. */
+  Optional<ResourceType> resourceType = Optional.empty();
 
+  /** What must be planned before it is, and applied before it is. */
   final Set<Node> prerequisites = new LinkedHashSet<>();
+
   final Set<Node> waiters = new LinkedHashSet<>();
 
-  /** These removed resources have objects that still use this one's. */
-  final Set<Node> removedDependants = new LinkedHashSet<>();
+  /**
+   * The addresses that its objects may use beyond those in its record: what a running task took it
+   * to depend on or, for a collection, what its stored instances use.
+   */
+  Set<String> mayUse = Set.of();
 
-  /** The object of this removed resource still uses those of these. */
-  final Set<Node> stillUses = new LinkedHashSet<>();
+  /** A stored object used this one, or will through others, when the configuration was loaded. */
+  boolean hasOtherUsers;
 
-  /** Its latest task took it to depend on these addresses, which its record may not say yet. */
-  Set<String> dependedOn = Set.of();
+  /** The steps that have been cleared for it, and have yet to end. They run in this order. */
+  final List<Step> steps = new ArrayList<>(0);
 
-  /** A task has it, as its own node or as a dependant in a cascade. */
+  /** The plan that a person has approved for it. */
+  Optional<ResourcePlan> approved = Optional.empty();
+
+  /** A task has it. */
   boolean busy;
 
   /** Its inputs have changed since its task began. */
@@ -57,20 +68,17 @@ final class Node {
   /** Its provider sends events for it, so it needs fewer polls. */
   boolean watched;
 
-  /** This many cascades upstream are keeping passes off it. */
-  int fences;
-
-  /** This cascade found that its replacement deletes no dependant. */
-  Optional<Cascade> harmlessToDependants = Optional.empty();
-
-  /** Its replacement is waiting for the inputs of a dependant. */
-  boolean stalled;
-
-  /** Planning its replacement together with others was held, so it is planned by itself. */
-  boolean cascadesAlone;
-
   /** A plan has found that it, or something that it depends on, will change. */
   boolean willChange;
+
+  /** Its last pass got as far as a change, and that destroyed nothing. */
+  boolean triedHarmless;
+
+  /** What it depends on has been read since its object was found gone. */
+  boolean inputsRead;
+
+  /** The replacement that it is in the middle of, which users see as one change. */
+  Optional<Change> replacement = Optional.empty();
 
   /** This agent has reported a replacement, of which deleting the deposed object is a part. */
   boolean replaced;
@@ -81,64 +89,74 @@ final class Node {
   /** It has been forgotten while this agent ran, so a create needs this approval. */
   Optional<String> forgotten = Optional.empty();
 
+  /** How many of its cleared steps in a row have found that they needed something else. */
+  int surprises;
+
   int failures;
   Instant firstFailure = Instant.MIN;
 
   private Status status = PENDING;
+  private Optional<Proposal> proposal = Optional.empty();
 
   // These counts spare a node with many edges from looking at all of them after each event.
   private int unfinishedPrerequisites;
+  private int unplannedPrerequisites;
   private int stuckPrerequisites;
-  private int unfinishedDependants;
 
   Node(String address, String type) {
     this.address = address;
     this.type = type;
   }
 
-  /** Returns a node that only joins edges, so that many can wait for many with one edge each. */
-  static Node barrier() {
-    return new Node("", "");
-  }
-
-  boolean isBarrier() {
-    return address.isEmpty();
-  }
-
   Status status() {
     return status;
   }
 
-  void setStatus(Status next) {
-    int unfinished = Boolean.compare(isDone(), next.phase().isDone());
-    int stuck = Boolean.compare(next.phase().isStuck(), status.phase().isStuck());
-    status = next;
-    if (unfinished != 0 || stuck != 0) {
-      for (Node waiter : waiters) {
-        waiter.unfinishedPrerequisites += unfinished;
-        waiter.stuckPrerequisites += stuck;
-      }
-    }
-    if (unfinished != 0 && !isRemoved()) {
-      prerequisites.forEach(other -> other.unfinishedDependants += unfinished);
-    }
+  /** Returns what a pass has planned for it, until that has been applied or is out of date. */
+  Optional<Proposal> proposal() {
+    return proposal;
+  }
+
+  ResourcePlan plan() {
+    return proposal.map(Proposal::plan).orElse(ResourcePlan.EMPTY);
+  }
+
+  /** Puts another plan in the place of the one that its pass left. */
+  void replacePlan(ResourcePlan plan) {
+    proposal = proposal.map(last -> last.with(plan));
+  }
+
+  void set(Status nextStatus, Optional<Proposal> nextProposal) {
+    boolean differs =
+        nextStatus.phase() != status.phase() || nextProposal.isPresent() != proposal.isPresent();
+    Set<Node> affected = differs ? waiters : Set.of();
+    affected.forEach(waiter -> waiter.count(this, -1));
+    status = nextStatus;
+    proposal = nextProposal;
+    affected.forEach(waiter -> waiter.count(this, 1));
+  }
+
+  private void count(Node prerequisite, int sign) {
+    unfinishedPrerequisites += prerequisite.isDone() ? 0 : sign;
+    unplannedPrerequisites += prerequisite.isUnplanned() ? sign : 0;
+    stuckPrerequisites += prerequisite.blocksPlanning() ? sign : 0;
   }
 
   void waitFor(Node prerequisite) {
     if (prerequisites.add(prerequisite)) {
       prerequisite.waiters.add(this);
-      unfinishedPrerequisites += prerequisite.isDone() ? 0 : 1;
-      stuckPrerequisites += prerequisite.status.phase().isStuck() ? 1 : 0;
-      prerequisite.unfinishedDependants += isDone() || isRemoved() ? 0 : 1;
+      count(prerequisite, 1);
     }
   }
 
   /** Forgets its edges. Every other node must do the same before any is connected again. */
   void disconnect() {
-    Stream.of(prerequisites, waiters, removedDependants, stillUses).forEach(Set::clear);
+    prerequisites.clear();
+    waiters.clear();
+    hasOtherUsers = false;
     unfinishedPrerequisites = 0;
+    unplannedPrerequisites = 0;
     stuckPrerequisites = 0;
-    unfinishedDependants = 0;
   }
 
   boolean isRemoved() {
@@ -149,22 +167,41 @@ final class Node {
     return status.phase().isDone();
   }
 
-  boolean isReady() {
-    return fences == 0 && unfinishedPrerequisites == 0;
+  /** Returns whether nothing is known yet of what it needs. */
+  boolean isUnplanned() {
+    return !isDone() && proposal.isEmpty();
   }
 
-  boolean hasUnfinishedDependants() {
-    return unfinishedDependants > 0;
+  /** Returns whether it has a plan that has yet to be cleared. */
+  boolean awaitsVerdict() {
+    return proposal.isPresent() && steps.isEmpty();
+  }
+
+  /** Returns whether it has a cleared plan, whose create, update or removal has yet to start. */
+  boolean isCleared() {
+    return proposal.isPresent()
+        && !steps.isEmpty()
+        && !(busy && steps.get(0).kind == Step.Kind.APPLY);
+  }
+
+  private boolean blocksPlanning() {
+    return proposal.isEmpty() && status.phase().isStuck();
+  }
+
+  /** Returns whether it can have a pass, if only to be planned. */
+  boolean isReady() {
+    return unplannedPrerequisites == 0;
+  }
+
+  /** Returns whether something that it depends on has yet to be applied. */
+  boolean isBehind() {
+    return unfinishedPrerequisites > 0;
   }
 
   Optional<Node> stuckPrerequisite() {
     return stuckPrerequisites == 0
         ? Optional.empty()
-        : prerequisites.stream().filter(other -> other.status.phase().isStuck()).findFirst();
-  }
-
-  boolean hasDependants() {
-    return !waiters.isEmpty() || !removedDependants.isEmpty();
+        : prerequisites.stream().filter(Node::blocksPlanning).findFirst();
   }
 
   @Override

@@ -3,44 +3,50 @@ package dev.loam.agent.converge;
 import dev.loam.agent.config.Address;
 import dev.loam.agent.config.ProviderBlock;
 import dev.loam.agent.state.State;
-import dev.loam.agent.state.Status;
 import dev.loam.engine.diagnostic.Failure;
 import dev.loam.engine.lifecycle.Call;
 import dev.loam.reconciler.Change;
 import dev.loam.reconciler.ConfiguredProvider;
-import dev.loam.reconciler.Held;
+import dev.loam.reconciler.Evidence;
 import dev.loam.reconciler.ReconcileHost;
 import dev.loam.reconciler.Reconciler;
+import dev.loam.reconciler.ResourcePlan;
 import dev.loam.reconciler.ResourceRecord;
 import java.util.ArrayList;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Supplier;
 
 /** Answers the reconciler's questions about one node, from its task and the state. */
 final class NodeHost implements ReconcileHost {
   /** A person mends the cause and applies again, but a timer that runs apply never stops. */
   private static final int APPLIES_OF_A_FAILED_CREATE = 3;
 
-  /** Is shown each change that the gate lets through, and may throw a hold. */
-  interface Permits {
-    Permits ALL = (change, approved) -> {};
+  /** Says what becomes of each plan of a pass. By default, it goes ahead unless it is held. */
+  interface Decider {
+    default Decision decide(ResourcePlan plan, Supplier<String> token) {
+      return Decision.GO_AHEAD;
+    }
 
-    void permit(Change change, boolean approved);
+    default boolean wasSampledFor(Change step) {
+      return false;
+    }
 
-    default void beforeReplacing(Change change) {}
+    default void begins(Change change) {}
   }
 
   private final Workers workers;
   private final State state;
   private final Task.Revision revision;
   private final Task.Entry node;
-  private final Permits permits;
+  private final Decider decider;
 
-  private NodeHost(Workers workers, Task.Revision revision, Task.Entry node, Permits permits) {
+  private NodeHost(Workers workers, Task.Revision revision, Task.Entry node, Decider decider) {
     this.workers = workers;
     this.revision = revision;
     this.node = node;
-    this.permits = permits;
+    this.decider = decider;
     state = workers.state;
   }
 
@@ -51,7 +57,7 @@ final class NodeHost implements ReconcileHost {
       Task.Entry node,
       ConfiguredProvider provider,
       Call call,
-      Permits permits) {
+      Decider decider) {
     node.unrecorded()
         .filter(any -> node.block().isEmpty())
         .ifPresent(asked -> Protections.record(workers.state, node.address(), asked));
@@ -59,7 +65,7 @@ final class NodeHost implements ReconcileHost {
         provider,
         node.type(),
         workers.state.store(node.address()),
-        new NodeHost(workers, revision, node, permits),
+        new NodeHost(workers, revision, node, decider),
         call);
   }
 
@@ -111,7 +117,7 @@ final class NodeHost implements ReconcileHost {
   /** Returns false only if a configuration is known to point at another system than a provider. */
   private boolean mayReach(ProviderBlock block, ConfiguredProvider provider) {
     Call call = workers.newCall(revision.config(), node.options());
-    try (ConfiguredProvider other = workers.acquire(block, revision.config(), call)) {
+    try (ConfiguredProvider other = workers.acquire(block, revision.config(), call, false)) {
       return other.hasSameTarget(provider);
     } catch (Failure cannotTell) {
       return true;
@@ -131,29 +137,6 @@ final class NodeHost implements ReconcileHost {
     return workers.mode != Mode.RUN && node.failures() == 0
         ? Math.max(asked, APPLIES_OF_A_FAILED_CREATE)
         : asked;
-  }
-
-  @Override
-  public boolean wasHeld(Held.Reason reason) {
-    Status last = state.statuses().get(node.address());
-    return last != null && last.isHeld(reason);
-  }
-
-  @Override
-  public void check(Change change) {
-    if (change.action() == Change.Action.CREATE) {
-      node.block()
-          .ifPresent(
-              block ->
-                  revision
-                      .protectedRemovals()
-                      .checkNotRenamed(
-                          state,
-                          block.provider().source().schema().resource(node.type()),
-                          node.address(),
-                          change.after()));
-    }
-    checkTargeted(change);
   }
 
   /** What depends on an object must go first, or move on, and {@code --target} may leave it out. */
@@ -184,9 +167,9 @@ final class NodeHost implements ReconcileHost {
   }
 
   @Override
-  public void permit(Change change, boolean approved) {
-    workers.options.review().ifPresent(review -> review.accept(node.address(), change));
-    permits.permit(change, approved);
+  public Decision decide(ResourcePlan plan, Supplier<String> token) {
+    plan.steps().forEach(this::checkTargeted);
+    return decider.decide(plan, token);
   }
 
   @Override
@@ -195,12 +178,24 @@ final class NodeHost implements ReconcileHost {
   }
 
   @Override
-  public boolean isReviewed() {
-    return workers.options.review().isPresent();
+  public Set<Evidence.Fact> facts() {
+    Set<Evidence.Fact> facts = EnumSet.noneOf(Evidence.Fact.class);
+    if (workers.options.isSaved()) {
+      facts.add(Evidence.Fact.REVIEWED);
+    }
+    if (state.isRestored()) {
+      facts.add(Evidence.Fact.STATE_RESTORED);
+    }
+    return facts;
   }
 
   @Override
-  public void beforeReplacing(Change change) {
-    permits.beforeReplacing(change);
+  public boolean wasSampledFor(Change step) {
+    return decider.wasSampledFor(step);
+  }
+
+  @Override
+  public void begins(Change change) {
+    decider.begins(change);
   }
 }

@@ -11,28 +11,39 @@ import java.util.ArrayDeque;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.Deque;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 
 /**
- * The nodes by address, and the way in which one's status releases or blocks those that wait for
+ * The nodes by address, and the way in which one's progress releases or blocks those that wait for
  * it.
  */
 final class Nodes {
   private final Map<String, Node> byAddress = new LinkedHashMap<>();
+  private final Set<Node> open = new LinkedHashSet<>();
+
+  /** These have a pass, or are about to, whose plan a verdict must take in. */
+  private final Set<Node> planning = new HashSet<>();
+
+  /** These have yet to have the first, routine pass after a restart. */
+  private final Set<Node> unread = new HashSet<>();
+
+  private final Set<Node> destructive = new HashSet<>();
   private final State state;
   private final Listener listener;
   private final Timetable timetable;
-  private final RemovalGuard guard;
 
-  Nodes(State state, Listener listener, Timetable timetable, RemovalGuard guard) {
+  Nodes(State state, Listener listener, Timetable timetable) {
     this.state = state;
     this.listener = listener;
     this.timetable = timetable;
-    this.guard = guard;
   }
 
   Optional<Node> find(String address) {
@@ -51,20 +62,59 @@ final class Nodes {
     return Collections.unmodifiableCollection(byAddress.values());
   }
 
+  /** Returns the nodes that are not done. */
+  Collection<Node> open() {
+    return Collections.unmodifiableSet(open);
+  }
+
   Optional<ResourceRecord> record(Node node) {
     return state.record(node.address);
   }
 
-  Map<String, ResourceRecord> records() {
-    return state.records();
+  /** Returns the nodes whose objects a node's stored objects use. */
+  List<Node> usedBy(Node user) {
+    return Stream.concat(
+            user.mayUse.stream(),
+            record(user).filter(ResourceRecord::holdsAnything).stream()
+                .flatMap(record -> record.policy().dependsOn().stream()))
+        .sorted()
+        .flatMap(address -> find(address).stream())
+        .toList();
+  }
+
+  /** Returns whether any stored object may use a node's. */
+  boolean isInUse(Node node) {
+    return node.hasOtherUsers
+        || node.waiters.stream()
+            .anyMatch(waiter -> !waiter.mayUse.isEmpty() || record(waiter).isPresent());
+  }
+
+  /** Returns whether a verdict would come too early, since more is about to be planned. */
+  boolean isPlanning() {
+    return !planning.isEmpty() || (!unread.isEmpty() && !destructive.isEmpty());
+  }
+
+  /** Returns whether no plan is left that is destructive, and each other node is done or stuck. */
+  boolean isAtRest() {
+    return destructive.isEmpty() && open.stream().allMatch(node -> node.status().phase().isStuck());
+  }
+
+  void setPlanning(Node node, boolean isPlanning) {
+    if (isPlanning) {
+      planning.add(node);
+    } else {
+      planning.remove(node);
+      unread.remove(node);
+    }
   }
 
   void drop(Node node) {
+    withdraw(node);
     node.dropped = true;
-    node.setStatus(Status.of(Phase.OK, ""));
+    put(node, Status.of(Phase.OK, ""), Optional.empty());
+    setPlanning(node, false);
     byAddress.remove(node.address);
     timetable.scheduler.cancel(node);
-    guard.withdraw(node.address);
     state.clearStatus(node.address);
     node.instructions.forEach(
         instruction ->
@@ -72,14 +122,29 @@ final class Nodes {
                 instruction, Optional.of(node.address + ": It was removed or moved meanwhile.")));
   }
 
-  /** Notes that a node needs another pass. */
+  /** Notes that a node needs another pass, which replaces any plan that it has. */
   void markPending(Node node) {
+    withdraw(node);
     if (node.busy) {
       node.stale = true;
-      node.setStatus(node.isDone() ? Node.PENDING : node.status());
-    } else if (!node.dropped && node.status().phase() != Phase.BLOCKED) {
-      set(node, Node.PENDING);
+      put(node, node.isDone() ? Node.PENDING : node.status(), Optional.empty());
+    } else if (!node.dropped) {
+      set(
+          node,
+          node.status().phase() == Phase.BLOCKED
+              ? Nodes.withoutToken(node.status())
+              : Node.PENDING);
     }
+  }
+
+  private static Status withoutToken(Status status) {
+    return Status.of(status.phase(), status.message());
+  }
+
+  /** Gives some nodes another pass. */
+  void replan(Collection<Node> some) {
+    some.forEach(this::markPending);
+    release(some);
   }
 
   /** Schedules those of some nodes that are waiting for a pass and can now have one. */
@@ -91,23 +156,21 @@ final class Nodes {
   void release(Collection<Node> candidates, Predicate<Node> isRoutine) {
     for (Node node : candidates) {
       Phase phase = node.status().phase();
-      if (node.busy || node.dropped || (phase != Phase.PENDING && phase != Phase.BLOCKED)) {
+      if (node.busy
+          || node.proposal().isPresent()
+          || (phase != Phase.PENDING && phase != Phase.BLOCKED)) {
         continue;
       }
       if (!node.isReady()) {
-        if (phase == Phase.PENDING) {
-          node.stuckPrerequisite().ifPresent(cause -> block(List.of(node), cause));
-        }
-      } else if (node.isBarrier()) {
-        node.setStatus(Status.of(Phase.OK, ""));
-        release(node.waiters);
+        node.stuckPrerequisite().ifPresent(cause -> block(List.of(node), cause));
+      } else if (isRoutine.test(node)) {
+        put(node, Node.PENDING, Optional.empty());
+        unread.add(node);
+        timetable.scheduler.check(node, node.lane);
       } else {
-        node.setStatus(Node.PENDING);
-        if (isRoutine.test(node)) {
-          timetable.scheduler.check(node, node.lane);
-        } else {
-          timetable.after(node, Duration.ZERO);
-        }
+        put(node, Node.PENDING, Optional.empty());
+        planning.add(node);
+        timetable.after(node, Duration.ZERO);
       }
     }
   }
@@ -117,38 +180,103 @@ final class Nodes {
    * stuck.
    */
   void block(Collection<Node> waiters, Node cause) {
-    Phase phase = cause.status().phase();
-    Status blocked =
-        phase == Phase.BLOCKED
-            ? cause.status()
-            : Status.of(
-                Phase.BLOCKED,
-                "It waits for "
-                    + cause.address
-                    + ", which "
-                    + (phase == Phase.FAILED ? "failed." : "is held."));
-    for (Deque<Node> open = new ArrayDeque<>(waiters); !open.isEmpty(); ) {
-      Node node = open.pop();
-      if (!node.busy && node.status().phase() == Phase.PENDING) {
+    Status blocked = blockedBy(cause);
+    for (Deque<Node> next = new ArrayDeque<>(waiters); !next.isEmpty(); ) {
+      Node node = next.pop();
+      if (!node.busy && node.proposal().isEmpty() && node.status().phase() == Phase.PENDING) {
         set(node, blocked);
-        open.addAll(node.waiters);
+        next.addAll(node.waiters);
       }
     }
   }
 
-  /** Sets a node's status, and tells the user. */
+  static Status blockedBy(Node cause) {
+    Phase phase = cause.status().phase();
+    return phase == Phase.BLOCKED
+        ? withoutToken(cause.status())
+        : Status.of(
+            Phase.BLOCKED,
+            "It waits for "
+                + cause.address
+                + ", which "
+                + (phase == Phase.FAILED ? "failed." : "is held."));
+  }
+
+  /** Gives each node its cleared steps, and starts those that wait for no other. */
+  void start(List<Step> steps) {
+    steps.stream().filter(step -> step.hasTask).forEach(step -> step.node.steps.add(step));
+    run(steps.stream().filter(step -> step.waiting == 0).toList());
+  }
+
+  /** Notes that a node's next step has ended, and starts those that waited only for it. */
+  void endStep(Node node) {
+    run(freedBy(node.steps.remove(0)));
+  }
+
+  private void run(List<Step> due) {
+    for (Deque<Step> next = new ArrayDeque<>(due); !next.isEmpty(); ) {
+      Step step = next.pop();
+      if (step.hasTask) {
+        timetable.after(step.node, Duration.ZERO);
+      } else {
+        next.addAll(freedBy(step));
+      }
+    }
+  }
+
+  private static List<Step> freedBy(Step ended) {
+    return ended.followers.stream().filter(step -> --step.waiting == 0 && !step.withdrawn).toList();
+  }
+
+  /**
+   * Takes back a node's cleared steps. Each node with a step that waits for one is planned again.
+   */
+  void withdraw(Node node) {
+    if (node.steps.isEmpty()) {
+      return;
+    }
+    Set<Node> affected = new LinkedHashSet<>();
+    for (Deque<Step> next = new ArrayDeque<>(node.steps); !next.isEmpty(); ) {
+      Step step = next.pop();
+      if (!step.withdrawn) {
+        step.withdrawn = true;
+        next.addAll(step.followers);
+        if (step.hasTask && affected.add(step.node)) {
+          next.addAll(step.node.steps);
+          step.node.steps.clear();
+        }
+      }
+    }
+    affected.remove(node);
+    replan(affected);
+  }
+
+  /** Sets the status of a node that has no plan, and tells the user. */
   void set(Node node, Status status) {
-    node.setStatus(status);
-    // A removal that waits its turn shows the approval that it will need, so one answer serves all.
-    boolean waitsItsTurn = status.phase() == Phase.PENDING || status.phase() == Phase.BLOCKED;
-    Status shown =
-        guard
-            .hold(node.address)
-            .filter(held -> waitsItsTurn && held.token().isPresent())
-            .map(Status::of)
-            .orElse(status);
-    if (!node.isBarrier() && state.setStatus(node.address, shown)) {
-      listener.status(node.address, shown);
+    put(node, status, Optional.empty());
+    show(node, status);
+  }
+
+  /** Sets a node's status, and tells the user. It keeps its plan. */
+  void show(Node node, Status status) {
+    put(node, status, node.proposal());
+    if (state.setStatus(node.address, status)) {
+      listener.status(node.address, status);
+    }
+  }
+
+  /** Sets a node's status and plan, and tells nobody. */
+  void put(Node node, Status status, Optional<Proposal> proposal) {
+    node.set(status, proposal);
+    keepIf(!node.isDone(), open, node);
+    keepIf(node.plan().isDestructive(), destructive, node);
+  }
+
+  private static void keepIf(boolean belongs, Set<Node> set, Node node) {
+    if (belongs) {
+      set.add(node);
+    } else {
+      set.remove(node);
     }
   }
 }

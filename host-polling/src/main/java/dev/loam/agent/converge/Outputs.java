@@ -31,7 +31,10 @@ final class Outputs {
     outputs.forEach(
         (name, output) -> {
           try {
-            Scope values = workers.values.scope(config, new Call(), Map.of());
+            Scope values =
+                workers.mode == Mode.PLAN
+                    ? workers.values.planned(config, new Call())
+                    : workers.values.actual(config, new Call());
             boolean wasSensitive = output.isSensitive(values);
             Value value = output.evaluate(values);
             if (value.isWhollyKnown()) {

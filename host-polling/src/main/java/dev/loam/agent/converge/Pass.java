@@ -12,24 +12,18 @@ import dev.loam.engine.diagnostic.Failure;
 import dev.loam.engine.lifecycle.Batch;
 import dev.loam.engine.lifecycle.Call;
 import dev.loam.engine.lifecycle.Category;
-import dev.loam.engine.lifecycle.Instance;
 import dev.loam.engine.lifecycle.Request;
 import dev.loam.engine.redaction.Redactor;
-import dev.loam.reconciler.Adoption;
-import dev.loam.reconciler.Cause;
-import dev.loam.reconciler.Change;
 import dev.loam.reconciler.ConfiguredProvider;
-import dev.loam.reconciler.DesiredState;
+import dev.loam.reconciler.Digests;
 import dev.loam.reconciler.Held;
-import dev.loam.reconciler.Outcome;
 import dev.loam.reconciler.Phase;
-import dev.loam.reconciler.Reconciler;
+import dev.loam.reconciler.ResourcePlan;
 import dev.loam.reconciler.ResourceRecord;
-import dev.loam.reconciler.Watch;
 import dev.loam.schema.Diagnostic;
+import dev.loam.schema.Type;
 import dev.loam.schema.Value;
-import java.time.Duration;
-import java.util.Map;
+import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
@@ -41,21 +35,11 @@ import org.slf4j.LoggerFactory;
  */
 final class Pass {
   private static final Logger LOG = LoggerFactory.getLogger(Pass.class);
+  private static final Status OK = Status.of(Phase.OK, "");
 
   /** An event, which the graph's own thread handles. */
   interface Event {
     void tell(Graph graph);
-  }
-
-  /** Ends a pass before a change that the graph has to clear first. */
-  private static final class NotCleared extends RuntimeException {
-    private static final long serialVersionUID = 1;
-    final transient Event event;
-
-    NotCleared(Event event) {
-      super(null, null, false, false);
-      this.event = event;
-    }
   }
 
   private final Workers workers;
@@ -65,7 +49,6 @@ final class Pass {
   private final String address;
   private final Config config;
   private final Call call;
-  private final long began = System.nanoTime();
 
   Pass(Workers workers, Task task, Optional<Batch> batch, Consumer<Event> events) {
     this.workers = workers;
@@ -81,13 +64,9 @@ final class Pass {
     Event end;
     try {
       end =
-          task instanceof Task.PlanCascade cascade
-              ? planCascade(cascade)
-              : task instanceof Task.Serve serve
-                  ? serve(serve.request())
-                  : converge((Task.Converge) task);
-    } catch (NotCleared stopped) {
-      end = stopped.event;
+          task instanceof Task.Serve serve
+              ? serve(serve.request())
+              : converge((Task.Converge) task);
     } catch (Held held) {
       end = graph -> graph.held(address, held);
     } catch (RuntimeException | Error e) {
@@ -120,257 +99,74 @@ final class Pass {
     boolean forgotten = request.verb() == Instruction.Verb.FORGET && refusal.isEmpty();
     return graph ->
         graph.served(
-            address, forgotten ? Optional.of("forgotten " + request.id()) : Optional.empty());
-  }
-
-  private Event planCascade(Task.PlanCascade cascade) {
-    leaveBatch();
-    Dependants dependants = new Dependants(workers, task.revision());
-    try {
-      if (!cascade.others().isEmpty() && dependants.plan(cascade, true).doomed().isEmpty()) {
-        return graph -> graph.plannedTogether(address, true);
-      }
-    } catch (Held | Failure byOneOfThem) {
-      return graph -> graph.plannedTogether(address, false);
-    }
-    Task.CascadePlan plan = dependants.plan(cascade, false);
-    return graph -> graph.cascadePlanned(address, plan);
+            address,
+            Optional.of(Digests.token(workers.state.key(), List.of(request.toString())))
+                .filter(any -> forgotten));
   }
 
   private Event converge(Task.Converge pass) {
-    if (!pass.deleteFirst().doomed().isEmpty()) {
-      leaveBatch();
+    Block block = node.block().orElse(null);
+    if (block == null) {
+      return new ResourcePass(workers, pass, call, events).remove();
     }
-    return node.block()
-        .map(
-            block ->
-                Address.isCollection(address)
-                    ? readCollection(block)
-                    : block.isData() ? readData(block, pass) : reconcile(block, pass))
-        .orElseGet(() -> remove(pass));
+    if (Address.isCollection(address)) {
+      return readCollection(block, pass);
+    }
+    String collection = Address.collection(Address.resource(address));
+    if (pass.behind() && workers.values.isUnknown(collection)) {
+      // Whether this instance stays is not known yet, let alone its values.
+      return graph -> graph.proposed(address, ResourcePlan.EMPTY, Optional.empty(), false);
+    }
+    return block.isData()
+        ? readData(block, pass)
+        : new ResourcePass(workers, pass, call, events).converge(block);
   }
 
-  private Event readCollection(Block collection) {
-    Value value = collection.body().evaluate(workers.values.scope(config, call, Map.of()));
+  private Event readCollection(Block collection, Task.Converge pass) {
+    Value value = collection.body().evaluate(workers.values.planned(config, call));
     Value instances = value.entries().values().iterator().next();
-    if (instances.isUnknown() && workers.mode != Mode.PLAN) {
+    if (instances.isUnknown() && !pass.behind()) {
       throw Failure.of(
           "Its instances are not known", "What its for_each or count refers to has no value.");
     }
     if (instances.isUnknown()) {
-      workers.listener.deferred(address);
+      defer();
+      value = Value.unknown(Type.DYNAMIC);
     } else if (!instances
         .entries()
         .keySet()
         .equals(config.coverage().keys().get(Address.resource(address)))) {
       return graph -> graph.expanded(address, instances.entries().keySet());
     }
-    return graph ->
-        graph.looked(address, new Values.Latest(value, Set.of()), false, Status.of(Phase.OK, ""));
+    return found(address, pass, new Values.Latest(value, Set.of()), OK);
   }
 
   private Event readData(Block data, Task.Converge pass) {
-    Scope scope = workers.values.scope(config, call, Map.of());
+    Scope scope = workers.values.planned(config, call);
     Request request = new Request(data.type(), data.body().evaluate(scope));
     Value result = Value.unknown(data.body().schema().type());
-    if (workers.mode != Mode.PLAN || (request.value().isWhollyKnown() && !pass.followsAChange())) {
-      try (ConfiguredProvider provider = workers.acquire(node, config, call)) {
+    if (!pass.behind() || (request.value().isWhollyKnown() && !pass.followsAChange())) {
+      try (ConfiguredProvider provider = workers.acquire(node, config, call, pass.behind())) {
         provider.lifecycle().validate(Category.DATA_SOURCE, request, call);
         result = provider.lifecycle().readData(request, call);
       }
     } else {
+      defer();
+    }
+    return found(address, pass, new Values.Latest(result, data.body().sensitive(scope)), OK);
+  }
+
+  private void defer() {
+    if (workers.mode == Mode.PLAN) {
       workers.listener.deferred(address);
     }
-    Values.Latest latest = new Values.Latest(result, data.body().sensitive(scope));
-    return graph -> graph.looked(address, latest, false, Status.of(Phase.OK, ""));
   }
 
-  private Event reconcile(Block resource, Task.Converge pass) {
-    pass.forgotten()
-        .filter(
-            token ->
-                workers.state.record(address).isEmpty() && workers.state.approval(token).isEmpty())
-        .ifPresent(
-            token -> {
-              throw Held.untilApproved(
-                  Held.Reason.NEEDS_APPROVAL,
-                  "It was forgotten, and is still in the configuration. Remove it from there,"
-                      + " import an object, or approve to go on as with a new resource.",
-                  token);
-            });
-    DesiredState desired = resource.desired(workers.values.scope(config, call, Map.of()));
-    Set<String> sensitive = desired.policy().sensitive();
-    try (ConfiguredProvider provider = workers.acquire(node, config, call);
-        Redactor unused = Redactor.open(call.secrets())) {
-      Reconciler reconciler = reconciler(provider, pass);
-      adopt(reconciler, Optional.of(desired));
-      if (node.options().noop()) {
-        return look(reconciler.compare(desired), sensitive);
-      }
-      if (workers.mode == Mode.PLAN) {
-        Change change = reconciler.plan(desired);
-        // A dependant that cannot be deleted holds the replacement, as it will in an apply.
-        if (change.action() == Change.Action.REPLACE && !pass.clearance().covers(change, false)) {
-          return graph -> graph.needsClearance(address, change, false);
-        }
-        reconciler.planDeposed().ifPresent(old -> workers.listener.planned(address, old, false));
-        return look(change, sensitive);
-      }
-      if (pass.mayDeleteDeposed()) {
-        reconciler.deleteDeposed().ifPresent(this::report);
-      }
-      Outcome outcome = reconciler.converge(desired);
-      finish(outcome.change());
-      var unusedUnlessHeld = reconciler.planDeposed();
-      if (workers.mode != Mode.RUN) {
-        return graph -> graph.converged(address, outcome, sensitive, false);
-      }
-      Watch watch = workers.watch(address);
-      boolean lookAgain =
-          watch.follow(
-              provider,
-              outcome.instance(),
-              outcome.change().action() != Change.Action.NONE,
-              waker(address, events));
-      boolean watched = watch.isActive();
-      return graph -> {
-        graph.converged(address, outcome, sensitive, watched);
-        if (lookAgain) {
-          graph.wake(address);
-        }
-      };
-    }
-  }
-
-  /** This is static so that a watch, which lasts, does not keep the pass and its configuration. */
-  private static Runnable waker(String address, Consumer<Event> events) {
-    return () -> events.accept(graph -> graph.wake(address));
-  }
-
-  private Reconciler reconciler(ConfiguredProvider provider, Task.Converge pass) {
-    return NodeHost.reconciler(workers, task.revision(), node, provider, call, new Steps(pass));
-  }
-
-  private Event look(Change change, Set<String> sensitive) {
-    boolean noop = node.options().noop();
-    boolean differs = change.action() != Change.Action.NONE;
-    if (noop && change.before().isNull() && node.hasDependants()) {
-      throw Held.unconditionally(
-          Held.Reason.ABSENT,
-          "It is no-op and does not exist, so what depends on it cannot go ahead. Create the"
-              + " object, or turn noop off.");
-    }
-    Status status =
-        Status.of(
-            Phase.OK,
-            differs && noop
-                ? "It is no-op, and would otherwise " + change.action().verb() + "."
-                : "");
-    if (differs
-        && (workers.mode != Mode.RUN || !status.equals(workers.state.statuses().get(address)))) {
-      workers.listener.planned(address, change, noop);
-    }
-    Values.Latest latest =
-        new Values.Latest(
-            noop ? change.before() : change.after(),
-            sensitive,
-            Optional.of(change.before()).filter(before -> differs && !noop && before.isPresent()));
-    return graph -> graph.looked(address, latest, differs && !noop, status);
-  }
-
-  private void adopt(Reconciler reconciler, Optional<DesiredState> desired) {
-    workers
-        .importId(node)
-        .ifPresent(
-            id -> {
-              Adoption adoption = reconciler.adoption();
-              Instance found = adoption.lookUp(id);
-              if (node.options().noop() && node.block().isPresent()) {
-                adoption.observe(found);
-              } else if (workers.mode == Mode.PLAN) {
-                adoption.assume(found, desired);
-              } else {
-                adoption.adopt(
-                    found,
-                    node.block()
-                        .map(Block::policy)
-                        .orElseGet(() -> workers.state.record(address).orElseThrow().policy()),
-                    desired);
-              }
-              if (!node.options().noop()) {
-                workers.listener.imported(address);
-              }
-            });
-  }
-
-  private Event remove(Task.Converge pass) {
-    workers.unwatch(address).run();
-    Optional<ResourceRecord> record = workers.state.record(address);
-
-    if (record.filter(stored -> stored.removal() != Change.Action.NONE).isEmpty()) {
-      record.ifPresent(empty -> workers.state.store(address).delete(""));
-    } else {
-      try (ConfiguredProvider provider = workers.acquire(node, config, call)) {
-        Reconciler reconciler = reconciler(provider, pass);
-        adopt(reconciler, Optional.empty());
-        if (workers.mode == Mode.PLAN) {
-          workers.listener.planned(address, reconciler.planRemoval(), false);
-        } else {
-          finish(reconciler.remove());
-        }
-      }
-    }
-    return graph -> graph.removed(address);
-  }
-
-  private void finish(Change change) {
-    workers.state.spendApprovals(address);
-    if (change.action() != Change.Action.NONE) {
-      report(change);
-    }
-  }
-
-  private void report(Change change) {
-    Duration took = Duration.ofNanos(System.nanoTime() - began);
-    events.accept(graph -> graph.made(address, change, took));
-  }
-
-  /**
-   * Keeps a pass to what the graph has cleared, and deletes the dependants that the graph has put
-   * first.
-   */
-  private final class Steps implements NodeHost.Permits {
-    private final Task.Converge pass;
-
-    Steps(Task.Converge pass) {
-      this.pass = pass;
-    }
-
-    @Override
-    public void permit(Change change, boolean approved) {
-      boolean removed = node.block().isEmpty();
-      // These are steps of a removal or a replacement that has been cleared and announced already.
-      if (change.action() == Change.Action.RETIRE || (removed && change.cause() != Cause.REMOVAL)) {
-        return;
-      }
-      boolean replaces = change.action() == Change.Action.REPLACE;
-      if ((removed || replaces)
-          && (task.revision().superseded().isCancelled()
-              || !pass.clearance().covers(change, approved))) {
-        throw new NotCleared(graph -> graph.needsClearance(address, change, approved));
-      }
-      if (!replaces || node.options().createBeforeDestroy()) {
-        events.accept(graph -> graph.changing(address, change));
-      }
-    }
-
-    @Override
-    public void beforeReplacing(Change change) {
-      if (!new Dependants(workers, task.revision()).delete(pass.deleteFirst())) {
-        throw new NotCleared(graph -> graph.superseded(address));
-      }
-      events.accept(graph -> graph.changing(address, change));
-    }
+  /** Ends a pass that changes nothing. A value that was made from planned ones is only planned. */
+  static Event found(String address, Task.Converge pass, Values.Latest latest, Status status) {
+    return pass.behind()
+        ? graph -> graph.proposed(address, ResourcePlan.EMPTY, Optional.of(latest), false)
+        : graph -> graph.looked(address, latest, status);
   }
 
   private void leaveBatch() {

@@ -1,23 +1,20 @@
 package dev.loam.agent.converge;
 
 import dev.loam.reconciler.Change;
+import dev.loam.reconciler.ResourcePlan;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.BiConsumer;
+import java.util.function.BiPredicate;
 
 /**
  * What one plan or apply covers, and how.
  *
  * @param targets the only addresses to work on, with what they need; all if empty
  * @param refresh whether objects are read first
- * @param review is present if a person reads the plan first, and then throws for a change that was
- *     not in it
+ * @param review is present if a person reads the plan before it is applied
  */
 public record PlanOptions(
-    boolean destroy,
-    List<String> targets,
-    boolean refresh,
-    Optional<BiConsumer<String, Change>> review) {
+    boolean destroy, List<String> targets, boolean refresh, Optional<Review> review) {
   /** Converges everything. */
   public static final PlanOptions ALL = new PlanOptions(false, List.of(), true, Optional.empty());
 
@@ -25,8 +22,26 @@ public record PlanOptions(
   public static final PlanOptions DESTROY =
       new PlanOptions(true, List.of(), true, Optional.empty());
 
+  /**
+   * What a person has seen of a plan. Those steps do not count against the limit on removals.
+   *
+   * @param shown says whether that includes a step at an address
+   * @param isSaved whether it is a saved plan, which asks for what it shows and allows nothing else
+   */
+  public record Review(BiPredicate<String, Change> shown, boolean isSaved) {}
+
   /** Returns these with a review. */
-  public PlanOptions reviewedBy(BiConsumer<String, Change> check) {
-    return new PlanOptions(destroy, targets, refresh, Optional.of(check));
+  public PlanOptions reviewed(BiPredicate<String, Change> shown, boolean isSaved) {
+    return new PlanOptions(destroy, targets, refresh, Optional.of(new Review(shown, isSaved)));
+  }
+
+  boolean isSaved() {
+    return review.filter(Review::isSaved).isPresent();
+  }
+
+  boolean hasShown(String address, ResourcePlan plan) {
+    return review
+        .filter(seen -> plan.changes().stream().allMatch(step -> seen.shown().test(address, step)))
+        .isPresent();
   }
 }

@@ -3,6 +3,7 @@ package dev.loam.agent.converge;
 import dev.loam.agent.config.Address;
 import dev.loam.agent.config.Block;
 import dev.loam.agent.config.Config;
+import dev.loam.agent.config.ProviderBlock;
 import dev.loam.agent.state.State;
 import dev.loam.engine.diagnostic.Failure;
 import dev.loam.engine.diagnostic.Suggestion;
@@ -10,7 +11,6 @@ import dev.loam.reconciler.Change;
 import dev.loam.reconciler.Policy;
 import dev.loam.reconciler.ResourceRecord;
 import java.util.ArrayList;
-import java.util.Collection;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
@@ -29,7 +29,7 @@ final class Reload {
   private final Listener listener;
   private final Nodes nodes;
   private final Timetable timetable;
-  private final RemovalGuard guard;
+  private final Edit edit;
   private final Protections protections;
   private boolean hasLoaded;
 
@@ -39,22 +39,24 @@ final class Reload {
       Listener listener,
       Nodes nodes,
       Timetable timetable,
-      RemovalGuard guard,
+      Edit edit,
       Protections protections) {
     this.mode = mode;
     this.state = state;
     this.listener = listener;
     this.nodes = nodes;
     this.timetable = timetable;
-    this.guard = guard;
+    this.edit = edit;
     this.protections = protections;
   }
 
   /**
    * Puts a configuration in force and gives a pass to whatever it changes, unless a move has to
-   * wait for a running task.
+   * wait for a running task. No step stays cleared that has not begun.
+   *
+   * @param planAgain whether the plans that wait for a verdict are out of date too
    */
-  boolean load(Config next) {
+  boolean load(Config next, boolean planAgain) {
     checkReadWhole(next);
     checkRemovedIsSpeltRight(next);
     List<Node> leftAlone =
@@ -67,7 +69,7 @@ final class Reload {
     }
     leftAlone.forEach(nodes::drop);
     followRemoved(next);
-    guard.suspend(false);
+    edit.suspend(false);
     Set<Node> changed = takeBlocks(next);
     List.copyOf(state.statuses().keySet()).stream()
         .filter(
@@ -89,30 +91,33 @@ final class Reload {
     // A failure must not leave half of a configuration in force. Each tick tries again, and warns.
     var unused = protections.recordWhatCan();
     for (Node node : nodes.all()) {
-      node.lane =
-          timetable.lane(
-              node,
-              node.block
-                  .map(Block::provider)
-                  .or(
-                      () ->
-                          nodes
-                              .record(node)
-                              .flatMap(record -> next.provider(record.origin().provider()))));
+      Optional<ProviderBlock> provider =
+          node.block
+              .map(Block::provider)
+              .or(
+                  () ->
+                      nodes
+                          .record(node)
+                          .flatMap(record -> next.provider(record.origin().provider())));
+      node.resourceType =
+          provider
+              .filter(any -> node.block.filter(Block::isData).isEmpty())
+              .map(block -> block.source().schema().resources().get(node.type));
+      node.lane = timetable.lane(node, provider);
     }
-    Collection<Node> barriers = new Wiring(nodes, next).connect();
-    guard.holdIfTooMany();
-
+    Wiring.connect(nodes, next, state.records());
     // What was blocked or held may not be so under the new edges.
     nodes.all().stream()
         .filter(
             node ->
-                !node.isDone()
-                    && !node.busy
-                    && !(node.isReady() && timetable.scheduler.isDue(node)))
+                !node.steps.isEmpty()
+                    || (node.awaitsVerdict()
+                        ? planAgain
+                        : !node.isDone()
+                            && !node.busy
+                            && !(node.isReady() && timetable.scheduler.isDue(node))))
         .forEach(changed::add);
     changed.forEach(nodes::markPending);
-    changed.addAll(barriers);
     // After a restart the first look at what exists is routine, and must not keep edits waiting.
     nodes.release(
         changed,
@@ -163,29 +168,21 @@ final class Reload {
             });
   }
 
-  /** Records what each {@code removed} entry says, before the removal is announced. */
+  /** Records what the configuration still says of each removed object, before that is planned. */
   private void followRemoved(Config next) {
-    if (next.coverage().removed().isEmpty()) {
-      return;
-    }
     state
         .records()
         .forEach(
-            (address, record) ->
-                next.coverage()
-                    .destroys(address)
-                    .filter(any -> next.isRemoved(address))
-                    .ifPresent(
-                        destroy ->
-                            protections.ask(
-                                nodes.add(address, record.type()),
-                                record
-                                    .policy()
-                                    .onRemove(
-                                        destroy
-                                            ? Policy.OnRemove.DESTROY
-                                            : Policy.OnRemove.KEEP))));
-    var unused = protections.recordWhatCan();
+            (address, record) -> {
+              if (next.isRemoved(address)) {
+                Node node = nodes.add(address, record.type());
+                Policy last = protections.unrecorded(node).orElse(record.policy());
+                Policy asked = next.coverage().policyOfRemoved(address, last);
+                if (!asked.equals(last)) {
+                  protections.ask(node, asked);
+                }
+              }
+            });
   }
 
   /** A misspelt entry would let the object that it was meant to keep be destroyed. */
@@ -234,31 +231,16 @@ final class Reload {
               Node node = nodes.add(address, block.type());
               if (node.block.filter(block::saysSameAs).isEmpty()) {
                 changed.add(node);
-                guard.withdraw(address);
+                edit.withdraw(node);
+                node.approved = Optional.empty();
               }
               node.block = Optional.of(block);
             });
-    state
-        .records()
-        .forEach(
-            (address, record) -> {
-              if (next.isRemoved(address)) {
-                nodes.add(address, record.type());
-              }
-            });
     for (Node node : nodes.all()) {
-      if (!next.blocks().containsKey(node.address)) {
+      if (!next.blocks().containsKey(node.address)
+          && (node.block.isPresent() || node.proposal().isEmpty())) {
         node.block = Optional.empty();
         changed.add(node);
-        nodes
-            .record(node)
-            .filter(record -> mode == Mode.RUN && record.removal() != Change.Action.NONE)
-            .filter(
-                record -> !record.policy().protect() || record.removal() != Change.Action.DELETE)
-            .ifPresent(
-                record ->
-                    guard.announce(
-                        node.address, record.removalToken(), RemovalGuard.fate(record.removal())));
       }
     }
     return changed;

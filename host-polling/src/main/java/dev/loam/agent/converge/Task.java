@@ -4,14 +4,15 @@ import dev.loam.agent.config.Block;
 import dev.loam.agent.config.Config;
 import dev.loam.agent.config.LifecycleOptions;
 import dev.loam.agent.state.Instruction;
+import dev.loam.agent.state.State;
 import dev.loam.engine.concurrent.Cancellation;
-import dev.loam.reconciler.Change;
 import dev.loam.reconciler.Policy;
-import dev.loam.schema.Value;
+import dev.loam.reconciler.ResourcePlan;
+import dev.loam.reconciler.ResourceRecord;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
-import org.jspecify.annotations.Nullable;
+import java.util.Set;
+import java.util.stream.Collectors;
 
 /**
  * What the {@link Graph} asks of a worker. A task holds all that the worker needs to know of the
@@ -28,20 +29,18 @@ sealed interface Task {
    * One load of the configuration.
    *
    * @param imports the resources that have an import entry, and would record what it names
+   * @param storedTypes the types that had an object at the time, whose name a create might take
    * @param superseded is cancelled when a later load succeeds or is refused
    */
   record Revision(
-      Config config,
-      List<Block> imports,
-      ProtectedRemovals protectedRemovals,
-      Cancellation superseded) {
-    Revision(Config config) {
+      Config config, List<Block> imports, Set<String> storedTypes, Cancellation superseded) {
+    Revision(Config config, State state) {
       this(
           config,
           config.blocks().values().stream()
               .filter(block -> block.importId().isPresent() && !block.options().noop())
               .toList(),
-          new ProtectedRemovals(config),
+          state.records().values().stream().map(ResourceRecord::type).collect(Collectors.toSet()),
           new Cancellation());
     }
   }
@@ -60,68 +59,37 @@ sealed interface Task {
       LifecycleOptions options,
       boolean hasDependants,
       int failures,
-      Optional<Policy> unrecorded) {
-    // An entry is a key by its address, since a block is costly to compare.
-    @Override
-    public boolean equals(@Nullable Object other) {
-      return other instanceof Entry that && address.equals(that.address);
-    }
-
-    @Override
-    public int hashCode() {
-      return address.hashCode();
-    }
-  }
-
-  /** Which removal or replacement a pass may make without coming back to the graph. */
-  interface Clearance {
-    /** Returns whether a change may go ahead, given whether a person has approved it. */
-    boolean covers(Change change, boolean approved);
-  }
+      Optional<Policy> unrecorded) {}
 
   /**
-   * Reads, plans and applies one node.
+   * Permission to make one step of a plan.
    *
-   * @param followsAChange whether a plan has found that something it depends on will change
-   * @param mayDeleteDeposed whether all that used its deposed objects have moved on
-   * @param deleteFirst the dependants that go before it is replaced
+   * @param approved whether a person has approved that plan
+   */
+  record Clearance(Step.Kind step, ResourcePlan plan, boolean approved) {}
+
+  /**
+   * Reads and plans one node, and makes what it may of that plan.
+   *
+   * @param behind whether something that it depends on has yet to be applied, so that it is only
+   *     planned
+   * @param followsAChange whether that will change
+   * @param inUse whether stored objects use its own, so that their steps may have to come first
+   * @param inputsRead whether what it depends on is known to be there, should its object be gone
    * @param forgotten the approval that a create needs, if its object was forgotten while this agent
    *     ran
    */
   record Converge(
       Entry entry,
       Revision revision,
+      boolean behind,
       boolean followsAChange,
-      boolean mayDeleteDeposed,
-      Clearance clearance,
-      CascadePlan deleteFirst,
+      boolean inUse,
+      boolean inputsRead,
+      Optional<Clearance> clearance,
       Optional<String> forgotten)
       implements Task {}
 
   /** Does what a person has asked with a command. */
   record Serve(Entry entry, Revision revision, Instruction request) implements Task {}
-
-  /**
-   * Finds which dependants a replacement would replace too, and changes nothing.
-   *
-   * @param others the values after other replacements that have the same dependants, by address
-   */
-  record PlanCascade(
-      Entry entry,
-      Revision revision,
-      Change change,
-      boolean approved,
-      List<Entry> dependants,
-      Map<String, Value> others)
-      implements Task {}
-
-  /**
-   * The answer to a {@link PlanCascade}.
-   *
-   * @param doomed the dependants to delete, each with its change
-   * @param planned the values that references will have after the replacement
-   */
-  record CascadePlan(Map<Entry, Change> doomed, Map<String, Value> planned) {
-    static final CascadePlan NONE = new CascadePlan(Map.of(), Map.of());
-  }
 }

@@ -1,6 +1,6 @@
 package dev.loam.agent.converge;
 
-import java.time.Clock;
+import dev.loam.reconciler.SteadyClock;
 import java.time.InstantSource;
 import java.util.Random;
 import java.util.function.LongSupplier;
@@ -8,5 +8,5 @@ import java.util.random.RandomGenerator;
 
 /** The agent's clocks and its source of jitter, which a simulation replaces. */
 record Time(InstantSource clock, LongSupplier nanoTime, RandomGenerator jitter) {
-  static final Time REAL = new Time(Clock.systemUTC(), System::nanoTime, new Random());
+  static final Time REAL = new Time(SteadyClock.SYSTEM, System::nanoTime, new Random());
 }

@@ -1,6 +1,5 @@
 package dev.loam.agent.converge;
 
-import dev.loam.agent.config.Block;
 import dev.loam.agent.config.LifecycleOptions;
 import dev.loam.agent.config.ProviderBlock;
 import dev.loam.engine.concurrent.Backoff;
@@ -105,11 +104,7 @@ final class Timetable {
                     (int) Math.min(block.parallelism(), Math.ceil(block.rate())))));
     boolean batches =
         node.options.batch()
-            && node.block.filter(Block::isData).isEmpty()
-            && provider
-                .map(block -> block.source().schema().resources().get(node.type))
-                .filter(type -> type.can(ResourceType.Ability.BATCH))
-                .isPresent();
+            && node.resourceType.filter(type -> type.can(ResourceType.Ability.BATCH)).isPresent();
     return lanes.computeIfAbsent(
         new Scheduler.Lane(limits, batches ? node.type : ""), same -> same);
   }

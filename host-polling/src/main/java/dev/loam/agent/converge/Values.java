@@ -14,6 +14,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -33,6 +34,10 @@ final class Values {
   }
 
   private final Map<String, Latest> latest = new ConcurrentHashMap<>();
+
+  /** What some nodes will have once their plans are applied. */
+  private final Map<String, Latest> planned = new ConcurrentHashMap<>();
+
   private final State state;
 
   Values(State state) {
@@ -41,27 +46,64 @@ final class Values {
 
   /** Sets a node's value, and returns whether it differs from the last. */
   boolean put(String address, Latest next) {
+    planned.remove(address);
     Latest last = latest.put(address, next);
     return last == null || !last.value().equals(next.value());
   }
 
+  /** Sets a node's planned value, and returns whether that changes what a plan sees of it. */
+  boolean plan(String address, Latest next) {
+    Latest last = planned.put(address, next);
+    last = last == null ? latest.get(address) : last;
+    return last == null || !last.value().equals(next.value());
+  }
+
+  void unplan(String address) {
+    planned.remove(address);
+  }
+
+  /** Returns whether a plan cannot tell a node's value at all. */
+  boolean isUnknown(String address) {
+    return Optional.ofNullable(planned.get(address))
+        .filter(it -> it.value().isUnknown())
+        .isPresent();
+  }
+
   Optional<Value> beforeChange(String address) {
-    return Optional.ofNullable(latest.get(address)).flatMap(Latest::beforeChange);
+    return Optional.ofNullable(planned.get(address)).flatMap(Latest::beforeChange);
   }
 
   void remove(String address) {
     latest.remove(address);
+    planned.remove(address);
   }
 
-  /**
-   * Returns a scope in which {@code overlay} stands in for some nodes, and whose secrets go to
-   * {@code call}.
-   */
-  Scope scope(Config config, Call call, Map<String, Value> overlay) {
+  /** Returns the scope of the objects as they are, whose secrets go to {@code call}. */
+  Scope actual(Config config, Call call) {
+    return scope(config, call, address -> Optional.empty());
+  }
+
+  /** Returns the scope of the objects as they will be. */
+  Scope planned(Config config, Call call) {
+    return planned(config, call, Map.of());
+  }
+
+  /** Does the same, but with other values for some nodes. */
+  Scope planned(Config config, Call call, Map<String, Value> except) {
+    return scope(
+        config,
+        call,
+        address ->
+            Optional.ofNullable(except.get(address))
+                .or(() -> Optional.ofNullable(planned.get(address)).map(Latest::value)));
+  }
+
+  private Scope scope(Config config, Call call, Function<String, Optional<Value>> overlay) {
     return new Scope() {
       @Override
       public Value valueOf(String address) {
-        return Optional.ofNullable(overlay.get(address))
+        return overlay
+            .apply(address)
             .or(() -> Optional.ofNullable(latest.get(address)).map(Latest::value))
             .or(() -> state.record(address).flatMap(record -> stored(config, record)))
             .orElse(Value.unknown(Type.DYNAMIC));
@@ -70,7 +112,9 @@ final class Values {
       @Override
       public Set<String> sensitive(String address) {
         return Stream.concat(
-                Stream.ofNullable(latest.get(address)).map(Latest::sensitive),
+                Stream.of(latest, planned)
+                    .flatMap(known -> Stream.ofNullable(known.get(address)))
+                    .map(Latest::sensitive),
                 state.record(address).stream().map(record -> record.policy().sensitive()))
             .flatMap(Set::stream)
             .collect(Collectors.toSet());

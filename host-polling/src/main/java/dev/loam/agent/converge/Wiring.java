@@ -4,109 +4,72 @@ import dev.loam.agent.config.Address;
 import dev.loam.agent.config.Block;
 import dev.loam.agent.config.Config;
 import dev.loam.reconciler.ResourceRecord;
-import java.util.ArrayDeque;
-import java.util.Collection;
-import java.util.Deque;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.stream.Stream;
 
-/**
- * Works out what waits for what: forwards for the configuration, and backwards for what was removed
- * from it.
- */
+/** Works out what must be planned before what. */
 final class Wiring {
-  private final Nodes nodes;
-  private final Config config;
+  private Wiring() {}
 
-  Wiring(Nodes nodes, Config config) {
-    this.nodes = nodes;
-    this.config = config;
-  }
-
-  /** Replaces every edge, and returns the barriers that it has added. */
-  Collection<Node> connect() {
+  /** Replaces every edge. */
+  static void connect(Nodes nodes, Config config, Map<String, ResourceRecord> records) {
     nodes.all().forEach(Node::disconnect);
-    int position = 0;
-    for (Block block : config.blocks().values()) {
-      Node node = nodes.get(block.address());
-      node.position = position++;
-      among(block.dependsOn()).filter(other -> !other.isRemoved()).forEach(node::waitFor);
+    for (Node node : nodes.all()) {
+      node
+          .block
+          .map(Block::dependsOn)
+          .orElseGet(() -> neededToRemove(node, config, records))
+          .stream()
+          .sorted()
+          .flatMap(address -> nodes.find(address).stream())
+          .filter(other -> !other.isRemoved())
+          .forEach(node::waitFor);
     }
-    List<Node> removed = nodes.all().stream().filter(Node::isRemoved).toList();
-    if (removed.isEmpty()) {
-      return List.of();
-    }
-    nodes.all().forEach(this::connectRecorded);
-    // An instance goes only while its collection says so, and nothing goes that an instance which
-    // is not known yet may use.
-    removed.forEach(
-        node -> awaitCollection(node, Address.collection(Address.resource(node.address))));
-    if (!config.coverage().waiting().isEmpty()) {
-      nodes
-          .records()
-          .forEach(
-              (address, record) ->
-                  config
-                      .coverage()
-                      .awaited(address)
-                      .ifPresent(
-                          collection ->
-                              among(record.policy().dependsOn())
-                                  .filter(Node::isRemoved)
-                                  .forEach(used -> awaitCollection(used, collection))));
-    }
-    return new Renames(nodes, config).connect(removed);
-  }
-
-  /**
-   * An object is deleted after those that used it, and after what its provider's settings refer to
-   * has been read.
-   */
-  private void connectRecorded(Node user) {
-    Optional<ResourceRecord> record = nodes.record(user);
-    Set<String> addresses = new HashSet<>(user.busy ? user.dependedOn : Set.of());
-    record.ifPresent(stored -> addresses.addAll(stored.policy().dependsOn()));
-    for (Node used : among(addresses).toList()) {
-      // Edges from before and after an unfinished change may disagree. The first one stands.
-      if (used.isRemoved() && !(user.isRemoved() && waitsFor(user, used))) {
-        used.waitFor(user);
+    Map<String, Set<String>> usedByInstances = new HashMap<>();
+    records.forEach(
+        (address, record) -> {
+          Block block = config.blocks().get(address);
+          record.policy().dependsOn().stream()
+              .filter(used -> block == null || !block.dependsOn().contains(used))
+              .flatMap(used -> nodes.find(used).stream())
+              .forEach(used -> used.hasOtherUsers = true);
+          // Until a collection has been evaluated, it stands for its stored instances.
+          config
+              .coverage()
+              .awaited(address)
+              .ifPresent(
+                  collection ->
+                      usedByInstances
+                          .computeIfAbsent(collection, any -> new HashSet<>())
+                          .addAll(record.policy().dependsOn()));
+        });
+    List<String> usersFirst = new ArrayList<>(config.blocks().keySet());
+    Collections.reverse(usersFirst);
+    for (String address : usersFirst) {
+      Node node = nodes.get(address);
+      if (Address.isCollection(address)) {
+        node.mayUse = usedByInstances.getOrDefault(address, new HashSet<>());
+        node.mayUse.remove(address);
       }
-      if (user.isRemoved()) {
-        used.removedDependants.add(user);
-        user.stillUses.add(used);
+      if (nodes.isInUse(node)) {
+        node.prerequisites.forEach(used -> used.hasOtherUsers = true);
       }
     }
-    record
-        .filter(any -> user.isRemoved())
-        .map(stored -> config.providers().get(stored.origin().provider()))
-        .ifPresent(
-            provider ->
-                among(provider.body().references())
-                    .filter(other -> !other.isRemoved())
-                    .forEach(user::waitFor));
   }
 
-  private void awaitCollection(Node node, String address) {
-    nodes.find(address).filter(collection -> !collection.isRemoved()).ifPresent(node::waitFor);
-  }
-
-  private static boolean waitsFor(Node node, Node other) {
-    Set<Node> seen = new HashSet<>(Set.of(node));
-    for (Deque<Node> open = new ArrayDeque<>(seen); !open.isEmpty() && !other.waiters.isEmpty(); ) {
-      open.pop().prerequisites.stream()
-          .filter(Node::isRemoved)
-          .filter(seen::add)
-          .forEach(open::push);
-    }
-    return seen.contains(other);
-  }
-
-  private Stream<Node> among(Set<String> addresses) {
-    return addresses.stream()
-        .sorted()
-        .flatMap(address -> nodes.find(config.moves().getOrDefault(address, address)).stream());
+  /** An instance goes only while its collection says so, and its provider needs its settings. */
+  private static Set<String> neededToRemove(
+      Node node, Config config, Map<String, ResourceRecord> records) {
+    Set<String> needed = new HashSet<>(Set.of(Address.collection(Address.resource(node.address))));
+    Optional.ofNullable(records.get(node.address))
+        .map(record -> config.providers().get(record.origin().provider()))
+        .ifPresent(provider -> needed.addAll(provider.body().references()));
+    return needed;
   }
 }

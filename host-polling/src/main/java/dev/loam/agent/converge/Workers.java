@@ -11,7 +11,9 @@ import dev.loam.engine.concurrent.Throttle;
 import dev.loam.engine.diagnostic.Failure;
 import dev.loam.engine.lifecycle.Call;
 import dev.loam.reconciler.ConfiguredProvider;
+import dev.loam.reconciler.DesiredState;
 import dev.loam.reconciler.ProviderPool;
+import dev.loam.reconciler.Reconciler;
 import dev.loam.reconciler.ResourceRecord;
 import dev.loam.reconciler.Watch;
 import dev.loam.schema.Diagnostic;
@@ -68,15 +70,23 @@ final class Workers implements AutoCloseable {
   /**
    * Returns a running provider, which the caller must close, and puts {@code call} under its rate
    * limit.
+   *
+   * @param planned whether its settings are those that planned changes will bring about
    */
-  ConfiguredProvider acquire(ProviderBlock block, Config config, Call call) {
+  ConfiguredProvider acquire(ProviderBlock block, Config config, Call call, boolean planned) {
     call.throttledBy(
         throttles.computeIfAbsent(
             List.of(block.name(), block.rate()), any -> new Throttle(block.rate())));
     try {
       ConfiguredProvider provider =
           pool.acquire(
-              block.name(), block.source(), settings(block, config, call), environment, call);
+              block.name(),
+              block.source(),
+              planned
+                  ? plannedSettings(block, config, call)
+                  : block.body().evaluate(values.actual(config, call)),
+              environment,
+              call);
       listener.uses(provider);
       return provider;
     } catch (Failure e) {
@@ -88,11 +98,8 @@ final class Workers implements AutoCloseable {
    * In a plan, a setting that an earlier change is still to bring about is unknown, since a new
    * password does not work yet.
    */
-  private Value settings(ProviderBlock block, Config config, Call call) {
-    Value latest = block.body().evaluate(values.scope(config, call, Map.of()));
-    if (mode != Mode.PLAN) {
-      return latest;
-    }
+  private Value plannedSettings(ProviderBlock block, Config config, Call call) {
+    Value latest = block.body().evaluate(values.planned(config, call));
     Map<String, Value> present = new HashMap<>();
     block
         .body()
@@ -105,7 +112,7 @@ final class Workers implements AutoCloseable {
     }
     Value now;
     try {
-      now = block.body().evaluate(values.scope(config, call, present));
+      now = block.body().evaluate(values.planned(config, call, present));
     } catch (Failure notThereYet) {
       return latest;
     }
@@ -119,7 +126,7 @@ final class Workers implements AutoCloseable {
                     before.get(setting.name()).equals(latest.get(setting.name()))
                         ? latest.get(setting.name())
                         : Value.unknown(setting.type()));
-    if (!settings.isWhollyKnown()) {
+    if (!settings.isWhollyKnown() && mode == Mode.PLAN) {
       warnOnce(
           Diagnostic.of(
               "The objects of provider " + block.name() + " are not read",
@@ -131,7 +138,7 @@ final class Workers implements AutoCloseable {
   /**
    * Does the same for an entry's provider, which for a removed resource is the one that made it.
    */
-  ConfiguredProvider acquire(Task.Entry entry, Config config, Call call) {
+  ConfiguredProvider acquire(Task.Entry entry, Config config, Call call, boolean planned) {
     String maker =
         state.record(entry.address()).map(record -> record.origin().provider()).orElse("");
     return acquire(
@@ -148,7 +155,25 @@ final class Workers implements AutoCloseable {
                             + ", which is no longer there. Put that back until it is gone, or"
                             + " forget it.")),
         config,
-        call);
+        call,
+        planned);
+  }
+
+  /**
+   * Returns whether a resource's own configuration, or a person, asks for anything beyond what was
+   * last applied. Planned changes of what it refers to do not count.
+   */
+  boolean isEdited(Block resource, Config config) {
+    ResourceRecord record = state.records().get(resource.address());
+    if (record == null || record.current().filter(object -> !object.tainted()).isEmpty()) {
+      return true;
+    }
+    try {
+      DesiredState desired = resource.desired(values.actual(config, new Call()));
+      return Reconciler.isEdited(record, resource.body().schema(), desired);
+    } catch (Failure cannotTell) {
+      return true;
+    }
   }
 
   /**

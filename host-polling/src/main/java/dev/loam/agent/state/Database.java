@@ -15,7 +15,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Stream;
+import java.util.UUID;
 import org.sqlite.SQLiteConfig;
 import org.sqlite.SQLiteErrorCode;
 import org.sqlite.SQLiteOpenMode;
@@ -25,7 +25,7 @@ import org.sqlite.SQLiteOpenMode;
  */
 final class Database implements AutoCloseable {
   private static final int APPLICATION_ID = 0x4c6f616d;
-  static final int FORMAT = 2;
+  static final int FORMAT = 3;
   private static final List<String> TABLES =
       List.of(
           "records (address TEXT PRIMARY KEY, record TEXT NOT NULL, checksum INTEGER NOT NULL)",
@@ -63,7 +63,7 @@ final class Database implements AutoCloseable {
   private final Path file;
   private final Connection connection;
   private final Map<String, PreparedStatement> prepared = new HashMap<>();
-  private boolean current;
+  private int format;
 
   /** Connects, and checks nothing. */
   Database(Path file, Access access) {
@@ -168,17 +168,30 @@ final class Database implements AutoCloseable {
     Files.move(draft, file, StandardCopyOption.ATOMIC_MOVE);
   }
 
-  /** Brings the file to the current format. Format 2 adds the {@link LogStamp}. */
+  /**
+   * Brings the file to the current format. Format 2 adds the {@link LogStamp}, and format 3 the
+   * table of facts about the state as a whole.
+   */
   synchronized void migrate() {
-    if (!isCurrent()) {
-      commit(Stream.concat(LogStamp.CREATE.stream(), LogStamp.IN_EACH_COMMIT.stream()).toList());
+    int format = format();
+    if (format == FORMAT) {
+      return;
+    }
+    List<Write> writes = new ArrayList<>(format < 2 ? LogStamp.CREATE : List.of());
+    writes.add(Write.of("CREATE TABLE facts (name TEXT PRIMARY KEY, value TEXT NOT NULL)"));
+    writes.add(Write.of("INSERT INTO facts VALUES ('key', ?)", UUID.randomUUID().toString()));
+    writes.addAll(LogStamp.inEachCommit(FORMAT));
+    commit(writes);
+    if (format < 2) {
       erase();
     }
   }
 
-  private boolean isCurrent() {
-    current = current || pragma("user_version").equals(String.valueOf(FORMAT));
-    return current;
+  synchronized int format() {
+    if (format != FORMAT) {
+      format = Integer.parseInt(pragma("user_version"));
+    }
+    return format;
   }
 
   /** Rewrites the file, so that nothing is left in it of what was deleted. */
@@ -194,8 +207,7 @@ final class Database implements AutoCloseable {
 
   private void check() {
     checkApplication();
-    String format = pragma("user_version");
-    if (!format.equals("1") && !isCurrent()) {
+    if (format() < 1 || format() > FORMAT) {
       throw Failure.of(
           "State from a newer Loam",
           file
@@ -232,7 +244,7 @@ final class Database implements AutoCloseable {
   synchronized void commit(List<Write> writes) {
     try {
       run(Write.of("BEGIN IMMEDIATE"));
-      for (Write write : isCurrent() ? LogStamp.IN_EACH_COMMIT : List.<Write>of()) {
+      for (Write write : format() >= 2 ? LogStamp.inEachCommit(format()) : List.<Write>of()) {
         run(write);
       }
       for (Write write : writes) {

@@ -25,10 +25,11 @@ final class LogStamp {
           Database.Write.of("INSERT INTO log_stamp VALUES ('', '', 0)"));
 
   /** The pragma puts the schema's page into the log too, for a file that has no such table. */
-  static final List<Database.Write> IN_EACH_COMMIT =
-      List.of(
-          Database.Write.of("UPDATE log_stamp SET commits = commits + 1"),
-          Database.Write.of("PRAGMA user_version = " + Database.FORMAT));
+  static List<Database.Write> inEachCommit(int format) {
+    return List.of(
+        Database.Write.of("UPDATE log_stamp SET commits = commits + 1"),
+        Database.Write.of("PRAGMA user_version = " + format));
+  }
 
   private static final int TRIES = 3;
 
@@ -97,7 +98,7 @@ final class LogStamp {
 
   private static List<String> stamps(Database database) {
     List<String> stamps = new ArrayList<>();
-    if (database.pragma("user_version").equals(String.valueOf(Database.FORMAT))) {
+    if (database.format() >= 2) {
       database.query(
           "SELECT stamp, previous FROM log_stamp",
           row -> stamps.addAll(List.of(row.getString(1), row.getString(2))));

@@ -6,7 +6,6 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 
@@ -16,8 +15,8 @@ public final class Restore {
 
   /**
    * Restores a state file, which may be damaged or missing, and returns where the old one is kept.
-   * The world has moved on since the copy was made, so its objects become unconfirmed and its
-   * approvals are dropped.
+   * The world has moved on since the copy was made, so its approvals are dropped, and its next plan
+   * needs one.
    *
    * @param copy a state file; if that is {@code file} itself, its log is left out
    */
@@ -37,14 +36,12 @@ public final class Restore {
                       ? Database.checked(copy, Database.Access.READ_WITHOUT_LOG)
                       : Database.open(copy))) {
             List<Database.Write> writes =
-                new ArrayList<>(
-                    List.of(
-                        Database.Write.of("DELETE FROM approvals"),
-                        Database.Write.of("DELETE FROM statuses"),
-                        StateView.audit("", "restored from " + copy)));
-            source
-                .records()
-                .forEach((address, record) -> writes.add(State.put(address, record.unconfirmed())));
+                List.of(
+                    Database.Write.of("DELETE FROM approvals"),
+                    Database.Write.of("DELETE FROM statuses"),
+                    Database.Write.of("INSERT OR REPLACE INTO facts VALUES ('restored', '')"),
+                    StateView.audit("", "restored from " + copy));
+            var unusedUnlessDamaged = source.records();
             source.backUp(draft);
             try (Database restored = new Database(draft, Database.Access.WRITE)) {
               restored.commit(writes);

@@ -15,6 +15,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.function.Consumer;
@@ -36,6 +37,7 @@ public final class State implements AutoCloseable {
   private final @Nullable StateLock lock;
   private volatile Map<String, StateView.Approval> approvals = Map.of();
   private Map<String, StateView.OutputValue> outputs = Map.of();
+  private final Map<String, String> facts = new ConcurrentHashMap<>();
   private volatile Consumer<String> onWrite = address -> {};
 
   private State(@Nullable StateView view, @Nullable StateLock lock) {
@@ -48,6 +50,7 @@ public final class State implements AutoCloseable {
         statuses.putAll(view.statuses());
         approvals = view.approvals();
         outputs = view.outputs();
+        facts.putAll(view.facts());
       } catch (Failure e) {
         view.close();
         throw e;
@@ -77,6 +80,7 @@ public final class State implements AutoCloseable {
           State state = new State(view, lock);
           try {
             view.database.migrate();
+            state.facts.putAll(view.facts());
             view.database.commit(List.of(Inbox.CREATE, Database.Write.of("DELETE FROM inbox")));
             view.database.pragma("journal_mode = WAL");
             LogStamp.checkpoint(view.database, true);
@@ -231,6 +235,43 @@ public final class State implements AutoCloseable {
     later(Database.Write.of("DELETE FROM statuses WHERE address = ?", address));
   }
 
+  /** Returns the random key that this state's tokens are made with. */
+  public String key() {
+    return facts.computeIfAbsent("key", onlyForPlanning -> UUID.randomUUID().toString());
+  }
+
+  /** Returns whether it comes from a backup, and has not been {@linkplain #confirm confirmed}. */
+  public boolean isRestored() {
+    return facts.containsKey("restored");
+  }
+
+  /** Notes that the state is current: nothing differs from it, or a person has approved that. */
+  public void confirm() {
+    if (facts.remove("restored") != null) {
+      later(Database.Write.of("DELETE FROM facts WHERE name = 'restored'"));
+    }
+  }
+
+  /**
+   * Puts one approval for each of some addresses in the place of one that covers them all, so that
+   * each lasts until its own resource has converged.
+   */
+  public synchronized void divideApproval(String token, Map<String, String> tokensByAddress) {
+    Map<String, StateView.Approval> divided = new HashMap<>(approvals);
+    divided.remove(token);
+    List<Database.Write> writes = new ArrayList<>();
+    writes.add(Database.Write.of("DELETE FROM approvals WHERE token = ?", token));
+    tokensByAddress.forEach(
+        (address, own) -> {
+          divided.put(own, new StateView.Approval(own, address, ""));
+          writes.add(
+              Database.Write.of(
+                  "INSERT OR REPLACE INTO approvals VALUES (?, ?, '')", own, address));
+        });
+    write("", "", false, writes);
+    approvals = divided;
+  }
+
   /** Returns the approval of a token. */
   public Optional<StateView.Approval> approval(String token) {
     return Optional.ofNullable(approvals.get(token));
@@ -249,11 +290,16 @@ public final class State implements AutoCloseable {
   /** Drops a resource's approvals once it has converged, so that none outlives what it was for. */
   public void spendApprovals(String address) {
     if (approvals.values().stream().anyMatch(approval -> approval.address().equals(address))) {
-      write(
-          address,
-          "",
-          true,
-          List.of(Database.Write.of("DELETE FROM approvals WHERE address = ?", address)));
+      synchronized (this) {
+        Map<String, StateView.Approval> left = new HashMap<>(approvals);
+        left.values().removeIf(approval -> approval.address().equals(address));
+        approvals = left;
+        write(
+            address,
+            "",
+            true,
+            List.of(Database.Write.of("DELETE FROM approvals WHERE address = ?", address)));
+      }
     }
   }
 

@@ -19,6 +19,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 import java.util.zip.CRC32;
@@ -126,6 +127,25 @@ public final class StateView implements AutoCloseable {
                 row.getString(1),
                 new Approval(row.getString(1), row.getString(2), row.getString(3))));
     return approvals;
+  }
+
+  /** Returns what holds for the state as a whole, by name. */
+  Map<String, String> facts() {
+    Map<String, String> facts = new HashMap<>();
+    if (database.format() >= 3) {
+      database.query(
+          "SELECT name, value FROM facts", row -> facts.put(row.getString(1), row.getString(2)));
+    }
+    return facts;
+  }
+
+  /** Passes on each address and its record as it is stored, in order. */
+  public void storedRecords(BiConsumer<String, String> reader) {
+    Map<String, String> texts = new TreeMap<>();
+    database.query(
+        "SELECT address, record FROM records",
+        row -> texts.put(row.getString(1), row.getString(2)));
+    texts.forEach(reader);
   }
 
   /** Passes on the audit log, oldest first. */

@@ -160,7 +160,7 @@ public final class Generator {
               entry.type(),
               provider,
               source.schema().version(),
-              new Policy(edges, false, false, Policy.OnRemove.DESTROY, sensitive, file),
+              new Policy(edges, false, false, false, Policy.OnRemove.DESTROY, sensitive, file),
               entry.object()));
     }
 

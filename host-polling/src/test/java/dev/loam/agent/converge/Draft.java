@@ -20,8 +20,14 @@ final class Draft {
   int tag;
   int version;
   int size;
+  int days = 2;
+
+  /** Its name is made from this, which it may swap with another entry. */
+  int stem;
+
   boolean removed;
   boolean isProtected;
+  boolean wasProtected;
   private int renames;
 
   Draft(int number, Optional<Draft> parent) {
@@ -29,10 +35,11 @@ final class Draft {
     this.parent = parent;
     label = "e" + number;
     tag = number;
+    stem = number;
   }
 
   String name() {
-    return "item" + number + "-" + version;
+    return "item" + stem + "-" + version;
   }
 
   boolean isWritten() {
@@ -55,12 +62,13 @@ final class Draft {
         + written.stream()
             .map(
                 draft ->
-                    "%s: {name: %s, tag: %d, size: %d%s}"
+                    "%s: {name: %s, tag: %d, size: %d, days: %d%s}"
                         .formatted(
                             draft.label,
                             draft.name(),
                             draft.tag,
                             draft.size,
+                            draft.days,
                             draft
                                     .parent
                                     .map(
@@ -98,13 +106,24 @@ final class Draft {
     return drafts;
   }
 
-  /** Changes, renames, removes or restores this entry, or changes what it refers to. */
+  /**
+   * Changes, renames, removes or restores this entry, changes what it refers to, or swaps names.
+   */
   void edit(Random random, List<Draft> all) {
-    switch (random.nextInt(7)) {
+    switch (random.nextInt(9)) {
       case 0, 1 -> version = random.nextInt(3);
       case 2 -> Stream.of(parent, peer).flatMap(Optional::stream).forEach(used -> used.version++);
       case 3 -> size++;
       case 4, 5 -> removed = !removed;
+      case 6 -> days = 1 + random.nextInt(3);
+      case 7 -> {
+        Draft other = all.get(random.nextInt(all.size()));
+        int[] own = {stem, version};
+        stem = other.stem;
+        version = other.version;
+        other.stem = own[0];
+        other.version = own[1];
+      }
       default -> {
         formerLabels.add(label);
         label = "e" + number + "_" + ++renames;

@@ -3,6 +3,7 @@ package dev.loam.agent.converge;
 import dev.loam.agent.config.Config;
 import dev.loam.agent.config.Inputs;
 import dev.loam.agent.state.State;
+import dev.loam.agent.state.Status;
 import dev.loam.api.RejectedException;
 import dev.loam.engine.diagnostic.Failure;
 import dev.loam.engine.lifecycle.ProviderSource;
@@ -11,6 +12,7 @@ import dev.loam.monitoring.Monitor;
 import dev.loam.reconciler.Phase;
 import dev.loam.reconciler.ProviderPool;
 import dev.loam.reconciler.ResourceRecord;
+import dev.loam.reconciler.SteadyClock;
 import dev.loam.reconciler.StoredObject;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -50,6 +52,8 @@ final class GraphSimulation {
   private final List<Task> tasks = new ArrayList<>();
   private final Deque<Pass.Event> events = new ArrayDeque<>();
   private final Map<String, Instant> lastWanted = new HashMap<>();
+  private final Map<String, Instant> lastUncut = new HashMap<>();
+  private Map<Integer, Integer> daysByTag = Map.of();
   private final List<String> violations = new ArrayList<>();
   private Instant now = Instant.EPOCH;
   private Workers workers;
@@ -58,6 +62,7 @@ final class GraphSimulation {
   private boolean unloaded;
   private boolean broken;
   private boolean outage;
+  private boolean hasFaults;
 
   GraphSimulation(long seed, Path directory, Duration removalDelay) {
     this.seed = seed;
@@ -65,6 +70,7 @@ final class GraphSimulation {
     file = directory.resolve("agent.yaml");
     settings = new Settings(PARALLELISM, Duration.ofMinutes(1), removalDelay, 1000, Duration.ZERO);
     state = State.forPlanning(directory.resolve("none"));
+    items.onLoss = this::judgeLoss;
     providers = items.asProvider();
     drafts = Draft.some(random);
   }
@@ -74,7 +80,8 @@ final class GraphSimulation {
     try {
       restart();
       for (int round = 0; round < 20; round++) {
-        outage = random.nextInt(5) == 0;
+        outage = seed % 3 != 0 && random.nextInt(5) == 0;
+        hasFaults |= outage;
         disturb(any());
         for (int steps = random.nextInt(60); steps > 0; steps--) {
           step();
@@ -111,6 +118,7 @@ final class GraphSimulation {
       }
       case 8 -> {
         items.deleteByHand(draft.tag);
+        hasFaults = true;
         trace.add(draft.name() + " is deleted by hand");
         return;
       }
@@ -128,12 +136,24 @@ final class GraphSimulation {
     tasks.clear();
     events.clear();
     Optional.ofNullable(workers).ifPresent(Workers::close);
-    InstantSource clock = () -> now;
+    // The machine's clock may have been set, and only the time that passes can be relied on.
+    InstantSource clock =
+        new SteadyClock(
+            now.plus(Duration.ofHours(random.nextInt(3) - 1)),
+            () -> Duration.between(Instant.EPOCH, now).toNanos());
     Listener listener =
         new Listener() {
           @Override
           public void notice(String message) {
             trace.add(message);
+          }
+
+          @Override
+          public void status(String address, Status status) {
+
+            if (status.phase() == Phase.HELD && !hasFaults) {
+              violations.add("held " + address + " for no reason: " + status.message());
+            }
           }
         };
     workers =
@@ -146,11 +166,8 @@ final class GraphSimulation {
             Map.of());
     graph =
         new Graph(
-            Mode.RUN,
+            workers,
             settings,
-            state,
-            workers.values,
-            listener,
             new Monitor(),
             new Time(clock, () -> Duration.between(Instant.EPOCH, now).toNanos(), random));
     load(Draft.yaml(drafts));
@@ -168,6 +185,8 @@ final class GraphSimulation {
                 .filter(Draft::isWritten)
                 .map(draft -> draft.name() + " " + draft.tag)
                 .collect(Collectors.toSet());
+        daysByTag =
+            drafts.stream().collect(Collectors.toMap(draft -> draft.tag, draft -> draft.days));
         unloaded = false;
         broken = false;
       }
@@ -196,6 +215,12 @@ final class GraphSimulation {
       events.pop().tell(graph);
     } else if (tasks.isEmpty() || random.nextInt(10) == 0) {
       items.byId.keySet().stream().filter(this::isWanted).forEach(id -> lastWanted.put(id, now));
+      items.byId.forEach(
+          (id, item) -> {
+            if (isWanted(id) && daysByTag.get(item.tag()) >= item.days()) {
+              lastUncut.put(id, now);
+            }
+          });
       now = now.plusSeconds(4);
       require(graph.tick().isEmpty(), "could not record a policy");
     }
@@ -245,6 +270,12 @@ final class GraphSimulation {
             violations.add(wrong + ": " + items.byId.get(id));
           }
         });
+  }
+
+  private void judgeLoss(String id) {
+    if (broken || now.isBefore(lastUncut.getOrDefault(id, Instant.MIN).plus(REMOVAL_DELAY))) {
+      violations.add("cut too soon: " + items.byId.get(id));
+    }
   }
 
   private boolean hasConverged() {

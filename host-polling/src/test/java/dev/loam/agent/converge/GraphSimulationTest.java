@@ -31,14 +31,15 @@ class GraphSimulationTest {
         .forEach(
             line ->
                 Stream.of(
-                        "that depend on it",
+                        "due to be replaced",
+                        "with a loss of data",
                         "due to be destroyed",
                         "is broken",
                         "{from:",
                         "by hand")
                     .filter(line::contains)
                     .forEach(seen::add));
-    assertThat(seen).hasSizeGreaterThanOrEqualTo(only == null ? 5 : 0);
+    assertThat(seen).hasSizeGreaterThanOrEqualTo(only == null ? 6 : 0);
   }
 
   @Test

@@ -1,6 +1,8 @@
 package dev.loam.agent.converge;
 
 import dev.loam.api.Context;
+import dev.loam.api.None;
+import dev.loam.api.Plan;
 import dev.loam.api.RejectedException;
 import dev.loam.api.State;
 import dev.loam.api.Updatable;
@@ -25,7 +27,8 @@ final class Items implements Updatable<Items.Item, Items.Id> {
       @Replaces Optional<String> parent,
       Optional<String> peer,
       int tag,
-      int size) {}
+      int size,
+      int days) {}
 
   record Id(@Stable String id) {}
 
@@ -33,6 +36,9 @@ final class Items implements Updatable<Items.Item, Items.Id> {
   private final Consumer<String> onCall;
   private final Consumer<String> onDelete;
   private int ids;
+
+  /** Judges each update that loses data, by the item's id. */
+  Consumer<String> onLoss = id -> {};
 
   /** Takes what may refuse each call, and what judges each delete by the item's id. */
   Items(Consumer<String> onCall, Consumer<String> onDelete) {
@@ -64,6 +70,9 @@ final class Items implements Updatable<Items.Item, Items.Id> {
   @Override
   public Id update(Item spec, State<Item, Id> prior, Context context) {
     onCall.accept("update " + spec);
+    if (spec.days() < prior.spec().days()) {
+      onLoss.accept(prior.status().id());
+    }
     byId.replace(prior.status().id(), spec);
     return prior.status();
   }
@@ -73,6 +82,13 @@ final class Items implements Updatable<Items.Item, Items.Id> {
     onCall.accept("delete " + last.spec().name());
     onDelete.accept(last.status().id());
     byId.remove(last.status().id());
+  }
+
+  private static void markLosses(Plan<Item, Id, None> plan) {
+    if (plan.prior().isPresent()
+        && plan.spec().filter(spec -> spec.days() < plan.prior().get().spec().days()).isPresent()) {
+      plan.destructiveOn("days", "Older data goes.");
+    }
   }
 
   /** Deletes an entry's item behind the agent's back, unless it has children. */
@@ -90,6 +106,7 @@ final class Items implements Updatable<Items.Item, Items.Id> {
                     registry ->
                         registry
                             .resource("item", Items.class, () -> this)
+                            .plan(Items::markLosses)
                             .visibleWithin(Duration.ZERO)
                             .skipReadAfterWrite()))
             .get(0));

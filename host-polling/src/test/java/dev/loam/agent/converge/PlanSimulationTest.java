@@ -3,6 +3,7 @@ package dev.loam.agent.converge;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.loam.agent.config.Inputs;
+import dev.loam.agent.state.Restore;
 import dev.loam.agent.state.Status;
 import dev.loam.engine.concurrent.Cancellation;
 import dev.loam.fixtures.Io;
@@ -27,8 +28,9 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /**
- * Seeded stories of a plan and then an apply, after edits, renames, protection and changes by hand.
- * The system's own record of calls must be what the plan announced.
+ * Seeded stories of a plan and then an apply, after edits, renames, swapped names, protection,
+ * changes by hand and restores. The system's own record of calls must be what the plan announced,
+ * and edits alone must hold nothing.
  */
 class PlanSimulationTest {
   @TempDir Path directory;
@@ -36,6 +38,7 @@ class PlanSimulationTest {
   private final List<String> trace = new ArrayList<>();
   private final List<String> calls = Collections.synchronizedList(new ArrayList<>());
   private final Set<String> seen = new TreeSet<>();
+  private boolean drifted;
 
   @Test
   void applyDoesWhatPlanSaid() throws Exception {
@@ -47,12 +50,15 @@ class PlanSimulationTest {
     }
     if (only == null) {
       assertThat(seen)
-          .contains("CREATE", "RECREATE", "UPDATE", "REPLACE", "DELETE", "HELD", "BLOCKED");
+          .contains(
+              "CREATE", "RECREATE", "UPDATE", "REPLACE", "DELETE", "HELD", "BLOCKED", "RESTORED");
     }
   }
 
   private void tell(long seed) throws InterruptedException {
     trace.clear();
+    drifted = false;
+    boolean restored = false;
     Random random = new Random(seed);
     List<Draft> drafts = Draft.some(random);
     Items items = new Items(this::called, id -> {});
@@ -67,7 +73,17 @@ class PlanSimulationTest {
             new Listener() {});
     for (int round = 0; round < 8; round++) {
       for (int i = random.nextInt(4); i > 0; i--) {
-        disturb(drafts.get(random.nextInt(drafts.size())), drafts, items, random);
+        Draft draft = drafts.get(random.nextInt(drafts.size()));
+        if (seed % 3 == 0) {
+          draft.edit(random, drafts);
+        } else {
+          disturb(draft, drafts, items, random);
+        }
+      }
+      if (round == 7 && seed % 4 == 0) {
+        trace.add("the state is restored");
+        restored = Restore.restore(job.stateFile(), job.stateFile()).isPresent();
+        seen.add("RESTORED");
       }
       Io.write(file, Draft.yaml(drafts));
       trace.add(Draft.yaml(drafts));
@@ -92,11 +108,18 @@ class PlanSimulationTest {
           "Seed %d; -Dloam.seed=%1$d runs it alone.%n%s%nPlanned: %s%nApplied: %s"
               .formatted(seed, String.join("\n", trace), stuck(planned), stuck(applied));
       List<String> expected = announced.values().stream().flatMap(List::stream).toList();
+      if (!drifted && !restored && drafts.stream().noneMatch(draft -> draft.wasProtected)) {
+        assertThat(stuck(applied)).as(story).isEmpty();
+      }
+      if (restored) {
+        assertThat(calls).as(story).isEmpty();
+      }
       if (applied.values().stream()
-          .anyMatch(status -> status.message().contains("the name is taken"))) {
-        // No plan can know what the system will refuse.
-        assertThat(expected).as(story).containsAll(calls);
-        continue;
+          .anyMatch(
+              status ->
+                  status.message().contains("it is protected")
+                      && status.message().contains("its removal"))) {
+        assertThat(calls).as(story).noneMatch(call -> call.startsWith("delete"));
       }
       assertThat(calls).as(story).containsExactlyInAnyOrderElementsOf(expected);
       assertThat(stuck(applied).keySet()).as(story).isEqualTo(stuck(planned).keySet());
@@ -106,12 +129,17 @@ class PlanSimulationTest {
 
   private void disturb(Draft draft, List<Draft> drafts, Items items, Random random) {
     switch (random.nextInt(12)) {
-      case 0 -> draft.isProtected = !draft.isProtected;
+      case 0 -> {
+        draft.isProtected = !draft.isProtected;
+        draft.wasProtected = true;
+      }
       case 1 -> {
         trace.add(draft.name() + " is deleted by hand");
         items.deleteByHand(draft.tag);
+        drifted = true;
       }
       case 2, 3 -> {
+        drifted = true;
         boolean renamed = random.nextInt(3) == 0;
         trace.add(draft.name() + " is " + (renamed ? "renamed" : "resized") + " by hand");
         items.byId.replaceAll(
@@ -123,7 +151,8 @@ class PlanSimulationTest {
                         item.parent(),
                         item.peer(),
                         item.tag(),
-                        item.size() + 10));
+                        item.size() + 10,
+                        item.days()));
       }
       default -> draft.edit(random, drafts);
     }

@@ -309,6 +309,7 @@ class BridgeIT extends AgentFixture {
   void aPluginIsRestartedWhenItDiesReplacedWhenItGrowsAndNeverLeftBehind() {
     write(
         "resource: {local_file: {a: {filename: DIR/f, content: right, lifecycle: {poll: 100ms}}}}");
+    startStateFor("run");
     List<ProcessHandle> last;
     try (Run run =
         new Run(

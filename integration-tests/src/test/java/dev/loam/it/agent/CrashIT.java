@@ -21,6 +21,7 @@ class CrashIT extends AgentFixture {
   private static final int EACH = 4;
 
   private Run process(String command, Object... more) {
+    startStateFor(command);
     return new Run(
         directory,
         environment,

@@ -32,6 +32,7 @@ class ProcessIT extends AgentFixture {
   }
 
   private Run process(String name, Object... more) {
+    startStateFor(name);
     return new Run(directory, environment, command(name, Built.labJars()), List.of(more));
   }
 

@@ -14,6 +14,8 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 /** An estate under {@code loam agent apply}. */
 final class AgentEstate implements Estate {
@@ -55,6 +57,11 @@ final class AgentEstate implements Estate {
   @Override
   public String expectHeld(Entry entry, String text) {
     Value status = apply(entry);
+    // One hold stands for all that have its cause.
+    Matcher blocked =
+        Pattern.compile("It waits for (\\S+), which is held")
+            .matcher(status.get("message").asString());
+    status = blocked.find() ? status(blocked.group(1)) : status;
     assertThat(status.get("message").asString()).contains(text);
     assertThat(status.get("phase").asString()).isEqualTo("held");
     return status.get("message").asString();
@@ -62,7 +69,7 @@ final class AgentEstate implements Estate {
 
   @Override
   public void approve(Entry entry) {
-    List<String> command = List.of(status(entry).get("command").asString().split(" "));
+    List<String> command = List.of(status(address(entry)).get("command").asString().split(" "));
     new InJvm(List.of(), Map.of(), command.subList(1, command.size())).expect(0);
   }
 
@@ -111,15 +118,15 @@ final class AgentEstate implements Estate {
                         imports))));
     assertThat(agent("apply", config, "--providers", provider.path()).awaitEnd())
         .doesNotContain("Error:", "failed");
-    return status(entry);
+    return status(address(entry));
   }
 
-  private Value status(Entry entry) {
+  private Value status(String address) {
     return agent("status", "--json")
         .expect(0)
         .lines()
         .map(Json::parse)
-        .filter(line -> line.get("address").asString().equals(address(entry)))
+        .filter(line -> line.get("address").asString().equals(address))
         .findFirst()
         .orElse(Value.nullOf(Type.DYNAMIC));
   }

@@ -103,7 +103,7 @@ class DestructionIT {
         "CREATE ROLE team; CREATE ROLE app LOGIN CREATEDB CONNECTION LIMIT 7 IN ROLE team");
     Entry role = new Entry("role", "app", Map.of("name", "app"), "app", false);
     estate.declare(role);
-    String hold = estate.expectHeld(role, "would reset what the configuration does not mention");
+    String hold = estate.expectHeld(role, "has not matched its configuration");
     assertThat(hold).contains("login from true to false", "imit from 7 to -1");
     if (provider == Estate.Provider.BRIDGED) {
       assertThat(hold).contains("atabase from true to false", "roles from [\"team\"]");

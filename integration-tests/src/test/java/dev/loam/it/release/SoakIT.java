@@ -52,6 +52,7 @@ class SoakIT {
     Map<String, String> defaults = Map.of("LOAM_JAVA_OPTS", "");
     Map<String, List<Vitals>> samples =
         Map.of("agent", new ArrayList<>(), "controller", new ArrayList<>());
+    new Run(directory, defaults, Built.LOAM, "agent", "init", "--state=state.db").expect(0);
     try (Run agent =
             new Run(
                     directory,

@@ -84,7 +84,13 @@ class StoredFormatsIT {
       assertThat(records.get("vault_box.found").policy())
           .isEqualTo(
               new Policy(
-                  Set.of("vault_box.plain"), false, false, Policy.OnRemove.RESTORE, Set.of(), ""));
+                  Set.of("vault_box.plain"),
+                  false,
+                  false,
+                  false,
+                  Policy.OnRemove.RESTORE,
+                  Set.of(),
+                  ""));
       assertThat(records.get("vault_box.found").original()).isPresent();
       assertThat(records.get("vault_box.half").current().orElseThrow().tainted()).isTrue();
       assertThat(records.get("vault_box.moving").deposed())
@@ -138,14 +144,14 @@ class StoredFormatsIT {
       Map<String, ResourceRecord> records = state.records();
       assertThat(records.get("vault_box.plain").policy())
           .isEqualTo(
-              new Policy(Set.of(), false, true, Policy.OnRemove.DESTROY, Set.of(), "agent.yaml"));
+              new Policy(
+                  Set.of(), false, true, false, Policy.OnRemove.DESTROY, Set.of(), "agent.yaml"));
       assertThat(records.get("vault_box.found").isUnconfirmed()).isTrue();
       assertThat(records.get("vault_box.lost").intent()).isPresent();
     }
     assertThat(agent("apply", FIXTURES.resolveSibling("2/agent.yaml")).expect(1))
-        .contains("may or may not have made an object");
-    assertThat(vault.changes)
-        .containsExactlyInAnyOrder("update found", "delete doomed", "create doomed");
+        .contains("may or may not have made an object", "size from 1 to 2");
+    assertThat(vault.changes).containsExactly("delete doomed", "create doomed");
     assertThat(agent("audit").expect(0)).contains("deleting, caused by the replace command");
   }
 
@@ -153,16 +159,16 @@ class StoredFormatsIT {
   @ValueSource(booleans = {true, false})
   void aNewerAgentStateOrRecordIsRefusedAndUntouched(boolean wholeFile) throws Exception {
     CRC32 checksum = new CRC32();
-    checksum.update("vault_box.plain{\"format\":3}".getBytes(UTF_8));
+    checksum.update("vault_box.plain{\"format\":4}".getBytes(UTF_8));
     sql(
         wholeFile
-            ? "PRAGMA user_version = 3"
-            : "UPDATE records SET record = '{\"format\":3}', checksum = "
+            ? "PRAGMA user_version = 4"
+            : "UPDATE records SET record = '{\"format\":4}', checksum = "
                 + checksum.getValue()
                 + " WHERE address = 'vault_box.plain'");
     byte[] before = Files.readAllBytes(directory.resolve("agent.db"));
     assertThat(agent("apply", directory.resolve("agent.yaml")).expect(1))
-        .contains("State from a newer Loam", "has format 3");
+        .contains("State from a newer Loam", "has format 4");
     assertThat(directory.resolve("agent.db")).hasBinaryContent(before);
     assertThat(vault.changes).isEmpty();
   }
@@ -230,7 +236,7 @@ class StoredFormatsIT {
 
       ByteArrayOutputStream newer = new ByteArrayOutputStream();
       try (OutputStream zip = new GZIPOutputStream(newer)) {
-        zip.write("{\"format\":3}".getBytes(UTF_8));
+        zip.write("{\"format\":4}".getBytes(UTF_8));
       }
       var states =
           cluster.client().secrets().inNamespace("stored").withField("type", "loam.dev/state");

@@ -281,6 +281,8 @@ class ShellIT {
             Value.fromJava(
                     Map.of("resource", Map.of("shell_script", Map.of("a", script(STUBBORN, "1")))))
                 .toString());
+    new InJvm(List.of(), Map.of(), "agent", "init", "--state", directory.resolve("state.db"))
+        .expect(0);
     try (InJvm unused =
         new InJvm(
             InJvm.of(new ShellProvider()),

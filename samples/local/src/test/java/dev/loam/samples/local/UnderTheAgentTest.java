@@ -72,6 +72,9 @@ class UnderTheAgentTest extends AgentFixture {
             .variable("text", "embedded")
             .build();
     assertThat(agent.plan().changes()).isEqualTo(Map.of("local_file.a", "create"));
+    assertThatThrownBy(agent::start).hasMessageContaining("never starts one");
+    assertThat(agent.apply().changes()).isEqualTo(Map.of("local_file.a", "create"));
+    Io.write(directory.resolve("f"), "tampered");
     try (Agent.Running running = agent.start()) {
       Waits.until(() -> assertThat(directory.resolve("f")).hasContent("embedded"));
       assertThatThrownBy(agent::apply)

@@ -9,6 +9,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -16,14 +17,16 @@ import java.util.Set;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.BooleanSupplier;
 import java.util.function.Predicate;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
 /**
- * Reads a sample of one provider configuration's objects, to tell whether it still reaches the
- * system that has them. Passes that run together share the reads.
+ * Stops changes under one provider configuration that may no longer reach the system that has its
+ * objects. It goes by a sample of those objects, which passes share until it grows old or an
+ * ordinary read finds an object gone.
  */
-final class ObjectSampler {
+final class Breaker {
   /** This many objects may be gone at once without casting doubt on the system. */
   private static final int TOLERATED = 5;
 
@@ -34,10 +37,9 @@ final class ObjectSampler {
   private static final int FRESH_PER_READ = 10;
 
   /** Why the system may be another, as the start of a sentence. */
-  record Doubt(Held.Reason reason, String finding) {}
+  record Doubt(Evidence.Fact fact, String finding) {}
 
-  private enum Evidence {
-    NOT_READ,
+  private enum Presence {
     PRESENT,
     ABSENT,
     CANNOT_TELL
@@ -45,112 +47,82 @@ final class ObjectSampler {
 
   private final ConfiguredProvider provider;
   private final AtomicLong begun = new AtomicLong();
+  private final AtomicLong distrusted = new AtomicLong();
   private final Map<String, Sample> samples = new HashMap<>();
 
-  ObjectSampler(ConfiguredProvider provider) {
+  Breaker(ConfiguredProvider provider) {
     this.provider = provider;
   }
 
-  long begun() {
+  long samplesBegun() {
     return begun.get();
+  }
+
+  /** Notes that a pass has found something which no earlier sample can vouch for. */
+  void distrustSamplesBefore(PassContext pass) {
+    distrusted.accumulateAndGet(pass.samplesBefore, Math::max);
   }
 
   /**
    * Returns why a pass should not trust the system, if there is a reason.
    *
    * @param destroys whether the pass would destroy an object that it has found there
-   * @param surprised whether it found its object gone or changed, which no older sample explains
    */
-  synchronized Optional<Doubt> judge(PassContext pass, boolean destroys, boolean surprised) {
+  synchronized Optional<Doubt> doubt(PassContext pass, boolean destroys) {
     ResourceRecord own = pass.record();
     // Objects that move to this configuration from another are looked for under this one.
     String origin = own.holdsAnything() ? own.origin().provider() : provider.name();
     Sample sample = samples.get(origin);
     if (sample != null && pass.now().isBefore(sample.freshUntil)) {
-      Optional<Doubt> doubt = sample.judge(pass, destroys);
-      if (doubt.isPresent() || !surprised || sample.number > pass.samplesBefore) {
+      Optional<Doubt> doubt = sample.doubt(pass, destroys);
+      if (doubt.isPresent() || sample.number > distrusted.get()) {
         return doubt;
       }
     }
     sample = new Sample(origin, pass);
     samples.put(origin, sample);
-    return sample.judge(pass, destroys);
-  }
-
-  private static final class Witness {
-    final ResourceRecord record;
-    Evidence evidence = Evidence.NOT_READ;
-
-    Witness(ResourceRecord record) {
-      this.record = record;
-    }
+    return sample.doubt(pass, destroys);
   }
 
   private final class Sample {
     final long number = begun.incrementAndGet();
     Instant freshUntil;
     private final String origin;
-    private final List<Witness> witnesses;
     private final Optional<Doubt> elsewhere;
+    private final List<ResourceRecord> witnesses;
+    private final Map<ResourceRecord, Presence> found = new IdentityHashMap<>();
     private final boolean settingsChanged;
 
     Sample(String origin, PassContext pass) {
       this.origin = origin;
       freshUntil = pass.now().plus(FRESH);
       List<ResourceRecord> records = pass.host.records(origin);
-      List<ResourceRecord> placed = spread(records, record -> record.current().isPresent());
-      List<String> moved =
-          placed.stream()
-              .map(
-                  record ->
-                      String.join(", ", pass.target().changesFrom(record, pass.call.secrets())))
-              .filter(changes -> !changes.isEmpty())
-              .toList();
-      // A few records may stay behind for good, such as those of objects that are only observed.
-      elsewhere =
-          moved.stream()
-              .findFirst()
-              .filter(any -> moved.size() * 2 >= placed.size())
-              .map(
-                  changes ->
-                      new Doubt(
-                          Held.Reason.TARGET_CHANGED,
-                          "Provider "
-                              + provider.name()
-                              + " now points at another system than most of its objects are in: "
-                              + pass.target().forMessage(changes)));
-      witnesses =
-          spread(records, record -> shouldBeThere(record, pass.now())).stream()
-              .filter(record -> pass.target().changesFrom(record, Set.of()).isEmpty())
-              .map(Witness::new)
-              .collect(Collectors.toCollection(ArrayList::new));
-      settingsChanged =
-          witnesses.stream().anyMatch(each -> provider.mayHaveMovedSince(each.record));
+      elsewhere = elsewhere(spread(records, record -> record.current().isPresent()), pass);
+      witnesses = new ArrayList<>(spread(records, record -> shouldBeThere(record, pass.now())));
+      witnesses.removeIf(record -> !pass.target().changesFrom(record, Set.of()).isEmpty());
+      settingsChanged = witnesses.stream().anyMatch(provider::mayHaveMovedSince);
     }
 
-    Optional<Doubt> judge(PassContext pass, boolean destroys) {
+    Optional<Doubt> doubt(PassContext pass, boolean destroys) {
       if (elsewhere.isPresent()) {
         return elsewhere;
       }
-      Predicate<Witness> isOther =
-          each -> !each.record.digestKey().equals(pass.record().digestKey());
-      readUntil(pass, () -> !isMass(witnesses.size() - count(Evidence.PRESENT)));
-      if (isMass(witnesses.size() - count(Evidence.PRESENT))) {
+      BooleanSupplier mostAreThere =
+          () -> !isMass(witnesses.size() - count(witnesses, Presence.PRESENT));
+      if (!readUntil(pass, mostAreThere)) {
         return Optional.of(describe(witnesses, ""));
       }
       // Another system may have an object of the same name, however few there are.
-      BooleanSupplier vouchedFor =
+      Supplier<List<ResourceRecord>> others =
           () ->
-              witnesses.stream().filter(isOther).count() < 2
-                  || witnesses.stream()
-                      .filter(isOther)
-                      .anyMatch(each -> each.evidence == Evidence.PRESENT);
-      if (destroys) {
-        readUntil(pass, vouchedFor);
-      }
-      return !destroys || vouchedFor.getAsBoolean()
+              witnesses.stream()
+                  .filter(each -> !each.digestKey().equals(pass.record().digestKey()))
+                  .toList();
+      return !destroys
+              || readUntil(
+                  pass, () -> others.get().size() < 2 || count(others.get(), Presence.PRESENT) > 0)
           ? Optional.empty()
-          : Optional.of(describe(witnesses.stream().filter(isOther).toList(), "other "));
+          : Optional.of(describe(others.get(), "other "));
     }
 
     private boolean isMass(long missing) {
@@ -159,17 +131,18 @@ final class ObjectSampler {
           : missing > TOLERATED && missing * 2 > witnesses.size();
     }
 
-    private long count(Evidence evidence) {
-      return witnesses.stream().filter(each -> each.evidence == evidence).count();
+    private long count(List<ResourceRecord> among, Presence presence) {
+      return among.stream().filter(each -> found.get(each) == presence).count();
     }
 
-    private void readUntil(PassContext pass, BooleanSupplier enough) {
+    /** Reads as few witnesses as it takes to make something true, and returns whether it is. */
+    private boolean readUntil(PassContext pass, BooleanSupplier enough) {
       Instant start = pass.now();
       boolean missed = false;
-      for (Witness witness : witnesses) {
-        if (witness.evidence == Evidence.NOT_READ && !enough.getAsBoolean()) {
-          witness.evidence = read(witness.record, pass.call.aside().inBatch(null));
-          missed |= witness.evidence != Evidence.PRESENT;
+      for (ResourceRecord witness : witnesses) {
+        if (!found.containsKey(witness) && !enough.getAsBoolean()) {
+          found.put(witness, read(witness, pass.call.aside().inBatch(null)));
+          missed |= found.get(witness) != Presence.PRESENT;
         }
       }
       freshUntil =
@@ -184,17 +157,17 @@ final class ObjectSampler {
                 .collect(Collectors.toSet());
         witnesses.removeIf(
             each ->
-                each.evidence != Evidence.PRESENT
-                    && !unchanged.contains(each.record.current().orElseThrow().state()));
+                found.get(each) != Presence.PRESENT
+                    && !unchanged.contains(each.current().orElseThrow().state()));
       }
+      return enough.getAsBoolean();
     }
 
-    private Doubt describe(List<Witness> checked, String which) {
-      long gone = checked.stream().filter(each -> each.evidence == Evidence.ABSENT).count();
-      long unread = checked.stream().filter(each -> each.evidence == Evidence.CANNOT_TELL).count();
+    private Doubt describe(List<ResourceRecord> checked, String which) {
+      long unread = count(checked, Presence.CANNOT_TELL);
       return new Doubt(
-          settingsChanged ? Held.Reason.TARGET_CHANGED : Held.Reason.MASS_DISAPPEARANCE,
-          gone
+          settingsChanged ? Evidence.Fact.OTHER_TARGET : Evidence.Fact.MANY_GONE,
+          count(checked, Presence.ABSENT)
               + " of "
               + checked.size()
               + " "
@@ -205,6 +178,27 @@ final class ObjectSampler {
               + (unread == 0 ? "" : ", and " + unread + " could not be read")
               + (settingsChanged ? ", since its settings or the working directory changed" : ""));
     }
+  }
+
+  /** A few records may stay behind for good, such as those of objects that are only observed. */
+  private Optional<Doubt> elsewhere(List<ResourceRecord> placed, PassContext pass) {
+    List<String> moved =
+        placed.stream()
+            .map(
+                record -> String.join(", ", pass.target().changesFrom(record, pass.call.secrets())))
+            .filter(changes -> !changes.isEmpty())
+            .toList();
+    return moved.stream()
+        .findFirst()
+        .filter(any -> moved.size() * 2 >= placed.size())
+        .map(
+            changes ->
+                new Doubt(
+                    Evidence.Fact.OTHER_TARGET,
+                    "Provider "
+                        + provider.name()
+                        + " now points at another system than most of its objects are in: "
+                        + pass.target().forMessage(changes)));
   }
 
   /** Returns up to {@link #SAMPLE} of the records that pass a test, evenly spaced. */
@@ -229,7 +223,7 @@ final class ObjectSampler {
             .isPresent();
   }
 
-  private Evidence read(ResourceRecord record, Call call) {
+  private Presence read(ResourceRecord record, Call call) {
     Lifecycle lifecycle = provider.lifecycle();
     try {
       Instance last = record.current().orElseThrow().open(lifecycle, record.type(), call);
@@ -241,13 +235,13 @@ final class ObjectSampler {
                       !provider.mayHaveMovedSince(record)
                           || !ObjectIds.isNamesake(type, last, seen))
               .isPresent()
-          ? Evidence.PRESENT
-          : Evidence.ABSENT;
+          ? Presence.PRESENT
+          : Presence.ABSENT;
     } catch (Failure e) {
       // Only a plan can have unknown settings, and it goes by what is stored.
       return e.effect() == Failure.Effect.SETTINGS_UNKNOWN
-          ? Evidence.PRESENT
-          : Evidence.CANNOT_TELL;
+          ? Presence.PRESENT
+          : Presence.CANNOT_TELL;
     }
   }
 }

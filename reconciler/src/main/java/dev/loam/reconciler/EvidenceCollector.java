@@ -1,0 +1,152 @@
+package dev.loam.reconciler;
+
+import dev.loam.engine.lifecycle.ResourceType;
+import dev.loam.engine.redaction.Redactor;
+import dev.loam.engine.version.Versions;
+import dev.loam.reconciler.Evidence.Fact;
+import dev.loam.schema.AttributePath;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * Finds out what the {@link Gate} needs to know of a step, and has it judged. It writes nothing.
+ */
+final class EvidenceCollector {
+  private final PassContext pass;
+  private final ResourceType type;
+  private final ResourceRecord record;
+  private final Change step;
+  private final ReadResult read;
+  private final Evidence evidence = new Evidence();
+
+  /** Collects the evidence that every step needs, given what the step's object was read as. */
+  EvidenceCollector(PassContext pass, Change step, ReadResult read) {
+    this.pass = pass;
+    this.step = step;
+    this.read = read;
+    type = pass.type;
+    record = pass.record();
+    pass.host.facts().forEach(fact -> evidence.addIf(true, fact));
+    evidence
+        .addIf(record.policy().protect(), Fact.PROTECTED)
+        .addIf(record.isSafeToMakeAgain(type), Fact.SAFE_TO_RECREATE);
+    if (step.action() != Change.Action.FORGET) {
+      checkSystem();
+      checkOwner();
+    }
+  }
+
+  EvidenceCollector addIf(boolean holds, Fact fact) {
+    evidence.addIf(holds, fact);
+    return this;
+  }
+
+  ResourcePlan judge() {
+    List<Objection> objections =
+        Gate.judge(step, evidence, pass.host).stream()
+            .map(
+                each ->
+                    new Objection(
+                        each.reason(),
+                        each.kind(),
+                        each.cause(),
+                        Redactor.redact(each.message(), pass.call.secrets())))
+            .toList();
+    return new ResourcePlan(
+        List.of(step),
+        objections,
+        evidence.has(Fact.SAFE_TO_RECREATE),
+        pass.provider.hasKnownSettings());
+  }
+
+  /** Returns what is wrong with the provider that a record's objects are about to be read with. */
+  static Evidence ofProvider(PassContext pass, Evidence evidence) {
+    ResourceRecord record = pass.record();
+    if (!record.holdsAnything()) {
+      return evidence;
+    }
+    String name = pass.provider.name();
+    String was = record.origin().providerVersion();
+    String is = pass.lifecycle.schema().version();
+    if (Versions.isOlder(is, was)) {
+      evidence.add(
+          Fact.OLDER_PROVIDER,
+          "It was last managed by version " + was + " of its provider, and this is " + is,
+          name + " " + is);
+    }
+    String changes = String.join(", ", pass.target().changesFrom(record, pass.call.secrets()));
+    return changes.isEmpty()
+        ? evidence
+        : evidence.add(
+            Fact.OTHER_TARGET,
+            "Its provider now points at another system: " + pass.target().forMessage(changes),
+            pass.provider.fingerprint(pass.target()));
+  }
+
+  private void checkSystem() {
+    boolean changes = step.action() != Change.Action.NONE;
+    if (changes) {
+      // Asking may fail, which it must not do once there is an outcome to record.
+      pass.askTarget(record.holdsAnything());
+    }
+    boolean mayHaveMoved = pass.provider.mayHaveMovedSince(record);
+    // A match with another system's object would be stored in the place of the real one.
+    if (ofProvider(pass, evidence).has(Fact.OTHER_TARGET)
+        || !(changes || mayHaveMoved || read.is(StoredObject.Mark.UNCONFIRMED))
+        || pass.host.wasSampledFor(step)) {
+      return;
+    }
+    Breaker breaker = pass.provider.breaker;
+    if (read.isGone() || record.intent().isPresent() || (step.isDestructive() && read.differs())) {
+      breaker.distrustSamplesBefore(pass);
+    }
+    breaker
+        .doubt(pass, step.isDestructive() && read.seen().exists())
+        .or(() -> mayHaveMoved ? ownObjectIsMissing() : Optional.empty())
+        .ifPresent(
+            doubt ->
+                evidence.add(
+                    doubt.fact(), doubt.finding(), pass.provider.fingerprint(pass.target())));
+  }
+
+  private Optional<Breaker.Doubt> ownObjectIsMissing() {
+    boolean missing =
+        read.isGone()
+            || (read.last().exists() && ObjectIds.isNamesake(type, read.last(), read.seen()));
+    return Optional.of(
+            new Breaker.Doubt(
+                Fact.OTHER_TARGET,
+                (read.isGone() ? "It is gone" : "Another object has its name")
+                    + ", and the settings of provider "
+                    + pass.provider.name()
+                    + " or the working directory have changed since it was last seen"))
+        .filter(any -> missing && !read.is(StoredObject.Mark.CHANGING));
+  }
+
+  private void checkOwner() {
+    if (step.isDestructive() && read.seen().exists()) {
+      new OwnerCheck(pass)
+          .otherClaim(read.seen())
+          .ifPresent(why -> evidence.add(Fact.OTHER_OWNER, why, why));
+    }
+    if (read.is(StoredObject.Mark.UNCONFIRMED)) {
+      List<AttributePath> differences =
+          step.action() == Change.Action.UPDATE
+              ? ImportMismatch.differences(pass, step, read.seen())
+              : List.of();
+      if (!differences.isEmpty()
+          || (read.isGone() ? step.action() == Change.Action.RECREATE : step.isDestructive())) {
+        evidence.add(
+            Fact.NEVER_MATCHED, new ChangeExplanation(step, pass.host).values(differences), "");
+      }
+    }
+    // A create or a delete that another controller has sent could still land on the new object.
+    boolean halfMade = step.cause() == Cause.FAILED_CREATE;
+    if (step.action() == Change.Action.REPLACE
+        && (halfMade || read.is(StoredObject.Mark.CHANGING))
+        && pass.host.mayStillBeRunning(type.createTimeout().apply(step.before()))) {
+      // Whoever acts on this approval may stall too, and that needs an approval of its own.
+      evidence.add(Fact.STILL_RUNNING, halfMade ? "made" : "changed", pass.host.lastClaim());
+    }
+  }
+}
