@@ -67,6 +67,14 @@ final class Nodes {
     return Collections.unmodifiableSet(open);
   }
 
+  /** Returns a node, with all others that its hold covers. */
+  List<Node> heldWith(Node node) {
+    String token = node.status().token();
+    return token.isEmpty()
+        ? List.of(node)
+        : open.stream().filter(other -> other.status().token().equals(token)).toList();
+  }
+
   Optional<ResourceRecord> record(Node node) {
     return state.record(node.address);
   }

@@ -68,12 +68,12 @@ final class Pass {
               ? serve(serve.request())
               : converge((Task.Converge) task);
     } catch (Held held) {
-      end = graph -> graph.held(address, held);
+      end = graph -> graph.outcomes.held(address, held);
     } catch (RuntimeException | Error e) {
       Failure failure =
           e instanceof Failure known ? known : Failure.ifOutOfMemory(e).orElseGet(() -> bug(e));
       String message = describe(failure);
-      end = graph -> graph.failed(address, failure, message);
+      end = graph -> graph.outcomes.failed(address, failure, message);
     } finally {
       leaveBatch();
     }
@@ -98,7 +98,7 @@ final class Pass {
     workers.state.answer(request, refusal);
     boolean forgotten = request.verb() == Instruction.Verb.FORGET && refusal.isEmpty();
     return graph ->
-        graph.served(
+        graph.outcomes.served(
             address,
             Optional.of(Digests.token(workers.state.key(), List.of(request.toString())))
                 .filter(any -> forgotten));
@@ -115,7 +115,7 @@ final class Pass {
     String collection = Address.collection(Address.resource(address));
     if (pass.behind() && workers.values.isUnknown(collection)) {
       // Whether this instance stays is not known yet, let alone its values.
-      return graph -> graph.proposed(address, ResourcePlan.EMPTY, Optional.empty(), false);
+      return graph -> graph.outcomes.proposed(address, ResourcePlan.EMPTY, Optional.empty(), false);
     }
     return block.isData()
         ? readData(block, pass)
@@ -165,8 +165,8 @@ final class Pass {
   /** Ends a pass that changes nothing. A value that was made from planned ones is only planned. */
   static Event found(String address, Task.Converge pass, Values.Latest latest, Status status) {
     return pass.behind()
-        ? graph -> graph.proposed(address, ResourcePlan.EMPTY, Optional.of(latest), false)
-        : graph -> graph.looked(address, latest, status);
+        ? graph -> graph.outcomes.proposed(address, ResourcePlan.EMPTY, Optional.of(latest), false)
+        : graph -> graph.outcomes.looked(address, latest, status);
   }
 
   private void leaveBatch() {

@@ -69,7 +69,7 @@ final class ResourcePass implements NodeHost.Decider {
       if (step.equals(Optional.of(Step.Kind.DELETE_FIRST))) {
         Outcome deletion = reconciler.deleteBeforeReplacement(desired);
         return deletion.result().isPresent()
-            ? graph -> graph.deletedFirst(address)
+            ? graph -> graph.outcomes.deletedFirst(address)
             : propose(deletion.plan(), resource, desired);
       }
       ResourcePlan retirement = ResourcePlan.EMPTY;
@@ -113,7 +113,7 @@ final class ResourcePass implements NodeHost.Decider {
   private Pass.Event propose(ResourcePlan plan, Block resource, DesiredState desired) {
     Change change = plan.last();
     if (change.action() == Change.Action.RECREATE && !task.inputsRead()) {
-      return graph -> graph.missing(address);
+      return graph -> graph.outcomes.missing(address);
     }
     Values.Latest latest =
         new Values.Latest(
@@ -121,10 +121,10 @@ final class ResourcePass implements NodeHost.Decider {
             desired.policy().sensitive(),
             Optional.of(change.before()).filter(before -> before.isPresent() && !plan.isEmpty()));
     if (plan.isEmpty() && !task.behind() && !waits) {
-      return graph -> graph.looked(address, latest, Status.of(Phase.OK, ""));
+      return graph -> graph.outcomes.looked(address, latest, Status.of(Phase.OK, ""));
     }
     boolean edited = (!task.behind() && plan.isAskedFor()) || workers.isEdited(resource, config);
-    return graph -> graph.proposed(address, plan, Optional.of(latest), edited);
+    return graph -> graph.outcomes.proposed(address, plan, Optional.of(latest), edited);
   }
 
   private Pass.Event converged(Outcome outcome, DesiredState desired, ConfiguredProvider provider) {
@@ -134,7 +134,7 @@ final class ResourcePass implements NodeHost.Decider {
     report(outcome.plan());
     Set<String> sensitive = desired.policy().sensitive();
     if (workers.mode != Mode.RUN) {
-      return graph -> graph.converged(address, outcome, sensitive, false);
+      return graph -> graph.outcomes.converged(address, outcome, sensitive, false);
     }
     Watch watch = workers.watch(address);
     boolean lookAgain =
@@ -145,7 +145,7 @@ final class ResourcePass implements NodeHost.Decider {
             waker(address, events));
     boolean watched = watch.isActive();
     return graph -> {
-      graph.converged(address, outcome, sensitive, watched);
+      graph.outcomes.converged(address, outcome, sensitive, watched);
       if (lookAgain) {
         graph.wake(address);
       }
@@ -213,7 +213,7 @@ final class ResourcePass implements NodeHost.Decider {
     Optional<ResourceRecord> record = workers.state.record(address);
     if (record.filter(stored -> stored.removal() != Change.Action.NONE).isEmpty()) {
       record.ifPresent(empty -> workers.state.store(address).delete(""));
-      return graph -> graph.removed(address);
+      return graph -> graph.outcomes.removed(address);
     }
     try (ConfiguredProvider provider =
         workers.acquire(node, config, call, task.behind() && step.isEmpty())) {
@@ -222,18 +222,18 @@ final class ResourcePass implements NodeHost.Decider {
       adopt(reconciler, Optional.empty());
       Outcome outcome = reconciler.remove();
       if (outcome.result().isEmpty()) {
-        return graph -> graph.proposed(address, outcome.plan(), Optional.empty(), true);
+        return graph -> graph.outcomes.proposed(address, outcome.plan(), Optional.empty(), true);
       }
       workers.state.spendApprovals(address);
       report(outcome.plan());
-      return graph -> graph.removed(address);
+      return graph -> graph.outcomes.removed(address);
     }
   }
 
   private void report(ResourcePlan made) {
     Duration took = Duration.ofNanos(System.nanoTime() - began);
     if (!made.changes().isEmpty()) {
-      events.accept(graph -> graph.made(address, made.last(), took));
+      events.accept(graph -> graph.outcomes.made(address, made.last(), took));
     }
   }
 
@@ -312,6 +312,6 @@ final class ResourcePass implements NodeHost.Decider {
 
   @Override
   public void begins(Change change) {
-    events.accept(graph -> graph.changing(address, change));
+    events.accept(graph -> graph.outcomes.changing(address, change));
   }
 }

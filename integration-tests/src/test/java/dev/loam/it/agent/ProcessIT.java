@@ -130,10 +130,10 @@ class ProcessIT extends AgentFixture {
   }
 
   @Test
-  void restoreKeepsTheOldStateAndItsObjectsMustMatchBeforeTheyAreDestroyed() throws IOException {
+  void restoreKeepsTheOldStateAndItsFirstPlanMustBeEmptyOrApproved() throws IOException {
     String said = onState("restore", killAfterABackup(true)).expect(0);
     things();
-    assertThat(agent("apply").expect(1)).contains("its state was restored", "1 held");
+    assertThat(agent("apply").expect(1)).contains("restored from a backup", "1 held");
     plainThings(1);
     assertThat(apply()).contains("No changes");
     agent("destroy").expect(0);
@@ -262,7 +262,9 @@ class ProcessIT extends AgentFixture {
                 .expect(status)
                 .all())
         .containsSubsequence(
-            "would be replaced, but is held", "The cause is drift", "Approve it and go on?");
+            "would be replaced, but is held",
+            "The cause is drift",
+            "Make these changes, and approve the hold of lab_thing.a?");
     assertThat(lab.calls("delete")).hasSize(deletes);
   }
 }

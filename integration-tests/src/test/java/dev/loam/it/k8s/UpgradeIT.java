@@ -25,9 +25,9 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** A provider's next version, with objects that were written for the last. */
 class UpgradeIT {
-  record Before(@Default("30") int seconds) {}
+  record Before(@Default("30") int seconds, Optional<String> note) {}
 
-  record After(@Default("30") int timeout) {}
+  record After(@Default("30") int timeout, Optional<String> note) {}
 
   @TempDir Path directory;
   private final List<Object> written = new CopyOnWriteArrayList<>();
@@ -77,7 +77,7 @@ class UpgradeIT {
     String timer =
         "{apiVersion: clock.loam.dev/v1alpha1, kind: Timer, metadata: {name: a, namespace: "
             + namespace
-            + "}, spec: {forProvider: {%s: 900}}}";
+            + "}, spec: {forProvider: {%s}}}";
     Consumer<String> await =
         reason ->
             Waits.until(
@@ -95,7 +95,7 @@ class UpgradeIT {
                         .contains(reason));
     try (InJvm unused =
         new InJvm(first, Map.of(), cluster.controllerFor(namespace), "--poll=200ms")) {
-      Waits.until(() -> cluster.apply(timer.formatted("seconds")).expect(0));
+      Waits.until(() -> cluster.apply(timer.formatted("seconds: 900")).expect(0));
       await.accept("ReconcileSuccess");
       Path crds =
           Io.write(
@@ -105,9 +105,14 @@ class UpgradeIT {
     try (InJvm unused =
         new InJvm(second, Map.of(), cluster.controllerFor(namespace), "--poll=200ms")) {
       await.accept("ChangedByUpgrade");
-      cluster.apply(timer.formatted("timeout")).expect(0);
+      cluster.apply(timer.formatted("note: edited")).expect(0);
+      await.accept("\"observedGeneration\":2");
+      await.accept("has renamed spec.forProvider.seconds to spec.forProvider.timeout");
+      assertThat(written).hasSize(1);
+      cluster.apply(timer.formatted("note: edited, timeout: 900")).expect(0);
       await.accept("ReconcileSuccess");
     }
-    assertThat(written).containsExactly(new Before(900));
+    assertThat(written)
+        .containsExactly(new Before(900, Optional.empty()), new After(900, Optional.of("edited")));
   }
 }

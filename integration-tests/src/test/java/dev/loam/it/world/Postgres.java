@@ -123,14 +123,22 @@ public final class Postgres implements AutoCloseable {
   }
 
   public Connection logIn(String user, String password) throws SQLException {
+    return logIn("postgres", user, password);
+  }
+
+  private Connection logIn(String database, String user, String password) throws SQLException {
     PGSimpleDataSource source = new PGSimpleDataSource();
-    source.setUrl("jdbc:postgresql://127.0.0.1:" + port + "/postgres");
+    source.setUrl("jdbc:postgresql://127.0.0.1:" + port + "/" + database);
     return source.getConnection(user, password);
   }
 
   /** Runs SQL as the administrator, and returns the first column of any rows. */
   public List<String> sql(String sql) throws SQLException {
-    try (Connection connection = logIn("admin", PASSWORD);
+    return sqlIn("postgres", sql);
+  }
+
+  public List<String> sqlIn(String database, String sql) throws SQLException {
+    try (Connection connection = logIn(database, "admin", PASSWORD);
         Statement statement = connection.createStatement()) {
       List<String> rows = new ArrayList<>();
       for (ResultSet row = statement.execute(sql) ? statement.getResultSet() : null;

@@ -20,6 +20,7 @@ public final class Benchmarks {
                 "memory",
                 "for_each",
                 "graph",
+                "edit",
                 "engine",
                 "export",
                 "controller")
@@ -35,14 +36,15 @@ public final class Benchmarks {
         case "memory" -> Plans.throughALife(size.orElse(100_000));
         case "for_each" -> Plans.withForEach(size.orElse(10_000));
         case "graph" -> GraphChanges.run(size.orElse(10_000));
+        case "edit" -> Edits.run(size.orElse(10_000));
         case "engine" -> Sets.run();
         case "export" -> Exports.run(size.orElse(20_000));
         case "controller" -> new Readiness(size.orElse(10_000)).run();
         default ->
             throw new IllegalArgumentException(
                 argument
-                    + " is not one of terraform, types, agent, memory, for_each, graph, engine,"
-                    + " export and controller");
+                    + " is not one of terraform, types, agent, memory, for_each, graph, edit,"
+                    + " engine, export and controller");
       }
     }
     System.exit(0);

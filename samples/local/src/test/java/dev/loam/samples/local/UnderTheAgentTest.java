@@ -119,7 +119,9 @@ class UnderTheAgentTest extends AgentFixture {
           IntStream.range(0, 150)
               .mapToObj(i -> label + i + ": {filename: DIR/hosts, line: l" + i + "}")
               .collect(Collectors.joining(", ", "resource: {local_line: {", "}}")));
-      assertThat(apply()).contains("150 creates").doesNotContain("recreate");
+      assertThat(agent("apply", "--auto-approve").expect(0))
+          .contains("150 creates")
+          .doesNotContain("recreate");
       assertThat(Io.read(directory.resolve("hosts")).lines()).hasSize(150);
     }
   }
