@@ -90,7 +90,7 @@ final class Breaker {
     private final String origin;
     private final Optional<Doubt> elsewhere;
     private final List<ResourceRecord> witnesses;
-    private final Map<ResourceRecord, Presence> found = new IdentityHashMap<>();
+    private final IdentityHashMap<ResourceRecord, Presence> found = new IdentityHashMap<>();
     private final boolean settingsChanged;
 
     Sample(String origin, PassContext pass) {
@@ -176,7 +176,10 @@ final class Breaker {
               + provider.name()
               + " are gone"
               + (unread == 0 ? "" : ", and " + unread + " could not be read")
-              + (settingsChanged ? ", since its settings or the working directory changed" : ""));
+              + (settingsChanged
+                  ? " since its settings or the working directory changed, so this may be the wrong"
+                      + " system"
+                  : ""));
     }
   }
 

@@ -74,7 +74,7 @@ final class ChangePlanner {
   ReadResult lookInRightSystem() {
     ReadResult read = look();
     Change none = harmless(Change.Action.NONE, Cause.EDIT, read.seen(), read.seen().state());
-    var unused = Permit.ask(pass, new EvidenceCollector(pass, none, read).judge());
+    var unused = Permit.ask(pass, new EvidenceCollector(pass, none, read, false).judge());
     return read;
   }
 

@@ -21,6 +21,11 @@ final class EvidenceCollector {
 
   /** Collects the evidence that every step needs, given what the step's object was read as. */
   EvidenceCollector(PassContext pass, Change step, ReadResult read) {
+    this(pass, step, read, read.is(StoredObject.Mark.UNCONFIRMED));
+  }
+
+  /** Does the same, given whether a match would make an imported object ours. */
+  EvidenceCollector(PassContext pass, Change step, ReadResult read, boolean confirms) {
     this.pass = pass;
     this.step = step;
     this.read = read;
@@ -31,7 +36,7 @@ final class EvidenceCollector {
         .addIf(record.policy().protect(), Fact.PROTECTED)
         .addIf(record.isSafeToMakeAgain(type), Fact.SAFE_TO_RECREATE);
     if (step.action() != Change.Action.FORGET) {
-      checkSystem();
+      checkSystem(confirms);
       checkOwner();
     }
   }
@@ -83,7 +88,7 @@ final class EvidenceCollector {
             pass.provider.fingerprint(pass.target()));
   }
 
-  private void checkSystem() {
+  private void checkSystem(boolean confirms) {
     boolean changes = step.action() != Change.Action.NONE;
     if (changes) {
       // Asking may fail, which it must not do once there is an outcome to record.
@@ -92,7 +97,7 @@ final class EvidenceCollector {
     boolean mayHaveMoved = pass.provider.mayHaveMovedSince(record);
     // A match with another system's object would be stored in the place of the real one.
     if (ofProvider(pass, evidence).has(Fact.OTHER_TARGET)
-        || !(changes || mayHaveMoved || read.is(StoredObject.Mark.UNCONFIRMED))
+        || !(changes || mayHaveMoved || confirms)
         || pass.host.wasSampledFor(step)) {
       return;
     }
@@ -119,7 +124,8 @@ final class EvidenceCollector {
                 (read.isGone() ? "It is gone" : "Another object has its name")
                     + ", and the settings of provider "
                     + pass.provider.name()
-                    + " or the working directory have changed since it was last seen"))
+                    + " or the working directory have changed since it was last seen, so this may"
+                    + " be the wrong system"))
         .filter(any -> missing && !read.is(StoredObject.Mark.CHANGING));
   }
 

@@ -58,7 +58,8 @@ final class Gate {
         shared(
             Fact.OTHER_TARGET,
             Held.Reason.TARGET_CHANGED,
-            ". Change that back. Or approve to go on there, and leave the old objects unmanaged."),
+            ". Change that back. Or approve to go on in this system, and leave the old objects"
+                + " unmanaged."),
         shared(
             Fact.MANY_GONE,
             Held.Reason.MASS_DISAPPEARANCE,

@@ -62,9 +62,12 @@ final class ImportMismatch {
               Value to = after.get(attribute.name());
               // Terraform's legacy SDK reads a zero value wherever nothing is set.
               boolean unset = to.isNull() && DroppedArguments.isZero(from);
+              // A read would have given the default, or the real value, if the API reported it.
+              boolean unseen = from.isNull() && attribute.defaultValue().isPresent();
               return !attribute.isResult()
                   && !to.isUnknown()
                   && !unset
+                  && !unseen
                   && !SemanticEquality.same(attribute, from, to);
             })
         .map(attribute -> AttributePath.of(attribute.name()))

@@ -10,6 +10,7 @@ import java.util.function.LongSupplier;
  */
 public final class SteadyClock implements InstantSource {
   /** The clock of this process. */
+  @SuppressWarnings("TimeInStaticInitializer") // Reading the time once is its purpose.
   public static final InstantSource SYSTEM = new SteadyClock(Instant.now(), System::nanoTime);
 
   private final Instant start;

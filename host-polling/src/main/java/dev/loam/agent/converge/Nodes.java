@@ -188,7 +188,7 @@ final class Nodes {
    * stuck.
    */
   void block(Collection<Node> waiters, Node cause) {
-    Status blocked = blockedBy(cause);
+    Status blocked = blockedBy(cause.address, cause.status());
     for (Deque<Node> next = new ArrayDeque<>(waiters); !next.isEmpty(); ) {
       Node node = next.pop();
       if (!node.busy && node.proposal().isEmpty() && node.status().phase() == Phase.PENDING) {
@@ -198,14 +198,14 @@ final class Nodes {
     }
   }
 
-  static Status blockedBy(Node cause) {
-    Phase phase = cause.status().phase();
+  static Status blockedBy(String address, Status cause) {
+    Phase phase = cause.phase();
     return phase == Phase.BLOCKED
-        ? withoutToken(cause.status())
+        ? withoutToken(cause)
         : Status.of(
             Phase.BLOCKED,
             "It waits for "
-                + cause.address
+                + address
                 + ", which "
                 + (phase == Phase.FAILED ? "failed." : "is held."));
   }

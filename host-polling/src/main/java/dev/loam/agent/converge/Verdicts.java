@@ -75,16 +75,18 @@ final class Verdicts {
     verdict
         .holds()
         .forEach(hold -> hold.covered().forEach(node -> covering.putIfAbsent(node, hold)));
-    verdict.holds().forEach(hold -> show(hold.shownBy(), hold.status(), true));
+
     verdict
         .stopped()
         .forEach(
             (node, cause) -> {
               Hold hold = covering.get(node);
               if (hold == null || hold.shownBy() != node) {
-                stop(node, cause, Optional.ofNullable(hold), verdict.due());
+                stop(node, cause, covering, verdict.due());
               }
             });
+    // A hold comes after all that it stops, so that its command ends the output.
+    verdict.holds().forEach(hold -> show(hold.shownBy(), hold.status(), true));
     for (Node node : verdict.cleared()) {
       timetable.scheduler.cancel(node);
       if (workers.mode == Mode.PLAN) {
@@ -98,7 +100,13 @@ final class Verdicts {
     return true;
   }
 
-  private void stop(Node node, Node cause, Optional<Hold> hold, Optional<Instant> due) {
+  private void stop(Node node, Node cause, Map<Node, Hold> covering, Optional<Instant> due) {
+    Optional<Hold> hold = Optional.ofNullable(covering.get(node));
+    Status ofCause =
+        Optional.ofNullable(covering.get(cause))
+            .filter(its -> its.shownBy() == cause)
+            .map(any -> Status.of(Phase.HELD, ""))
+            .orElse(cause.status());
     if (cause == node) {
       String fate = Edit.fate(node.plan());
       nodes.show(
@@ -116,8 +124,8 @@ final class Verdicts {
                   .orElse("It is not " + fate + " while the configuration on disk is broken.")));
       due.ifPresent(
           at -> timetable.after(node, Duration.between(clock.instant(), at).plus(JUST_AFTER)));
-    } else if (cause.status().phase().isStuck() && (cause.steps.isEmpty())) {
-      Status blocked = Nodes.blockedBy(cause);
+    } else if (ofCause.phase().isStuck() && cause.steps.isEmpty()) {
+      Status blocked = Nodes.blockedBy(cause.address, ofCause);
       // The token lets a person approve the hold by the address of anything that it covers.
       show(
           node,

@@ -134,7 +134,7 @@ class BridgeIT extends AgentFixture {
             .replace("offset_days: 1", "offset_days: 2")
             .replace("ED25519", "ECDSA")
             .replace("length: 16", "length: 20"));
-    assertThat(apply())
+    assertThat(agent("apply", "--auto-approve").expect(0))
         .contains(
             "time_offset.later: updated",
             "random_integer.seeded: replaced",
@@ -266,6 +266,8 @@ class BridgeIT extends AgentFixture {
     assertThat(agent("plan").expect(2)).contains("~ \"size\" = \"9\" -> \"1.10\"");
     onState("forget", "kubernetes_config_map_v1.a").expect(0);
     agent("import", "kubernetes_config_map_v1.a", namespace + "/a").expect(0);
+    assertThat(agent("apply").expect(1)).contains("It was imported");
+    onState("approve", "kubernetes_config_map_v1.a").expect(0);
     assertThat(apply()).contains("Applied: 1 update.");
     agent("destroy").expect(0);
     assertThat(configMap.get()).isNull();

@@ -75,7 +75,7 @@ class CrashIT extends AgentFixture {
     }
     List<String> wanted = generation("new");
     int killAt = lab.calls("").size() + 1 + random.nextInt(3 * EACH * 3);
-    try (Run run = process("apply", "--parallelism", 1 + random.nextInt(4))) {
+    try (Run run = process("apply", "--auto-approve", "--parallelism", 1 + random.nextInt(4))) {
       while (run.handle().isAlive() && lab.calls("").size() < killAt) {
         Thread.sleep(1);
       }
@@ -84,7 +84,11 @@ class CrashIT extends AgentFixture {
     // Only the type that has no way to recover may stop, and then a person looks for the object.
     for (int round = 0; round < 3; round++) {
       for (String line :
-          agent("apply").awaitEnd().lines().filter(each -> each.contains(": held: ")).toList()) {
+          agent("apply", "--auto-approve")
+              .awaitEnd()
+              .lines()
+              .filter(each -> each.contains(": held: "))
+              .toList()) {
         assertThat(line).startsWith("lab_thing.r").contains("may or may not");
         String name = "new-thing-" + line.charAt("lab_thing.r".length());
 

@@ -81,7 +81,7 @@ final class Twins {
                 JsonValues.each(
                     config.get("provider"), settings -> settings.with("lifecycle", noHolds)))));
     String plan = agent("plan", "--json").awaitEnd();
-    agent("apply").expect(0);
+    agent("apply", "--auto-approve").expect(0);
 
     Set<String> expected =
         events(applying.expect(0).out(), "type", "planned_change")

@@ -182,6 +182,16 @@ class ControllerIT {
                 .contains("Created the external object again, since it was gone"));
   }
 
+  private void loseState() {
+    for (Secret state : ownState()) {
+      tenant
+          .client
+          .resource(state)
+          .patch(PatchContext.of(PatchType.JSON_MERGE), "{\"metadata\": {\"finalizers\": null}}");
+      tenant.client.resource(state).delete();
+    }
+  }
+
   private List<Secret> ownState() {
     return installation.states().stream()
         .filter(
@@ -378,6 +388,8 @@ class ControllerIT {
             "a",
             named,
             "forProvider: {name: a, size: 1}, managementPolicies: [Observe, Create, Update]")
+        .refused("It was imported")
+        .approve()
         .synced();
     assertThat(lab.only("a")).containsEntry("size", "1");
 
@@ -544,13 +556,13 @@ class ControllerIT {
     thing.patch("{'metadata':{'finalizers':null}}").delete().awaitGone();
     tenant.object("Thing", "a", mark, spec).synced();
 
-    ownState().forEach(state -> tenant.client.resource(state).delete());
+    loseState();
     thing.refused("its state is gone");
     thing.annotate("external-name", lab.only("a").get("id")).synced();
     assertThat(lab.calls("before-create")).hasSize(1);
 
     thing.annotate("external-name", null).annotate("paused", "true").refused("ReconcilePaused");
-    ownState().forEach(state -> tenant.client.resource(state).delete());
+    loseState();
     thing.delete().annotate("paused", null).refused("its state is gone");
     thing.annotate("external-name", lab.only("a").get("id")).awaitGone();
     assertThat(lab.names()).isEmpty();

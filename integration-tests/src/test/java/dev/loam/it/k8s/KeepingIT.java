@@ -1,5 +1,7 @@
 package dev.loam.it.k8s;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.loam.fixtures.InJvm;
 import dev.loam.fixtures.Io;
 import dev.loam.fixtures.Waits;
@@ -17,7 +19,6 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.objectweb.asm.Handle;
-import static org.assertj.core.api.Assertions.assertThat;
 
 /** What the controller keeps, and waits for, where one object's fate depends on another's. */
 class KeepingIT {

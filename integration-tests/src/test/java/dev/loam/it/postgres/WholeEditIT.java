@@ -1,5 +1,8 @@
 package dev.loam.it.postgres;
 
+import static java.util.stream.Collectors.joining;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.loam.fixtures.AgentFixture;
 import dev.loam.fixtures.InJvm;
 import dev.loam.fixtures.Waits;
@@ -14,8 +17,6 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;
-import static java.util.stream.Collectors.joining;
-import static org.assertj.core.api.Assertions.assertThat;
 
 /** Edits that span several resources, under the agent and on a real PostgreSQL. */
 class WholeEditIT extends AgentFixture {
@@ -127,7 +128,7 @@ class WholeEditIT extends AgentFixture {
           postgres_role: {r: {name: reader}}
           postgres_database: {d: {name: %s}}
           postgres_grant:
-            g: {database: "${{ postgres_database.d.name }}", role: "${{ postgres_role.r.name }}", privileges: [CREATE]}
+            g: {database: "${{ postgres_database.d.name }}", role: "${{ postgres_role.r.name }}", privileges: [create]}
         """;
     configure(yaml.formatted("mine"));
     apply();

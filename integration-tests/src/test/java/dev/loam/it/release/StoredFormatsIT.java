@@ -134,12 +134,41 @@ class StoredFormatsIT {
     assertThat(vault.changes).isEmpty();
   }
 
-  @Test
-  void agentStateOfFormat2OpensWhole() throws IOException {
+  private void useState(String fixture) throws IOException {
     Files.copy(
-        FIXTURES.resolveSibling("2/agent.db"),
+        FIXTURES.resolveSibling(fixture),
         directory.resolve("agent.db"),
         StandardCopyOption.REPLACE_EXISTING);
+  }
+
+  @Test
+  void aSavedPlanOfFormat1AppliesToTheStateOfFormat2ThatItWasMadeFor() throws IOException {
+    useState("2/plan/agent.db");
+    agent("apply", FIXTURES.resolveSibling("2/plan/saved.plan")).expect(0);
+    assertThat(vault.changes)
+        .containsExactlyInAnyOrder(
+            "create added", "delete gone", "update grown", "delete old", "create new");
+  }
+
+  @Test
+  void agentStateOfFormat3KnowsThatItWasRestoredAndWhatIsReplacedByCreatingFirst()
+      throws IOException {
+    useState("3/agent.db");
+    try (StateView state = new StateView(directory.resolve("agent.db"))) {
+      assertThat(state.records().values())
+          .hasSize(2)
+          .allMatch(record -> record.policy().createBeforeDestroy());
+    }
+    Path config = FIXTURES.resolveSibling("3/agent.yaml");
+    assertThat(agent("plan", "--destroy", config).expect(1)).contains("restored from a backup");
+    assertThat(agent("apply", config).expect(0)).isEqualTo("No changes.\n");
+    agent("destroy", config).expect(0);
+    assertThat(vault.changes).containsExactly("delete top", "delete base");
+  }
+
+  @Test
+  void agentStateOfFormat2OpensWhole() throws IOException {
+    useState("2/agent.db");
     try (StateView state = new StateView(directory.resolve("agent.db"))) {
       Map<String, ResourceRecord> records = state.records();
       assertThat(records.get("vault_box.plain").policy())

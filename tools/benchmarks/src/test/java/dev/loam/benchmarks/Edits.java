@@ -1,5 +1,7 @@
 package dev.loam.benchmarks;
 
+import static java.util.stream.Collectors.joining;
+
 import dev.loam.fixtures.Io;
 import dev.loam.it.world.Built;
 import dev.loam.it.world.Run;
@@ -14,7 +16,6 @@ import java.util.UUID;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
 import org.awaitility.Awaitility;
-import static java.util.stream.Collectors.joining;
 
 /** Times one edit under {@code run}, among few resources and among many. */
 final class Edits {

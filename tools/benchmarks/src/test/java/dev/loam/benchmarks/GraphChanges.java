@@ -61,7 +61,7 @@ final class GraphChanges {
             Io.write(directory.resolve("agent.yaml"), config.apply(count, "old"));
             Machine.watch(() -> Plans.agent("apply", directory, environment));
             Io.write(directory.resolve("agent.yaml"), config.apply(count, "new"));
-            return Machine.watch(() -> Plans.agent("apply", directory, environment));
+            return Machine.watch(() -> Plans.agent("apply --auto-approve", directory, environment));
           });
     }
     race.run("loam agent apply: " + title, 0, 3);

@@ -194,7 +194,7 @@ final class Plans {
         environment,
         Built.LOAM,
         "agent",
-        command,
+        List.of(command.split(" ")),
         "agent.yaml",
         "--providers",
         Built.LOCAL_JARS,
