@@ -23,16 +23,16 @@
   <modules>
     <module>sdk-schema</module>
     <module>sdk-api</module>
-    <module>sdk-engine</module>
-    <module>reconciler</module>
-    <module>launcher</module>
-    <module>test-fixtures</module>
-    <module>terraform-wire</module>
+    <module>internal/engine</module>
+    <module>internal/reconciler</module>
+    <module>internal/launcher</module>
+    <module>internal/test-fixtures</module>
+    <module>internal/wire</module>
     <module>host-terraform</module>
-    <module>host-monitoring</module>
+    <module>internal/monitoring</module>
     <module>host-polling</module>
     <module>host-k8s</module>
-    <module>terraform-bridge</module>
+    <module>internal/bridge</module>
     <module>sdk-testing</module>
     <module>sdk-http</module>
     <module>tools/packager</module>

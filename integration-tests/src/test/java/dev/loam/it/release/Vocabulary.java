@@ -42,15 +42,15 @@ final class Vocabulary {
   static Stream<String> names() {
     Stream<String> written =
         Stream.of(
-                "sdk-engine",
-                "reconciler",
-                "launcher",
+                "internal/engine",
+                "internal/reconciler",
+                "internal/launcher",
                 "sdk-testing",
-                "host-monitoring",
+                "internal/monitoring",
                 "host-polling",
                 "host-k8s",
                 "host-terraform",
-                "terraform-bridge",
+                "internal/bridge",
                 "tools/packager")
             .flatMap(
                 module ->

@@ -5,6 +5,7 @@
     <groupId>dev.loam</groupId>
     <artifactId>loam-parent</artifactId>
     <version>0.1.0</version>
+    <relativePath>../../pom.xml</relativePath>
   </parent>
 
   <artifactId>loam-launcher</artifactId>
