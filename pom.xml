@@ -39,6 +39,7 @@
     <module>tools/maven-plugin</module>
     <module>tools/gradle-plugin</module>
     <module>tools/gradle-plugin/marker</module>
+    <module>tools/export</module>
     <module>tools/cli</module>
     <module>tools/archetype</module>
     <module>bom</module>
