@@ -55,7 +55,9 @@ final class ObjectPass {
     status = new StatusDraft(managed.object, Clock.systemUTC());
     reporter = new Reporter(controller, managed, history, status);
     call = new Call(controller.abort);
-    state = new StateSecret(controller, managed, inputs.fresh());
+    state =
+        new StateSecret(
+            controller.secrets, controller.scope.home(), controller.self, managed, inputs.fresh());
     status.hiding(this::secretsIn);
   }
 

@@ -71,12 +71,12 @@ final class StateSecret implements RecordStore {
    * Unless {@code fresh}, the state may be from the cache. No change is made on an old one, since
    * its claim fails.
    */
-  StateSecret(Controller controller, ManagedObject managed, boolean fresh) {
-    secrets = controller.secrets;
+  StateSecret(Secrets secrets, String home, String self, ManagedObject managed, boolean fresh) {
+    this.secrets = secrets;
     data = new RecordData(secrets);
-    home = controller.scope.home();
+    this.home = home;
     key = managed.key;
-    self = controller.self;
+    this.self = self;
     uid = managed.object.getMetadata().getUid();
     others = new StateIndex(secrets, home, name());
     // Nothing would catch a wrong "there is none" for an object that is deleted, or that had state.

@@ -58,7 +58,7 @@ final class Blocks {
     if (declared.counts() && given.entries().containsKey(Declaration.FOR_EACH)) {
       throw declared.place().mistake(declared.address() + " has both count and for_each; keep one");
     }
-    Instances all = names.instances(declared.address(), declared.place());
+    Instances all = compiler.expansion.instances(declared.address(), declared.place());
     made += all.isSingle() ? 0 : all.byKey().size();
     if (made > Keyed.MAX_INSTANCES) {
       throw declared
@@ -70,7 +70,7 @@ final class Blocks {
     LifecycleOptions options =
         given.get("lifecycle").isEmpty()
             ? LifecycleOptions.DEFAULT
-            : LifecycleOptions.read(ConfigReader.lifecycle(given), declared.schema(), data);
+            : LifecycleOptions.read(given.blockAt("lifecycle"), declared.schema(), data);
     if (options.preventDestroy()) {
       protectedResources.add(declared.address());
     }
@@ -150,7 +150,8 @@ final class Blocks {
   private Map<String, Expression> triggers(Syntax.Mapping given) {
     Map<String, Expression> triggers = new HashMap<>();
     for (Syntax entry :
-        ConfigReader.lifecycle(given)
+        given
+            .blockAt("lifecycle")
             .get("replace_triggered_by")
             .map(Syntax::oneOrMany)
             .orElse(List.of())) {
@@ -166,7 +167,8 @@ final class Blocks {
               .filter(each -> !Address.isCollection(each.address()))
               .sorted(Comparator.comparing(Object::toString))
               .toList()) {
-        Instances all = names.instances(Address.resource(reference.address()), entry.place());
+        Instances all =
+            compiler.expansion.instances(Address.resource(reference.address()), entry.place());
         boolean whole =
             reference.steps().isEmpty() && all.declaration().category() == Category.RESOURCE;
         if (whole) {

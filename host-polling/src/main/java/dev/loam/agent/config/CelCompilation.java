@@ -23,21 +23,22 @@ final class CelCompilation {
     cel = new CelEnvironment(directory);
   }
 
-  Expression compile(String text, Type wanted, SourceLocation place, Names names) {
+  Expression compile(String text, Type wanted, SourceLocation place, Narrowing narrowing) {
     CelSource source = sources.computeIfAbsent(text, any -> new CelSource(cel, text, place));
     List<Computation.Input> inputs = new ArrayList<>();
     Map<String, Type.Kind> variables = new HashMap<>();
     for (CelSource.Chain chain : source.chains) {
       // A name by itself is CEL's own, as a type or a group of functions is.
-      if (chain.steps().size() > 1 || names.isRoot(chain.steps().get(0).key().toString())) {
-        List<CelSource.Step> steps = settled(chain, place, names);
+      if (chain.steps().size() > 1
+          || narrowing.names.isRoot(chain.steps().get(0).key().toString())) {
+        List<CelSource.Step> steps = settled(chain, place, narrowing);
         List<String> path = texts(steps);
-        Names.Found found =
-            names
+        Narrowing.Found found =
+            narrowing
                 .repeated(path, place)
-                .flatMap(all -> narrowed(all, source, names, place))
-                .map(some -> new Names.Found(some, path.size(), Type.Kind.DYNAMIC))
-                .orElseGet(() -> names.narrowest(path, place));
+                .flatMap(all -> narrowed(all, source, narrowing, place))
+                .map(some -> new Narrowing.Found(some, path.size(), Type.Kind.DYNAMIC))
+                .orElseGet(() -> narrowing.narrowest(path, place));
         int dotted =
             (int) steps.stream().limit(found.length()).takeWhile(CelSource.Step::dotted).count();
         String variable = String.join(".", path.subList(0, dotted));
@@ -79,13 +80,13 @@ final class CelCompilation {
    * does not give.
    */
   private static List<CelSource.Step> settled(
-      CelSource.Chain chain, SourceLocation place, Names names) {
+      CelSource.Chain chain, SourceLocation place, Narrowing narrowing) {
     List<CelSource.Step> steps = new ArrayList<>();
     for (CelSource.Step step : chain.steps()) {
       Object key = step.key();
       if (key instanceof CelSource.Chain inner) {
-        List<String> path = texts(settled(inner, place, names));
-        Names.Found found = names.narrowest(path, place);
+        List<String> path = texts(settled(inner, place, narrowing));
+        Narrowing.Found found = narrowing.narrowest(path, place);
         key =
             found.length() == inner.steps().size()
                     && found.value() instanceof Expression.Constant constant
@@ -102,7 +103,7 @@ final class CelCompilation {
 
   /** Returns all of a resource's instances with only the attributes that an expression reads. */
   private static Optional<Expression> narrowed(
-      Instances all, CelSource source, Names names, SourceLocation place) {
+      Instances all, CelSource source, Narrowing narrowing, SourceLocation place) {
     List<String> resource = List.of(all.declaration().address().split("\\.", -1));
     List<Optional<Set<String>>> uses = new ArrayList<>();
     for (CelSource.Chain chain : source.chains) {
@@ -114,7 +115,8 @@ final class CelCompilation {
                 : path.stream().skip(resource.size() + 1L).findFirst().map(Set::of));
       }
     }
-    return CelReads.union(uses.stream()).map(attributes -> names.withOnly(all, attributes, place));
+    return CelReads.union(uses.stream())
+        .map(attributes -> narrowing.withOnly(all, attributes, place));
   }
 
   private static List<String> texts(List<CelSource.Step> steps) {

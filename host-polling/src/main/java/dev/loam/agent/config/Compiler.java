@@ -37,6 +37,7 @@ final class Compiler {
 
   final Set<Diagnostic> warnings = new LinkedHashSet<>();
   final Names names;
+  final Expansion expansion;
   private final Path directory;
   private final Map<String, List<ReferenceText.Piece>> pieces = new HashMap<>();
   private @Nullable CelCompilation cel;
@@ -49,7 +50,8 @@ final class Compiler {
       Map<String, Set<String>> evaluated,
       Path directory) {
     this.directory = directory;
-    names = new Names(this, declarations, variables, locals, evaluated);
+    names = new Names(this, declarations, variables, locals);
+    expansion = new Expansion(names, declarations, evaluated);
     variables.all().stream().filter(variable -> variable.type().isPresent()).forEach(this::typed);
   }
 
@@ -133,7 +135,7 @@ final class Compiler {
     if (cel == null) {
       cel = new CelCompilation(directory);
     }
-    return cel.compile(piece.text(), type, place, names);
+    return cel.compile(piece.text(), type, place, new Narrowing(this));
   }
 
   /** Returns the steps of a scalar that is one plain reference and nothing else. */
@@ -172,7 +174,7 @@ final class Compiler {
    */
   List<String> addresses(Syntax syntax) {
     String address = address(syntax);
-    Instances all = names.instances(Address.resource(address), syntax.place());
+    Instances all = expansion.instances(Address.resource(address), syntax.place());
     List<String> found =
         address.equals(Address.resource(address)) || !all.isKnown()
             ? all.addresses().toList()

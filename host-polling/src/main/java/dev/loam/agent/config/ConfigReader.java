@@ -116,7 +116,7 @@ final class ConfigReader {
                 List.of("local", local.getKey()), Type.DYNAMIC, local.getValue().place()));
     each(
         declarations.values(),
-        declared -> compiler.names.instances(declared.address(), declared.place()));
+        declared -> compiler.expansion.instances(declared.address(), declared.place()));
     stopOnMistakes();
     Map<String, ProviderBlock> providers = new TreeMap<>();
     each(files.labelled("provider"), entry -> readProviders(entry, compiler, providers));
@@ -137,7 +137,7 @@ final class ConfigReader {
         declared -> maker.of(declared).forEach(block -> blocks.put(block.address(), block)));
     List<Instances> all =
         declarations.values().stream()
-            .map(declared -> compiler.names.instances(declared.address(), declared.place()))
+            .map(declared -> compiler.expansion.instances(declared.address(), declared.place()))
             .toList();
     Moves moves =
         new Moves(
@@ -145,7 +145,7 @@ final class ConfigReader {
             all.stream().flatMap(Instances::addresses).collect(Collectors.toSet()),
             address ->
                 Optional.ofNullable(declarations.get(address))
-                    .map(declared -> compiler.names.instances(address, declared.place())));
+                    .map(declared -> compiler.expansion.instances(address, declared.place())));
     each(files.listed("moved"), moves::read);
     each(files.listed("removed"), moves::readRemoved);
     stopOnMistakes();
@@ -222,20 +222,6 @@ final class ConfigReader {
             expand));
   }
 
-  static Syntax.Mapping lifecycle(Syntax.Mapping block) {
-    return block
-        .get("lifecycle")
-        .map(given -> single(given, "lifecycle"))
-        .orElseGet(() -> new Syntax.Mapping(Map.of(), block.place()));
-  }
-
-  private static Syntax.Mapping single(Syntax block, String what) {
-    return (block instanceof Syntax.Sequence list && list.elements().size() == 1
-            ? list.elements().get(0)
-            : block)
-        .mapping(what);
-  }
-
   private void declare(Syntax.Entry type, Category category) {
     // Asking a plugin for its schema means starting it, so only those that could have the type are
     // asked.
@@ -281,7 +267,7 @@ final class ConfigReader {
                   category,
                   source,
                   entry.place(),
-                  single(entry.value(), address)));
+                  entry.value().block(address)));
         });
   }
 
@@ -337,7 +323,7 @@ final class ConfigReader {
       Syntax.Entry entry, Compiler compiler, Predicate<Expression.Reference> secret) {
     String what = "output " + entry.key();
     Syntax.Mapping given =
-        single(entry.value(), what + ", such as {value: ...},").allowing(OUTPUT_KEYS, "an output");
+        entry.value().block(what + ", such as {value: ...},").allowing(OUTPUT_KEYS, "an output");
     Expression value = compiler.value(given.require("value", what), Type.DYNAMIC, true);
     return new Output(
         value,

@@ -17,7 +17,7 @@ final class Imports {
         entry.mapping("an import").allowing(List.of("to", "id", "identity"), "an import");
     Syntax to = given.require("to", "an import");
     String address = Compiler.address(to);
-    Instances all = compiler.names.instances(Address.resource(address), to.place());
+    Instances all = compiler.expansion.instances(Address.resource(address), to.place());
     if ((all.isKnown() && !compiler.addresses(to).equals(List.of(address)))
         || (!all.isSingle() && Address.keyText(address).isEmpty())) {
       throw to.place().mistake(address + " has instances, so say which one is imported");

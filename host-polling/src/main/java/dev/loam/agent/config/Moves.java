@@ -118,7 +118,8 @@ final class Moves {
               from + " is removed but is still in the configuration; take out one or the other");
     }
     boolean destroy =
-        ConfigReader.lifecycle(given)
+        given
+            .blockAt("lifecycle")
             .allowing(List.of("destroy"), "a removed entry's lifecycle")
             .get("destroy")
             .map(flag -> Scalars.bool(flag, "destroy"))

@@ -13,11 +13,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.TreeMap;
-import java.util.TreeSet;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -29,36 +26,26 @@ final class Names {
   /** The instance whose arguments are being compiled. */
   record Each(Declaration declaration, Value key, Operand value) {}
 
-  /**
-   * The smallest value that an expression is certain to read.
-   *
-   * @param length how many steps of the path lead to it
-   */
-  record Found(Expression value, int length, Type.Kind kind) {}
-
   private final Compiler compiler;
   private final Map<String, Declaration> declarations;
   private final Set<String> types;
   private final Variables variables;
   private final Map<String, Syntax> locals;
-  private final Map<String, Set<String>> evaluated;
-  private final Map<String, Instances> instances = new HashMap<>();
+
   private final Map<String, Expression> wholes = new HashMap<>();
   private final Set<String> resolving = new LinkedHashSet<>();
   private @Nullable Each each;
 
-  /** Takes the keys of each collection that the graph has evaluated, by its resource's address. */
   Names(
       Compiler compiler,
       Map<String, Declaration> declarations,
       Variables variables,
-      Map<String, Syntax> locals,
-      Map<String, Set<String>> evaluated) {
+      Map<String, Syntax> locals) {
     this.compiler = compiler;
     this.declarations = declarations;
     this.variables = variables;
     this.locals = locals;
-    this.evaluated = evaluated;
+
     types = declarations.values().stream().map(Declaration::type).collect(Collectors.toSet());
   }
 
@@ -71,6 +58,10 @@ final class Names {
     } finally {
       each = outer;
     }
+  }
+
+  Optional<Declaration> declaration(String address) {
+    return Optional.ofNullable(declarations.get(address));
   }
 
   boolean isRoot(String name) {
@@ -112,99 +103,13 @@ final class Names {
     return compile(operand(path, place), wanted, String.join(".", path), place);
   }
 
-  /**
-   * Returns what a CEL expression needs of a path. It stops where a step may be missing, since the
-   * expression may test for that.
-   */
-  Found narrowest(List<String> path, SourceLocation place) {
-    if (path.size() < (path.get(0).equals("data") ? 3 : 2)) {
-      throw place.mistake(
-          String.join(".", path)
-              + " must be followed by a name, after a dot or as a string in brackets");
-    }
-    int length = 2;
-    Expression value;
-    if (isOperand(path.get(0))) {
-      String name = path.get(0) + "." + path.get(1);
-      Supplier<Expression> whole =
-          () -> Expression.folded(reference(path.subList(0, 2), Type.DYNAMIC, place), place);
-      value =
-          name.startsWith("var.") || name.startsWith("local.")
-              ? remembered(name, whole)
-              : whole.get();
-    } else {
-      length = path.get(0).equals("data") ? 3 : 2;
-      Instances all = instances(String.join(".", path.subList(0, length)), place);
-      if (!all.isSingle() && path.size() > length + 1) {
-        Compiler.checkSteps(
-            all.declaration().schema().type(),
-            path.subList(length + 1, length + 2),
-            all.declaration().address(),
-            place);
-      }
-      if (!all.isSingle() && path.size() > length && all.byKey().containsKey(path.get(length))) {
-        length++;
-      }
-      value = reference(path.subList(0, length), Type.DYNAMIC, place);
-    }
-    while (length < path.size() && value.member(path.get(length)).isPresent()) {
-      value = value.member(path.get(length++)).orElseThrow();
-    }
-    Type.Kind kind =
-        value instanceof Expression.Constant constant ? constant.value().kind() : Type.Kind.DYNAMIC;
-    if (value instanceof Expression.Reference object
-        && object.steps().isEmpty()
-        && length < path.size()) {
-      String attribute = path.get(length++);
-      value = pick(object, List.of(attribute), String.join(".", path), place);
-      kind = schemaOf(object).attribute(attribute).orElseThrow().type().kind();
-    }
-    compiler.spend(value.parts().count(), place);
-    return new Found(value, length, kind);
-  }
-
-  /**
-   * Returns the instances that a path names, if it is the address of a resource that has a
-   * collection.
-   */
-  Optional<Instances> repeated(List<String> path, SourceLocation place) {
-    return Optional.ofNullable(declarations.get(String.join(".", path)))
-        .filter(declared -> declared.collection().isPresent())
-        .map(declared -> instances(declared.address(), place));
-  }
-
-  /** Returns the value of all of some instances, with only some attributes of each. */
-  Expression withOnly(Instances all, Set<String> attributes, SourceLocation place) {
-    Declaration declared = all.declaration();
-    attributes.forEach(
-        name ->
-            Compiler.checkSteps(
-                declared.schema().type(), List.of(name), declared.address(), place));
-    compiler.spend(all.byKey().size() * (attributes.size() + 1L), place);
-    return remembered(
-        declared.address() + new TreeSet<>(attributes),
-        () ->
-            all.whole(
-                address ->
-                    new Expression.MapOf(
-                        attributes.stream()
-                            .collect(
-                                Collectors.toUnmodifiableMap(
-                                    name -> name,
-                                    name -> new Expression.Reference(address, List.of(name)))))));
-  }
-
-  private Expression remembered(String name, Supplier<Expression> compile) {
+  Expression remembered(String name, Supplier<Expression> compile) {
     Expression known = wholes.get(name);
     if (known == null) {
       known = compile.get();
       wholes.put(name, known);
     }
     return known;
-  }
-
-  private static boolean isOperand(String root) {
-    return List.of("var", "local", "each", "count").contains(root);
   }
 
   private Operand operand(List<String> path, SourceLocation place) {
@@ -257,7 +162,7 @@ final class Names {
         int length = Math.min(path.size(), path.get(0).equals("data") ? 3 : 2);
         return new Operand.Compiled(
             inResource(
-                instances(String.join(".", path.subList(0, length)), place),
+                compiler.expansion.instances(String.join(".", path.subList(0, length)), place),
                 path.subList(length, path.size()),
                 name,
                 place));
@@ -315,7 +220,7 @@ final class Names {
   }
 
   /** Follows steps through YAML for as long as that has them, and then through its value. */
-  private Operand follow(Operand start, List<String> steps, String name, SourceLocation place) {
+  Operand follow(Operand start, List<String> steps, String name, SourceLocation place) {
     Operand operand = start;
     if (operand instanceof Operand.Written written) {
       Optional<List<String>> alias =
@@ -346,7 +251,7 @@ final class Names {
             pick(compile(operand, Type.DYNAMIC, name, place), steps, name, place));
   }
 
-  private Expression pick(Expression from, List<String> steps, String name, SourceLocation place) {
+  Expression pick(Expression from, List<String> steps, String name, SourceLocation place) {
     if (steps.isEmpty()) {
       return from;
     }
@@ -370,11 +275,11 @@ final class Names {
         .orElseGet(() -> Expression.folded(new Expression.Pick(from, steps, name), place));
   }
 
-  private Schema schemaOf(Expression.Reference reference) {
+  Schema schemaOf(Expression.Reference reference) {
     return requireNonNull(declarations.get(Address.resource(reference.address()))).schema();
   }
 
-  private Expression compile(Operand operand, Type wanted, String name, SourceLocation place) {
+  Expression compile(Operand operand, Type wanted, String name, SourceLocation place) {
     if (!(operand instanceof Operand.Written written)) {
       return ((Operand.Compiled) operand).expression();
     }
@@ -395,7 +300,7 @@ final class Names {
     return local;
   }
 
-  private <T> T guarded(String name, SourceLocation place, Supplier<T> work) {
+  <T> T guarded(String name, SourceLocation place, Supplier<T> work) {
     if (resolving.contains(name) || resolving.size() > YamlReader.MAX_DEPTH * 4) {
       throw place.mistake(
           resolving.contains(name)
@@ -415,89 +320,5 @@ final class Names {
     } finally {
       resolving.remove(name);
     }
-  }
-
-  /** Returns the instances of the declaration at an address. */
-  Instances instances(String address, SourceLocation place) {
-    Declaration declared = declarations.get(address);
-    if (declared == null) {
-      throw place.mistake(
-          address
-              + " is not in the configuration."
-              + Suggestion.among(declarations.keySet(), address));
-    }
-    Instances known = instances.get(address);
-    if (known == null) {
-      known =
-          declared.collection().isEmpty()
-              ? new Instances(
-                  declared,
-                  Map.of("", new Operand.Compiled(new Expression.MapOf(Map.of()))),
-                  Optional.empty(),
-                  true)
-              : guarded(
-                  address,
-                  place,
-                  () -> within(null, () -> expand(declared, declared.collection().orElseThrow())));
-      instances.put(address, known);
-    }
-    return known;
-  }
-
-  private Instances expand(Declaration declared, Syntax syntax) {
-    SourceLocation place = syntax.place();
-    Operand operand =
-        follow(new Operand.Written(syntax, Operand.Source.CONFIGURATION), List.of(), "", place);
-    Map<String, Operand> byKey = new TreeMap<>();
-    if (!declared.counts()
-        && operand instanceof Operand.Written written
-        && written.source() != Operand.Source.SECRET_VARIABLE
-        && written.syntax() instanceof Syntax.Mapping map) {
-      map.entries()
-          .forEach(
-              (key, entry) -> byKey.put(key, new Operand.Written(entry.value(), written.source())));
-      return new Instances(declared, byKey, Optional.empty(), true);
-    }
-    boolean isList =
-        operand instanceof Operand.Written written && written.syntax() instanceof Syntax.Sequence;
-    Expression collection =
-        compile(
-            operand,
-            declared.counts() ? Type.NUMBER : isList ? Type.list(Type.STRING) : Type.DYNAMIC,
-            "",
-            place);
-    if (!declared.counts() && collection instanceof Expression.MapOf map) {
-      map.entries().forEach((key, entry) -> byKey.put(key, new Operand.Compiled(entry)));
-      return new Instances(declared, byKey, Optional.empty(), true);
-    }
-    Keyed keyed = new Keyed(collection, declared.counts());
-    if (Expression.folded(keyed, place) instanceof Expression.Constant constant) {
-      constant
-          .value()
-          .entries()
-          .forEach(
-              (key, value) -> byKey.put(key, new Operand.Compiled(new Expression.Constant(value))));
-      return new Instances(declared, byKey, Optional.empty(), true);
-    }
-    // Keys from before an edit serve until the collection is evaluated again, unless they are of
-    // the other kind.
-    Optional<Set<String>> keys =
-        Optional.ofNullable(evaluated.get(declared.address()))
-            .filter(
-                all ->
-                    !declared.counts()
-                        || IntStream.range(0, all.size())
-                            .mapToObj(String::valueOf)
-                            .allMatch(all::contains));
-    keys.orElse(Set.of())
-        .forEach(
-            key ->
-                byKey.put(
-                    key,
-                    new Operand.Compiled(
-                        new Expression.Reference(
-                            Address.collection(declared.address()),
-                            List.of(Instances.VALUE, key)))));
-    return new Instances(declared, byKey, Optional.of(keyed), keys.isPresent());
   }
 }

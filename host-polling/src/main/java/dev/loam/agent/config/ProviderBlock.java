@@ -27,7 +27,7 @@ public record ProviderBlock(
     String name =
         source.name() + given.get("alias").map(alias -> "." + alias.scalar("alias")).orElse("");
     Syntax.Mapping limits =
-        ConfigReader.lifecycle(given).allowing(LIFECYCLE, "a provider's lifecycle");
+        given.blockAt("lifecycle").allowing(LIFECYCLE, "a provider's lifecycle");
     Syntax.Mapping settings = given.without(List.of("alias", "lifecycle"));
     Schema schema = source.schema().settings();
     Body body =

@@ -95,7 +95,20 @@ sealed interface Syntax {
 
   record Entry(String key, SourceLocation place, Syntax value) {}
 
+  /** Returns this as a mapping, which may also be written as a list of one. */
+  default Mapping block(String what) {
+    return (this instanceof Sequence list && list.elements().size() == 1
+            ? list.elements().get(0)
+            : this)
+        .mapping(what);
+  }
+
   record Mapping(Map<String, Entry> entries, SourceLocation place) implements Syntax {
+    /** Returns the block under a key, or an empty one. */
+    Mapping blockAt(String key) {
+      return get(key).map(given -> given.block(key)).orElseGet(() -> new Mapping(Map.of(), place));
+    }
+
     Optional<Syntax> get(String key) {
       return Optional.ofNullable(entries.get(key))
           .map(Entry::value)

@@ -115,10 +115,11 @@ final class Convergence implements AutoCloseable {
     // A status left by an earlier agent must not hide the same news from this one's user.
     state
         .statuses()
+        .all()
         .forEach(
             (address, status) -> {
               if (!config.coverage().leavesAlone(address)) {
-                state.setStatus(address, Node.PENDING);
+                state.statuses().set(address, Node.PENDING);
               }
             });
     state.pruneAuditLog();
@@ -153,7 +154,8 @@ final class Convergence implements AutoCloseable {
     succeeds(
         () -> {
           state
-              .newApprovals()
+              .approvals()
+              .readNew()
               .forEach(address -> events.accept(machine -> machine.answered(address)));
           if (workers.mode == Mode.RUN) {
             Outputs.publish(workers, loop.ask(graph::config));
@@ -228,12 +230,12 @@ final class Convergence implements AutoCloseable {
 
     @Override
     public boolean isConfigRefused() {
-      return state.statuses().containsKey(Status.CONFIGURATION);
+      return state.statuses().all().containsKey(Status.CONFIGURATION);
     }
 
     @Override
     public List<Phase> resources() {
-      return state.statuses().entrySet().stream()
+      return state.statuses().all().entrySet().stream()
           .filter(entry -> !entry.getKey().equals(Status.CONFIGURATION))
           .map(entry -> entry.getValue().phase())
           .toList();

@@ -87,7 +87,8 @@ final class Edit {
                 : ", which is more than " + settings.maxRemovals() + " (--max-removals)")
             + ". Approve that, or put the configuration back.";
     return Optional.of(
-        Hold.approvable(Held.Reason.NEEDS_APPROVAL, why, unapproved, workers.state.key()));
+        Hold.approvable(
+            Held.Reason.NEEDS_APPROVAL, why, unapproved, workers.state.approvals().key()));
   }
 
   /** Notes that a destructive step has begun. */

@@ -92,9 +92,12 @@ final class Graph {
               .filter(node -> !node.steps.isEmpty() && Edit.includes(node))
               .toList());
     }
-    state.setStatus(
-        Status.CONFIGURATION,
-        Status.of(Phase.FAILED, "The last good configuration stays in force. " + why.getMessage()));
+    state
+        .statuses()
+        .set(
+            Status.CONFIGURATION,
+            Status.of(
+                Phase.FAILED, "The last good configuration stays in force. " + why.getMessage()));
   }
 
   private void supersede(Config next) {

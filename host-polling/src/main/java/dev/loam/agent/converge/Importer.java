@@ -136,6 +136,6 @@ public final class Importer {
     } catch (Held held) {
       throw Failure.of("Cannot import " + address, held.getMessage());
     }
-    workers.state.clearStatus(address);
+    workers.state.statuses().clear(address);
   }
 }

@@ -82,7 +82,7 @@ final class Judge {
     if (unsettled.isEmpty()
         && config.coverage().targeted().isEmpty()
         && planned.stream().allMatch(node -> node.plan().isEmpty() || node.approved.isPresent())) {
-      workers.state.confirm();
+      workers.state.approvals().confirm();
     }
     unsettled.forEach(node -> causes.put(node, node));
     stops.addEach(causes);
@@ -125,7 +125,11 @@ final class Judge {
             && plan.objections().isEmpty()
             && workers.options.hasShown(node.address, plan);
     if (reviewed
-        || workers.state.approval(Hold.token(List.of(node), workers.state.key())).isPresent()) {
+        || workers
+            .state
+            .approvals()
+            .of(Hold.token(List.of(node), workers.state.approvals().key()))
+            .isPresent()) {
       node.approved = Optional.of(plan);
     }
   }
@@ -167,7 +171,7 @@ final class Judge {
                                     && standing(node).objections().isEmpty()))
             .toList();
     String why = members.size() == 1 ? plan.message() : first.message();
-    Hold hold = Hold.approvable(first.reason(), why, covered, workers.state.key());
+    Hold hold = Hold.approvable(first.reason(), why, covered, workers.state.approvals().key());
     if (stands(hold)) {
       members.forEach(member -> causes.put(member, hold.shownBy()));
     }
@@ -175,16 +179,16 @@ final class Judge {
 
   /** Returns whether a hold stands. If it has been approved, each plan that it covers now is. */
   private boolean stands(Hold hold) {
-    if (workers.state.approval(hold.token()).isEmpty()) {
+    if (workers.state.approvals().of(hold.token()).isEmpty()) {
       holds.add(hold);
       return true;
     }
     Map<String, String> tokens = new HashMap<>();
     for (Node node : hold.covered()) {
       node.approved = Optional.of(standing(node));
-      tokens.put(node.address, Hold.token(List.of(node), workers.state.key()));
+      tokens.put(node.address, Hold.token(List.of(node), workers.state.approvals().key()));
     }
-    workers.state.divideApproval(hold.token(), tokens);
+    workers.state.approvals().divide(hold.token(), tokens);
     return false;
   }
 

@@ -181,7 +181,7 @@ final class Node {
   boolean isCleared() {
     return proposal.isPresent()
         && !steps.isEmpty()
-        && !(busy && steps.get(0).kind == Step.Kind.APPLY);
+        && !(busy && steps.get(0).kind == Task.Part.APPLY);
   }
 
   private boolean blocksPlanning() {

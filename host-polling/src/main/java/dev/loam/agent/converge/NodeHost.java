@@ -71,7 +71,11 @@ final class NodeHost implements ReconcileHost {
 
   @Override
   public boolean isApproved(String token) {
-    return state.approval(token).filter(approval -> approval.importId().isEmpty()).isPresent();
+    return state
+        .approvals()
+        .of(token)
+        .filter(approval -> approval.importId().isEmpty())
+        .isPresent();
   }
 
   @Override
@@ -183,7 +187,7 @@ final class NodeHost implements ReconcileHost {
     if (workers.options.isSaved()) {
       facts.add(Evidence.Fact.REVIEWED);
     }
-    if (state.isRestored()) {
+    if (state.approvals().isRestored()) {
       facts.add(Evidence.Fact.STATE_RESTORED);
     }
     return facts;

@@ -123,7 +123,7 @@ final class Nodes {
     setPlanning(node, false);
     byAddress.remove(node.address);
     timetable.scheduler.cancel(node);
-    state.clearStatus(node.address);
+    state.statuses().clear(node.address);
     node.instructions.forEach(
         instruction ->
             state.answer(
@@ -268,7 +268,7 @@ final class Nodes {
   /** Sets a node's status, and tells the user. It keeps its plan. */
   void show(Node node, Status status) {
     put(node, status, node.proposal());
-    if (state.setStatus(node.address, status)) {
+    if (state.statuses().set(node.address, status)) {
       listener.status(node.address, status);
     }
   }

@@ -101,10 +101,10 @@ final class Order {
     boolean retires = runs && !node.isRemoved() && node.plan().has(Change.Action.RETIRE);
     Steps steps =
         new Steps(
-            step(Step.Kind.DELETE_FIRST, node, destroys && !late),
-            step(Step.Kind.DELETE_FIRST, node, false),
-            step(Step.Kind.APPLY, node, runs && !node.isRemoved()),
-            step(Step.Kind.DELETE_LAST, node, late || retires));
+            step(Task.Part.DELETE_FIRST, node, destroys && !late),
+            step(Task.Part.DELETE_FIRST, node, false),
+            step(Task.Part.APPLY, node, runs && !node.isRemoved()),
+            step(Task.Part.DELETE_LAST, node, late || retires));
     if (steps.first().hasTask) {
       add(steps.unused(), steps.first(), Reason.AS_IN_TERRAFORM);
       add(steps.apply(), steps.first(), Reason.NECESSARY);
@@ -121,7 +121,7 @@ final class Order {
         : node.options.createBeforeDestroy();
   }
 
-  private Step step(Step.Kind kind, Node node, boolean hasTask) {
+  private Step step(Task.Part kind, Node node, boolean hasTask) {
     Step step = new Step(kind, node, hasTask);
     edges.put(step, new LinkedHashMap<>());
     return step;
@@ -174,7 +174,7 @@ final class Order {
 
   /** Has some nodes take their names only once others have given up theirs. */
   private void connect(List<Node> givers, List<Node> takers, Reason reason) {
-    Step freed = step(Step.Kind.APPLY, takers.get(0), false);
+    Step freed = step(Task.Part.APPLY, takers.get(0), false);
     for (Node giver : givers) {
       if (cleared.contains(giver)) {
         add(freed, deletes(of(giver)) ? deletion(of(giver)) : of(giver).apply(), Reason.NECESSARY);

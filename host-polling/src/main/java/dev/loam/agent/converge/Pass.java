@@ -100,7 +100,7 @@ final class Pass {
     return graph ->
         graph.outcomes.served(
             address,
-            Optional.of(Digests.token(workers.state.key(), List.of(request.toString())))
+            Optional.of(Digests.token(workers.state.approvals().key(), List.of(request.toString())))
                 .filter(any -> forgotten));
   }
 

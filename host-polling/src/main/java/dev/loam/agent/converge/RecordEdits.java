@@ -28,7 +28,7 @@ public final class RecordEdits {
     switch (verb) {
       case FORGET -> {
         state.store(address).delete("forgotten");
-        state.clearStatus(address);
+        state.statuses().clear(address);
       }
       case REPLACE -> {
         if (record.current().isEmpty() || record.policy().protect()) {

@@ -36,7 +36,7 @@ final class ResourcePass implements NodeHost.Decider {
   private final Task.Entry node;
   private final String address;
   private final Config config;
-  private final Optional<Step.Kind> step;
+  private final Optional<Task.Part> step;
   private final long began = System.nanoTime();
 
   /** Even an empty plan needs clearing, since there are deposed objects or stored edges to drop. */
@@ -66,14 +66,14 @@ final class ResourcePass implements NodeHost.Decider {
       if (node.options().noop()) {
         return observe(reconciler.compare(desired), desired);
       }
-      if (step.equals(Optional.of(Step.Kind.DELETE_FIRST))) {
+      if (step.equals(Optional.of(Task.Part.DELETE_FIRST))) {
         Outcome deletion = reconciler.deleteBeforeReplacement(desired);
         return deletion.result().isPresent()
             ? graph -> graph.outcomes.deletedFirst(address)
             : propose(deletion.plan(), resource, desired);
       }
       ResourcePlan retirement = ResourcePlan.EMPTY;
-      if (!step.equals(Optional.of(Step.Kind.APPLY))) {
+      if (!step.equals(Optional.of(Task.Part.APPLY))) {
         Outcome deposed = reconciler.deleteDeposed();
         retirement = deposed.result().isPresent() ? ResourcePlan.EMPTY : deposed.plan();
         deposed.result().ifPresent(any -> report(deposed.plan()));
@@ -99,7 +99,8 @@ final class ResourcePass implements NodeHost.Decider {
     task.forgotten()
         .filter(
             token ->
-                workers.state.record(address).isEmpty() && workers.state.approval(token).isEmpty())
+                workers.state.record(address).isEmpty()
+                    && workers.state.approvals().of(token).isEmpty())
         .ifPresent(
             token -> {
               throw Held.untilApproved(
@@ -129,7 +130,7 @@ final class ResourcePass implements NodeHost.Decider {
 
   private Pass.Event converged(Outcome outcome, DesiredState desired, ConfiguredProvider provider) {
     if (workers.state.record(address).filter(ResourceRecord::canDeleteDeposed).isEmpty()) {
-      workers.state.spendApprovals(address);
+      workers.state.approvals().spend(address);
     }
     report(outcome.plan());
     Set<String> sensitive = desired.policy().sensitive();
@@ -172,7 +173,8 @@ final class ResourcePass implements NodeHost.Decider {
     boolean isLastLook = workers.mode == Mode.PLAN || !task.behind();
     if (differs
         && isLastLook
-        && (workers.mode != Mode.RUN || !status.equals(workers.state.statuses().get(address)))) {
+        && (workers.mode != Mode.RUN
+            || !status.equals(workers.state.statuses().all().get(address)))) {
       workers.listener.planned(address, change, true);
     }
     return Pass.found(
@@ -224,7 +226,7 @@ final class ResourcePass implements NodeHost.Decider {
       if (outcome.result().isEmpty()) {
         return graph -> graph.outcomes.proposed(address, outcome.plan(), Optional.empty(), true);
       }
-      workers.state.spendApprovals(address);
+      workers.state.approvals().spend(address);
       report(outcome.plan());
       return graph -> graph.outcomes.removed(address);
     }
@@ -240,7 +242,7 @@ final class ResourcePass implements NodeHost.Decider {
   @Override
   public ReconcileHost.Decision decide(ResourcePlan plan, Supplier<String> token) {
     if (node.options().noop() && node.block().isPresent()) {
-      return workers.state.approval(token.get()).isPresent()
+      return workers.state.approvals().of(token.get()).isPresent()
           ? ReconcileHost.Decision.APPROVED
           : ReconcileHost.Decision.GO_AHEAD;
     }
@@ -267,7 +269,7 @@ final class ResourcePass implements NodeHost.Decider {
             && !waits;
     return harmless
             && (plan.isEmpty()
-                || step.equals(Optional.of(Step.Kind.APPLY))
+                || step.equals(Optional.of(Task.Part.APPLY))
                 || waitsForNothing(plan))
         ? ReconcileHost.Decision.GO_AHEAD
         : ReconcileHost.Decision.NOT_NOW;
@@ -277,7 +279,7 @@ final class ResourcePass implements NodeHost.Decider {
     if (task.revision().superseded().isCancelled()) {
       return false;
     }
-    if (node.block().isEmpty() || cleared.step() != Step.Kind.DELETE_LAST) {
+    if (node.block().isEmpty() || cleared.step() != Task.Part.DELETE_LAST) {
       return plan.isWithin(cleared.plan());
     }
     // To clear a replacement is to clear the delete of the object that it deposes.

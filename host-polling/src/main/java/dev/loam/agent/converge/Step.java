@@ -9,17 +9,8 @@ import java.util.List;
  * steps before it have ended.
  */
 final class Step {
-  /** The parts of a node's plan, in their order. */
-  enum Kind {
-    /** Deletes the object of a removed resource, or the one that a replacement destroys first. */
-    DELETE_FIRST,
-    /** Creates or updates the object, or reads a data source. */
-    APPLY,
-    /** Deletes what had to outlive the changes of its users, such as a deposed object. */
-    DELETE_LAST
-  }
 
-  final Kind kind;
+  final Task.Part kind;
   final Node node;
 
   /** Whether there is a task to run. If not, the step ends as soon as it may start. */
@@ -37,7 +28,7 @@ final class Step {
 
   boolean withdrawn;
 
-  Step(Kind kind, Node node, boolean hasTask) {
+  Step(Task.Part kind, Node node, boolean hasTask) {
     this.kind = kind;
     this.node = node;
     this.hasTask = hasTask;

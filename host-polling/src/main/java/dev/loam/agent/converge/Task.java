@@ -19,6 +19,16 @@ import java.util.stream.Collectors;
  * graph.
  */
 sealed interface Task {
+  /** The parts of a node's plan, in their order. */
+  enum Part {
+    /** Deletes the object of a removed resource, or the one that a replacement destroys first. */
+    DELETE_FIRST,
+    /** Creates or updates the object, or reads a data source. */
+    APPLY,
+    /** Deletes what had to outlive the changes of its users, such as a deposed object. */
+    DELETE_LAST
+  }
+
   /** Returns the resource or data source that the task is for. */
   Entry entry();
 
@@ -66,7 +76,7 @@ sealed interface Task {
    *
    * @param approved whether a person has approved that plan
    */
-  record Clearance(Step.Kind step, ResourcePlan plan, boolean approved) {}
+  record Clearance(Part step, ResourcePlan plan, boolean approved) {}
 
   /**
    * Reads and plans one node, and makes what it may of that plan.

@@ -95,7 +95,7 @@ final class Tasks {
     if (step.filter(next -> next.waiting > 0).isPresent()) {
       return Optional.empty();
     }
-    boolean applies = step.filter(next -> next.kind == Step.Kind.APPLY).isPresent();
+    boolean applies = step.filter(next -> next.kind == Task.Part.APPLY).isPresent();
     if (applies ? node.isBehind() : step.isEmpty() && !node.isReady()) {
       nodes.setPlanning(node, false);
       nodes.replan(List.of(node));

@@ -46,7 +46,9 @@ final class Verdicts {
   /** Notes that a node's task has ended, which may free the plans that wait for it. */
   void ended(Node node) {
     // A restored state whose last node needs no change has yet to be confirmed.
-    outOfDate |= awaited.contains(node) || (workers.state.isRestored() && nodes.open().size() <= 1);
+    outOfDate |=
+        awaited.contains(node)
+            || (workers.state.approvals().isRestored() && nodes.open().size() <= 1);
   }
 
   /** Returns whether there may be plans to judge, and nothing more can be planned for now. */

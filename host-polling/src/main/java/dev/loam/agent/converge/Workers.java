@@ -184,7 +184,7 @@ final class Workers implements AutoCloseable {
     Optional<ResourceRecord> record = state.record(entry.address());
     return record
         .flatMap(ResourceRecord::outcomeToken)
-        .flatMap(state::approval)
+        .flatMap(state.approvals()::of)
         .map(StateView.Approval::importId)
         .filter(id -> !id.isEmpty())
         .or(

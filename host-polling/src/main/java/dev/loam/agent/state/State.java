@@ -1,5 +1,7 @@
 package dev.loam.agent.state;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.loam.engine.diagnostic.Failure;
 import dev.loam.engine.value.Json;
 import dev.loam.reconciler.RecordJson;
@@ -15,8 +17,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.UUID;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
@@ -31,30 +31,32 @@ public final class State implements AutoCloseable {
   private static final int AUDIT_ENTRIES_KEPT = 100_000;
 
   private final Map<String, ResourceRecord> records = new ConcurrentSkipListMap<>();
-  private final Map<String, Status> statuses = new ConcurrentHashMap<>();
+  private final Statuses statuses;
+  private final Approvals approvals;
+  private final Writer writer;
   private final @Nullable StateView view;
   private final @Nullable Journal journal;
   private final @Nullable StateLock lock;
-  private volatile Map<String, StateView.Approval> approvals = Map.of();
+
   private Map<String, StateView.OutputValue> outputs = Map.of();
-  private final Map<String, String> facts = new ConcurrentHashMap<>();
+
   private volatile Consumer<String> onWrite = address -> {};
 
   private State(@Nullable StateView view, @Nullable StateLock lock) {
     this.view = view;
     this.lock = lock;
     journal = view == null || lock == null ? null : new Journal(view.database);
-    if (view != null) {
-      try {
+    writer = new Writer(journal);
+    try {
+      if (view != null) {
         records.putAll(view.records());
-        statuses.putAll(view.statuses());
-        approvals = view.approvals();
         outputs = view.outputs();
-        facts.putAll(view.facts());
-      } catch (Failure e) {
-        view.close();
-        throw e;
       }
+      statuses = new Statuses(view == null ? Map.of() : view.statuses(), writer);
+      approvals = new Approvals(view, writer);
+    } catch (Failure e) {
+      requireNonNull(view).close();
+      throw e;
     }
   }
 
@@ -80,7 +82,7 @@ public final class State implements AutoCloseable {
           State state = new State(view, lock);
           try {
             view.database.migrate();
-            state.facts.putAll(view.facts());
+            state.approvals.migrated(view);
             view.database.commit(List.of(Inbox.CREATE, Database.Write.of("DELETE FROM inbox")));
             view.database.pragma("journal_mode = WAL");
             LogStamp.checkpoint(view.database, true);
@@ -104,9 +106,14 @@ public final class State implements AutoCloseable {
     return Optional.ofNullable(records.get(address));
   }
 
-  /** Returns a live view of the statuses by address. */
-  public Map<String, Status> statuses() {
-    return Collections.unmodifiableMap(statuses);
+  /** Returns how each resource stands. */
+  public Statuses statuses() {
+    return statuses;
+  }
+
+  /** Returns what people have approved. */
+  public Approvals approvals() {
+    return approvals;
   }
 
   /** Returns where one resource's record is kept. */
@@ -120,20 +127,20 @@ public final class State implements AutoCloseable {
       @Override
       public void claim(ResourceRecord record, String event) {
         checkLock();
-        write(address, event, false, List.of(put(address, record)));
+        writer.write(address, event, false, List.of(put(address, record)));
         remember(address, record);
       }
 
       @Override
       public void save(ResourceRecord record, String event) {
         remember(address, record);
-        write(address, event, true, List.of(put(address, record)));
+        writer.write(address, event, true, List.of(put(address, record)));
       }
 
       @Override
       public void delete(String event) {
         remember(address, null);
-        write(address, event, true, List.of(remove(address)));
+        writer.write(address, event, true, List.of(remove(address)));
         Optional.ofNullable(journal).ifPresent(Journal::eraseSoon);
       }
     };
@@ -166,17 +173,14 @@ public final class State implements AutoCloseable {
     moves.forEach(
         (from, to) ->
             writes.addAll(List.of(remove(from), StateView.audit(to, "moved from " + from))));
-    write("", "", false, writes);
+    writer.write(writes);
     changed.forEach(this::remember);
     moves.keySet().forEach(from -> remember(from, null));
   }
 
   /** Adds records, all or none. */
   public void addAll(Map<String, ResourceRecord> added, String event) {
-    write(
-        "",
-        "",
-        false,
+    writer.write(
         added.entrySet().stream()
             .flatMap(
                 each ->
@@ -188,7 +192,7 @@ public final class State implements AutoCloseable {
 
   /** Drops all but the newest entries of the audit log, with the next write. */
   public void pruneAuditLog() {
-    later(
+    writer.later(
         Database.Write.of(
             "DELETE FROM audit WHERE id <= (SELECT max(id) FROM audit) - ?", AUDIT_ENTRIES_KEPT));
   }
@@ -203,106 +207,6 @@ public final class State implements AutoCloseable {
     onWrite.accept(address);
   }
 
-  /** Sets a resource's status, and returns whether that is news. */
-  public boolean setStatus(String address, Status status) {
-    boolean changed = !status.equals(statuses.put(address, status));
-    if (changed) {
-      writeStatus(address);
-    }
-    return changed;
-  }
-
-  /** Under the map's lock for that address, so that the latest status is written last. */
-  private void writeStatus(String address) {
-    statuses.computeIfPresent(
-        address,
-        (same, status) -> {
-          later(
-              Database.Write.of(
-                  "INSERT OR REPLACE INTO statuses VALUES (?, ?, ?, ?, ?)",
-                  address,
-                  status.phase().name(),
-                  status.message(),
-                  status.reason(),
-                  status.token()));
-          return status;
-        });
-  }
-
-  /** Drops the status of something that is no longer there. */
-  public void clearStatus(String address) {
-    statuses.remove(address);
-    later(Database.Write.of("DELETE FROM statuses WHERE address = ?", address));
-  }
-
-  /** Returns the random key that this state's tokens are made with. */
-  public String key() {
-    return facts.computeIfAbsent("key", onlyForPlanning -> UUID.randomUUID().toString());
-  }
-
-  /** Returns whether it comes from a backup, and has not been {@linkplain #confirm confirmed}. */
-  public boolean isRestored() {
-    return facts.containsKey("restored");
-  }
-
-  /** Notes that the state is current: nothing differs from it, or a person has approved that. */
-  public void confirm() {
-    if (facts.remove("restored") != null) {
-      later(Database.Write.of("DELETE FROM facts WHERE name = 'restored'"));
-    }
-  }
-
-  /**
-   * Puts one approval for each of some addresses in the place of one that covers them all, so that
-   * each lasts until its own resource has converged.
-   */
-  public synchronized void divideApproval(String token, Map<String, String> tokensByAddress) {
-    Map<String, StateView.Approval> divided = new HashMap<>(approvals);
-    divided.remove(token);
-    List<Database.Write> writes = new ArrayList<>();
-    writes.add(Database.Write.of("DELETE FROM approvals WHERE token = ?", token));
-    tokensByAddress.forEach(
-        (address, own) -> {
-          divided.put(own, new StateView.Approval(own, address, ""));
-          writes.add(
-              Database.Write.of(
-                  "INSERT OR REPLACE INTO approvals VALUES (?, ?, '')", own, address));
-        });
-    write("", "", false, writes);
-    approvals = divided;
-  }
-
-  /** Returns the approval of a token. */
-  public Optional<StateView.Approval> approval(String token) {
-    return Optional.ofNullable(approvals.get(token));
-  }
-
-  /** Reads approvals again, and returns the addresses that have new ones. */
-  public synchronized List<String> newApprovals() {
-    Map<String, StateView.Approval> known = approvals;
-    approvals = view == null ? known : view.approvals();
-    return approvals.values().stream()
-        .filter(approval -> !approval.equals(known.get(approval.token())))
-        .map(StateView.Approval::address)
-        .toList();
-  }
-
-  /** Drops a resource's approvals once it has converged, so that none outlives what it was for. */
-  public void spendApprovals(String address) {
-    if (approvals.values().stream().anyMatch(approval -> approval.address().equals(address))) {
-      synchronized (this) {
-        Map<String, StateView.Approval> left = new HashMap<>(approvals);
-        left.values().removeIf(approval -> approval.address().equals(address));
-        approvals = left;
-        write(
-            address,
-            "",
-            true,
-            List.of(Database.Write.of("DELETE FROM approvals WHERE address = ?", address)));
-      }
-    }
-  }
-
   /** Returns whether an agent is using a state file. */
   public static boolean isLocked(Path file) {
     return StateLock.isHeld(file);
@@ -315,7 +219,7 @@ public final class State implements AutoCloseable {
 
   /** Answers a command, with the next write. */
   public void answer(Instruction instruction, Optional<String> refusal) {
-    later(Inbox.answer(instruction, refusal));
+    writer.later(Inbox.answer(instruction, refusal));
   }
 
   /** Returns the outputs by name. */
@@ -336,7 +240,7 @@ public final class State implements AutoCloseable {
                       name,
                       Json.print(output.value()),
                       output.sensitive())));
-      write("", "", false, writes);
+      writer.write(writes);
       outputs = latest;
     }
   }
@@ -351,26 +255,9 @@ public final class State implements AutoCloseable {
   /** Writes what has been waiting, and returns whether the file can be written. */
   public boolean flush() {
     if (journal != null && journal.hasFailedSinceLastAsked()) {
-      statuses.keySet().forEach(this::writeStatus);
+      statuses.writeAll();
     }
     return journal == null || (journal.flush().isEmpty() && journal.isHealthy());
-  }
-
-  private void write(
-      String address, String event, boolean keepOnFailure, List<Database.Write> writes) {
-    if (journal != null) {
-      journal.write(
-          event.isEmpty()
-              ? writes
-              : Stream.concat(writes.stream(), Stream.of(StateView.audit(address, event))).toList(),
-          keepOnFailure);
-    }
-  }
-
-  private void later(Database.Write write) {
-    if (journal != null) {
-      journal.later(write);
-    }
   }
 
   static Database.Write put(String address, ResourceRecord record) {

@@ -91,7 +91,7 @@ final class GraphSimulation {
       unloaded = true;
       for (Instant end = now.plus(Duration.ofMinutes(20)); !hasConverged(); step()) {
         if (now.isAfter(end)) {
-          require(false, "did not converge: " + state.statuses());
+          require(false, "did not converge: " + state.statuses().all());
         }
       }
       return trace;
@@ -281,7 +281,8 @@ final class GraphSimulation {
   private boolean hasConverged() {
     if (unloaded
         || graph.runningTasks() > 0
-        || !state.statuses().values().stream().allMatch(status -> status.phase() == Phase.OK)) {
+        || !state.statuses().all().values().stream()
+            .allMatch(status -> status.phase() == Phase.OK)) {
       return false;
     }
     Set<String> written =
@@ -290,7 +291,7 @@ final class GraphSimulation {
             .map(draft -> draft.name() + " " + draft.tag + " " + draft.size)
             .collect(Collectors.toSet());
     return state.records().size() == written.size()
-        && state.statuses().size() == written.size()
+        && state.statuses().all().size() == written.size()
         && items.byId.values().stream()
             .map(item -> item.name() + " " + item.tag() + " " + item.size())
             .collect(Collectors.toSet())

@@ -23,10 +23,6 @@ import java.util.stream.Stream;
  * retry.
  */
 final class Creation {
-  static final String TAKEN =
-      "Such an object exists already. Import it, or change the configuration so that it names"
-          + " another.";
-
   private final PassContext pass;
   private final Lifecycle lifecycle;
   private final ResourceType type;
@@ -54,7 +50,7 @@ final class Creation {
       boolean depose,
       UnaryOperator<ResourceRecord> settled) {
     if (looksFirst() && lifecycle.find(step.planned(), pass.call).isPresent()) {
-      throw Held.unconditionally(Held.Reason.ALREADY_EXISTS, TAKEN);
+      throw Held.unconditionally(Held.Reason.ALREADY_EXISTS, Gate.TAKEN);
     }
     pass.host.begins(step.change());
     ResourceRecord before = pass.record();

@@ -13,6 +13,9 @@ import java.util.stream.Stream;
  * also needs the object to be ours, and someone to have asked for it.
  */
 final class Gate {
+  static final String TAKEN =
+      "Such an object exists already. Import it, or change the configuration so that it names"
+          + " another.";
 
   /** In the order in which a message gives their objections. */
   private static final List<Function<Gate, Stream<Objection>>> RULES =
@@ -105,8 +108,7 @@ final class Gate {
   }
 
   private Stream<Objection> nameIsFree() {
-    return when(
-        evidence.has(Fact.NAME_TAKEN), () -> refusal(Held.Reason.ALREADY_EXISTS, Creation.TAKEN));
+    return when(evidence.has(Fact.NAME_TAKEN), () -> refusal(Held.Reason.ALREADY_EXISTS, TAKEN));
   }
 
   private Stream<Objection> nobodyElseIsAtWork() {

@@ -1,7 +1,6 @@
 package dev.loam.export;
 
 import dev.loam.api.Asset;
-import dev.loam.export.shape.Shapes;
 import dev.loam.engine.diagnostic.Failure;
 import dev.loam.engine.lifecycle.Request;
 import dev.loam.engine.lifecycle.ResourceType;
@@ -10,6 +9,7 @@ import dev.loam.engine.value.Configs;
 import dev.loam.engine.value.Documents;
 import dev.loam.engine.value.JsonObject;
 import dev.loam.engine.value.NestedObjects;
+import dev.loam.export.shape.Shapes;
 import dev.loam.schema.Attribute;
 import dev.loam.schema.AttributePath;
 import dev.loam.schema.Schema;
