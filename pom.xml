@@ -30,6 +30,7 @@
     <module>internal/wire</module>
     <module>host-terraform</module>
     <module>internal/monitoring</module>
+    <module>internal/expressions</module>
     <module>host-polling</module>
     <module>host-k8s</module>
     <module>internal/bridge</module>

@@ -12,7 +12,7 @@
   <description>Keeps a graph of resources converged, from a YAML configuration.</description>
 
   <properties>
-    <loam.mayUse>dev.loam:loam-reconciler,dev.loam:loam-launcher,dev.loam:loam-host-monitoring,org.snakeyaml:snakeyaml-engine,org.xerial:sqlite-jdbc,dev.cel:cel</loam.mayUse>
+    <loam.mayUse>dev.loam:loam-reconciler,dev.loam:loam-launcher,dev.loam:loam-host-monitoring,dev.loam:loam-expressions,org.xerial:sqlite-jdbc</loam.mayUse>
   </properties>
 
   <dependencies>
@@ -32,12 +32,9 @@
       <version>${project.version}</version>
     </dependency>
     <dependency>
-      <groupId>org.snakeyaml</groupId>
-      <artifactId>snakeyaml-engine</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>dev.cel</groupId>
-      <artifactId>cel</artifactId>
+      <groupId>dev.loam</groupId>
+      <artifactId>loam-expressions</artifactId>
+      <version>${project.version}</version>
     </dependency>
     <dependency>
       <groupId>org.xerial</groupId>

@@ -2,12 +2,12 @@ package dev.loam.agent;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.loam.agent.config.Inputs;
+import dev.loam.agent.config.variable.Inputs;
 import dev.loam.agent.converge.Job;
-import dev.loam.agent.converge.Listener;
-import dev.loam.agent.converge.Mode;
-import dev.loam.agent.converge.PlanOptions;
-import dev.loam.agent.converge.Settings;
+import dev.loam.agent.converge.work.Listener;
+import dev.loam.agent.converge.work.Mode;
+import dev.loam.agent.converge.work.PlanOptions;
+import dev.loam.agent.converge.work.Settings;
 import dev.loam.api.Provider;
 import dev.loam.engine.binding.DefinitionException;
 import dev.loam.engine.concurrent.Cancellation;
@@ -15,7 +15,7 @@ import dev.loam.engine.diagnostic.Failure;
 import dev.loam.engine.lifecycle.ProviderSource;
 import dev.loam.engine.provider.ProviderDefinition;
 import dev.loam.monitoring.Monitor;
-import dev.loam.reconciler.Phase;
+import dev.loam.reconciler.change.Phase;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;

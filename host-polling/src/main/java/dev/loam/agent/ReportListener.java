@@ -1,9 +1,9 @@
 package dev.loam.agent;
 
-import dev.loam.agent.converge.Listener;
+import dev.loam.agent.converge.work.Listener;
 import dev.loam.agent.state.Status;
-import dev.loam.reconciler.Change;
-import dev.loam.reconciler.Phase;
+import dev.loam.reconciler.change.Change;
+import dev.loam.reconciler.change.Phase;
 import java.time.Duration;
 import java.util.Map;
 import java.util.concurrent.ConcurrentSkipListMap;

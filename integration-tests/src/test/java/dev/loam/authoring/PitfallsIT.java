@@ -2,7 +2,7 @@ package dev.loam.authoring;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.loam.agent.converge.Mode;
+import dev.loam.agent.converge.work.Mode;
 import dev.loam.api.Secret;
 import dev.loam.it.world.Kubernetes;
 import dev.loam.testing.Scenario;

@@ -10,7 +10,7 @@ import dev.loam.engine.value.JsonObject;
 import dev.loam.engine.value.Names;
 import dev.loam.engine.value.Sensitivity;
 import dev.loam.engine.value.StateJson;
-import dev.loam.reconciler.RecordJson;
+import dev.loam.reconciler.record.RecordJson;
 import dev.loam.schema.Nesting;
 import dev.loam.schema.Schema;
 import dev.loam.schema.Type;

@@ -1,7 +1,7 @@
 package dev.loam.k8s.command;
 
 import dev.loam.engine.diagnostic.Failure;
-import dev.loam.k8s.controller.Credentials;
+import dev.loam.k8s.cluster.Credentials;
 import dev.loam.launcher.Invocation;
 import io.fabric8.kubernetes.client.Config;
 import io.fabric8.kubernetes.client.KubernetesClient;

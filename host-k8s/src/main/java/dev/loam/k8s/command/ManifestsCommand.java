@@ -1,7 +1,7 @@
 package dev.loam.k8s.command;
 
 import dev.loam.engine.value.JsonObject;
-import dev.loam.k8s.controller.Scope;
+import dev.loam.k8s.cluster.Scope;
 import dev.loam.k8s.kind.Kind;
 import dev.loam.launcher.Invocation;
 import dev.loam.schema.Value;

@@ -1,9 +1,9 @@
 package dev.loam.k8s.command;
 
 import dev.loam.engine.diagnostic.Failure;
+import dev.loam.k8s.cluster.Scope;
 import dev.loam.k8s.controller.Controller;
 import dev.loam.k8s.controller.ControllerSettings;
-import dev.loam.k8s.controller.Scope;
 import dev.loam.launcher.Invocation;
 import dev.loam.monitoring.ListenOption;
 import dev.loam.monitoring.Monitor;

@@ -1,7 +1,7 @@
 package dev.loam.k8s.command;
 
 import dev.loam.engine.diagnostic.Failure;
-import dev.loam.k8s.controller.StoredState;
+import dev.loam.k8s.state.StoredState;
 import dev.loam.launcher.Invocation;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import java.util.ArrayList;

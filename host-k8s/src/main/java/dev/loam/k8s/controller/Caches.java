@@ -1,6 +1,15 @@
 package dev.loam.k8s.controller;
 
+import dev.loam.k8s.cluster.Cluster;
+import dev.loam.k8s.cluster.CompactStore;
+import dev.loam.k8s.cluster.ObjectKey;
+import dev.loam.k8s.cluster.Scope;
 import dev.loam.k8s.kind.Kind;
+import dev.loam.k8s.object.ManagedObject;
+import dev.loam.k8s.object.StatusDraft;
+import dev.loam.k8s.state.Secrets;
+import dev.loam.k8s.state.StateSecret;
+import dev.loam.k8s.state.StoredState;
 import dev.loam.schema.Value;
 import io.fabric8.kubernetes.api.model.GenericKubernetesResource;
 import io.fabric8.kubernetes.api.model.HasMetadata;

@@ -1,9 +1,11 @@
 package dev.loam.k8s.controller;
 
+import dev.loam.k8s.cluster.ObjectKey;
 import dev.loam.k8s.kind.Annotations;
-import dev.loam.reconciler.Digests;
-import dev.loam.reconciler.Objection;
-import dev.loam.reconciler.ResourcePlan;
+import dev.loam.k8s.object.ManagedObject;
+import dev.loam.reconciler.change.Digests;
+import dev.loam.reconciler.change.Objection;
+import dev.loam.reconciler.change.ResourcePlan;
 import io.fabric8.kubernetes.api.model.GenericKubernetesResource;
 import java.util.Optional;
 import java.util.Set;

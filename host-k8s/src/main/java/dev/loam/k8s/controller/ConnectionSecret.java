@@ -3,7 +3,13 @@ package dev.loam.k8s.controller;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.loam.engine.diagnostic.Failure;
+import dev.loam.k8s.cluster.Cluster;
+import dev.loam.k8s.cluster.ObjectKey;
 import dev.loam.k8s.kind.ConnectionKeys;
+import dev.loam.k8s.object.ManagedObject;
+import dev.loam.k8s.object.StatusDraft;
+import dev.loam.k8s.state.Secrets;
+import dev.loam.k8s.state.StateIndex;
 import io.fabric8.kubernetes.api.model.Secret;
 import io.fabric8.kubernetes.api.model.SecretBuilder;
 import java.util.Base64;

@@ -1,6 +1,8 @@
 package dev.loam.k8s.controller;
 
-import dev.loam.reconciler.Held;
+import dev.loam.k8s.cluster.ObjectKey;
+import dev.loam.k8s.object.ManagedObject;
+import dev.loam.reconciler.change.Held;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.LinkedHashSet;

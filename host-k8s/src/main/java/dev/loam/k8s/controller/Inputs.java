@@ -1,5 +1,6 @@
 package dev.loam.k8s.controller;
 
+import dev.loam.k8s.cluster.ObjectKey;
 import io.fabric8.kubernetes.api.model.GenericKubernetesResource;
 import io.fabric8.kubernetes.api.model.Secret;
 import java.util.Optional;

@@ -1,8 +1,8 @@
 package dev.loam.k8s.controller;
 
-import dev.loam.reconciler.PerpetualDiff;
-import dev.loam.reconciler.Phase;
 import dev.loam.reconciler.Watch;
+import dev.loam.reconciler.change.PerpetualDiff;
+import dev.loam.reconciler.change.Phase;
 import java.time.Instant;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicInteger;

@@ -1,6 +1,9 @@
 package dev.loam.k8s.controller;
 
-import dev.loam.reconciler.Held;
+import dev.loam.k8s.cluster.Cluster;
+import dev.loam.k8s.cluster.ObjectKey;
+import dev.loam.k8s.cluster.Writes;
+import dev.loam.reconciler.change.Held;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import java.util.Optional;
 import java.util.stream.Stream;

@@ -1,8 +1,12 @@
 package dev.loam.k8s.controller;
 
+import dev.loam.k8s.cluster.Cluster;
+import dev.loam.k8s.cluster.ObjectKey;
 import dev.loam.k8s.kind.Annotations;
-import dev.loam.reconciler.Held;
-import dev.loam.reconciler.SteadyClock;
+import dev.loam.k8s.object.ManagedObject;
+import dev.loam.k8s.object.StatusDraft;
+import dev.loam.reconciler.change.Held;
+import dev.loam.reconciler.schedule.SteadyClock;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;

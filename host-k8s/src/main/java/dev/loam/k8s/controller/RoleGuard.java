@@ -1,6 +1,8 @@
 package dev.loam.k8s.controller;
 
 import dev.loam.engine.value.JsonObject;
+import dev.loam.k8s.cluster.Cluster;
+import dev.loam.k8s.cluster.Scope;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientException;

@@ -2,7 +2,10 @@ package dev.loam.k8s.controller;
 
 import dev.loam.engine.diagnostic.Failure;
 import dev.loam.engine.value.FilePaths;
+import dev.loam.k8s.cluster.ObjectKey;
+import dev.loam.k8s.cluster.Scope;
 import dev.loam.k8s.kind.Kind;
+import dev.loam.k8s.object.ManagedObject;
 import dev.loam.schema.Attribute;
 import dev.loam.schema.Type;
 import dev.loam.schema.Value;

@@ -1,6 +1,6 @@
 package dev.loam.agent.command;
 
-import dev.loam.agent.config.Inputs;
+import dev.loam.agent.config.variable.Inputs;
 import dev.loam.engine.lifecycle.ProviderSource;
 import dev.loam.launcher.Invocation;
 import dev.loam.launcher.ProvidersOption;

@@ -7,7 +7,7 @@ import dev.loam.engine.lifecycle.ProviderSource;
 import dev.loam.engine.value.OwnerOnly;
 import dev.loam.launcher.Invocation;
 import dev.loam.launcher.ProvidersOption;
-import dev.loam.reconciler.ResourceRecord;
+import dev.loam.reconciler.record.ResourceRecord;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;

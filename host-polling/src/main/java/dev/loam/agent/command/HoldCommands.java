@@ -2,12 +2,12 @@ package dev.loam.agent.command;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.loam.agent.config.Address;
+import dev.loam.agent.config.reference.Address;
 import dev.loam.agent.state.StateView;
 import dev.loam.agent.state.Status;
 import dev.loam.engine.diagnostic.Failure;
 import dev.loam.launcher.Invocation;
-import dev.loam.reconciler.Phase;
+import dev.loam.reconciler.change.Phase;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;

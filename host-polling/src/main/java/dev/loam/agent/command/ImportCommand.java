@@ -1,17 +1,17 @@
 package dev.loam.agent.command;
 
-import dev.loam.agent.config.Address;
-import dev.loam.agent.config.Inputs;
-import dev.loam.agent.config.Yaml;
+import dev.loam.agent.config.reference.Address;
+import dev.loam.agent.config.variable.Inputs;
 import dev.loam.agent.converge.Job;
-import dev.loam.agent.converge.Mode;
-import dev.loam.agent.converge.Settings;
+import dev.loam.agent.converge.work.Mode;
+import dev.loam.agent.converge.work.Settings;
 import dev.loam.agent.state.Instruction;
 import dev.loam.agent.state.State;
 import dev.loam.agent.tfstate.Generator;
 import dev.loam.engine.diagnostic.Failure;
 import dev.loam.engine.lifecycle.ProviderSource;
 import dev.loam.engine.value.OwnerOnly;
+import dev.loam.expressions.yaml.Yaml;
 import dev.loam.launcher.Invocation;
 import dev.loam.launcher.ProvidersOption;
 import dev.loam.reconciler.tfstate.TerraformState;

@@ -4,8 +4,8 @@ import static java.util.stream.Collectors.joining;
 
 import dev.loam.agent.state.Status;
 import dev.loam.launcher.Invocation;
-import dev.loam.reconciler.Held;
-import dev.loam.reconciler.Phase;
+import dev.loam.reconciler.change.Held;
+import dev.loam.reconciler.change.Phase;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;

@@ -1,8 +1,7 @@
 package dev.loam.agent.command;
 
-import dev.loam.agent.config.Address;
-import dev.loam.agent.config.Yaml;
-import dev.loam.agent.converge.RecordEdits;
+import dev.loam.agent.config.reference.Address;
+import dev.loam.agent.converge.pass.RecordEdits;
 import dev.loam.agent.state.Instruction;
 import dev.loam.agent.state.State;
 import dev.loam.agent.state.StateView;
@@ -13,10 +12,11 @@ import dev.loam.engine.value.Documents;
 import dev.loam.engine.value.Json;
 import dev.loam.engine.value.SecretPaths;
 import dev.loam.engine.value.StateJson;
+import dev.loam.expressions.yaml.Yaml;
 import dev.loam.launcher.Invocation;
 import dev.loam.launcher.ProvidersOption;
-import dev.loam.reconciler.ResourceRecord;
-import dev.loam.reconciler.StoredObject;
+import dev.loam.reconciler.record.ResourceRecord;
+import dev.loam.reconciler.record.StoredObject;
 import dev.loam.schema.Schema;
 import dev.loam.schema.Value;
 import dev.loam.schema.json.JsonValues;

@@ -2,18 +2,18 @@ package dev.loam.agent.command;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.loam.agent.config.Address;
-import dev.loam.agent.converge.Listener;
-import dev.loam.agent.converge.Mode;
+import dev.loam.agent.config.reference.Address;
+import dev.loam.agent.converge.work.Listener;
+import dev.loam.agent.converge.work.Mode;
 import dev.loam.agent.state.Status;
 import dev.loam.engine.redaction.Redactor;
 import dev.loam.engine.value.Durations;
 import dev.loam.engine.value.JsonObject;
-import dev.loam.reconciler.Cause;
-import dev.loam.reconciler.Change;
-import dev.loam.reconciler.ChangeText;
 import dev.loam.reconciler.ConfiguredProvider;
-import dev.loam.reconciler.Phase;
+import dev.loam.reconciler.change.Cause;
+import dev.loam.reconciler.change.Change;
+import dev.loam.reconciler.change.ChangeText;
+import dev.loam.reconciler.change.Phase;
 import dev.loam.schema.Value;
 import java.time.Duration;
 import java.time.Instant;

@@ -5,7 +5,7 @@ import dev.loam.agent.state.Status;
 import dev.loam.engine.concurrent.Cancellation;
 import dev.loam.engine.concurrent.Daemons;
 import dev.loam.launcher.Invocation;
-import dev.loam.reconciler.Phase;
+import dev.loam.reconciler.change.Phase;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.PrintWriter;

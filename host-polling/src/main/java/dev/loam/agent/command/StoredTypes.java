@@ -3,7 +3,7 @@ package dev.loam.agent.command;
 import dev.loam.agent.config.Config;
 import dev.loam.engine.diagnostic.Failure;
 import dev.loam.engine.lifecycle.ProviderSource;
-import dev.loam.reconciler.ResourceRecord;
+import dev.loam.reconciler.record.ResourceRecord;
 import java.util.Map;
 
 /** Finds the provider of a stored object, where there is no configuration. */

@@ -1,6 +1,6 @@
 package dev.loam.agent.command;
 
-import dev.loam.agent.config.Inputs;
+import dev.loam.agent.config.variable.Inputs;
 import dev.loam.engine.diagnostic.Failure;
 import dev.loam.launcher.Invocation;
 import java.nio.file.Path;

@@ -2,9 +2,17 @@ package dev.loam.agent.config;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.loam.agent.config.block.Block;
+import dev.loam.agent.config.block.Dependencies;
+import dev.loam.agent.config.block.Output;
+import dev.loam.agent.config.block.ProviderBlock;
+import dev.loam.agent.config.block.TerraformData;
+import dev.loam.agent.config.reference.Address;
+import dev.loam.agent.config.variable.Inputs;
 import dev.loam.engine.diagnostic.Failure;
 import dev.loam.engine.lifecycle.ProviderSource;
-import dev.loam.reconciler.ResourceRecord;
+import dev.loam.expressions.yaml.SourceLocation;
+import dev.loam.reconciler.record.ResourceRecord;
 import dev.loam.schema.Diagnostic;
 import dev.loam.schema.Value;
 import java.util.ArrayDeque;

@@ -1,5 +1,8 @@
 package dev.loam.agent.config;
 
+import dev.loam.expressions.yaml.SourceLocation;
+import dev.loam.expressions.yaml.Syntax;
+import dev.loam.expressions.yaml.YamlReader;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;

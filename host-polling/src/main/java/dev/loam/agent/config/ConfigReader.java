@@ -2,10 +2,27 @@ package dev.loam.agent.config;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.loam.agent.config.block.Block;
+import dev.loam.agent.config.block.Blocks;
+import dev.loam.agent.config.block.Dependencies;
+import dev.loam.agent.config.block.Output;
+import dev.loam.agent.config.block.ProviderBlock;
+import dev.loam.agent.config.block.ProviderValidation;
+import dev.loam.agent.config.reference.Address;
+import dev.loam.agent.config.reference.Compiler;
+import dev.loam.agent.config.reference.Declaration;
+import dev.loam.agent.config.reference.Instances;
+import dev.loam.agent.config.variable.Inputs;
+import dev.loam.agent.config.variable.Variables;
 import dev.loam.engine.diagnostic.Failure;
 import dev.loam.engine.diagnostic.Suggestion;
 import dev.loam.engine.lifecycle.Category;
 import dev.loam.engine.lifecycle.ProviderSource;
+import dev.loam.expressions.Expression;
+import dev.loam.expressions.yaml.Scalars;
+import dev.loam.expressions.yaml.SourceLocation;
+import dev.loam.expressions.yaml.Syntax;
+import dev.loam.expressions.yaml.YamlReader;
 import dev.loam.schema.Diagnostic;
 import dev.loam.schema.Type;
 import java.nio.file.Files;

@@ -1,6 +1,7 @@
 package dev.loam.agent.config;
 
-import dev.loam.reconciler.Policy;
+import dev.loam.agent.config.reference.Address;
+import dev.loam.reconciler.record.Policy;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;

@@ -1,6 +1,10 @@
 package dev.loam.agent.config;
 
+import dev.loam.agent.config.reference.Address;
+import dev.loam.agent.config.reference.Compiler;
+import dev.loam.agent.config.reference.Instances;
 import dev.loam.engine.value.Json;
+import dev.loam.expressions.yaml.Syntax;
 import dev.loam.schema.Attribute;
 import dev.loam.schema.Value;
 import java.util.List;

@@ -1,5 +1,10 @@
 package dev.loam.agent.config;
 
+import dev.loam.agent.config.block.LifecycleOptions;
+import dev.loam.agent.config.block.ProviderBlock;
+import dev.loam.agent.config.block.TerraformData;
+import dev.loam.agent.config.reference.Declaration;
+import dev.loam.agent.config.variable.Variables;
 import dev.loam.engine.lifecycle.Category;
 import dev.loam.engine.lifecycle.ProviderSchema;
 import dev.loam.engine.lifecycle.ProviderSource;
@@ -7,6 +12,8 @@ import dev.loam.engine.value.Documents;
 import dev.loam.engine.value.JsonObject;
 import dev.loam.engine.value.Schemas;
 import dev.loam.engine.value.Sensitivity;
+import dev.loam.expressions.yaml.SourceLocation;
+import dev.loam.expressions.yaml.Syntax;
 import dev.loam.schema.Attribute;
 import dev.loam.schema.Schema;
 import dev.loam.schema.Type;

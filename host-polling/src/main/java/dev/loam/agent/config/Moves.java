@@ -1,6 +1,12 @@
 package dev.loam.agent.config;
 
+import dev.loam.agent.config.reference.Address;
+import dev.loam.agent.config.reference.Compiler;
+import dev.loam.agent.config.reference.Instances;
 import dev.loam.engine.diagnostic.Suggestion;
+import dev.loam.expressions.yaml.Scalars;
+import dev.loam.expressions.yaml.SourceLocation;
+import dev.loam.expressions.yaml.Syntax;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;

@@ -2,9 +2,11 @@ package dev.loam.agent.config;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.loam.agent.config.block.Block;
+import dev.loam.agent.config.reference.Address;
 import dev.loam.engine.diagnostic.Failure;
 import dev.loam.engine.diagnostic.Suggestion;
-import dev.loam.reconciler.ResourceRecord;
+import dev.loam.reconciler.record.ResourceRecord;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;

@@ -1,6 +1,14 @@
 package dev.loam.agent.converge;
 
 import dev.loam.agent.config.Config;
+import dev.loam.agent.converge.graph.Graph;
+import dev.loam.agent.converge.node.Node;
+import dev.loam.agent.converge.pass.Pass;
+import dev.loam.agent.converge.work.Mode;
+import dev.loam.agent.converge.work.Settings;
+import dev.loam.agent.converge.work.Task;
+import dev.loam.agent.converge.work.Time;
+import dev.loam.agent.converge.work.Workers;
 import dev.loam.agent.state.State;
 import dev.loam.agent.state.Status;
 import dev.loam.engine.concurrent.Cancellation;
@@ -8,8 +16,8 @@ import dev.loam.engine.diagnostic.Failure;
 import dev.loam.engine.lifecycle.Batch;
 import dev.loam.engine.value.Durations;
 import dev.loam.monitoring.Monitor;
-import dev.loam.reconciler.EventLoop;
-import dev.loam.reconciler.Phase;
+import dev.loam.reconciler.change.Phase;
+import dev.loam.reconciler.schedule.EventLoop;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;

@@ -1,8 +1,15 @@
 package dev.loam.agent.converge;
 
-import dev.loam.agent.config.Address;
 import dev.loam.agent.config.Config;
-import dev.loam.agent.config.Inputs;
+import dev.loam.agent.config.reference.Address;
+import dev.loam.agent.config.variable.Inputs;
+import dev.loam.agent.converge.pass.Importer;
+import dev.loam.agent.converge.work.Listener;
+import dev.loam.agent.converge.work.Mode;
+import dev.loam.agent.converge.work.PlanOptions;
+import dev.loam.agent.converge.work.Settings;
+import dev.loam.agent.converge.work.Time;
+import dev.loam.agent.converge.work.Workers;
 import dev.loam.agent.state.NearbyStates;
 import dev.loam.agent.state.State;
 import dev.loam.agent.state.Status;
@@ -12,7 +19,7 @@ import dev.loam.engine.diagnostic.Failure;
 import dev.loam.engine.lifecycle.ProviderSource;
 import dev.loam.monitoring.Monitor;
 import dev.loam.reconciler.ProviderPool;
-import dev.loam.reconciler.ResourceRecord;
+import dev.loam.reconciler.record.ResourceRecord;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashMap;

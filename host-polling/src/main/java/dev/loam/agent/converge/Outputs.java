@@ -1,13 +1,16 @@
 package dev.loam.agent.converge;
 
 import dev.loam.agent.config.Config;
-import dev.loam.agent.config.Output;
-import dev.loam.agent.config.Scope;
+import dev.loam.agent.config.block.Output;
+import dev.loam.agent.converge.work.Listener;
+import dev.loam.agent.converge.work.Mode;
+import dev.loam.agent.converge.work.Workers;
 import dev.loam.agent.state.State;
 import dev.loam.agent.state.StateView;
 import dev.loam.engine.diagnostic.Failure;
 import dev.loam.engine.lifecycle.Call;
 import dev.loam.engine.value.Json;
+import dev.loam.expressions.Scope;
 import dev.loam.schema.Diagnostic;
 import dev.loam.schema.Type;
 import dev.loam.schema.Value;

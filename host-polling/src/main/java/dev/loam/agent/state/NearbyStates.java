@@ -1,7 +1,7 @@
 package dev.loam.agent.state;
 
 import dev.loam.engine.diagnostic.Failure;
-import dev.loam.reconciler.ResourceRecord;
+import dev.loam.reconciler.record.ResourceRecord;
 import java.io.File;
 import java.nio.file.Files;
 import java.nio.file.Path;

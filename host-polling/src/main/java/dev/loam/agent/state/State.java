@@ -4,9 +4,9 @@ import static java.util.Objects.requireNonNull;
 
 import dev.loam.engine.diagnostic.Failure;
 import dev.loam.engine.value.Json;
-import dev.loam.reconciler.RecordJson;
-import dev.loam.reconciler.RecordStore;
-import dev.loam.reconciler.ResourceRecord;
+import dev.loam.reconciler.record.RecordJson;
+import dev.loam.reconciler.record.RecordStore;
+import dev.loam.reconciler.record.ResourceRecord;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

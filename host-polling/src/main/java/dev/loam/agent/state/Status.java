@@ -1,7 +1,7 @@
 package dev.loam.agent.state;
 
-import dev.loam.reconciler.Held;
-import dev.loam.reconciler.Phase;
+import dev.loam.reconciler.change.Held;
+import dev.loam.reconciler.change.Phase;
 
 /**
  * How a resource stands.

@@ -1,6 +1,6 @@
 package dev.loam.agent.state;
 
-import dev.loam.reconciler.Digests;
+import dev.loam.reconciler.change.Digests;
 import java.util.concurrent.CompletableFuture;
 import org.sqlite.SQLiteConfig;
 

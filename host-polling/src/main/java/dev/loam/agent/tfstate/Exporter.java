@@ -2,7 +2,7 @@ package dev.loam.agent.tfstate;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.loam.agent.config.Address;
+import dev.loam.agent.config.reference.Address;
 import dev.loam.agent.state.StateView;
 import dev.loam.engine.diagnostic.Failure;
 import dev.loam.engine.lifecycle.ResourceType;
@@ -10,8 +10,8 @@ import dev.loam.engine.value.Json;
 import dev.loam.engine.value.JsonObject;
 import dev.loam.engine.value.StateJson;
 import dev.loam.engine.value.TypeJson;
-import dev.loam.reconciler.ResourceRecord;
-import dev.loam.reconciler.StoredObject;
+import dev.loam.reconciler.record.ResourceRecord;
+import dev.loam.reconciler.record.StoredObject;
 import dev.loam.reconciler.tfstate.SensitiveMarks;
 import dev.loam.schema.Value;
 import java.util.ArrayList;

@@ -2,17 +2,17 @@ package dev.loam.agent.tfstate;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.loam.agent.config.Address;
-import dev.loam.agent.config.Yaml;
+import dev.loam.agent.config.reference.Address;
 import dev.loam.engine.diagnostic.Failure;
 import dev.loam.engine.lifecycle.Lifecycle;
 import dev.loam.engine.lifecycle.ProviderSource;
 import dev.loam.engine.lifecycle.ResourceType;
 import dev.loam.engine.value.Documents;
 import dev.loam.engine.value.SecretPaths;
+import dev.loam.expressions.yaml.Yaml;
 import dev.loam.reconciler.Adoption;
-import dev.loam.reconciler.Policy;
-import dev.loam.reconciler.ResourceRecord;
+import dev.loam.reconciler.record.Policy;
+import dev.loam.reconciler.record.ResourceRecord;
 import dev.loam.reconciler.tfstate.StateSecrets;
 import dev.loam.reconciler.tfstate.StoredArguments;
 import dev.loam.reconciler.tfstate.TerraformState;

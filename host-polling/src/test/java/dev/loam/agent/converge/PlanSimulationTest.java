@@ -2,14 +2,18 @@ package dev.loam.agent.converge;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.loam.agent.config.Inputs;
+import dev.loam.agent.config.variable.Inputs;
+import dev.loam.agent.converge.work.Listener;
+import dev.loam.agent.converge.work.Mode;
+import dev.loam.agent.converge.work.PlanOptions;
+import dev.loam.agent.converge.work.Settings;
 import dev.loam.agent.state.Restore;
 import dev.loam.agent.state.Status;
 import dev.loam.engine.concurrent.Cancellation;
 import dev.loam.fixtures.Io;
 import dev.loam.fixtures.LongRun;
-import dev.loam.reconciler.Change;
-import dev.loam.reconciler.Phase;
+import dev.loam.reconciler.change.Change;
+import dev.loam.reconciler.change.Phase;
 import dev.loam.schema.Value;
 import java.nio.file.Path;
 import java.time.Duration;

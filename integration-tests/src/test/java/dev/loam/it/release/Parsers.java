@@ -2,7 +2,7 @@ package dev.loam.it.release;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.loam.agent.config.References;
+import dev.loam.agent.config.reference.References;
 import dev.loam.engine.value.TypeJson;
 import dev.loam.schema.Type;
 import dev.loam.wire.Handshake;

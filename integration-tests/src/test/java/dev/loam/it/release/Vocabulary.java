@@ -9,9 +9,9 @@ import dev.loam.fixtures.lab.Lab;
 import dev.loam.fixtures.lab.LabProvider;
 import dev.loam.it.world.Built;
 import dev.loam.launcher.ProviderJars;
-import dev.loam.reconciler.Change;
-import dev.loam.reconciler.Held;
-import dev.loam.reconciler.Phase;
+import dev.loam.reconciler.change.Change;
+import dev.loam.reconciler.change.Held;
+import dev.loam.reconciler.change.Phase;
 import dev.loam.schema.Attribute;
 import dev.loam.schema.Schema;
 import dev.loam.schema.Value;
@@ -70,8 +70,7 @@ final class Vocabulary {
             Stream.of(Phase.values()).map(phase -> "phase " + phase.label()),
             Stream.of(Change.Action.values()).map(action -> "action " + action.verb()),
             Stream.of(Held.Reason.values()).map(reason -> "hold " + reason),
-            Stream.of(
-                    Io.io(() -> Class.forName("dev.loam.k8s.controller.Reason").getEnumConstants()))
+            Stream.of(Io.io(() -> Class.forName("dev.loam.k8s.cluster.Reason").getEnumConstants()))
                 .map(reason -> "reason " + reason))
         .flatMap(names -> names);
   }

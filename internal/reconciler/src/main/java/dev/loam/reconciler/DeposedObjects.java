@@ -3,6 +3,12 @@ package dev.loam.reconciler;
 import dev.loam.engine.diagnostic.Failure;
 import dev.loam.engine.lifecycle.ApplyRequest;
 import dev.loam.engine.lifecycle.Instance;
+import dev.loam.reconciler.change.Change;
+import dev.loam.reconciler.change.ResourcePlan;
+import dev.loam.reconciler.gate.Evidence;
+import dev.loam.reconciler.record.ObjectIds;
+import dev.loam.reconciler.record.ResourceRecord;
+import dev.loam.reconciler.record.StoredObject;
 import java.util.ArrayList;
 import java.util.List;
 

@@ -3,6 +3,8 @@ package dev.loam.reconciler;
 import dev.loam.engine.plan.SemanticEquality;
 import dev.loam.engine.value.NestedObjects;
 import dev.loam.engine.value.PathText;
+import dev.loam.reconciler.change.Digests;
+import dev.loam.reconciler.record.StoredObject;
 import dev.loam.schema.Attribute;
 import dev.loam.schema.AttributePath;
 import dev.loam.schema.Nesting;

@@ -1,6 +1,7 @@
 package dev.loam.reconciler;
 
 import dev.loam.engine.value.Durations;
+import dev.loam.reconciler.change.Held;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Map;

@@ -4,6 +4,7 @@ import dev.loam.engine.lifecycle.Call;
 import dev.loam.engine.lifecycle.Instance;
 import dev.loam.engine.lifecycle.Lifecycle;
 import dev.loam.engine.lifecycle.ResourceType;
+import dev.loam.reconciler.record.ObjectIds;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;

@@ -6,6 +6,7 @@ import dev.loam.engine.lifecycle.ResourceType;
 import dev.loam.engine.plan.SemanticEquality;
 import dev.loam.engine.plan.UnseenArguments;
 import dev.loam.engine.value.PathText;
+import dev.loam.reconciler.change.Change;
 import dev.loam.schema.Attribute;
 import dev.loam.schema.AttributePath;
 import dev.loam.schema.Schema;

@@ -3,6 +3,8 @@ package dev.loam.reconciler;
 import dev.loam.engine.diagnostic.Failure;
 import dev.loam.engine.lifecycle.Instance;
 import dev.loam.engine.lifecycle.ResourceType;
+import dev.loam.reconciler.change.Held;
+import dev.loam.reconciler.record.ObjectIds;
 import java.util.Optional;
 import java.util.stream.Stream;
 

@@ -2,6 +2,9 @@ package dev.loam.reconciler;
 
 import dev.loam.engine.lifecycle.Applied;
 import dev.loam.engine.lifecycle.ApplyRequest;
+import dev.loam.reconciler.change.Change;
+import dev.loam.reconciler.change.ResourcePlan;
+import dev.loam.reconciler.gate.ChangeExplanation;
 import java.util.Optional;
 import java.util.function.Supplier;
 

@@ -3,6 +3,7 @@ package dev.loam.reconciler;
 import dev.loam.engine.diagnostic.Failure;
 import dev.loam.engine.lifecycle.Call;
 import dev.loam.engine.lifecycle.ProviderSource;
+import dev.loam.reconciler.schedule.SteadyClock;
 import dev.loam.schema.Value;
 import java.time.InstantSource;
 import java.util.Map;

@@ -3,6 +3,7 @@ package dev.loam.reconciler;
 import dev.loam.engine.lifecycle.Instance;
 import dev.loam.engine.lifecycle.ResourceType;
 import dev.loam.engine.plan.Planner;
+import dev.loam.reconciler.record.StoredObject;
 import dev.loam.schema.Attribute;
 import dev.loam.schema.Schema;
 import java.util.Optional;

@@ -1,5 +1,10 @@
 package dev.loam.reconciler;
 
+import dev.loam.reconciler.change.Change;
+import dev.loam.reconciler.change.ResourcePlan;
+import dev.loam.reconciler.gate.Evidence;
+import dev.loam.reconciler.gate.Wording;
+import dev.loam.reconciler.record.ResourceRecord;
 import java.time.Duration;
 import java.util.List;
 import java.util.Set;
@@ -35,7 +40,7 @@ public interface ReconcileHost extends Wording {
   /** Returns the records that a provider configuration last wrote, or a sample of them. */
   List<ResourceRecord> records(String provider);
 
-  /** Returns the other resources that hold the object with this {@link ObjectIds#key key}. */
+  /** Returns the other resources that hold the object with this {@code ObjectIds.key key}. */
   List<Owner> owners(ConfiguredProvider provider, String key);
 
   /** Returns the imports of this resource's type that may be from a provider's system. */
@@ -67,7 +72,7 @@ public interface ReconcileHost extends Wording {
   }
 
   /**
-   * Is shown each plan before any of its steps is made. It may also throw {@link Held}.
+   * Is shown each plan before any of its steps is made. It may also throw {@code Held}.
    *
    * @param token gives the token that approves this plan by itself
    */

@@ -5,6 +5,16 @@ import dev.loam.engine.lifecycle.Call;
 import dev.loam.engine.lifecycle.Instance;
 import dev.loam.engine.lifecycle.ResourceType;
 import dev.loam.engine.plan.GeneratedConfig;
+import dev.loam.reconciler.change.Cause;
+import dev.loam.reconciler.change.Change;
+import dev.loam.reconciler.change.Digests;
+import dev.loam.reconciler.change.Outcome;
+import dev.loam.reconciler.change.ResourcePlan;
+import dev.loam.reconciler.gate.Evidence;
+import dev.loam.reconciler.record.DesiredState;
+import dev.loam.reconciler.record.Policy;
+import dev.loam.reconciler.record.RecordStore;
+import dev.loam.reconciler.record.ResourceRecord;
 import dev.loam.schema.Attribute;
 import dev.loam.schema.Schema;
 import dev.loam.schema.Value;
@@ -17,7 +27,7 @@ import java.util.stream.Stream;
 /**
  * One pass over one resource: read, plan, judge, apply, record. Each method shows its plan to the
  * host, which {@linkplain ReconcileHost#decide decides} whether the steps are made now. It throws
- * {@link Failure} when the provider or the store fails and {@link Held} when it is not safe to go
+ * {@link Failure} when the provider or the store fails and {@code Held} when it is not safe to go
  * on, and in both cases has recorded all that is known.
  */
 public final class Reconciler {

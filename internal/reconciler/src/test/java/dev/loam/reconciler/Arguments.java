@@ -14,9 +14,9 @@ import java.util.stream.Stream;
  * The arguments of every simulated type. A new name or zone replaces the object, as does a smaller
  * size, and a shorter retention and fewer backups are each an update that loses data.
  */
-record Arguments(
+public record Arguments(
     String name, int zone, int size, int retention, int backups, Optional<String> note) {
-  static final Schema SCHEMA =
+  public static final Schema SCHEMA =
       Schema.builder()
           .add(Attribute.of("id", Type.STRING).result().stable())
           .add(Attribute.of("name", Type.STRING).required().replaces())
@@ -40,7 +40,7 @@ record Arguments(
         Optional.of(state.get("note")).filter(Value::isPresent).map(Value::asString));
   }
 
-  Value toValue(Value id) {
+  public Value toValue(Value id) {
     return Value.object(
         Map.of(
             "id",

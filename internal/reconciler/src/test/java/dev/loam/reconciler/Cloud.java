@@ -39,7 +39,7 @@ import java.util.stream.Stream;
  * A provider over two systems in memory, the right one and another. It shows each change to the
  * {@link Referee} before it makes it.
  */
-final class Cloud implements ProviderSource {
+public final class Cloud implements ProviderSource {
   /** Its id is its name, so a lost create is found. */
   static final String NAMED = "sim_named";
 
@@ -47,7 +47,7 @@ final class Cloud implements ProviderSource {
   static final String KEYED = "sim_keyed";
 
   /** Like a plugin's type, it has no identity, and a failed create does not say what it made. */
-  static final String OPAQUE = "sim_opaque";
+  public static final String OPAQUE = "sim_opaque";
 
   static final Duration CREATE_TIMEOUT = Duration.ofMinutes(1);
   private static final int GRACE_SECONDS = 10;
@@ -75,7 +75,7 @@ final class Cloud implements ProviderSource {
   private final Map<String, Thing> byKey = new HashMap<>();
   private int made;
 
-  Cloud(Faults faults) {
+  public Cloud(Faults faults) {
     this.faults = faults;
   }
 

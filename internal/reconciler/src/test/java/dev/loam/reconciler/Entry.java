@@ -1,5 +1,10 @@
 package dev.loam.reconciler;
 
+import dev.loam.reconciler.change.Held;
+import dev.loam.reconciler.record.DesiredState;
+import dev.loam.reconciler.record.Policy;
+import dev.loam.reconciler.record.ResourceRecord;
+import dev.loam.reconciler.record.StoredObject;
 import dev.loam.schema.Type;
 import dev.loam.schema.Value;
 import java.time.Instant;

@@ -1,5 +1,6 @@
 package dev.loam.reconciler;
 
+import dev.loam.reconciler.schedule.SteadyClock;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
@@ -11,7 +12,7 @@ import java.util.Random;
 import java.util.SplittableRandom;
 
 /** The seeded source of all that goes wrong in a simulation, and its clock. */
-final class Faults extends Clock {
+public final class Faults extends Clock {
   /** The end of a process. Nothing in Loam catches it. */
   static final class Crash extends Error {
     private static final long serialVersionUID = 1;
@@ -32,7 +33,7 @@ final class Faults extends Clock {
   private int pointsLeft = -1;
   private Runnable interruption = () -> {};
 
-  Faults(long seed) {
+  public Faults(long seed) {
     // Neighbouring seeds give Random nearly the same first numbers.
     random = new Random(new SplittableRandom(seed).nextLong());
   }

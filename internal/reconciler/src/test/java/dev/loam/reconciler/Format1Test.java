@@ -3,6 +3,9 @@ package dev.loam.reconciler;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.loam.engine.value.Uris;
+import dev.loam.reconciler.record.RecordJson;
+import dev.loam.reconciler.record.ResourceRecord;
+import dev.loam.reconciler.record.Target;
 import dev.loam.schema.Attribute;
 import dev.loam.schema.Schema;
 import dev.loam.schema.Type;

@@ -1,6 +1,9 @@
 package dev.loam.reconciler;
 
 import dev.loam.engine.diagnostic.Failure;
+import dev.loam.reconciler.change.Held;
+import dev.loam.reconciler.record.DesiredState;
+import dev.loam.reconciler.record.ResourceRecord;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;

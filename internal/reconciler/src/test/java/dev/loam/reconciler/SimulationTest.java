@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
+import dev.loam.reconciler.change.Held;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;

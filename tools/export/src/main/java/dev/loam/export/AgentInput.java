@@ -1,8 +1,8 @@
 package dev.loam.export;
 
-import dev.loam.agent.config.Body;
 import dev.loam.agent.config.Config;
-import dev.loam.agent.config.Inputs;
+import dev.loam.agent.config.block.Body;
+import dev.loam.agent.config.variable.Inputs;
 import dev.loam.engine.diagnostic.Failure;
 import dev.loam.engine.lifecycle.Call;
 import dev.loam.engine.lifecycle.ProviderSource;

@@ -3,12 +3,12 @@ package dev.loam.export;
 import static java.util.stream.Collectors.joining;
 
 import dev.loam.agent.command.VariableOptions;
-import dev.loam.agent.config.Inputs;
-import dev.loam.agent.config.SourceLocation;
+import dev.loam.agent.config.variable.Inputs;
 import dev.loam.engine.diagnostic.Failure;
 import dev.loam.engine.lifecycle.ProviderSource;
 import dev.loam.engine.value.Json;
 import dev.loam.export.shape.Shapes;
+import dev.loam.expressions.yaml.SourceLocation;
 import dev.loam.k8s.kind.Kind;
 import dev.loam.launcher.Invocation;
 import dev.loam.launcher.ProvidersOption;

@@ -2,11 +2,11 @@ package dev.loam.export;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.loam.agent.config.SourceLocation;
 import dev.loam.engine.diagnostic.Failure;
 import dev.loam.engine.lifecycle.Call;
 import dev.loam.engine.lifecycle.ProviderSource;
 import dev.loam.engine.plan.Defaults;
+import dev.loam.expressions.yaml.SourceLocation;
 import dev.loam.k8s.kind.Fields;
 import dev.loam.k8s.kind.Kind;
 import dev.loam.k8s.kind.Spec;

@@ -12,7 +12,7 @@ import dev.loam.engine.value.Configs;
 import dev.loam.engine.value.Json;
 import dev.loam.engine.value.NestedObjects;
 import dev.loam.engine.value.StateJson;
-import dev.loam.reconciler.StoredObject;
+import dev.loam.reconciler.record.StoredObject;
 import dev.loam.schema.Attribute;
 import dev.loam.schema.Schema;
 import dev.loam.schema.Value;

@@ -4,7 +4,7 @@ import dev.loam.engine.diagnostic.Failure;
 import dev.loam.engine.lifecycle.Bytes;
 import dev.loam.engine.value.Json;
 import dev.loam.engine.value.LimitedFile;
-import dev.loam.reconciler.StoredObject;
+import dev.loam.reconciler.record.StoredObject;
 import dev.loam.schema.Value;
 import dev.loam.schema.json.JsonValues;
 import java.io.IOException;

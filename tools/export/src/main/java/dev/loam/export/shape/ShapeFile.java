@@ -2,10 +2,10 @@ package dev.loam.export.shape;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.loam.agent.config.SourceLocation;
 import dev.loam.engine.diagnostic.Failure;
 import dev.loam.engine.diagnostic.Suggestion;
 import dev.loam.engine.value.Documents;
+import dev.loam.expressions.yaml.SourceLocation;
 import dev.loam.schema.Value;
 import dev.loam.schema.json.JsonValues;
 import java.util.HashMap;

@@ -3,7 +3,7 @@ package dev.loam.export.shape;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
-import dev.loam.agent.config.Inputs;
+import dev.loam.agent.config.variable.Inputs;
 import dev.loam.engine.value.JsonObject;
 import dev.loam.schema.AttributePath;
 import dev.loam.schema.Schema;

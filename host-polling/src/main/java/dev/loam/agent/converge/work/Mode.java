@@ -1,0 +1,8 @@
+package dev.loam.agent.converge.work;
+
+/** How far an agent goes. */
+public enum Mode {
+  PLAN,
+  APPLY,
+  RUN
+}

@@ -1,0 +1,53 @@
+package dev.loam.reconciler.record;
+
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * The outcome of a change that a leader comes to save after another leader has written the record.
+ *
+ * @param base the record as the late leader last wrote it
+ * @param ours the record with the outcome
+ */
+public record LateOutcome(Optional<ResourceRecord> base, ResourceRecord ours) {
+  /** Returns whether the change was a create that made an object. */
+  public boolean madeAnObject() {
+    return base.filter(
+            before ->
+                before.intent().isPresent()
+                    && ours.current()
+                        .filter(
+                            object ->
+                                before.deposed().stream()
+                                    .noneMatch(old -> old.state().equals(object.state())))
+                        .isPresent())
+        .isPresent();
+  }
+
+  /**
+   * Returns whether it should be saved over the other's record, which has not settled the matter.
+   *
+   * @param claimedSince whether the other has claimed a change of its own
+   */
+  public boolean overrides(Optional<ResourceRecord> theirs, boolean claimedSince) {
+    if (madeAnObject() && theirs.filter(ResourceRecord::holdsAnything).isEmpty()) {
+      return true;
+    }
+    if (!claimedSince && isHalfMade(base) && isHalfMade(theirs)) {
+      return true;
+    }
+    // This leader's try may have made nothing while the other leader's repeat made an object.
+    boolean repeated = claimedSince && base.flatMap(ResourceRecord::intent).isPresent();
+    return theirs.map(LateOutcome::objects).equals(base.map(LateOutcome::objects))
+        && (!repeated || madeAnObject());
+  }
+
+  private static boolean isHalfMade(Optional<ResourceRecord> record) {
+    return record.flatMap(ResourceRecord::current).filter(StoredObject::tainted).isPresent();
+  }
+
+  private static Object objects(ResourceRecord record) {
+    return List.of(
+        record.current(), record.intent().map(ResourceRecord.Intent::key), record.deposed());
+  }
+}
