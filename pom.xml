@@ -60,6 +60,7 @@
     <!-- Tests are short and share few cores, so compiling hard only slows them. -->
     <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
     <loam.filterResources>false</loam.filterResources>
+    <grpc.version>1.82.2</grpc.version>
     <kafka.version>4.1.0</kafka.version>
     <immutables.version>2.12.2</immutables.version>
     <!-- Only the schema and the API are Java modules. The rest use their internal packages. -->
@@ -86,17 +87,17 @@
       <dependency>
         <groupId>io.grpc</groupId>
         <artifactId>grpc-okhttp</artifactId>
-        <version>1.82.2</version>
+        <version>${grpc.version}</version>
       </dependency>
       <dependency>
         <groupId>io.grpc</groupId>
         <artifactId>grpc-stub</artifactId>
-        <version>1.82.2</version>
+        <version>${grpc.version}</version>
       </dependency>
       <dependency>
         <groupId>io.grpc</groupId>
         <artifactId>grpc-protobuf-lite</artifactId>
-        <version>1.82.2</version>
+        <version>${grpc.version}</version>
       </dependency>
       <dependency>
         <!-- CEL needs the full runtime, which also runs lite messages. The two must never share a class path. -->

@@ -64,6 +64,14 @@
         <configuration>
           <protocVersion>4.36.2</protocVersion>
           <liteOnly>true</liteOnly>
+          <binaryMavenPlugins>
+            <binaryMavenPlugin>
+              <groupId>io.grpc</groupId>
+              <artifactId>protoc-gen-grpc-java</artifactId>
+              <version>${grpc.version}</version>
+              <options>lite,@generated=omit</options>
+            </binaryMavenPlugin>
+          </binaryMavenPlugins>
           <ignoreProjectDependencies>true</ignoreProjectDependencies>
           <embedSourcesInClassOutputs>false</embedSourcesInClassOutputs>
         </configuration>

@@ -211,4 +211,32 @@ class ApprovalTest extends AgentFixture {
     assertThat(state).doesNotExist();
     assertThat(lab.names()).isEmpty();
   }
+
+
+  @Test
+  void statusShowsAnApprovedHoldAsWaitingAndAHoldCallsNoNameTakenThatTheEditFrees() {
+    String yaml = "locals: {n: %s}\nresource: {lab_named: {a: {count: '${{ size(local.n) }}', name: '${{ local.n[count.index] }}'}}}";
+    write(yaml.formatted("[x, y]"));
+    apply();
+    write(yaml.formatted("[y]"));
+    String held = agent("apply", "--max-removals=1").expect(1);
+    assertThat(held).doesNotContain("exists already");
+
+    assertThat(onState("approve", token(held)).expect(0)).contains("run apply");
+    assertThat(onState("status").expect(0)).contains("It is approved").doesNotContain("held", "blocked");
+  }
+
+  @Test
+  void aHoldThatEachPollFindsAgainIsPrintedOnce() {
+    String yaml = "resource: {lab_named: {a: {name: a}%s}}";
+    write(yaml.formatted(""));
+    apply();
+    lab.put(Map.of("id", "theirs", "name", "b", "size", "1"));
+    write(yaml.formatted(", b: {name: b}"));
+    try (InJvm run = agent("run", "--poll=20ms")) {
+      Waits.until(() -> assertThat(lab.calls("read a")).hasSizeGreaterThan(20));
+      assertThat(run.output()).containsOnlyOnce("exists already");
+    }
+  }
+
 }

@@ -247,7 +247,7 @@ class PlanTest extends AgentFixture {
     lab.set("before-create", Lab.Hook.REJECT);
 
     assertThat(agent("apply").expect(1))
-        .contains("Its old object may already have been destroyed")
+        .contains("Its old object has been destroyed")
         .doesNotContain("Nothing changed");
     assertThat(lab.names()).isEmpty();
   }

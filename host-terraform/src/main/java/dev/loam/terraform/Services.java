@@ -3,7 +3,11 @@ package dev.loam.terraform;
 import dev.loam.engine.concurrent.Cancellation;
 import dev.loam.engine.lifecycle.Call;
 import dev.loam.engine.lifecycle.Lifecycle;
-import dev.loam.wire.Rpcs;
+import dev.loam.wire.Protocol;
+import dev.loam.wire.proto.GRPCControllerGrpc;
+import dev.loam.wire.proto.HealthGrpc;
+import dev.loam.wire.proto.HealthWire;
+import dev.loam.wire.proto.ProviderGrpc;
 import dev.loam.wire.proto.Wire;
 import io.grpc.InsecureServerCredentials;
 import io.grpc.MethodDescriptor;
@@ -45,55 +49,55 @@ final class Services {
   Services(Supplier<Lifecycle> lifecycle, Optional<SavedSchemas> saved, Runnable shutdown) {
     this.lifecycle = lifecycle;
     unary(
-        Rpcs.GET_PROVIDER_SCHEMA,
+        ProviderGrpc.getGetProviderSchemaMethod(),
         (exchange, empty) ->
             saved.map(SavedSchemas::schema).orElseGet(() -> SchemaCalls.schema(exchange.schema())));
     unary(
-        Rpcs.GET_RESOURCE_IDENTITY_SCHEMAS,
+        ProviderGrpc.getGetResourceIdentitySchemasMethod(),
         (exchange, empty) ->
             saved
                 .map(SavedSchemas::identities)
                 .orElseGet(() -> SchemaCalls.identities(exchange.schema())));
     unary(
-        Rpcs.GET_FUNCTIONS,
+        ProviderGrpc.getGetFunctionsMethod(),
         (exchange, empty) ->
             Wire.GetFunctions.Response.newBuilder()
                 .putAllFunctions(SchemaCalls.functions(exchange.schema()))
                 .build());
-    unary(Rpcs.VALIDATE_PROVIDER_CONFIG, ConfigCalls::validateProviderConfig);
-    unary(Rpcs.CONFIGURE_PROVIDER, ConfigCalls::configureProvider);
-    unary(Rpcs.VALIDATE_RESOURCE_CONFIG, ConfigCalls::validateResourceConfig);
-    unary(Rpcs.VALIDATE_DATA_RESOURCE_CONFIG, ConfigCalls::validateDataResourceConfig);
-    unary(Rpcs.VALIDATE_EPHEMERAL_RESOURCE_CONFIG, ConfigCalls::validateEphemeralResourceConfig);
-    unary(Rpcs.VALIDATE_LIST_RESOURCE_CONFIG, ConfigCalls::validateListResourceConfig);
-    unary(Rpcs.VALIDATE_ACTION_CONFIG, ConfigCalls::validateActionConfig);
-    unary(Rpcs.PLAN_ACTION, ConfigCalls::planAction);
-    unary(Rpcs.UPGRADE_RESOURCE_STATE, StateCalls::upgrade);
-    unary(Rpcs.UPGRADE_RESOURCE_IDENTITY, StateCalls::upgradeIdentity);
-    unary(Rpcs.MOVE_RESOURCE_STATE, StateCalls::move);
-    unary(Rpcs.IMPORT_RESOURCE_STATE, StateCalls::load);
-    unary(Rpcs.GENERATE_RESOURCE_CONFIG, StateCalls::generateConfig);
-    streaming(Rpcs.LIST_RESOURCE, StateCalls::list);
-    unary(Rpcs.READ_RESOURCE, ResourceCalls::read);
-    unary(Rpcs.PLAN_RESOURCE_CHANGE, ResourceCalls::plan);
-    unary(Rpcs.APPLY_RESOURCE_CHANGE, ResourceCalls::apply);
-    unary(Rpcs.READ_DATA_SOURCE, StatelessCalls::readData);
-    unary(Rpcs.OPEN_EPHEMERAL_RESOURCE, StatelessCalls::open);
-    unary(Rpcs.RENEW_EPHEMERAL_RESOURCE, StatelessCalls::renew);
-    unary(Rpcs.CLOSE_EPHEMERAL_RESOURCE, StatelessCalls::close);
-    unary(Rpcs.CALL_FUNCTION, StatelessCalls::callFunction);
-    streaming(Rpcs.INVOKE_ACTION, StatelessCalls::invoke);
+    unary(ProviderGrpc.getValidateProviderConfigMethod(), ConfigCalls::validateProviderConfig);
+    unary(ProviderGrpc.getConfigureProviderMethod(), ConfigCalls::configureProvider);
+    unary(ProviderGrpc.getValidateResourceConfigMethod(), ConfigCalls::validateResourceConfig);
+    unary(ProviderGrpc.getValidateDataResourceConfigMethod(), ConfigCalls::validateDataResourceConfig);
+    unary(ProviderGrpc.getValidateEphemeralResourceConfigMethod(), ConfigCalls::validateEphemeralResourceConfig);
+    unary(ProviderGrpc.getValidateListResourceConfigMethod(), ConfigCalls::validateListResourceConfig);
+    unary(ProviderGrpc.getValidateActionConfigMethod(), ConfigCalls::validateActionConfig);
+    unary(ProviderGrpc.getPlanActionMethod(), ConfigCalls::planAction);
+    unary(ProviderGrpc.getUpgradeResourceStateMethod(), StateCalls::upgrade);
+    unary(ProviderGrpc.getUpgradeResourceIdentityMethod(), StateCalls::upgradeIdentity);
+    unary(ProviderGrpc.getMoveResourceStateMethod(), StateCalls::move);
+    unary(ProviderGrpc.getImportResourceStateMethod(), StateCalls::load);
+    unary(ProviderGrpc.getGenerateResourceConfigMethod(), StateCalls::generateConfig);
+    streaming(ProviderGrpc.getListResourceMethod(), StateCalls::list);
+    unary(ProviderGrpc.getReadResourceMethod(), ResourceCalls::read);
+    unary(ProviderGrpc.getPlanResourceChangeMethod(), ResourceCalls::plan);
+    unary(ProviderGrpc.getApplyResourceChangeMethod(), ResourceCalls::apply);
+    unary(ProviderGrpc.getReadDataSourceMethod(), StatelessCalls::readData);
+    unary(ProviderGrpc.getOpenEphemeralResourceMethod(), StatelessCalls::open);
+    unary(ProviderGrpc.getRenewEphemeralResourceMethod(), StatelessCalls::renew);
+    unary(ProviderGrpc.getCloseEphemeralResourceMethod(), StatelessCalls::close);
+    unary(ProviderGrpc.getCallFunctionMethod(), StatelessCalls::callFunction);
+    streaming(ProviderGrpc.getInvokeActionMethod(), StatelessCalls::invoke);
     unary(
-        Rpcs.HEALTH,
-        (exchange, empty) -> Wire.HealthCheckResponse.newBuilder().setStatus(SERVING).build());
+        HealthGrpc.getCheckMethod(),
+        (exchange, empty) -> HealthWire.HealthCheckResponse.newBuilder().setStatus(SERVING).build());
     unary(
-        Rpcs.STOP_PROVIDER,
+        ProviderGrpc.getStopProviderMethod(),
         (exchange, empty) -> {
           exchange.lifecycle.stop();
           return empty;
         });
     unary(
-        Rpcs.SHUTDOWN,
+        GRPCControllerGrpc.getShutdownMethod(),
         (exchange, empty) -> {
           shutdown.run();
           return empty;
@@ -111,7 +115,7 @@ final class Services {
                 InsecureServerCredentials.create())
             .directExecutor()
             .transportExecutor(Threads::transport)
-            .maxInboundMessageSize(Rpcs.MAX_MESSAGE_BYTES)
+            .maxInboundMessageSize(Protocol.MAX_MESSAGE_BYTES)
             .flowControlWindow(8 << 20);
     services.values().forEach(service -> server.addService(service.build()));
     return server;

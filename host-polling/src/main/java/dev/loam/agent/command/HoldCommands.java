@@ -1,5 +1,6 @@
 package dev.loam.agent.command;
 
+import dev.loam.agent.state.State;
 import static java.util.Objects.requireNonNull;
 
 import dev.loam.agent.config.reference.Address;
@@ -84,6 +85,9 @@ final class HoldCommands {
                     Printer.Tone.GOOD,
                     approval.address() + ": approved",
                     Printer.event("approved").put("address", approval.address())));
+if (!json && !State.isLocked(stateFile)) {
+  say(printer, "No agent is running, so run apply to go on.");
+}
       }
       return 0;
     }

@@ -1,5 +1,6 @@
 package dev.loam.agent.command;
 
+import java.util.Set;
 import static java.util.stream.Collectors.joining;
 
 import dev.loam.agent.config.reference.Address;
@@ -48,7 +49,13 @@ final class ProgressPrinter implements Listener {
 
   private final SavedPlan.Contents contents = new SavedPlan.Contents();
 
-  private boolean asksNext;
+  /** The last problem that was printed for each address, which a poll may only find again. */
+private final Map<String, Status> problems = new ConcurrentHashMap<>();
+
+/** These replacements have deleted their old object. */
+private final Set<String> deleted = ConcurrentHashMap.newKeySet();
+
+private boolean asksNext;
   private volatile boolean overLimit;
 
   ProgressPrinter(Printer printer, Mode mode, NextSteps nextSteps) {
@@ -249,6 +256,7 @@ final class ProgressPrinter implements Listener {
   @Override
   public void finished(String address, Change change, Duration took) {
     unfinished.remove(address);
+deleted.remove(address);
     count(change.action().verb());
     String done =
         switch (change.action()) {
@@ -260,6 +268,11 @@ final class ProgressPrinter implements Listener {
         Printer.Tone.GOOD,
         address + ": " + done + " (" + Durations.print(took.truncatedTo(ChronoUnit.MILLIS)) + ")",
         about("finished", address, change).put("seconds", took.toMillis() / 1e3));
+  }
+
+  @Override
+  public void deletedFirst(String address) {
+    deleted.add(address);
   }
 
   @Override
@@ -288,9 +301,9 @@ final class ProgressPrinter implements Listener {
 
   @Override
   public void status(String address, Status status) {
-    if (status.phase().isStuck()
-        || status.phase() == Phase.WAITING
-        || status.phase() == Phase.UNSETTLED) {
+    if (status.phase() == Phase.OK) {
+      problems.remove(address);
+    } else if (status.phase() != Phase.PENDING && status.phase() != Phase.CHANGING && !status.equals(problems.put(address, status))) {
       Optional<String> command =
           nextSteps.command(address, status).filter(any -> !asksNext || !status.canBeApproved());
       String remedy = command.map(text -> "\n  " + firstStep(status) + text).orElse("");
@@ -332,7 +345,7 @@ final class ProgressPrinter implements Listener {
             warning(
                 "The replacement of "
                     + address
-                    + " did not finish. Its old object may already have been destroyed.");
+                    + " did not finish. Its old object " + (deleted.contains(address) ? "has" : "may already have") + " been destroyed.");
           }
         });
     if (overLimit) {
@@ -360,16 +373,18 @@ final class ProgressPrinter implements Listener {
                 ? outputs.isEmpty() ? "No changes." : "Plan: only outputs change."
                 : unfinished.isEmpty() ? "Nothing changed." : "No change finished.")
             : (mode == Mode.PLAN ? "Plan: " : "Applied: ") + changes + ".";
-    String problems =
+    String left =
         trouble.isEmpty()
             ? ""
             : trouble.entrySet().stream()
                 .map(count -> count.getValue() + " " + count.getKey())
                 .collect(joining(", ", " Not converged: ", "."));
-    printer.print(
+    if (!asksNext || !counts.isEmpty()) {
+printer.print(
         trouble.isEmpty() ? Printer.Tone.STRONG : Printer.Tone.BAD,
-        text + problems,
+        text + left,
         Printer.event("summary").put("changes", counts).put("not_converged", trouble));
+}
     return !trouble.isEmpty()
         ? 1
         : mode == Mode.PLAN && !(counts.isEmpty() && outputs.isEmpty()) ? 2 : 0;

@@ -1,5 +1,6 @@
 package dev.loam.agent.command;
 
+import java.util.Set;
 import static java.util.stream.Collectors.joining;
 
 import dev.loam.agent.state.Restore;
@@ -79,7 +80,9 @@ final class StateCommands {
         records
             .keySet()
             .forEach(address -> statuses.putIfAbsent(address, Status.of(Phase.PENDING, "")));
-        int width = statuses.keySet().stream().mapToInt(String::length).max().orElse(0);
+        Set<String> approved = state.approvals().keySet();
+statuses.replaceAll((address, status) -> approved.contains(status.token()) ? Status.of(Phase.PENDING, "It is approved, and waits for an apply or a running agent.") : status);
+int width = statuses.keySet().stream().mapToInt(String::length).max().orElse(0);
         statuses.forEach(
             (address, status) -> {
               Optional<ResourceRecord> record = Optional.ofNullable(records.get(address));

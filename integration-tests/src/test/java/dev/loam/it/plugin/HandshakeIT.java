@@ -19,7 +19,10 @@ import dev.loam.wire.Handshake;
 import dev.loam.wire.LaunchIdentity;
 import dev.loam.wire.Msgpack;
 import dev.loam.wire.PinnedPeer;
-import dev.loam.wire.Rpcs;
+import dev.loam.wire.Protocol;
+import dev.loam.wire.proto.GRPCControllerGrpc;
+import dev.loam.wire.proto.HealthGrpc;
+import dev.loam.wire.proto.ProviderGrpc;
 import dev.loam.wire.proto.Wire;
 import io.grpc.CallOptions;
 import io.grpc.ChannelCredentials;
@@ -104,15 +107,15 @@ class HandshakeIT {
             InsecureChannelCredentials.create(),
             tls().build(),
             tls().keyManager(new LaunchIdentity()).build())) {
-      assertThatThrownBy(() -> call(stranger, Rpcs.GET_PROVIDER_SCHEMA, empty))
+      assertThatThrownBy(() -> call(stranger, ProviderGrpc.getGetProviderSchemaMethod(), empty))
           .isInstanceOf(StatusRuntimeException.class);
     }
     ChannelCredentials own = tls().keyManager(launcher).build();
-    assertThat(call(own, Rpcs.GET_PROVIDER_SCHEMA, empty).getResourceSchemasMap())
+    assertThat(call(own, ProviderGrpc.getGetProviderSchemaMethod(), empty).getResourceSchemasMap())
         .containsKey("lab_thing");
-    assertThat(call(own, Rpcs.HEALTH, empty).getStatus()).isEqualTo(1);
+    assertThat(call(own, HealthGrpc.getCheckMethod(), empty).getStatus()).isEqualTo(1);
 
-    call(own, Rpcs.SHUTDOWN, empty);
+    call(own, GRPCControllerGrpc.getShutdownMethod(), empty);
     assertThat(plugin.expect(0).out().lines()).hasSize(1);
     assertThat(Io.read(directory.resolve("classes.txt")))
         .contains("TerraformPlugin")
@@ -127,7 +130,7 @@ class HandshakeIT {
             .setPrivate(ByteString.copyFrom(new byte[255 << 20]))
             .build();
     assertThat(
-            call(tls().keyManager(launcher).build(), Rpcs.CLOSE_EPHEMERAL_RESOURCE, large)
+            call(tls().keyManager(launcher).build(), ProviderGrpc.getCloseEphemeralResourceMethod(), large)
                 .getDiagnostics(0)
                 .getSummary())
         .isEqualTo("Unknown ephemeral resource");
@@ -139,7 +142,7 @@ class HandshakeIT {
     ProviderSchema schema = InJvm.of(new LabProvider()).get(0).schema();
     call(
         own,
-        Rpcs.CONFIGURE_PROVIDER,
+        ProviderGrpc.getConfigureProviderMethod(),
         Wire.ConfigureProvider.Request.newBuilder()
             .setConfig(encoded(schema.settings(), Map.of("directory", Value.unknown(Type.STRING))))
             .build());
@@ -150,12 +153,12 @@ class HandshakeIT {
                 encoded(
                     schema.of(Category.DATA_SOURCE, "lab_lookup"), Map.of("name", Value.of("a"))));
 
-    assertThat(call(own, Rpcs.READ_DATA_SOURCE, read.build()).getDiagnostics(0).getSummary())
+    assertThat(call(own, ProviderGrpc.getReadDataSourceMethod(), read.build()).getDiagnostics(0).getSummary())
         .isEqualTo("Provider settings are unknown");
     Wire.ReadDataSource.Response deferred =
         call(
             own,
-            Rpcs.READ_DATA_SOURCE,
+            ProviderGrpc.getReadDataSourceMethod(),
             read.setClientCapabilities(
                     Wire.ClientCapabilities.newBuilder().setDeferralAllowed(true))
                 .build());

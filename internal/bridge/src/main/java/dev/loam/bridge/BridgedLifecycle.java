@@ -20,7 +20,8 @@ import dev.loam.engine.value.StateJson;
 import dev.loam.schema.Schema;
 import dev.loam.schema.Value;
 import dev.loam.wire.Msgpack;
-import dev.loam.wire.Rpcs;
+import dev.loam.wire.Protocol;
+import dev.loam.wire.proto.ProviderGrpc;
 import dev.loam.wire.SchemaReader;
 import dev.loam.wire.proto.Wire;
 import java.util.List;
@@ -66,14 +67,14 @@ final class BridgedLifecycle implements Lifecycle {
     switch (category) {
       case PROVIDER ->
           plugin.ask(
-              Rpcs.VALIDATE_PROVIDER_CONFIG,
+              ProviderGrpc.getValidateProviderConfigMethod(),
               Wire.ValidateProviderConfig.Request.newBuilder().setConfig(config).build(),
               Wire.ValidateProviderConfig.Response::getDiagnosticsList,
               call,
               secrets);
       case RESOURCE ->
           plugin.ask(
-              Rpcs.VALIDATE_RESOURCE_CONFIG,
+              ProviderGrpc.getValidateResourceConfigMethod(),
               Wire.ValidateResourceConfig.Request.newBuilder()
                   .setTypeName(request.type())
                   .setConfig(config)
@@ -84,7 +85,7 @@ final class BridgedLifecycle implements Lifecycle {
               secrets);
       default ->
           plugin.ask(
-              Rpcs.VALIDATE_DATA_RESOURCE_CONFIG,
+              ProviderGrpc.getValidateDataResourceConfigMethod(),
               Wire.ValidateDataResourceConfig.Request.newBuilder()
                   .setTypeName(request.type())
                   .setConfig(config)
@@ -106,7 +107,7 @@ final class BridgedLifecycle implements Lifecycle {
         any -> {
           Wire.GetProviderSchema.Response all =
               plugin.ask(
-                  Rpcs.GET_PROVIDER_SCHEMA,
+                  ProviderGrpc.getGetProviderSchemaMethod(),
                   Wire.Empty.getDefaultInstance(),
                   Wire.GetProviderSchema.Response::getDiagnosticsList,
                   call,
@@ -139,7 +140,7 @@ final class BridgedLifecycle implements Lifecycle {
             current ? call : new Call().hiding(Sensitivity.texts(raw)), type.schema(), known);
     Wire.UpgradeResourceState.Response response =
         plugin.ask(
-            Rpcs.UPGRADE_RESOURCE_STATE,
+            ProviderGrpc.getUpgradeResourceStateMethod(),
             Wire.UpgradeResourceState.Request.newBuilder()
                 .setTypeName(stored.type())
                 .setVersion(stored.version())
@@ -168,7 +169,7 @@ final class BridgedLifecycle implements Lifecycle {
     Set<String> secrets = plugin.secrets(call, identity);
     Wire.UpgradeResourceIdentity.Response response =
         plugin.ask(
-            Rpcs.UPGRADE_RESOURCE_IDENTITY,
+            ProviderGrpc.getUpgradeResourceIdentityMethod(),
             Wire.UpgradeResourceIdentity.Request.newBuilder()
                 .setTypeName(stored.type())
                 .setVersion(stored.version())
@@ -198,7 +199,7 @@ final class BridgedLifecycle implements Lifecycle {
     Set<String> secrets = plugin.secrets(call, type.schema(), last.state());
     Wire.ReadResource.Response response =
         plugin.ask(
-            Rpcs.READ_RESOURCE,
+            ProviderGrpc.getReadResourceMethod(),
             request.build(),
             Wire.ReadResource.Response::getDiagnosticsList,
             call,
@@ -265,7 +266,7 @@ final class BridgedLifecycle implements Lifecycle {
     }
     Wire.ImportResourceState.Response response =
         plugin.ask(
-            Rpcs.IMPORT_RESOURCE_STATE,
+            ProviderGrpc.getImportResourceStateMethod(),
             request.build(),
             Wire.ImportResourceState.Response::getDiagnosticsList,
             call,
@@ -295,7 +296,7 @@ final class BridgedLifecycle implements Lifecycle {
     Set<String> secrets = plugin.secrets(call, schema, request.value());
     Wire.ReadDataSource.Response response =
         plugin.ask(
-            Rpcs.READ_DATA_SOURCE,
+            ProviderGrpc.getReadDataSourceMethod(),
             Wire.ReadDataSource.Request.newBuilder()
                 .setTypeName(request.type())
                 .setConfig(Msgpack.message(request.value(), schema.type()))

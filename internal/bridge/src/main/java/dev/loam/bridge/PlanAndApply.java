@@ -19,7 +19,8 @@ import dev.loam.schema.Schema;
 import dev.loam.schema.Value;
 import dev.loam.wire.AttributePaths;
 import dev.loam.wire.Msgpack;
-import dev.loam.wire.Rpcs;
+import dev.loam.wire.Protocol;
+import dev.loam.wire.proto.ProviderGrpc;
 import dev.loam.wire.proto.Wire;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -70,7 +71,7 @@ final class PlanAndApply {
     Set<String> secrets = plugin.secrets(call, schema, prior.state(), config);
     Wire.PlanResourceChange.Response response =
         plugin.ask(
-            Rpcs.PLAN_RESOURCE_CHANGE,
+            ProviderGrpc.getPlanResourceChangeMethod(),
             request.build(),
             Wire.PlanResourceChange.Response::getDiagnosticsList,
             call,

@@ -10,7 +10,8 @@ import dev.loam.schema.Schema;
 import dev.loam.schema.Type;
 import dev.loam.schema.Value;
 import dev.loam.wire.Msgpack;
-import dev.loam.wire.Rpcs;
+import dev.loam.wire.Protocol;
+import dev.loam.wire.proto.ProviderGrpc;
 import dev.loam.wire.proto.Wire;
 import io.grpc.MethodDescriptor;
 import io.grpc.StatusRuntimeException;
@@ -129,7 +130,7 @@ class Plugin {
   Answer<Wire.ApplyResourceChange.Response> apply(
       Wire.ApplyResourceChange.Request request, Call call, Set<String> secrets) {
     return use(
-        Rpcs.APPLY_RESOURCE_CHANGE,
+        ProviderGrpc.getApplyResourceChangeMethod(),
         call,
         secrets,
         running -> {
@@ -149,7 +150,7 @@ class Plugin {
           try (Cancellation.Subscription unused =
               call.cancellation().subscribe(() -> overdue.complete(true))) {
             Wire.ApplyResourceChange.Response response =
-                running.process.call(Rpcs.APPLY_RESOURCE_CHANGE, request, Optional.empty());
+                running.process.call(ProviderGrpc.getApplyResourceChangeMethod(), request, Optional.empty());
             if (!Diagnostics.errors(response.getDiagnosticsList(), new Call(), secrets).isEmpty()) {
               running.noteError();
             }
@@ -170,19 +171,19 @@ class Plugin {
       Function<Supervisor.Running, T> send) {
     boolean validates =
         String.valueOf(method.getBareMethodName()).startsWith("Validate")
-            || method == Rpcs.GET_PROVIDER_SCHEMA;
+            || method == ProviderGrpc.getGetProviderSchemaMethod();
     // Upgrading needs no connection, and a plan must be able to do it while settings are unknown.
     boolean offline =
         validates
             || (!settingsKnown()
-                && (method == Rpcs.UPGRADE_RESOURCE_STATE
-                    || method == Rpcs.UPGRADE_RESOURCE_IDENTITY));
+                && (method == ProviderGrpc.getUpgradeResourceStateMethod()
+                    || method == ProviderGrpc.getUpgradeResourceIdentityMethod()));
     if (!offline && !settingsKnown()) {
       throw Failure.settingsUnknown(description.schema().name());
     }
     awaitTurn(method, call);
     try (Supervisor.Running running =
-        supervisor.acquire(method == Rpcs.APPLY_RESOURCE_CHANGE && call.timeout().isPresent())) {
+        supervisor.acquire(method == ProviderGrpc.getApplyResourceChangeMethod() && call.timeout().isPresent())) {
       running.process.log.hide(secrets);
       boolean sent = false;
       try {
@@ -193,7 +194,7 @@ class Plugin {
               if (!description.capabilities().getGetProviderSchemaOptional()) {
                 abandonable(
                     running.process,
-                    Rpcs.GET_PROVIDER_SCHEMA,
+                    ProviderGrpc.getGetProviderSchemaMethod(),
                     Wire.Empty.getDefaultInstance(),
                     call,
                     CONFIGURE_LIMIT);
@@ -212,7 +213,7 @@ class Plugin {
         supervisor.answered();
         return result;
       } catch (StatusRuntimeException e) {
-        throw broken(e, running, sent && method == Rpcs.APPLY_RESOURCE_CHANGE, secrets);
+        throw broken(e, running, sent && method == ProviderGrpc.getApplyResourceChangeMethod(), secrets);
       }
     }
   }
@@ -227,7 +228,7 @@ class Plugin {
             .build();
     List<Diagnostic> errors =
         Diagnostics.errors(
-            abandonable(running.process, Rpcs.CONFIGURE_PROVIDER, request, call, limit)
+            abandonable(running.process, ProviderGrpc.getConfigureProviderMethod(), request, call, limit)
                 .getDiagnosticsList(),
             call,
             secrets);
@@ -247,10 +248,10 @@ class Plugin {
   private static void awaitTurn(MethodDescriptor<?, ?> method, Call call) {
     try {
       if (List.of(
-              Rpcs.READ_RESOURCE,
-              Rpcs.APPLY_RESOURCE_CHANGE,
-              Rpcs.IMPORT_RESOURCE_STATE,
-              Rpcs.READ_DATA_SOURCE)
+              ProviderGrpc.getReadResourceMethod(),
+              ProviderGrpc.getApplyResourceChangeMethod(),
+              ProviderGrpc.getImportResourceStateMethod(),
+              ProviderGrpc.getReadDataSourceMethod())
           .contains(method)) {
         call.throttle().await();
       }

@@ -5,7 +5,10 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.loam.wire.Handshake;
 import dev.loam.wire.LaunchIdentity;
 import dev.loam.wire.PinnedPeer;
-import dev.loam.wire.Rpcs;
+import dev.loam.wire.Protocol;
+import dev.loam.wire.proto.PluginWire;
+import dev.loam.wire.proto.GRPCControllerGrpc;
+import dev.loam.wire.proto.GRPCStdioGrpc;
 import dev.loam.wire.proto.Wire;
 import io.grpc.CallOptions;
 import io.grpc.ManagedChannel;
@@ -172,7 +175,7 @@ class PluginProcess implements AutoCloseable {
             .overrideAuthority("localhost")
             .proxyDetector(target -> null)
             .disableRetry()
-            .maxInboundMessageSize(Rpcs.MAX_MESSAGE_BYTES)
+            .maxInboundMessageSize(Protocol.MAX_MESSAGE_BYTES)
             .flowControlWindow(8 << 20);
     return (at.isUnix() ? builder.socketFactory(new UnixSockets(at.address())) : builder).build();
   }
@@ -183,9 +186,9 @@ class PluginProcess implements AutoCloseable {
    */
   @SuppressWarnings("JdkObsolete") // SequenceInputStream takes nothing newer.
   private static BufferedReader stdio(ManagedChannel channel) {
-    Iterator<Wire.StdioData> chunks =
+    Iterator<PluginWire.StdioData> chunks =
         ClientCalls.blockingServerStreamingCall(
-            channel, Rpcs.STREAM_STDIO, CallOptions.DEFAULT, Wire.Empty.getDefaultInstance());
+            channel, GRPCStdioGrpc.getStreamStdioMethod(), CallOptions.DEFAULT, Wire.Empty.getDefaultInstance());
     Enumeration<InputStream> parts =
         new Enumeration<>() {
           @Override
@@ -243,7 +246,7 @@ class PluginProcess implements AutoCloseable {
                 time ->
                     CallOptions.DEFAULT.withDeadlineAfter(time.toMillis(), TimeUnit.MILLISECONDS))
             .orElse(CallOptions.DEFAULT);
-    return ClientCalls.blockingUnaryCall(channel, Rpcs.in(protocol(), method), options, request);
+    return ClientCalls.blockingUnaryCall(channel, Protocol.in(protocol(), method), options, request);
   }
 
   /** Makes a call whose answer does not matter. */
@@ -258,7 +261,7 @@ class PluginProcess implements AutoCloseable {
   @Override
   public void close() {
     if (process.isAlive()) {
-      tell(Rpcs.SHUTDOWN);
+      tell(GRPCControllerGrpc.getShutdownMethod());
     }
     channel.shutdownNow();
     process

@@ -7,7 +7,8 @@ import dev.loam.engine.lifecycle.ProviderSchema;
 import dev.loam.engine.lifecycle.ResourceType;
 import dev.loam.schema.Schema;
 import dev.loam.schema.Type;
-import dev.loam.wire.Rpcs;
+import dev.loam.wire.Protocol;
+import dev.loam.wire.proto.ProviderGrpc;
 import dev.loam.wire.SchemaReader;
 import dev.loam.wire.proto.Wire;
 import io.grpc.StatusRuntimeException;
@@ -38,7 +39,7 @@ record PluginSchema(
       Path binary = release.binary();
       try (PluginProcess process = new PluginProcess(binary, Map.of())) {
         Wire.GetProviderSchema.Response response =
-            process.call(Rpcs.GET_PROVIDER_SCHEMA, Wire.Empty.getDefaultInstance());
+            process.call(ProviderGrpc.getGetProviderSchemaMethod(), Wire.Empty.getDefaultInstance());
         Diagnostics.check(response.getDiagnosticsList(), new Call(), Set.of());
         SchemaReader reader = new SchemaReader(process.protocol());
         Map<String, Wire.ResourceIdentitySchema> identities = identities(process);
@@ -92,7 +93,7 @@ record PluginSchema(
   private static Map<String, Wire.ResourceIdentitySchema> identities(PluginProcess process) {
     try {
       return process
-          .call(Rpcs.GET_RESOURCE_IDENTITY_SCHEMAS, Wire.Empty.getDefaultInstance())
+          .call(ProviderGrpc.getGetResourceIdentitySchemasMethod(), Wire.Empty.getDefaultInstance())
           .getIdentitySchemasMap();
     } catch (StatusRuntimeException e) {
       if (e.getStatus().getCode() == io.grpc.Status.Code.UNIMPLEMENTED) {

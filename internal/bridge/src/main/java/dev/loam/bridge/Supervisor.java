@@ -3,7 +3,8 @@ package dev.loam.bridge;
 import dev.loam.engine.concurrent.Backoff;
 import dev.loam.engine.diagnostic.Failure;
 import dev.loam.schema.Diagnostic;
-import dev.loam.wire.Rpcs;
+import dev.loam.wire.Protocol;
+import dev.loam.wire.proto.ProviderGrpc;
 import io.grpc.StatusRuntimeException;
 import java.io.IOException;
 import java.time.Duration;
@@ -114,7 +115,7 @@ final class Supervisor {
     void stop() {
       stopped = true;
       retire();
-      process.tell(Rpcs.STOP_PROVIDER);
+      process.tell(ProviderGrpc.getStopProviderMethod());
     }
 
     boolean wasStopped() {

@@ -49,7 +49,8 @@ record Hold(Held.Reason reason, String why, List<Node> covered, String token) {
     ResourcePlan plan = node.plan();
     List<Objection> own =
         plan.objections().stream()
-            .filter(each -> !why.contains(each.message()))
+            // The only refusal that is left is of a name which these plans free.
+.filter(each -> each.kind() != Objection.Kind.REFUSAL && !why.contains(each.message()))
             .filter(each -> each.kind() != Objection.Kind.SHARED || each.reason() != reason)
             .toList();
     return node.address

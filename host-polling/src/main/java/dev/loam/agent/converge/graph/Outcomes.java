@@ -133,6 +133,7 @@ public final class Outcomes {
   /** The first half of a replacement has been made, or was not needed after all. */
   public void deletedFirst(String address) {
     Node node = nodes.get(address);
+    node.replacement.ifPresent(begun -> listener.deletedFirst(address));
     if (node.stale) {
       end(node, Node.PENDING);
     } else {

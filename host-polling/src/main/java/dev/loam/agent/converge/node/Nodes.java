@@ -140,7 +140,7 @@ public final class Nodes {
     } else if (!node.dropped) {
       set(
           node,
-          node.status().phase() == Phase.BLOCKED
+          node.status().phase() == Phase.BLOCKED && node.proposal().isEmpty()
               ? Nodes.withoutToken(node.status())
               : Node.PENDING);
     }

@@ -42,7 +42,10 @@ public interface Listener {
   /** A change is taking a while. */
   default void stillRunning(String address, Change change, Duration elapsed) {}
 
-  /** A change has been made. */
+  /** A replacement has deleted its old object, and waits to create the new one. */
+default void deletedFirst(String address) {}
+
+/** A change has been made. */
   default void finished(String address, Change change, Duration took) {}
 
   /** A record has a new address, or would have. */
