@@ -2,7 +2,7 @@ package dev.loam.k8s.command;
 
 import dev.loam.engine.diagnostic.Failure;
 import dev.loam.k8s.cluster.Scope;
-import dev.loam.k8s.controller.Controller;
+import dev.loam.k8s.controller.ControllerProcess;
 import dev.loam.k8s.controller.ControllerSettings;
 import dev.loam.launcher.Invocation;
 import dev.loam.monitoring.ListenOption;
@@ -91,7 +91,7 @@ final class RunCommand implements Callable<Integer> {
     Scope scope = options.scope(invocation);
     try (Monitor monitor = listen.open();
         KubernetesClient client = cluster.connect(invocation)) {
-      Controller.prepare(
+      ControllerProcess.prepare(
               client,
               scope,
               !noInstall,

@@ -2,7 +2,6 @@ package dev.loam.k8s.controller;
 
 import dev.loam.engine.concurrent.Backoff;
 import dev.loam.engine.concurrent.Cancellation;
-import dev.loam.engine.diagnostic.Failure;
 import dev.loam.engine.lifecycle.Call;
 import dev.loam.k8s.cluster.Cluster;
 import dev.loam.k8s.cluster.Installation;
@@ -10,7 +9,6 @@ import dev.loam.k8s.cluster.ObjectKey;
 import dev.loam.k8s.cluster.Scope;
 import dev.loam.k8s.kind.Annotations;
 import dev.loam.k8s.kind.Kind;
-import dev.loam.k8s.lease.Leadership;
 import dev.loam.k8s.object.ManagedObject;
 import dev.loam.k8s.object.StatusDraft;
 import dev.loam.k8s.state.Secrets;
@@ -18,26 +16,35 @@ import dev.loam.monitoring.Monitor;
 import dev.loam.reconciler.ConfiguredProvider;
 import dev.loam.reconciler.ReconcileHost;
 import dev.loam.reconciler.change.Phase;
-import dev.loam.reconciler.schedule.EventLoop;
 import dev.loam.reconciler.schedule.Scheduler;
-import dev.loam.reconciler.schedule.SteadyClock;
 import io.fabric8.kubernetes.api.model.GenericKubernetesResource;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import java.time.Duration;
 import java.time.Instant;
+import java.time.InstantSource;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Random;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Consumer;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** Runs passes over the objects in one scope, for as long as it leads. */
-public final class Controller {
+final class Controller implements AutoCloseable {
+  /** Gives a controller its threads and its turn to lead. */
+  interface Driver {
+    boolean isLeading();
+
+    /** Changes when passes are due. The driver calls {@link #pass} for each. */
+    void schedule(Consumer<Scheduler<ObjectKey>> request);
+
+    void inBackground(Runnable work);
+  }
+
   static final Backoff RETRIES = new Backoff(Duration.ofSeconds(1), Duration.ofMinutes(1));
 
   private static final Logger LOG = LoggerFactory.getLogger(Controller.class);
@@ -52,89 +59,40 @@ public final class Controller {
   final ProviderConfigs configs;
   final Secrets secrets;
   final Caches caches;
+  final InstantSource clock;
   final ConfigApprovals configApprovals = new ConfigApprovals(this);
   private final Map<ObjectKey, PassHistory> histories = new ConcurrentHashMap<>();
-  private final Scheduler<ObjectKey> scheduler = new Scheduler<>(System::nanoTime, new Random());
-  private final EventLoop loop = new EventLoop(this::dispatch);
   private final RoleGuard roles;
-  private final Leadership leadership;
+  private final Driver driver;
 
-  /**
-   * Returns a controller for those of a scope's kinds that the cluster serves, installing their
-   * CRDs first if asked to.
-   */
-  public static Controller prepare(
+  Controller(
       KubernetesClient client,
-      Scope wanted,
-      boolean installCrds,
+      Scope scope,
       ControllerSettings settings,
-      Monitor monitor)
-      throws InterruptedException {
-    try {
-      List<Kind> served = new Installation(client).establish(wanted.kinds(), installCrds);
-      return new Controller(
-          client,
-          new Scope(served, wanted.home(), wanted.namespaces(), wanted.selector(), wanted.shard()),
-          settings,
-          monitor);
-    } catch (KubernetesClientException e) {
-      throw cannotStart(client, e);
-    }
-  }
-
-  private static Failure cannotStart(KubernetesClient client, KubernetesClientException e) {
-    return Failure.of(
-        "Cannot start the controller", Cluster.describe(e) + " at " + client.getMasterUrl());
-  }
-
-  private Controller(
-      KubernetesClient client, Scope scope, ControllerSettings settings, Monitor monitor) {
+      Monitor monitor,
+      Driver driver,
+      InstantSource clock) {
+    this.driver = driver;
+    this.clock = clock;
     this.scope = scope;
     this.settings = settings;
     this.monitor = monitor;
     cluster = new Cluster(client);
     installation = new Installation(client);
     secrets = new Secrets(client, scope);
-    configs = new ProviderConfigs(cluster, secrets, scope, settings);
+    configs = new ProviderConfigs(cluster, secrets, scope, settings, clock);
     caches =
         new Caches(
             cluster,
             secrets,
             scope,
             this::changed,
-            key -> loop.post(() -> loop.work(() -> restoreFinalizer(key))));
+            key -> driver.inBackground(() -> restoreFinalizer(key)));
     roles = new RoleGuard(client, scope, caches);
-    leadership = new Leadership(client, scope, settings.leaseDuration(), self, this::elected);
-  }
-
-  /** Works until {@code stop}, and returns once what was running has been recorded. */
-  public void run(Cancellation stop) throws InterruptedException {
-    try (loop;
-        configs;
-        caches;
-        leadership) {
-      try {
-
-        installation.ensureNamespace(scope.home());
-        caches.start();
-        LOG.info(
-            "Watching {} at {}.",
-            scope.kinds().size() > 8 ? scope.kinds().size() + " kinds" : scope.kinds(),
-            cluster.client.getMasterUrl());
-        monitor.ready(new Report());
-        leadership.stand();
-        stop.await();
-      } finally {
-        loop.drain(settings.drain(), abort);
-        histories.values().forEach(history -> history.watch.close());
-      }
-    } catch (KubernetesClientException e) {
-      throw cannotStart(cluster.client, e);
-    }
   }
 
   boolean isLeading() {
-    return leadership.isLeading();
+    return driver.isLeading();
   }
 
   /** Returns the other objects that refer to this one. */
@@ -203,7 +161,7 @@ public final class Controller {
   /** Looks at an object as soon as no change is waiting. */
   void lookAgain(ObjectKey key) {
     Scheduler.Lane lane = lane(key);
-    loop.post(() -> scheduler.check(key, lane));
+    driver.schedule(scheduler -> scheduler.check(key, lane));
   }
 
   void soon(ObjectKey key) {
@@ -250,7 +208,7 @@ public final class Controller {
   }
 
   /** Everything is looked at once, behind any edit that comes in meanwhile. */
-  private void elected() {
+  void elected() {
     caches.all().forEach(this::lookAgain);
     // A namespace's last object may have gone just before the last leader did. A config's key leads
     // to its review.
@@ -266,30 +224,14 @@ public final class Controller {
 
   private void after(ObjectKey key, Duration delay) {
     Scheduler.Lane lane = lane(key);
-    loop.post(() -> scheduler.change(key, lane, delay));
+    driver.schedule(scheduler -> scheduler.change(key, lane, delay));
   }
 
-  private Optional<Duration> dispatch() {
-    scheduler.start().stream()
-        .flatMap(List::stream)
-        .forEach(
-            key ->
-                loop.work(
-                    () -> {
-                      try {
-                        pass(key);
-                      } finally {
-                        loop.post(() -> scheduler.finish(key));
-                      }
-                    }));
-    return scheduler.nextTimer();
-  }
-
-  private void pass(ObjectKey key) {
+  void pass(ObjectKey key) {
     if (!isLeading()) {
       return;
     }
-    Instant began = SteadyClock.SYSTEM.instant();
+    Instant began = clock.instant();
     PassHistory history =
         key.kind().isResource()
             ? histories.computeIfAbsent(key, any -> new PassHistory())
@@ -319,8 +261,7 @@ public final class Controller {
               : settings.poll());
     }
     if (key.kind().isResource()) {
-      monitor.pass(
-          key.kind().type(), history.phase, Duration.between(began, SteadyClock.SYSTEM.instant()));
+      monitor.pass(key.kind().type(), history.phase, Duration.between(began, clock.instant()));
     }
   }
 
@@ -354,7 +295,7 @@ public final class Controller {
     if (again.isEmpty()) {
       Scheduler.Lane lane = lane(key);
       Duration interval = found.get().pollInterval().orElse(settings.poll());
-      loop.post(() -> scheduler.poll(key, lane, interval));
+      driver.schedule(scheduler -> scheduler.poll(key, lane, interval));
     }
   }
 
@@ -374,20 +315,15 @@ public final class Controller {
     return new Scheduler.Lane(limits, "");
   }
 
-  private final class Report implements Monitor.Subject {
-    @Override
-    public boolean isHealthy() {
-      return caches.isRunning() && loop.isRunning();
-    }
+  List<Phase> phases() {
+    return histories.values().stream().map(history -> history.phase).toList();
+  }
 
-    @Override
-    public List<Phase> resources() {
-      return histories.values().stream().map(history -> history.phase).toList();
-    }
-
-    @Override
-    public int backlog() {
-      return loop.ask(scheduler::backlog);
+  @Override
+  public void close() {
+    try (configs;
+        caches) {
+      histories.values().forEach(history -> history.watch.close());
     }
   }
 }

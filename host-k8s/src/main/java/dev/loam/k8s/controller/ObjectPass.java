@@ -65,7 +65,13 @@ final class ObjectPass {
     call = new Call(controller.abort);
     state =
         new StateSecret(
-            controller.secrets, controller.scope.home(), controller.self, managed, inputs.fresh());
+            cluster,
+            controller.secrets,
+            controller.scope.home(),
+            controller.self,
+            controller.clock,
+            managed,
+            inputs.fresh());
     status.hiding(this::secretsIn);
   }
 

@@ -23,9 +23,11 @@ import dev.loam.schema.Value;
 import dev.loam.schema.json.JsonValues;
 import io.fabric8.kubernetes.api.model.GenericKubernetesResource;
 import io.fabric8.kubernetes.api.model.HasMetadata;
+import java.time.InstantSource;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Predicate;
 
@@ -38,10 +40,16 @@ final class ProviderConfigs implements AutoCloseable {
   private final String finalizer;
   private final Scope scope;
   private final SavedSettings saved;
-  private final ProviderPool pool = new ProviderPool();
+  private final ProviderPool pool;
   private final Map<ObjectKey, Throttle> throttles = new ConcurrentHashMap<>();
 
-  ProviderConfigs(Cluster cluster, Secrets secrets, Scope scope, ControllerSettings settings) {
+  ProviderConfigs(
+      Cluster cluster,
+      Secrets secrets,
+      Scope scope,
+      ControllerSettings settings,
+      InstantSource clock) {
+    pool = new ProviderPool(clock, UUID::randomUUID);
     this.scope = scope;
     saved = new SavedSettings(secrets, scope);
     this.cluster = cluster;

@@ -6,7 +6,6 @@ import dev.loam.k8s.kind.Annotations;
 import dev.loam.k8s.object.ManagedObject;
 import dev.loam.k8s.object.StatusDraft;
 import dev.loam.reconciler.change.Held;
-import dev.loam.reconciler.schedule.SteadyClock;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -41,7 +40,7 @@ final class References {
    * again and is still there. It may only be gone because something that it is in has gone.
    */
   void awaitFreshReads(PassHistory history) {
-    Instant missed = history.missedAt.orElseGet(SteadyClock.SYSTEM::instant);
+    Instant missed = history.missedAt.orElseGet(controller.clock::instant);
     history.missedAt = Optional.of(missed);
     for (ObjectKey other : referred) {
       String name = other.kind().name() + " " + other.name();

@@ -12,13 +12,13 @@ import dev.loam.reconciler.record.LateOutcome;
 import dev.loam.reconciler.record.RecordStore;
 import dev.loam.reconciler.record.ResourceRecord;
 import dev.loam.reconciler.record.StoredObject;
-import dev.loam.reconciler.schedule.SteadyClock;
 import dev.loam.schema.Diagnostic;
 import io.fabric8.kubernetes.api.model.Secret;
 import io.fabric8.kubernetes.api.model.SecretBuilder;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import java.time.Duration;
 import java.time.Instant;
+import java.time.InstantSource;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -56,12 +56,15 @@ public final class StateSecret implements RecordStore {
       Executors.newCachedThreadPool(Daemons.named("loam-state"));
 
   public final StateIndex others;
+  private final Cluster cluster;
   private final Secrets secrets;
+  private final boolean deleting;
   private final RecordData data;
   private final String uid;
   private final String home;
   private final ObjectKey key;
   private final String self;
+  private final InstantSource clock;
   private Optional<Secret> secret = Optional.empty();
   private @Nullable ResourceRecord parsed;
   private Function<ResourceRecord, Set<String>> owns = record -> Set.of();
@@ -75,7 +78,16 @@ public final class StateSecret implements RecordStore {
    * its claim fails.
    */
   public StateSecret(
-      Secrets secrets, String home, String self, ManagedObject managed, boolean fresh) {
+      Cluster cluster,
+      Secrets secrets,
+      String home,
+      String self,
+      InstantSource clock,
+      ManagedObject managed,
+      boolean fresh) {
+    this.clock = clock;
+    this.cluster = cluster;
+    deleting = managed.object.isMarkedForDeletion();
     this.secrets = secrets;
     data = new RecordData(secrets);
     this.home = home;
@@ -84,9 +96,12 @@ public final class StateSecret implements RecordStore {
     uid = managed.object.getMetadata().getUid();
     others = new StateIndex(secrets, home, name());
     // Nothing would catch a wrong "there is none" for an object that is deleted, or that had state.
-    boolean expected = managed.hadState() || managed.object.isMarkedForDeletion();
+    boolean expected = managed.hadState() || deleting;
     hold(secrets.get(home, name(), fresh && expected));
-    if (secret.isEmpty() && expected && !fresh) {
+    // The cache may also still have the state of an earlier object of this name.
+    if (secret.isEmpty()
+        ? expected && !fresh
+        : annotation(UID_ANNOTATION).filter(owner -> !owner.equals(uid)).isPresent()) {
       fetch();
     }
     if (secret.isEmpty()
@@ -177,7 +192,7 @@ public final class StateSecret implements RecordStore {
   public boolean anotherMayBeAtWork(Duration timeout) {
     return annotation(CREATOR_ANNOTATION).filter(creator -> !creator.equals(self)).isPresent()
         && annotation(CLAIM_TIME_ANNOTATION)
-            .filter(at -> SteadyClock.SYSTEM.instant().isBefore(Instant.parse(at).plus(timeout)))
+            .filter(at -> clock.instant().isBefore(Instant.parse(at).plus(timeout)))
             .isPresent();
   }
 
@@ -205,6 +220,10 @@ public final class StateSecret implements RecordStore {
           if (!swap(record, true, Map.of())) {
             throw overtaken();
           }
+          if (before.isEmpty() && !objectIsAsRead()) {
+            delete("");
+            throw overtaken();
+          }
           // Two may have checked at once. Each has now written, so at least one sees the other.
           if (exclusive.test(record)
               && owned().stream()
@@ -221,6 +240,18 @@ public final class StateSecret implements RecordStore {
           }
           claimed = true;
         });
+  }
+
+  /**
+   * A first write has no version to compare, so it succeeds even if another leader has meanwhile
+   * let the object go. A deletion that begins after this check finds the state.
+   */
+  private boolean objectIsAsRead() {
+    return cluster
+        .get(key)
+        .filter(object -> object.getMetadata().getUid().equals(uid))
+        .filter(object -> deleting || !object.isMarkedForDeletion())
+        .isPresent();
   }
 
   @Override
@@ -310,7 +341,7 @@ public final class StateSecret implements RecordStore {
     annotations.putAll(notes);
     if (claiming) {
       annotations.putAll(
-          Map.of(CREATOR_ANNOTATION, self, CLAIM_TIME_ANNOTATION, Instant.now().toString()));
+          Map.of(CREATOR_ANNOTATION, self, CLAIM_TIME_ANNOTATION, clock.instant().toString()));
     }
     Map<String, String> labels =
         new HashMap<>(
