@@ -212,10 +212,12 @@ class ApprovalTest extends AgentFixture {
     assertThat(lab.names()).isEmpty();
   }
 
-
   @Test
   void statusShowsAnApprovedHoldAsWaitingAndAHoldCallsNoNameTakenThatTheEditFrees() {
-    String yaml = "locals: {n: %s}\nresource: {lab_named: {a: {count: '${{ size(local.n) }}', name: '${{ local.n[count.index] }}'}}}";
+    String yaml =
+        "locals: {n: %s}\n"
+            + "resource: {lab_named: {a: {count: '${{ size(local.n) }}', name: '${{"
+            + " local.n[count.index] }}'}}}";
     write(yaml.formatted("[x, y]"));
     apply();
     write(yaml.formatted("[y]"));
@@ -223,7 +225,9 @@ class ApprovalTest extends AgentFixture {
     assertThat(held).doesNotContain("exists already");
 
     assertThat(onState("approve", token(held)).expect(0)).contains("run apply");
-    assertThat(onState("status").expect(0)).contains("It is approved").doesNotContain("held", "blocked");
+    assertThat(onState("status").expect(0))
+        .contains("It is approved")
+        .doesNotContain("held", "blocked");
   }
 
   @Test
@@ -238,5 +242,4 @@ class ApprovalTest extends AgentFixture {
       assertThat(run.output()).containsOnlyOnce("exists already");
     }
   }
-
 }

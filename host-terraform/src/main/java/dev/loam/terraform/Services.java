@@ -67,9 +67,15 @@ final class Services {
     unary(ProviderGrpc.getValidateProviderConfigMethod(), ConfigCalls::validateProviderConfig);
     unary(ProviderGrpc.getConfigureProviderMethod(), ConfigCalls::configureProvider);
     unary(ProviderGrpc.getValidateResourceConfigMethod(), ConfigCalls::validateResourceConfig);
-    unary(ProviderGrpc.getValidateDataResourceConfigMethod(), ConfigCalls::validateDataResourceConfig);
-    unary(ProviderGrpc.getValidateEphemeralResourceConfigMethod(), ConfigCalls::validateEphemeralResourceConfig);
-    unary(ProviderGrpc.getValidateListResourceConfigMethod(), ConfigCalls::validateListResourceConfig);
+    unary(
+        ProviderGrpc.getValidateDataResourceConfigMethod(),
+        ConfigCalls::validateDataResourceConfig);
+    unary(
+        ProviderGrpc.getValidateEphemeralResourceConfigMethod(),
+        ConfigCalls::validateEphemeralResourceConfig);
+    unary(
+        ProviderGrpc.getValidateListResourceConfigMethod(),
+        ConfigCalls::validateListResourceConfig);
     unary(ProviderGrpc.getValidateActionConfigMethod(), ConfigCalls::validateActionConfig);
     unary(ProviderGrpc.getPlanActionMethod(), ConfigCalls::planAction);
     unary(ProviderGrpc.getUpgradeResourceStateMethod(), StateCalls::upgrade);
@@ -89,7 +95,8 @@ final class Services {
     streaming(ProviderGrpc.getInvokeActionMethod(), StatelessCalls::invoke);
     unary(
         HealthGrpc.getCheckMethod(),
-        (exchange, empty) -> HealthWire.HealthCheckResponse.newBuilder().setStatus(SERVING).build());
+        (exchange, empty) ->
+            HealthWire.HealthCheckResponse.newBuilder().setStatus(SERVING).build());
     unary(
         ProviderGrpc.getStopProviderMethod(),
         (exchange, empty) -> {

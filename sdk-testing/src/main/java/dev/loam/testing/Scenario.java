@@ -45,8 +45,7 @@ public final class Scenario implements AutoCloseable {
 
   private Scenario(TestHost host, Provider provider, Object settings) {
     this.host = host;
-    fixture =
-        new ScenarioFixture(new ProviderDefinition(provider, "").checkAnnotations(), settings);
+    fixture = new ScenarioFixture(new ProviderDefinition(provider, ""), settings);
   }
 
   /** Starts a scenario for a provider that needs no settings. */

@@ -120,7 +120,7 @@ class DeclarationsTest {
   record Ranged(@Range(min = 1) int size) {}
 
   @Test
-  void anAnnotationWithNoEffectFailsABuildButNotAHost() {
+  void anAnnotationWithNoEffectIsRefused() {
     Provider provider =
         new Fake<Spec, Ranged>() {
           @Override
@@ -128,8 +128,7 @@ class DeclarationsTest {
             return new Ranged(0);
           }
         }.provider();
-    assertThatThrownBy(new ProviderDefinition(provider, "")::checkForBuild)
+    assertThatThrownBy(() -> new ProviderDefinition(provider, ""))
         .hasMessageContaining("Ranged.size: @Range");
-    assertThat(new Engine(provider).apply("{'name': 'a'}").failure()).isEmpty();
   }
 }

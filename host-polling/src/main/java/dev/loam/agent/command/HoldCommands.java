@@ -1,9 +1,9 @@
 package dev.loam.agent.command;
 
-import dev.loam.agent.state.State;
 import static java.util.Objects.requireNonNull;
 
 import dev.loam.agent.config.reference.Address;
+import dev.loam.agent.state.State;
 import dev.loam.agent.state.StateView;
 import dev.loam.agent.state.Status;
 import dev.loam.engine.diagnostic.Failure;
@@ -85,9 +85,9 @@ final class HoldCommands {
                     Printer.Tone.GOOD,
                     approval.address() + ": approved",
                     Printer.event("approved").put("address", approval.address())));
-if (!json && !State.isLocked(stateFile)) {
-  say(printer, "No agent is running, so run apply to go on.");
-}
+        if (!json && !State.isLocked(stateFile)) {
+          say(printer, "No agent is running, so run apply to go on.");
+        }
       }
       return 0;
     }

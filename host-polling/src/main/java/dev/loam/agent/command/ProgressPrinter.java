@@ -1,6 +1,5 @@
 package dev.loam.agent.command;
 
-import java.util.Set;
 import static java.util.stream.Collectors.joining;
 
 import dev.loam.agent.config.reference.Address;
@@ -22,6 +21,7 @@ import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentSkipListMap;
@@ -50,12 +50,12 @@ final class ProgressPrinter implements Listener {
   private final SavedPlan.Contents contents = new SavedPlan.Contents();
 
   /** The last problem that was printed for each address, which a poll may only find again. */
-private final Map<String, Status> problems = new ConcurrentHashMap<>();
+  private final Map<String, Status> problems = new ConcurrentHashMap<>();
 
-/** These replacements have deleted their old object. */
-private final Set<String> deleted = ConcurrentHashMap.newKeySet();
+  /** These replacements have deleted their old object. */
+  private final Set<String> deleted = ConcurrentHashMap.newKeySet();
 
-private boolean asksNext;
+  private boolean asksNext;
   private volatile boolean overLimit;
 
   ProgressPrinter(Printer printer, Mode mode, NextSteps nextSteps) {
@@ -256,7 +256,7 @@ private boolean asksNext;
   @Override
   public void finished(String address, Change change, Duration took) {
     unfinished.remove(address);
-deleted.remove(address);
+    deleted.remove(address);
     count(change.action().verb());
     String done =
         switch (change.action()) {
@@ -303,7 +303,9 @@ deleted.remove(address);
   public void status(String address, Status status) {
     if (status.phase() == Phase.OK) {
       problems.remove(address);
-    } else if (status.phase() != Phase.PENDING && status.phase() != Phase.CHANGING && !status.equals(problems.put(address, status))) {
+    } else if (status.phase() != Phase.PENDING
+        && status.phase() != Phase.CHANGING
+        && !status.equals(problems.put(address, status))) {
       Optional<String> command =
           nextSteps.command(address, status).filter(any -> !asksNext || !status.canBeApproved());
       String remedy = command.map(text -> "\n  " + firstStep(status) + text).orElse("");
@@ -345,7 +347,9 @@ deleted.remove(address);
             warning(
                 "The replacement of "
                     + address
-                    + " did not finish. Its old object " + (deleted.contains(address) ? "has" : "may already have") + " been destroyed.");
+                    + " did not finish. Its old object "
+                    + (deleted.contains(address) ? "has" : "may already have")
+                    + " been destroyed.");
           }
         });
     if (overLimit) {
@@ -380,11 +384,11 @@ deleted.remove(address);
                 .map(count -> count.getValue() + " " + count.getKey())
                 .collect(joining(", ", " Not converged: ", "."));
     if (!asksNext || !counts.isEmpty()) {
-printer.print(
-        trouble.isEmpty() ? Printer.Tone.STRONG : Printer.Tone.BAD,
-        text + left,
-        Printer.event("summary").put("changes", counts).put("not_converged", trouble));
-}
+      printer.print(
+          trouble.isEmpty() ? Printer.Tone.STRONG : Printer.Tone.BAD,
+          text + left,
+          Printer.event("summary").put("changes", counts).put("not_converged", trouble));
+    }
     return !trouble.isEmpty()
         ? 1
         : mode == Mode.PLAN && !(counts.isEmpty() && outputs.isEmpty()) ? 2 : 0;

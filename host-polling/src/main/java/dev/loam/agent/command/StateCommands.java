@@ -1,6 +1,5 @@
 package dev.loam.agent.command;
 
-import java.util.Set;
 import static java.util.stream.Collectors.joining;
 
 import dev.loam.agent.state.Restore;
@@ -21,6 +20,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -81,8 +81,13 @@ final class StateCommands {
             .keySet()
             .forEach(address -> statuses.putIfAbsent(address, Status.of(Phase.PENDING, "")));
         Set<String> approved = state.approvals().keySet();
-statuses.replaceAll((address, status) -> approved.contains(status.token()) ? Status.of(Phase.PENDING, "It is approved, and waits for an apply or a running agent.") : status);
-int width = statuses.keySet().stream().mapToInt(String::length).max().orElse(0);
+        statuses.replaceAll(
+            (address, status) ->
+                approved.contains(status.token())
+                    ? Status.of(
+                        Phase.PENDING, "It is approved, and waits for an apply or a running agent.")
+                    : status);
+        int width = statuses.keySet().stream().mapToInt(String::length).max().orElse(0);
         statuses.forEach(
             (address, status) -> {
               Optional<ResourceRecord> record = Optional.ofNullable(records.get(address));

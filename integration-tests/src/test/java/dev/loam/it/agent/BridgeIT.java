@@ -138,7 +138,8 @@ class BridgeIT extends AgentFixture {
         .contains(
             "time_offset.later: updated",
             "random_integer.seeded: replaced",
-            "tls_self_signed_cert.cert: replaced", "null_resource.hook_0: replaced")
+            "tls_self_signed_cert.cert: replaced",
+            "null_resource.hook_0: replaced")
         .doesNotContain("PRIVATE KEY");
     assertThat(output("password").asString()).hasSize(20);
     Io.write(directory.resolve("note.txt"), "tampered");

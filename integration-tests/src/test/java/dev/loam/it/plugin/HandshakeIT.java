@@ -19,7 +19,6 @@ import dev.loam.wire.Handshake;
 import dev.loam.wire.LaunchIdentity;
 import dev.loam.wire.Msgpack;
 import dev.loam.wire.PinnedPeer;
-import dev.loam.wire.Protocol;
 import dev.loam.wire.proto.GRPCControllerGrpc;
 import dev.loam.wire.proto.HealthGrpc;
 import dev.loam.wire.proto.ProviderGrpc;
@@ -130,7 +129,10 @@ class HandshakeIT {
             .setPrivate(ByteString.copyFrom(new byte[255 << 20]))
             .build();
     assertThat(
-            call(tls().keyManager(launcher).build(), ProviderGrpc.getCloseEphemeralResourceMethod(), large)
+            call(
+                    tls().keyManager(launcher).build(),
+                    ProviderGrpc.getCloseEphemeralResourceMethod(),
+                    large)
                 .getDiagnostics(0)
                 .getSummary())
         .isEqualTo("Unknown ephemeral resource");
@@ -153,7 +155,10 @@ class HandshakeIT {
                 encoded(
                     schema.of(Category.DATA_SOURCE, "lab_lookup"), Map.of("name", Value.of("a"))));
 
-    assertThat(call(own, ProviderGrpc.getReadDataSourceMethod(), read.build()).getDiagnostics(0).getSummary())
+    assertThat(
+            call(own, ProviderGrpc.getReadDataSourceMethod(), read.build())
+                .getDiagnostics(0)
+                .getSummary())
         .isEqualTo("Provider settings are unknown");
     Wire.ReadDataSource.Response deferred =
         call(

@@ -19,7 +19,6 @@ import dev.loam.schema.Schema;
 import dev.loam.schema.Value;
 import dev.loam.wire.AttributePaths;
 import dev.loam.wire.Msgpack;
-import dev.loam.wire.Protocol;
 import dev.loam.wire.proto.ProviderGrpc;
 import dev.loam.wire.proto.Wire;
 import java.time.Duration;

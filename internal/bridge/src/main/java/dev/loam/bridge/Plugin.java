@@ -10,7 +10,6 @@ import dev.loam.schema.Schema;
 import dev.loam.schema.Type;
 import dev.loam.schema.Value;
 import dev.loam.wire.Msgpack;
-import dev.loam.wire.Protocol;
 import dev.loam.wire.proto.ProviderGrpc;
 import dev.loam.wire.proto.Wire;
 import io.grpc.MethodDescriptor;
@@ -150,7 +149,8 @@ class Plugin {
           try (Cancellation.Subscription unused =
               call.cancellation().subscribe(() -> overdue.complete(true))) {
             Wire.ApplyResourceChange.Response response =
-                running.process.call(ProviderGrpc.getApplyResourceChangeMethod(), request, Optional.empty());
+                running.process.call(
+                    ProviderGrpc.getApplyResourceChangeMethod(), request, Optional.empty());
             if (!Diagnostics.errors(response.getDiagnosticsList(), new Call(), secrets).isEmpty()) {
               running.noteError();
             }
@@ -183,7 +183,8 @@ class Plugin {
     }
     awaitTurn(method, call);
     try (Supervisor.Running running =
-        supervisor.acquire(method == ProviderGrpc.getApplyResourceChangeMethod() && call.timeout().isPresent())) {
+        supervisor.acquire(
+            method == ProviderGrpc.getApplyResourceChangeMethod() && call.timeout().isPresent())) {
       running.process.log.hide(secrets);
       boolean sent = false;
       try {
@@ -213,7 +214,8 @@ class Plugin {
         supervisor.answered();
         return result;
       } catch (StatusRuntimeException e) {
-        throw broken(e, running, sent && method == ProviderGrpc.getApplyResourceChangeMethod(), secrets);
+        throw broken(
+            e, running, sent && method == ProviderGrpc.getApplyResourceChangeMethod(), secrets);
       }
     }
   }
@@ -228,7 +230,12 @@ class Plugin {
             .build();
     List<Diagnostic> errors =
         Diagnostics.errors(
-            abandonable(running.process, ProviderGrpc.getConfigureProviderMethod(), request, call, limit)
+            abandonable(
+                    running.process,
+                    ProviderGrpc.getConfigureProviderMethod(),
+                    request,
+                    call,
+                    limit)
                 .getDiagnosticsList(),
             call,
             secrets);

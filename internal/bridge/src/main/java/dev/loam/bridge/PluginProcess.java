@@ -6,9 +6,9 @@ import dev.loam.wire.Handshake;
 import dev.loam.wire.LaunchIdentity;
 import dev.loam.wire.PinnedPeer;
 import dev.loam.wire.Protocol;
-import dev.loam.wire.proto.PluginWire;
 import dev.loam.wire.proto.GRPCControllerGrpc;
 import dev.loam.wire.proto.GRPCStdioGrpc;
+import dev.loam.wire.proto.PluginWire;
 import dev.loam.wire.proto.Wire;
 import io.grpc.CallOptions;
 import io.grpc.ManagedChannel;
@@ -188,7 +188,10 @@ class PluginProcess implements AutoCloseable {
   private static BufferedReader stdio(ManagedChannel channel) {
     Iterator<PluginWire.StdioData> chunks =
         ClientCalls.blockingServerStreamingCall(
-            channel, GRPCStdioGrpc.getStreamStdioMethod(), CallOptions.DEFAULT, Wire.Empty.getDefaultInstance());
+            channel,
+            GRPCStdioGrpc.getStreamStdioMethod(),
+            CallOptions.DEFAULT,
+            Wire.Empty.getDefaultInstance());
     Enumeration<InputStream> parts =
         new Enumeration<>() {
           @Override
@@ -246,7 +249,8 @@ class PluginProcess implements AutoCloseable {
                 time ->
                     CallOptions.DEFAULT.withDeadlineAfter(time.toMillis(), TimeUnit.MILLISECONDS))
             .orElse(CallOptions.DEFAULT);
-    return ClientCalls.blockingUnaryCall(channel, Protocol.in(protocol(), method), options, request);
+    return ClientCalls.blockingUnaryCall(
+        channel, Protocol.in(protocol(), method), options, request);
   }
 
   /** Makes a call whose answer does not matter. */

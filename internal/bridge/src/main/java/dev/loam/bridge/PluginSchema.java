@@ -7,9 +7,8 @@ import dev.loam.engine.lifecycle.ProviderSchema;
 import dev.loam.engine.lifecycle.ResourceType;
 import dev.loam.schema.Schema;
 import dev.loam.schema.Type;
-import dev.loam.wire.Protocol;
-import dev.loam.wire.proto.ProviderGrpc;
 import dev.loam.wire.SchemaReader;
+import dev.loam.wire.proto.ProviderGrpc;
 import dev.loam.wire.proto.Wire;
 import io.grpc.StatusRuntimeException;
 import java.io.IOException;
@@ -39,7 +38,8 @@ record PluginSchema(
       Path binary = release.binary();
       try (PluginProcess process = new PluginProcess(binary, Map.of())) {
         Wire.GetProviderSchema.Response response =
-            process.call(ProviderGrpc.getGetProviderSchemaMethod(), Wire.Empty.getDefaultInstance());
+            process.call(
+                ProviderGrpc.getGetProviderSchemaMethod(), Wire.Empty.getDefaultInstance());
         Diagnostics.check(response.getDiagnosticsList(), new Call(), Set.of());
         SchemaReader reader = new SchemaReader(process.protocol());
         Map<String, Wire.ResourceIdentitySchema> identities = identities(process);

@@ -3,7 +3,6 @@ package dev.loam.bridge;
 import dev.loam.engine.concurrent.Backoff;
 import dev.loam.engine.diagnostic.Failure;
 import dev.loam.schema.Diagnostic;
-import dev.loam.wire.Protocol;
 import dev.loam.wire.proto.ProviderGrpc;
 import io.grpc.StatusRuntimeException;
 import java.io.IOException;

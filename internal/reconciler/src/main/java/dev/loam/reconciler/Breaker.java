@@ -205,7 +205,7 @@ final class Breaker {
                     "Provider "
                         + provider.name()
                         + " now points at another system than most of its objects are in: "
-                        + pass.target().forMessage(changes)));
+                        + changes));
   }
 
   /** Returns up to {@link #SAMPLE} of the records that pass a test, evenly spaced. */

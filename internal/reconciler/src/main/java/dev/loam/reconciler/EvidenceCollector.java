@@ -94,7 +94,7 @@ final class EvidenceCollector {
         ? evidence
         : evidence.add(
             Fact.OTHER_TARGET,
-            "Its provider now points at another system: " + pass.target().forMessage(changes),
+            "Its provider now points at another system: " + changes,
             pass.provider.fingerprint(pass.target()));
   }
 

@@ -117,7 +117,8 @@ public final class Reconciler {
 
   private ResourcePlan judge(ChangePlanner.Step step, boolean createsFirst) {
     return new EvidenceCollector(pass, step.change(), step.read())
-        .addIf(creation.isInTheWayOf(step, createsFirst), Evidence.Fact.NAME_TAKEN).addIf(createsFirst, Evidence.Fact.CREATES_FIRST)
+        .addIf(creation.isInTheWayOf(step, createsFirst), Evidence.Fact.NAME_TAKEN)
+        .addIf(createsFirst, Evidence.Fact.CREATES_FIRST)
         .judge();
   }
 

@@ -1,9 +1,10 @@
 package dev.loam.wire;
 
-import java.util.Map;
 import static java.util.Objects.requireNonNull;
+
 import dev.loam.wire.proto.ProviderGrpc;
 import io.grpc.MethodDescriptor;
+import java.util.Map;
 
 /** What both ends of the plugin protocol must agree on, beyond its messages. */
 public final class Protocol {
@@ -39,5 +40,4 @@ public final class Protocol {
             .build()
         : call;
   }
-
 }

@@ -50,7 +50,7 @@ record Hold(Held.Reason reason, String why, List<Node> covered, String token) {
     List<Objection> own =
         plan.objections().stream()
             // The only refusal that is left is of a name which these plans free.
-.filter(each -> each.kind() != Objection.Kind.REFUSAL && !why.contains(each.message()))
+            .filter(each -> each.kind() != Objection.Kind.REFUSAL && !why.contains(each.message()))
             .filter(each -> each.kind() != Objection.Kind.SHARED || each.reason() != reason)
             .toList();
     return node.address

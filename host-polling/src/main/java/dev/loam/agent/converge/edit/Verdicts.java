@@ -152,7 +152,9 @@ public final class Verdicts {
     }
   }
 
-  private String renameHint(Node node, Node cause) { return cause.isRemoved() && nodes.record(cause).filter(record -> record.policy().protect()).isPresent()
+  private String renameHint(Node node, Node cause) {
+    return cause.isRemoved()
+            && nodes.record(cause).filter(record -> record.policy().protect()).isPresent()
             && cause.type.equals(node.type)
             && node.plan().has(Change.Action.CREATE)
         ? " If it is that resource under a new name, add moved: {from: "

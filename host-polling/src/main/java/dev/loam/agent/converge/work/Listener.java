@@ -43,9 +43,9 @@ public interface Listener {
   default void stillRunning(String address, Change change, Duration elapsed) {}
 
   /** A replacement has deleted its old object, and waits to create the new one. */
-default void deletedFirst(String address) {}
+  default void deletedFirst(String address) {}
 
-/** A change has been made. */
+  /** A change has been made. */
   default void finished(String address, Change change, Duration took) {}
 
   /** A record has a new address, or would have. */

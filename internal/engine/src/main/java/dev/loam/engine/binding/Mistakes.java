@@ -100,13 +100,13 @@ public final class Mistakes {
     }
   }
 
-  /** Returns whether a mistake is worse than an annotation with no effect. */
-  public boolean hasFatal() {
-    return !found.isEmpty();
+  /** Returns whether none has been found so far. Unused annotations are known only at the end. */
+  public boolean isEmpty() {
+    return found.isEmpty();
   }
 
   /** Describes each annotation that has had no effect. */
-  public List<String> unusedAnnotations() {
+  private List<String> unusedAnnotations() {
     return unused.entrySet().stream()
         .filter(each -> !honoured.contains(each.getKey()))
         .map(each -> each.getKey().place() + ": " + each.getKey().name() + " " + each.getValue())

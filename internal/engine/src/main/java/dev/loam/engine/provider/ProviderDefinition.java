@@ -28,12 +28,10 @@ import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /** An author's provider with its declarations read and checked. It can be started many times. */
 public final class ProviderDefinition implements ProviderSource {
-  private static final Logger LOG = LoggerFactory.getLogger(ProviderDefinition.class);
+
   private static final Pattern PROVIDER_NAME = Pattern.compile("[a-z][a-z0-9]*");
   private static final Set<String> RESERVED_SETTINGS =
       Set.of("alias", "version", "lifecycle", "count", "depends_on", "for_each", "source");
@@ -44,12 +42,6 @@ public final class ProviderDefinition implements ProviderSource {
   private final Map<String, ManagedType> resources;
   private final Map<Category, Map<String, SimpleType>> simpleTypes = new EnumMap<>(Category.class);
   private final ProviderSchema schema;
-
-  /**
-   * These fail a build. A host only warns, since a package that has them works, and its objects
-   * must stay manageable.
-   */
-  private final List<String> unusedAnnotations;
 
   /**
    * Reads a provider.
@@ -81,7 +73,7 @@ public final class ProviderDefinition implements ProviderSource {
     Declared.refuseReserved(
         declared.settings.schema(), RESERVED_SETTINGS, declared.settings.type(), mistakes);
 
-    boolean lazy = !mistakes.hasFatal() && outline().filter(checked).isPresent();
+    boolean lazy = mistakes.isEmpty() && outline().filter(checked).isPresent();
     Map<Category, Map<String, Schema>> others = new EnumMap<>(Category.class);
     resources = read(declared.resources, each -> each.declared, ManagedType::new, lazy);
     others.put(
@@ -110,10 +102,9 @@ public final class ProviderDefinition implements ProviderSource {
         (functionName, function) -> functions.put(functionName, function.signature));
     Schema settings =
         Annotations.describe(declared.settings.schema(), provider.getClass(), mistakes);
-    if (mistakes.hasFatal()) {
+    if (!lazy) {
       mistakes.throwIfAny();
     }
-    unusedAnnotations = lazy ? List.of() : mistakes.unusedAnnotations();
     Map<String, ResourceType> types =
         new LazyMap<>(resources.keySet(), type -> requireNonNull(resources.get(type)).description);
     schema = new ProviderSchema(name, version, settings, types, others, functions);
@@ -150,13 +141,12 @@ public final class ProviderDefinition implements ProviderSource {
   }
 
   /**
-   * Finds the mistakes that do not stop a host: annotations with no effect, and the names that plan
-   * rules misspell. It runs the rules with no client.
+   * Finds the names that plan rules misspell, by running the rules with no client.
    *
    * @throws DefinitionException with all that it finds
    */
   public void checkForBuild() {
-    List<String> mistakes = new ArrayList<>(unusedAnnotations);
+    List<String> mistakes = new ArrayList<>();
     Session offline = new Session(this, Map.of());
     try {
       resources
@@ -173,14 +163,6 @@ public final class ProviderDefinition implements ProviderSource {
     }
   }
 
-  /** Returns this, unless an annotation has no effect. It runs none of the provider's code. */
-  public ProviderDefinition checkAnnotations() {
-    if (!unusedAnnotations.isEmpty()) {
-      throw new DefinitionException(unusedAnnotations);
-    }
-    return this;
-  }
-
   @Override
   public String name() {
     return schema.name();
@@ -193,7 +175,7 @@ public final class ProviderDefinition implements ProviderSource {
 
   @Override
   public Lifecycle start(Map<String, String> environment) {
-    unusedAnnotations.forEach(mistake -> LOG.warn("Provider {}: {}", name(), mistake));
+
     return new InProcessLifecycle(this, environment);
   }
 

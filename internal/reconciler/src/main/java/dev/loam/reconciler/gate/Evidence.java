@@ -30,8 +30,8 @@ public final class Evidence {
     OTHER_OWNER,
     /** The object that a replacement would create exists already. */
     NAME_TAKEN,
-/** Its replacement is made while the old object is still there. */
-CREATES_FIRST,
+    /** Its replacement is made while the old object is still there. */
+    CREATES_FIRST,
     /** The deposed object cannot be told from the current one. */
     MAY_BE_CURRENT,
     /** Another controller's call on this object may still be running. */

@@ -112,7 +112,16 @@ public final class Gate {
   }
 
   private Stream<Objection> nameIsFree() {
-    return when(evidence.has(Fact.NAME_TAKEN), () -> refusal(Held.Reason.ALREADY_EXISTS, evidence.has(Fact.CREATES_FIRST) ? TAKEN + " If that is its own old object, turn off create_before_destroy, here and in all that depends on it (CreateFirst in Kubernetes)." : TAKEN));
+    return when(
+        evidence.has(Fact.NAME_TAKEN),
+        () ->
+            refusal(
+                Held.Reason.ALREADY_EXISTS,
+                evidence.has(Fact.CREATES_FIRST)
+                    ? TAKEN
+                        + " If that is its own old object, turn off create_before_destroy, here and"
+                        + " in all that depends on it (CreateFirst in Kubernetes)."
+                    : TAKEN));
   }
 
   private Stream<Objection> nobodyElseIsAtWork() {

@@ -104,7 +104,7 @@ public final class Target {
     List<String> changes = new ArrayList<>();
     if (id.isPresent() && recorded.containsKey(ID)) {
       if (!isConfirmedFor(record)) {
-        changes.add(ID + " was " + recorded.get(ID) + " and is now " + id.get());
+        changes.add(change(ID, recorded.getOrDefault(ID, ""), id.get()));
       }
     } else {
       settings.forEach(
@@ -112,20 +112,24 @@ public final class Target {
             String before = recorded.getOrDefault(name, setting.meaning());
             if (Stream.of(setting.meaning(), setting.formerMeaning())
                 .noneMatch(now -> before.equals(now) || before.equals(digest(key, now)))) {
-              changes.add(name + " was " + before + " and is now " + shown(setting, key, secrets));
+              changes.add(change(name, before, shown(setting, key, secrets)));
             }
           });
     }
     if (!recorded.getOrDefault(DIRECTORY, directory).equals(directory)) {
-      changes.add(DIRECTORY + " was " + recorded.get(DIRECTORY) + " and is now " + directory);
+      changes.add(change(DIRECTORY, recorded.getOrDefault(DIRECTORY, ""), directory));
     }
     return changes;
   }
 
-  /** Returns {@link #changesFrom} with no secret setting in it, and no URL's login. */
-  public String forMessage(String changes) {
+  private String change(String name, String before, String now) {
+    return name + " was " + masked(before) + " and is now " + masked(now);
+  }
+
+  /** Returns a setting's value without a URL's login, and without any secret setting in it. */
+  private String masked(String value) {
     return Redactor.redact(
-        LOGIN.matcher(Uris.readable(changes)).replaceAll(Redactor.MASK), secretSettings);
+        LOGIN.matcher(Uris.readable(value)).replaceAll(Redactor.MASK), secretSettings);
   }
 
   private static String shown(Setting setting, String digestKey, Set<String> secrets) {
