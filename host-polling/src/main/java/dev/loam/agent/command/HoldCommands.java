@@ -146,8 +146,8 @@ final class HoldCommands {
         throw Failure.of("Nothing resolved", "Give either --id or --not-created.");
       }
       try (StateView state = new StateView(stateFile)) {
-        // A create that is still running has an intent too, and an answer given now would outlast
-        // it.
+        // A create that is still running looks like one with an unknown outcome. An answer given
+        // now would wrongly apply if it later failed.
         boolean running =
             Optional.ofNullable(state.statuses().get(address))
                 .filter(status -> status.phase() == Phase.CHANGING)

@@ -79,7 +79,7 @@ final class ProgressPrinter implements Listener {
         : change.cause() == Cause.RESTORE ? address + " (to restore it)" : address;
   }
 
-  /** Has this leave out the commands that approve, since the user is about to be asked. */
+  /** Leaves out the approve commands, since the user is about to be asked. */
   ProgressPrinter beforeAQuestion() {
     asksNext = true;
     return this;

@@ -50,10 +50,10 @@ public record Config(
     Set<String> secrets,
     Coverage coverage) {
 
-  /** A place where a file ends without saying which resources it has, and what would say so. */
+  /** A place where a file may have been cut short, and what to write there if it was not. */
   public record Gap(SourceLocation place, String problem, String remedy) {}
 
-  /** Returns the gap where a resource may have stood that was last declared in a file. */
+  /** Returns the sign, if there is one, that a file has been cut short. */
   public Optional<Gap> gapFor(String file) {
     return Optional.ofNullable(cutShort.get(file))
         .or(() -> saysWhatToManage ? Optional.empty() : cutShort.values().stream().findFirst());

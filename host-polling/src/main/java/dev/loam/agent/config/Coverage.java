@@ -8,7 +8,7 @@ import java.util.Set;
 import java.util.function.Function;
 
 /**
- * Which stored objects a configuration speaks for, beyond those that it has blocks for.
+ * Says what becomes of stored objects that have no block in the configuration.
  *
  * @param keys those of each collection that the graph has evaluated, by its resource's address
  * @param waiting the resources and addresses whose fate depends on a collection that has not been,

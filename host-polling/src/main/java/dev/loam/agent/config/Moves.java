@@ -30,7 +30,10 @@ final class Moves {
   /** These move to instances that are not known yet. */
   final Map<String, String> waiting = new HashMap<>();
 
-  /** These move whole to a resource with instances, which an object with no key cannot. */
+  /**
+   * These move a whole resource to one with {@code for_each} or {@code count}, which is impossible
+   * for an object with no key.
+   */
   final Set<String> keyless = new HashSet<>();
 
   private final List<Syntax> entries;

@@ -47,7 +47,10 @@ final class Convergence implements AutoCloseable {
   private volatile boolean healthy = true;
   private Config config;
 
-  /** This has been read, and waits for running passes of resources that it moves. */
+  /**
+   * A new configuration that cannot be loaded until the passes of the resources that it moves have
+   * ended.
+   */
   private Optional<Config> incoming = Optional.empty();
 
   Convergence(Settings settings, Config config, Workers workers, Monitor monitor) {
@@ -108,7 +111,8 @@ final class Convergence implements AutoCloseable {
         if (ticks % TICKS_PER_PRUNE == 0) {
           state.pruneAuditLog();
         }
-        // A pass that began before a reload may open one again, so this is done at every tick.
+        // A pass that began before a reload may reopen a removed provider, so unused ones are
+        // closed at every tick.
         workers
             .unusedProviders(config)
             .forEach(name -> inBackground(() -> workers.closeProvider(name)));
@@ -120,7 +124,7 @@ final class Convergence implements AutoCloseable {
   }
 
   private void begin() {
-    // A status left by an earlier agent must not hide the same news from this one's user.
+    // Only changes of status are printed, so the statuses of an earlier agent are reset.
     state
         .statuses()
         .all()

@@ -41,8 +41,8 @@ final class Reloader {
   }
 
   /**
-   * Notes a refusal, and returns whether it is news. What mends it may be no change to the files,
-   * so it is tried again.
+   * Notes that the configuration was refused, and returns whether the reason is new. It is read
+   * again later even if the files stay the same, since the cause may lie elsewhere.
    */
   boolean refused(String why) {
     retryAt = clock.instant().plus(RETRY_REFUSED);

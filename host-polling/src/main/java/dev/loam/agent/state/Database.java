@@ -261,7 +261,7 @@ final class Database implements AutoCloseable {
     }
   }
 
-  /** Fills an empty file with a copy of the current format, which no log of this file fits. */
+  /** Writes a copy in the current format into an empty file. The copy gets a stamp of its own. */
   void copyTo(Path empty) {
     run("back up", Write.of("VACUUM INTO ?", empty.toUri().toString()));
     try (Database copy = new Database(empty, Access.WRITE)) {

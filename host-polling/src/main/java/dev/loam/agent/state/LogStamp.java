@@ -16,7 +16,7 @@ import java.util.stream.IntStream;
  * stamp, or the one before while the checkpoint is still to finish.
  */
 final class LogStamp {
-  /** Adds the row to a file whose stamp, for want of one, is empty. */
+  /** Adds the row, with an empty stamp, to a file that lacks it. */
   static final List<Database.Write> CREATE =
       List.of(
           Database.Write.of(
@@ -60,7 +60,9 @@ final class LogStamp {
     return database.logBytes() < 3 * Long.parseLong(database.pragma("page_size"));
   }
 
-  /** Returns the write that parts a copy from the log of the file that it was made from. */
+  /**
+   * Returns the write that gives a copy a new stamp, so that the original's log no longer fits it.
+   */
   static Database.Write renew() {
     return Database.Write.of("UPDATE log_stamp SET stamp = ?1, previous = ?1", newStamp());
   }

@@ -19,7 +19,7 @@ public final class Statuses {
     return Collections.unmodifiableMap(statuses);
   }
 
-  /** Sets a resource's status, and returns whether that is news. */
+  /** Sets a resource's status, and returns whether it has changed. */
   public boolean set(String address, Status status) {
     boolean changed = !status.equals(statuses.put(address, status));
     if (changed) {
@@ -28,7 +28,10 @@ public final class Statuses {
     return changed;
   }
 
-  /** Under the map's lock for that address, so that the latest status is written last. */
+  /**
+   * Queues the write under the map's lock for that address, so that the latest status is written
+   * last.
+   */
   private void write(String address) {
     statuses.computeIfPresent(
         address,

@@ -20,7 +20,7 @@ import java.util.Optional;
 import java.util.UUID;
 import java.util.stream.Stream;
 
-/** Takes over an existing object for one resource, and tells it from those that the record has. */
+/** Imports an existing object into one resource's record. */
 public final class Adoption {
   private final PassContext pass;
   private final ResourceType type;
@@ -59,8 +59,8 @@ public final class Adoption {
 
   /** Returns the existing object that Terraform has stored, and changes nothing. */
   public Instance lookUp(StoredObject stored) {
-    // The provider says what the identity is, since whoever wrote the stored one may not own the
-    // object.
+    // The identity is read from the provider. A stored one could have been forged to claim
+    // another's object.
     Instance last = pass.open(stored);
     return pass.lifecycle
         .read(
@@ -118,7 +118,10 @@ public final class Adoption {
     return planner.lookInRightSystem().seen().exists();
   }
 
-  /** Treats an object as the current one for the rest of this pass, and never as one to change. */
+  /**
+   * Lets this pass read an object as the current one, without importing it or allowing any change
+   * to it.
+   */
   public void observe(Instance found) {
     pass.note(adopted(found));
   }
@@ -136,7 +139,7 @@ public final class Adoption {
    */
   public void adopt(Instance found, Policy policy, Optional<DesiredState> desired) {
     ResourceRecord record = checked(withManagedKeys(found, desired), policy, desired);
-    // Of two imports of one object, the second must see the first.
+    // Imports take turns, so that of two imports of one object the second finds it owned.
     synchronized (pass.provider) {
       new OwnerCheck(pass).checkUnowned(found);
       pass.claim(record, "imported");
@@ -160,7 +163,8 @@ public final class Adoption {
       if (pass.lifecycle.read(found, pass.call).isPresent()) {
         record = compare(record, found, desired).record();
       } else {
-        // This may be the wrong system or directory, so neither is recorded as the object's.
+        // The object may be missing because the system or the directory is wrong, so neither is
+        // recorded.
         record =
             record.withOrigin(
                 new ResourceRecord.Origin(
@@ -173,8 +177,8 @@ public final class Adoption {
   }
 
   /**
-   * An import leaves a partly managed map empty. A read fills in the keys that are configured, so
-   * that those which match are no change.
+   * An import leaves a map empty if only its configured keys are managed. A read fills those keys
+   * in, so that the ones which already match are not planned as changes.
    */
   private Instance withManagedKeys(Instance found, Optional<DesiredState> desired) {
     return desired
@@ -230,7 +234,8 @@ public final class Adoption {
   }
 
   /**
-   * A record that is confirmed if its object matches, and how the object contradicts, if it does.
+   * The record of an imported object, confirmed if the object matches its configuration, and any
+   * contradiction between the two.
    */
   private record Comparison(ResourceRecord record, String contradiction) {}
 
@@ -258,8 +263,8 @@ public final class Adoption {
     }
     ResourceRecord record = pass.record();
     StoredObject object = StoredObject.of(type, found);
-    // The deposed object of an unfinished replacement may be what is adopted, and must then not be
-    // deleted as old.
+    // The imported object may be the deposed object of an unfinished replacement. It must then stop
+    // being deposed, or it would be deleted.
     List<StoredObject> deposed =
         record.deposed().stream()
             .filter(
@@ -282,8 +287,8 @@ public final class Adoption {
 
   /**
    * An id may be unique only within a region, and an import may guess the arguments that it cannot
-   * read. So where there is no identity and no id differs, but something else does, only a person
-   * can tell.
+   * read. So two objects with no identity, the same id and other differences may or may not be one
+   * object, and a person must decide.
    */
   private boolean isSame(Instance old, Instance found) {
     ObjectIds.Match match = ObjectIds.compare(type, old, found);

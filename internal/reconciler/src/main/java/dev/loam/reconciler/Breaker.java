@@ -62,7 +62,10 @@ final class Breaker {
     return begun.get();
   }
 
-  /** Notes that a pass has found something which no earlier sample can vouch for. */
+  /**
+   * Notes that a pass has found its object gone or changed, so a sample taken before that pass may
+   * no longer clear a change.
+   */
   void distrustSamplesBefore(PassContext pass) {
     distrusted.accumulateAndGet(pass.samplesBefore, Math::max);
   }
@@ -74,7 +77,8 @@ final class Breaker {
    */
   synchronized Optional<Doubt> doubt(PassContext pass, boolean destroys) {
     ResourceRecord own = pass.record();
-    // Objects that move to this configuration from another are looked for under this one.
+    // If the resource has switched provider configurations, the old one's objects are sampled
+    // through the new one.
     String origin = own.holdsAnything() ? own.origin().provider() : provider.name();
     Sample sample = samples.get(origin);
     if (sample != null && pass.now().isBefore(sample.freshUntil)) {
@@ -116,7 +120,8 @@ final class Breaker {
       if (!readUntil(pass, mostAreThere)) {
         return Optional.of(describe(witnesses, ""));
       }
-      // Another system may have an object of the same name, however few there are.
+      // A delete could hit an object of the same name in another system, so at least one other
+      // object must be found first.
       Supplier<List<ResourceRecord>> others =
           () ->
               witnesses.stream()
@@ -139,7 +144,9 @@ final class Breaker {
       return among.stream().filter(each -> found.get(each) == presence).count();
     }
 
-    /** Reads as few witnesses as it takes to make something true, and returns whether it is. */
+    /**
+     * Reads sampled objects until a condition holds or none is left, and returns whether it holds.
+     */
     private boolean readUntil(PassContext pass, BooleanSupplier enough) {
       Instant start = pass.now();
       boolean missed = false;
@@ -187,7 +194,10 @@ final class Breaker {
     }
   }
 
-  /** A few records may stay behind for good, such as those of objects that are only observed. */
+  /**
+   * Doubts the system if most records name another target. A few may always do so, such as those of
+   * objects that are only observed.
+   */
   private Optional<Doubt> elsewhere(List<ResourceRecord> placed, PassContext pass) {
     List<String> moved =
         placed.stream()
@@ -245,7 +255,8 @@ final class Breaker {
           ? Presence.PRESENT
           : Presence.ABSENT;
     } catch (Failure e) {
-      // Only a plan can have unknown settings, and it goes by what is stored.
+      // The provider's settings can be unknown only during a plan, which then trusts the stored
+      // state.
       return e.effect() == Failure.Effect.SETTINGS_UNKNOWN
           ? Presence.PRESENT
           : Presence.CANNOT_TELL;

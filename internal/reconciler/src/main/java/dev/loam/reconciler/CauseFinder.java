@@ -73,7 +73,8 @@ final class CauseFinder {
     List<Change.Harm> harms = new ArrayList<>();
     Map<AttributePath, String> losses = new HashMap<>(dropped);
     if (action == Change.Action.REPLACE) {
-      // The object can go only once, so one argument that asks for that is enough.
+      // A replacement destroys the whole object, so it is asked for if any one edited argument
+      // forces it.
       Cause strongest =
           plan.replacedBy().stream()
               .map(cause)
@@ -120,7 +121,8 @@ final class CauseFinder {
     if (isUpgraded()) {
       return Cause.UPGRADE;
     }
-    // A configured argument that differs, with no edit, drifted before the last read was stored.
+    // An argument that differs although nobody edited it must have drifted before the last stored
+    // read.
     return desired.config().get(name).isPresent() || DRIFTED.equals(lastApplied().get(name))
         ? Cause.DRIFT
         : Cause.PROVIDER;
@@ -145,7 +147,8 @@ final class CauseFinder {
   private Set<String> edited() {
     Set<String> all = schema.type().attributes().keySet();
     if (read.stored().flatMap(StoredObject::applied).isEmpty()) {
-      // A record of format 1 says only whether anything was edited, so its state has to say what.
+      // A record of format 1 says only whether anything was edited, so the configuration is
+      // compared with the stored state to find out what.
       return configChanged && !isUpgraded() ? all : Set.of();
     }
     Map<String, String> before = lastApplied();
@@ -172,8 +175,8 @@ final class CauseFinder {
   }
 
   /**
-   * Returns whether a trigger differs from what it was at the last apply, or may. A new one does
-   * not.
+   * Returns whether a {@code replace_triggered_by} value has changed since the last apply, or is
+   * unknown. A newly added entry triggers nothing.
    */
   static boolean isTriggered(ResourceRecord record, DesiredState desired) {
     Map<String, String> applied = record.current().flatMap(StoredObject::applied).orElse(Map.of());
@@ -197,9 +200,9 @@ final class CauseFinder {
   }
 
   /**
-   * Returns the digests to store once an existing object has converged. An edit that is ignored has
-   * not been applied, so it is still an edit on the day that it ceases to be ignored, unless drift
-   * came between.
+   * Returns the digests to store once an existing object has converged. An argument under {@code
+   * ignore_changes} keeps its old digest, so its edit still counts as one when it is no longer
+   * ignored, unless it has drifted since.
    */
   Map<String, String> digestsAfter(Change update) {
     if (desired.ignored().isEmpty() || read.stored().flatMap(StoredObject::applied).isEmpty()) {
@@ -228,7 +231,8 @@ final class CauseFinder {
   }
 
   /**
-   * Returns an object's digests once its drift is stored, after which no edit can be told from it.
+   * Marks the digests of drifted arguments. Once the drifted values are stored, only these marks
+   * tell drift from an edit.
    */
   static Optional<Map<String, String>> afterDrift(StoredObject object, Set<String> drifted) {
     return drifted.isEmpty()

@@ -13,7 +13,10 @@ import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
 
-/** Makes a change, claiming it first and recording what is left however it ends. */
+/**
+ * Makes a change. It writes to the state that the change has begun, and afterwards records the
+ * outcome, even of a failure.
+ */
 final class ChangeApplier {
   private final PassContext pass;
   private final ResourceType type;

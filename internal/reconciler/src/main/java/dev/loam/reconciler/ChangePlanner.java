@@ -133,7 +133,8 @@ final class ChangePlanner {
     try {
       seen = lifecycle.read(last, call);
     } catch (Failure e) {
-      // Only a plan can have unknown settings, and it goes by what is stored.
+      // The provider's settings can be unknown only during a plan, which then trusts the stored
+      // state.
       if (e.effect() == Failure.Effect.SETTINGS_UNKNOWN) {
         return last;
       }

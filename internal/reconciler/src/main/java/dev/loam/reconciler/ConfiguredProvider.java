@@ -45,7 +45,10 @@ public final class ConfiguredProvider implements AutoCloseable {
   final GracePeriods gracePeriods = new GracePeriods();
   final ImportLookups importLookups = new ImportLookups(this);
 
-  /** All that might say which system this is, where no setting is declared to. Else it is empty. */
+  /**
+   * Stands in for the target of a provider that declares none: all of its settings. Otherwise it is
+   * empty.
+   */
   private final String undeclaredTarget;
 
   ConfiguredProvider(
@@ -126,13 +129,17 @@ public final class ConfiguredProvider implements AutoCloseable {
 
   /**
    * Returns a digest that is the same for every configuration that is known to point at the same
-   * system. Where there are settings and none says which, that is this configuration alone.
+   * system. If the provider has settings but none identifies the target, each configuration gets a
+   * digest of its own.
    */
   public String digestInTarget(String text) {
     return Digests.of("target", (isKnownOnlyByName() ? name : target.canonicalText()) + text);
   }
 
-  /** Returns all that says which system this is. An approval to go on there holds while it does. */
+  /**
+   * Returns a text that identifies this system. An approval to use the system lapses when the text
+   * changes.
+   */
   String fingerprint(Target asked) {
     return Digests.of(name, asked.fingerprint() + undeclaredTarget);
   }
@@ -161,7 +168,8 @@ public final class ConfiguredProvider implements AutoCloseable {
   }
 
   /**
-   * Returns whether a setting has changed since a record was written that might name the system.
+   * Returns whether, since a record was written, any setting has changed that might select another
+   * system.
    */
   boolean mayHaveMovedSince(ResourceRecord record) {
     String recorded = record.origin().settingsDigest();

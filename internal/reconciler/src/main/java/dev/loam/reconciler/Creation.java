@@ -166,7 +166,10 @@ final class Creation {
     }
   }
 
-  /** Returns what a create was sent, with the write-only values of {@code latest}, or of a null. */
+  /**
+   * Returns the configuration that a create was sent. Write-only values are not stored, so they
+   * come from {@code latest}, which may be null.
+   */
   Value configOf(ResourceRecord.Intent intent, Value latest) {
     return NestedObjects.without(
         type.schema(),
@@ -175,8 +178,7 @@ final class Creation {
   }
 
   /**
-   * Settles a create whose outcome was never recorded, and returns whether there is now an object
-   * of it.
+   * Settles a create whose outcome was never recorded, and returns whether its object now exists.
    *
    * @param latest the present configuration, or a null
    */

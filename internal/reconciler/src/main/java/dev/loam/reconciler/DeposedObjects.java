@@ -46,7 +46,10 @@ final class DeposedObjects {
     }
   }
 
-  /** A create that took over the old object's name has made them one. */
+  /**
+   * If the create reused the old object, the deposed and the current object are the same, and must
+   * not be deleted.
+   */
   private ObjectIds.Match compare(ReadResult old) {
     boolean lostItsIdentity = old.seen().identity().isNull() && old.last().identity().isPresent();
     return ObjectIds.compare(pass.type, lostItsIdentity ? old.last() : old.seen(), current);

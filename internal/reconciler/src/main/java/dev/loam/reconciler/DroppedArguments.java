@@ -42,7 +42,10 @@ final class DroppedArguments {
         .collect(Collectors.toMap(path -> path, this::explain, (first, same) -> first));
   }
 
-  /** It was set under its present name, or no name that was set has gone from the schema. */
+  /**
+   * The user removed an argument if the last apply had it under this name, or if the schema has
+   * lost none that the last apply had.
+   */
   private boolean isRemovedByUser(String name) {
     return applied.filter(last -> last.containsKey(name) || formerNames().isEmpty()).isPresent();
   }

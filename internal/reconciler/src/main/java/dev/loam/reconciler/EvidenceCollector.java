@@ -29,7 +29,7 @@ final class EvidenceCollector {
   private final ReadResult read;
   private final Evidence evidence = new Evidence();
 
-  /** Collects the evidence that every step needs, given what the step's object was read as. */
+  /** Collects the evidence that every step needs, given the latest read of its object. */
   EvidenceCollector(PassContext pass, Change step, ReadResult read) {
     this(pass, step, read, read.is(StoredObject.Mark.UNCONFIRMED));
   }
@@ -74,7 +74,10 @@ final class EvidenceCollector {
         pass.provider.hasKnownSettings());
   }
 
-  /** Returns what is wrong with the provider that a record's objects are about to be read with. */
+  /**
+   * Adds to the evidence whether the provider is older than the record, or points at another
+   * system.
+   */
   static Evidence ofProvider(PassContext pass, Evidence evidence) {
     ResourceRecord record = pass.record();
     if (!record.holdsAnything()) {
@@ -101,11 +104,13 @@ final class EvidenceCollector {
   private void checkSystem(boolean confirms) {
     boolean changes = step.action() != Change.Action.NONE;
     if (changes) {
-      // Asking may fail, which it must not do once there is an outcome to record.
+      // The system is asked for its id before the change. If asking failed afterwards, the outcome
+      // could not be recorded.
       pass.askTarget(record.holdsAnything());
     }
     boolean mayHaveMoved = pass.provider.mayHaveMovedSince(record);
-    // A match with another system's object would be stored in the place of the real one.
+    // Even with no change, the system is checked after new settings or an import. Otherwise another
+    // system's matching object would be recorded as ours.
     if (ofProvider(pass, evidence).has(Fact.OTHER_TARGET)
         || !(changes || mayHaveMoved || confirms)
         || pass.host.wasSampledFor(step)) {
@@ -161,7 +166,8 @@ final class EvidenceCollector {
     if (step.action() == Change.Action.REPLACE
         && (halfMade || read.is(StoredObject.Mark.CHANGING))
         && pass.host.mayStillBeRunning(type.createTimeout().apply(step.before()))) {
-      // Whoever acts on this approval may stall too, and that needs an approval of its own.
+      // The token depends on the last claim, so that an approval does not also cover the next
+      // controller that stalls.
       evidence.add(Fact.STILL_RUNNING, halfMade ? "made" : "changed", pass.host.lastClaim());
     }
   }

@@ -19,8 +19,8 @@ final class ImportMismatch {
   private ImportMismatch() {}
 
   /**
-   * Returns the arguments by which it is another object than the configuration describes: those
-   * that would replace it, and those that name it. One that is not known yet says nothing.
+   * Returns the arguments which show that the wrong object was imported: those that would replace
+   * it, and those that name it. One that is not known yet says nothing.
    */
   static List<AttributePath> contradictions(ResourceType type, Change change) {
     Stream<AttributePath> renamed =

@@ -36,7 +36,8 @@ final class OwnerCheck {
 
   /** Says which other resource manages an object, or is about to import it, if one does. */
   Optional<String> otherClaim(Instance doomed) {
-    // Two creates may well give the same id where a type has no identity, as two equal checksums.
+    // Without an identity, two created objects can share an id, such as a checksum. Only an
+    // imported one then counts as the same object.
     boolean telling = type.hasIdentity() || pass.record().original().isPresent();
     return owners(doomed)
         .filter(owner -> !owner.leaving() && (telling || owner.imported()))

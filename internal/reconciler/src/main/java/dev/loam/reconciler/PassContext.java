@@ -20,7 +20,7 @@ import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** One resource's record during one pass, with the conversions and writes that keep it true. */
+/** One resource's record during one pass, with the ways to read it, change it and write it. */
 final class PassContext {
   final ConfiguredProvider provider;
   final Lifecycle lifecycle;
@@ -88,7 +88,8 @@ final class PassContext {
   }
 
   /**
-   * Asks the provider which system it reaches. The answer must then be checked against the record.
+   * Asks the provider which system it reaches. The caller must compare that with the record before
+   * it writes anything.
    */
   Target askTarget(boolean afresh) {
     Target asked = provider.target(call, afresh);

@@ -34,7 +34,8 @@ final class Permit {
     }
     boolean approved = decision == ReconcileHost.Decision.APPROVED;
     if (plan.isRefused() || !(approved || plan.objections().isEmpty())) {
-      // The token rests on the record's key, so even a new resource needs its record now.
+      // The token is salted with the record's key, so the record of a held resource is stored even
+      // before it has an object.
       if (!pass.isStored()) {
         pass.save(pass.record(), "");
       }

@@ -90,8 +90,8 @@ public interface ReconcileHost extends Wording {
   default void begins(Change change) {}
 
   /**
-   * Returns a text that differs each time that a change is begun, for a host where that may still
-   * be running.
+   * Returns a text that identifies the last change begun. It is needed only by a host on which
+   * another process may still be making that change.
    */
   default String lastClaim() {
     return "";

@@ -73,7 +73,8 @@ public final class Reconciler {
    */
   public Outcome converge(DesiredState desired) {
     // Protection counts from the moment it is asked for, whatever becomes of this pass.
-    // The stored edges still say in which order the objects must go.
+    // The stored dependencies stay until the change is made, since the existing objects still have
+    // them.
     Policy stored = pass.record().policy();
     Policy during = desired.policy().after(stored);
     follow(during.dependingOn(stored.dependsOn()));

@@ -23,7 +23,7 @@ import java.util.Optional;
 
 /**
  * Notices a write-only value that has changed while its version has not, which no provider would
- * send. The record has a digest of each value, under its place and version.
+ * send. The record has a digest of each value, keyed by its path and its version.
  */
 final class SentSecrets {
   private record Entry(AttributePath path, Optional<String> trigger, String name, String digest) {}
@@ -38,7 +38,7 @@ final class SentSecrets {
         entries(pass, desired.config()).stream()
             .filter(
                 entry -> !before.getOrDefault(entry.name(), entry.digest()).equals(entry.digest()))
-            // One that has no version goes with any update.
+            // A write-only value that has no version is sent with every update.
             .filter(entry -> entry.trigger().isPresent() || update.action() == Change.Action.NONE)
             .toList();
     ignored = desired.ignoredChanges();

@@ -100,8 +100,8 @@ public final class Blocks {
             keyed -> {
               Block collection = collection(all, keyed, options);
               blocks.add(collection);
-              // A collection has no record, so each instance's own must say what it is to be
-              // destroyed before.
+              // A collection has no record, so each instance stores the collection's dependencies,
+              // which order its delete.
               shared.add(collection.address());
               shared.addAll(collection.dependsOn());
             });
@@ -155,8 +155,8 @@ public final class Blocks {
   }
 
   /**
-   * A whole resource stands for its arguments as configured and its id, so that neither drift nor a
-   * result that is always changing replaces anything.
+   * A trigger that names a whole resource watches only its configured arguments and its id. Drift,
+   * or a result that always changes, then replaces nothing.
    */
   private Map<String, Expression> triggers(Syntax.Mapping given) {
     Map<String, Expression> triggers = new HashMap<>();

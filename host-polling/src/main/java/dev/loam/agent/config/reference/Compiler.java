@@ -154,8 +154,8 @@ public final class Compiler {
   }
 
   /**
-   * Terraform's way to write a reference is plain text here, as a script or a module needs it to
-   * be.
+   * A reference in Terraform's single-brace syntax stays plain text, since scripts and modules
+   * contain those.
    */
   private void warnOfSingleBraces(Syntax.Scalar scalar) {
     Matcher found = SINGLE_BRACES.matcher(scalar.text());

@@ -93,8 +93,8 @@ public final class Expansion {
               (key, value) -> byKey.put(key, new Operand.Compiled(new Expression.Constant(value))));
       return new Instances(declared, byKey, Optional.empty(), true);
     }
-    // Keys from before an edit serve until the collection is evaluated again, unless they are of
-    // the other kind.
+    // The keys from before an edit are used until the collection is evaluated again, unless
+    // for_each has become count.
     Optional<Set<String>> keys =
         Optional.ofNullable(evaluated.get(declared.address()))
             .filter(

@@ -54,7 +54,10 @@ public final class Names {
     types = declarations.values().stream().map(Declaration::type).collect(Collectors.toSet());
   }
 
-  /** Does some compiling for an instance, or for none. */
+  /**
+   * Runs {@code work} with {@code each} and {@code count} bound to an instance, or unbound if that
+   * is null.
+   */
   public <T> T within(@Nullable Each instance, Supplier<T> work) {
     Each outer = each;
     each = instance;

@@ -110,7 +110,7 @@ public final class Variables {
     }
   }
 
-  /** What stands in a name's place may be a secret that was mistyped, so it is not repeated. */
+  /** The error does not quote the unknown name, which may be a mistyped secret. */
   private static void checkDeclared(
       String name, Set<String> names, SourceLocation place, String form) {
     if (!names.contains(name)) {

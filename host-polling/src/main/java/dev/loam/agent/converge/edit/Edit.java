@@ -36,7 +36,10 @@ public final class Edit {
   private final InstantSource clock;
   private final Map<Node, Announcement> announced = new HashMap<>();
 
-  /** These have lost an object, or data, to this edit with nobody's approval. */
+  /**
+   * The addresses at which this edit has already destroyed something without approval. They count
+   * against its limit.
+   */
   private final Set<String> spent = new HashSet<>();
 
   private boolean suspended;
@@ -104,8 +107,8 @@ public final class Edit {
   }
 
   /**
-   * Announces some plans, since a half-saved file can still parse. Returns when they are due,
-   * unless each was made after that and so may start.
+   * Announces some plans, since a half-saved file can still parse. Returns when the delay ends, or
+   * empty if every plan was made after that and may start.
    */
   Optional<Instant> announce(List<Node> unapproved) {
     Instant due = Instant.MIN;

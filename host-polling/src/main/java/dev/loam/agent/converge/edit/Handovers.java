@@ -90,7 +90,8 @@ public final class Handovers {
         .objects()
         .map(object -> of(type, object))
         .filter(name -> !kept.equals(Optional.of(name)) && byName.containsKey(name))
-        // Of a resource that stays and has no plan yet, only an identity says anything.
+        // A resource that stays and has no plan yet can be in the way only if the name is a unique
+        // identity.
         .filter(name -> node.isRemoved() || kept.isPresent() || name.isIdentity())
         .distinct()
         .map(name -> requireNonNull(byName.get(name)))

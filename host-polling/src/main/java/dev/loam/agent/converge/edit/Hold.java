@@ -36,7 +36,7 @@ record Hold(Held.Reason reason, String why, List<Node> covered, String token) {
     return covered.get(0);
   }
 
-  /** Returns how its first node stands. The message lists all that an approval would cover. */
+  /** Returns the status of its first node. The message lists all that an approval would cover. */
   Status status() {
     String list =
         covered.stream().map(this::line).collect(joining("\n    ", "\n  This covers:\n    ", ""));

@@ -251,8 +251,8 @@ final class Judge {
   }
 
   /**
-   * A repair or a renewal destroys no dependant on the strength of a planned value. That dependant
-   * is planned again afterwards, and then counts as edited.
+   * A drift repair or a renewal does not destroy a dependant merely because a planned value is
+   * unknown. That dependant is planned again afterwards, and then counts as edited.
    */
   private static void putOffWhatNobodyAskedFor(Set<Node> cleared) {
     Deque<Node> open = new ArrayDeque<>();

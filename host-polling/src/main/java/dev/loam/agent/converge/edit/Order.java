@@ -176,7 +176,7 @@ final class Order {
     }
   }
 
-  /** Has some nodes take their names only once others have given up theirs. */
+  /** Makes the creates of some nodes wait for the deletes of others. */
   private void connect(List<Node> givers, List<Node> takers, Reason reason) {
     Step freed = step(Task.Part.APPLY, takers.get(0), false);
     for (Node giver : givers) {
@@ -241,7 +241,7 @@ final class Order {
     return List.of();
   }
 
-  /** The walk is on the first edge that a step has left. */
+  /** The walk is following each step's first remaining edge. */
   private Map.Entry<Step, Reason> firstEdge(Step step) {
     return requireNonNull(edges.get(step)).entrySet().iterator().next();
   }

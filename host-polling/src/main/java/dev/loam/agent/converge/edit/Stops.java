@@ -51,7 +51,7 @@ final class Stops {
 
   private List<Node> waitingFor(Node node) {
     List<Node> found = new ArrayList<>(node.waiters);
-    // An object is not deleted from under one whose own change cannot be made.
+    // An object is not deleted while another that uses it is stopped.
     if (node.proposal().isEmpty() || !node.plan().changes().isEmpty()) {
       for (Deque<Node> users = new ArrayDeque<>(List.of(node)); !users.isEmpty(); ) {
         for (Node used : nodes.usedBy(users.pop())) {

@@ -20,7 +20,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 
-/** Has the plans that wait judged when their turn has come, and acts on the verdict. */
+/** Calls the {@link Judge} once nothing more can be planned, and acts on its verdict. */
 public final class Verdicts {
   private static final Duration JUST_AFTER = Duration.ofMillis(5);
 

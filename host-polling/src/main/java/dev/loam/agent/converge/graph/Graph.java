@@ -170,7 +170,7 @@ public final class Graph {
         .ifPresent(timetable::answerEvent);
   }
 
-  /** A collection has other keys than the configuration in force has instances for. */
+  /** A {@code for_each} or a {@code count} has been evaluated, and its keys have changed. */
   public void expanded(String address, Set<String> keys) {
     Node node = nodes.get(address);
     try {
@@ -188,7 +188,7 @@ public final class Graph {
     }
   }
 
-  /** Some time has passed. Returns the failure if what must be recorded cannot be. */
+  /** Does the periodic work. Returns the failure if a change of protection could not be written. */
   public Optional<Failure> tick() {
     tasks.reportProgress();
     if (mode == Mode.RUN && nodes.isAtRest()) {

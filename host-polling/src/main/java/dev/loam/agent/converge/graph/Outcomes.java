@@ -105,7 +105,8 @@ public final class Outcomes {
   public void looked(String address, Values.Latest latest, Status status) {
     Node node = nodes.get(address);
     boolean differs = values.put(address, latest);
-    // What has been cleared reads its inputs again when its turn comes.
+    // A dependant with a cleared plan is not planned again now, since its step reads its inputs
+    // afresh.
     node.waiters.stream()
         .filter(
             waiter ->
@@ -117,7 +118,8 @@ public final class Outcomes {
       if (wasStep) {
         nodes.endStep(node);
       }
-      // Until its deposed object has gone, it has not got past a failure to delete that.
+      // The count of failures is kept while a step is left, or a delete that keeps failing would be
+      // retried for ever.
       if (node.steps.isEmpty()) {
         node.failures = 0;
         node.surprises = 0;
@@ -280,7 +282,7 @@ public final class Outcomes {
   }
 
   /**
-   * Ends a pass that leaves no plan, and returns whether its outcome stands. It does not if its
+   * Ends a pass that leaves no plan. Returns false if the node is to be planned again, as when its
    * inputs changed meanwhile.
    */
   private boolean end(Node node, Status status, Phase result) {

@@ -43,8 +43,8 @@ public final class Node {
   public final Set<Node> waiters = new LinkedHashSet<>();
 
   /**
-   * The addresses that its objects may use beyond those in its record: what a running task took it
-   * to depend on or, for a collection, what its stored instances use.
+   * Dependencies that are not in its record: those of a change that is running or, for a
+   * collection, those of its stored instances.
    */
   public Set<String> mayUse = Set.of();
 
@@ -90,7 +90,7 @@ public final class Node {
   /** It has been forgotten while this agent ran, so a create needs this approval. */
   public Optional<String> forgotten = Optional.empty();
 
-  /** How many of its cleared steps in a row have found that they needed something else. */
+  /** How many times in a row its plan has changed between being cleared and being applied. */
   public int surprises;
 
   public int failures;

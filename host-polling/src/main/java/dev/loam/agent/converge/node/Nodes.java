@@ -30,7 +30,7 @@ public final class Nodes {
   private final Map<String, Node> byAddress = new LinkedHashMap<>();
   private final Set<Node> open = new LinkedHashSet<>();
 
-  /** These have a pass, or are about to, whose plan a verdict must take in. */
+  /** The nodes that are being planned or are about to be. The next verdict waits for them. */
   private final Set<Node> planning = new HashSet<>();
 
   /** These have yet to have the first, routine pass after a restart. */

@@ -23,7 +23,7 @@ public record Proposal(
   public static Proposal of(Node node, ResourcePlan plan, boolean edited, Instant at) {
     List<Proposal> inputs =
         node.prerequisites.stream().flatMap(other -> other.proposal().stream()).toList();
-    // A new object upstream is the likely reason for a change, if there is one.
+    // If a dependency gets a new object, that is taken as the reason for this change.
     List<Proposal> renewed = inputs.stream().filter(Proposal::followsANewObject).toList();
     boolean followsTheEdit =
         (renewed.isEmpty() ? inputs : renewed).stream().anyMatch(Proposal::inEdit)

@@ -8,9 +8,9 @@ import java.util.Map;
 import java.util.Optional;
 
 /**
- * Carries what the configuration says of each resource's removal into its record. That counts from
- * when it is read, even for a resource that is busy then, or that gets no pass before it is
- * removed.
+ * Writes each resource's {@code prevent_destroy} and {@code on_remove} into its record. They apply
+ * as soon as the configuration is read, even for a resource that is busy then, or that gets no pass
+ * before it is removed.
  */
 public final class Protections {
   private final State state;

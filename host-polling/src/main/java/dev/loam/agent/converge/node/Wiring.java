@@ -63,7 +63,10 @@ public final class Wiring {
     }
   }
 
-  /** An instance goes only while its collection says so, and its provider needs its settings. */
+  /**
+   * Removing an instance needs its collection, to confirm that its key has gone, and whatever its
+   * provider's settings refer to.
+   */
   private static Set<String> neededToRemove(
       Node node, Config config, Map<String, ResourceRecord> records) {
     Set<String> needed = new HashSet<>(Set.of(Address.collection(Address.resource(node.address))));

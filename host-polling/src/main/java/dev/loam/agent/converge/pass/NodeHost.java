@@ -24,7 +24,10 @@ import java.util.function.Supplier;
 
 /** Answers the reconciler's questions about one node, from its task and the state. */
 final class NodeHost implements ReconcileHost {
-  /** A person mends the cause and applies again, but a timer that runs apply never stops. */
+  /**
+   * How many applies may repeat a failed create. A person repeats it after fixing the cause, but a
+   * scheduled job would repeat it for ever.
+   */
   private static final int APPLIES_OF_A_FAILED_CREATE = 3;
 
   /** Says what becomes of each plan of a pass. By default, it goes ahead unless it is held. */

@@ -167,7 +167,10 @@ public final class Pass {
     }
   }
 
-  /** Ends a pass that changes nothing. A value that was made from planned ones is only planned. */
+  /**
+   * Ends a pass that changes nothing. If its inputs were planned values, its own value counts as
+   * planned too.
+   */
   static Event found(String address, Task.Converge pass, Values.Latest latest, Status status) {
     return pass.behind()
         ? graph -> graph.outcomes.proposed(address, ResourcePlan.EMPTY, Optional.of(latest), false)

@@ -32,7 +32,10 @@ import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 
-/** The part of a {@link Pass} that runs the reconciler on a resource, and keeps it to its task. */
+/**
+ * The part of a {@link Pass} that runs the reconciler on a resource, and allows only the changes
+ * that its task covers.
+ */
 final class ResourcePass implements NodeHost.Decider {
   private final Workers workers;
   private final Task.Converge task;
@@ -44,7 +47,10 @@ final class ResourcePass implements NodeHost.Decider {
   private final Optional<Task.Part> step;
   private final long began = System.nanoTime();
 
-  /** Even an empty plan needs clearing, since there are deposed objects or stored edges to drop. */
+  /**
+   * Whether even an empty plan must wait for a verdict, because a deposed object or a stored
+   * dependency is to go.
+   */
   private boolean waits;
 
   ResourcePass(Workers workers, Task.Converge task, Call call, Consumer<Pass.Event> events) {
@@ -61,7 +67,7 @@ final class ResourcePass implements NodeHost.Decider {
   Pass.Event converge(Block resource) {
     checkNotForgotten();
     DesiredState desired = resource.desired(workers.values.planned(config, call));
-    // A delete goes to the system as it is, before any change to the provider's settings.
+    // A cleared delete uses the provider's present settings, not those that this edit plans.
     try (ConfiguredProvider provider =
             workers.acquire(node, config, call, task.behind() && step.isEmpty());
         Redactor unused = Redactor.open(call.secrets())) {
@@ -91,7 +97,10 @@ final class ResourcePass implements NodeHost.Decider {
     }
   }
 
-  /** Such an edge may still have a say in the order of this edit's deletes. */
+  /**
+   * Returns whether a stored dependency has left the configuration. It still orders this edit's
+   * deletes.
+   */
   private boolean dropsAnEdge(Block resource) {
     return workers
         .state

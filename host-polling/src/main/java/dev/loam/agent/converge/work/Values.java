@@ -135,7 +135,8 @@ public final class Values {
             type ->
                 record
                     .current()
-                    // Another version's state means something else until a pass has upgraded it.
+                    // A state of another schema version cannot be used until a pass has upgraded
+                    // it.
                     .filter(object -> object.version() == type.version())
                     .map(object -> StateJson.decode(Json.parse(object.state()), type.schema())));
   }

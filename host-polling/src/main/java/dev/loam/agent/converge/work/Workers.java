@@ -96,8 +96,8 @@ public final class Workers implements AutoCloseable {
   }
 
   /**
-   * In a plan, a setting that an earlier change is still to bring about is unknown, since a new
-   * password does not work yet.
+   * In a plan, a setting that depends on a planned change is unknown. A new password, for example,
+   * does not work until it is applied.
    */
   private Value plannedSettings(ProviderBlock block, Config config, Call call) {
     Value latest = block.body().evaluate(values.planned(config, call));

@@ -1,6 +1,6 @@
 package dev.loam.reconciler.change;
 
-/** What brought a change about. Those that ask for it come first. */
+/** Why a change is planned. The causes that count as the user's request are listed first. */
 public enum Cause {
   /** An argument differs from what was last applied, by an edit or through a reference. */
   EDIT("an edit to the configuration", true),

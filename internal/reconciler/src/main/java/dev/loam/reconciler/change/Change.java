@@ -118,8 +118,8 @@ public record Change(
   }
 
   /**
-   * Returns whether this is a change that was shown, or the harmless rest of it. An argument that
-   * was unknown then may have any value now.
+   * Returns whether this is a change that was shown, or what remains of it after its destructive
+   * part. An argument that was unknown then may have any value now.
    */
   public boolean isWithin(Change shown) {
     Value wanted = arguments(after);
@@ -146,7 +146,8 @@ public record Change(
   }
 
   private Value arguments(Value state) {
-    // A resource with no record yet gets other versions of its write-only values at each pass.
+    // The versions of write-only values are left out. They are salted with the record's key, which
+    // is random until the record is stored.
     return NestedObjects.without(
         schema, action == Action.CREATE ? withoutVersions(state) : state, Attribute::isResult);
   }

@@ -2,7 +2,7 @@ package dev.loam.reconciler.change;
 
 import java.util.Locale;
 
-/** The ways in which a resource can stand. The agent stores these names, and users see them. */
+/** The phases of a resource. The agent stores these names, and users see them. */
 public enum Phase {
   /** The resource has a pass to come. */
   PENDING,

@@ -2,7 +2,7 @@ package dev.loam.reconciler.gate;
 
 import dev.loam.schema.AttributePath;
 
-/** The words in which one host's users know things. */
+/** The names and advice that differ between the agent's messages and the controller's. */
 public interface Wording {
   /** Returns the sentence that tells a user how to stop managing this resource's object. */
   String howToRelease();

@@ -17,7 +17,7 @@ import java.util.stream.Stream;
  */
 public record DesiredState(
     Value config, Policy policy, List<List<String>> ignored, Map<String, Value> triggers) {
-  /** Makes one that nothing else's change replaces. */
+  /** Makes one with no {@code replace_triggered_by}. */
   public DesiredState(Value config, Policy policy, List<List<String>> ignored) {
     this(config, policy, ignored, Map.of());
   }

@@ -25,7 +25,8 @@ public record LateOutcome(Optional<ResourceRecord> base, ResourceRecord ours) {
   }
 
   /**
-   * Returns whether it should be saved over the other's record, which has not settled the matter.
+   * Returns whether the outcome should overwrite the other leader's record, which is so while that
+   * leader has not resolved the same change.
    *
    * @param claimedSince whether the other has claimed a change of its own
    */

@@ -120,8 +120,8 @@ public record ResourceRecord(
   }
 
   /**
-   * Returns this with its intent settled as having made nothing. What that was to replace is
-   * current again.
+   * Returns this without its intent, since the create made nothing. An object that the create had
+   * deposed becomes current again.
    */
   public ResourceRecord withNothingMade() {
     return deposed.isEmpty() || intent.filter(Intent::deposes).isEmpty()
@@ -132,7 +132,7 @@ public record ResourceRecord(
             deposed.subList(0, deposed.size() - 1));
   }
 
-  /** Returns this with its current object marked for replacement, on a person's word. */
+  /** Returns this with its current object marked for replacement, as the replace command asks. */
   public ResourceRecord toBeReplaced() {
     return changingCurrent(
         object ->
@@ -171,8 +171,8 @@ public record ResourceRecord(
 
   /** Returns what becomes of the objects once their resource is removed. */
   public Change.Action removal() {
-    // This holds even with no object, as when a restore has deleted it and has yet to make it
-    // again.
+    // A restore is due even with no current object, as when it has deleted the object and has yet
+    // to create it again.
     if (policy.onRemove() == Policy.OnRemove.RESTORE && original.isPresent()) {
       return Change.Action.RESTORE;
     }

@@ -104,7 +104,8 @@ public record StoredObject(
     StoredObject now = of(type, instance);
     return new StoredObject(
         now.version,
-        // The copy that has been kept for long is the costly one to collect.
+        // An unchanged value keeps its old instance, so that a poll leaves only short-lived
+        // garbage.
         now.state.equals(state) ? state : now.state,
         now.privateData,
         now.identityVersion,

@@ -158,7 +158,8 @@ public final class Target {
           && attribute.nested().contains(Attribute::identifiesTarget)
           && !value.isUnknown()) {
         NestedObjects elements = NestedObjects.of(attribute, value);
-        // An absent object still has a target, its members' nulls, so that adding it is a change.
+        // A missing block counts as one whose settings are all null, so that adding it changes the
+        // target.
         for (int i = 0; i < Math.max(1, elements.size()); i++) {
           collect(
               attribute.nested(),

@@ -81,7 +81,10 @@ public final class Scheduler<K> {
     epoch = nanoTime.getAsLong();
   }
 
-  /** Runs a pass after {@code delay}, ahead of polls. An earlier wish for the same key stands. */
+  /**
+   * Runs a pass after {@code delay}, ahead of polls. If the key is already due sooner, that time
+   * stays.
+   */
   public void change(K key, Lane lane, Duration delay) {
     add(key, lane, delay.toNanos(), true);
   }
@@ -97,7 +100,8 @@ public final class Scheduler<K> {
    */
   public void poll(K key, Lane lane, Duration interval) {
     long nanos = Math.max(1, interval.toNanos());
-    // Polls that can batch should coincide instead, so they keep to a beat of their lane's own.
+    // Polls that can share a batch should coincide instead, so all those of one lane fall due
+    // together.
     add(
         key,
         lane,

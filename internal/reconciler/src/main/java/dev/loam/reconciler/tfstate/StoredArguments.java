@@ -61,8 +61,8 @@ public final class StoredArguments {
   }
 
   /**
-   * The paths in the legacy SDK's errors are often those of another attribute, so only their number
-   * counts.
+   * Counts the validation errors. Their paths are no use, since the legacy SDK often blames the
+   * wrong attribute.
    */
   private int errors(Value config) {
     try {
@@ -77,7 +77,8 @@ public final class StoredArguments {
   private Value accepted(Value config) {
     // A zero stays wherever it is valid, since the attribute's default may be something else.
     Value fewer = withoutRefused(config, (attribute, value) -> isZero(value));
-    // Of two that conflict, the server fills in one.
+    // Of two arguments that conflict, one is usually computed by the server, so that one is left
+    // out.
     return withoutRefused(fewer, (attribute, value) -> attribute.isComputed());
   }
 
@@ -120,8 +121,8 @@ public final class StoredArguments {
   }
 
   /**
-   * Leaving out what the server fills in changes nothing. A dynamic one is the server's whole copy
-   * of another argument.
+   * Returns whether a value can be left for the server to fill in. A dynamic one is usually the
+   * server's copy of another argument.
    */
   private static boolean isServers(Attribute attribute, Value value) {
     return attribute.serverDefault().isPresent()
