@@ -14,6 +14,8 @@
 
   <properties>
     <loam.filterResources>true</loam.filterResources>
+    <!-- The tests start Gradle's services, which need what its daemon has. -->
+    <argLine>-XX:TieredStopAtLevel=1 --add-opens=java.base/java.lang=ALL-UNNAMED</argLine>
   </properties>
 
   <dependencies>
