@@ -7,11 +7,11 @@ import dev.loam.engine.diagnostic.Failure;
 import dev.loam.engine.value.Configs;
 import dev.loam.engine.value.Json;
 import dev.loam.engine.value.JsonObject;
+import dev.loam.engine.value.ManifestFields;
 import dev.loam.engine.value.Names;
-import dev.loam.engine.value.Sensitivity;
+import dev.loam.engine.value.NestedObjects;
 import dev.loam.engine.value.StateJson;
 import dev.loam.reconciler.record.RecordJson;
-import dev.loam.schema.Nesting;
 import dev.loam.schema.Schema;
 import dev.loam.schema.Type;
 import dev.loam.schema.Value;
@@ -25,7 +25,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import java.util.zip.GZIPInputStream;
 
@@ -192,50 +191,27 @@ final class KubernetesDriver implements Driver {
    * Secret.
    */
   private Value fields(Schema schema, Value arguments) {
-    JsonObject fields = new JsonObject();
-    Value given = Configs.conform(schema, arguments);
-    schema.attributes().stream()
-        .filter(attribute -> given.get(attribute.name()).isPresent())
-        // Server-side apply would turn a map that is emptied into a null, which the API server
-        // refuses.
-        .filter(
-            attribute ->
-                attribute.isRequired()
-                    || attribute.type().kind() != Type.Kind.MAP
-                    || !given.get(attribute.name()).entries().isEmpty())
-        .forEach(
-            attribute -> {
-              Value value = given.get(attribute.name());
-              if (Sensitivity.isSecret(attribute)) {
-                String text =
-                    value.kind() == Type.Kind.STRING ? value.asString() : Json.print(value);
-                String key = UUID.nameUUIDFromBytes(text.getBytes(UTF_8)).toString();
-                secrets.put(key, text);
-                fields.put(
-                    Names.camelCase(attribute.name()) + "SecretRef",
-                    Map.of("name", "test", "key", key));
-              } else if (attribute.isNested() && attribute.nesting() == Nesting.MAP) {
-                fields.put(
-                    Names.camelCase(attribute.name()),
-                    value.entries().entrySet().stream()
-                        .collect(
-                            Collectors.toMap(
-                                Map.Entry::getKey,
-                                entry -> fields(attribute.nested(), entry.getValue()))));
-              } else if (attribute.isNested()) {
-                fields.put(
-                    Names.camelCase(attribute.name()),
-                    value.hasElements()
-                        ? value.elements().stream()
-                            .map(element -> fields(attribute.nested(), element))
-                            .toList()
-                        : fields(attribute.nested(), value));
-              } else {
-                fields.put(
-                    Names.camelCase(attribute.name()), Names.toFields(attribute.type(), value));
-              }
-            });
-    return fields.build();
+    // Server-side apply would turn a map that is emptied into a null, which the API server refuses.
+    Value given =
+        NestedObjects.rewrite(
+            schema,
+            Configs.conform(schema, arguments),
+            (attribute, value) ->
+                !attribute.isRequired()
+                        && attribute.type().kind() == Type.Kind.MAP
+                        && value.isPresent()
+                        && value.entries().isEmpty()
+                    ? Value.nullOf(attribute.type())
+                    : value);
+    return ManifestFields.of(
+        schema,
+        given,
+        "test",
+        (field, text) -> {
+          String key = UUID.nameUUIDFromBytes(text.getBytes(UTF_8)).toString();
+          secrets.put(key, text);
+          return key;
+        });
   }
 
   private static Value synced(Value status) {

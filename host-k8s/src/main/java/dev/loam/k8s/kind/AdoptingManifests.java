@@ -4,29 +4,21 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.loam.engine.diagnostic.Failure;
 import dev.loam.engine.lifecycle.Bytes;
-import dev.loam.engine.lifecycle.Lifecycle;
 import dev.loam.engine.lifecycle.ResourceType;
 import dev.loam.engine.value.Documents;
 import dev.loam.engine.value.Json;
 import dev.loam.engine.value.JsonObject;
-import dev.loam.engine.value.Names;
-import dev.loam.engine.value.NestedObjects;
-import dev.loam.engine.value.SecretPaths;
-import dev.loam.engine.value.Sensitivity;
+import dev.loam.engine.value.ManifestFields;
 import dev.loam.engine.value.StateJson;
 import dev.loam.reconciler.record.ObjectIds;
 import dev.loam.reconciler.record.StoredObject;
-import dev.loam.reconciler.tfstate.StateSecrets;
-import dev.loam.reconciler.tfstate.StoredArguments;
+import dev.loam.reconciler.tfstate.StateArguments;
 import dev.loam.reconciler.tfstate.TerraformState;
-import dev.loam.schema.Attribute;
-import dev.loam.schema.Schema;
 import dev.loam.schema.Type;
 import dev.loam.schema.Value;
 import dev.loam.schema.json.JsonValues;
 import java.util.ArrayList;
 import java.util.Base64;
-import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
@@ -36,7 +28,6 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 
 /** The objects that adopt those of a Terraform state, and the Secrets that they refer to. */
 public final class AdoptingManifests {
@@ -51,8 +42,8 @@ public final class AdoptingManifests {
 
   private final Map<String, Kind> kinds;
   private final Optional<String> namespace;
-  private final StateSecrets stateSecrets;
-  private final Map<String, Lifecycle> started = new HashMap<>();
+  private final StateArguments stored;
+
   private final Set<String> names = new HashSet<>();
 
   private AdoptingManifests(
@@ -63,17 +54,15 @@ public final class AdoptingManifests {
             .filter(kind -> kind.isResource() && !kind.isData())
             .collect(
                 Collectors.toMap(kind -> kind.provider().name() + " " + kind.type(), kind -> kind));
-    stateSecrets = new StateSecrets(entries, this::type);
+    stored = new StateArguments(entries, entry -> kind(entry).provider());
   }
 
   /** Makes them. No provider is configured. */
   public static AdoptingManifests of(
       List<TerraformState.Entry> entries, List<Kind> kinds, Optional<String> namespace) {
     AdoptingManifests manifests = new AdoptingManifests(entries, kinds, namespace);
-    try {
+    try (manifests.stored) {
       entries.forEach(entry -> manifests.new Draft(entry).add());
-    } finally {
-      manifests.started.values().forEach(Lifecycle::close);
     }
     return manifests;
   }
@@ -88,10 +77,6 @@ public final class AdoptingManifests {
               : "It is tainted. Replace or untaint it with Terraform first.");
     }
     return kind;
-  }
-
-  private ResourceType type(TerraformState.Entry entry) {
-    return kind(entry).provider().schema().resource(entry.type());
   }
 
   /** Returns a name that Kubernetes takes. */
@@ -133,20 +118,17 @@ public final class AdoptingManifests {
     Draft(TerraformState.Entry entry) {
       this.entry = entry;
       kind = kind(entry);
-      type = type(entry);
+      type = stored.type(entry);
       secretName = unused(objectName(entry.flatAddress()), names);
       names.add(secretName);
     }
 
     void add() {
-      Value arguments =
-          StoredArguments.of(
-              started.computeIfAbsent(
-                  kind.provider().name(), any -> kind.provider().start(Map.of())),
-              type,
-              entry.object());
+      Value written = ManifestFields.of(type.schema(), stored.of(entry), secretName, this::keep);
       Map<String, String> exact = new TreeMap<>();
-      Value fields = Numbers.setAside(fields(type.schema(), arguments, "", ""), exact);
+      Value fields =
+          Numbers.setAside(
+              StateArguments.replace(StateArguments.Place.ROOT, written, this::hidden), exact);
       JsonObject spec =
           new JsonObject()
               .put("forProvider", fields)
@@ -192,7 +174,7 @@ public final class AdoptingManifests {
                           parts.entries().entrySet().stream()
                               .noneMatch(
                                   part ->
-                                      stateSecrets.isSecret(
+                                      stored.isSecret(
                                           entry.sensitive(), part.getKey(), part.getValue())))
               : Optional.empty();
       if (identity.isPresent()) {
@@ -209,109 +191,31 @@ public final class AdoptingManifests {
       return Map.of(Annotations.TERRAFORM_STATE, secretName);
     }
 
-    /**
-     * Returns arguments as fields, with a reference for each secret.
-     *
-     * @param path where they are, as one of the {@link SecretPaths}
-     * @param to where they are under forProvider
-     */
-    private Value fields(Schema schema, Value object, String path, String to) {
-      Map<String, Value> fields = new HashMap<>();
-      for (Attribute attribute : schema.attributes()) {
-        Value value = object.get(attribute.name());
-        String field = Names.camelCase(attribute.name());
-        String here = SecretPaths.child(path, attribute.name());
-        if (value.isNull()) {
-          continue;
-        }
-        if (Sensitivity.isSecret(attribute)) {
-          String text = attribute.type().equals(Type.STRING) ? value.asString() : Json.print(value);
-          fields.put(
-              field + Fields.SECRET_SUFFIX,
-              Value.fromJava(Map.of("name", secretName, "key", keep(field, text))));
-        } else if (attribute.isNested() && NestedObjects.isSingle(attribute)) {
-          fields.put(field, fields(attribute.nested(), value, here, SecretPaths.child(to, field)));
-        } else if (attribute.isNested()) {
-          fields.put(
-              field,
-              parts(
-                  value,
-                  here,
-                  SecretPaths.child(to, field),
-                  (part, inner, under) -> fields(attribute.nested(), part, inner, under)));
-        } else {
-          fields.put(
-              field, plain(value, attribute.type(), here, SecretPaths.child(to, field), false));
-        }
-      }
-      return Value.object(fields);
+    /** A secret in an argument that is not sensitive leaves blanks, which references fill in. */
+    private Optional<Value> hidden(StateArguments.Place place, Value value) {
+      return Optional.of(value)
+          .filter(
+              any ->
+                  !place.text().isEmpty()
+                      && stored.isSecret(
+                          entry.sensitive(),
+                          FieldPaths.asSecretPath(type.schema(), place.text()),
+                          value))
+          .map(whole -> StateArguments.replace(place, whole, this::blank));
     }
 
-    /**
-     * A secret in an argument that is not sensitive leaves a blank, which its reference fills in.
-     */
-    private Value plain(Value value, Type of, String path, String to, boolean insideSecret) {
-      boolean isSecret = insideSecret || stateSecrets.isSecret(entry.sensitive(), path, value);
-      if (of.kind() == Type.Kind.OBJECT && value.hasEntries()) {
-        Map<String, Value> fields = new HashMap<>();
-        value
-            .entries()
-            .forEach(
-                (name, part) ->
-                    fields.put(
-                        Names.camelCase(name),
-                        plain(
-                            part,
-                            of.attributes().getOrDefault(name, Type.DYNAMIC),
-                            SecretPaths.child(path, name),
-                            SecretPaths.child(to, Names.camelCase(name)),
-                            isSecret)));
-        return JsonValues.withoutNulls(Value.object(fields));
+    private Optional<Value> blank(StateArguments.Place place, Value value) {
+      if (value.isNull() || value.hasEntries() || value.hasElements()) {
+        return Optional.empty();
       }
-      if (value.hasEntries() || value.hasElements()) {
-        return parts(
-            value,
-            path,
-            to,
-            (part, inner, under) ->
-                plain(
-                    part, of.isCollection() ? of.element() : Type.DYNAMIC, inner, under, isSecret));
-      }
-      if (!isSecret || value.isNull()) {
-        return value;
-      }
+      String key = keep(place.text(), JsonValues.bare(value));
       references.add(
           Map.of(
               "to",
-              to,
+              place.text(),
               "from",
-              Map.of(
-                  "apiVersion",
-                  "v1",
-                  "kind",
-                  "Secret",
-                  "name",
-                  secretName,
-                  "field",
-                  keep(to, JsonValues.bare(value)))));
-      return Documents.isText(value) ? Value.of("") : Value.nullOf(Type.DYNAMIC);
-    }
-
-    private Value parts(Value whole, String path, String to, Part rewrite) {
-      if (whole.hasElements()) {
-        return Value.tuple(
-            IntStream.range(0, whole.elements().size())
-                .mapToObj(i -> rewrite.of(whole.elements().get(i), path, to + "[" + i + "]"))
-                .toList());
-      }
-      Map<String, Value> entries = new TreeMap<>(whole.entries());
-      entries.replaceAll(
-          (key, part) ->
-              rewrite.of(
-                  part,
-                  SecretPaths.child(path, key),
-                  to + (key.contains("\"") ? "['" + key + "']" : "[\"" + key + "\"]")));
-      return Value.object(entries);
+              Map.of("apiVersion", "v1", "kind", "Secret", "name", secretName, "field", key)));
+      return Optional.of(Documents.isText(value) ? Value.of("") : Value.nullOf(Type.DYNAMIC));
     }
 
     private String keep(String place, String text) {
@@ -319,9 +223,5 @@ public final class AdoptingManifests {
       secret.put(key, text);
       return key;
     }
-  }
-
-  private interface Part {
-    Value of(Value part, String path, String to);
   }
 }

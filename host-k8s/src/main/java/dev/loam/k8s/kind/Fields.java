@@ -1,5 +1,6 @@
 package dev.loam.k8s.kind;
 
+import dev.loam.engine.value.ManifestFields;
 import dev.loam.engine.value.Names;
 import dev.loam.engine.value.NestedObjects;
 import dev.loam.engine.value.Sensitivity;
@@ -22,8 +23,6 @@ import java.util.stream.Collectors;
  * secrets.
  */
 public final class Fields {
-  /** What the field that stands for a secret argument adds to its name. */
-  public static final String SECRET_SUFFIX = "SecretRef";
 
   private Fields() {}
 
@@ -43,7 +42,7 @@ public final class Fields {
   /** Returns the field that sets an argument, which for a secret refers to a Secret. */
   public static String name(Attribute attribute) {
     return Names.camelCase(attribute.name())
-        + (Sensitivity.isSecret(attribute) ? SECRET_SUFFIX : "");
+        + (Sensitivity.isSecret(attribute) ? ManifestFields.SECRET_SUFFIX : "");
   }
 
   /** Returns a path as fields. */
@@ -71,7 +70,7 @@ public final class Fields {
     for (Attribute attribute : schema.attributes()) {
       Value reference =
           Sensitivity.isSecret(attribute)
-              ? rest.remove(Names.camelCase(attribute.name()) + SECRET_SUFFIX)
+              ? rest.remove(Names.camelCase(attribute.name()) + ManifestFields.SECRET_SUFFIX)
               : null;
       Value value = rest.remove(Names.camelCase(attribute.name()));
       if (reference != null) {

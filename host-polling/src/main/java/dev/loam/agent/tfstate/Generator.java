@@ -4,19 +4,15 @@ import static java.util.Objects.requireNonNull;
 
 import dev.loam.agent.config.reference.Address;
 import dev.loam.engine.diagnostic.Failure;
-import dev.loam.engine.lifecycle.Lifecycle;
 import dev.loam.engine.lifecycle.ProviderSource;
-import dev.loam.engine.lifecycle.ResourceType;
 import dev.loam.engine.value.Documents;
 import dev.loam.engine.value.SecretPaths;
 import dev.loam.expressions.yaml.Yaml;
 import dev.loam.reconciler.Adoption;
 import dev.loam.reconciler.record.Policy;
 import dev.loam.reconciler.record.ResourceRecord;
-import dev.loam.reconciler.tfstate.StateSecrets;
-import dev.loam.reconciler.tfstate.StoredArguments;
+import dev.loam.reconciler.tfstate.StateArguments;
 import dev.loam.reconciler.tfstate.TerraformState;
-import dev.loam.schema.Schema;
 import dev.loam.schema.Type;
 import dev.loam.schema.Value;
 import dev.loam.schema.json.JsonValues;
@@ -26,11 +22,11 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.function.Function;
-import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
@@ -46,14 +42,14 @@ public final class Generator {
 
   private final Function<TerraformState.Entry, ProviderSource> providers;
   private final String file;
-  private final Map<String, Lifecycle> started = new HashMap<>();
+
   private final Map<String, Value> secrets = new TreeMap<>();
   private final Map<String, Value> locals = new TreeMap<>();
   private final Map<String, Set<String>> aliases = new TreeMap<>();
   private final Map<String, ResourceRecord> records = new TreeMap<>();
   private final Map<String, List<TerraformState.Entry>> byDeclared;
   private final Map<String, Boolean> counted = new HashMap<>();
-  private final StateSecrets stateSecrets;
+  private final StateArguments stored;
 
   private Generator(
       List<TerraformState.Entry> entries,
@@ -61,7 +57,7 @@ public final class Generator {
       String file) {
     this.providers = providers;
     this.file = file;
-    stateSecrets = new StateSecrets(entries, this::type);
+    stored = new StateArguments(entries, providers);
     byDeclared = entries.stream().collect(Collectors.groupingBy(TerraformState.Entry::declared));
   }
 
@@ -71,10 +67,8 @@ public final class Generator {
       Function<TerraformState.Entry, ProviderSource> providers,
       String file) {
     Generator generator = new Generator(entries, providers, file);
-    try {
+    try (generator.stored) {
       return generator.all(entries);
-    } finally {
-      generator.started.values().forEach(Lifecycle::close);
     }
   }
 
@@ -120,10 +114,6 @@ public final class Generator {
     return content.isEmpty() ? "" : Yaml.print(Value.fromJava(Map.of(name, content))) + "\n";
   }
 
-  private ResourceType type(TerraformState.Entry entry) {
-    return providers.apply(entry).schema().resource(entry.type());
-  }
-
   private Value resource(List<TerraformState.Entry> unordered) {
     TerraformState.Entry first = unordered.get(0);
     boolean counts = counts(first);
@@ -152,7 +142,7 @@ public final class Generator {
     List<Value> arguments = new ArrayList<>();
     for (TerraformState.Entry entry : instances) {
       Set<String> sensitive = new HashSet<>();
-      arguments.add(arguments(entry, source, sensitive));
+      arguments.add(arguments(entry, sensitive));
       sensitive.addAll(SecretPaths.inside(entry.sensitive(), sensitive));
       records.put(
           address(entry),
@@ -236,44 +226,25 @@ public final class Generator {
    * Returns an object's arguments as they are to be written, and adds the paths of those that are
    * variables.
    */
-  private Value arguments(
-      TerraformState.Entry entry, ProviderSource source, Set<String> sensitive) {
-    Lifecycle lifecycle = started.computeIfAbsent(source.name(), any -> source.start(Map.of()));
-    Schema schema = type(entry).schema();
-    Value config = StoredArguments.of(lifecycle, type(entry), entry.object());
+  private Value arguments(TerraformState.Entry entry, Set<String> sensitive) {
+    Value config = stored.of(entry);
     Set<String> paths = new HashSet<>(entry.sensitive());
-    paths.addAll(SecretPaths.marked(schema, config, ""));
-    return written(
+    paths.addAll(SecretPaths.marked(stored.type(entry).schema(), config, ""));
+    return StateArguments.replace(
+        StateArguments.Place.ROOT,
         config,
-        "",
-        paths,
-        path -> {
-          sensitive.add(path);
-          return entry.flatAddress() + "_" + path;
+        (place, value) -> {
+          if (!stored.isSecret(paths, place.path(), value)) {
+            // Text stays text, even where it looks like a reference.
+            return Optional.of(value)
+                .filter(Documents::isText)
+                .map(text -> Value.of(text.asString().replace("${{", "$${{")));
+          }
+          sensitive.add(place.path());
+          String name = unused(entry.flatAddress() + "_" + place.path(), secrets.keySet());
+          secrets.put(name, value);
+          return Optional.of(Value.of("${{ var." + name + " }}"));
         });
-  }
-
-  private Value written(
-      Value value, String path, Set<String> paths, UnaryOperator<String> variable) {
-    if (stateSecrets.isSecret(paths, path, value)) {
-      String name = unused(variable.apply(path), secrets.keySet());
-      secrets.put(name, value);
-      return Value.of("${{ var." + name + " }}");
-    }
-    if (value.hasEntries()) {
-      Map<String, Value> entries = new HashMap<>(value.entries());
-      entries.replaceAll(
-          (key, entry) -> written(entry, SecretPaths.child(path, key), paths, variable));
-      return Value.object(entries);
-    }
-    return Documents.isText(value)
-        ? Value.of(escaped(value.asString()))
-        : JsonValues.each(value, element -> written(element, path, paths, variable));
-  }
-
-  /** Text stays text, even where it looks like a reference. */
-  private static String escaped(String text) {
-    return text.replace("${{", "$${{");
   }
 
   private static String unused(String wanted, Set<String> taken) {

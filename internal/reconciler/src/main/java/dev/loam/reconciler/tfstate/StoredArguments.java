@@ -30,7 +30,7 @@ import java.util.function.Supplier;
  * Works out the arguments that describe a stored object. The legacy SDK stores a zero wherever
  * nothing is set, so the provider's own validation says which of those must go.
  */
-public final class StoredArguments {
+final class StoredArguments {
   private final Lifecycle provider;
   private final ResourceType type;
 
@@ -40,7 +40,7 @@ public final class StoredArguments {
   }
 
   /** Returns the arguments, without those that are absent. The provider need not be configured. */
-  public static Value of(Lifecycle provider, ResourceType type, StoredObject object) {
+  static Value of(Lifecycle provider, ResourceType type, StoredObject object) {
     Schema schema = type.schema();
     Value state =
         object.version() == type.version()
