@@ -23,11 +23,7 @@ class ControllerSimulationTest {
 
   static LongStream nothingIsDuplicatedLostOrWronglyDeletedAndAllConverges() {
     Long only = Long.getLong("loam.seed");
-    return only == null
-        ? LongStream.concat(
-            LongStream.range(0, LongRun.ON ? 700 : 60),
-            LongStream.of(220, 437, 492, 519, 576, 590, 621, 636, 750))
-        : LongStream.of(only);
+    return only == null ? LongStream.range(0, LongRun.ON ? 700 : 60) : LongStream.of(only);
   }
 
   @Test

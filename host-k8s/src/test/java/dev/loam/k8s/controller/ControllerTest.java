@@ -144,6 +144,20 @@ class ControllerTest {
     assertThat(world.states()).hasSize(1);
   }
 
+  @Test
+  void aNewObjectIsNotTakenToHaveLostTheStateThatACacheStillHasOfItsNamesake() {
+    world.delete("a");
+    Replica other = world.startReplica();
+    other.setLeading(true);
+    world.settle(other, Duration.ZERO);
+    world.create("a", "second");
+
+    leader.deliver(world.plural, Integer.MAX_VALUE);
+    assertThat(leader.work()).isTrue();
+    assertThat(world.synced("a")).startsWith("ReconcileSuccess");
+    assertThat(world.store.names()).containsExactly("second");
+  }
+
   private void workUntilPaused() {
     leader.deliver(Integer.MAX_VALUE);
     while (!leader.isPaused()) {
