@@ -226,7 +226,7 @@ class DestructionTest extends AgentFixture {
   }
 
   @Test
-  void anImportThatCannotBeLookedUpHoldsARemovalAndOneThatNamesNothingDoesNot() {
+  void aRemovalWaitsForAnImportOfItsTypeThatFails() {
     things("old: {name: a}");
     apply();
     lab.put(Map.of("id", "other", "name", "b", "size", "1"));
@@ -236,8 +236,8 @@ class DestructionTest extends AgentFixture {
         .contains("lab_thing.new may be waiting to import the same object");
     assertThat(lab.names()).containsExactly("a", "b");
     lab.remove("other");
-    agent("apply").expect(1);
-    assertThat(lab.names()).isEmpty();
+    assertThat(agent("apply").expect(1)).contains("It waits for lab_thing.new, which failed");
+    assertThat(lab.names()).containsExactly("a");
   }
 
   @Test

@@ -315,6 +315,69 @@ class EditTest extends AgentFixture {
   }
 
   @Test
+  void anEditWaitsForApprovalIfOnlyItsFirstDeletesCanShowWhatBecomesOfProtectedInstances() {
+    String instances = "f: {for_each: ['${{ lab_thing.a.id }}'], name: f, " + PROTECTED + "}";
+    things("a: {name: a}", instances);
+    apply();
+    things("a: {name: b}", instances);
+    assertThat(agent("apply", "--auto-approve").expect(1)).contains("lab_thing.f are protected");
+    assertThat(lab.calls("delete")).isEmpty();
+    onState("approve", "--all").expect(0);
+    assertThat(agent("apply").expect(1)).contains("it is protected");
+    assertThat(lab.calls("delete")).containsExactly("delete a");
+  }
+
+  @Test
+  void aHarmlessEditDoesNotExcuseAReplacementThatOnlyARepairsUnknownValueForces() {
+    String yaml =
+        "resource: {lab_thing: {a: {name: a}, user: {name: user, size: %d, parent: '${{"
+            + " string(lab_thing.a.facts.on) }}'}}}";
+    write(yaml.formatted(1));
+    apply();
+    lab.remove(lab.only("a").get("id"));
+    write(yaml.formatted(2));
+    assertThat(apply()).contains("1 recreate, 1 update");
+    assertThat(lab.calls("delete")).isEmpty();
+  }
+
+  @Test
+  void aRemovalWaitsForANewResourceOfItsTypeThatCannotBePlanned() {
+    things("old: {name: same}");
+    apply();
+    write(
+        "data: {lab_lookup: {it: {name: missing}}}\n"
+            + "resource: {lab_thing: {new: {name: same, size: '${{ data.lab_lookup.it.size }}'}}}");
+    agent("apply").expect(1);
+    assertThat(lab.names()).containsExactly("same");
+  }
+
+  @Test
+  void eachEditHasItsOwnCountAlthoughDriftIsHeldElsewhere() {
+    String counted = "c: {count: %d, name: 'c${{ count.index }}'}";
+    things("d: {name: d}", counted.formatted(4));
+    apply();
+    lab.edit("d", "parent", "by hand");
+    try (InJvm run = agent("run", "--removal-delay=0s", "--max-removals=2")) {
+      run.awaitOutput("The cause is drift");
+      for (int count : List.of(2, 0)) {
+        things("d: {name: d}", counted.formatted(count));
+        Waits.until(() -> assertThat(lab.names()).hasSize(count + 1));
+      }
+    }
+  }
+
+  @Test
+  void anApplyThatReadsNothingDoesNotConfirmARestoredState() {
+    things("a: {name: a}");
+    apply();
+    onState("backup", directory.resolve("copy.db")).expect(0);
+    onState("restore", directory.resolve("copy.db")).expect(0);
+    lab.edit("a", "size", "5");
+    agent("apply", "--no-refresh").expect(0);
+    assertThat(agent("apply").expect(1)).contains("restored from a backup");
+  }
+
+  @Test
   void aRestoresReplacementIsInItsPlan() {
     lab.put(Map.of("id", "one", "name", "a", "size", "1"));
     things("a: {name: a}");

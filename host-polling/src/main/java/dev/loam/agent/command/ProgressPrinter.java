@@ -174,52 +174,8 @@ final class ProgressPrinter implements Listener {
 
   private void show(String address, Change change, boolean noop, boolean held) {
     List<String> lines = ChangeText.lines(change);
-    String heading =
-        switch (change.action()) {
-          case CREATE -> "+ " + address + " will be created";
-          case RECREATE -> "+ " + address + " is gone and will be created again";
-          case REPLACE ->
-              "-/+ "
-                  + address
-                  + (change.cause() == Cause.TRIGGER
-                      ? " has a change in replace_triggered_by and"
-                      : change.replacedBy().isEmpty() ? " is tainted and" : "")
-                  + " will be replaced";
-          case DELETE -> "- " + address + " will be destroyed";
-          case RETIRE -> "- the deposed object of " + address + " will be destroyed";
-          case FORGET -> ". " + address + " will be kept, and no longer managed";
-          case RESTORE ->
-              "~ " + address + " will be restored to how it was found, and no longer managed";
-          default -> "~ " + address + " will be updated";
-        };
-    StringBuilder text =
-        new StringBuilder(
-            printer.paint(
-                Printer.Tone.STRONG,
-                noop || held
-                    ? heading.replace(" will be ", " would be ")
-                        + (held ? ", but is held" : ", but is no-op")
-                    : heading));
-    if (change.action() == Change.Action.UPDATE) {
-      change
-          .harms()
-          .forEach(
-              harm ->
-                  text.append("\n    ")
-                      .append(printer.paint(Printer.Tone.BAD, "# " + harm.loss())));
-    }
-    for (String line : change.action() == Change.Action.FORGET ? List.<String>of() : lines) {
-      char sign = line.strip().charAt(0);
-      text.append("\n    ")
-          .append(
-              printer.paint(
-                  sign == '+'
-                      ? Printer.Tone.GOOD
-                      : sign == '-' ? Printer.Tone.BAD : Printer.Tone.NOTABLE,
-                  line));
-    }
     printer.painted(
-        text.append('\n').toString(),
+        PlanEntry.text(printer, address, change, lines, held ? "held" : noop ? "no-op" : ""),
         about("planned", address, change)
             .put("noop", noop)
             .put("held", held)

@@ -5,6 +5,7 @@ import dev.loam.engine.lifecycle.Call;
 import dev.loam.engine.lifecycle.Instance;
 import dev.loam.engine.lifecycle.ResourceType;
 import dev.loam.engine.plan.GeneratedConfig;
+import dev.loam.engine.value.PathText;
 import dev.loam.reconciler.change.Cause;
 import dev.loam.reconciler.change.Change;
 import dev.loam.reconciler.change.Digests;
@@ -15,10 +16,13 @@ import dev.loam.reconciler.record.DesiredState;
 import dev.loam.reconciler.record.Policy;
 import dev.loam.reconciler.record.RecordStore;
 import dev.loam.reconciler.record.ResourceRecord;
+import dev.loam.reconciler.record.StoredObject;
 import dev.loam.schema.Attribute;
 import dev.loam.schema.Schema;
 import dev.loam.schema.Value;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
@@ -58,6 +62,30 @@ public final class Reconciler {
         || !Digests.ofConfig(
                 record.digestKey(), ChangePlanner.versioned(record, schema, desired.config()))
             .equals(record.origin().configDigest());
+  }
+
+  /**
+   * Returns whether a configuration differs from the last apply in something that a plan's harms
+   * are blamed on. No provider is called.
+   */
+  public static boolean isEditedWhereHarmed(
+      ResourceRecord record, ResourcePlan plan, DesiredState desired) {
+    Map<String, String> now =
+        Digests.ofArguments(
+            record.digestKey(),
+            ChangePlanner.versioned(record, plan.last().schema(), desired.config()));
+    Optional<Map<String, String>> applied = record.current().flatMap(StoredObject::applied);
+    return applied.isEmpty()
+        || CauseFinder.isTriggered(record, desired)
+        || plan.steps().stream()
+            .flatMap(step -> step.harms().stream())
+            .filter(harm -> harm.cause() != Cause.TRIGGER)
+            .anyMatch(
+                harm ->
+                    harm.paths().isEmpty()
+                        || PathText.attributes(harm.paths()).stream()
+                            .anyMatch(
+                                name -> !Objects.equals(now.get(name), applied.get().get(name))));
   }
 
   /** Returns how the object differs from what is wanted, for a resource that is never changed. */

@@ -11,7 +11,9 @@ import dev.loam.agent.converge.work.Mode;
 import dev.loam.agent.converge.work.Workers;
 import dev.loam.reconciler.change.Held;
 import dev.loam.reconciler.change.Objection;
+import dev.loam.reconciler.change.Phase;
 import dev.loam.reconciler.change.ResourcePlan;
+import dev.loam.reconciler.record.ResourceRecord;
 import java.time.Instant;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -85,6 +87,7 @@ final class Judge {
     objected().forEach(members -> hold(members, causes));
     // A restored state is current again once the whole of a plan for it has been approved.
     if (unsettled.isEmpty()
+        && workers.options.refresh()
         && config.coverage().targeted().isEmpty()
         && planned.stream().allMatch(node -> node.plan().isEmpty() || node.approved.isPresent())) {
       workers.state.approvals().confirm();
@@ -203,6 +206,8 @@ final class Judge {
     if (members.isEmpty()) {
       return;
     }
+    Set<String> removedTypes =
+        members.stream().filter(Node::isRemoved).map(node -> node.type).collect(Collectors.toSet());
     Optional<Node> cause =
         members.stream()
             .flatMap(node -> stops.causeOf(node).stream())
@@ -210,7 +215,11 @@ final class Judge {
             .or(
                 () ->
                     unsettled.stream()
-                        .filter(node -> node.isUnplanned() && edit.mayTouch(node, config))
+                        .filter(
+                            node ->
+                                node.isUnplanned()
+                                    && (edit.mayTouch(node, config)
+                                        || mayBeARename(node, removedTypes)))
                         .findFirst())
             .or(() -> unknownCollection(members));
     if (cause.isPresent()) {
@@ -218,6 +227,14 @@ final class Judge {
       return;
     }
     List<Node> unapproved = members.stream().filter(node -> node.approved.isEmpty()).toList();
+    Optional<Hold> unforeseen = protectedButUnknown(unapproved);
+    if (unforeseen.isPresent()) {
+      if (stands(unforeseen.get())) {
+        stops.add(members, unforeseen.get().shownBy());
+        return;
+      }
+      unapproved = List.of();
+    }
     Optional<Hold> tooMany = edit.overLimit(unapproved);
     if (tooMany.isPresent() && workers.mode == Mode.PLAN) {
       workers.listener.overLimit();
@@ -237,6 +254,45 @@ final class Judge {
                     Collectors.toMap(node -> node, node -> node, (a, b) -> a, LinkedHashMap::new)));
       }
     }
+  }
+
+  /** Returns whether a new resource that has no plan yet may want a removed one's object. */
+  private boolean mayBeARename(Node node, Set<String> removedTypes) {
+    return removedTypes.contains(node.type)
+        && !node.triedHarmless
+        && node.status().phase() != Phase.HELD
+        && node.block.filter(block -> !block.isData()).isPresent()
+        && nodes.record(node).flatMap(ResourceRecord::current).isEmpty();
+  }
+
+  /** Returns a hold if protected instances cannot be planned until the edit has begun. */
+  private Optional<Hold> protectedButUnknown(List<Node> unapproved) {
+    return nodes.open().stream()
+        .filter(
+            node ->
+                !unapproved.isEmpty()
+                    && Address.isCollection(node.address)
+                    && workers.values.isUnknown(node.address))
+        .filter(node -> new Stops(nodes, handovers).add(unapproved, node).nodes().contains(node))
+        .map(node -> Address.resource(node.address))
+        .filter(
+            resource ->
+                workers.state.records().entrySet().stream()
+                    .anyMatch(
+                        each ->
+                            each.getValue().policy().protect()
+                                && Address.resource(each.getKey()).equals(resource)))
+        .findFirst()
+        .map(
+            resource ->
+                Hold.approvable(
+                    Held.Reason.NEEDS_APPROVAL,
+                    "The instances of "
+                        + resource
+                        + " are protected, and are not known until this edit has destroyed"
+                        + " something. Approve to go on. They stay protected.",
+                    unapproved,
+                    workers.state.approvals().key()));
   }
 
   /** Returns a collection whose instances can be known before anything is destroyed. */

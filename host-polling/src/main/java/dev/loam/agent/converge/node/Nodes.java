@@ -103,9 +103,10 @@ public final class Nodes {
     return !planning.isEmpty() || (!unread.isEmpty() && !destructive.isEmpty());
   }
 
-  /** Returns whether no plan is left that is destructive, and each other node is done or stuck. */
+  /** Returns whether the edit has no destructive plan left, and each node is done or stuck. */
   public boolean isAtRest() {
-    return destructive.isEmpty() && open.stream().allMatch(node -> node.status().phase().isStuck());
+    return destructive.stream().noneMatch(node -> node.proposal().orElseThrow().inEdit())
+        && open.stream().allMatch(node -> node.status().phase().isStuck());
   }
 
   public void setPlanning(Node node, boolean isPlanning) {

@@ -138,7 +138,12 @@ final class ResourcePass implements NodeHost.Decider {
     if (plan.isEmpty() && !task.behind() && !waits) {
       return graph -> graph.outcomes.looked(address, latest, Status.of(Phase.OK, ""));
     }
-    boolean edited = (!task.behind() && plan.isAskedFor()) || workers.isEdited(resource, config);
+    // A harmless edit must not excuse a replacement that only a dependency's planned value forces.
+    boolean edited =
+        task.behind() && plan.isAskedFor()
+            ? workers.isEdited(resource, config)
+                && workers.isEditedWhereHarmed(resource, config, plan)
+            : plan.isAskedFor() || workers.isEdited(resource, config);
     return graph -> graph.outcomes.proposed(address, plan, Optional.of(latest), edited);
   }
 

@@ -14,6 +14,7 @@ import dev.loam.reconciler.ConfiguredProvider;
 import dev.loam.reconciler.ProviderPool;
 import dev.loam.reconciler.Reconciler;
 import dev.loam.reconciler.Watch;
+import dev.loam.reconciler.change.ResourcePlan;
 import dev.loam.reconciler.record.DesiredState;
 import dev.loam.reconciler.record.ResourceRecord;
 import dev.loam.schema.Diagnostic;
@@ -24,6 +25,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.BiPredicate;
 
 /**
  * What the tasks share, all of which is safe for many threads: the state, the providers and the
@@ -165,13 +167,28 @@ public final class Workers implements AutoCloseable {
    * last applied. Planned changes of what it refers to do not count.
    */
   public boolean isEdited(Block resource, Config config) {
+    return differs(
+        resource,
+        config,
+        (record, desired) -> Reconciler.isEdited(record, resource.body().schema(), desired));
+  }
+
+  /** Does the same, but looks only at the arguments that make a plan destructive. */
+  public boolean isEditedWhereHarmed(Block resource, Config config, ResourcePlan plan) {
+    return differs(
+        resource,
+        config,
+        (record, desired) -> Reconciler.isEditedWhereHarmed(record, plan, desired));
+  }
+
+  private boolean differs(
+      Block resource, Config config, BiPredicate<ResourceRecord, DesiredState> test) {
     ResourceRecord record = state.records().get(resource.address());
     if (record == null || record.current().filter(object -> !object.tainted()).isEmpty()) {
       return true;
     }
     try {
-      DesiredState desired = resource.desired(values.actual(config, new Call()));
-      return Reconciler.isEdited(record, resource.body().schema(), desired);
+      return test.test(record, resource.desired(values.actual(config, new Call())));
     } catch (Failure cannotTell) {
       return true;
     }
