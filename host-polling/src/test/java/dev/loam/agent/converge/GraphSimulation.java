@@ -72,6 +72,7 @@ final class GraphSimulation {
   private boolean broken;
   private boolean outage;
   private boolean hasFaults;
+  private int deletedByHand;
 
   GraphSimulation(long seed, Path directory, Duration removalDelay) {
     this.seed = seed;
@@ -100,7 +101,14 @@ final class GraphSimulation {
       unloaded = true;
       for (Instant end = now.plus(Duration.ofMinutes(20)); !hasConverged(); step()) {
         if (now.isAfter(end)) {
-          require(false, "did not converge: " + state.statuses().all());
+          // If all of a provider's other objects have been deleted, a person must say that it is
+          // the right system.
+          require(
+              deletedByHand >= 2
+                  && state.statuses().all().values().stream()
+                      .anyMatch(status -> status.reason().equals("MASS_DISAPPEARANCE")),
+              "did not converge: " + state.statuses().all());
+          break;
         }
       }
       return trace;
@@ -127,6 +135,7 @@ final class GraphSimulation {
       }
       case 8 -> {
         items.deleteByHand(draft.tag);
+        deletedByHand++;
         hasFaults = true;
         trace.add(draft.name() + " is deleted by hand");
         return;
