@@ -140,10 +140,10 @@ final class ResourcePass implements NodeHost.Decider {
     }
     // A harmless edit must not excuse a replacement that only a dependency's planned value forces.
     boolean edited =
-        task.behind() && plan.isAskedFor()
-            ? workers.isEdited(resource, config)
-                && workers.isEditedWhereHarmed(resource, config, plan)
-            : plan.isAskedFor() || workers.isEdited(resource, config);
+        (task.behind() && plan.isAskedFor())
+            ? (workers.isEdited(resource, config)
+                && workers.isEditedWhereHarmed(resource, config, plan))
+            : (plan.isAskedFor() || workers.isEdited(resource, config));
     return graph -> graph.outcomes.proposed(address, plan, Optional.of(latest), edited);
   }
 
