@@ -1,5 +1,6 @@
 package dev.loam.k8s.controller;
 
+import java.util.List;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.time.Duration;
@@ -156,6 +157,19 @@ class ControllerTest {
     assertThat(leader.work()).isTrue();
     assertThat(world.synced("a")).startsWith("ReconcileSuccess");
     assertThat(world.store.names()).containsExactly("second");
+  }
+
+  @Test
+  void theSampleThatACreateTookDoesNotClearADeleteInAnotherSystem() {
+    for (String name : List.of("b", "c", "d")) {
+      world.create(name, name);
+      settle();
+    }
+    world.store.byId.values().removeIf(spec -> !spec.name().equals("first"));
+    world.delete("a");
+    world.settle(leader, Duration.ZERO);
+    assertThat(world.synced("a")).startsWith("MassDisappearance");
+    assertThat(world.store.names()).containsExactly("first");
   }
 
   private void workUntilPaused() {

@@ -83,17 +83,20 @@ final class Breaker {
     Sample sample = samples.get(origin);
     if (sample != null && pass.now().isBefore(sample.freshUntil)) {
       Optional<Doubt> doubt = sample.doubt(pass, destroys);
-      if (doubt.isPresent() || sample.number > distrusted.get()) {
+      // The system may have been swapped since a harmless change took its sample.
+      if (doubt.isPresent()
+          || (sample.number > distrusted.get() && (sample.isForADestroy || !destroys))) {
         return doubt;
       }
     }
-    sample = new Sample(origin, pass);
+    sample = new Sample(origin, pass, destroys);
     samples.put(origin, sample);
     return sample.doubt(pass, destroys);
   }
 
   private final class Sample {
     final long number = begun.incrementAndGet();
+    final boolean isForADestroy;
     Instant freshUntil;
     private final String origin;
     private final Optional<Doubt> elsewhere;
@@ -101,7 +104,8 @@ final class Breaker {
     private final IdentityHashMap<ResourceRecord, Presence> found = new IdentityHashMap<>();
     private final boolean settingsChanged;
 
-    Sample(String origin, PassContext pass) {
+    Sample(String origin, PassContext pass, boolean isForADestroy) {
+      this.isForADestroy = isForADestroy;
       this.origin = origin;
       freshUntil = pass.now().plus(FRESH);
       List<ResourceRecord> records = pass.host.records(origin);
