@@ -1,5 +1,6 @@
 package dev.loam.k8s.kind;
 
+import dev.loam.engine.diagnostic.DiagnosticText;
 import dev.loam.engine.value.ManifestFields;
 import dev.loam.engine.value.Names;
 import dev.loam.engine.value.NestedObjects;
@@ -28,14 +29,11 @@ public final class Fields {
 
   /** Returns a message that starts with a path, with that path as fields. */
   public static String describe(Diagnostic error) {
-    String field = path(error.path());
     return Diagnostic.of(
             error.summary(),
             error.path().isRoot()
                 ? error.detail()
-                : error.detail().startsWith(error.path().toString())
-                    ? field + error.detail().substring(error.path().toString().length())
-                    : field + ": " + error.detail())
+                : path(error.path()) + ": " + DiagnosticText.problem(error))
         .toString();
   }
 

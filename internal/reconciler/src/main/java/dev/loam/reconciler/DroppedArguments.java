@@ -10,6 +10,7 @@ import dev.loam.schema.AttributePath;
 import dev.loam.schema.Nesting;
 import dev.loam.schema.Schema;
 import dev.loam.schema.Value;
+import dev.loam.schema.json.JsonValues;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -91,9 +92,9 @@ final class DroppedArguments {
           || SemanticEquality.same(attribute, from, to)) {
         continue;
       }
-      if (configured.isNull() || (attribute.isBlock() && isZero(configured))) {
+      if (configured.isNull() || (attribute.isBlock() && JsonValues.isZero(configured))) {
         // Terraform's legacy SDK reads a zero value wherever nothing is set.
-        if (!isZero(from) || !isZero(to)) {
+        if (!JsonValues.isZero(from) || !JsonValues.isZero(to)) {
           found.add(here);
         }
       } else if (attribute.isNested() && attribute.nesting() != Nesting.SET) {
@@ -135,12 +136,5 @@ final class DroppedArguments {
                 }
               });
     }
-  }
-
-  static boolean isZero(Value value) {
-    return value.isNull()
-        || List.of(Value.of(""), Value.of(0), Value.of(false)).contains(value)
-        || (value.hasElements() && value.elements().isEmpty())
-        || (value.hasEntries() && value.entries().isEmpty());
   }
 }

@@ -11,6 +11,7 @@ import dev.loam.schema.Attribute;
 import dev.loam.schema.AttributePath;
 import dev.loam.schema.Schema;
 import dev.loam.schema.Value;
+import dev.loam.schema.json.JsonValues;
 import java.util.List;
 import java.util.stream.Stream;
 
@@ -62,7 +63,7 @@ final class ImportMismatch {
               Value from = before.get(attribute.name());
               Value to = after.get(attribute.name());
               // Terraform's legacy SDK reads a zero value wherever nothing is set.
-              boolean unset = to.isNull() && DroppedArguments.isZero(from);
+              boolean unset = to.isNull() && JsonValues.isZero(from);
               // A read would have given the default, or the real value, if the API reported it.
               boolean unseen = from.isNull() && attribute.defaultValue().isPresent();
               return !attribute.isResult()

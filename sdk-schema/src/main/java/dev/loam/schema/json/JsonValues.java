@@ -70,4 +70,14 @@ public final class JsonValues {
         ? value.asString()
         : value.toString();
   }
+
+  /**
+   * Returns whether a value is null, empty, zero or false, as many APIs write one that is unset.
+   */
+  public static boolean isZero(Value value) {
+    return value.isNull()
+        || List.of(Value.of(""), Value.of(0), Value.of(false)).contains(value)
+        || (value.hasElements() && value.elements().isEmpty())
+        || (value.hasEntries() && value.entries().isEmpty());
+  }
 }

@@ -11,7 +11,10 @@ import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
-/** A rule on how many of an object's attributes are set, read back from its description. */
+/**
+ * A rule on how many of an object's attributes are set. {@code schemas/released.json} stores one as
+ * a sentence, so the pattern here is part of that format.
+ */
 record PresenceRule(String quantity, List<String> names) {
   private static final Pattern DESCRIPTION =
       Pattern.compile(

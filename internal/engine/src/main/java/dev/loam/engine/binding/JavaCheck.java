@@ -2,6 +2,7 @@ package dev.loam.engine.binding;
 
 import dev.loam.api.model.ValidatedBy;
 import dev.loam.api.model.Validator;
+import dev.loam.engine.diagnostic.DiagnosticText;
 import dev.loam.engine.diagnostic.Failure;
 import dev.loam.schema.AttributePath;
 import dev.loam.schema.Constraint;
@@ -62,11 +63,7 @@ final class JavaCheck implements Constraint {
           });
     } catch (Failure e) {
       Diagnostic error = e.errors().get(0);
-      problems.accept(
-          error.path(),
-          error.path().isRoot()
-              ? error.detail()
-              : error.detail().substring((error.path() + ": ").length()));
+      problems.accept(error.path(), DiagnosticText.problem(error));
     }
   }
 

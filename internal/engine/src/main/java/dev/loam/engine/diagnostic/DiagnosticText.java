@@ -50,4 +50,12 @@ public final class DiagnosticText {
     }
     return diagnostic;
   }
+
+  /** Returns what an error says is wrong, without the place that {@link #invalid} puts first. */
+  public static String problem(Diagnostic error) {
+    String place = error.path() + ": ";
+    return error.detail().startsWith(place)
+        ? error.detail().substring(place.length())
+        : error.detail();
+  }
 }

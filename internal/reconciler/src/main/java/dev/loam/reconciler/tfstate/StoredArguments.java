@@ -76,7 +76,7 @@ final class StoredArguments {
   /** An error that stays is reported by the first plan, with the file and the line. */
   private Value accepted(Value config) {
     // A zero stays wherever it is valid, since the attribute's default may be something else.
-    Value fewer = withoutRefused(config, (attribute, value) -> isZero(value));
+    Value fewer = withoutRefused(config, (attribute, value) -> JsonValues.isZero(value));
     // Of two arguments that conflict, one is usually computed by the server, so that one is left
     // out.
     return withoutRefused(fewer, (attribute, value) -> attribute.isComputed());
@@ -126,14 +126,7 @@ final class StoredArguments {
    */
   private static boolean isServers(Attribute attribute, Value value) {
     return attribute.serverDefault().isPresent()
-        && (isZero(value) || attribute.type().hasDynamic());
-  }
-
-  private static boolean isZero(Value value) {
-    return value.isNull()
-        || List.of(Value.of(""), Value.of(0), Value.of(false)).contains(value)
-        || (value.hasElements() && value.elements().isEmpty())
-        || (value.hasEntries() && value.entries().isEmpty());
+        && (JsonValues.isZero(value) || attribute.type().hasDynamic());
   }
 
   private static Value withoutAbsent(Schema schema, Value object) {
