@@ -62,6 +62,9 @@
     <loam.filterResources>false</loam.filterResources>
     <grpc.version>1.82.2</grpc.version>
     <kafka.version>4.1.0</kafka.version>
+    <kotlin.version>2.4.21</kotlin.version>
+    <!-- A daemon would outlive the build. -->
+    <kotlin.compiler.daemon>false</kotlin.compiler.daemon>
     <immutables.version>2.12.2</immutables.version>
     <!-- Only the schema and the API are Java modules. The rest use their internal packages. -->
     <loam.onClassPath>true</loam.onClassPath>
@@ -305,6 +308,26 @@
               </googleJavaFormat>
             </java>
           </configuration>
+        </plugin>
+        <plugin>
+          <!-- It runs first, so that the tests in Java can see the models in Kotlin. -->
+          <groupId>org.jetbrains.kotlin</groupId>
+          <artifactId>kotlin-maven-plugin</artifactId>
+          <version>${kotlin.version}</version>
+          <executions>
+            <execution>
+              <phase>process-test-sources</phase>
+              <goals>
+                <goal>test-compile</goal>
+              </goals>
+              <configuration>
+                <jvmTarget>17</jvmTarget>
+                <sourceDirs>
+                  <sourceDir>src/test/kotlin</sourceDir>
+                </sourceDirs>
+              </configuration>
+            </execution>
+          </executions>
         </plugin>
       </plugins>
     </pluginManagement>

@@ -15,9 +15,6 @@
   <properties>
     <loam.filterResources>true</loam.filterResources>
     <loam.mayUse>dev.loam:loam-sdk-api,tools.jackson.core:jackson-core,org.slf4j:slf4j-api,org.ow2.asm:asm-tree</loam.mayUse>
-    <kotlin.version>2.4.21</kotlin.version>
-    <!-- A daemon would outlive the build. -->
-    <kotlin.compiler.daemon>false</kotlin.compiler.daemon>
   </properties>
 
   <dependencies>
@@ -68,24 +65,8 @@
   <build>
     <plugins>
       <plugin>
-        <!-- It runs first, so that the tests in Java can see the models in Kotlin. -->
         <groupId>org.jetbrains.kotlin</groupId>
         <artifactId>kotlin-maven-plugin</artifactId>
-        <version>${kotlin.version}</version>
-        <executions>
-          <execution>
-            <phase>process-test-sources</phase>
-            <goals>
-              <goal>test-compile</goal>
-            </goals>
-            <configuration>
-              <jvmTarget>17</jvmTarget>
-              <sourceDirs>
-                <sourceDir>src/test/kotlin</sourceDir>
-              </sourceDirs>
-            </configuration>
-          </execution>
-        </executions>
       </plugin>
       <plugin>
         <artifactId>maven-compiler-plugin</artifactId>

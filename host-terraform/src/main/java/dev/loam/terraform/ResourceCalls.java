@@ -1,6 +1,5 @@
 package dev.loam.terraform;
 
-import dev.loam.engine.diagnostic.Failure;
 import dev.loam.engine.lifecycle.Applied;
 import dev.loam.engine.lifecycle.ApplyRequest;
 import dev.loam.engine.lifecycle.Category;
@@ -148,9 +147,12 @@ final class ResourceCalls {
                           .setNewState(exchange.state(applied.instance()))
                           .setPrivate(Exchange.bytes(applied.instance().privateData()));
                       exchange.identity(applied.instance()).ifPresent(response::setNewIdentity);
-                      if (applied.failure().isPresent() || !applied.unsettled().isEmpty()) {
-                        throw applied.failure().orElseGet(() -> Failure.of(applied.unsettled()));
-                      }
+                      applied
+                          .error(!prior.exists(), exchange.call::warn)
+                          .ifPresent(
+                              failure -> {
+                                throw failure;
+                              });
                     }))
         .build();
   }

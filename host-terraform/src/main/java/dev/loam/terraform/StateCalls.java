@@ -9,6 +9,8 @@ import dev.loam.engine.lifecycle.Request;
 import dev.loam.engine.lifecycle.ResourceType;
 import dev.loam.engine.lifecycle.StoredState;
 import dev.loam.engine.plan.GeneratedConfig;
+import dev.loam.engine.value.Documents;
+import dev.loam.engine.value.Sensitivity;
 import dev.loam.schema.Schema;
 import dev.loam.schema.Value;
 import dev.loam.schema.json.JsonValues;
@@ -16,6 +18,7 @@ import dev.loam.wire.Msgpack;
 import dev.loam.wire.proto.Wire;
 import java.util.List;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 
 /**
  * Answers the calls that bring objects into state: from an old version, another type, or the real
@@ -158,7 +161,9 @@ final class StateCalls {
                     found -> {
                       Wire.ListResource.Event.Builder event =
                           Wire.ListResource.Event.newBuilder()
-                              .setDisplayName(displayName(found.identity()));
+                              .setDisplayName(
+                                  displayName(
+                                      exchange.schema().resource(found.type()).schema(), found));
                       exchange.identity(found).ifPresent(event::setIdentity);
                       events.accept(
                           (request.getIncludeResourceObject()
@@ -172,11 +177,22 @@ final class StateCalls {
     }
   }
 
-  private static String displayName(Value identity) {
-    return identity.entries().values().stream()
-        .filter(Value::isPresent)
-        .map(part -> JsonValues.bare(part))
-        .collect(joining(" "));
+  /** Returns the attribute that reads most like an object's name, or else its identity. */
+  private static String displayName(Schema schema, Instance found) {
+    return Stream.of("name", "display_name", "title", ".*name|login|email")
+        .flatMap(
+            pattern -> schema.attributes().stream().filter(each -> each.name().matches(pattern)))
+        .filter(attribute -> !Sensitivity.holdsSecret(attribute))
+        .map(attribute -> found.state().get(attribute.name()))
+        .filter(name -> Documents.isText(name) && !name.asString().isEmpty())
+        .map(Value::asString)
+        .findFirst()
+        .orElseGet(
+            () ->
+                found.identity().entries().values().stream()
+                    .filter(Value::isPresent)
+                    .map(JsonValues::bare)
+                    .collect(joining(" ")));
   }
 
   private static StoredState stored(String type, long version, Wire.RawState stored) {

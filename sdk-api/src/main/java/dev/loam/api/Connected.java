@@ -1,5 +1,7 @@
 package dev.loam.api;
 
+import java.util.function.Function;
+
 /**
  * Where a provider declares the types that use its client. Loam implements this interface, and may
  * add methods. Each method is like its namesake in {@link Registry}.
@@ -18,6 +20,21 @@ public interface Connected<C> {
    *     while objects are read.
    */
   Connected<C> targetId(Factory<C, String> id);
+
+  /**
+   * Says what one of the client's exceptions means, so that no resource needs to catch it.
+   *
+   * <pre>{@code
+   * connected.classify(ApiException.class, e -> e.code() == 401 ? Outcome.NOTHING_CHANGED : Outcome.UNKNOWN);
+   * }</pre>
+   *
+   * <p>It applies to subclasses, and to an exception that is the cause of another, unless that is a
+   * {@link ProviderException}. The first rule that applies decides. Once an operation has made a
+   * {@linkplain Context#checkpoint(Object) checkpoint} or has {@linkplain Context#await waited},
+   * its outcome is unknown whatever the rule says. So a create of several calls must make a
+   * checkpoint after the first.
+   */
+  <E extends Exception> Connected<C> classify(Class<E> type, Function<E, Outcome> outcome);
 
   /** Declares a resource type. */
   <S, R, T extends Resource<S, R>> ResourceOptions<S, R, C> resource(

@@ -85,4 +85,17 @@ public interface Context {
 
   /** Like {@link #checkpoint(Object)}, but also records which arguments are in force so far. */
   void checkpoint(State<?, ?> state);
+
+  /**
+   * Says that a request which changes something got no clear answer, so it may have taken effect.
+   * If a create then fails before any checkpoint, no host creates again until it is known that
+   * nothing was made. Loam's HTTP client calls this itself.
+   */
+  void requestUnanswered();
+
+  /**
+   * Like {@link #requestUnanswered}, for a request that the API has accepted. The object may appear
+   * at any later time, so it is not enough that {@link Findable#find} finds none.
+   */
+  void requestAccepted();
 }

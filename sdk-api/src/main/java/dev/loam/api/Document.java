@@ -2,6 +2,7 @@ package dev.loam.api;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.loam.api.spi.Echoes;
 import dev.loam.schema.Value;
 import dev.loam.schema.json.JsonValues;
 import java.util.HashMap;

@@ -25,6 +25,7 @@ import dev.loam.schema.Attribute;
 import dev.loam.schema.Schema;
 import dev.loam.schema.Value;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
@@ -202,10 +203,10 @@ final class InProcessDriver implements Driver {
                 prior, planned, config, UUID.randomUUID().toString(), (instance, complete) -> {}),
             new Call().retrying());
     save(applied.instance());
-    boolean failed = applied.failure().isPresent() || !applied.unsettled().isEmpty();
-    tainted = failed && (tainted || !prior.exists());
-    if (failed) {
-      throw applied.failure().orElseGet(() -> Failure.of(applied.unsettled()));
+    Optional<Failure> error = applied.error(!prior.exists(), fixture.recorder::warn);
+    tainted = error.isPresent() && (tainted || !prior.exists());
+    if (error.isPresent()) {
+      throw error.get();
     }
     return applied.instance().state();
   }

@@ -10,6 +10,7 @@ import dev.loam.engine.lifecycle.Instance;
 import dev.loam.engine.lifecycle.Lifecycle;
 import dev.loam.engine.lifecycle.ProviderSource;
 import dev.loam.engine.lifecycle.ResourceType;
+import dev.loam.schema.Diagnostic;
 import dev.loam.schema.Value;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Proxy;
@@ -36,6 +37,10 @@ final class Recorder {
 
   ProviderSource around(ProviderSource provider) {
     return proxy(ProviderSource.class, provider);
+  }
+
+  void warn(Diagnostic warning) {
+    warnings.add(warning.toString());
   }
 
   List<String> warnings() {
@@ -93,7 +98,7 @@ final class Recorder {
               } finally {
                 for (Object argument : arguments == null ? new Object[0] : arguments) {
                   if (argument instanceof Call call && !call.isAside()) {
-                    call.warnings().forEach(warning -> warnings.add(warning.toString()));
+                    call.warnings().forEach(this::warn);
                   }
                 }
               }

@@ -139,4 +139,12 @@ public final class TestContext implements Context {
   public void checkpoint(State<?, ?> state) {
     checkpoint((Object) state);
   }
+
+  /** Does nothing, since it only bears on what a host stores after a failure. */
+  @Override
+  public void requestUnanswered() {}
+
+  /** Does nothing, since it only bears on what a host stores after a failure. */
+  @Override
+  public void requestAccepted() {}
 }

@@ -2,6 +2,7 @@ package dev.loam.authoring;
 
 import static dev.loam.authoring.Fake.json;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.loam.api.Context;
 import dev.loam.api.None;
@@ -166,7 +167,8 @@ class TerraformRulesTest {
       Optional<String> undeclared) {}
 
   @OnTerraforms
-  void declaredEquivalenceKeepsTheSpellingAndOtherwiseTheErrorIsClearWithStateSaved(TestHost host) {
+  void declaredEquivalenceKeepsTheSpellingAndOtherwiseTheObjectIsKeptAndItsUpdateFails(
+      TestHost host) {
     var fake =
         new Fake.Plain<Names>() {
           @Override
@@ -182,15 +184,17 @@ class TerraformRulesTest {
         host,
         fake.provider(options -> options.visibleWithin(Duration.ofMillis(200))),
         it -> {
+          assertThatThrownBy(() -> it.apply(json("{'declared':'a','undeclared':'Mixed'}")))
+              .hasMessageContaining("second plan");
           it.expectError(
               json("{'declared':'a','undeclared':'Mixed'}"),
-              "undeclared was accepted, but reads back as \"mixed\"");
+              "undeclared was accepted, but still reads back as it was before");
           assertThat(
                   it.apply(json("{'declared':'MiXed','aliases':['A','b']}"))
                       .get("declared")
                       .asString())
               .isEqualTo("MiXed");
-          assertThat(fake.calls).containsExactly("create", "delete", "create");
+          assertThat(fake.calls).containsExactly("create", "update", "delete", "create");
           it.expectPlan(json("{'declared':'MIXED','aliases':['A','b']}"), Planned.NOTHING);
         });
   }

@@ -102,7 +102,7 @@ final class ObjectHost implements ReconcileHost {
         && (managed.replacementPolicy().equals("Never") || !managed.may("Delete"))) {
       throw Held.unconditionally(
           Held.Reason.REPLACEMENT_REFUSED,
-          new ChangeExplanation(change, this).whatAndWhy()
+          new ChangeExplanation(change, this, Set.of()).whatAndWhy()
               + " That needs a new external object. "
               + (managed.may("Delete")
                   ? "Set spec.replacementPolicy to DeleteFirst or CreateFirst to allow that."

@@ -56,16 +56,33 @@ final class EnvironmentProxies extends ProxySelector {
         Objects.toString(uri.getHost(), ""), uri.getPort() < 0 ? defaultPort : uri.getPort())) {
       return List.of(Proxy.NO_PROXY);
     }
-    // The error leaves out the value, which may hold a password.
-    return List.of(
+    // The errors leave out the value, which may hold a password.
+    String name = scheme.toUpperCase(Locale.ROOT) + "_PROXY";
+    Proxy proxy =
         ProxyUrl.parse(variable(scheme))
             .orElseThrow(
                 () ->
                     new IllegalArgumentException(
-                        scheme.toUpperCase(Locale.ROOT)
-                            + "_PROXY must be a URL such as http://proxy.example.com:3128. Java"
-                            + " cannot reach a proxy over https."))
-            .proxy());
+                        name
+                            + " must be a URL such as http://proxy.example.com:3128. Java cannot"
+                            + " reach a proxy over https."))
+            .proxy();
+    if (proxy.type() == Proxy.Type.SOCKS && isAskedByHttpClient()) {
+      throw new IllegalArgumentException(
+          name
+              + " is a SOCKS proxy, which Java's HTTP client cannot use. Set an http:// proxy, or"
+              + " add the host to NO_PROXY.");
+    }
+    return List.of(proxy);
+  }
+
+  /** That client would connect directly, and a selector has no other way to learn who is asking. */
+  private static boolean isAskedByHttpClient() {
+    return StackWalker.getInstance()
+        .walk(
+            frames ->
+                frames.anyMatch(
+                    frame -> frame.getClassName().startsWith("jdk.internal.net.http.")));
   }
 
   @Override

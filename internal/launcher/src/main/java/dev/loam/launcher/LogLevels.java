@@ -75,7 +75,11 @@ final class LogLevels {
         return threshold;
       }
     }
-    return ofLibrary && general == Level.INFO.toInt() ? Level.WARN.toInt() : general;
+    if (!ofLibrary) {
+      return general;
+    }
+    // Below INFO a library may dump requests, with secrets that no redactor has been told of.
+    return Math.max(general, (general < Level.INFO.toInt() ? Level.INFO : Level.WARN).toInt());
   }
 
   /** Returns a name up to its last dot, which for a class is its package. */

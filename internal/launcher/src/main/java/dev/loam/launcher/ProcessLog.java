@@ -109,7 +109,12 @@ public final class ProcessLog {
 
   static boolean isEnabled(Level level, String logger) {
     String owner = LogLevels.parent(logger);
-    boolean ofLibrary = !owner.isEmpty() && !PROVIDERS_PACKAGES.contains(owner) && !isLoams(logger);
+    // A name with no package may be anyone's, so only its lines below INFO count as a library's.
+    boolean own =
+        owner.isEmpty()
+            ? logger.equals("provider") || level.toInt() >= Level.INFO.toInt()
+            : isLoams(logger);
+    boolean ofLibrary = !own && !PROVIDERS_PACKAGES.contains(owner);
     return levels.allow(level, logger, ofLibrary);
   }
 

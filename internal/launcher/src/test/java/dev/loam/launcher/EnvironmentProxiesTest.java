@@ -8,6 +8,9 @@ import java.net.PasswordAuthentication;
 import java.net.Proxy;
 import java.net.ProxySelector;
 import java.net.URI;
+import java.net.http.HttpClient;
+import java.net.http.HttpRequest;
+import java.net.http.HttpResponse;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -89,5 +92,21 @@ class EnvironmentProxiesTest {
     PasswordAuthentication login =
         ProxyUrl.parse("http://a%5Cb:c+%40:d@proxy").orElseThrow().login().orElseThrow();
     assertThat(login.getUserName() + " " + new String(login.getPassword())).isEqualTo("a\\b c+@:d");
+  }
+
+  @Test
+  void javasHttpClientFailsRatherThanBypassASocksProxy() {
+    HttpClient client =
+        HttpClient.newBuilder()
+            .proxy(
+                new EnvironmentProxies(
+                    Map.of("HTTPS_PROXY", "socks5://127.0.0.1:1"), ProxySelector.of(null)))
+            .build();
+    assertThatThrownBy(
+            () ->
+                client.send(
+                    HttpRequest.newBuilder(URI.create("https://api.invalid")).build(),
+                    HttpResponse.BodyHandlers.discarding()))
+        .hasMessageContaining("is a SOCKS proxy");
   }
 }

@@ -18,7 +18,8 @@ class LogLevelsTest {
           ''                                           | org.apache.kafka.Admin  | true  | WARN
           info                                         | org.apache.kafka.Admin  | true  | WARN
           ERROR                                        | org.apache.kafka.Admin  | true  | ERROR
-          debug                                        | org.apache.kafka.Admin  | true  | DEBUG
+          debug                                        | org.apache.http.wire    | true  | INFO
+          debug                                        | com.acme.Topics         | false | DEBUG
           debug, org.apache.kafka=warn                 | org.apache.kafka.Admin  | true  | WARN
           org.apache.kafka=warn                        | com.acme.Topics         | false | INFO
           org.apache.kafka=info                        | org.apache.kafkaesque.A | true  | WARN

@@ -5,7 +5,6 @@ import dev.loam.engine.lifecycle.Instance;
 import dev.loam.engine.lifecycle.Request;
 import dev.loam.engine.lifecycle.ResourceType;
 import dev.loam.engine.plan.ManagedKeys;
-import dev.loam.engine.redaction.Redactor;
 import dev.loam.reconciler.change.Change;
 import dev.loam.reconciler.change.Held;
 import dev.loam.reconciler.gate.ChangeExplanation;
@@ -224,13 +223,11 @@ public final class Adoption {
     }
     throw Held.unconditionally(
         Held.Reason.IMPORT_REFUSED,
-        Redactor.redact(
-            "The import is refused, since that is not the object that the configuration describes:"
-                + " it would have to change "
-                + comparisons.get(0).contradiction()
-                + ", which would destroy or rename it. Correct the id, or write the object's"
-                + " present value into the configuration.",
-            pass.call.secrets()));
+        "The import is refused, since that is not the object that the configuration describes:"
+            + " it would have to change "
+            + comparisons.get(0).contradiction()
+            + ", which would destroy or rename it. Correct the id, or write the object's"
+            + " present value into the configuration.");
   }
 
   /**
@@ -248,7 +245,7 @@ public final class Adoption {
       Change change = step.change();
       return new Comparison(
           change.action() == Change.Action.NONE ? pass.settled(pass.record(), step) : pass.record(),
-          new ChangeExplanation(change, pass.host)
+          new ChangeExplanation(change, pass.host, pass.call.secrets())
               .values(ImportMismatch.contradictions(type, change)));
     } finally {
       pass.note(before);

@@ -70,7 +70,8 @@ final class Creation {
             StoredObject.of(type, storable).withApplied(Optional.of(step.applied().get())),
             looksFirst(),
             depose,
-            0);
+            0,
+            false);
     // The gate has allowed the destruction of what is deposed, so it is not asked about again.
     List<StoredObject> deposed =
         depose
@@ -200,7 +201,9 @@ final class Creation {
 
     if (found == null) {
       pass.provider.gracePeriods.await(pass, intent.key());
-      if (pass.host.mayStillBeRunning(type.createTimeout().apply(config))) {
+      if (intent.accepted()) {
+        requireVerdict(intent, ": the API accepted it, but the object has not appeared");
+      } else if (pass.host.mayStillBeRunning(type.createTimeout().apply(config))) {
         requireVerdict(intent, ", and the process that began it may only be slow");
       }
       pass.save(pass.record().withNothingMade(), "an interrupted create made nothing");
@@ -242,7 +245,25 @@ final class Creation {
       Instance planned,
       UnaryOperator<ResourceRecord> settled) {
     ApplyRequest.Checkpoints checkpoints =
-        (instance, complete) -> pass.save(made(intent, instance, !complete, false), "");
+        new ApplyRequest.Checkpoints() {
+          @Override
+          public void reached(Instance instance, boolean complete) {
+            pass.save(made(intent, instance, !complete, false), "");
+          }
+
+          @Override
+          public void accepted() {
+            // Without a look-up, any interrupted create waits for a person anyway.
+            if (intent.absentBefore()) {
+              pass.save(pass.record().withIntent(intent.asAccepted()), "");
+            }
+          }
+
+          @Override
+          public boolean recordsCreates() {
+            return true;
+          }
+        };
     Applied applied =
         permit.apply(new ApplyRequest(type.absent(), planned, config, intent.key(), checkpoints));
     if (applied.instance().exists()) {

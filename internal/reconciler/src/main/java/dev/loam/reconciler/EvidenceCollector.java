@@ -1,7 +1,6 @@
 package dev.loam.reconciler;
 
 import dev.loam.engine.lifecycle.ResourceType;
-import dev.loam.engine.redaction.Redactor;
 import dev.loam.engine.version.Versions;
 import dev.loam.reconciler.change.Cause;
 import dev.loam.reconciler.change.Change;
@@ -57,16 +56,7 @@ final class EvidenceCollector {
   }
 
   ResourcePlan judge() {
-    List<Objection> objections =
-        Gate.judge(step, evidence, pass.host).stream()
-            .map(
-                each ->
-                    new Objection(
-                        each.reason(),
-                        each.kind(),
-                        each.cause(),
-                        Redactor.redact(each.message(), pass.call.secrets())))
-            .toList();
+    List<Objection> objections = Gate.judge(step, evidence.hiding(pass.call.secrets()), pass.host);
     return new ResourcePlan(
         List.of(step),
         objections,
@@ -158,7 +148,9 @@ final class EvidenceCollector {
       if (!differences.isEmpty()
           || (read.isGone() ? step.action() == Change.Action.RECREATE : step.isDestructive())) {
         evidence.add(
-            Fact.NEVER_MATCHED, new ChangeExplanation(step, pass.host).values(differences), "");
+            Fact.NEVER_MATCHED,
+            new ChangeExplanation(step, pass.host, pass.call.secrets()).values(differences),
+            "");
       }
     }
     // A create or a delete that another controller has sent could still land on the new object.

@@ -49,7 +49,7 @@ final class Permit {
     return step.isDestructive() || approved
         ? part
             + ", "
-            + new ChangeExplanation(step, pass.host).forAudit()
+            + new ChangeExplanation(step, pass.host, pass.call.secrets()).forAudit()
             + (approved ? ", and approved" : "")
         : part;
   }

@@ -1,10 +1,10 @@
 package dev.loam.packager;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
 import dev.loam.engine.diagnostic.Failure;
 import dev.loam.engine.lifecycle.ProviderSource;
+import dev.loam.engine.provider.PackagedDefaults;
 import dev.loam.engine.provider.ProviderDefinition;
 import dev.loam.launcher.Platform;
 import dev.loam.launcher.ProviderJars;
@@ -12,6 +12,7 @@ import java.io.File;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
 
 /** A provider whose models have been checked, and the ways to lay it out. */
@@ -89,12 +90,15 @@ final class Packager {
         "");
   }
 
-  /** Copies the provider's jars whole, and states its version in one more. */
+  /** Copies the provider's jars whole, and states its version and its defaults in one more. */
   private void copyProvider(Path directory) throws IOException {
     Directories.copyJars(project.jars(), directory);
-    Zips.ofOneEntry(
-        ProviderJars.versionResource(source.name()),
-        project.version().getBytes(UTF_8),
+    Zips.ofTexts(
+        Map.of(
+            ProviderJars.versionResource(source.name()),
+            project.version(),
+            PackagedDefaults.resource(source.name()),
+            PackagedDefaults.of(source)),
         directory.resolve("loam-version-of-" + source.name() + ".jar"));
   }
 }

@@ -1,5 +1,7 @@
 package dev.loam.packager;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -7,6 +9,7 @@ import java.time.LocalDateTime;
 import java.time.ZoneId;
 import java.util.Map;
 import java.util.SortedMap;
+import java.util.TreeMap;
 import java.util.regex.Pattern;
 import org.apache.commons.compress.archivers.zip.UnixStat;
 import org.apache.commons.compress.archivers.zip.ZipArchiveEntry;
@@ -33,9 +36,11 @@ final class Zips {
     return zip;
   }
 
-  static void ofOneEntry(String name, byte[] content, Path zip) throws IOException {
+  static void ofTexts(Map<String, String> content, Path zip) throws IOException {
     try (ZipArchiveOutputStream out = new ZipArchiveOutputStream(zip)) {
-      add(out, name, content);
+      for (Map.Entry<String, String> file : new TreeMap<>(content).entrySet()) {
+        add(out, file.getKey(), file.getValue().getBytes(UTF_8));
+      }
     }
   }
 

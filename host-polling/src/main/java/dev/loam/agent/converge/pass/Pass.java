@@ -28,6 +28,7 @@ import dev.loam.reconciler.record.ResourceRecord;
 import dev.loam.schema.Diagnostic;
 import dev.loam.schema.Type;
 import dev.loam.schema.Value;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -98,7 +99,7 @@ public final class Pass {
         RecordEdits.make(workers.state, request.verb(), address);
       }
     } catch (Failure e) {
-      refusal = Optional.of(Redactor.redact(e.getMessage(), call.secrets()));
+      refusal = Optional.of(redact(e.getMessage()));
     }
     workers.state.answer(request, refusal);
     boolean forgotten = request.verb() == Instruction.Verb.FORGET && refusal.isEmpty();
@@ -187,6 +188,12 @@ public final class Pass {
     return Failure.of("Loam itself failed", thrown.getClass().getName() + "; the log says where");
   }
 
+  private String redact(String message) {
+    List<String> addresses = new ArrayList<>(List.of(address));
+    node.block().ifPresent(block -> addresses.addAll(block.dependsOn()));
+    return Redactor.redact(message, call.secrets(), addresses);
+  }
+
   private String describe(Failure failure) {
     String message =
         failure.errors().stream()
@@ -198,7 +205,7 @@ public final class Pass {
                         .orElse(error))
             .map(Diagnostic::toString)
             .collect(joining("\n"));
-    return Redactor.redact(message, call.secrets())
+    return redact(message)
         + workers
             .state
             .record(address)

@@ -138,8 +138,13 @@ public final class Annotations implements AnnotatedElement {
         : written.stream().filter(each -> type.isInstance(each.annotation())).toList();
   }
 
+  /** Returns whether an annotation of a type can have an effect here. */
+  boolean hasEffect(Class<? extends Annotation> type) {
+    return noEffect.apply(type).isEmpty();
+  }
+
   private void honour(Written each) {
-    if (noEffect.apply(each.annotation().annotationType()).isEmpty()) {
+    if (hasEffect(each.annotation().annotationType())) {
       mistakes.honour(each);
     }
   }

@@ -143,7 +143,9 @@ final class AttributeReader {
     binding.implied().forEach(setting -> setting.accept(attribute));
     on(Description.class, text -> attribute.description(text.value()));
     on(Deprecation.class, advice -> attribute.deprecated(advice.value()));
-    on(Stable.class, stable -> attribute.stable());
+    if (annotations.hasEffect(Stable.class)) {
+      on(Stable.class, stable -> attribute.stable());
+    }
     refuse(
         Stream.of(IgnoreCase.class, dev.loam.api.model.Json.class, Equivalent.class)
                 .filter(this::has)

@@ -98,8 +98,7 @@ public enum Role {
   }
 
   private boolean hasEffect(Class<?> annotation) {
-    // The schema itself refuses a stable argument, so it need not be reported again.
-    boolean onInput = ON_ANY_INPUT.contains(annotation) || annotation == Stable.class;
+    boolean onInput = ON_ANY_INPUT.contains(annotation);
     boolean configured = annotation == FromEnvironment.class || annotation == Block.class;
     return switch (this) {
       case ARGUMENTS, RESULTS -> true;

@@ -31,6 +31,8 @@ final class VaryingCalls {
       Pattern.compile(
           "(\\[|javax?/|jdk/|kotlin/|com/google/common/|org/slf4j/|dev/loam/(api|schema)/).*");
 
+  private static final Pattern FUNCTION =
+      Pattern.compile("java/util/function/.*|.*/(Callable|Supplier|Function\\d*)");
   private static final Pattern VARYING =
       Pattern.compile(
           String.join(
@@ -108,9 +110,12 @@ final class VaryingCalls {
     }
     for (MethodNode method : file.methods) {
       if (method.name.equals(name) && method.desc.equals(descriptor)) {
-        // An anonymous class is called through a supertype, so making one counts as calling it.
-        boolean anonymous = name.equals("<init>") && file.outerClass != null;
-        (anonymous ? file.methods : List.of(method))
+        // An anonymous class or a function is called through a supertype, so making one counts as
+        // calling it.
+        boolean function =
+            file.outerClass != null
+                || file.interfaces.stream().anyMatch(FUNCTION.asMatchPredicate());
+        (function && name.equals("<init>") ? file.methods : List.of(method))
             .forEach(called -> called.instructions.forEach(pending::add));
         return;
       }

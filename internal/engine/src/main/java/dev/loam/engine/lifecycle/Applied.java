@@ -4,6 +4,7 @@ import dev.loam.engine.diagnostic.Failure;
 import dev.loam.schema.Diagnostic;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Consumer;
 
 /**
  * The outcome of an apply.
@@ -22,5 +23,18 @@ public record Applied(
   /** Returns the outcome of a change that worked. */
   public static Applied done(Instance instance) {
     return new Applied(instance, Optional.empty(), List.of(), false);
+  }
+
+  /**
+   * Returns the error for a host that taints a new object after any error, as Terraform does. An
+   * object that was only stored differently is sound, so {@code warn} is told of that instead.
+   */
+  public Optional<Failure> error(boolean created, Consumer<Diagnostic> warn) {
+    if (created) {
+      unsettled.forEach(warn);
+    }
+    return created || unsettled.isEmpty()
+        ? failure
+        : failure.or(() -> Optional.of(Failure.of(unsettled)));
   }
 }

@@ -20,5 +20,16 @@ public record ApplyRequest(
      * back.
      */
     void reached(Instance instance, boolean complete);
+
+    /** Hears that the API has accepted a create whose object is not known yet. */
+    default void accepted() {}
+
+    /**
+     * Returns whether the host remembers a create that failed with no object, as Terraform does
+     * not.
+     */
+    default boolean recordsCreates() {
+      return false;
+    }
   }
 }

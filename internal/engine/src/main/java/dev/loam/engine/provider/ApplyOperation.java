@@ -24,6 +24,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** Makes one planned change, and works out what to store however it ends. */
 final class ApplyOperation {
@@ -39,6 +40,8 @@ final class ApplyOperation {
 
   /** What is known to exist so far. */
   private volatile Instance reached;
+
+  private volatile @Nullable UnfinishedCreate unfinished;
 
   private ApplyOperation(ManagedType type, Session session, ApplyRequest request, Call call) {
     this.type = type;
@@ -59,6 +62,20 @@ final class ApplyOperation {
     try {
       return applying.planned.isNull() ? applying.delete() : applying.write();
     } catch (Failure failure) {
+      UnfinishedCreate unfinished = applying.unfinished;
+      if (unfinished != null
+          && !applying.reached.exists()
+          && failure.effect() == Failure.Effect.UNCERTAIN
+          && !request.checkpoints().recordsCreates()) {
+        return Applied.failed(
+            unfinished.standIn(type, applying.planned),
+            failure.map(
+                error ->
+                    new Diagnostic(
+                        error.summary(),
+                        error.detail() + "\n\n" + unfinished.advice(),
+                        error.path())));
+      }
       // The update may have set new keys, which the next read must look at.
       Instance left = applying.reached;
       return Applied.failed(
@@ -69,7 +86,17 @@ final class ApplyOperation {
     }
   }
 
+  private void note(UnfinishedCreate known) {
+    if (!reached.exists() && unfinished != UnfinishedCreate.ACCEPTED) {
+      unfinished = known;
+      if (known == UnfinishedCreate.ACCEPTED) {
+        request.checkpoints().accepted();
+      }
+    }
+  }
+
   private Applied delete() {
+    UnfinishedCreate.checkIdentified(type, prior);
     type.execution(session, call, Operation.DELETE, "delete", prior)
         .withPrivateState(stored)
         .run(
@@ -95,6 +122,7 @@ final class ApplyOperation {
     execution
         .hiding(schema, prior)
         .withPrivateState(stored)
+        .onRequest(this::note)
         .changing(request.idempotencyKey(), made -> checkpoint(made, execution));
     // Decoded first, so that a value which the model cannot hold is known to have changed nothing.
     Object spec =
@@ -133,6 +161,9 @@ final class ApplyOperation {
                       contradictions.add(
                           new Diagnostic("Bug in the provider", path + " " + problem, path)));
             });
+    if (prior.isNull() && unfinished == UnfinishedCreate.ACCEPTED && type.options.readAfterWrite) {
+      UnfinishedCreate.markUnseen(execution.privateState());
+    }
     reached =
         type.instance(
             state,

@@ -7,6 +7,7 @@ import dev.loam.api.DataSource;
 import dev.loam.api.Ephemeral;
 import dev.loam.api.Factory;
 import dev.loam.api.None;
+import dev.loam.api.Outcome;
 import dev.loam.api.ProviderFunction;
 import dev.loam.api.Registry;
 import dev.loam.api.Resource;
@@ -26,6 +27,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -37,6 +39,7 @@ final class Declarations implements Registry {
   final List<ResourceDeclaration<?, ?, ?>> resources = new ArrayList<>();
   final List<SimpleDeclaration> others = new ArrayList<>();
   final Map<String, BoundFunction> functions = new TreeMap<>();
+  final ExceptionRules exceptions = new ExceptionRules();
   Model settings = Model.ofArguments(None.class);
   Connector<Object, ?> connector = (none, versions) -> none;
   @Nullable Factory<Object, String> targetId;
@@ -164,6 +167,13 @@ final class Declarations implements Registry {
     @Override
     public Connected<C> targetId(Factory<C, String> id) {
       targetId = Declared.erase(id);
+      return this;
+    }
+
+    @Override
+    public <E extends Exception> Connected<C> classify(
+        Class<E> type, Function<E, Outcome> outcome) {
+      exceptions.add(type, outcome);
       return this;
     }
 

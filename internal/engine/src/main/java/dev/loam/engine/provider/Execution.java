@@ -3,9 +3,9 @@ package dev.loam.engine.provider;
 import static java.util.Objects.requireNonNull;
 
 import dev.loam.api.Context;
+import dev.loam.api.Outcome;
 import dev.loam.api.ProviderException;
 import dev.loam.api.RejectedException;
-import dev.loam.api.RetryableException;
 import dev.loam.api.State;
 import dev.loam.engine.concurrent.Backoff;
 import dev.loam.engine.concurrent.Cancellation;
@@ -66,6 +66,10 @@ final class Execution implements Context {
   private volatile @Nullable Interruption interruption;
   private volatile @Nullable Redactor redactor;
   private volatile boolean checkpointed;
+  private Consumer<UnfinishedCreate> onRequest = any -> {};
+
+  /** Whether an earlier call of this operation may have changed something. */
+  private volatile boolean underWay;
 
   Execution(Session session, Call call, String what, Duration timeout) {
     this.session = session;
@@ -92,6 +96,11 @@ final class Execution implements Context {
   Execution changing(String key, Consumer<Object> onCheckpoint) {
     idempotencyKey = key;
     checkpoints = onCheckpoint;
+    return this;
+  }
+
+  Execution onRequest(Consumer<UnfinishedCreate> listener) {
+    onRequest = listener;
     return this;
   }
 
@@ -123,7 +132,11 @@ final class Execution implements Context {
                 return work.run(instance, this);
               });
         } catch (Exception | Error e) {
-          Failure failure = Failures.of(what, e, started.get(), this::shown, hiding);
+          Outcome outcome =
+              underWay && !(e instanceof RejectedException)
+                  ? Outcome.UNKNOWN
+                  : session.outcomeOf(e);
+          Failure failure = Failures.of(what, e, outcome, started.get(), this::shown, hiding);
           if (!pauseForRetry(failure, failures)) {
             throw watch.reason().map(reason -> explain(failure, reason)).orElse(failure);
           }
@@ -246,6 +259,7 @@ final class Execution implements Context {
 
   @Override
   public <T> T await(String awaited, Callable<Optional<T>> check) throws Exception {
+    underWay = true;
     try {
       for (int tries = 1; !isCancelled(); tries++) {
         try {
@@ -254,11 +268,14 @@ final class Execution implements Context {
             return result.get();
           }
           Thread.sleep(PAUSES.after(tries).toMillis());
-        } catch (RetryableException e) {
+        } catch (Exception e) {
+          if (session.outcomeOf(e) != Outcome.TRY_AGAIN) {
+            throw e instanceof RejectedException rejected
+                ? new ProviderException("Stopped waiting for " + awaited, e).at(rejected.path())
+                : e;
+          }
           // Letting it out would repeat the whole operation, which has already done something.
-          Thread.sleep(PAUSES.after(tries, e.delay()).toMillis());
-        } catch (RejectedException e) {
-          throw new ProviderException("Stopped waiting for " + awaited, e).at(e.path());
+          Thread.sleep(PAUSES.after(tries, Failures.delay(e)).toMillis());
         }
       }
     } catch (InterruptedException e) {
@@ -281,11 +298,24 @@ final class Execution implements Context {
       throw new IllegalStateException("only create and update can make a checkpoint");
     }
     checkpointed = true;
+    underWay = true;
     checkpoints.accept(status);
   }
 
   @Override
   public void checkpoint(State<?, ?> state) {
     checkpoint((Object) state);
+  }
+
+  @Override
+  public void requestUnanswered() {
+    underWay = true;
+    onRequest.accept(UnfinishedCreate.UNANSWERED);
+  }
+
+  @Override
+  public void requestAccepted() {
+    underWay = true;
+    onRequest.accept(UnfinishedCreate.ACCEPTED);
   }
 }

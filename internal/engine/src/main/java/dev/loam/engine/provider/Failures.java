@@ -1,7 +1,7 @@
 package dev.loam.engine.provider;
 
+import dev.loam.api.Outcome;
 import dev.loam.api.ProviderException;
-import dev.loam.api.RejectedException;
 import dev.loam.api.RetryableException;
 import dev.loam.engine.diagnostic.DiagnosticText;
 import dev.loam.engine.diagnostic.Failure;
@@ -36,6 +36,7 @@ final class Failures {
   static Failure of(
       String what,
       Throwable thrown,
+      Outcome outcome,
       boolean mayHaveActed,
       UnaryOperator<Diagnostic> shown,
       Redactor redactor) {
@@ -73,15 +74,20 @@ final class Failures {
             .stream()
             .map(shown)
             .toList();
-    if (thrown instanceof RetryableException retryable) {
-      return new Failure(errors, Failure.Effect.RETRYABLE, retryable.delay());
+    if (outcome == Outcome.TRY_AGAIN) {
+      return new Failure(errors, Failure.Effect.RETRYABLE, delay(thrown));
     }
     return new Failure(
         errors,
-        mayHaveActed && !(thrown instanceof RejectedException)
+        mayHaveActed && outcome == Outcome.UNKNOWN
             ? Failure.Effect.UNCERTAIN
             : Failure.Effect.REJECTED,
         Duration.ZERO);
+  }
+
+  /** Returns the least pause that an exception asks for before the next try. */
+  static Duration delay(Throwable thrown) {
+    return thrown instanceof RetryableException retryable ? retryable.delay() : Duration.ZERO;
   }
 
   private static String describe(Throwable thrown) {
@@ -102,7 +108,7 @@ final class Failures {
     return text.toString();
   }
 
-  private static Stream<Throwable> causes(Throwable thrown) {
+  static Stream<Throwable> causes(Throwable thrown) {
     return Stream.iterate(thrown, Objects::nonNull, Throwable::getCause).limit(MOST_CAUSES);
   }
 }

@@ -75,7 +75,18 @@ public final class ProviderDefinition implements ProviderSource {
 
     boolean lazy = mistakes.isEmpty() && outline().filter(checked).isPresent();
     Map<Category, Map<String, Schema>> others = new EnumMap<>(Category.class);
-    resources = read(declared.resources, each -> each.declared, ManagedType::new, lazy);
+    PackagedDefaults defaults = new PackagedDefaults(classLoader, name);
+    defaults.check(Category.PROVIDER, name, declared.settings.schema());
+    resources =
+        read(
+            declared.resources,
+            each -> each.declared,
+            each -> {
+              ManagedType type = new ManagedType(each);
+              defaults.check(Category.RESOURCE, type.name(), type.schema());
+              return type;
+            },
+            lazy);
     others.put(
         Category.LIST,
         new LazyMap<>(
@@ -90,7 +101,11 @@ public final class ProviderDefinition implements ProviderSource {
           read(
               declared.others.stream().filter(each -> each.category == category).toList(),
               each -> each.declared,
-              SimpleDeclaration::finish,
+              each -> {
+                SimpleType type = each.finish();
+                defaults.check(category, each.declared.name(), type.models().schema());
+                return type;
+              },
               lazy);
       simpleTypes.put(category, types);
       others.put(

@@ -77,13 +77,7 @@ final class ReadBack {
     Value state = Results.fillServerDefaults(schema, written.state(), seen);
     List<Diagnostic> unsettled =
         differing(state, seen).stream()
-            // An API that still shows the old value may just be slow to show the new one.
-            .filter(
-                attribute ->
-                    prior.isNull()
-                        || !SemanticEquality.same(
-                            attribute, seen.get(attribute.name()), prior.get(attribute.name())))
-            .map(attribute -> unsettled(attribute, seen.get(attribute.name())))
+            .map(attribute -> unsettled(attribute, prior, seen.get(attribute.name())))
             .toList();
     return new Applied(
         type.instance(
@@ -104,7 +98,15 @@ final class ReadBack {
         .toList();
   }
 
-  private Diagnostic unsettled(Attribute attribute, Value seen) {
+  private Diagnostic unsettled(Attribute attribute, Value prior, Value seen) {
+    if (!prior.isNull() && SemanticEquality.same(attribute, seen, prior.get(attribute.name()))) {
+      return new Diagnostic(
+          "The update did not take effect",
+          attribute.name()
+              + " was accepted, but still reads back as it was before, so every plan would change"
+              + " it. The API may add to it, or may not let it change this way.",
+          AttributePath.of(attribute.name()));
+    }
     String text = seen.toString();
     boolean showable =
         !Sensitivity.holdsSecret(attribute) && call.secrets().isEmpty() && text.length() <= 200;

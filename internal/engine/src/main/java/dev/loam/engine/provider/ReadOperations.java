@@ -31,6 +31,9 @@ final class ReadOperations {
   private ReadOperations() {}
 
   static Optional<Instance> read(ManagedType type, Session session, Instance last, Call call) {
+    if (UnfinishedCreate.madeNothing(type, session, last, call)) {
+      return Optional.empty();
+    }
     PrivateData stored = PrivateData.of(last.privateData());
     return type.execution(session, call, Operation.READ, "read", last.state())
         .withPrivateState(stored)
@@ -38,28 +41,26 @@ final class ReadOperations {
             type.declared,
             (Resource<Object, Object> resource, Execution context) -> {
               State<Object, Object> known = type.models.state(last.state());
-              return AuthorCalls.read(resource, known, context)
-                  .map(
-                      state -> {
-                        if (state.drift().isPresent()
-                            && type.schema().attributes().stream().noneMatch(Attribute::isResult)) {
-                          throw new IllegalStateException(
-                              "read reported drift, but a plan cannot show it; add a result to"
-                                  + " the resource");
-                        }
-                        Value observed =
-                            isSame(state, known)
-                                ? last.state()
-                                : type.observed(state, last.state());
-                        context.hiding(type.schema(), observed);
-                        return type.instance(
-                            ImportedObject.afterRead(
-                                type.schema(), observed, context.privateState()),
-                            new PrivateData(
-                                Map.copyOf(context.privateState()),
-                                stored.resettable(),
-                                state.drift().map(context::clean)));
-                      });
+              Optional<State<Object, Object>> found = AuthorCalls.read(resource, known, context);
+              UnfinishedCreate.afterRead(type, found.isPresent(), context.privateState());
+              return found.map(
+                  state -> {
+                    if (state.drift().isPresent()
+                        && type.schema().attributes().stream().noneMatch(Attribute::isResult)) {
+                      throw new IllegalStateException(
+                          "read reported drift, but a plan cannot show it; add a result to"
+                              + " the resource");
+                    }
+                    Value observed =
+                        isSame(state, known) ? last.state() : type.observed(state, last.state());
+                    context.hiding(type.schema(), observed);
+                    return type.instance(
+                        ImportedObject.afterRead(type.schema(), observed, context.privateState()),
+                        new PrivateData(
+                            Map.copyOf(context.privateState()),
+                            stored.resettable(),
+                            state.drift().map(context::clean)));
+                  });
             });
   }
 

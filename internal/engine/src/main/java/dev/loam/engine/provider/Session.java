@@ -3,6 +3,7 @@ package dev.loam.engine.provider;
 import static java.util.Objects.requireNonNull;
 
 import dev.loam.api.None;
+import dev.loam.api.Outcome;
 import dev.loam.api.Versions;
 import dev.loam.engine.concurrent.Cancellation;
 import dev.loam.engine.diagnostic.DiagnosticText;
@@ -85,6 +86,10 @@ final class Session {
         });
   }
 
+  Outcome outcomeOf(Throwable thrown) {
+    return definition.declared.exceptions.of(thrown);
+  }
+
   boolean settingsKnown() {
     Value current = settings;
     return current != null && current.isWhollyKnown();
@@ -158,7 +163,12 @@ final class Session {
         return withAuthorsLoader(body);
       } catch (Exception | Error e) {
         throw Failures.of(
-            what, e, false, error -> shown(error, List.of(schema), redactor), redactor);
+            what,
+            e,
+            outcomeOf(e),
+            false,
+            error -> shown(error, List.of(schema), redactor),
+            redactor);
       }
     }
   }

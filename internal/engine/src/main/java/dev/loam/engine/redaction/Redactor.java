@@ -66,6 +66,22 @@ public final class Redactor implements AutoCloseable {
 
   /** Returns text without the given secrets, in any of the forms in which libraries quote them. */
   public static String redact(String text, Collection<String> secrets) {
+    return redact(text, secrets, Set.of());
+  }
+
+  /**
+   * Like {@link #redact(String, Collection)}, but leaves a secret that is only part of one of
+   * {@code names}. An address is no secret, and a mask inside it would give the secret away.
+   */
+  public static String redact(String text, Collection<String> secrets, Collection<String> names) {
+    BitSet spared = new BitSet();
+    for (String name : names) {
+      for (int at = text.indexOf(name);
+          at >= 0 && !name.isEmpty();
+          at = text.indexOf(name, at + 1)) {
+        spared.set(at, at + name.length());
+      }
+    }
     // Marking first and replacing once leaves no fragment where secrets overlap.
     BitSet hidden = new BitSet();
     secrets.stream()
@@ -74,7 +90,8 @@ public final class Redactor implements AutoCloseable {
         .forEach(
             form -> {
               for (int at = text.indexOf(form); at >= 0; at = text.indexOf(form, at + 1)) {
-                if (givesAway(text, at, at + form.length())) {
+                if (spared.nextClearBit(at) < at + form.length()
+                    && givesAway(text, at, at + form.length())) {
                   hidden.set(at, at + form.length());
                 }
               }

@@ -88,4 +88,14 @@ class RedactorTest {
         .hasSize(2)
         .allSatisfy(line -> assertThat(line).contains(Redactor.MASK).doesNotContain("hunter2"));
   }
+
+  @Test
+  void anAddressStaysWholeThoughASecretIsPartOfIt() {
+    assertThat(
+            Redactor.redact(
+                "billing: forget random_password.billing_db",
+                Set.of("billing"),
+                Set.of("random_password.billing_db")))
+        .isEqualTo("(sensitive): forget random_password.billing_db");
+  }
 }

@@ -11,6 +11,7 @@ import dev.loam.reconciler.change.Change;
 import dev.loam.schema.AttributePath;
 import dev.loam.schema.Value;
 import java.util.List;
+import java.util.Set;
 
 /** Puts a change's arguments, their two values and its causes into words, without its secrets. */
 public final class ChangeExplanation {
@@ -19,11 +20,17 @@ public final class ChangeExplanation {
 
   private final Change change;
   private final Wording host;
+  private final Set<String> secrets;
 
-  /** Prepares to explain a change in a host's own names. */
-  public ChangeExplanation(Change change, Wording host) {
+  /**
+   * Prepares to explain a change in a host's own names.
+   *
+   * @param secrets what to take out of values, besides those that the schema marks
+   */
+  public ChangeExplanation(Change change, Wording host, Set<String> secrets) {
     this.change = change;
     this.host = host;
+    this.secrets = secrets;
   }
 
   /** Returns sentences that say what a destructive change would do, and why. */
@@ -41,7 +48,7 @@ public final class ChangeExplanation {
         }
         + (paths.isEmpty() ? "" : ", to change " + values(paths))
         + "."
-        + (harm.loss().isEmpty() ? "" : " " + harm.loss())
+        + (harm.loss().isEmpty() ? "" : " " + Redactor.redact(harm.loss(), secrets))
         + " The cause is "
         + harm.cause().description()
         + (harm.cause() == Cause.DRIFT ? ": the object was changed outside Loam." : ".");
@@ -101,12 +108,14 @@ public final class ChangeExplanation {
             .isPresent()) {
       return Redactor.MASK;
     }
-    String text = value.toString();
+    String text = Redactor.redact(value.toString(), secrets);
     return text.length() <= LONGEST_VALUE ? text : text.substring(0, LONGEST_VALUE) + "...";
   }
 
   private AttributePath visible(AttributePath path) {
-    return Sensitivity.outsideSecrets(
-        change.schema(), SecretPaths.attributes(change.sensitive()), path);
+    return Redactor.redact(path.toString(), secrets).equals(path.toString())
+        ? Sensitivity.outsideSecrets(
+            change.schema(), SecretPaths.attributes(change.sensitive()), path)
+        : AttributePath.of(PathText.attribute(path));
   }
 }

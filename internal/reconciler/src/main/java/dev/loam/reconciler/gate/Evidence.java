@@ -1,8 +1,10 @@
 package dev.loam.reconciler.gate;
 
 import java.util.EnumMap;
+import java.util.HashSet;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 
 /** What is known about one step beyond the step itself: all that the {@link Gate} goes by. */
 public final class Evidence {
@@ -47,6 +49,14 @@ public final class Evidence {
   public record Finding(String text, String key) {}
 
   private final Map<Fact, Finding> findings = new EnumMap<>(Fact.class);
+
+  final Set<String> secrets = new HashSet<>();
+
+  /** Adds secrets that no value in an objection may show. */
+  public Evidence hiding(Set<String> more) {
+    secrets.addAll(more);
+    return this;
+  }
 
   public Evidence add(Fact fact, String text, String key) {
     findings.put(fact, new Finding(text, key));

@@ -42,7 +42,7 @@ public final class Gate {
     this.step = step;
     this.evidence = evidence;
     this.host = host;
-    words = new ChangeExplanation(step, host);
+    words = new ChangeExplanation(step, host, evidence.secrets);
   }
 
   /** Returns the verdict on a step: every objection to it, or none. */

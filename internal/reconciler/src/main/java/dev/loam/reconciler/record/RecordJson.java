@@ -55,6 +55,7 @@ public final class RecordJson {
                             .put("started_at", intent.startedAt())
                             .put("config", print(intent.config()))
                             .put("absent_before", intent.absentBefore())
+                            .put("accepted", intent.accepted() ? true : null)
                             .put("deposes", intent.deposes() ? true : null)
                             .put("failures", intent.failed() ? (Object) intent.failures() : null))
                 .orElse(null))
@@ -132,7 +133,8 @@ public final class RecordJson {
                           intent.get("deposes").equals(Value.of(true)),
                           optional(intent, "failures")
                               .map(count -> count.asNumber().intValueExact())
-                              .orElse(0))),
+                              .orElse(0),
+                          intent.get("accepted").equals(Value.of(true)))),
           json.get("deposed").elements().stream().map(RecordJson::object).toList(),
           optional(json, "original").map(RecordJson::object),
           json.get("digest_key").asString());

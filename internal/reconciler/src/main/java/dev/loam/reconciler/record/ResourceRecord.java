@@ -54,6 +54,7 @@ public record ResourceRecord(
    * @param deposes whether the last of the deposed objects was current until then
    * @param failures zero until a plugin answers it with an error and no object, and then how many
    *     such creates there have been in a row
+   * @param accepted whether the API has said that it will make the object
    */
   public record Intent(
       String key,
@@ -61,14 +62,19 @@ public record ResourceRecord(
       StoredObject config,
       boolean absentBefore,
       boolean deposes,
-      int failures) {
+      int failures,
+      boolean accepted) {
     /** Returns whether a plugin answered it with an error and no object. */
     public boolean failed() {
       return failures > 0;
     }
 
     public Intent asFailed(int inARow) {
-      return new Intent(key, startedAt, config, absentBefore, deposes, inARow);
+      return new Intent(key, startedAt, config, absentBefore, deposes, inARow, accepted);
+    }
+
+    public Intent asAccepted() {
+      return new Intent(key, startedAt, config, absentBefore, deposes, failures, true);
     }
   }
 

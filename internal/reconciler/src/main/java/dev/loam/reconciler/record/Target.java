@@ -28,7 +28,10 @@ import java.util.stream.Stream;
 public final class Target {
   private static final String DIRECTORY = "the working directory";
   private static final String ID = "the system's id";
-  private static final Pattern LOGIN = Pattern.compile("(?<=://)[^/\\s\"]+(?=@)");
+
+  /** Where a URL may have a credential: its login, and its query or its JDBC parameters. */
+  private static final Pattern CREDENTIALS =
+      Pattern.compile("(?<=://)[^/\\s\"]+(?=@)|(?<=[?#;])[^\\s\"]+");
 
   /** {@code formerMeaning} is how a record of format 1 has it. */
   private record Setting(String meaning, String formerMeaning, Set<String> texts, boolean secret) {}
@@ -79,7 +82,7 @@ public final class Target {
   public Map<String, String> recorded(
       String digestKey, Set<String> secrets, boolean hasRelativePath) {
     Map<String, String> recorded = new TreeMap<>();
-    settings.forEach((name, setting) -> recorded.put(name, shown(setting, digestKey, secrets)));
+    settings.forEach((name, setting) -> recorded.put(name, stored(setting, digestKey, secrets)));
     id.ifPresent(given -> recorded.put(ID, given));
     if (hasRelativePath) {
       recorded.put(DIRECTORY, directory);
@@ -111,8 +114,8 @@ public final class Target {
           (name, setting) -> {
             String before = recorded.getOrDefault(name, setting.meaning());
             if (Stream.of(setting.meaning(), setting.formerMeaning())
-                .noneMatch(now -> before.equals(now) || before.equals(digest(key, now)))) {
-              changes.add(change(name, before, shown(setting, key, secrets)));
+                .noneMatch(now -> before.equals(now) || before.endsWith(digest(key, now)))) {
+              changes.add(change(name, before, stored(setting, key, secrets)));
             }
           });
     }
@@ -126,10 +129,25 @@ public final class Target {
     return name + " was " + masked(before) + " and is now " + masked(now);
   }
 
-  /** Returns a setting's value without a URL's login, and without any secret setting in it. */
+  /**
+   * Returns a setting's value without a URL's credentials, and without any secret setting in it.
+   */
   private String masked(String value) {
-    return Redactor.redact(
-        LOGIN.matcher(Uris.readable(value)).replaceAll(Redactor.MASK), secretSettings);
+    return Redactor.redact(withoutCredentials(value), secretSettings);
+  }
+
+  private static String withoutCredentials(String value) {
+    String readable = Uris.readable(value);
+    return readable.contains(":/")
+        ? CREDENTIALS.matcher(readable).replaceAll(Redactor.MASK)
+        : readable;
+  }
+
+  /** A URL that may hold a credential is stored without it, followed by a digest of the whole. */
+  private static String stored(Setting setting, String digestKey, Set<String> secrets) {
+    String shown = shown(setting, digestKey, secrets);
+    String safe = withoutCredentials(shown);
+    return safe.equals(Uris.readable(shown)) ? shown : safe + " " + digest(digestKey, shown);
   }
 
   private static String shown(Setting setting, String digestKey, Set<String> secrets) {

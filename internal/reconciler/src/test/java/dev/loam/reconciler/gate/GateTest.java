@@ -10,6 +10,7 @@ import dev.loam.schema.Value;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
@@ -108,5 +109,25 @@ class GateTest {
                       case OWN -> "";
                     })
         .isEqualTo(words(expected));
+  }
+
+  @Test
+  void secretsAreTakenOutOfValuesAndNotOutOfAdvice() {
+    Change.Harm harm =
+        new Change.Harm(List.of(AttributePath.of("size")), Cause.DRIFT, "It has billing in it.");
+    Change change =
+        new Change(
+            Change.Action.DELETE,
+            Cause.DRIFT,
+            Arguments.SCHEMA,
+            OBJECT,
+            OBJECT,
+            "",
+            List.of(harm),
+            Set.of());
+    Evidence evidence =
+        new Evidence().addIf(true, Evidence.Fact.OTHER_OWNER).hiding(Set.of("billing"));
+    assertThat(Gate.judge(change, evidence, () -> "Forget a.billing_db.").get(0).message())
+        .contains("It has (sensitive) in it.", "Forget a.billing_db.");
   }
 }

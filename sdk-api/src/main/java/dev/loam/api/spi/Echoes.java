@@ -1,4 +1,4 @@
-package dev.loam.api;
+package dev.loam.api.spi;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -20,29 +20,31 @@ import java.util.stream.IntStream;
  * and value that it has echoed. The value is part of it because many servers leave out a false or
  * an empty value.
  */
-final class Echoes {
+public final class Echoes {
   private static final String KEY = "loam.echoed";
 
   private final Map<String, String> privateState;
   private final Set<String> before;
   private final Set<String> now = new TreeSet<>();
 
-  Echoes(Map<String, String> privateState) {
+  /** Starts a read with what an object's private state remembers. */
+  public Echoes(Map<String, String> privateState) {
     this.privateState = privateState;
     before = new HashSet<>(List.of(privateState.getOrDefault(KEY, "").split(" ")));
   }
 
   /** Returns an object as the server has it. */
-  Value follow(Value wanted, Value given, boolean secret) {
+  public Value follow(Value wanted, Value given, boolean secret) {
     return follow(wanted, given, secret, AttributePath.ROOT);
   }
 
-  void save() {
+  /** Ends the read, and remembers what came back in it. */
+  public void save() {
     privateState.put(KEY, String.join(" ", now));
   }
 
-  /** Returns null for what has been lost. */
-  private Value follow(Value wanted, Value given, boolean secret, AttributePath path) {
+  /** Returns the value at a place as the server has it, or a null for what has been lost. */
+  public Value follow(Value wanted, Value given, boolean secret, AttributePath path) {
     if (wanted.hasEntries()
         && !wanted.entries().isEmpty()
         && (given.hasEntries() || given.isNull())) {
