@@ -9,7 +9,7 @@
 
   <artifactId>loam-sdk-http</artifactId>
   <name>Loam HTTP</name>
-  <description>A client for JSON APIs whose failures tell Loam what may have happened.</description>
+  <description>Resources for JSON APIs, and a client whose failures tell Loam what may have happened.</description>
 
   <properties>
     <loam.mayUse>dev.loam:loam-sdk-api,tools.jackson.core:jackson-databind</loam.mayUse>
@@ -38,5 +38,37 @@
       <type>test-jar</type>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>org.immutables</groupId>
+      <artifactId>value-annotations</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.jetbrains.kotlin</groupId>
+      <artifactId>kotlin-stdlib</artifactId>
+      <version>${kotlin.version}</version>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
+
+  <build>
+    <plugins>
+      <plugin>
+        <groupId>org.jetbrains.kotlin</groupId>
+        <artifactId>kotlin-maven-plugin</artifactId>
+      </plugin>
+      <plugin>
+        <artifactId>maven-compiler-plugin</artifactId>
+        <configuration>
+          <annotationProcessorPaths>
+            <path>
+              <groupId>org.immutables</groupId>
+              <artifactId>value</artifactId>
+              <version>${immutables.version}</version>
+            </path>
+          </annotationProcessorPaths>
+        </configuration>
+      </plugin>
+    </plugins>
+  </build>
 </project>

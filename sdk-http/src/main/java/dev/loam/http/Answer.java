@@ -1,9 +1,9 @@
 package dev.loam.http;
 
-import static java.util.Objects.requireNonNull;
-
+import com.fasterxml.jackson.annotation.JsonAlias;
 import dev.loam.api.Context;
 import dev.loam.api.ProviderException;
+import dev.loam.api.model.Stable;
 import java.net.URI;
 import java.net.URISyntaxException;
 import java.net.http.HttpHeaders;
@@ -14,27 +14,39 @@ import java.time.format.DateTimeFormatter;
 import java.time.format.DateTimeParseException;
 import java.util.Locale;
 import java.util.Optional;
-import java.util.Set;
-import java.util.concurrent.atomic.AtomicReference;
-import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JacksonException;
+import tools.jackson.core.JsonParser;
 import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.MissingNode;
 
 /** What an API has answered. */
 public final class Answer {
   private static final int LONGEST_ERROR = 4000;
-  private static final Pattern NEXT = Pattern.compile("<([^>]*)>[^<]*;\\s*rel=\"?next\\b");
 
-  private final Request request;
+  /** A parsed token takes up to 100 bytes, however few it took in the text. */
+  private static final int MOST_TOKENS = 2_000_000;
+
+  final Request request;
   private final int status;
   private final HttpHeaders headers;
   private final String body;
 
+  /** The keys of its envelope. */
+  private final String inside;
+
+  private @Nullable JsonNode parsed;
+
   Answer(Request request, int status, HttpHeaders headers, String body) {
+    this(request, status, headers, body, "");
+  }
+
+  private Answer(Request request, int status, HttpHeaders headers, String body, String inside) {
     this.request = request;
     this.status = status;
     this.headers = headers;
     this.body = body;
+    this.inside = inside;
   }
 
   /** Returns its status code. */
@@ -53,19 +65,74 @@ public final class Answer {
   }
 
   /**
-   * Returns its JSON as a record or any other class that Jackson reads. Keys that the class lacks
-   * are passed over.
+   * Returns this answer without its envelope, so that {@link #as} and {@link #json} read what some
+   * keys with dots between them lead to, such as {@code result} or {@code made.0}.
+   */
+  public Answer at(String keys) {
+    Answer part =
+        new Answer(request, status, headers, body, inside.isEmpty() ? keys : inside + "." + keys);
+    part.parsed = Keys.at(json(), keys);
+    return part;
+  }
+
+  /** Returns its JSON, which is a missing node if it has none. */
+  public JsonNode json() {
+    if (parsed == null) {
+      try {
+        checkSize();
+        parsed = request.api.json.readTree(body);
+      } catch (JacksonException notJson) {
+        parsed = MissingNode.getInstance();
+      }
+    }
+    return parsed;
+  }
+
+  private void checkSize() {
+    if (body.length() > MOST_TOKENS) {
+      try (JsonParser tokens = request.api.json.createParser(body)) {
+        for (int count = 0; tokens.nextToken() != null; count++) {
+          if (count == MOST_TOKENS) {
+            throw new ProviderException(
+                "The answer to "
+                    + request
+                    + " is over the limit of "
+                    + MOST_TOKENS
+                    + " JSON tokens. Ask for it in pages.");
+          }
+        }
+      }
+    }
+  }
+
+  /**
+   * Returns its JSON as a model, or as any other class that Jackson reads. Keys that the class
+   * lacks are passed over.
+   *
+   * @throws ProviderException naming the field that does not fit
    */
   public <T> T as(Class<T> type) {
-    try {
-      T value = request.api.json.readValue(body, type);
-      if (value != null) {
-        return value;
-      }
-    } catch (JacksonException ignored) {
-      // Jackson's message quotes the text, which may hold a secret.
+    if (!Keys.isPresent(json())) {
+      throw new ProviderException(
+          "The answer to "
+              + request
+              + (inside.isEmpty() ? " is not JSON" : " has nothing at " + inside));
     }
-    throw new ProviderException("The answer to " + request + " is not JSON of the expected form");
+    // Jackson takes a missing number for zero, which as an id would name another object.
+    for (Member member : Member.of(type, request.api.json.serializationConfig())) {
+      if (member.type().isPrimitive()
+          && member.annotation(Stable.class).isPresent()
+          && member.annotation(JsonAlias.class).isEmpty()
+          && !json().has(member.key())) {
+        throw new ProviderException(
+            "The answer to "
+                + request
+                + " is not JSON of the expected form: "
+                + member.key()
+                + " is missing");
+      }
+    }
+    return ModelJson.read(request.api.json, json(), type, "The answer to " + request);
   }
 
   /**
@@ -79,93 +146,86 @@ public final class Answer {
 
   /** Returns the path of the next page, if its {@code Link} header (RFC 8288) names one. */
   public Optional<String> nextPage() {
-    return headers.allValues("Link").stream()
-        .flatMap(links -> NEXT.matcher(links).results())
-        .findFirst()
+    return nextLink()
         .map(
             link ->
-                pathOf(link.group(1))
+                pathOf(link)
                     .orElseThrow(
                         () ->
                             new ProviderException(
                                 "The next page of " + request + " is not in this API")));
   }
 
-  private Optional<String> pathOf(String reference) {
+  Optional<String> nextLink() {
+    return LinkHeader.target(headers.allValues("Link"), "next");
+  }
+
+  Optional<String> pathOf(String reference) {
+    return resolve(reference).flatMap(request.api::underBase);
+  }
+
+  /**
+   * Returns a GET of a link or a location. Under the API's base path its host is passed over, as in
+   * {@link #location}. Elsewhere it must be the API's own.
+   */
+  Request follow(String reference) {
+    return resolve(reference)
+        .filter(
+            target -> request.api.underBase(target).isPresent() || request.api.isOwnOrigin(target))
+        .map(target -> Request.at(request.api, "GET", target))
+        .orElseThrow(
+            () ->
+                new ProviderException(
+                    "The answer to "
+                        + request
+                        + " leads to another server, to which no login is sent"));
+  }
+
+  private Optional<URI> resolve(String reference) {
     try {
-      String asked = request.api.base + request.path;
-      URI target =
-          reference.startsWith("?")
-              ? new URI(asked.split("\\?", 2)[0] + reference)
-              : URI.create(asked).resolve(new URI(reference)).normalize();
-      String base = request.api.base.getRawPath();
-      return Optional.ofNullable(target.getRawPath())
-          .filter(path -> path.startsWith(base + "/"))
-          .map(
-              path ->
-                  path.substring(base.length())
-                      + (target.getRawQuery() == null ? "" : "?" + target.getRawQuery()));
+      // URI.resolve follows RFC 2396, which drops the last segment before a bare query.
+      return Optional.of(
+              reference.startsWith("?")
+                  ? new URI(request.url().split("\\?", 2)[0] + reference)
+                  : new URI(request.url()).resolve(new URI(reference)).normalize())
+          .filter(target -> target.getRawPath() != null);
     } catch (URISyntaxException e) {
       return Optional.empty();
     }
   }
 
+  /** Waits for the {@linkplain Job#standard standard kinds of job}. */
+  public Answer await(Context context) throws Exception {
+    return await(Job.standard(), context);
+  }
+
   /**
-   * Waits for work that a 202 has only accepted, by asking its {@link #location} until that gives
-   * something else, and follows a 303. Any other answer is returned as it is, as is a 202 with no
-   * location.
+   * Waits for the job that this answer has begun, and returns the answer that says that it is done.
+   * An answer that names no job is returned as it is, even a 202.
    *
+   * @throws Job.FailedException if the job fails
    * @throws InterruptedException if the operation is cancelled or runs out of time first
    */
-  public Answer await(Context context) throws Exception {
-    if ((status != 202 && status != 303) || location().isEmpty()) {
-      return this;
-    }
-    AtomicReference<Answer> last = new AtomicReference<>(this);
-    AtomicReference<String> monitor = new AtomicReference<>(location().get());
-    return context.await(
-        "the server to finish " + request,
-        () -> {
-          Thread.sleep(
-              Math.min(
-                  requireNonNull(last.get()).retryAfter().toMillis(),
-                  Duration.ofMinutes(1).toMillis()));
-          Answer answer =
-              new Request(request.api, "GET", requireNonNull(monitor.get())).exchange(context);
-          last.set(answer);
-          if (answer.status == 202 || answer.status == 303) {
-            answer.location().ifPresent(monitor::set);
-          } else if (answer.isSuccess()) {
-            return Optional.of(answer);
-          } else if (answer.status / 100 != 5 && answer.status != 429 && !answer.isMissing()) {
-            throw new ProviderException(answer.describe());
-          }
-          return Optional.empty();
-        });
+  public Answer await(Job job, Context context) throws Exception {
+    return new JobWait(job, this, context).run();
   }
 
   /** Returns the path that was asked for, which after {@link #await} is where the result is. */
   public String path() {
-    return request.path;
+    return request.path();
   }
 
   boolean isSuccess() {
-    return status / 100 == 2 || status == 303;
+    return status / 100 == 2 || (status == 303 && !request.reads);
   }
 
   boolean isMissing() {
     return status == 404 || status == 410;
   }
 
-  /** Returns the keys of its body, if that is a JSON object. */
-  Optional<Set<String>> keys() {
-    try {
-      return Optional.of(request.api.json.readTree(body))
-          .filter(JsonNode::isObject)
-          .map(object -> Set.copyOf(object.propertyNames()));
-    } catch (JacksonException e) {
-      return Optional.empty();
-    }
+  /** Returns whether it is a web page, as a gateway or a login form gives for any path. */
+  boolean isPage() {
+    return body.stripLeading().startsWith("<");
   }
 
   /** A date is measured on the server's own clock. */
@@ -205,9 +265,7 @@ public final class Answer {
     return (request
             + " got HTTP "
             + status
-            + (body.length() > LONGEST_ERROR || body.stripLeading().startsWith("<")
-                ? ""
-                : " " + body))
+            + (body.length() > LONGEST_ERROR || isPage() ? "" : " " + body))
         .strip();
   }
 }

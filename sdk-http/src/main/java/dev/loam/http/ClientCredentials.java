@@ -56,11 +56,11 @@ final class ClientCredentials {
     }
   }
 
-  private void renew(HttpApi api, Context context) throws IOException, InterruptedException {
+  private void renew(HttpApi api, Context context) throws IOException {
     context.redact(login.substring(login.indexOf(' ') + 1));
     Answer answer =
         Wire.send(
-            new Request(api, "POST", url.toString()),
+            new Request(api, "POST", url.toString()).readOnly(),
             Wire.request(
                 "POST",
                 url,
@@ -76,11 +76,12 @@ final class ClientCredentials {
     if (answer.status() == 429 || answer.status() / 100 == 5) {
       throw new RetryableException(answer.describe()).after(answer.retryAfter());
     }
-    if (answer.status() != 200
-        || answer.keys().filter(keys -> keys.contains("access_token")).isEmpty()) {
-      throw new RejectedException("Cannot get a token: " + answer.describe());
+    if (answer.status() != 200 || Keys.text(answer.json(), "access_token").isEmpty()) {
+      throw new RejectedException(
+          "Cannot get a token: "
+              + (answer.status() == 200 ? "the answer has no access_token" : answer.describe()));
     }
-    JsonNode granted = answer.as(JsonNode.class);
+    JsonNode granted = answer.json();
     token = granted.path("access_token").asString();
     renewAt = clock.instant().plusSeconds(granted.path("expires_in").asInt(300) * 9L / 10);
   }

@@ -1,7 +1,9 @@
 package dev.loam.http;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
 import dev.loam.api.Context;
 import dev.loam.api.RejectedException;
 import java.io.ByteArrayInputStream;
@@ -18,6 +20,7 @@ import java.time.Duration;
 import java.util.Base64;
 import java.util.Collection;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -25,6 +28,7 @@ import java.util.TreeMap;
 import java.util.WeakHashMap;
 import javax.net.ssl.SSLContext;
 import javax.net.ssl.TrustManagerFactory;
+import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.DeserializationFeature;
 import tools.jackson.databind.json.JsonMapper;
 
@@ -45,6 +49,8 @@ public final class HttpApi {
   final Map<String, String> headers;
   final Optional<ClientCredentials> oauth;
   final Optional<String> healthPath;
+  final Optional<Duration> timeout;
+  final Map<String, String> query;
 
   /**
    * Once one of these operations has changed something, no later failure may say that it has not.
@@ -52,11 +58,16 @@ public final class HttpApi {
   final Set<Context> haveChanged =
       Collections.synchronizedSet(Collections.newSetFromMap(new WeakHashMap<>()));
 
+  private @Nullable JsonMapper lenient;
+
   private HttpApi(Builder builder) {
     base = builder.base;
     client = builder.client.build();
-    json = builder.json;
-    headers = new TreeMap<>(builder.headers);
+    json = ModelJson.knowingModels(builder.json);
+    timeout = builder.timeout;
+    query = Map.copyOf(builder.query);
+    headers = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+    headers.putAll(builder.headers);
     healthPath = builder.healthPath;
     oauth = builder.oauth;
   }
@@ -67,6 +78,21 @@ public final class HttpApi {
    */
   public static Builder at(URI base) {
     return new Builder(base);
+  }
+
+  /** Returns a mapper that leaves out what is unset, and takes a missing number for zero. */
+  synchronized JsonMapper forResources() {
+    if (lenient == null) {
+      lenient =
+          json.rebuild()
+              .changeDefaultPropertyInclusion(
+                  usual -> usual.withValueInclusion(JsonInclude.Include.NON_ABSENT))
+              .disable(
+                  DeserializationFeature.FAIL_ON_NULL_FOR_PRIMITIVES,
+                  DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES)
+              .build();
+    }
+    return lenient;
   }
 
   /** Starts a GET. */
@@ -96,7 +122,19 @@ public final class HttpApi {
 
   /** Starts a request with any method. */
   public Request request(String method, String path, Object... values) {
-    return new Request(this, method, path(path, values));
+    return new Request(this, method, base.getRawPath() + path(path, values));
+  }
+
+  /** Returns a URL's path and query after the base path, if it starts with that. */
+  Optional<String> underBase(URI url) {
+    return Optional.of(url)
+        .filter(any -> url.getRawPath().startsWith(base.getRawPath() + "/"))
+        .map(any -> Request.at(this, "GET", url).path());
+  }
+
+  boolean isOwnOrigin(URI url) {
+    return base.getScheme().equalsIgnoreCase(url.getScheme())
+        && base.getRawAuthority().equalsIgnoreCase(url.getRawAuthority());
   }
 
   /**
@@ -116,7 +154,7 @@ public final class HttpApi {
     }
     StringBuilder filled = new StringBuilder(parts[0]);
     for (int i = 0; i < values.length; i++) {
-      String text = values[i].toString();
+      String text = requireNonNull(values[i], () -> "a value for " + path + " is null").toString();
       if (text.matches("\\.{0,2}") && filled.indexOf("?") < 0) {
         throw new RejectedException("\"" + text + "\" cannot be part of the path " + path);
       }
@@ -145,6 +183,8 @@ public final class HttpApi {
         JsonMapper.builder().enable(DeserializationFeature.USE_BIG_DECIMAL_FOR_FLOATS).build();
     private Optional<ClientCredentials> oauth = Optional.empty();
     private Optional<String> healthPath = Optional.empty();
+    private Optional<Duration> timeout = Optional.empty();
+    private final Map<String, String> query = new HashMap<>();
 
     private Builder(URI base) {
       if (!base.toString().matches("(?i)https?://[^/?#@]+(/[^?#]*)?")) {
@@ -158,6 +198,22 @@ public final class HttpApi {
     /** Adds a header to each request, in place of any other of that name. */
     public Builder header(String name, String value) {
       headers.put(name, value);
+      return this;
+    }
+
+    /**
+     * Adds a parameter to each request's query, such as an API's key or version. No error shows it.
+     */
+    public Builder query(String name, String value) {
+      query.put(name, value);
+      return this;
+    }
+
+    /**
+     * Limits each try of a request, in place of 30 seconds for a read and 3 minutes for a change.
+     */
+    public Builder timeout(Duration limit) {
+      timeout = Optional.of(limit);
       return this;
     }
 
@@ -214,7 +270,10 @@ public final class HttpApi {
       return this;
     }
 
-    /** Writes and reads bodies with another mapper, as for names in snake case. */
+    /**
+     * Writes and reads bodies with another mapper, as for names in snake case. Loam's own types are
+     * added to it.
+     */
     public Builder mapper(JsonMapper mapper) {
       json = mapper;
       return this;

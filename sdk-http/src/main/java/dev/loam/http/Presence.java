@@ -1,84 +1,66 @@
 package dev.loam.http;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.loam.api.Context;
 import dev.loam.api.ProviderException;
 import java.io.IOException;
+import java.util.LinkedHashSet;
+import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.UUID;
-import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
-/** Tells an API's own 404 from that of a gateway which has lost its route. */
-record Presence(HttpApi api, String path, Context context) {
-  private static final String LISTED = "listed";
-
-  /** Notes, once for each object, how the API behaves while it is known to be there. */
-  void learn() throws InterruptedException {
-    if (api.healthPath.isEmpty() && !context.privateState().containsKey(key())) {
-      String absent = name().matches("\\d+") ? "2147483646" : UUID.randomUUID().toString();
-      context
-          .privateState()
-          .put(
-              key(),
-              answersAbove()
-                  ? LISTED
-                  : probe(collection() + "/" + absent)
-                      .filter(Answer::isMissing)
-                      .map(answer -> form(answer, absent))
-                      .orElse(""));
-    }
-  }
-
+/**
+ * Tells an API's own 404 from that of a gateway which has lost its route, by evidence that such a
+ * gateway cannot give.
+ */
+record Presence(Request request, Context context) {
   boolean isShownBy(Answer missing) throws InterruptedException {
-    if (api.healthPath.isPresent()) {
-      return probe(api.healthPath.get()).filter(answer -> answer.status() / 100 == 2).isPresent();
+    String base = request.api.base.getRawPath();
+    if (request.api.healthPath.isPresent()) {
+      return probe(base + request.api.healthPath.get())
+          .filter(answer -> answer.status() / 100 == 2)
+          .isPresent();
     }
-    String learnt = context.privateState().getOrDefault(key(), "");
-    return answersAbove()
-        || (missing.keys().isPresent()
-            ? !learnt.equals(LISTED)
-                || probe("/" + UUID.randomUUID())
-                    .filter(other -> !other.keys().equals(missing.keys()))
-                    .isPresent()
-            : learnt.equals(form(missing, name())));
+    return aParentAnswers() || differsFromNoRoute(missing);
   }
 
-  private String key() {
-    return "loam.http.presence " + collection();
+  /** An API whose paths end in a slash may redirect one that does not. */
+  private String slash() {
+    return request.target.split("\\?", 2)[0].endsWith("/") ? "/" : "";
   }
 
-  private String bare() {
-    return path.split("\\?", 2)[0].replaceFirst("(.)/+$", "$1");
+  /**
+   * A gateway that has lost the route to a path says the same of any path below it. An API has one
+   * answer for an object that it lacks, and often another for a path that it lacks.
+   */
+  private boolean differsFromNoRoute(Answer missing) throws InterruptedException {
+    return missing.json().isObject()
+        && probe(Route.bare(request.target) + "/" + UUID.randomUUID() + "/" + UUID.randomUUID())
+            .filter(
+                other ->
+                    other.isMissing()
+                        && !Set.copyOf(other.json().propertyNames())
+                            .equals(Set.copyOf(missing.json().propertyNames())))
+            .isPresent();
   }
 
-  private String collection() {
-    return bare().substring(0, bare().lastIndexOf('/'));
-  }
-
-  private String name() {
-    return bare().substring(bare().lastIndexOf('/') + 1);
-  }
-
-  /** Returns a digest of what the 404 for one name has in common with that for any other. */
-  private static String form(Answer missing, String name) {
-    String text = missing.text().replaceAll("\\b" + Pattern.quote(name) + "\\b|\\d", "");
-    return UUID.nameUUIDFromBytes(
-            (missing.header("Content-Type").orElse("") + text).getBytes(UTF_8))
-        .toString();
-  }
-
-  private boolean answersAbove() throws InterruptedException {
-    for (String above = collection();
-        !above.isEmpty();
-        above = above.substring(0, above.lastIndexOf('/'))) {
-      // A gateway may serve a page for any path.
-      if (probe(above)
+  private boolean aParentAnswers() throws InterruptedException {
+    String base = request.api.base.getRawPath();
+    Set<String> paths = new LinkedHashSet<>();
+    request.collections.forEach(path -> paths.add(base + path));
+    for (String start :
+        Stream.concat(Stream.of(request.target), List.copyOf(paths).stream()).toList()) {
+      for (String above = Route.parent(start);
+          above.length() > base.length();
+          above = Route.parent(above)) {
+        paths.add(above + slash());
+      }
+    }
+    for (String path : paths) {
+      if (probe(path)
           .filter(
-              answer ->
-                  answer.status() == 405
-                      || (answer.status() / 100 == 2
-                          && !answer.text().stripLeading().startsWith("<")))
+              answer -> answer.status() == 405 || (answer.status() / 100 == 2 && !answer.isPage()))
           .isPresent()) {
         return true;
       }
@@ -87,9 +69,9 @@ record Presence(HttpApi api, String path, Context context) {
   }
 
   /** Asks once. The API need not have such a path, so a failure only fails to show anything. */
-  private Optional<Answer> probe(String other) throws InterruptedException {
+  private Optional<Answer> probe(String target) throws InterruptedException {
     try {
-      return Optional.of(new Request(api, "GET", other).once(context));
+      return Optional.of(new Exchange(new Request(request.api, "GET", target), context).once());
     } catch (IOException | ProviderException e) {
       return Optional.empty();
     }

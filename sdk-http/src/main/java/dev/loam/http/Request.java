@@ -1,23 +1,22 @@
 package dev.loam.http;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
 
 import dev.loam.api.Context;
 import dev.loam.api.ProviderException;
-import dev.loam.api.RejectedException;
-import dev.loam.api.RetryableException;
-import java.io.IOException;
 import java.net.URI;
-import java.net.http.HttpRequest;
 import java.time.Duration;
-import java.time.Instant;
-import java.util.Collections;
+import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
-import java.util.UUID;
+import java.util.function.Predicate;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import tools.jackson.databind.JsonNode;
 
 /**
  * A request that is yet to be sent. One that is safe to repeat is tried up to five times. What it
@@ -33,41 +32,49 @@ import java.util.UUID;
  * </ul>
  */
 public final class Request {
-  private static final int TRIES = 5;
-  private static final Duration FIRST_PAUSE = Duration.ofMillis(200);
-
-  /** For a longer one the host does the waiting, if it may. */
-  private static final Duration LONGEST_PAUSE = Duration.ofSeconds(30);
-
-  private static final Set<Integer> UNAVAILABLE = Set.of(408, 502, 503, 504);
+  private static final String MERGE_PATCH = "application/merge-patch+json";
 
   final HttpApi api;
   final String method;
-  final String path;
-  private final Map<String, String> headers = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
-  private Optional<String> body = Optional.empty();
-  private boolean reads;
+
+  /** Its path from the server's root, with any query. */
+  final String target;
+
+  final Map<String, String> headers = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+  final Set<String> secrets = new HashSet<>();
+  final Set<Integer> allowed = new HashSet<>();
+  final List<String> collections = new ArrayList<>();
+  Optional<String> body = Optional.empty();
+  Optional<Duration> timeout = Optional.empty();
+  boolean reads;
   private boolean repeatable;
 
-  Request(HttpApi api, String method, String path) {
+  Request(HttpApi api, String method, String target) {
     this.api = api;
     this.method = method;
-    this.path = path;
+    this.target = target;
     reads = method.equals("GET") || method.equals("HEAD");
-    // RFC 9110 calls the first two idempotent, and a merge patch is too.
-    repeatable = reads || List.of("PUT", "DELETE", "PATCH").contains(method);
   }
 
-  /** Sends an object as JSON. A record, a map or a list will do. */
+  /** Starts a request to the API's own server, whichever host a URL names. */
+  static Request at(HttpApi api, String method, URI url) {
+    return new Request(
+        api, method, url.getRawPath() + (url.getRawQuery() == null ? "" : "?" + url.getRawQuery()));
+  }
+
+  /**
+   * Sends an object as JSON: a model, a map, a list, or anything else that Jackson writes. A {@code
+   * Secret} and a {@code WriteOnly} are sent as their values. An empty {@code Optional} is null,
+   * and a {@code WriteOnly} with no value is left out.
+   */
   public Request json(Object object) {
-    body = Optional.of(api.json.writeValueAsString(object));
+    body = Optional.of(ModelJson.write(api.json, object, secrets::add));
     return this;
   }
 
-  /** Adds a header. A PATCH with another {@code Content-Type} is not taken to be safe to repeat. */
+  /** Adds a header. */
   public Request header(String name, String value) {
     headers.put(name, value);
-    repeatable &= !(method.equals("PATCH") && name.equalsIgnoreCase("Content-Type"));
     return this;
   }
 
@@ -80,15 +87,37 @@ public final class Request {
   /** Says that it changes nothing, whatever its method. */
   public Request readOnly() {
     reads = true;
-    return repeatable();
+    return this;
+  }
+
+  /** Limits each try, in place of {@link HttpApi.Builder#timeout}. */
+  public Request timeout(Duration limit) {
+    timeout = Optional.of(limit);
+    return this;
+  }
+
+  /** Has answers with some other statuses returned like a success, for the caller to judge. */
+  public Request allow(int... statuses) {
+    IntStream.of(statuses).forEach(allowed::add);
+    return this;
   }
 
   /**
-   * Returns a successful answer, which is a 2xx or a 303. Other redirects are failures, so that no
-   * login follows one.
+   * Names the object's collection, where that is not a parent path, as evidence for {@link #find}.
+   */
+  public Request inCollection(String path) {
+    collections.add(HttpApi.path(path));
+    return this;
+  }
+
+  /**
+   * Returns a successful answer, which is a 2xx, or a 303 for a change. Other redirects are
+   * failures, so that no login follows one. A DELETE that gets a 303 or a web page succeeds only if
+   * the object then reads as gone.
    */
   public Answer send(Context context) throws InterruptedException {
-    return succeeded(exchange(context), context);
+    Exchange exchange = new Exchange(this, context);
+    return succeeded(exchange, exchange.run(), context);
   }
 
   /**
@@ -96,162 +125,133 @@ public final class Request {
    * delete} need it.
    *
    * <p>A gateway with no route answers 404 too, so a 404 or a 410 counts only if the API is seen to
-   * be there: a path above this one answers, or the API's JSON differs in form from what a made-up
-   * path gets. Where no path above has ever answered, any JSON counts, as does what a made-up id
-   * got while the object was there.
+   * be there: its {@linkplain HttpApi.Builder#healthPath health path} or a parent path answers, or
+   * the 404's JSON has other keys than that for a made-up path below this one.
    */
   public Optional<Answer> find(Context context) throws InterruptedException {
-    Answer answer = exchange(context);
-    Presence presence = new Presence(api, path, context);
+    Exchange exchange = new Exchange(this, context);
+    Answer answer = exchange.run();
     if (answer.isMissing()) {
-      if (!presence.isShownBy(answer)) {
+      if (!new Presence(this, context).isShownBy(answer)) {
         // A mistyped address looks the same, so this fails at once.
-        throw failure(
+        throw exchange.refused(
             answer.describe()
                 + ", but the API itself does not seem to answer, so the object may still be there."
                 + " Check that "
                 + api.base
-                + " is its address.",
-            false,
-            Duration.ZERO,
-            false,
-            context);
+                + " is its address"
+                + api.healthPath
+                    .map(path -> ", and that its health path " + path + " works.")
+                    .orElse(
+                        ". If it is, set a health path (health_path, or healthPath in Java): one"
+                            + " that always answers."));
       }
       // The gateway may have got its route back just now.
-      answer = exchange(context);
-    } else if (reads && answer.isSuccess()) {
-      presence.learn();
+      answer = exchange.run();
     }
-    return answer.isMissing() ? Optional.empty() : Optional.of(succeeded(answer, context));
+    return answer.isMissing()
+        ? Optional.empty()
+        : Optional.of(succeeded(exchange, answer, context));
   }
 
-  private Answer succeeded(Answer answer, Context context) {
-    if (answer.isSuccess()) {
-      return answer;
+  /**
+   * Returns a list's items, and asks for each page when the stream reaches it. A 404 is an empty
+   * list on the same evidence as in {@link #find}.
+   *
+   * @throws ProviderException from the stream, at the end of a list that may have more
+   */
+  public <T> Stream<T> list(Paging paging, Class<T> type, Context context)
+      throws InterruptedException {
+    return new Listing(this, paging, context)
+        .items()
+        .map(item -> ModelJson.read(api.json, item, type, "An item of " + this));
+  }
+
+  /**
+   * Returns the one item of a list that passes a test, or empty if the whole list has been seen and
+   * has none.
+   *
+   * @throws ProviderException if there are several, or none in a list that may have more
+   */
+  public Optional<JsonNode> findIn(Paging paging, Predicate<JsonNode> test, Context context)
+      throws InterruptedException {
+    return Listing.only(this, paging, test, context);
+  }
+
+  private Answer succeeded(Exchange exchange, Answer answer, Context context)
+      throws InterruptedException {
+    if (!answer.isSuccess() && !allowed.contains(answer.status())) {
+      throw exchange.failed(answer);
     }
-    boolean misdirected = answer.status() == 405 || answer.status() / 100 == 3;
-    throw failure(
-        answer.describe()
-            + (misdirected ? ". Check that " + api.base + " is the API's address." : ""),
-        isPassing(answer),
-        answer.retryAfter(),
-        !reads && !madeNothing(answer),
-        context);
-  }
-
-  private static boolean isPassing(Answer answer) {
-    return answer.status() == 429 || UNAVAILABLE.contains(answer.status());
-  }
-
-  private static boolean madeNothing(Answer answer) {
-    return (answer.status() / 100 == 4 && answer.status() != 408)
-        || answer.status() == 307
-        || answer.status() == 308;
-  }
-
-  private ProviderException failure(
-      String message, boolean passing, Duration delay, boolean uncertain, Context context) {
-    if (uncertain || api.haveChanged.contains(context)) {
-      return new ProviderException(message);
-    }
-    return passing ? new RetryableException(message).after(delay) : new RejectedException(message);
-  }
-
-  /** Returns the last answer, after any repeats. */
-  Answer exchange(Context context) throws InterruptedException {
-    for (int tries = 1; ; tries++) {
-      Duration pause = FIRST_PAUSE.multipliedBy(1L << (tries - 1));
-      try {
-        Answer answer = once(context);
-        if (answer.status() == 401 && tries == 1 && api.oauth.isPresent()) {
-          api.oauth.get().expire();
-          continue;
-        }
-        if (!reads && !madeNothing(answer)) {
-          api.haveChanged.add(context);
-        }
-        pause = Collections.max(List.of(pause, answer.retryAfter()));
-        if (!isPassing(answer)
-            || !(repeatable || madeNothing(answer))
-            || !mayWait(tries, pause, context)) {
-          return answer;
-        }
-      } catch (IOException e) {
-        Optional<Throwable> unsent = Wire.failureToConnect(e);
-        if (unsent.isPresent()) {
-          throw failure(
-              "Cannot connect to "
-                  + api.base
-                  + unsent.map(Throwable::getMessage).map(why -> " (" + why + ")").orElse("")
-                  + ". Check the address, and that the server is running.",
-              false,
-              Duration.ZERO,
-              false,
-              context);
-        }
-        if (!reads) {
-          api.haveChanged.add(context);
-        }
-        if (!repeatable || !mayWait(tries, pause, context)) {
-          throw failure(this + " got no answer (" + e + ")", true, Duration.ZERO, false, context);
-        }
+    if (method.equals("DELETE") && (answer.status() == 303 || answer.isPage())) {
+      Request read = new Request(api, "GET", target);
+      read.collections.addAll(collections);
+      if (read.find(context).isPresent()) {
+        throw new ProviderException(
+            answer.describe() + ", and the object is still there. Check the provider's login.");
       }
-      Thread.sleep(pause.toMillis());
     }
+    return answer;
   }
 
-  private boolean mayWait(int tries, Duration pause, Context context) {
-    return tries < TRIES
-        && !context.isCancelled()
-        && pause.compareTo(Duration.between(Instant.now(), context.deadline())) < 0
-        && (pause.compareTo(LONGEST_PAUSE) <= 0 || api.haveChanged.contains(context));
+  /** RFC 9110 calls PUT and DELETE idempotent, and a merge patch is too. */
+  boolean isRepeatable() {
+    return reads
+        || repeatable
+        || method.equals("PUT")
+        || method.equals("DELETE")
+        || (method.equals("PATCH") && contentType().startsWith(MERGE_PATCH));
   }
 
-  Answer once(Context context) throws IOException, InterruptedException {
-    Map<String, String> all = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
-    all.put("Accept", "application/json");
-    if (body.isPresent()) {
-      all.put(
-          "Content-Type",
-          method.equals("PATCH") ? "application/merge-patch+json" : "application/json");
-      // One key with several requests would have the server take the later ones for repeats.
-      all.put(
-          "Idempotency-Key",
-          UUID.nameUUIDFromBytes((context.idempotencyKey() + this + body.get()).getBytes(UTF_8))
-              .toString());
-    }
-    try {
-      if (api.oauth.isPresent()) {
-        all.put("Authorization", "Bearer " + api.oauth.get().token(api, context));
-      }
-    } catch (RejectedException e) {
-      throw api.haveChanged.contains(context)
-          ? new ProviderException(
-              "The API gave no new token, after an earlier request had made a change", e)
-          : e;
-    }
-    all.putAll(api.headers);
-    all.putAll(headers);
-    Optional.ofNullable(all.get("Authorization"))
-        .ifPresent(login -> context.redact(login.substring(login.indexOf(' ') + 1)));
-    HttpRequest request;
-    try {
-      request = Wire.request(method, URI.create(api.base + path), all, body);
-    } catch (IllegalArgumentException e) {
-      // Its message would quote the header.
-      throw failure(
-          this + " has a path or a header that HTTP does not allow",
-          false,
-          Duration.ZERO,
-          false,
-          context);
-    }
-    return Wire.send(this, request, context);
+  String contentType() {
+    return headers.getOrDefault(
+        "Content-Type",
+        api.headers.getOrDefault(
+            "Content-Type", method.equals("PATCH") ? MERGE_PATCH : "application/json"));
+  }
+
+  /** Returns this request with a parameter of its query set. */
+  Request withQuery(String name, String value) {
+    String[] parts = target.split("\\?", 2);
+    String start = HttpApi.escape(name) + "=";
+    Stream<String> others =
+        Stream.of(parts)
+            .skip(1)
+            .flatMap(query -> Stream.of(query.split("&")))
+            .filter(each -> !each.startsWith(start) && !each.startsWith(name + "="));
+    return movedTo(
+        new Request(
+            api,
+            method,
+            parts[0]
+                + Stream.concat(others, Stream.of(start + HttpApi.escape(value)))
+                    .collect(joining("&", "?", ""))));
+  }
+
+  /** Returns this request with another's target. */
+  Request movedTo(Request other) {
+    Request moved = new Request(api, method, other.target);
+    moved.headers.putAll(headers);
+    moved.secrets.addAll(secrets);
+    moved.body = body;
+    moved.timeout = timeout;
+    moved.reads = reads;
+    return moved;
+  }
+
+  String url() {
+    return api.base.getScheme() + "://" + api.base.getRawAuthority() + target;
+  }
+
+  /** Returns its path after the API's base, or from the server's root if it is outside that. */
+  String path() {
+    String base = api.base.getRawPath();
+    return target.startsWith(base + "/") ? target.substring(base.length()) : target;
   }
 
   /** Returns its method and its path. */
   @Override
   public String toString() {
-    return method + " " + path;
+    return method + " " + path();
   }
 }

@@ -201,15 +201,13 @@ class HttpApiTest {
   }
 
   @Test
-  void anApiIsSeenToAnswerWithNoCollectionByItsOwnJsonOrItsHealthPath()
-      throws InterruptedException {
-    assertThat(api.get("/a/1").find(context)).isEmpty();
-    server.on("GET /b/1", "200 {}", "404 {'missing': 'b'}").on("GET /b", "200 []", "404");
-    assertThat(api.get("/b/1").find(context)).isPresent();
-    assertThat(api.get("/b/1").find(context)).isEmpty();
-    server.on("*", "404").on("GET /up", "204");
+  void jsonAloneIsNoEvidenceAndTheErrorNamesTheHealthPath() throws InterruptedException {
+    server.on("*", "404 {'message': 'no route'}").on("GET /up", "204");
+    assertThatThrownBy(() -> api.get("/a/1").find(context))
+        .hasMessageContainingAll("may still be there", "health path");
     assertThat(HttpApi.at(server.base()).healthPath("/up").build().get("/a/1").find(context))
         .isEmpty();
+    assertThat(api.get("/a/1").inCollection("/up").find(context)).isEmpty();
   }
 
   @Test
@@ -282,14 +280,48 @@ class HttpApiTest {
   }
 
   @Test
-  void anApiWithNoCollectionAndNoJsonIsKnownByTheNotFoundThatItGaveEarlier()
-      throws InterruptedException {
-    server.on("*", "404 no such thing").on("GET /hosts", "0").on("GET /hosts/7", "200 {}");
-    assertThat(api.get("/hosts/7").find(context)).isPresent();
-    server.on("GET /hosts/7", "404 <html>nginx</html>");
+  void anApiWithNoCollectionIsKnownByANotFoundThatNoPathBelowItGets() throws InterruptedException {
+    server.on("*", "404 page not found").on("GET /hosts/7", "404 {'message': 'no such host'}");
+    assertThat(api.get("/hosts/7").find(context)).isEmpty();
+    server.on("*", "404 {'message': 'no route'}");
     assertThatThrownBy(() -> api.get("/hosts/7").find(context))
         .hasMessageContaining("may still be there");
-    server.on("GET /hosts/7", "404 no such thing");
-    assertThat(api.get("/hosts/7").find(context)).isEmpty();
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"303 | Location: /login", "200 <html>Sign in</html>"})
+  void aDeleteThatIsSentToALoginPageIsReadBack(String answer) throws InterruptedException {
+    server.on("DELETE /a/1", answer).on("GET /a", "200 []");
+    for (String read : List.of("200 {}", answer)) {
+      server.on("GET /a/1", read);
+      assertThatThrownBy(() -> api.delete("/a/1").find(context))
+          .isExactlyInstanceOf(ProviderException.class);
+    }
+    server.on("GET /a/1", "404");
+    assertThat(api.delete("/a/1").find(context)).isPresent();
+  }
+
+  @Test
+  void aPatchIsRepeatedOnlyIfItIsAMergePatchWhereverItsTypeIsSet() {
+    server.on("PATCH /a", "504");
+    HttpApi patching =
+        HttpApi.at(server.base()).header("content-type", "application/json-patch+json").build();
+    assertThatThrownBy(() -> patching.patch("/a").json(List.of()).send(context))
+        .isExactlyInstanceOf(ProviderException.class);
+    assertThat(server.requests).hasSize(1);
+  }
+
+  @Test
+  void anAnswerOfTooManyValuesIsRefusedBeforeItIsBuilt() throws InterruptedException {
+    server.on("GET /a", "200 [" + "{},".repeat(1_100_000) + "{}]");
+    Answer answer = api.get("/a").send(context);
+    assertThatThrownBy(() -> answer.as(List.class)).hasMessageContaining("over the limit");
+  }
+
+  @Test
+  void aKeyInTheQueryIsSentAndNeverShown() {
+    HttpApi keyed = HttpApi.at(server.base()).query("key", "hush&").build();
+    assertThatThrownBy(() -> keyed.get("/a?b=1").send(context)).hasMessageNotContaining("hush");
+    assertThat(server.requests).containsExactly("GET /a?b=1&key=hush%26");
   }
 }

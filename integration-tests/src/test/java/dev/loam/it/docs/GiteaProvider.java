@@ -1,5 +1,6 @@
 package dev.loam.it.docs;
 
+import dev.loam.api.Connected;
 import dev.loam.api.Provider;
 import dev.loam.api.Registry;
 import dev.loam.api.Secret;
@@ -18,8 +19,10 @@ public final class GiteaProvider implements Provider {
 
   @Override
   public void define(Registry registry) {
-    registry
-        .connect(Settings.class, it -> HttpApi.at(it.url()).bearer(it.token().reveal()).build())
-        .resource("label", Labels.class, Labels::new);
+    Connected<HttpApi> gitea =
+        registry.connect(
+            Settings.class, it -> HttpApi.at(it.url()).bearer(it.token().reveal()).build());
+    gitea.resource("label", Labels.class, Labels::new);
+    gitea.resource("label_by_hand", LabelsByHand.class, LabelsByHand::new);
   }
 }

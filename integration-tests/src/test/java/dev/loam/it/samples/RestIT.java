@@ -135,7 +135,7 @@ class RestIT {
       it.expectError(
           host("{'password': 'x'}"), "data: password is secret; set it only in sensitive_data");
       it.expectError(host(Value.of("[1]")), "data: must be an object, or the JSON text of one");
-      it.expectError(host(HOST, "path", "/hosts/.."), "path: must match");
+      it.expectError(host(HOST, "path", "/hosts/.."), "path: must be a path");
       assertThat(
               it.expectError(
                   host(HOST.replace("foo", "forbidden"), "update_method", "put"),

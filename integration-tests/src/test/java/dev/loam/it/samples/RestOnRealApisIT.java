@@ -187,11 +187,13 @@ class RestOnRealApisIT {
             .toString();
     try (Scenario scenario =
         Scenario.on(host, new GiteaProvider(), Map.of("url", gitea.api(), "token", token))) {
-      scenario
-          .resource("gitea_label")
-          .checkContract(
-              Map.of("org", "acme", "name", "a/b ?", "color", "0000ff"),
-              Map.of("org", "acme", "name", "renamed", "color", "0000ff", "description", "More"));
+      for (String type : List.of("gitea_label", "gitea_label_by_hand")) {
+        scenario
+            .resource(type)
+            .checkContract(
+                Map.of("org", "acme", "name", "a/b ?", "color", "0000ff"),
+                Map.of("org", "acme", "name", "renamed", "color", "0000ff", "description", "More"));
+      }
     }
   }
 }

@@ -21,20 +21,36 @@ final class Answers {
 
   /** Returns an answer's JSON, or a null if it has none. */
   static Value json(Answer answer) {
-    return answer.text().matches("(?s)\\s*[{\\[].*")
-        ? Value.fromJava(answer.as(Object.class))
-        : Value.nullOf(Type.DYNAMIC);
+    return answer.json().isContainer() ? answer.as(Value.class) : Value.nullOf(Type.DYNAMIC);
   }
 
   /** Returns the string, number or bool that some keys with dots between them lead to. */
   static Optional<String> text(Value object, String keys) {
     Value found = object;
     for (String key : keys.split("\\.", -1)) {
-      found = found.hasEntries() ? found.get(key) : Value.nullOf(Type.DYNAMIC);
+      found = step(found, key);
     }
     return found.isNull() || found.hasEntries() || found.hasElements()
         ? Optional.empty()
         : Optional.of(String.valueOf(found.toJava()));
+  }
+
+  private static Value step(Value from, String key) {
+    boolean indexes =
+        from.hasElements()
+            && key.matches("\\d{1,9}")
+            && Integer.parseInt(key) < from.elements().size();
+    return indexes
+        ? from.elements().get(Integer.parseInt(key))
+        : from.hasEntries() ? from.get(key) : Value.nullOf(Type.DYNAMIC);
+  }
+
+  /** Returns an object's id. The first keys of {@code id_key} may be those of an envelope. */
+  static Optional<String> idInside(Value object, Spec spec) {
+    return Stream.iterate(
+            spec.idKey(), keys -> !keys.isEmpty(), keys -> keys.replaceFirst("[^.]*\\.?", ""))
+        .flatMap(keys -> text(object, keys).stream())
+        .findFirst();
   }
 
   /**
@@ -65,6 +81,9 @@ final class Answers {
 
   /** Returns the id of the one object in an answer that is most like what was sent. */
   static Optional<String> createdId(Value answer, Spec spec) {
+    if (spec.idKey().contains(".") && id(answer, spec).isPresent()) {
+      return id(answer, spec);
+    }
     Value sent = Value.fromJava(spec.data().plain());
     List<Value> best =
         best(
@@ -93,22 +112,12 @@ final class Answers {
     Value tracked = Value.fromJava(spec.data().reveal());
     List<Value> all = objects(answer);
     List<Value> withId =
-        all.stream().filter(object -> id(object, spec).equals(Optional.of(id))).toList();
+        all.stream().filter(object -> idInside(object, spec).equals(Optional.of(id))).toList();
     return best(
             withId.isEmpty() ? all : withId,
             object -> count(tracked, key -> object.get(key).isPresent()))
         .stream()
         .findFirst();
-  }
-
-  /** Returns the elements of the outermost lists in an answer, if it has any list. */
-  static Optional<List<Value>> listed(Value answer) {
-    if (!answer.hasEntries()) {
-      return Optional.of(answer).filter(Value::hasElements).map(Value::elements);
-    }
-    return answer.entries().values().stream()
-        .flatMap(part -> listed(part).stream())
-        .reduce((some, more) -> Stream.concat(some.stream(), more.stream()).toList());
   }
 
   /** Returns whatever in an answer about a job could be the id of what it has made. */

@@ -6,6 +6,7 @@ import dev.loam.api.RejectedException;
 import dev.loam.api.Secret;
 import dev.loam.http.Answer;
 import dev.loam.http.HttpApi;
+import dev.loam.http.Job;
 import dev.loam.samples.rest.RestObject.Status;
 import dev.loam.schema.Value;
 import java.util.List;
@@ -15,9 +16,19 @@ import java.util.stream.Stream;
 
 /** Sends a create, and works out which object it has made. */
 record Creation(HttpApi api, Spec spec, Context context) {
+  private static final int LONGEST_ERROR = 4000;
+
   Status run() throws Exception {
+    boolean puts = spec.createMethod() == Spec.Method.PUT;
+    if (puts
+        && spec.ownId().isEmpty()
+        && Answers.text(Value.fromJava(spec.data().plain()), spec.idKey()).isPresent()) {
+      throw new RejectedException(
+              "The id in data is empty, . or .., so a PUT would reach the collection or its parent")
+          .at("data");
+    }
     Optional<Status> own = spec.ownId().map(id -> at(id, ""));
-    boolean overwrites = spec.createMethod() == Spec.Method.PUT && own.isPresent();
+    boolean overwrites = puts && own.isPresent();
     if (overwrites && new Reader(api, spec, context).read(own.get()).isPresent()) {
       throw new RejectedException(
           own.get().location() + " exists, and a PUT would overwrite it. Import it");
@@ -25,9 +36,26 @@ record Creation(HttpApi api, Spec spec, Context context) {
     Answer begun =
         api.request(spec.createMethod().name(), overwrites ? own.get().location() : spec.path())
             .json(spec.data().reveal())
+            .allow(500)
             .send(context);
-    if (begun.status() == 202 || spec.job().isPresent()) {
-      return afterJob(begun);
+    if (begun.status() == 500) {
+      throw afterFailure(
+          new ProviderException(
+              "The create at "
+                  + begun.path()
+                  + " got HTTP 500 "
+                  + (begun.json().isContainer() && begun.text().length() < LONGEST_ERROR
+                      ? begun.text()
+                      : "")));
+    }
+    Answer ended;
+    try {
+      ended = JobRules.await(begun, spec, context);
+    } catch (Job.FailedException e) {
+      throw afterFailure(e);
+    }
+    if (begun.status() == 202 || spec.job().isPresent() || !ended.equals(begun)) {
+      return afterJob(begun, ended);
     }
     Optional<Status> named =
         Answers.createdId(Answers.json(begun), spec)
@@ -37,16 +65,37 @@ record Creation(HttpApi api, Spec spec, Context context) {
     return named.isPresent() ? named.get() : search().orElseThrow(this::unidentified);
   }
 
+  /**
+   * The server has said that it failed, which is a rejection if the object is seen not to be there.
+   */
+  private ProviderException afterFailure(ProviderException failure) throws InterruptedException {
+    Reader reader = new Reader(api, spec, context);
+    try {
+      boolean absent =
+          spec.ownId().isPresent()
+              ? reader.read(at(spec.ownId().get(), "")).isEmpty()
+              : wanted().isPresent() ? search().isEmpty() : reader.isListEmpty();
+      return absent ? new RejectedException(String.valueOf(failure.getMessage())) : failure;
+    } catch (ProviderException e) {
+      failure.addSuppressed(e);
+      return failure;
+    }
+  }
+
+  private Optional<String> wanted() {
+    return spec.searchKey().flatMap(key -> Answers.text(Value.fromJava(spec.data().plain()), key));
+  }
+
   /** A job has an id and a location too, so only what can be read is taken for the object. */
-  private Status afterJob(Answer begun) throws Exception {
-    Answer ended = Job.await(api, begun, spec, context);
+  private Status afterJob(Answer begun, Answer ended) throws Exception {
     Value json = Answers.json(ended);
     List<String> sure =
         Stream.of(
                 spec.ownId(),
-                spec.job().flatMap(Job.Rules::resultKey).flatMap(key -> Answers.text(json, key)),
+                spec.job().flatMap(JobRules::resultKey).flatMap(key -> Answers.text(json, key)),
                 ended.location().flatMap(spec::idAt),
-                spec.idAt(ended.path()))
+                spec.idAt(ended.path()),
+                begun.location().flatMap(spec::idAt))
             .flatMap(Optional::stream)
             .toList();
     List<String> guesses =
@@ -57,9 +106,6 @@ record Creation(HttpApi api, Spec spec, Context context) {
                 .limit(10)
                 .toList()
             : sure;
-    if (!sure.isEmpty()) {
-      context.checkpoint(at(sure.get(0), ended.text()));
-    }
     Callable<Optional<Status>> visible =
         () -> {
           for (String id : guesses) {
@@ -85,10 +131,14 @@ record Creation(HttpApi api, Spec spec, Context context) {
   private Optional<Status> located(Answer answer) {
     return answer
         .location()
-        .filter(location -> !location.equals(spec.path()) && location.lastIndexOf('/') > 0)
+        .filter(
+            location ->
+                !Paths.inside(location).equals(Paths.inside(spec.path()))
+                    && !Paths.collection(location).isEmpty())
+        .filter(location -> answer.status() != 303 || spec.idAt(location).isPresent())
         .flatMap(
             location ->
-                Spec.lastSegment(location)
+                Paths.lastSegment(location)
                     .map(
                         id ->
                             new Status(
@@ -98,13 +148,12 @@ record Creation(HttpApi api, Spec spec, Context context) {
   }
 
   private Optional<Status> search() throws InterruptedException {
-    Optional<String> wanted =
-        spec.searchKey().flatMap(key -> Answers.text(Value.fromJava(spec.data().plain()), key));
+    Optional<String> wanted = wanted();
     return wanted.isEmpty()
         ? Optional.empty()
         : new Reader(api, spec, context)
             .inList(object -> Answers.text(object, spec.searchKey().orElseThrow()).equals(wanted))
-            .flatMap(object -> Answers.id(object, spec).map(id -> at(id, object.toString())));
+            .flatMap(object -> Answers.idInside(object, spec).map(id -> at(id, object.toString())));
   }
 
   private Status at(String id, String response) {

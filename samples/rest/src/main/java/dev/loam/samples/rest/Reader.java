@@ -2,36 +2,45 @@ package dev.loam.samples.rest;
 
 import dev.loam.api.Context;
 import dev.loam.api.ProviderException;
-import dev.loam.http.Answer;
 import dev.loam.http.HttpApi;
+import dev.loam.http.Paging;
 import dev.loam.http.Request;
 import dev.loam.schema.Value;
-import java.util.ArrayList;
-import java.util.List;
+import java.util.HashSet;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Predicate;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.json.JsonMapper;
 
 /** Reads an object from its own path, or from a list. */
 record Reader(HttpApi api, Spec spec, Context context) {
-  private static final List<String> MORE_PAGES =
-      List.of(
-          "next",
-          "next_page",
-          "nextPageToken",
-          "next_cursor",
-          "has_more",
-          "links.next",
-          "metadata.continue");
-
   /** The object, and the text that it was in. */
   record Found(Value object, String text) {}
 
   Optional<Found> read(RestObject.Status status) throws InterruptedException {
     if (listPath().isPresent()) {
-      return inList(object -> Answers.id(object, spec).equals(Optional.of(status.id())))
-          .map(object -> new Found(object, object.toString()));
+      Set<Boolean> hadId = new HashSet<>();
+      Optional<Value> listed =
+          inList(
+              object -> {
+                Optional<String> id = Answers.idInside(object, spec);
+                hadId.add(id.isPresent());
+                return id.equals(Optional.of(status.id()));
+              });
+      if (hadId.equals(Set.of(false))) {
+        throw new ProviderException(
+                "No item of "
+                    + listPath().get()
+                    + " has "
+                    + spec.idKey()
+                    + ", so the object may be any of them")
+            .at("id_key");
+      }
+      return listed.map(object -> new Found(object, object.toString()));
     }
     return request(status.path(spec.read().flatMap(Spec.Route::path)))
+        .inCollection(spec.path())
         .find(context)
         .map(
             answer ->
@@ -58,37 +67,23 @@ record Reader(HttpApi api, Spec spec, Context context) {
    * been seen.
    */
   Optional<Value> inList(Predicate<Value> test) throws InterruptedException {
-    String first = listPath().orElse(spec.path());
-    List<Value> found = new ArrayList<>();
-    for (Optional<String> path = Optional.of(first); path.isPresent(); ) {
-      Answer page =
-          (listPath().isPresent() ? request(path.get()) : api.get(path.get())).send(context);
-      Value json = Answers.json(page);
-      Answers.listed(json)
-          .orElseThrow(() -> new ProviderException("The answer for " + first + " has no list"))
-          .stream()
-          .filter(test)
-          .forEach(found::add);
-      path = page.nextPage();
-      if (path.isEmpty()
-          && found.isEmpty()
-          && MORE_PAGES.stream()
-              .anyMatch(
-                  key ->
-                      Answers.text(json, key)
-                          .filter(more -> !more.matches("|false"))
-                          .isPresent())) {
-        throw new ProviderException(
-            "The list at "
-                + first
-                + " has more pages, and no Link header leads to them. Add a query that finds the"
-                + " object");
-      }
-    }
-    if (found.size() > 1) {
-      throw new ProviderException(
-          "The list at " + first + " has " + found.size() + " objects that could be this one");
-    }
-    return found.stream().findFirst();
+    return list().findIn(paging(), item -> test.test(value(item)), context).map(Reader::value);
+  }
+
+  /** Returns whether the collection is known to have no object at all. */
+  boolean isListEmpty() throws InterruptedException {
+    return list().list(paging(), JsonNode.class, context).findAny().isEmpty();
+  }
+
+  private Request list() {
+    return listPath().map(this::request).orElseGet(() -> api.get(spec.path()));
+  }
+
+  private Paging paging() {
+    return spec.paging().map(PagingRules::paging).orElseGet(Paging::byLink);
+  }
+
+  private static Value value(JsonNode item) {
+    return Value.fromJava(JsonMapper.shared().treeToValue(item, Object.class));
   }
 }

@@ -4,13 +4,14 @@ import dev.loam.api.Context;
 import dev.loam.api.Document;
 import dev.loam.api.Importable;
 import dev.loam.api.Plan;
+import dev.loam.api.ProviderException;
 import dev.loam.api.RejectedException;
 import dev.loam.api.Secret;
 import dev.loam.api.State;
 import dev.loam.api.Updatable;
 import dev.loam.api.model.Description;
-import dev.loam.api.model.Matches;
 import dev.loam.api.model.Stable;
+import dev.loam.api.model.ValidatedBy;
 import dev.loam.http.Answer;
 import dev.loam.http.HttpApi;
 import dev.loam.schema.Value;
@@ -31,11 +32,11 @@ final class RestObject
       @Description("The server's last answer, with all that it added.") Secret<String> response) {
     /** Returns a path of this object's, which by default is its location. */
     String path(Optional<String> template) {
-      return template.map(path -> Spec.fill(path, id)).orElse(location);
+      return template.map(path -> Paths.fill(path, id)).orElse(location);
     }
   }
 
-  record Id(@Matches(Spec.PATH) String location) {}
+  record Id(@ValidatedBy(Paths.Plain.class) String location) {}
 
   private final HttpApi api;
 
@@ -70,7 +71,7 @@ final class RestObject
     Value template = plan.planned("object_path");
     if (template.isUnknown()
         || (template.isPresent()
-            && !Spec.fill(template.asString(), status.id()).equals(status.location()))) {
+            && !Paths.fill(template.asString(), status.id()).equals(status.location()))) {
       plan.replaceOn("object_path");
     }
   }
@@ -99,7 +100,7 @@ final class RestObject
             .json(spec.updateMethod() == Spec.Method.PATCH ? patch : spec.data().reveal())
             .send(context);
     return new Status(
-        status.id(), status.location(), Secret.of(Job.await(api, answer, spec, context).text()));
+        status.id(), status.location(), Secret.of(JobRules.await(answer, spec, context).text()));
   }
 
   @Override
@@ -118,13 +119,13 @@ final class RestObject
 
   @Override
   public Optional<State<Spec, Status>> load(Id id, Context context) throws InterruptedException {
-    int slash = id.location().lastIndexOf('/');
-    if (slash == 0) {
+    String collection = Paths.collection(id.location());
+    if (collection.isEmpty()) {
       throw new RejectedException("An import id is a collection and an id, such as /hosts/7");
     }
     Spec untracked =
         new Spec(
-            id.location().substring(0, slash),
+            collection,
             Document.of(Map.of()),
             "id",
             Spec.Method.POST,
@@ -136,12 +137,13 @@ final class RestObject
             Optional.empty(),
             Optional.empty(),
             Optional.empty(),
+            Optional.empty(),
             Optional.empty());
     return read(
         State.of(
             untracked,
             new Status(
-                Spec.lastSegment(id.location()).orElseThrow(), id.location(), Secret.of(""))),
+                Paths.lastSegment(id.location()).orElseThrow(), id.location(), Secret.of(""))),
         context);
   }
 
@@ -153,13 +155,27 @@ final class RestObject
                 spec.delete().flatMap(Spec.Route::method).orElse(Spec.Method.DELETE).name(),
                 last.status().path(spec.delete().flatMap(Spec.Route::path)))
             .repeatable()
+            .inCollection(spec.path())
             .find(context);
-    if (answer
-        .filter(
-            given ->
-                given.status() == 202
-                    || Answers.text(Answers.json(given), "metadata.deletionTimestamp").isPresent())
-        .isPresent()) {
+    if (answer.isEmpty()) {
+      return;
+    }
+    Answer begun = answer.get();
+    boolean misled = begun.status() == 303 || begun.text().stripLeading().startsWith("<");
+    if (misled && new Reader(api, spec, context).read(last.status()).isPresent()) {
+      throw new ProviderException(
+          "The delete got HTTP "
+              + begun.status()
+              + ", and the object is still there. Check the provider's login.");
+    }
+    // A job's path takes an id, and the answer to a plain delete may have the object's.
+    boolean isObject =
+        Answers.idInside(Answers.json(begun), spec).equals(Optional.of(last.status().id()));
+    boolean hadJob =
+        !(isObject && begun.status() != 202) && !JobRules.await(begun, spec, context).equals(begun);
+    if (hadJob
+        || begun.status() == 202
+        || Answers.text(Answers.json(begun), "metadata.deletionTimestamp").isPresent()) {
       context.await(
           "the object to go",
           () ->

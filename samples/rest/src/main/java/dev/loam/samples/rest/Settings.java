@@ -6,8 +6,10 @@ import dev.loam.api.model.Description;
 import dev.loam.api.model.FromEnvironment;
 import dev.loam.api.model.IdentifiesTarget;
 import dev.loam.api.model.Matches;
+import dev.loam.api.model.ValidatedBy;
 import dev.loam.http.HttpApi;
 import java.net.URI;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -31,8 +33,12 @@ record Settings(
     @Description(
             "A path that succeeds whenever the API is there. It tells the API's 404 from a"
                 + " gateway's, where the collections cannot be read.")
-        @Matches(Spec.PATH)
-        Optional<String> healthPath) {
+        @ValidatedBy(Paths.Plain.class)
+        Optional<String> healthPath,
+    @Description(
+            "How long one try of a request may take. By default 30 seconds for a read, and 3"
+                + " minutes for a change.")
+        Optional<Duration> requestTimeout) {
 
   record OAuth(
       @Matches("(?i)https?://[^/?#@]+[^#]*") URI tokenUrl,
@@ -55,6 +61,7 @@ record Settings(
     sensitiveHeaders.reveal().forEach(api::header);
     caCertificate.ifPresent(api::caCertificate);
     healthPath.ifPresent(api::healthPath);
+    requestTimeout.ifPresent(api::timeout);
     return api.build();
   }
 }

@@ -1,14 +1,10 @@
 package dev.loam.samples.rest;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.loam.api.Document;
 import dev.loam.api.model.Default;
 import dev.loam.api.model.Description;
-import dev.loam.api.model.Matches;
-import dev.loam.http.HttpApi;
+import dev.loam.api.model.ValidatedBy;
 import dev.loam.schema.Value;
-import java.net.URLDecoder;
 import java.util.Optional;
 import java.util.Set;
 
@@ -16,7 +12,7 @@ import java.util.Set;
 record Spec(
     @Description(
             "The collection, such as `/hosts`, to which the object is sent. A change replaces it.")
-        @Matches(Spec.PATH)
+        @ValidatedBy(Paths.Plain.class)
         String path,
     @Description("The object.") Document data,
     @Description(
@@ -31,11 +27,11 @@ record Spec(
         Set<String> replaceOn,
     @Description("The places that may be set only in `sensitive_data`.") Set<String> secretKeys,
     @Description("Where the object is, such as `/repos/acme/{id}`. By default `PATH/{id}`.")
-        @Matches(Spec.TEMPLATE)
+        @ValidatedBy(Paths.Template.class)
         Optional<String> objectPath,
     @Description("Another way to read it. A path with no `{id}` is a list to look through.")
         Optional<Route> read,
-    @Description("Another path to update it at.") @Matches(Spec.TEMPLATE)
+    @Description("Another path to update it at.") @ValidatedBy(Paths.Template.class)
         Optional<String> updatePath,
     @Description("Another way to delete it.") Optional<Route> delete,
     @Description(
@@ -43,12 +39,10 @@ record Spec(
                 + " searched for that.")
         Optional<String> searchKey,
     @Description("How to follow the job that a write starts, where the defaults cannot.")
-        Optional<Job.Rules> job) {
-
-  private static final String CHARACTER = "[\\w.~:@!$&'()*+,;=-]|%[0-9A-Fa-f]{2}";
-  private static final String NO_DOTS = "(?!.*/\\.\\.?(/|\\?|$))";
-  static final String PATH = NO_DOTS + "(/(" + CHARACTER + ")+)+";
-  static final String TEMPLATE = NO_DOTS + "/(" + CHARACTER + "|[/?]|\\{id\\})+";
+        Optional<JobRules> job,
+    @Description(
+            "How the list that `read` or `search_key` looks through is paged, if not by links.")
+        Optional<PagingRules> paging) {
 
   enum Method {
     GET,
@@ -59,7 +53,8 @@ record Spec(
   }
 
   record Route(
-      @Description("By default, the object's own.") @Matches(TEMPLATE) Optional<String> path,
+      @Description("By default, the object's own.") @ValidatedBy(Paths.Template.class)
+          Optional<String> path,
       Optional<Method> method) {}
 
   Spec withData(Document other) {
@@ -76,38 +71,22 @@ record Spec(
         updatePath,
         delete,
         searchKey,
-        job);
+        job,
+        paging);
   }
 
   /** Returns where the object with an id is. */
   String location(String id) {
-    return fill(objectPath.orElse(path + "/{id}"), id);
+    return Paths.fill(objectPath.orElse(Paths.inside(path)), id);
   }
 
   /** Returns the id in a path that one of these objects could have. */
   Optional<String> idAt(String location) {
-    return lastSegment(location).filter(id -> location(id).equals(location));
-  }
-
-  static Optional<String> lastSegment(String location) {
-    return Optional.of(location)
-        .filter(text -> text.matches(PATH))
-        .map(
-            text ->
-                URLDecoder.decode(
-                    text.substring(text.lastIndexOf('/') + 1).replace("+", "%2B"), UTF_8))
-        .filter(id -> !id.matches("\\.{0,2}"));
+    return Paths.lastSegment(location).filter(id -> location(id).equals(location));
   }
 
   /** Returns the id that data has, if the user chooses it. */
   Optional<String> ownId() {
     return Answers.id(Value.fromJava(data.plain()), this);
-  }
-
-  /** Returns a path with an id in place of each {@code {id}}. */
-  static String fill(String template, String id) {
-    return template.contains("{id}")
-        ? template.replace("{id}", HttpApi.path("/{}", id).substring(1))
-        : template;
   }
 }

@@ -1,6 +1,7 @@
 package dev.loam.samples.rest;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.loam.engine.value.Json;
 import dev.loam.fixtures.FakeApi;
@@ -13,6 +14,7 @@ import java.util.Map;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class RestObjectTest {
@@ -140,5 +142,87 @@ class RestObjectTest {
     it.apply(host("'data': {'name': 'a', 'rules': [{'k': null}]}"));
     assertThat(Json.parse(api.writes().get(1).split(" ", 3)[2]))
         .isEqualTo(Json.parse("{\"labels\": {\"mine\": null}, \"rules\": [{\"k\": null}]}"));
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "201 {'thanks': true}",
+        "200 <html></html>",
+        "303 | Location: /login",
+        "504",
+        "0",
+        "202 {'ticket': 1}"
+      })
+  void noLaterApplyRepeatsACreateThatMayHaveWorked(String answer) {
+    api.on("POST /hosts", answer);
+    it.expectError(host(""), "terraform state rm");
+    it.expectError(host(""), "did not finish");
+    assertThatThrownBy(it::destroy).hasMessageContaining("did not finish");
+    assertThat(api.writes()).hasSize(1);
+  }
+
+  @Test
+  void aServerErrorThatLeftTheListEmptyIsARejection() {
+    api.on("POST /hosts", "500", "201 {'id': 7}");
+    it.expectError(host(""), "HTTP 500");
+    assertThat(it.apply(host("")).get("id").asString()).isEqualTo("7");
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiterString = "=>",
+      quoteCharacter = '`',
+      textBlock =
+          """
+          made.0.id => {'made': [{'id': 7}]}                         => {'id': 7, 'name': 'NAME'}
+          result.id => {'ok': true, 'result': {'id': 7, 'name': 'a'}} => {'ok': true, 'result': {'id': 7, 'name': 'NAME'}}
+          """)
+  void anIdKeyMayLeadThroughAnEnvelopeAndDriftIsStillSeen(String key, String made, String read) {
+    api.on("POST /hosts", "201 " + made).on("GET /hosts/7", "200 " + read.replace("NAME", "a"));
+    it.apply(host("'id_key': '" + key + "'"));
+    api.on("GET /hosts/7", "200 " + read.replace("NAME", "b"));
+    it.expectPlan(Planned.UPDATE);
+  }
+
+  @ParameterizedTest
+  @CsvSource({"/lamps/, /lamps/7/", "/lamps?v=1, /lamps/7?v=1"})
+  void aPathMayEndInASlashOrAQuery(String path, String location) {
+    api.on("POST " + path, "201 | Location: " + location)
+        .on("GET " + location, HOST)
+        .on("DELETE " + location, "204")
+        .on("GET " + path, "200 []")
+        .then("DELETE " + location, () -> api.on("GET " + location, "404"));
+    assertThat(it.apply(host("'path': '" + path + "'")).get("location").asString())
+        .isEqualTo(location);
+  }
+
+  @Test
+  void noPathReachesAParent() {
+    it.expectError(
+        host("'create_method': 'put', 'data': {'id': '..'}"),
+        "a PUT would reach the collection or its parent");
+    it.expectError(host("'path': '/hosts/%2E%2e/'"), "has no . or .. segment");
+    assertThat(api.requests).isEmpty();
+  }
+
+  @Test
+  void aListCanBePagedByACursor() {
+    api.on("POST /hosts", "201 {'id': 7}")
+        .on("GET /all", "200 {'items': [{'id': 6}], 'to': 'c', 'total': 2}")
+        .on("GET /all?from=c", "200 {'items': [{'id': 7, 'name': 'a'}], 'total': 2}");
+    it.apply(
+        host(
+            "'read': {'path': '/all'}, 'paging': {'cursor_parameter': 'from', 'cursor_key':"
+                + " 'to'}"));
+    api.on("GET /all?from=c", "200 {'items': [{'id': 8}], 'total': 2}");
+    it.expectPlan(Planned.CREATE);
+  }
+
+  @Test
+  void aDeleteThatIsSentToALoginPageForgetsNothing() {
+    api.on("POST /hosts", "201 {'id': 7}").on("DELETE /hosts/7", "303 | Location: /login");
+    it.apply(host(""));
+    assertThatThrownBy(it::destroy).hasMessageContaining("still there");
   }
 }
