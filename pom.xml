@@ -36,6 +36,7 @@
     <module>internal/bridge</module>
     <module>sdk-testing</module>
     <module>sdk-http</module>
+    <module>tools/openapi</module>
     <module>tools/packager</module>
     <module>tools/maven-plugin</module>
     <module>tools/gradle-plugin</module>

@@ -45,6 +45,11 @@
       </dependency>
       <dependency>
         <groupId>dev.loam</groupId>
+        <artifactId>loam-openapi</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.loam</groupId>
         <artifactId>loam-host-terraform</artifactId>
         <version>${project.version}</version>
       </dependency>

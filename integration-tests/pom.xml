@@ -67,6 +67,26 @@
     </dependency>
     <dependency>
       <groupId>dev.loam</groupId>
+      <artifactId>loam-sample-platform</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.loam</groupId>
+      <artifactId>loam-sample-platform-service</artifactId>
+      <version>${project.version}</version>
+      <type>pom</type>
+      <scope>test</scope>
+      <exclusions>
+        <!-- It only has to be built first. It runs in a JVM of its own. -->
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>dev.loam</groupId>
       <artifactId>loam-sample-module</artifactId>
       <version>${project.version}</version>
       <scope>test</scope>
@@ -171,6 +191,13 @@
     <dependency>
       <groupId>dev.loam</groupId>
       <artifactId>loam-sdk-testing</artifactId>
+      <version>${project.version}</version>
+      <type>test-jar</type>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.loam</groupId>
+      <artifactId>loam-openapi</artifactId>
       <version>${project.version}</version>
       <type>test-jar</type>
       <scope>test</scope>

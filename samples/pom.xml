@@ -19,6 +19,8 @@
     <module>shell</module>
     <module>rest</module>
     <module>module</module>
+    <module>platform</module>
+    <module>platform-service</module>
   </modules>
 
   <properties>

@@ -34,6 +34,11 @@
     </dependency>
     <dependency>
       <groupId>dev.loam</groupId>
+      <artifactId>loam-openapi</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>dev.loam</groupId>
       <artifactId>loam-host-k8s</artifactId>
       <version>${project.version}</version>
     </dependency>

@@ -23,6 +23,12 @@
       <version>${project.version}</version>
     </dependency>
     <dependency>
+      <!-- The build plugins run the generator from here. -->
+      <groupId>dev.loam</groupId>
+      <artifactId>loam-openapi</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
       <!-- This host and the next print their own schemas for the docs goal. -->
       <groupId>dev.loam</groupId>
       <artifactId>loam-host-polling</artifactId>

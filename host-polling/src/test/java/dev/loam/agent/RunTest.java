@@ -53,7 +53,8 @@ class RunTest extends AgentFixture {
       Waits.until(
           () ->
               assertThat(onState("status").expect(0))
-                  .containsPattern("lab_keyed.a +unsettled +note will not settle"));
+                  .containsPattern(
+                      "lab_keyed.a +unsettled +note was accepted, but still reads back"));
       awaitPolls("a");
       assertThat(changes())
           .containsOnlyOnce("create a", "create b")

@@ -65,6 +65,7 @@ record Bodies(Models<?, ?> models, Endpoints endpoints) {
         .filter(
             member ->
                 set.has(member.key())
+                    && member.annotation(Replaces.class).isEmpty()
                     && takes(Operation.UPDATE, member)
                     && (endpoints.single || !takes(Operation.CREATE, member)))
         .toList();

@@ -141,6 +141,12 @@ public final class Endpoints {
     return this;
   }
 
+  /** Says that the API cannot delete an object, so a delete only stops managing it. */
+  public Endpoints neverDelete() {
+    delete = Optional.empty();
+    return this;
+  }
+
   /** Sets the endpoint that lists objects. An item may be an object, or just its id or name. */
   public Endpoints list(String endpoint) {
     list = Route.parse(endpoint, list);

@@ -3,6 +3,7 @@ package dev.loam.http;
 import dev.loam.api.Context;
 import dev.loam.api.Operation;
 import dev.loam.api.ProviderException;
+import dev.loam.api.RejectedException;
 import dev.loam.api.Resource;
 import dev.loam.api.State;
 import dev.loam.api.spi.Echoes;
@@ -245,6 +246,37 @@ public abstract class HttpResource<S, R> implements Resource<S, R> {
                 throw new ProviderException("Stopped listing", e);
               }
             });
+  }
+
+  /**
+   * Returns one object for a data source.
+   *
+   * @param query a model whose members fill the object's path, or else the list's and the unique
+   *     argument
+   * @param type a model with any of the members of the arguments and the results
+   * @throws RejectedException if there is no such object
+   */
+  protected final <T> T describe(Object query, Class<T> type, Context context)
+      throws InterruptedException {
+    Optional<Map<String, String>> found = Optional.of(models.values(query));
+    if (!remote(context).isNamedBy(found.get())) {
+      found = remote(context).lookUp(found.get());
+    }
+    State<S, R> state =
+        (found.isEmpty() ? Optional.<State<S, R>>empty() : load(found.get(), context))
+            .orElseThrow(() -> new RejectedException("There is no such object"));
+    ObjectNode json = models.json.createObjectNode();
+    ObjectNode arguments = models.tree(state.spec());
+    ObjectNode results = models.tree(state.status());
+    for (Member wanted : models.members(type)) {
+      models
+          .member(wanted.name())
+          .flatMap(
+              member ->
+                  (models.arguments.contains(member) ? arguments : results).optional(member.key()))
+          .ifPresent(value -> json.set(wanted.key(), value));
+    }
+    return models.read(json, type, source());
   }
 
   private State<S, R> state(

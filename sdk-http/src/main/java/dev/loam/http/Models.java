@@ -70,7 +70,7 @@ final class Models<S, R> {
     return read(results, status, source);
   }
 
-  private <T> T read(JsonNode tree, Class<T> type, String source) {
+  <T> T read(JsonNode tree, Class<T> type, String source) {
     return type == None.class ? type.cast(None.NONE) : ModelJson.read(json, tree, type, source);
   }
 }

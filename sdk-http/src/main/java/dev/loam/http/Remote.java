@@ -6,6 +6,7 @@ import dev.loam.api.Context;
 import dev.loam.api.Operation;
 import dev.loam.api.ProviderException;
 import dev.loam.api.RetryableException;
+import dev.loam.api.model.IgnoreCase;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -117,7 +118,9 @@ record Remote(HttpApi api, Endpoints endpoints, Models<?, ?> models, Context con
                 item -> {
                   Optional<String> given = Keys.text(item.isObject() ? member.in(item) : item, "");
                   hadIt.add(given.isPresent());
-                  return given.equals(wanted);
+                  return member.annotation(IgnoreCase.class).isPresent()
+                      ? given.filter(wanted.get()::equalsIgnoreCase).isPresent()
+                      : given.equals(wanted);
                 },
                 context);
     if (hadIt.equals(Set.of(false))) {

@@ -103,7 +103,7 @@ final class ShapeJson {
       }
       try {
         return Member.shape(type).orElseThrow().constructor().create(values);
-      } catch (Exception e) {
+      } catch (ReflectiveOperationException e) {
         throw context.instantiationException(type, e);
       }
     }

@@ -188,7 +188,7 @@ class HttpApiTest {
   @ParameterizedTest
   @ValueSource(strings = {"404 <html>Not Found</html>", "404", "404 {'message': 'no route'}"})
   void aGatewaysNotFoundIsNoAbsence(String gateway) throws InterruptedException {
-    server.on("GET /a/1", "200 {}", gateway).on("GET /a", "200 []", gateway).on("*", gateway);
+    server.on("GET /a/1", "200 {}", gateway).on("*", gateway);
     assertThat(api.get("/a/1").find(context)).isPresent();
     assertThatThrownBy(() -> api.get("/a/1").find(context))
         .hasMessageContaining("may still be there");

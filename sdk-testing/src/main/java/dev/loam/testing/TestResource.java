@@ -3,6 +3,7 @@ package dev.loam.testing;
 import dev.loam.api.Resource;
 import dev.loam.engine.diagnostic.Failure;
 import dev.loam.engine.diagnostic.Suggestion;
+import dev.loam.engine.lifecycle.ApplyRequest;
 import dev.loam.engine.lifecycle.Call;
 import dev.loam.engine.lifecycle.Instance;
 import dev.loam.engine.lifecycle.Lifecycle;
@@ -18,6 +19,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.UUID;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -159,6 +161,53 @@ public final class TestResource {
     }
   }
 
+  /**
+   * Updates the object behind the host's back, as someone else might, so that the next plan shows
+   * drift. It calls the provider in process, whatever the host.
+   */
+  public void changeFromOutside(Map<String, ?> arguments) {
+    fromOutside(
+        Configs.conform(
+            description().schema(), fixture.references.resolve(Arguments.of(arguments))));
+  }
+
+  /** Like {@link #changeFromOutside}, but deletes the object. */
+  public void deleteFromOutside() {
+    fromOutside(description().absent().state());
+  }
+
+  private void fromOutside(Value wanted) {
+    fixture.step(
+        "change " + type + " from outside",
+        () -> {
+          try (Lifecycle lifecycle = fixture.start()) {
+            Instance prior =
+                lifecycle
+                    .read(instance(), new Call().retrying())
+                    .orElseThrow(() -> new AssertionError("The " + type + " is gone"));
+            PlannedChange change = lifecycle.plan(prior, wanted, new Call().aside());
+            if (!change.replacedBy().isEmpty()) {
+              throw new AssertionError(
+                  "That change would replace the " + type + ", for " + change.replacedBy());
+            }
+            lifecycle
+                .apply(
+                    new ApplyRequest(
+                        prior,
+                        change.planned(),
+                        wanted,
+                        UUID.randomUUID().toString(),
+                        (made, complete) -> {}),
+                    new Call().retrying())
+                .error(false, warning -> {})
+                .ifPresent(
+                    failure -> {
+                      throw failure;
+                    });
+          }
+        });
+  }
+
   /** Returns the state after the last apply, which may have been caused by a reference. */
   public Value state() {
     return instance().state();
@@ -298,6 +347,11 @@ public final class TestResource {
                 .withDependants(this)
                 .descendingIterator()
                 .forEachRemaining(TestResource::destroyAlone));
+  }
+
+  /** Leaves the object as it is at the end of the test, as one that cannot be deleted needs. */
+  public void abandon() {
+    touched = false;
   }
 
   private void destroyAlone() {

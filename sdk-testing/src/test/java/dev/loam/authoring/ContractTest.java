@@ -93,7 +93,7 @@ class ContractTest {
   }
 
   @OnTerraforms
-  void anUpdateThatSendsNothingFailsTheSecondPlan(TestHost host) {
+  void anUpdateThatSendsNothingFails(TestHost host) {
     Notes notes =
         new Notes() {
           @Override
@@ -101,7 +101,7 @@ class ContractTest {
             return None.NONE;
           }
         };
-    fails(host, notes, "\"old\" -> \"new\"", "Have create and update send each argument");
+    fails(host, notes, "note was accepted, but still reads back as it was before");
     assertThat(notes.stored).isNull();
   }
 

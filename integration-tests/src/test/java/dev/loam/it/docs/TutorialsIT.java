@@ -60,6 +60,24 @@ class TutorialsIT {
   }
 
   @Test
+  void aTeamGoesFromAnOpenApiDocumentToARelease() {
+    Stream.of("terraform", "curl", "mvn").forEach(Programs::require);
+    Maven maven = new Maven(directory.resolve("repository")).withThisBuild();
+    environment.put(
+        "MAVEN_OPTS",
+        "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -Dmaven.repo.local=" + maven.repository());
+    environment.put("TF_CLI_CONFIG_FILE", Io.write(directory.resolve("empty.tfrc"), "").toString());
+    environment.put("LOAM_CLONE", Built.ROOT.toString());
+
+    Tutorial.follow(
+        page("tutorial-openapi.md").replace("8080", String.valueOf(Io.freePort())),
+        directory,
+        environment);
+
+    assertThat(directory.resolve("work/platform/schemas/released.json")).exists();
+  }
+
+  @Test
   void anOperatorMovesAStateToTheAgentAndNothingIsRecreated() {
     Programs.require("terraform");
     String mirror =

@@ -1,6 +1,5 @@
 package dev.loam.api.spi;
 
-import dev.loam.api.Factory;
 import java.lang.reflect.AnnotatedElement;
 import java.lang.reflect.Type;
 import java.util.List;
@@ -31,7 +30,13 @@ public interface ModelClasses {
    * @param constructor makes an instance from a value for each member. A null stands for its
    *     default.
    */
-  record Shape(List<Member> members, Factory<List<@Nullable Object>, Object> constructor) {}
+  record Shape(List<Member> members, Maker constructor) {}
+
+  /** Makes an instance of a model class. */
+  interface Maker {
+    /** Returns the instance with these values. */
+    Object create(List<@Nullable Object> values) throws ReflectiveOperationException;
+  }
 
   /** Returns the shape of a class, unless it is no model or is a sealed type. */
   Optional<Shape> shapeOf(Class<?> type);

@@ -16,6 +16,7 @@ public final class Benchmarks {
             ? List.of(
                 "terraform",
                 "types",
+                "openapi",
                 "agent",
                 "memory",
                 "for_each",
@@ -33,6 +34,7 @@ public final class Benchmarks {
             size.map(List::of).orElse(List.of(1, 1000)).forEach(Plans::underTerraform);
         case "agent" -> Plans.underTheAgent(size.orElse(10_000));
         case "types" -> ManyTypes.run(size.orElse(200));
+        case "openapi" -> GeneratedProviders.run(size.orElse(100));
         case "memory" -> Plans.throughALife(size.orElse(100_000));
         case "for_each" -> Plans.withForEach(size.orElse(10_000));
         case "graph" -> GraphChanges.run(size.orElse(10_000));
@@ -43,8 +45,8 @@ public final class Benchmarks {
         default ->
             throw new IllegalArgumentException(
                 argument
-                    + " is not one of terraform, types, agent, memory, for_each, graph, edit,"
-                    + " engine, export and controller");
+                    + " is not one of terraform, types, openapi, agent, memory, for_each, graph,"
+                    + " edit, engine, export and controller");
       }
     }
     System.exit(0);

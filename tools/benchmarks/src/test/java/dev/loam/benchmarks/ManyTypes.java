@@ -92,6 +92,11 @@ final class ManyTypes {
                     source.toString()))
         .isZero();
     Io.write(classes.resolve("META-INF/services/dev.loam.api.Provider"), "Many");
+    return mirror(directory, classes, List.of());
+  }
+
+  /** Returns such a mirror with a provider's classes and its further libraries. */
+  static Path mirror(Path directory, Path classes, List<Path> libraries) {
     Path mirror = directory.resolve("mirror");
     Io.copy(Built.LOCAL_MIRROR, mirror);
     Path jar =
@@ -104,6 +109,7 @@ final class ManyTypes {
                 .orElseThrow()
                 .run(System.out, System.err, "cf", jar.toString(), "-C", classes.toString(), "."))
         .isZero();
+    libraries.forEach(library -> Io.copy(library, jar.resolveSibling(library.getFileName())));
     new Run(
             directory,
             Map.of(),

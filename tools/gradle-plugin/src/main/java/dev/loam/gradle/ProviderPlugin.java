@@ -1,5 +1,6 @@
 package dev.loam.gradle;
 
+import java.io.File;
 import java.util.Collection;
 import java.util.List;
 import java.util.Locale;
@@ -12,7 +13,11 @@ import org.gradle.api.file.DirectoryProperty;
 import org.gradle.api.plugins.JavaPlugin;
 import org.gradle.api.plugins.JavaPluginExtension;
 import org.gradle.api.provider.Provider;
+import org.gradle.api.specs.Specs;
+import org.gradle.api.tasks.JavaExec;
 import org.gradle.api.tasks.PathSensitivity;
+import org.gradle.api.tasks.SourceSet;
+import org.gradle.api.tasks.SourceSetContainer;
 import org.gradle.api.tasks.TaskContainer;
 import org.gradle.api.tasks.TaskProvider;
 import org.gradle.api.tasks.bundling.Jar;
@@ -27,7 +32,9 @@ public final class ProviderPlugin implements Plugin<Project> {
     Provider<String> version = project.provider(() -> version(project));
     TaskContainer tasks = project.getTasks();
     DirectoryProperty build = project.getLayout().getBuildDirectory();
-    configureEveryTask(project, loam, version);
+    ClassPaths classPaths = new ClassPaths(project);
+    configureEveryTask(project, loam, version, classPaths);
+    generateSources(project, classPaths);
 
     TaskProvider<PackagerTask> packaging =
         register(
@@ -99,6 +106,39 @@ public final class ProviderPlugin implements Plugin<Project> {
             });
   }
 
+  private static void generateSources(Project project, ClassPaths classPaths) {
+    File config = project.file("loam-openapi.yaml");
+    if (!config.exists()) {
+      return;
+    }
+    Provider<Directory> sources =
+        project.getLayout().getBuildDirectory().dir("generated/sources/loam");
+    TaskProvider<JavaExec> generate =
+        project
+            .getTasks()
+            .register(
+                "loamGenerate",
+                JavaExec.class,
+                task -> {
+                  task.setGroup("loam");
+                  task.setDescription("Generates the resources that loam-openapi.yaml lists.");
+                  task.setClasspath(classPaths.packager);
+                  task.getMainClass().set("dev.loam.openapi.Generator");
+                  task.jvmArgs("-XX:TieredStopAtLevel=1");
+                  task.args(config, sources.get().getAsFile());
+                  task.getOutputs().dir(sources);
+                  // Only the generator knows which files the document refers to. It writes only
+                  // what changes.
+                  task.getOutputs().upToDateWhen(Specs.satisfyNone());
+                });
+    project
+        .getExtensions()
+        .getByType(SourceSetContainer.class)
+        .getByName(SourceSet.MAIN_SOURCE_SET_NAME)
+        .getJava()
+        .srcDir(generate);
+  }
+
   private static LoamExtension extension(Project project) {
     LoamExtension loam = project.getExtensions().create("loam", LoamExtension.class);
     Directory base = project.getLayout().getProjectDirectory();
@@ -112,8 +152,7 @@ public final class ProviderPlugin implements Plugin<Project> {
   }
 
   private static void configureEveryTask(
-      Project project, LoamExtension loam, Provider<String> version) {
-    ClassPaths classPaths = new ClassPaths(project);
+      Project project, LoamExtension loam, Provider<String> version, ClassPaths classPaths) {
     Provider<String> source = project.provider(() -> source(loam));
     project
         .getTasks()

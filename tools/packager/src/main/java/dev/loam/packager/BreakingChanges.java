@@ -155,7 +155,15 @@ final class BreakingChanges {
                     " can no longer be set");
                 report.accept(
                     differs.test("block"), " has changed between a block and an attribute");
-                report.accept(differs.test("secret"), " has changed in how secret it is");
+                report.accept(
+                    differs.test("secret") && is.get("secret").isPresent(),
+                    " has changed in how secret it is");
+                if (differs.test("secret") && is.get("secret").isNull()) {
+                  ofState.add(
+                      prefix
+                          + name
+                          + " is no longer secret, so plans would show its stored values");
+                }
                 report.accept(
                     differs.test("replaces")
                         && is.get("replaces").isPresent()
