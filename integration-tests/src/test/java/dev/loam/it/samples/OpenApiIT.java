@@ -1,11 +1,19 @@
 package dev.loam.it.samples;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.loam.api.Provider;
+import dev.loam.engine.value.Json;
 import dev.loam.fixtures.Io;
 import dev.loam.http.HttpApi;
 import dev.loam.it.world.Built;
 import dev.loam.it.world.Gitea;
 import dev.loam.it.world.Gradle;
+import dev.loam.it.world.Kubernetes;
 import dev.loam.it.world.Maven;
+import dev.loam.it.world.PlatformService;
+import dev.loam.it.world.Run;
+import dev.loam.it.world.Vault;
 import dev.loam.openapi.GeneratedProject;
 import dev.loam.openapi.OpenApiContract;
 import dev.loam.samples.platform.PlatformProvider;
@@ -16,19 +24,12 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
-import static org.assertj.core.api.Assertions.assertThat;
-import dev.loam.api.Provider;
-import dev.loam.engine.value.Json;
-import dev.loam.it.world.Kubernetes;
-import dev.loam.it.world.PlatformService;
-import dev.loam.it.world.Run;
-import dev.loam.it.world.Vault;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.DynamicTest;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestFactory;
 import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
+import org.junit.jupiter.api.io.TempDir;
 
 /**
  * Generated providers on real servers. The usual run takes each resource to one host, and the long

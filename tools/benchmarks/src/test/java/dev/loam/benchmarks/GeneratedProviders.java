@@ -1,18 +1,19 @@
 package dev.loam.benchmarks;
 
+import static java.util.stream.Collectors.joining;
+
 import dev.loam.fixtures.FakeApi;
 import dev.loam.fixtures.Io;
 import dev.loam.it.world.Built;
+import dev.loam.it.world.Run;
+import dev.loam.it.world.Terraform;
 import dev.loam.openapi.GeneratedProject;
+import dev.loam.openapi.Generator;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
 import java.util.stream.IntStream;
-import static java.util.stream.Collectors.joining;
-import dev.loam.it.world.Run;
-import dev.loam.it.world.Terraform;
-import dev.loam.openapi.Generator;
 
 /**
  * Generates a provider with many resources, and plans one of them beside a provider that has few.

@@ -1,22 +1,23 @@
 package dev.loam.openapi;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.loam.api.Provider;
 import dev.loam.engine.concurrent.Cancellation;
 import dev.loam.fixtures.Io;
 import dev.loam.launcher.Commands;
 import dev.loam.launcher.Invocation;
+import dev.loam.openapi.config.Config;
 import java.io.ByteArrayOutputStream;
 import java.io.PrintWriter;
 import java.io.StringWriter;
+import java.net.URL;
+import java.net.URLClassLoader;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static org.assertj.core.api.Assertions.assertThat;
-import dev.loam.api.Provider;
-import dev.loam.openapi.config.Config;
-import java.net.URL;
-import java.net.URLClassLoader;
 import java.util.stream.Stream;
 import javax.tools.ToolProvider;
 

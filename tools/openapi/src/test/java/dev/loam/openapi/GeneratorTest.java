@@ -1,10 +1,17 @@
 package dev.loam.openapi;
 
+import static java.util.stream.Collectors.joining;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.loam.api.Provider;
 import dev.loam.engine.lifecycle.ProviderSchema;
 import dev.loam.engine.lifecycle.ResourceType;
 import dev.loam.engine.provider.ProviderDefinition;
 import dev.loam.fixtures.FakeApi;
 import dev.loam.fixtures.Io;
+import dev.loam.schema.Attribute;
+import dev.loam.schema.Value;
 import dev.loam.schema.WhenUnset;
 import dev.loam.testing.Scenario;
 import dev.loam.testing.TestHost;
@@ -12,23 +19,17 @@ import dev.loam.testing.TestResource;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.FileTime;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import static java.util.stream.Collectors.joining;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import dev.loam.api.Provider;
-import dev.loam.schema.Attribute;
-import dev.loam.schema.Value;
-import java.nio.file.attribute.FileTime;
-import java.util.stream.Stream;
-import org.junit.jupiter.api.DynamicTest;
 
 class GeneratorTest {
   private static final Path SHOP = Path.of("src/test/resources/shop/shop.yaml");

@@ -1,9 +1,9 @@
 package dev.loam.samples.platform;
 
-import dev.loam.api.RejectedException;
-import dev.loam.http.HttpApi;
 import dev.loam.api.Context;
+import dev.loam.api.RejectedException;
 import dev.loam.api.State;
+import dev.loam.http.HttpApi;
 import dev.loam.http.Paging;
 
 /**
