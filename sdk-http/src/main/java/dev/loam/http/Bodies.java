@@ -141,7 +141,14 @@ record Bodies(Models<?, ?> models, Endpoints endpoints) {
     }
     JavaType type = Member.content(declared);
     ObjectNode object = body.putObject(key);
-    current.properties().forEach(entry -> object.set(entry.getKey(), entry.getValue()));
+    // What the server has may be another variant, whose fields do not belong in this one.
+    if (!type.getRawClass().isSealed()) {
+      current.properties().forEach(entry -> object.set(entry.getKey(), entry.getValue()));
+      models.members(type.getRawClass()).stream()
+          .filter(
+              each -> Member.isSecret(each.type()) && Observation.isMask(current.path(each.key())))
+          .forEach(each -> object.remove(each.key()));
+    }
     Set<String> keys = new LinkedHashSet<>(after.propertyNames());
     keys.addAll(before.propertyNames());
     for (String inner : keys) {

@@ -143,7 +143,12 @@ final class Observation {
     Set<String> all = new TreeSet<>(keys);
     all.addAll(given.propertyNames());
     ObjectNode map = models.json.createObjectNode();
-    for (String key : !Keys.isPresent(last) || hasDrifted(keys, all, path) ? all : keys) {
+    // A server that has once added no key of its own is held to that when the user's keys change.
+    boolean showsAll =
+        !Keys.isPresent(last)
+            || hasDrifted(
+                List.of(), all.stream().filter(key -> !keys.contains(key)).toList(), path);
+    for (String key : showsAll ? all : keys) {
       set(map, key, value(type, last.path(key), given.path(key), path.key(key)));
     }
     return map;

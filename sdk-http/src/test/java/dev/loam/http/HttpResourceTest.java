@@ -294,4 +294,13 @@ class HttpResourceTest {
     server.on("GET /o/things", "200 [{'id': 7, 'title': 'a'}]");
     it.expectError(thing(""), "No item of GET /{org}/things has name");
   }
+
+  @Test
+  void aKeyThatAnUpdateFailedToRemoveIsNoSuccess() {
+    has("'labels': {'a': '1', 'b': '2'}");
+    it.apply(thing("'labels': {'a': '1', 'b': '2'}"));
+    server.on("PATCH /o/things/7", "204");
+    it.expectError(thing("'labels': {'a': '1'}"), "labels");
+    it.expectPlan(thing("'labels': {'a': '1'}"), Planned.UPDATE);
+  }
 }

@@ -66,10 +66,13 @@ public final class Echoes {
             .replace("-", "")
             .substring(0, 12);
     boolean echoed = before.contains(digest);
+    if (echoed) {
+      now.add(digest);
+    }
     if (wanted.hasElements()
         && given.hasElements()
         && (echoed || !(secret || isShuffle(wanted, given)) || within(wanted, given))) {
-      if (echoed || within(wanted, given)) {
+      if (within(wanted, given)) {
         now.add(digest);
       }
       return elements(wanted.elements(), given.elements(), secret, path);

@@ -21,7 +21,7 @@ final class Advice {
     UPDATE("updating it"),
     TAMPER("repairing a change from outside"),
     RESET("removing an argument"),
-    DELETE("deleting it");
+    DELETE("deleting it and making it again");
 
     final String doing;
 

@@ -113,6 +113,9 @@ final class ContractRun {
           Value reset = object.apply(first);
           for (String name : changes.keySet()) {
             if (!first.containsKey(name)
+                && resource.fields().stream()
+                    .anyMatch(
+                        field -> field.attribute.equals(name) && field.use == Field.Use.OPTIONAL)
                 && reset.get(name).equals(updated.get(name))
                 && !reset.get(name).equals(created.get(name))) {
               throw new AssertionError(name + " is still what it was before it was removed");
@@ -282,10 +285,12 @@ final class ContractRun {
               + step.doing
               + ":\n"
               + failure
-              + "\n\nTo mend it, at "
-              + resource.entry().yaml().place()
-              + ", "
-              + Advice.of(resource, step, failure),
+              + (failure.contains(" got no answer")
+                  ? "\n\nCheck that the server is up, and run the test again."
+                  : "\n\nTo mend it, at "
+                      + resource.entry().yaml().place()
+                      + ", "
+                      + Advice.of(resource, step, failure)),
           e);
     }
   }

@@ -67,7 +67,10 @@ class GeneratorTest {
             "api_token is taken to be secret",
             "children is JSON text, since it contains itself",
             "{categoryId} in its path is the field id",
-            "under data");
+            "under data",
+            "add unique: name");
+    assertThat(Io.read(shop.generate().resolve("com/acme/shop/CategoryResource.java")))
+        .doesNotContain(".unique(");
     assertThat(shared.resolve("api/parts/parts.yaml")).exists();
   }
 
@@ -277,5 +280,35 @@ class GeneratorTest {
               "loam-openapi.yaml:6",
               "add under tests: category: {create:");
     }
+  }
+
+  @Test
+  void aRemovedBoolIsNeverTakenToBeFalse() {
+    Path document =
+        Io.write(
+            directory.resolve("users.yaml"),
+            """
+            openapi: 3.0.0
+            paths:
+              /users/{name}:
+                put: {requestBody: &body {content: {application/json: {schema: {$ref: "#/components/schemas/User"}}}}}
+                patch: {requestBody: *body}
+                get: {responses: {200: *body}}
+                delete: {}
+            components:
+              schemas:
+                User:
+                  properties:
+                    active: {type: boolean}
+                    admin: {type: boolean, default: false}
+                    title: {type: string}
+            """);
+    GeneratedProject project = new GeneratedProject(directory.resolve("out")).init(document, "hr");
+    assertThat(project.printed).contains("keep their values when a user removes them: active");
+    var user = new ProviderDefinition(project.provider(), "").schema().resource("hr_user").schema();
+    assertThat(
+            Stream.of("active", "admin", "title")
+                .map(name -> user.attribute(name).orElseThrow().serverDefault().orElseThrow()))
+        .containsExactly(WhenUnset.KEEP, WhenUnset.RESET, WhenUnset.RESET);
   }
 }

@@ -31,7 +31,11 @@ public record JsonSchema(List<Node> parts) {
     OBJECT,
     MAP,
     CHOICE,
-    ANY
+    ANY;
+
+    boolean isScalar() {
+      return this == STRING || this == INTEGER || this == NUMBER || this == BOOLEAN;
+    }
   }
 
   /** The schema that says nothing. */
@@ -295,7 +299,7 @@ public record JsonSchema(List<Node> parts) {
   public Kind kind() {
     Kind own = ownKind();
     List<Node> options = choice();
-    if (options.isEmpty() || own.ordinal() <= Kind.ARRAY.ordinal()) {
+    if (options.isEmpty() || own.isScalar() || own == Kind.ARRAY) {
       return own;
     }
     Set<Kind> kinds =
@@ -307,7 +311,7 @@ public record JsonSchema(List<Node> parts) {
     // Options that only say which properties go together leave an object as it is.
     return own == Kind.OBJECT && kinds.equals(Set.of(Kind.ANY))
         ? own
-        : only.ordinal() < Kind.ARRAY.ordinal() ? only : Kind.ANY;
+        : only.isScalar() ? only : Kind.ANY;
   }
 
   private Kind ownKind() {
@@ -358,6 +362,6 @@ public record JsonSchema(List<Node> parts) {
 
   /** Returns whether it is a string, a number or a bool. */
   public boolean isScalar() {
-    return kind().ordinal() < Kind.ARRAY.ordinal();
+    return kind().isScalar();
   }
 }

@@ -54,21 +54,29 @@ public enum Clearing {
                         ? given.text().flatMap(text -> literal(scalar.kind(), text))
                         : Optional.of(given.syntax().toJson())
                             .filter(value -> value.hasElements() || value.hasEntries()));
+    return usual
+        .map(Json::print)
+        .or(() -> Optional.of("null").filter(any -> this == EMPTY && schema.isNullable()));
+  }
+
+  /**
+   * Returns whether this resets a field. False and zero are values like any other, and need not be
+   * the server's own.
+   */
+  boolean resets(Field field) {
+    JsonSchema schema = field.schema;
     boolean cannotBeEmpty =
         !schema.allowed().isEmpty()
             || schema.keyword("pattern").isPresent()
-            || Stream.of("minimum", "minLength", "minItems")
+            || Stream.of("minLength", "minItems")
                 .flatMap(bound -> schema.number(bound).stream())
                 .anyMatch(least -> least.signum() > 0)
             || schema.text("format").orElse("").matches("date.*|time|uuid|ur[il]|email")
+            || (field.type instanceof FieldType.Scalar scalar
+                && scalar.kind() != JsonSchema.Kind.STRING)
             || field.type instanceof FieldType.Nested
             || field.type instanceof FieldType.Choice;
-    return usual
-        .map(Json::print)
-        .or(
-            () ->
-                Optional.of("null")
-                    .filter(any -> this == EMPTY && (schema.isNullable() || cannotBeEmpty)));
+    return this != EMPTY || field.secret || !cannotBeEmpty;
   }
 
   /** Returns text from a document as a value of a kind, if it is one. */

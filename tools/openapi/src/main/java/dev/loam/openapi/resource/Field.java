@@ -25,7 +25,7 @@ public final class Field {
   /** What the document says of its values. */
   public JsonSchema schema;
 
-  public FieldType type = FieldType.JSON;
+  public FieldType type = new FieldType.Free();
   public Use use;
   public String description;
 

@@ -7,8 +7,6 @@ import java.util.Optional;
 
 /** The Java type that stands for a schema. */
 public sealed interface FieldType {
-  /** JSON that has no fixed shape. */
-  FieldType JSON = new Free();
 
   /** A string, a number or a bool. */
   record Scalar(JsonSchema.Kind kind) implements FieldType {}
@@ -31,7 +29,7 @@ public sealed interface FieldType {
   record Choice(Optional<String> discriminator, Map<String, Nested> variants)
       implements FieldType {}
 
-  /** The type of {@link #JSON}. */
+  /** JSON that has no fixed shape. */
   record Free() implements FieldType {}
 
   /** Returns what is inside any collections. */

@@ -358,9 +358,15 @@ public final class ResourceReader {
                                     && listed.contains(field.key)))
             .filter(any -> said.isEmpty() && binder.own().filter(Field::isResult).isPresent())
             .findFirst();
+    // It stays a suggestion. If it were wrong, another's object could be taken for a new one.
     guess.ifPresent(
-        field -> notes.add("no two in a list are taken to have the same " + field.attribute));
-    return guess;
+        field ->
+            notes.add(
+                "if the server refuses a second with the same "
+                    + field.attribute
+                    + ", add unique: "
+                    + field.key));
+    return Optional.empty();
   }
 
   private void finishFields() {
@@ -401,6 +407,16 @@ public final class ResourceReader {
       field.comesBack = field.readAs.map(keys -> !keys.isEmpty()).orElse(field.comesBack);
     }
     types.checkAllUsed(fields.stream().map(field -> field.key).toList());
+    List<String> kept =
+        fields.stream()
+            .filter(field -> field.use == Field.Use.KEPT && !field.replaces)
+            .map(field -> field.attribute)
+            .toList();
+    if (!kept.isEmpty()) {
+      notes.add(
+          "with no reset_to, these keep their values when a user removes them: "
+              + String.join(", ", kept));
+    }
     List<String> unseen =
         fields.stream()
             .filter(

@@ -85,10 +85,10 @@ final class TypeReader {
         .ifPresent(required -> field.use = required ? Field.Use.REQUIRED : Field.Use.OPTIONAL);
     field.type =
         own.text("type")
-            .map(
+            .<FieldType>map(
                 name ->
                     name.equals("json")
-                        ? FieldType.JSON
+                        ? new FieldType.Free()
                         : new FieldType.Scalar(
                             JsonSchema.Kind.valueOf(name.toUpperCase(Locale.ROOT))))
             .orElseGet(() -> type(field, field.schema, path, around, depth));
@@ -116,11 +116,15 @@ final class TypeReader {
         own.get("reset_to")
             .map(value -> Json.print(value.toJson()))
             .or(() -> clearing.resetTo(field));
+    if (field.use == Field.Use.OPTIONAL && field.resetTo.isEmpty() && !clearing.resets(field)) {
+      field.use = Field.Use.KEPT;
+    }
+    field.stable = own.flag("stable").filter(any -> field.isResult()).orElse(field.stable);
   }
 
   private static boolean looksSecret(Field field) {
     FieldType leaf = field.type.leaf();
-    if (leaf.equals(FieldType.JSON)) {
+    if (leaf.equals(new FieldType.Free())) {
       return Words.isSecret(field.key) || hasSecret(field.schema, new HashSet<>());
     }
     return leaf.is(JsonSchema.Kind.STRING)
@@ -157,7 +161,8 @@ final class TypeReader {
     return switch (schema.kind()) {
       case ARRAY, MAP -> collection(field, schema, path, around, depth);
       case OBJECT -> nested(field, schema, path, around, depth, Optional.empty());
-      case CHOICE -> field.isResult() ? FieldType.JSON : choice(field, schema, path, around, depth);
+      case CHOICE ->
+          field.isResult() ? new FieldType.Free() : choice(field, schema, path, around, depth);
       default -> free(field, path, "it has no fixed shape");
     };
   }
@@ -174,7 +179,7 @@ final class TypeReader {
             items.kind() == JsonSchema.Kind.ARRAY || items.kind() == JsonSchema.Kind.MAP
                 ? depth + 1
                 : depth);
-    if (element.equals(FieldType.JSON)) {
+    if (element.equals(new FieldType.Free())) {
       return element;
     }
     if (!element.equals(element.leaf()) && !(element.leaf() instanceof FieldType.Scalar)) {
@@ -301,6 +306,6 @@ final class TypeReader {
     if (!field.isResult() && (inside <= MOST_INSIDE || !path.contains("."))) {
       notes.accept(path + " is JSON text, since " + why);
     }
-    return FieldType.JSON;
+    return new FieldType.Free();
   }
 }

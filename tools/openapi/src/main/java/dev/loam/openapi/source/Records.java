@@ -26,7 +26,7 @@ import javax.lang.model.element.Modifier;
 final class Records {
   private final ClassName owner;
   private final List<TypeSpec> written = new ArrayList<>();
-  private final Map<Field, TypeName> types = new IdentityHashMap<>();
+  private final IdentityHashMap<Field, TypeName> types = new IdentityHashMap<>();
   private final Set<String> taken = new HashSet<>();
 
   /** Starts with the names that the resource's own records have, and those that its code uses. */
