@@ -4,7 +4,7 @@
 
   <groupId>dev.loam</groupId>
   <artifactId>loam-parent</artifactId>
-  <version>0.1.0</version>
+  <version>0.3.0</version>
   <packaging>pom</packaging>
   <name>Loam</name>
   <description>Write a resource once in Java; run it under Terraform, a polling agent or Kubernetes.</description>

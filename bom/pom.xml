@@ -5,7 +5,7 @@
   <!-- It has no parent, whose versions of other libraries would be forced on those who import it. -->
   <groupId>dev.loam</groupId>
   <artifactId>loam-bom</artifactId>
-  <version>0.1.0</version>
+  <version>0.3.0</version>
   <packaging>pom</packaging>
   <name>Loam BOM</name>
   <description>One version for each of Loam's artifacts that a provider may depend on.</description>

@@ -47,6 +47,7 @@ export LOAM_TEST_OLDEST_POSTGRES=$cache/postgresql-oldest/bin
 install postgresql postgresql=18.6
 on_path gitea || install gitea gitea=1.25.5
 on_path vault || install vault vault=2.0.1
+install web nginx=1.31.1 rclone=1.73.3 openssl
 on_path argocd || install argocd argocd-cli=3.4.3
 on_path opa || install opa opa=1.17.0
 on_path gpg gpgconf || install gnupg gnupg

@@ -4,7 +4,7 @@
   <parent>
     <groupId>dev.loam</groupId>
     <artifactId>loam-parent</artifactId>
-    <version>0.1.0</version>
+    <version>0.3.0</version>
     <relativePath>../../pom.xml</relativePath>
   </parent>
 

@@ -1,5 +1,5 @@
 plugins {
-    id("dev.loam.provider") version "0.1.0"
+    id("dev.loam.provider") version "0.3.0"
 }
 
 version = "0.1.0"
@@ -14,7 +14,7 @@ repositories {
 }
 
 dependencies {
-    implementation(platform("dev.loam:loam-bom:0.1.0"))
+    implementation(platform("dev.loam:loam-bom:0.3.0"))
     implementation("dev.loam:loam-sdk-api")
     // As runtimeOnly, a host also adds its commands to the packaged plugin.
     testRuntimeOnly("dev.loam:loam-host-polling")

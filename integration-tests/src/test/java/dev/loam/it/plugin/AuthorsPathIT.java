@@ -11,13 +11,13 @@ import dev.loam.engine.value.Json;
 import dev.loam.fixtures.Io;
 import dev.loam.fixtures.Waits;
 import dev.loam.it.world.Built;
+import dev.loam.it.world.Keyring;
 import dev.loam.it.world.Kubernetes;
 import dev.loam.it.world.Maven;
 import dev.loam.it.world.Run;
 import dev.loam.it.world.StaticSite;
 import dev.loam.it.world.Terraform;
 import dev.loam.launcher.Platform;
-import dev.loam.schema.Value;
 import dev.loam.testing.Programs;
 import dev.loam.wire.Handshake;
 import java.io.IOException;
@@ -253,29 +253,8 @@ class AuthorsPathIT {
         "registry.dataSource(\"probe\", Probe.class, Probe::new); client.resource(");
     Io.write(project.resolve("src/main/java/com/acme/Probe.java"), PROBE);
 
-    // The socket of gpg's agent needs a short path.
-    Path keyring = Files.createTempDirectory("gpg");
-    Map<String, String> signer =
-        Map.of(
-            "GNUPGHOME",
-            keyring.toString(),
-            "LOAM_SIGNING_PASSPHRASE",
-            "open sesame",
-            "TZ",
-            "Asia/Tokyo");
-    try {
-      new Run(
-              directory,
-              signer,
-              Programs.require("gpg"),
-              "--batch",
-              "--pinentry-mode=loopback",
-              "--passphrase=open sesame",
-              "--quick-generate-key",
-              "releases@example.com",
-              "rsa2048",
-              "sign")
-          .expect(0);
+    try (Keyring keyring = new Keyring()) {
+      Map<String, String> signer = keyring.environment;
       maven
           .run(
               project,
@@ -295,13 +274,12 @@ class AuthorsPathIT {
                   .expect(0)
                   .all())
           .contains("Good signature");
-    } finally {
-      new Run(directory, signer, "sh", "-c", "gpgconf --kill gpg-agent; rm -rf \"$GNUPGHOME\"")
-          .status();
     }
     assertThat(Io.read(release.resolve(PREFIX + "SHA256SUMS.sig"))).doesNotContain("BEGIN PGP");
     assertThat(new Run(release, Map.of(), "sha256sum", "-c", PREFIX + "SHA256SUMS").expect(0).out())
-        .isEqualTo(ZIP + ": OK\n" + PREFIX + "manifest.json: OK\n");
+        .hasLineCount(5)
+        .contains(
+            ZIP + ": OK\n", PREFIX + "darwin_arm64.zip: OK\n", PREFIX + "manifest.json: OK\n");
     assertThat(Json.parse(Io.read(release.resolve(PREFIX + "manifest.json"))))
         .isEqualTo(
             Json.parse("{\"version\": 1, \"metadata\": {\"protocol_versions\": [\"6.0\"]}}"));
@@ -479,14 +457,7 @@ class AuthorsPathIT {
   @Test
   @Order(7)
   void theGuidesImageHasTheLauncherAsItsEntryPoint() {
-    String jib =
-        Pattern.compile("(?s)```xml\n(.*?)```")
-            .matcher(Io.read(Built.ROOT.resolve("docs/controller.md")))
-            .results()
-            .findFirst()
-            .orElseThrow()
-            .group(1);
-    edit("pom.xml", "</plugins>", jib + "</plugins>");
+    edit("pom.xml", "</plugins>", Images.guide("xml") + "</plugins>");
     maven
         .run(
             project,
@@ -497,26 +468,7 @@ class AuthorsPathIT {
             "-Djib.disableUpdateChecks=true",
             "-Djib.baseImageCache=" + directory.resolve("jib"))
         .expect(0);
-    Path root = Io.directory(directory.resolve("image"));
-    new Run(
-            root,
-            Map.of(),
-            "sh",
-            "-c",
-            "tar xf \"$0\" && for layer in *.tar.gz; do tar xf \"$layer\"; done",
-            project.resolve("target/jib-image.tar"))
-        .expect(0);
-    List<Value> entryPoint =
-        Json.parse(Io.read(root.resolve("config.json"))).get("config").get("Entrypoint").elements();
-    assertThat(
-            new Run(
-                    root,
-                    Map.of(),
-                    entryPoint.get(0).asString(),
-                    root + entryPoint.get(1).asString(),
-                    "--help")
-                .expect(0)
-                .out())
+    assertThat(Images.help(project.resolve("target/jib-image.tar"), directory.resolve("image")))
         .contains("This is the provider notes 0.1.0");
     assertThat(project.resolve("target/provider").toFile().list())
         .noneMatch(jar -> jar.contains("host") || jar.contains("sqlite"));

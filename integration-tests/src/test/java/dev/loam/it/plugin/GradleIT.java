@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.loam.engine.value.Json;
 import dev.loam.fixtures.Io;
-import dev.loam.fixtures.LongRun;
+import dev.loam.it.world.ArtifactServer;
 import dev.loam.it.world.Built;
 import dev.loam.it.world.Gradle;
 import dev.loam.it.world.Maven;
@@ -15,15 +15,13 @@ import dev.loam.testing.Programs;
 import java.nio.file.Path;
 import java.util.Map;
 import java.util.UUID;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
-import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.MethodOrderer;
 import org.junit.jupiter.api.Order;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.TestFactory;
 import org.junit.jupiter.api.TestInstance;
 import org.junit.jupiter.api.TestMethodOrder;
+import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 
 /**
  * The Gradle starter outside the checkout, with the configuration cache on. Each step builds on the
@@ -121,7 +119,21 @@ class GradleIT {
     };
     assertThat(gradle.run(project, release).expect(0).all()).contains("-Ploam.signingKey=ID");
     edit(project.resolve("build.gradle.kts"), "version = \"0.1.0\"", "version = \"0.02.0\"");
-    gradle.run(project, release).expect(0);
+    try (ArtifactServer server = new ArtifactServer(Io.directory(directory.resolve("server")))) {
+      gradle
+          .run(
+              project,
+              Map.of("ORG_GRADLE_PROJECT_loamPassword", ArtifactServer.PASSWORD),
+              "loamPublish",
+              release[1],
+              release[2],
+              "-Ploam.mirrorUrl=" + server.uploadUrl(),
+              "-PloamUsername=" + ArtifactServer.USER)
+          .expect(0);
+      assertThat(server.root.resolve(ADDRESS + "/0.2.0.json"))
+          .content()
+          .contains("darwin_arm64", "linux_amd64");
+    }
     for (String mirror : new String[] {"site", "build/release/mirror"}) {
       assertThat(
               Json.parse(Io.read(project.resolve(mirror).resolve(ADDRESS + "/index.json")))
@@ -159,9 +171,10 @@ class GradleIT {
         plugins { id 'dev.loam.provider' version 'VERSION' }
         repositories { mavenLocal(); mavenCentral() }
         dependencies {
-          implementation 'dev.loam:loam-sdk-api:VERSION', 'tools.jackson.core:jackson-core:3.1.3'
+          implementation 'dev.loam:loam-sdk-api:VERSION', 'tools.jackson.core:jackson-core:3.0.0'
           runtimeOnly 'dev.loam:loam-host-polling:VERSION'
         }
+        configurations.runtimeClasspath.resolutionStrategy.force 'tools.jackson.core:jackson-core:3.1.3'
         """
             .replace("VERSION", Maven.VERSION));
     assertThat(gradle.run(groovy, "assemble").expect(1).all()).contains("loam { source = ");
@@ -191,41 +204,27 @@ class GradleIT {
             "(?s)What went wrong.*Spec.draft: Loam cannot store java.lang.StringBuilder");
   }
 
-  /** Gradle must fetch Kotlin's compiler, so it is for the long run. */
-  @TestFactory
+  @Test
   @Order(6)
-  Stream<DynamicTest> aKotlinProvider() {
-    return Stream.of(
-            DynamicTest.dynamicTest(
-                "is packaged with Kotlin's library",
-                () -> {
-                  Path kotlin = starter("kotlin");
-                  Path script = kotlin.resolve("build.gradle.kts");
-                  edit(script, "plugins {", "plugins {\n    kotlin(\"jvm\") version \"2.4.21\"");
-                  edit(
-                      script,
-                      "tasks.test {",
-                      "kotlin.compilerOptions.jvmTarget ="
-                          + " org.jetbrains.kotlin.gradle.dsl.JvmTarget.JVM_17\n"
-                          + "tasks.test {");
-                  new Run(kotlin, Map.of(), "rm", "src/main/java/com/acme/MainProvider.java")
-                      .expect(0);
-                  Io.write(
-                      kotlin.resolve("src/main/kotlin/MainProvider.kt"),
-                      """
-                      package com.acme
+  void theGuidesImageHasTheLauncherAsItsEntryPoint() {
+    Path script = project.resolve("build.gradle.kts");
+    Io.write(script, Io.read(script) + Images.guide("kotlin"));
+    gradle.run(project, "image", "-PbaseImage=scratch").expect(0);
+    assertThat(Images.help(project.resolve("build/image.tar"), directory.resolve("image")))
+        .contains("This is the provider notes");
+  }
 
-                      class MainProvider : dev.loam.api.Provider {
-                        override fun name() = listOf("no", "tes").joinToString("")
-
-                        override fun define(registry: dev.loam.api.Registry) {
-                          registry.resource("note", Note::class.java) { Note(java.nio.file.Path.of("notes")) }
-                        }
-                      }
-                      """);
-                  gradle.run(kotlin, "assemble").expect(0);
-                  applyANote("from kotlin", ADDRESS, kotlin.resolve("build/mirror"));
-                }))
-        .filter(any -> LongRun.ON);
+  /** Gradle must fetch Kotlin's compiler, so it is for the long run. */
+  @Test
+  @Order(7)
+  @EnabledIfSystemProperty(named = "loam.long", matches = "true")
+  void theKotlinStarterBuildsAsItIsAndItsKDocIsInItsDocs() {
+    Path kotlin = directory.resolve("kotlin");
+    Io.copy(STARTER.resolveSibling("starter-kotlin"), kotlin);
+    gradle.run(kotlin, "build", "loamDocs").expect(0);
+    applyANote("from kotlin", ADDRESS, kotlin.resolve("build/mirror"));
+    assertThat(kotlin.resolve("docs/resources/note.md"))
+        .content()
+        .contains("A note, kept in a file.", "`text` (String) What it says.");
   }
 }

@@ -15,9 +15,11 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.FileTime;
 import java.nio.file.attribute.PosixFilePermissions;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 /** What makes a start quick, the shared JVM and the cache, and what they must never cost. */
@@ -85,8 +87,46 @@ class StartUpIT {
   }
 
   @Test
-  void aJvmThatCannotStartFailsTheCommandInsteadOfHangingIt() {
-    terraform("work").with("LOAM_JAVA_OPTS", "-XX:+NoSuchOption").plan().expect(1);
+  void aJvmThatCannotStartSaysWhy() {
+    assertThat(
+            terraform("work")
+                .with("LOAM_JAVA_OPTS", "-XX:+NoSuchOption")
+                .plan()
+                .expect(1)
+                .all()
+                .replaceAll("\\s+", " "))
+        .contains("Java cannot start", "Unrecognized VM option 'NoSuchOption'");
+    awaitQuiet();
+  }
+
+  @Test
+  void aSmallHeapAndADamagedArchiveStopNoStart() throws IOException {
+    Terraform terraform = terraform("work").with("LOAM_JAVA_OPTS", "-Xmx32m");
+    terraform.apply().expect(0);
+    awaitQuiet();
+    terraform.apply().expect(0);
+    Path archive;
+    try (Stream<Path> files = Files.walk(cache)) {
+      archive = files.filter(file -> file.endsWith("plugin.jsa")).findFirst().orElseThrow();
+    }
+    byte[] bytes = Files.readAllBytes(archive);
+    Arrays.fill(bytes, bytes.length / 8, bytes.length / 2, (byte) 0x5a);
+    Files.delete(archive);
+    Files.write(archive, bytes);
+    terraform.apply().expect(0);
+    awaitQuiet();
+  }
+
+  @Test
+  void aLaterLaunchRemovesWhatAKilledOneLeft() {
+    Terraform terraform = terraform("work").with("LOAM_CACHE", "false");
+    Run killed = terraform.runInOwnGroup("console");
+    Waits.until(
+        () -> assertThat(temporary).isDirectoryRecursivelyContaining(file -> file.endsWith("ids")));
+    Run.signal("KILL", -killed.handle().pid());
+    killed.status();
+    assertThat(temporary).isNotEmptyDirectory();
+    terraform.apply().expect(0);
     awaitQuiet();
   }
 

@@ -43,6 +43,13 @@ public final class Terraform implements AutoCloseable {
     return terraform;
   }
 
+  /** Makes a directory whose user has set up no way to install providers, and runs init. */
+  public static Terraform withNoCliConfiguration(String program, Path directory, String source) {
+    Terraform terraform = new Terraform(program, directory, source, directory);
+    Io.write(directory.resolve("cli.tfrc"), "");
+    return terraform.with("HOME", directory.toString());
+  }
+
   /** Installs whichever of HashiCorp's providers a configuration uses. */
   public static Terraform withGoProviders(Path directory, String hcl) {
     Terraform terraform =

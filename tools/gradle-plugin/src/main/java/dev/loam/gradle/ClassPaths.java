@@ -1,20 +1,29 @@
 package dev.loam.gradle;
 
 import java.io.File;
+import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.ResourceBundle;
+import java.util.Set;
 import org.gradle.api.Project;
 import org.gradle.api.artifacts.Configuration;
 import org.gradle.api.artifacts.Dependency;
+import org.gradle.api.artifacts.ModuleVersionIdentifier;
+import org.gradle.api.artifacts.ResolvableDependencies;
+import org.gradle.api.artifacts.component.ComponentIdentifier;
+import org.gradle.api.artifacts.component.ModuleComponentIdentifier;
+import org.gradle.api.artifacts.component.ProjectComponentIdentifier;
+import org.gradle.api.artifacts.result.DependencyResult;
+import org.gradle.api.artifacts.result.ResolvedComponentResult;
+import org.gradle.api.artifacts.result.ResolvedDependencyResult;
 import org.gradle.api.attributes.Attribute;
 import org.gradle.api.attributes.AttributeContainer;
 import org.gradle.api.file.FileCollection;
 import org.gradle.api.plugins.JavaPlugin;
 
 /**
- * Resolves a provider's libraries apart from Loam's hosts, so that neither's versions displace the
- * other's.
+ * The provider's libraries as its build resolved them, and Loam's hosts, which are resolved apart
+ * so that the provider's versions cannot displace theirs.
  */
 final class ClassPaths {
   private static final String GROUP = "dev.loam";
@@ -41,9 +50,15 @@ final class ClassPaths {
     runtime =
         project.getConfigurations().getByName(JavaPlugin.RUNTIME_CLASSPATH_CONFIGURATION_NAME);
 
-    Configuration libraries =
-        resolvable("loamProviderClasspath", "The provider's libraries.").extendsFrom(runtime);
-    HOSTS.forEach(host -> libraries.exclude(Map.of("group", GROUP, "module", host)));
+    // The build's own resolution has its forced versions, substitutions and locks.
+    ResolvableDependencies resolved = runtime.getIncoming();
+    FileCollection libraries =
+        resolved
+            .artifactView(
+                view ->
+                    view.componentFilter(
+                        id -> isLibrary(id, resolved.getResolutionResult().getRoot())))
+            .getFiles();
     provider =
         project
             .files(project.getTasks().named(JavaPlugin.JAR_TASK_NAME), libraries)
@@ -56,6 +71,28 @@ final class ClassPaths {
     packager =
         resolvable("loamPackagerClasspath", "What runs Loam's tasks.")
             .withDependencies(all -> all.add(loam("loam-packager")));
+  }
+
+  /** Returns whether the project needs a component other than through a host. */
+  private static boolean isLibrary(ComponentIdentifier id, ResolvedComponentResult root) {
+    Set<ComponentIdentifier> reached = new HashSet<>();
+    reach(root, reached);
+    // A plain file is no part of the graph.
+    return reached.contains(id)
+        || !(id instanceof ModuleComponentIdentifier || id instanceof ProjectComponentIdentifier);
+  }
+
+  private static void reach(ResolvedComponentResult component, Set<ComponentIdentifier> reached) {
+    ModuleVersionIdentifier module = component.getModuleVersion();
+    boolean host =
+        module != null && module.getGroup().equals(GROUP) && HOSTS.contains(module.getName());
+    if (!host && reached.add(component.getId())) {
+      for (DependencyResult dependency : component.getDependencies()) {
+        if (!dependency.isConstraint() && dependency instanceof ResolvedDependencyResult found) {
+          reach(found.getSelected(), reached);
+        }
+      }
+    }
   }
 
   private static boolean isCode(File file) {

@@ -22,6 +22,12 @@ public interface LoamExtension {
   /** Returns a JDK for each further platform of a release, or another for this platform. */
   ConfigurableFileCollection getJdks();
 
+  /**
+   * Returns the platforms that get a zip even with no JDK, in place of Linux and macOS on amd64 and
+   * arm64.
+   */
+  ListProperty<String> getPlatforms();
+
   /** Returns the JDK modules to add to those that the jars are seen to use. */
   ListProperty<String> getJdkModules();
 
@@ -30,4 +36,16 @@ public interface LoamExtension {
 
   /** Returns a packed mirror to add a release to, beside the versions and platforms that it has. */
   DirectoryProperty getMirrorDirectory();
+
+  /** Returns the root of the registry to publish to: a URL that takes PUT, or a directory. */
+  Property<String> getRegistryUrl();
+
+  /** Returns the root of the mirror to publish to: a URL that takes PUT, or a directory. */
+  Property<String> getMirrorUrl();
+
+  /**
+   * Returns the start of the names of the Gradle properties with the credentials. With the default,
+   * they are {@code loamUsername} and {@code loamPassword}.
+   */
+  Property<String> getServerId();
 }

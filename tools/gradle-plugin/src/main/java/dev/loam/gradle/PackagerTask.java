@@ -11,6 +11,7 @@ import org.gradle.api.GradleException;
 import org.gradle.api.file.ConfigurableFileCollection;
 import org.gradle.api.file.DirectoryProperty;
 import org.gradle.api.provider.ListProperty;
+import org.gradle.api.provider.MapProperty;
 import org.gradle.api.provider.Property;
 import org.gradle.api.tasks.Classpath;
 import org.gradle.api.tasks.Input;
@@ -58,6 +59,10 @@ public abstract class PackagerTask extends DefaultTask {
   @Nested
   protected abstract Property<JavaLauncher> getLauncher();
 
+  /** Returns the secrets that the packager gets in its environment. */
+  @Internal
+  protected abstract MapProperty<String, String> getEnvironment();
+
   /** Returns the project's directory. */
   @Internal
   protected abstract DirectoryProperty getBase();
@@ -85,6 +90,7 @@ public abstract class PackagerTask extends DefaultTask {
                   java.setClasspath(getPackager());
                   java.getMainClass().set("dev.loam.packager.PackagerCommand");
                   java.setArgs(arguments);
+                  java.environment(getEnvironment().get());
                   java.setStandardOutput(out);
                   java.setErrorOutput(err);
                   java.setIgnoreExitValue(true);

@@ -63,30 +63,44 @@ public final class ProviderPlugin implements Plugin<Project> {
         task -> task.doNotTrackState("The author's own files are among those that it writes"));
 
     TaskProvider<PackagerTask> release =
-        register(
-            tasks,
-            "Release",
-            "Tests the provider, and writes zips that need no Java into build/release.");
-    release.configure(
+        register(tasks, "Release", "Tests the provider, and writes its zips into build/release.");
+    release.configure(task -> releases(task, loam, packaging));
+
+    TaskProvider<PackagerTask> publish =
+        register(tasks, "Publish", "Makes a release, and adds it to a registry or a mirror.");
+    publish.configure(
         task -> {
-          task.dependsOn(JavaPlugin.TEST_TASK_NAME, packaging, loam.getJdks());
-          task.getArguments().addAll(options("jdk", loam.getJdks().getElements()));
-          task.getArguments().addAll(options("jdk-module", loam.getJdkModules()));
-          task.getArguments().addAll(option("signing-key", loam.getSigningKey()));
-          task.getArguments().addAll(option("mirror-directory", loam.getMirrorDirectory()));
-          task.doNotTrackState("Its mirror keeps earlier releases");
+          releases(task, loam, packaging);
+          task.mustRunAfter(release);
+          task.getArguments().addAll(option("registry-url", loam.getRegistryUrl()));
+          task.getArguments().addAll(option("mirror-url", loam.getMirrorUrl()));
+          task.getArguments().addAll(option("server-id", loam.getServerId()));
+          for (String part : List.of("Username", "Password")) {
+            task.getEnvironment()
+                .put(
+                    "LOAM_PUBLISH_" + part.toUpperCase(Locale.ROOT),
+                    project
+                        .getProviders()
+                        .gradleProperty(loam.getServerId().map(id -> id + part))
+                        .orElse(""));
+          }
         });
 
     TaskProvider<PackagerTask> check =
         register(tasks, "Check", "Fails if generated files are stale, or the schema breaks users.");
     check.configure(
         task -> {
-          task.mustRunAfter(docs, release);
+          task.mustRunAfter(docs, release, publish);
           task.getInputs()
               .files(
                   project
                       .fileTree(project.getProjectDir())
-                      .include("docs/**", "schemas/**", "examples/**/*.tf", "examples/**/*.hcl"))
+                      .include(
+                          "docs/**",
+                          "schemas/**",
+                          "examples/**/*.tf",
+                          "examples/**/*.hcl",
+                          "examples/**/*.sh"))
               .withPropertyName("projectFiles")
               .withPathSensitivity(PathSensitivity.RELATIVE);
           // A task with no outputs would otherwise run every time.
@@ -104,6 +118,17 @@ public final class ProviderPlugin implements Plugin<Project> {
               jar.setReproducibleFileOrder(true);
               jar.getManifest().getAttributes().putIfAbsent("Implementation-Version", version);
             });
+  }
+
+  private static void releases(
+      PackagerTask task, LoamExtension loam, TaskProvider<PackagerTask> packaging) {
+    task.dependsOn(JavaPlugin.TEST_TASK_NAME, packaging, loam.getJdks());
+    task.getArguments().addAll(options("jdk", loam.getJdks().getElements()));
+    task.getArguments().addAll(options("platform", loam.getPlatforms()));
+    task.getArguments().addAll(options("jdk-module", loam.getJdkModules()));
+    task.getArguments().addAll(option("signing-key", loam.getSigningKey()));
+    task.getArguments().addAll(option("mirror-directory", loam.getMirrorDirectory()));
+    task.doNotTrackState("Its mirror keeps earlier releases");
   }
 
   private static void generateSources(Project project, ClassPaths classPaths) {
@@ -148,6 +173,10 @@ public final class ProviderPlugin implements Plugin<Project> {
     loam.getJdkModules().convention(list(property(project, "jdkModules")));
     loam.getSigningKey().convention(property(project, "signingKey"));
     loam.getMirrorDirectory().convention(base.dir(property(project, "mirrorDirectory")));
+    loam.getPlatforms().convention(list(property(project, "platforms")));
+    loam.getRegistryUrl().convention(property(project, "registryUrl"));
+    loam.getMirrorUrl().convention(property(project, "mirrorUrl"));
+    loam.getServerId().convention(property(project, "serverId").orElse("loam"));
     return loam;
   }
 
@@ -164,6 +193,11 @@ public final class ProviderPlugin implements Plugin<Project> {
               task.getArguments().addAll(options("jvm-option", loam.getJvmOptions()));
               task.getProviderJars().from(classPaths.provider);
               task.getHostJars().from(classPaths.hosts);
+              // KDoc becomes descriptions, and is not in the jar.
+              task.getInputs()
+                  .files(project.fileTree("src/main").include("**/*.kt"))
+                  .withPropertyName("kotlinSources")
+                  .withPathSensitivity(PathSensitivity.RELATIVE);
               task.getPackager().from(classPaths.packager);
               task.getBase().set(project.getLayout().getProjectDirectory());
               task.getTarget().set(project.getLayout().getBuildDirectory());

@@ -74,13 +74,11 @@ class ProviderPluginTest {
                 .getDependencies())
         .extracting(Dependency::getName)
         .containsExactly("loam-host-terraform", "loam-host-polling");
-    assertThat(project.getConfigurations().getByName("loamProviderClasspath").getExcludeRules())
-        .anyMatch(rule -> rule.getModule().equals("loam-host-polling"));
   }
 
   @Test
   void nothingIsInstalledOrReleasedUntested() {
-    for (String name : List.of("loamInstall", "loamRelease")) {
+    for (String name : List.of("loamInstall", "loamRelease", "loamPublish")) {
       assertThat(project.getTasks().getByName(name).getDependsOn()).contains("test");
     }
   }

@@ -1,6 +1,7 @@
 package dev.loam.maven;
 
 import dev.loam.packager.Goals;
+import dev.loam.packager.ReleaseSettings;
 import java.io.File;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -15,15 +16,21 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Builds the provider, and writes all that a registry or a mirror needs into {@code
- * target/release}, with zips that need no Java. It also records the schema in the project, for
- * {@code check} to compare later ones with.
+ * target/release}. It also records the schema in the project, for {@code check} to compare later
+ * ones with.
  */
 @Mojo(name = "release", threadSafe = true)
 @Execute(phase = LifecyclePhase.PACKAGE)
-public final class ReleaseMojo extends ProviderMojo {
+public class ReleaseMojo extends ProviderMojo {
   /** A JDK for each further platform. One for this platform takes the place of Maven's own. */
   @Parameter(property = "loam.jdks")
   private List<File> jdks = new ArrayList<>();
+
+  /**
+   * The platforms that get a zip even with no JDK. By default, Linux and macOS on amd64 and arm64.
+   */
+  @Parameter(property = "loam.platforms")
+  private List<String> platforms = new ArrayList<>();
 
   /** JDK modules to add to those that the jars are seen to use, such as {@code jdk.localedata}. */
   @Parameter(property = "loam.jdkModules")
@@ -48,8 +55,13 @@ public final class ReleaseMojo extends ProviderMojo {
 
   @Override
   void run(Goals goals) throws IOException {
-    goals.release(
+    goals.release(settings());
+  }
+
+  final ReleaseSettings settings() {
+    return new ReleaseSettings(
         jdks.stream().map(File::toPath).toList(),
+        platforms,
         jdkModules,
         signingKey,
         mirrorDirectory == null ? null : mirrorDirectory.toPath());

@@ -1,5 +1,6 @@
 package dev.loam.packager;
 
+import dev.loam.engine.binding.TextFormat;
 import dev.loam.engine.value.Names;
 import dev.loam.engine.value.NestedObjects;
 import dev.loam.engine.value.Sensitivity;
@@ -85,6 +86,12 @@ final class AttributeList {
     attribute.deprecation().ifPresent(advice -> text.append(" **Deprecated.** ").append(advice));
     if (!attribute.description().isEmpty()) {
       text.append(' ').append(attribute.description().replace("\n", "\n  "));
+    }
+    if (attribute.equivalence().orElse(null) instanceof TextFormat format) {
+      text.append(sentence("written as " + format.description()));
+    }
+    if (attribute.isPartlyManaged()) {
+      text.append(" Only the keys that you set are managed, and any others are left alone.");
     }
     // An enum and @OneOf each have a list of choices, and only a value in both is valid.
     Optional<Constraint> allowed =

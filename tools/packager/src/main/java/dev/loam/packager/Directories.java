@@ -1,5 +1,7 @@
 package dev.loam.packager;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.loam.engine.diagnostic.Failure;
 import java.io.File;
 import java.io.IOException;
@@ -69,5 +71,10 @@ final class Directories {
   static Path write(Path file, String text) throws IOException {
     Files.createDirectories(file.getParent());
     return Files.writeString(file, text);
+  }
+
+  /** Returns a text file that a person wrote, with no byte order mark and with plain line ends. */
+  static String text(Path file) throws IOException {
+    return new String(Files.readAllBytes(file), UTF_8).replace("\uFEFF", "").replace("\r\n", "\n");
   }
 }

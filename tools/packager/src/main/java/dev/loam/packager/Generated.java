@@ -1,7 +1,5 @@
 package dev.loam.packager;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.loam.engine.concurrent.Cancellation;
 import dev.loam.engine.diagnostic.Failure;
 import dev.loam.engine.value.Json;
@@ -40,10 +38,7 @@ final class Generated {
             Json.parse(print(provider, "agent", "schema")).with("$comment", Value.of(mark))));
     for (String directory : List.of("docs", "schemas")) {
       for (Map.Entry<String, Path> file : Directories.files(base.resolve(directory)).entrySet()) {
-        // Git may have changed the line ends.
-        found.put(
-            directory + "/" + file.getKey(),
-            new String(Files.readAllBytes(file.getValue()), UTF_8).replace("\r\n", "\n"));
+        found.put(directory + "/" + file.getKey(), Directories.text(file.getValue()));
       }
     }
   }

@@ -3,8 +3,10 @@ package dev.loam.packager;
 import dev.loam.engine.diagnostic.Failure;
 import dev.loam.launcher.Platform;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.List;
+import java.util.Optional;
+import java.util.Set;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -16,7 +18,8 @@ public final class Goals {
   private final Consumer<String> warning;
 
   /** Loads the project's provider, and checks its models. */
-  public Goals(Project project, Consumer<String> info, Consumer<String> warning) {
+  public Goals(Project project, Consumer<String> info, Consumer<String> warning)
+      throws IOException {
     this.project = project;
     this.info = info;
     this.warning = warning;
@@ -76,32 +79,95 @@ public final class Goals {
    * Writes {@code release/}, adds its zips to any other mirror, and records the schema in the
    * project.
    */
-  public void release(
-      List<Path> jdks,
-      List<String> jdkModules,
-      @Nullable String signingKey,
-      @Nullable Path mirrorDirectory)
+  public void release(ReleaseSettings settings) throws IOException {
+    release(settings, Optional.empty(), Optional.empty());
+  }
+
+  /** Makes a release, and adds it to a registry, a mirror or both. Each is a URL or a directory. */
+  public void publish(
+      ReleaseSettings settings,
+      @Nullable String registryUrl,
+      @Nullable String mirrorUrl,
+      Login login)
+      throws IOException {
+    BuildTool tool = project.tool();
+    if (registryUrl == null && mirrorUrl == null) {
+      throw Failure.of(
+          "Nowhere to publish",
+          "Give a URL or a directory with "
+              + tool.option("registryUrl")
+              + "=URL or "
+              + tool.option("mirrorUrl")
+              + "=URL.");
+    }
+    if (registryUrl != null && settings.signingKey() == null) {
+      throw Failure.of(
+          "A registry needs a signed release",
+          "Name a key with " + tool.option("signingKey") + "=ID.");
+    }
+    release(
+        settings,
+        Optional.ofNullable(registryUrl).map(place -> destination(place, login)),
+        Optional.ofNullable(mirrorUrl).map(place -> destination(place, login)));
+    info.accept(
+        "Users install it with:\n\n" + Pages.requirement(provider.address, provider.version));
+  }
+
+  private Destination destination(String place, Login login) {
+    if (place.matches("(?is)https?://.*")) {
+      return new HttpDestination(place, login);
+    }
+    Path directory = project.base().resolve(place.replaceFirst("^file://", ""));
+    // A URL that lacks its scheme would otherwise become a directory, and seem to be published.
+    if (!Files.isDirectory(directory)) {
+      throw Failure.of(
+          "Cannot publish to " + place.replaceFirst("(?s)[^/]*:.*@", ""),
+          "It must begin with https://, or be a directory that exists.");
+    }
+    return new DirectoryDestination(directory);
+  }
+
+  private void release(
+      ReleaseSettings settings, Optional<Destination> registry, Optional<Destination> mirror)
       throws IOException {
     ProviderVersion.refuseSnapshot(project.version());
     LastRelease last = new LastRelease(project.base(), provider);
     last.check();
     Release release = new Release(provider, project.target());
-    Path checksums = release.write(jdks, jdkModules);
-    if (signingKey == null) {
+    Set<String> withoutJdk = release.write(settings);
+    if (!withoutJdk.isEmpty()) {
+      info.accept(
+          "The zips for "
+              + String.join(", ", withoutJdk)
+              + " need Java 17 or later on the user's machine. For a zip with its own runtime, add"
+              + " a JDK for that platform to "
+              + project.tool().option("jdks")
+              + ".");
+    }
+    if (settings.signingKey() != null) {
+      Publication signed = release.sign(settings.signingKey());
+      if (registry.isPresent()) {
+        add(signed, registry.get());
+      }
+    } else if (mirror.isEmpty()) {
       warning.accept(
           "The release is not signed, so a registry would refuse it. Name a key with "
               + project.tool().option("signingKey")
               + "=ID.");
-    } else {
-      Signing.sign(checksums, signingKey);
     }
-    if (mirrorDirectory != null) {
-      release.addTo(mirrorDirectory);
-      info.accept("Added " + provider.version + " to " + mirrorDirectory + ".");
+    if (mirror.isPresent()) {
+      add(release.mirror(), mirror.get());
     }
-    String recorded = last.record();
+    if (settings.mirrorDirectory() != null) {
+      add(release.mirror(), new DirectoryDestination(settings.mirrorDirectory()));
+    }
     info.accept(
-        "Wrote " + checksums.getParent() + ". Once it is published, commit " + recorded + ".");
+        "Wrote " + release.directory + ". Once it is published, commit " + last.record() + ".");
+  }
+
+  private void add(Publication publication, Destination destination) throws IOException {
+    publication.writeTo(destination);
+    info.accept("Added " + provider.version + " to " + destination.name("") + ".");
   }
 
   private static Path usersMirror() {

@@ -1,6 +1,7 @@
 package dev.loam.packager;
 
 import java.io.IOException;
+import java.lang.module.ModuleDescriptor;
 import java.lang.module.ModuleFinder;
 import java.lang.module.ModuleReference;
 import java.nio.charset.StandardCharsets;
@@ -45,7 +46,7 @@ final class JdkModules {
     for (ModuleReference module : ModuleFinder.ofSystem().findAll()) {
       String name = module.descriptor().name();
       module.descriptor().exports().stream()
-          .filter(export -> !export.isQualified())
+          .filter(export -> !export.isQualified() && !isTool(module.descriptor()))
           .forEach(export -> byPackage.put(export.source().replace('.', '/'), name));
       if (UNSEEN.contains(name)) {
         used.add(name);
@@ -65,5 +66,16 @@ final class JdkModules {
       }
     }
     return used;
+  }
+
+  /**
+   * Libraries refer to javac and its like for their annotation processors, which never run here.
+   */
+  private static boolean isTool(ModuleDescriptor module) {
+    return module.provides().stream()
+        .anyMatch(
+            provided ->
+                Set.of("java.util.spi.ToolProvider", "javax.tools.Tool")
+                    .contains(provided.service()));
   }
 }

@@ -10,6 +10,7 @@ import dev.loam.launcher.Platform;
 import dev.loam.launcher.ProviderJars;
 import java.io.File;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -21,11 +22,12 @@ final class Packager {
   final String address;
   final String version;
   private final Project project;
+  private final List<Path> jars;
 
   /** Loads the provider, so that a mistake in a model fails the build and not a user's plan. */
-  Packager(Project project) {
+  Packager(Project project) throws IOException {
     this.project = project;
-    List<Path> jars = project.jars();
+    jars = withComments(project);
     List<ProviderDefinition> providers =
         new ProviderJars(jars.get(0), jars).definitions(outline -> false);
     if (providers.size() > 1) {
@@ -39,6 +41,17 @@ final class Packager {
     source.checkForBuild();
     address = SourceAddress.of(project.hostname(), project.namespace(), source.name());
     version = ProviderVersion.of(project.version());
+  }
+
+  /** Returns the project's jars, and one more with its KDoc if it has any. */
+  private static List<Path> withComments(Project project) throws IOException {
+    Map<String, String> comments = KDoc.resources(project.base().resolve("src/main"));
+    if (comments.isEmpty()) {
+      return project.jars();
+    }
+    Path jar = Files.createDirectories(project.target()).resolve("loam-kdoc.jar");
+    Zips.ofTexts(comments, jar);
+    return Stream.concat(project.jars().stream(), Stream.of(jar)).toList();
   }
 
   List<Path> allJars() {
@@ -63,15 +76,28 @@ final class Packager {
    * that is there.
    */
   void layOut(Path home, Jdk jdk) throws IOException {
+    if (jdk.isWindows()) {
+      layOutJars(home);
+      Launchers.windows(home, program(), jdk, project.jvmOptions());
+    } else {
+      layOutWithScript(home);
+    }
+  }
+
+  /** Writes the jars and the launcher of every platform but Windows. */
+  void layOutWithScript(Path home) throws IOException {
+    layOutJars(home);
+    Launchers.plugin(home, program(), project.jvmOptions());
+  }
+
+  private String program() {
+    return "terraform-provider-" + source.name() + "_v" + version;
+  }
+
+  private void layOutJars(Path home) throws IOException {
     copyProvider(home.resolve("lib/provider"));
     saveSchemas(home.resolve("lib/provider"));
     Directories.copyJars(project.runtime(), home.resolve("lib/runtime"));
-    String program = "terraform-provider-" + source.name() + "_v" + version;
-    if (jdk.isWindows()) {
-      Launchers.windows(home, program, jdk, project.jvmOptions());
-    } else {
-      Launchers.plugin(home, program, project.jvmOptions());
-    }
   }
 
   /** Has the packaged Terraform host save the provider's schemas, so that it starts sooner. */
@@ -92,7 +118,7 @@ final class Packager {
 
   /** Copies the provider's jars whole, and states its version and its defaults in one more. */
   private void copyProvider(Path directory) throws IOException {
-    Directories.copyJars(project.jars(), directory);
+    Directories.copyJars(jars, directory);
     Zips.ofTexts(
         Map.of(
             ProviderJars.versionResource(source.name()),

@@ -22,7 +22,8 @@ public final class PackagerCommand {
     INSTALL,
     DOCS,
     CHECK,
-    RELEASE
+    RELEASE,
+    PUBLISH
   }
 
   @Parameters private Goal goal;
@@ -62,6 +63,18 @@ public final class PackagerCommand {
 
   @Option(names = "--mirror-directory")
   private @Nullable Path mirrorDirectory;
+
+  @Option(names = "--platform")
+  private List<String> platforms = new ArrayList<>();
+
+  @Option(names = "--registry-url")
+  private @Nullable String registryUrl;
+
+  @Option(names = "--mirror-url")
+  private @Nullable String mirrorUrl;
+
+  @Option(names = "--server-id")
+  private String serverId = "";
 
   private PackagerCommand() {}
 
@@ -120,12 +133,29 @@ public final class PackagerCommand {
               + goals.providerName()
               + ".");
     }
+    ReleaseSettings release =
+        new ReleaseSettings(jdks, platforms, jdkModules, signingKey, mirrorDirectory);
     switch (goal) {
       case PACKAGE -> goals.assemble();
       case INSTALL -> goals.install(pluginDirectory);
       case DOCS -> goals.docs();
       case CHECK -> goals.check();
-      case RELEASE -> goals.release(jdks, jdkModules, signingKey, mirrorDirectory);
+      case RELEASE -> goals.release(release);
+      case PUBLISH -> goals.publish(release, registryUrl, mirrorUrl, login());
     }
+  }
+
+  /**
+   * Other users of a machine can read a command line, so the credentials come in the environment.
+   */
+  private Login login() {
+    return new Login(
+        System.getenv().getOrDefault("LOAM_PUBLISH_USERNAME", ""),
+        System.getenv().getOrDefault("LOAM_PUBLISH_PASSWORD", ""),
+        "The credentials are the Gradle properties "
+            + serverId
+            + "Username and "
+            + serverId
+            + "Password.");
   }
 }

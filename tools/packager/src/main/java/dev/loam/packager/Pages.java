@@ -91,8 +91,9 @@ final class Pages {
                 + (resource == null
                     ? ""
                     : SchemaContract.importId(resource)
-                        .map(id -> importing(resource, id))
-                        .orElse("")));
+                            .map(id -> importing(resource, id))
+                            .orElse("")
+                        + quoted("resources/" + type.getKey() + "/import.sh", "\n", "shell")));
       }
     }
     for (Map.Entry<String, FunctionType> function : schema.functions().entrySet()) {
@@ -119,13 +120,18 @@ final class Pages {
   }
 
   private String example(String name) throws IOException {
+    return quoted(name, "## Example Usage\n\n", "terraform");
+  }
+
+  /** Returns a file under {@code examples/} as a block of code, or nothing if there is none. */
+  private String quoted(String name, String introduction, String language) throws IOException {
     Path file = examples.resolve(name);
     if (Files.notExists(file)) {
       return "";
     }
-    String text = Files.readString(file).replace("\uFEFF", "").replace("\r\n", "\n").strip();
+    String text = Directories.text(file).strip();
     String fence = "`".repeat(Math.max(3, AttributeList.longestBackticks(text) + 1));
-    return "## Example Usage\n\n" + fence + "terraform\n" + text + "\n" + fence + "\n\n";
+    return introduction + fence + language + "\n" + text + "\n" + fence + "\n\n";
   }
 
   private static String importing(ResourceType resource, String id) {

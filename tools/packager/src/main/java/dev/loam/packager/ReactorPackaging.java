@@ -1,5 +1,6 @@
 package dev.loam.packager;
 
+import dev.loam.launcher.Platform;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -39,7 +40,9 @@ public final class ReactorPackaging {
                 List.of()));
     provider.writeTo(target);
     if (arguments[0].equals("release")) {
-      new Release(provider, target).write(List.of(), List.of());
+      new Release(provider, target)
+          .write(
+              new ReleaseSettings(List.of(), List.of(Platform.current()), List.of(), null, null));
     }
   }
 

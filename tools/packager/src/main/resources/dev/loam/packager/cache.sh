@@ -9,6 +9,27 @@ checksums() {
   CDPATH='' cd "$1" 2>/dev/null && LC_ALL=C && command -p cksum ./*.jar 2>/dev/null
 }
 
+# Sets _home to a copy of the package, which is named by its content and kept until it is unused for 90 days.
+copy_package() {
+  _key=$(CDPATH='' cd "$_home" && export LC_ALL=C PATH="/usr/bin:/bin:$PATH" && find . -type f -exec cksum {} + | sort | cksum)
+  for _copies in "${XDG_CACHE_HOME:-$HOME/.cache}/loam/packages" "${TMPDIR:-/tmp}/loam-packages-$(command -p id -u)"; do
+    case $_copies in *:* | [!/]*) continue ;; esac
+    _copy=$_copies/${_key% *}-${_key#* }
+    (
+      umask 077
+      PATH=/usr/bin:/bin:$PATH
+      mkdir -p "$_copies" && [ -O "$_copies" ] && [ ! -h "$_copies" ] && mkdir -p "$_copy" && touch "$_copy" || exit
+      [ -d "$_copy/package" ] && exit
+      find "$_copies" -mindepth 1 -maxdepth 1 -mtime +90 -exec rm -rf {} +
+      # Of launches that copy at once, the first to finish puts its copy in place.
+      mkdir "$_copy/$$" && cp -R "$_home/." "$_copy/$$/package" && mv "$_copy/$$/package" "$_copy/"
+      rm -rf "${_copy:?}/$$"
+      [ -d "$_copy/package" ]
+    ) 2>/dev/null && _home=$_copy/package && return
+  done
+  return 1
+}
+
 # A release has an archive of its own. Java wants the jars at the path and with the time that they had when
 # it was made, so they go by an open descriptor, and get a fixed time in place of the one that unpacking gave them.
 pin_jars() {
@@ -31,9 +52,9 @@ make_bundled_archive() {
 
 # Succeeds, and sets _caching, if the package has an archive that was made from these very jars.
 find_bundled_archive() {
-  [ $_mode = plugin ] && [ "$_java" = "$_package/runtime/bin/java" ] && [ -s "$_package/lib/plugin.jsa" ] &&
-    [ "$(checksums "$_jars")" = "$(command -p cat "$_package/lib/plugin.sums")" ] && pin_jars "$_package" || return 1
-  list_jars "$_package"
+  [ $_mode = plugin ] && [ "$_java" = "$_home/runtime/bin/java" ] && [ -s "$_home/lib/plugin.jsa" ] &&
+    [ "$(checksums "$_jars")" = "$(command -p cat "$_home/lib/plugin.sums")" ] && pin_jars "$_home" || return 1
+  list_jars "$_home"
   _caching=bundled
 }
 

@@ -48,6 +48,12 @@ bundled() {
   return 1
 }
 
+# Terraform shows the first line that a plugin prints in place of a handshake, and hides its standard error.
+fail() {
+  if [ "$_mode" = plugin ]; then printf '%s\n' "$1"; else printf '%s\n' "$1" >&2; fi
+  exit 1
+}
+
 locate "$0"
 _home=$_dir/@HOME@
 _package=$_home
@@ -66,20 +72,17 @@ if [ $_mode = plugin ]; then
   find_place @PROGRAM@ && join
 fi
 
-bundled || suitable "${JAVA_HOME:+$JAVA_HOME/bin/java}" || suitable "$(command -v java)" || {
-  _problem="${_why}@PROGRAM@ needs Java 17 or later.${_found:- There is none in JAVA_HOME or on PATH.} Install one, and set JAVA_HOME or put its bin directory on PATH."
-  # Terraform shows what a plugin prints in place of a handshake, and hides its standard error.
-  if [ $_mode = plugin ]; then echo "$_problem"; else echo "$_problem" >&2; fi
-  exit 1
-}
+. "$_home/lib/cache.sh"
+# Java splits its paths at colons, and an address with a port puts one in the package's path.
+case $_home in *:*) copy_package || fail "Java cannot run from a path with a colon in it, and @PROGRAM@ could not be copied to another. Set XDG_CACHE_HOME to a directory that you own." ;; esac
+
+bundled || suitable "${JAVA_HOME:+$JAVA_HOME/bin/java}" || suitable "$(command -v java)" ||
+  fail "${_why}@PROGRAM@ needs Java 17 or later.${_found:- There is none in JAVA_HOME or on PATH.} Install one, and set JAVA_HOME or put its bin directory on PATH."
 
 # Java encodes file names by the locale, and in the C locale can name only ASCII ones.
 if [ "$(command -p locale charmap 2>/dev/null)" != UTF-8 ]; then
   export LC_ALL=C.UTF-8
 fi
-
-# A class path cannot have a colon in it, so such a directory goes by an open descriptor.
-case $_home in *:*) exec 9<"$_home" && _home=/dev/fd/9 ;; esac
 
 _jars=$_home/lib/runtime
 # The heap starts small and grows with need. A service is set to run for long, and the rest for a quick start.
@@ -91,6 +94,8 @@ case $_mode:$_options in
   # G1 gives unused heap back to the system. These options have it prefer a small heap, and do that when idle too.
   service:*) _tuning="$_tuning -XX:+UseG1GC -XX:InitialRAMPercentage=0.2 -XX:G1HeapRegionSize=1m -XX:GCTimeRatio=1"
     _tuning="$_tuning -XX:MinHeapFreeRatio=20 -XX:MaxHeapFreeRatio=40 -XX:G1PeriodicGCInterval=60000" ;;
+  # A heap of the user's size may have no room for the young generation below.
+  *-Xmx* | *MaxHeapSize* | *MaxRAM*) _tuning="$_tuning -XX:+UseSerialGC" ;;
   *) _tuning="$_tuning -XX:+UseSerialGC -XX:InitialRAMPercentage=1 -XX:MaxNewSize=32m -XX:MinHeapFreeRatio=20" ;;
 esac
 [ "$_version" -ge 23 ] && _tuning="$_tuning --sun-misc-unsafe-memory-access=allow"
@@ -102,9 +107,9 @@ if [ $_mode != service ]; then
   _tuning="$_tuning -XX:Tier3LoadFeedback=100000 -XX:TieredCompileTaskTimeout=10000"
   # Reflection would otherwise generate a class for each form of method that it calls.
   _tuning="$_tuning -Djdk.reflect.useNativeAccessorOnly=true"
-  _quiet='-Xlog:cds*=off'
-  [ "$_version" -ge 25 ] && _quiet="$_quiet,aot*=off"
-  . "$_home/lib/cache.sh"
+  # With its checksums verified, a damaged archive is ignored and cannot crash the JVM.
+  _archiving='-XX:+VerifySharedSpaces -Xlog:cds*=off'
+  [ "$_version" -ge 25 ] && _archiving="$_archiving,aot*=off"
   find_bundled_archive || find_cache
 else
   # With under three cores, Java's common pool would start a thread for each task, and so for each HTTP answer.
@@ -123,14 +128,22 @@ set -- -Dloam.program=@PROGRAM@ -Dloam.parent="$PPID" -Dloam.stdoutIsMoved=true 
 set -- $LOAM_JAVA_OPTS "$@"
 [ -f "$_home/lib/jvm.options" ] && set -- "@$_home/lib/jvm.options" "$@"
 case $_caching in
-  bundled) set -- -XX:SharedArchiveFile="$_home/lib/plugin.jsa" $_quiet "$@" ;;
-  use) set -- -XX:SharedArchiveFile="$_entry/$_mode.jsa" $_quiet "$@" ;;
+  bundled) set -- -XX:SharedArchiveFile="$_home/lib/plugin.jsa" $_archiving "$@" ;;
+  use) set -- -XX:SharedArchiveFile="$_entry/$_mode.jsa" $_archiving "$@" ;;
   record) set -- -XX:DumpLoadedClassList="$_entry.$$.classes" -Dloam.cache.entry="$_entry" -Dloam.cache.mode=$_mode -Dloam.cache.launch=$$ \
-    -Dloam.cache.home="$_package" -Dloam.cache.options="$_tuning $_dumping" "$@" ;;
+    -Dloam.cache.home="$_home" -Dloam.cache.options="$_tuning $_dumping" "$@" ;;
 esac
 set -- $_tuning "$@"
 
 [ -n "$_place" ] && serve "$@" && join
+
+# Terraform would hide why the JVM refuses a user's option. An agent is not started twice, since it may wait for a debugger.
+case $_mode:$_options in
+  *-agentlib* | *-javaagent*) ;;
+  plugin:*[!\ ]*)
+    _problem=$("$_java" --dry-run "$@" 2>&1 </dev/null) ||
+      fail "Java cannot start. Check its options in LOAM_JAVA_OPTS and JAVA_TOOL_OPTIONS: $(printf '%s\n' "$_problem" | command -p grep -v 'Picked up' | command -p tr '\n' ' ')" ;;
+esac
 
 # Standard output goes in as descriptor 0, and descriptor 1 becomes standard error, so that nothing
 # the JVM or a library prints can get into a handshake or a command's output.

@@ -7,6 +7,7 @@
 #   alive     a pipe that only the JVM holds open for writing, so that its readers see the JVM end
 #   PID.pem   a launch's client certificate
 #   PID.out   a pipe with that launch's handshake and log, which the JVM closes when the launch is over
+#   ids       the namespace of the process ids
 #   log       what the JVM itself prints
 # shellcheck shell=sh disable=SC2086,SC2154,SC3067,SC2094
 
@@ -35,7 +36,20 @@ serve() {
     command -p rm -rf "$_place"
   ) &
   exec 3<&- 4<&-
+  remove_leftovers </dev/null >/dev/null 2>&1 &
   printf '%s\n' "$_package" >"$_place/package"
+}
+
+# Removes the directories of runs that were killed. Another container may share TMPDIR, so each
+# directory records the namespace in which its process id has a meaning.
+remove_leftovers() {
+  _ids=$(command -p readlink /proc/self/ns/pid) && echo "$_ids" >"$_place/ids" || return
+  set +f
+  for _old in "${_place%/*}"/loam-[0-9]*-*/ids; do
+    _pid=${_old##*/loam-}
+    [ -O "$_old" ] && read -r _theirs <"$_old" && [ "$_theirs" = "$_ids" ] && [ ! -d "/proc/${_pid%%-*}" ] &&
+      command -p rm -rf "${_old%/ids}"
+  done
 }
 
 # Has the shared JVM serve this launch, and does not return if it does.

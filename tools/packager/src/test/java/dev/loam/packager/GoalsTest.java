@@ -2,18 +2,25 @@ package dev.loam.packager;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.catchThrowable;
 
 import dev.loam.launcher.ProviderJars;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import java.util.SortedMap;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class GoalsTest {
+  private static final ReleaseSettings UNSIGNED =
+      new ReleaseSettings(List.of(), List.of(), List.of(), null, null);
+
   @TempDir Path base;
   private Path jar;
 
@@ -31,7 +38,7 @@ class GoalsTest {
     return Zips.ofFiles(content, base.resolve("bus.jar"));
   }
 
-  private Goals goals(BuildTool tool, String version) {
+  private Goals goals(BuildTool tool, String version) throws IOException {
     return new Goals(
         new Project(
             tool,
@@ -71,6 +78,7 @@ class GoalsTest {
         .contains(
             "`policy` (String) Must be one of \"delete\", \"compact\". Changing",
             "`later` (List of String) Must be one of \"archive\". Must have",
+            "`retention` (String) Written as a duration with a unit, such as 500ms",
             "An import id is `zone/name`");
   }
 
@@ -85,9 +93,7 @@ class GoalsTest {
 
   @Test
   void aSnapshotIsNotReleased() {
-    assertThatThrownBy(
-            () ->
-                goals(BuildTool.MAVEN, "1.0.0-SNAPSHOT").release(List.of(), List.of(), null, null))
+    assertThatThrownBy(() -> goals(BuildTool.MAVEN, "1.0.0-SNAPSHOT").release(UNSIGNED))
         .hasMessageContaining("Cannot release 1.0.0-SNAPSHOT");
     assertThat(base.resolve("schemas")).doesNotExist();
   }
@@ -133,5 +139,70 @@ class GoalsTest {
     jar = jarOf(MisspeltProvider.class);
     assertThatThrownBy(() -> goals(BuildTool.MAVEN, "1.0.0").assemble())
         .hasMessageContaining("Did you mean partitions?");
+  }
+
+  @Test
+  void belowOneTheSecondNumberIsTheMajorVersion() throws IOException {
+    released(
+        stored(2)
+            .replace("zone/name", "name/zone")
+            .replaceFirst("\"version\": \"[^\"]*\"", "\"version\": \"0.1.0\""));
+    assertThatThrownBy(goals(BuildTool.MAVEN, "0.1.1")::check)
+        .hasMessageContaining("breaks users of 0.1.0");
+    goals(BuildTool.MAVEN, "0.2.0").check();
+    goals(BuildTool.MAVEN, "1.0.0").check();
+  }
+
+  @Test
+  void oneBreakCanBeAcceptedAndTheOthersStillFail() throws IOException {
+    String wider = stored(2).replace("\"maximum\": 9", "\"maximum\": 10");
+    released(wider);
+    String refusal = catchThrowable(goals(BuildTool.MAVEN, "1.1.0")::check).getMessage();
+    Directories.write(
+        base.resolve(refusal.replaceFirst("(?s).*(schemas/\\S+\\.txt).*", "$1")),
+        "\uFEFF  resource type bus_topic: partitions has changed its maximum from 10 to 9 \r\n");
+    goals(BuildTool.MAVEN, "1.1.0").check();
+    released(wider.replace("zone/name", "name/zone"));
+    assertThatThrownBy(goals(BuildTool.MAVEN, "1.1.0")::check)
+        .hasMessageContaining("import id")
+        .hasMessageNotContaining("maximum");
+  }
+
+  @Test
+  void aPageHasTheImportScript() throws IOException {
+    Directories.write(
+        base.resolve("examples/resources/bus_topic/import.sh"),
+        "terraform import bus_topic.a z/n\r\n");
+    goals(BuildTool.MAVEN, "1.0.0").docs();
+    assertThat(base.resolve("docs/resources/topic.md"))
+        .content()
+        .endsWith("```shell\nterraform import bus_topic.a z/n\n```\n");
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    ",,Nowhere to publish",
+    "https://r.example/,,needs a signed release",
+    ",r.example/terraform,must begin with https://",
+    ",me:hush@r.example/terraform,must begin with https://",
+    ",https://me:hush@r.example/,no password",
+    ",https://me:hush@r.example/a b,no password",
+    ",http://r.example/,unencrypted"
+  })
+  void aWrongPlaceToPublishIsRefusedBeforeAnythingIsBuilt(
+      String registry, String mirror, String message) {
+    assertThatThrownBy(
+            () ->
+                goals(BuildTool.MAVEN, "1.0.0")
+                    .publish(UNSIGNED, registry, mirror, new Login("me", "hush", "")))
+        .hasMessageContaining(message)
+        .hasMessageNotContaining("hush");
+    assertThat(base.resolve("out")).doesNotExist();
+  }
+
+  @Test
+  void aRuntimeHasNoCompilerThoughALibraryRefersToIt() throws IOException {
+    Zips.ofTexts(Map.of("A.class", "com/sun/source/util/Trees java/sql/Driver"), jar);
+    assertThat(JdkModules.usedBy(List.of(jar))).contains("java.sql").doesNotContain("jdk.compiler");
   }
 }

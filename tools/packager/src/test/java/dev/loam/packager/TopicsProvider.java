@@ -30,7 +30,8 @@ public final class TopicsProvider implements Provider {
       @Matches("[a-z]+") String name,
       @OneOf({"delete", "compact"}) Optional<Policy> policy,
       @OneOf("archive") @Size(max = 3) List<Policy> later,
-      @Range(min = 1, max = 9) Optional<Integer> partitions) {}
+      @Range(min = 1, max = 9) Optional<Integer> partitions,
+      Optional<java.time.Duration> retention) {}
 
   static final class Topics implements Importable<Id, Spec, None> {
     @Override

@@ -66,7 +66,10 @@ public final class Annotations implements AnnotatedElement {
             any -> Optional.empty(),
             "has no effect outside a model; move it to one");
     Schema.Builder described = schema.toBuilder();
-    own.find(Description.class).ifPresent(text -> described.description(text.value()));
+    own.find(Description.class)
+        .map(Description::value)
+        .or(() -> DocComments.of(type, ""))
+        .ifPresent(described::description);
     own.find(Deprecation.class).ifPresent(advice -> described.deprecated(advice.value()));
     return described.build();
   }

@@ -35,6 +35,8 @@ import dev.loam.schema.Schema;
 import dev.loam.schema.Type;
 import dev.loam.schema.Value;
 import java.lang.annotation.Annotation;
+import java.lang.reflect.AnnotatedElement;
+import java.lang.reflect.Field;
 import java.math.BigDecimal;
 import java.nio.file.Path;
 import java.util.Arrays;
@@ -141,6 +143,12 @@ final class AttributeReader {
       attribute.description(model.schema().description());
     }
     binding.implied().forEach(setting -> setting.accept(attribute));
+    for (AnnotatedElement declaration : slot.declarations()) {
+      if (declaration instanceof Field field) {
+        DocComments.of(field.getDeclaringClass(), field.getName())
+            .ifPresent(attribute::description);
+      }
+    }
     on(Description.class, text -> attribute.description(text.value()));
     on(Deprecation.class, advice -> attribute.deprecated(advice.value()));
     if (annotations.hasEffect(Stable.class)) {

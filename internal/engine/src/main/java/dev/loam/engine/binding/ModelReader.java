@@ -153,7 +153,10 @@ record ModelReader(
           return Binding.attempt(at, () -> structure.construct(values));
         };
     Annotations own = annotations(structure.declaration());
-    own.find(Description.class).ifPresent(text -> schema.description(text.value()));
+    own.find(Description.class)
+        .map(Description::value)
+        .or(() -> DocComments.of(structure.declaration(), ""))
+        .ifPresent(schema::description);
     List<String> names = members.values().stream().map(Member::name).toList();
     if (!role.isResults()) {
       if (structure instanceof SealedStructure) {

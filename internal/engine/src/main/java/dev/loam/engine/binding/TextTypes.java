@@ -150,7 +150,7 @@ final class TextTypes {
           }
         };
     return text(type, parse, format::format, WITH_ZONE)
-        .implying(attribute -> attribute.equivalence(sameInstant));
+        .implying(attribute -> attribute.equivalence(new TextFormat(WITH_ZONE, sameInstant)));
   }
 
   private static <T> Binding text(Class<T> type, Function<String, T> parse, String form) {
@@ -170,6 +170,9 @@ final class TextTypes {
                 throw new IllegalArgumentException("must be " + form);
               }
             })
-        .implying(attribute -> attribute.equivalence(text -> print.apply(parse.apply(text))));
+        .implying(
+            attribute ->
+                attribute.equivalence(
+                    new TextFormat(form, text -> print.apply(parse.apply(text)))));
   }
 }

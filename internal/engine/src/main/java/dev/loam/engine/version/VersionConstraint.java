@@ -3,6 +3,7 @@ package dev.loam.engine.version;
 import dev.loam.engine.diagnostic.Failure;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
@@ -41,12 +42,14 @@ public final class VersionConstraint {
       String bound = term.group(2);
       String operator = Objects.toString(term.group(1), "=");
       int fixed = term.group(4) != null ? 2 : 1;
-      constraint.named.add(bound);
+      if (operator.equals("=")) {
+        constraint.named.add(bound);
+      }
       constraint.terms.add(
           version -> {
-            int order = Versions.compare(version, bound);
+            int order = compare(version, bound);
             return switch (operator) {
-              case "=" -> order == 0 && version.contains("-") == bound.contains("-");
+              case "=" -> order == 0;
               case "!=" -> order != 0;
               case ">" -> order > 0;
               case ">=" -> order >= 0;
@@ -62,8 +65,17 @@ public final class VersionConstraint {
     return constraint;
   }
 
+  /** A pre-release comes before its release. Two of them are ordered by name. */
+  private static int compare(String a, String b) {
+    return Comparator.<String, String>comparing(version -> version, Versions::compare)
+        .thenComparing(version -> !version.contains("-"))
+        .thenComparing(version -> version.replaceFirst("[^-]*", ""))
+        .compare(a, b);
+  }
+
   /**
-   * Returns whether a version fits. Under a constraint, a pre-release fits only where it is named.
+   * Returns whether a version fits. Under a constraint, a pre-release fits only where it is asked
+   * for exactly.
    */
   public boolean allows(String version) {
     return terms.isEmpty()

@@ -20,6 +20,11 @@ class VersionConstraintTest {
         ">= 1.2, != 1.5.0|1.5.0|false",
         ">=1.2,<2|1.9.9|true",
         "> 1|2.0.0-beta1|false",
+        "> 1.0.0-beta1|1.0.0|true",
+        "!= 2.0.0-rc1|2.0.0|true",
+        "<= 2.0.0-rc1|2.0.0|false",
+        ">= 2.0.0-rc1|2.0.0-rc1|false",
+        "2.0.0-rc1|2.0.0|false",
         "2.0.0-beta1|2.0.0-beta1|true"
       })
   void followsTerraformsRules(String constraint, String version, boolean allowed) {

@@ -1,0 +1,10 @@
+terraform {
+  required_providers {
+    notes = { source = "example.com/acme/notes" }
+  }
+}
+
+resource "notes_note" "hello" {
+  name = "hello"
+  text = "Hello from Kotlin"
+}
