@@ -7,6 +7,7 @@ import dev.loam.engine.value.Names;
 import dev.loam.engine.value.Schemas;
 import dev.loam.schema.Attribute;
 import dev.loam.schema.Schema;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -79,8 +80,11 @@ final class SpecSchema {
                 "from",
                 from));
     Map<String, Object> properties = new TreeMap<>();
-    properties.put(
-        "forProvider", api.object(schema, "The arguments, which are enforced on every poll."));
+    Map<String, Object> arguments =
+        new LinkedHashMap<>(api.object(schema, "The arguments, which are enforced on every poll."));
+    // Server-side apply leaves a null where the last argument is removed.
+    arguments.put("nullable", true);
+    properties.put("forProvider", arguments);
     properties.put(
         "initProvider",
         api.object(schema, "Arguments that count only when the object is created."));

@@ -5,6 +5,9 @@ import dev.loam.launcher.Platform;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
@@ -119,7 +122,7 @@ public final class Goals {
     }
     Path directory = project.base().resolve(place.replaceFirst("^file://", ""));
     // A URL that lacks its scheme would otherwise become a directory, and seem to be published.
-    if (!Files.isDirectory(directory)) {
+    if (place.isBlank() || !Files.isDirectory(directory)) {
       throw Failure.of(
           "Cannot publish to " + place.replaceFirst("(?s)[^/]*:.*@", ""),
           "It must begin with https://, or be a directory that exists.");
@@ -144,30 +147,30 @@ public final class Goals {
               + project.tool().option("jdks")
               + ".");
     }
+    List<Map.Entry<Destination, Publication>> uploads = new ArrayList<>();
     if (settings.signingKey() != null) {
       Publication signed = release.sign(settings.signingKey());
-      if (registry.isPresent()) {
-        add(signed, registry.get());
-      }
+      registry.ifPresent(place -> uploads.add(Map.entry(place, signed)));
     } else if (mirror.isEmpty()) {
       warning.accept(
           "The release is not signed, so a registry would refuse it. Name a key with "
               + project.tool().option("signingKey")
               + "=ID.");
     }
-    if (mirror.isPresent()) {
-      add(release.mirror(), mirror.get());
-    }
+    mirror.ifPresent(place -> uploads.add(Map.entry(place, release.mirror())));
     if (settings.mirrorDirectory() != null) {
-      add(release.mirror(), new DirectoryDestination(settings.mirrorDirectory()));
+      uploads.add(
+          Map.entry(new DirectoryDestination(settings.mirrorDirectory()), release.mirror()));
+    }
+    for (Map.Entry<Destination, Publication> upload : uploads) {
+      upload.getValue().check(upload.getKey());
+    }
+    for (Map.Entry<Destination, Publication> upload : uploads) {
+      upload.getValue().writeTo(upload.getKey());
+      info.accept("Added " + provider.version + " to " + upload.getKey().name("") + ".");
     }
     info.accept(
         "Wrote " + release.directory + ". Once it is published, commit " + last.record() + ".");
-  }
-
-  private void add(Publication publication, Destination destination) throws IOException {
-    publication.writeTo(destination);
-    info.accept("Added " + provider.version + " to " + destination.name("") + ".");
   }
 
   private static Path usersMirror() {

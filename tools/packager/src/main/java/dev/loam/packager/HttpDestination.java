@@ -24,6 +24,7 @@ final class HttpDestination implements Destination {
           .connectTimeout(Duration.ofSeconds(30))
           .build();
   private final Set<String> directories = new HashSet<>();
+  private final Set<String> absent = new HashSet<>();
   private final URI root;
   private final Login login;
 
@@ -61,6 +62,7 @@ final class HttpDestination implements Destination {
     // A cached index would lack the versions that were published since.
     HttpResponse<byte[]> answer = send(request(path).header("Cache-Control", "no-cache"));
     if (answer.statusCode() == 404) {
+      absent.add(path);
       return Optional.empty();
     }
     Optional<String> elsewhere = answer.headers().firstValue("Location");
@@ -87,11 +89,14 @@ final class HttpDestination implements Destination {
         path.endsWith(".zip")
             ? "application/zip"
             : path.contains("_SHA256SUMS") ? "application/octet-stream" : "application/json";
-    HttpResponse<byte[]> answer =
-        send(
-            request(path)
-                .header("Content-Type", type)
-                .PUT(HttpRequest.BodyPublishers.ofByteArray(content)));
+    HttpRequest.Builder put =
+        request(path)
+            .header("Content-Type", type)
+            .PUT(HttpRequest.BodyPublishers.ofByteArray(content));
+    if (absent.remove(path)) {
+      put.header("If-None-Match", "*");
+    }
+    HttpResponse<byte[]> answer = send(put);
     expect(answer, path, Set.of(200, 201, 204).contains(answer.statusCode()));
   }
 
@@ -133,9 +138,11 @@ final class HttpDestination implements Destination {
                   ? login.advice()
                   : status == 413
                       ? "Raise the server's limit on the size of an upload."
-                      : status >= 500
-                          ? "It is safe to publish again."
-                          : "The URL must be one that takes uploads by PUT."));
+                      : status == 412
+                          ? "The file is there, though a GET did not find it."
+                          : status >= 500
+                              ? "It is safe to publish again."
+                              : "The URL must be one that takes uploads by PUT."));
     }
   }
 }

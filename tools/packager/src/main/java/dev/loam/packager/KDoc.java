@@ -14,7 +14,7 @@ import java.util.regex.Pattern;
 
 /** Finds the doc comments of classes and their properties in Kotlin source. */
 final class KDoc {
-  /** A comment, a string, a character, a declaration, or a bracket. */
+  /** A comment, a string, a character, a declaration, a bracket or a comma. */
   private static final Pattern TOKEN =
       Pattern.compile(
           String.join(
@@ -27,7 +27,7 @@ final class KDoc {
               "'(?:\\\\.|[^'\\\\\\n])*+'",
               "(?<![\\w:.@])(?<keyword>package|class|object|interface|val|var|fun)\\b"
                   + "[ \\t]*`?(?<name>[\\w.]*)",
-              "[(){}]"));
+              "[(){},]"));
 
   private static final Pattern TAG =
       Pattern.compile("(?s)(?:property|param)\\s+\\[?(\\w+)]?\\s+(.*)");
@@ -58,9 +58,15 @@ final class KDoc {
     String prefix = "";
     String declared = "";
     String comment = "";
+    int depthOfComment = 0;
     for (Matcher token = TOKEN.matcher(source); token.find(); ) {
       String owner = owners.isEmpty() ? "" : owners.peek();
+      // A comment on an enum's entry or a plain parameter ends with it.
+      if (token.group().matches("[,)}]") && owners.size() <= depthOfComment) {
+        comment = "";
+      }
       if (token.group("doc") != null) {
+        depthOfComment = owners.size();
         comment = token.group("doc").replaceAll("(?m)^[ \\t]*\\*? ?", "").strip();
       } else if (token.group("keyword") != null) {
         String name = token.group("name");

@@ -1,6 +1,7 @@
 package dev.loam.packager;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 
 import dev.loam.engine.diagnostic.Failure;
 import dev.loam.engine.value.Json;
@@ -60,20 +61,21 @@ final class Publication {
   }
 
   /**
-   * Writes the permanent files, and then the others in the order that they were added, so that no
-   * index names a file that is not there yet. A conflict is found before anything is written.
+   * Returns the paths of the permanent files that a destination lacks, or fails if anything there
+   * is in the way.
    */
-  void writeTo(Destination destination) throws IOException {
+  List<String> check(Destination destination) throws IOException {
     for (Content content : replaceable.values()) {
       content.at(destination);
     }
-    List<Map.Entry<String, Path>> missing = new ArrayList<>();
+    List<String> missing = new ArrayList<>();
     for (Map.Entry<String, Path> file : permanent.entrySet()) {
       byte[] found = destination.read(file.getKey()).orElse(new byte[0]);
       int difference = Arrays.mismatch(found, Files.readAllBytes(file.getValue()));
-      // Some servers keep the start of an upload that was cut off.
-      if (difference == found.length) {
-        missing.add(file);
+      // Some servers keep the start of an upload that was cut off. No whole zip is the start of
+      // another.
+      if (found.length == 0 || (difference == found.length && file.getKey().endsWith(".zip"))) {
+        missing.add(file.getKey());
       } else if (difference >= 0) {
         throw Failure.of(
             "Version " + version + " is already published",
@@ -82,8 +84,24 @@ final class Publication {
                 + " version.");
       }
     }
-    for (Map.Entry<String, Path> file : missing) {
-      destination.write(file.getKey(), Files.readAllBytes(file.getValue()));
+    return missing;
+  }
+
+  /**
+   * Writes the permanent files, and then the others in the order that they were added, so that no
+   * index names a file that is not there yet.
+   */
+  void writeTo(Destination destination) throws IOException {
+    for (String path : check(destination)) {
+      byte[] content = Files.readAllBytes(requireNonNull(permanent.get(path)));
+      destination.write(path, content);
+      // A server that hides its files from this user would hide its indexes too, and they would be
+      // lost.
+      if (!Arrays.equals(content, destination.read(path).orElse(null))) {
+        throw Failure.of(
+            "Cannot read back " + destination.name(path),
+            "The user that publishes must be able to read what it writes. No index was changed.");
+      }
     }
     // Each index is read again, since another version may have been published during the uploads.
     for (Map.Entry<String, Content> file : replaceable.entrySet()) {

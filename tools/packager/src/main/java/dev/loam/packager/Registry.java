@@ -1,5 +1,8 @@
 package dev.loam.packager;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.loam.engine.value.Json;
 import dev.loam.engine.value.JsonObject;
 import dev.loam.schema.Value;
 import java.nio.file.Path;
@@ -28,7 +31,7 @@ final class Registry {
     String directory = provider + version + "/";
     String sums = checksums.getFileName().toString();
     Publication registry = new Publication(version);
-    registry.permanent(directory + sums, checksums);
+
     // A signature has its time in it, so each is different.
     registry.replaceable(directory + sums + ".sig", signature.content());
     Value key =
@@ -41,21 +44,23 @@ final class Registry {
       String[] parts = archive.platform().split("_", 2);
       platforms.add(new JsonObject().put("os", parts[0]).put("arch", parts[1]).build());
       registry.permanent(directory + archive.name(), archive.zip());
-      registry.index(
+      Value download =
+          new JsonObject()
+              .put("protocols", PROTOCOLS)
+              .put("os", parts[0])
+              .put("arch", parts[1])
+              .put("filename", archive.name())
+              .put("download_url", "../../" + archive.name())
+              .put("shasums_url", "../../" + sums)
+              .put("shasums_signature_url", "../../" + sums + ".sig")
+              .put("shasum", archive.sha256())
+              .put("signing_keys", Map.of("gpg_public_keys", List.of(key)))
+              .build();
+      registry.replaceable(
           directory + "download/" + parts[0] + "/" + parts[1],
-          old ->
-              new JsonObject()
-                  .put("protocols", PROTOCOLS)
-                  .put("os", parts[0])
-                  .put("arch", parts[1])
-                  .put("filename", archive.name())
-                  .put("download_url", "../../" + archive.name())
-                  .put("shasums_url", "../../" + sums)
-                  .put("shasums_signature_url", "../../" + sums + ".sig")
-                  .put("shasum", archive.sha256())
-                  .put("signing_keys", Map.of("gpg_public_keys", List.of(key)))
-                  .build());
+          Json.printIndented(download).getBytes(UTF_8));
     }
+    registry.permanent(directory + sums, checksums);
     Value entry =
         new JsonObject()
             .put("version", version)

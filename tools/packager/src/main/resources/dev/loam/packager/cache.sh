@@ -9,18 +9,27 @@ checksums() {
   CDPATH='' cd "$1" 2>/dev/null && LC_ALL=C && command -p cksum ./*.jar 2>/dev/null
 }
 
-# Sets _home to a copy of the package, which is named by its content and kept until it is unused for 90 days.
+checksum_of_tree() {
+  (CDPATH='' cd "$1" && export LC_ALL=C PATH="/usr/bin:/bin:$PATH" && find . -type f -exec cksum {} + | sort | cksum) 2>/dev/null
+}
+
+# Sets _home to a copy of the package, which is named by its content. A copy is kept until it is unused
+# for 90 days, or for ever if a service has run from it, since that may still be running.
 copy_package() {
-  _key=$(CDPATH='' cd "$_home" && export LC_ALL=C PATH="/usr/bin:/bin:$PATH" && find . -type f -exec cksum {} + | sort | cksum)
+  _key=$(checksum_of_tree "$_home") || return 1
   for _copies in "${XDG_CACHE_HOME:-$HOME/.cache}/loam/packages" "${TMPDIR:-/tmp}/loam-packages-$(command -p id -u)"; do
     case $_copies in *:* | [!/]*) continue ;; esac
     _copy=$_copies/${_key% *}-${_key#* }
+    [ $_mode = service ] && _copy=$_copy.service
     (
       umask 077
       PATH=/usr/bin:/bin:$PATH
       mkdir -p "$_copies" && [ -O "$_copies" ] && [ ! -h "$_copies" ] && mkdir -p "$_copy" && touch "$_copy" || exit
-      [ -d "$_copy/package" ] && exit
-      find "$_copies" -mindepth 1 -maxdepth 1 -mtime +90 -exec rm -rf {} +
+      if [ -d "$_copy/package" ]; then
+        [ "$(checksum_of_tree "$_copy/package")" = "$_key" ] && exit
+        rm -rf "$_copy/package"
+      fi
+      find "$_copies" -mindepth 1 -maxdepth 1 -mtime +90 ! -name '*.service' -exec rm -rf {} +
       # Of launches that copy at once, the first to finish puts its copy in place.
       mkdir "$_copy/$$" && cp -R "$_home/." "$_copy/$$/package" && mv "$_copy/$$/package" "$_copy/"
       rm -rf "${_copy:?}/$$"
@@ -70,7 +79,7 @@ find_cache() {
   # An archive with linked classes is of no use to a JVM with an agent or with module options.
   case $_options in *--add-* | *-javaagent* | *-agentlib*) _dumping= ;; esac
   _key=$({
-    echo "$_sums $_tuning $_dumping"
+    echo "$_sums $_tuning $_dumping $_banner"
     command -p cksum <"$_dir/../release"
     command -p wc -c <"$_dir/../lib/modules"
   } 2>/dev/null | command -p cksum)

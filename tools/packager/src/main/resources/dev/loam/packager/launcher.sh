@@ -19,15 +19,15 @@ suitable() {
   [ -x "$1" ] || return 1
   _java=$1
   locate "$1"
-  _version=
+  _version='' _banner=''
   if [ -r "$_dir/../release" ]; then
     while IFS='=' read -r _name _value; do
       [ "$_name" = JAVA_VERSION ] && _version=$_value
     done <"$_dir/../release"
   fi
   if [ -z "$_version" ]; then
-    _version=$("$1" -version 2>&1 </dev/null)
-    _version=${_version#* version \"}
+    _banner=$("$1" -version 2>&1 </dev/null)
+    _version=${_banner#* version \"}
   fi
   _version=${_version#\"}
   _version=${_version#1.}

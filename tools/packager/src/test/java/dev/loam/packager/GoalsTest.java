@@ -182,6 +182,7 @@ class GoalsTest {
   @ParameterizedTest
   @CsvSource({
     ",,Nowhere to publish",
+    ",'',must begin with https://",
     "https://r.example/,,needs a signed release",
     ",r.example/terraform,must begin with https://",
     ",me:hush@r.example/terraform,must begin with https://",

@@ -39,6 +39,8 @@ class KDocTest {
           /** Not a property's. */
           fun create() { /** Nor this. */ val local = 1 }
 
+          enum class Kind { /** An entry. */ LONG }
+
           data class Status(/** In bytes. */ val size: Long)
         }
         """);

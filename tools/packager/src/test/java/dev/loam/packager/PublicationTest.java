@@ -9,6 +9,7 @@ import dev.loam.schema.Value;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import org.junit.jupiter.api.Test;
@@ -121,7 +122,7 @@ class PublicationTest {
   @Test
   void aVersionIsListedOnlyOnceItIsWholeAndEachRepeatGoesOn() throws IOException {
     registry("1.0.0").writeTo(new DirectoryDestination(site));
-    // The checksums, the zip, the signature and the platform's document come before the list.
+    // The zip, the checksums, the signature and the platform's document come before the list.
     for (int i = 0; i < 4; i++) {
       assertThatThrownBy(() -> registry("1.1.0").writeTo(failingAfter(1))).hasMessage("cut off");
       assertThat(json("v1/providers/a/n/versions").get("versions").elements()).hasSize(1);
@@ -131,5 +132,37 @@ class PublicationTest {
     assertThat(json("v1/providers/a/n/versions").get("versions").elements())
         .map(entry -> entry.get("version").asString())
         .containsExactly("1.0.0", "1.1.0");
+  }
+
+  @Test
+  void publishedChecksumsDoNotGrow() throws IOException {
+    Directories.write(site.resolve("v1/providers/a/n/1.0.0/SUMS"), "1.0");
+    assertThatThrownBy(() -> registry("1.0.0").writeTo(new DirectoryDestination(site)))
+        .hasMessageContaining("already published");
+  }
+
+  @Test
+  void aServerThatHidesItsFilesGetsNoIndex() throws IOException {
+    List<String> written = new ArrayList<>();
+    Destination hiding =
+        new Destination() {
+          @Override
+          public Optional<byte[]> read(String path) {
+            return Optional.empty();
+          }
+
+          @Override
+          public void write(String path, byte[] content) {
+            written.add(path);
+          }
+
+          @Override
+          public String name(String path) {
+            return path;
+          }
+        };
+    assertThatThrownBy(() -> registry("1.0.0").writeTo(hiding))
+        .hasMessageContaining("Cannot read back");
+    assertThat(written).singleElement().asString().endsWith(".zip");
   }
 }

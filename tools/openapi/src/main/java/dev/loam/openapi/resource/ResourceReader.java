@@ -1,17 +1,12 @@
 package dev.loam.openapi.resource;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.stream.Collectors.joining;
 
 import dev.loam.engine.diagnostic.Suggestion;
 import dev.loam.openapi.config.Entry;
 import dev.loam.openapi.document.Endpoint;
 import dev.loam.openapi.document.JsonSchema;
-import dev.loam.openapi.document.Node;
 import dev.loam.openapi.document.OpenApiDocument;
-import java.util.ArrayList;
-import java.util.Comparator;
-import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -24,26 +19,14 @@ import java.util.stream.Stream;
 
 /** Works out one resource from its endpoints and the author's entry. */
 public final class ResourceReader {
-  private static final Set<String> RESERVED =
-      Set.of(
-          "connection",
-          "count",
-          "depends_on",
-          "for_each",
-          "lifecycle",
-          "provider",
-          "provisioner",
-          "timeouts");
-  private static final String SET_BY_SERVER =
-      "(created|updated|modified|lastmodified|lastupdated|creation|create|update)(at|on|by|time|date|timestamp)?";
   private final String name;
   private final Entry entry;
   private final Family family;
   private final Set<String> notes = new LinkedHashSet<>();
   private final Bodies bodies;
   private final Clearing clearing;
-  private final TypeReader types;
-  private final List<Field> fields = new ArrayList<>();
+  private final FieldReader reader;
+  private final List<Field> fields;
 
   ResourceReader(String name, Entry entry, Family family) {
     this.name = name;
@@ -51,7 +34,14 @@ public final class ResourceReader {
     this.family = family;
     bodies = new Bodies(family, entry, notes::add);
     clearing = Clearing.of(entry, family.update());
-    types = new TypeReader(entry.map("fields").orElse(Entry.EMPTY), clearing, notes::add);
+    reader =
+        new FieldReader(
+            name,
+            family,
+            bodies,
+            new TypeReader(entry.map("fields").orElse(Entry.EMPTY), clearing, notes::add),
+            notes);
+    fields = reader.fields;
   }
 
   /**
@@ -86,7 +76,7 @@ public final class ResourceReader {
   }
 
   ResourceModel read() {
-    collectFields();
+    reader.collect();
     PathBinder binder = new PathBinder(family, entry, fields, notes::add);
     Map<String, Call> calls = new LinkedHashMap<>();
     family.create().ifPresent(endpoint -> calls.put("create", call(endpoint, binder)));
@@ -111,7 +101,7 @@ public final class ResourceReader {
                 .filter(each -> each.name().equals(field.key))
                 .forEach(
                     filter -> requireNonNull(calls.get("list")).query().put(filter.name(), field)));
-    finishFields();
+    reader.finish();
     if (calls.containsKey("update")
         && fields.stream()
             .noneMatch(field -> field.inUpdate && !field.isResult() && !field.replaces)
@@ -141,121 +131,6 @@ public final class ResourceReader {
         wrappers,
         settings(binder, calls),
         List.copyOf(notes));
-  }
-
-  private void collectFields() {
-    Map<String, JsonSchema> answered = bodies.read.fields().properties();
-    Map<String, JsonSchema> all = new LinkedHashMap<>(bodies.create.properties());
-    bodies.update.properties().forEach(all::putIfAbsent);
-    // A link between two objects, such as a membership, is read as one of them.
-    if (!all.isEmpty()
-        || family.create().filter(create -> !Family.isSingle(create.path())).isEmpty()) {
-      answered.forEach(all::putIfAbsent);
-      bodies.created.forEach(all::putIfAbsent);
-    }
-    all.remove("");
-    all.forEach(
-        (key, schema) -> {
-          Entry own = types.exception(Words.snake(key));
-          Field field = new Field(key, schema, Field.Use.OPTIONAL);
-          field.inCreate = bodies.create.properties().containsKey(key);
-          field.inUpdate = bodies.update.properties().containsKey(key);
-          field.comesBack = answered.isEmpty() || answered.containsKey(key);
-          boolean required =
-              bodies.create.required().contains(key)
-                  || (family.create().isEmpty()
-                      && bodies.update.required().contains(key)
-                      && !field.comesBack);
-          boolean sent = (field.inCreate || field.inUpdate) && !schema.is("readOnly");
-          if (own.flag("result")
-              .orElse(
-                  !sent
-                      || (!required
-                          && field.comesBack
-                          && Words.squash(key).matches("id|" + SET_BY_SERVER)))) {
-            field.use = Field.Use.RESULT;
-            field.schema = answered.getOrDefault(key, schema);
-            field.stable = Words.squash(key).matches("(uu|u)?id") && field.schema.isScalar();
-          } else {
-            field.replaces = own.flag("replaces").orElse(!field.inUpdate);
-            field.inUpdate = field.replaces ? field.inUpdate : family.update().isPresent();
-            field.use =
-                required
-                    ? Field.Use.REQUIRED
-                    : field.replaces ? Field.Use.KEPT : Field.Use.OPTIONAL;
-            matchAnswer(field, answered);
-          }
-          if (field.description.isEmpty()) {
-            field.description = answered.getOrDefault(key, schema).text("description").orElse("");
-          }
-          // In a resource that is itself a secret, the secret often has a plain name.
-          field.secret =
-              Words.isSecret(Words.singular(Family.collectionName(family.path())))
-                  && Words.squash(key).matches("value|data|key|sha\\d+|plaintext|content");
-          if (!own.flag("ignore").orElse(false)) {
-            fields.add(field);
-          }
-        });
-  }
-
-  /** An answer may have an object where a request has only its id or its name. */
-  private void matchAnswer(Field field, Map<String, JsonSchema> answered) {
-    JsonSchema back = answered.get(field.key);
-    if (back == null) {
-      String owner = field.key.replaceFirst("_?(Id|id|ID)$", "");
-      if (!owner.equals(field.key)
-          && answered.getOrDefault(owner, JsonSchema.NONE).properties().containsKey("id")) {
-        readAs(field, owner + ".id");
-      }
-      String noun = Words.squash(Words.singular(Family.collectionName(family.path())));
-      answered.keySet().stream()
-          .filter(
-              key ->
-                  !bodies.create.properties().containsKey(key)
-                      && !bodies.update.properties().containsKey(key)
-                      && requireNonNull(answered.get(key)).kind() == field.schema.kind())
-          .filter(
-              key ->
-                  Words.squash(key).equals("is" + Words.squash(field.key))
-                      || Words.squash(field.key)
-                          .matches("(current|" + noun + ")?" + Words.squash(key)))
-          .findFirst()
-          .ifPresent(key -> readAs(field, key));
-      return;
-    }
-    boolean lists =
-        field.schema.kind() == JsonSchema.Kind.ARRAY && back.kind() == JsonSchema.Kind.ARRAY;
-    JsonSchema sent = lists ? field.schema.element() : field.schema;
-    JsonSchema given = lists ? back.element() : back;
-    if (sent.text("format").equals(Optional.of("duration"))
-        && given.kind() == JsonSchema.Kind.INTEGER
-        && !lists) {
-      field.schema = back;
-    } else if (sent.isScalar() != given.isScalar()
-        && sent.kind() != JsonSchema.Kind.ANY
-        && given.kind() != JsonSchema.Kind.ANY) {
-      readAs(
-          field,
-          (sent.kind() == JsonSchema.Kind.STRING
-                  ? Stream.of("value", "login", "username", "slug", "name", "id")
-                  : Stream.of("value", "id"))
-              .filter(key -> sent.isScalar() && given.properties().containsKey(key))
-              .findFirst()
-              .map(key -> field.key + "." + key)
-              .orElse(""));
-    }
-  }
-
-  private void readAs(Field field, String keys) {
-    field.readAs = Optional.of(keys);
-    field.comesBack = !keys.isEmpty();
-    if (types.exception(Words.snake(field.key)).get("read_as").isEmpty()) {
-      notes.add(
-          field.attribute
-              + (keys.isEmpty()
-                  ? " comes back in another form, so drift in it is not seen"
-                  : " is read as " + keys));
-    }
   }
 
   private static boolean needsValue(Endpoint.Parameter parameter) {
@@ -367,70 +242,6 @@ public final class ResourceReader {
                     + ", add unique: "
                     + field.key));
     return Optional.empty();
-  }
-
-  private void finishFields() {
-    fields.sort(Comparator.comparing(field -> !field.inPath));
-    if (fields.size() > TypeReader.MOST_MEMBERS) {
-      fields.sort(
-          Comparator.comparing((Field field) -> !field.inPath).thenComparing(field -> field.use));
-      List<Field> extra = fields.subList(TypeReader.MOST_MEMBERS, fields.size());
-      notes.add(
-          "it has more fields than a record can, so these are left out: "
-              + extra.stream().map(field -> field.key).collect(joining(", ")));
-      extra.clear();
-    }
-    List<Node> around =
-        Stream.concat(
-                bodies.read.definitions().stream(),
-                family.create().flatMap(Endpoint::body).stream()
-                    .flatMap(body -> body.schema().definitions().stream()))
-            .toList();
-    Set<String> taken = new HashSet<>();
-    for (Field field : fields) {
-      types.read(field, around);
-      if (field.inPath && (field.secret || !(field.type instanceof FieldType.Scalar))) {
-        if (field.secret) {
-          throw types
-              .exception(Words.snake(field.key))
-              .mistake(
-                  "secret",
-                  field.attribute
-                      + " is in a path, which errors and identities show, so it cannot be secret");
-        }
-        field.type = new FieldType.Scalar(JsonSchema.Kind.STRING);
-      }
-      field.attribute =
-          Words.unused(
-              RESERVED.contains(field.attribute) ? name + "_" + field.attribute : field.attribute,
-              taken);
-      field.comesBack = field.readAs.map(keys -> !keys.isEmpty()).orElse(field.comesBack);
-    }
-    types.checkAllUsed(fields.stream().map(field -> field.key).toList());
-    List<String> kept =
-        fields.stream()
-            .filter(field -> field.use == Field.Use.KEPT && !field.replaces)
-            .map(field -> field.attribute)
-            .toList();
-    if (!kept.isEmpty()) {
-      notes.add(
-          "with no reset_to, these keep their values when a user removes them: "
-              + String.join(", ", kept));
-    }
-    List<String> unseen =
-        fields.stream()
-            .filter(
-                field ->
-                    !field.comesBack
-                        && !field.isResult()
-                        && !field.inPath
-                        && !field.secret
-                        && field.readAs.isEmpty())
-            .map(field -> field.attribute)
-            .toList();
-    if (!unseen.isEmpty()) {
-      notes.add("no answer has " + String.join(", ", unseen) + ", so drift there is not seen");
-    }
   }
 
   private Optional<String> send() {
