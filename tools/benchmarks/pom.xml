@@ -46,6 +46,12 @@
     </dependency>
     <dependency>
       <groupId>dev.loam</groupId>
+      <artifactId>loam-sdk-http</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.loam</groupId>
       <artifactId>loam-openapi</artifactId>
       <version>${project.version}</version>
       <scope>test</scope>

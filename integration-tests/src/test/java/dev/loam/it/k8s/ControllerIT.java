@@ -340,7 +340,7 @@ class ControllerIT {
         .refused("Unsettled");
     tenant
         .object("Keyed", "fast", "forProvider: {name: fast, note: '{\"a\":1}'}")
-        .refused("note will not settle");
+        .refused("note was accepted, but still reads back as it was before");
     tenant.awaitPolls("fast");
     assertThat(lab.calls("update slow")).isEmpty();
   }

@@ -33,6 +33,7 @@ final class TypeReader {
   private final Set<String> used = new HashSet<>();
   private final Consumer<String> notes;
   private final Clearing clearing;
+  private final Set<Node> searched = new HashSet<>();
   private int inside;
 
   TypeReader(Entry exceptions, Clearing clearing, Consumer<String> notes) {
@@ -122,10 +123,10 @@ final class TypeReader {
     field.stable = own.flag("stable").filter(any -> field.isResult()).orElse(field.stable);
   }
 
-  private static boolean looksSecret(Field field) {
+  private boolean looksSecret(Field field) {
     FieldType leaf = field.type.leaf();
     if (leaf.equals(new FieldType.Free())) {
-      return Words.isSecret(field.key) || hasSecret(field.schema, new HashSet<>());
+      return Words.isSecret(field.key) || hasSecret(field.schema);
     }
     return leaf.is(JsonSchema.Kind.STRING)
         && field.schema.allowed().isEmpty()
@@ -133,7 +134,18 @@ final class TypeReader {
         && Words.isSecret(field.key);
   }
 
-  /** Looks for a secret in what is kept as JSON, where it cannot be marked by itself. */
+  /**
+   * Looks for a secret in what is kept as JSON, where it cannot be marked by itself. A schema that
+   * had none is not searched again.
+   */
+  private boolean hasSecret(JsonSchema schema) {
+    boolean found = hasSecret(schema, searched);
+    if (found) {
+      searched.clear();
+    }
+    return found;
+  }
+
   private static boolean hasSecret(JsonSchema schema, Set<Node> seen) {
     if (schema.is("writeOnly") || schema.text("format").equals(Optional.of("password"))) {
       return true;
