@@ -56,6 +56,10 @@ final class HostApi implements AutoCloseable {
   private void serve(HttpExchange exchange) throws IOException {
     String method = exchange.getRequestMethod();
     String text = new String(exchange.getRequestBody().readAllBytes(), UTF_8);
+    if (method.equals("GET") && exchange.getRequestURI().getPath().equals("/v1/hosts")) {
+      answer(exchange, 405, "{}");
+      return;
+    }
     String id =
         method.equals("POST")
             ? "h " + ids.incrementAndGet()
