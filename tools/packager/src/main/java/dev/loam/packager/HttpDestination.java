@@ -134,15 +134,19 @@ final class HttpDestination implements Destination {
               + " answered "
               + status
               + ". "
-              + (status == 401 || status == 403
-                  ? login.advice()
-                  : status == 413
-                      ? "Raise the server's limit on the size of an upload."
-                      : status == 412
-                          ? "The file is there, though a GET did not find it."
-                          : status >= 500
-                              ? "It is safe to publish again."
-                              : "The URL must be one that takes uploads by PUT."));
+              + advice(status));
     }
+  }
+
+  private String advice(int status) {
+    return switch (status) {
+      case 401, 403 -> login.advice();
+      case 412 -> "The file is there, though a GET did not find it.";
+      case 413 -> "Raise the server's limit on the size of an upload.";
+      default ->
+          status >= 500
+              ? "It is safe to publish again."
+              : "The URL must be one that takes uploads by PUT.";
+    };
   }
 }

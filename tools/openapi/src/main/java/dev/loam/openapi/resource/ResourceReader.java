@@ -214,34 +214,38 @@ public final class ResourceReader {
       field.use = Field.Use.REQUIRED;
       return Optional.of(field);
     }
+    if (said.isEmpty() && binder.own().filter(Field::isResult).isPresent()) {
+      suggestUnique(list);
+    }
+    return Optional.empty();
+  }
+
+  /** It stays a suggestion. If it were wrong, another's object could be taken for a new one. */
+  private void suggestUnique(Optional<Endpoint> list) {
     String noun = Words.squash(Words.singular(Family.collectionName(family.path())));
     Set<String> listed =
         list.flatMap(Listing::item)
             .map(item -> item.fields().properties().keySet())
             .orElse(Set.of());
-    Optional<Field> guess =
-        Stream.of("slug", "username", "login", "name", noun + "name", "code")
-            .flatMap(
-                each ->
-                    fields.stream()
-                        .filter(
-                            field ->
-                                field.isCalled(each)
-                                    && field.use == Field.Use.REQUIRED
-                                    && field.inCreate
-                                    && field.schema.kind() == JsonSchema.Kind.STRING
-                                    && listed.contains(field.key)))
-            .filter(any -> said.isEmpty() && binder.own().filter(Field::isResult).isPresent())
-            .findFirst();
-    // It stays a suggestion. If it were wrong, another's object could be taken for a new one.
-    guess.ifPresent(
-        field ->
-            notes.add(
-                "if the server refuses a second with the same "
-                    + field.attribute
-                    + ", add unique: "
-                    + field.key));
-    return Optional.empty();
+    Stream.of("slug", "username", "login", "name", noun + "name", "code")
+        .flatMap(
+            each ->
+                fields.stream()
+                    .filter(
+                        field ->
+                            field.isCalled(each)
+                                && field.use == Field.Use.REQUIRED
+                                && field.inCreate
+                                && field.schema.kind() == JsonSchema.Kind.STRING
+                                && listed.contains(field.key)))
+        .findFirst()
+        .ifPresent(
+            field ->
+                notes.add(
+                    "if the server refuses a second with the same "
+                        + field.attribute
+                        + ", add unique: "
+                        + field.key));
   }
 
   private Optional<String> send() {
