@@ -12,7 +12,7 @@
   <description>Keeps a graph of resources converged, from a YAML configuration.</description>
 
   <properties>
-    <loam.mayUse>dev.loam:loam-reconciler,dev.loam:loam-launcher,dev.loam:loam-host-monitoring,dev.loam:loam-expressions,org.xerial:sqlite-jdbc</loam.mayUse>
+    <loam.mayUse>dev.loam:loam-reconciler,dev.loam:loam-launcher,dev.loam:loam-host-monitoring,dev.loam:loam-expressions,org.xerial:sqlite-jdbc,org.postgresql:postgresql</loam.mayUse>
   </properties>
 
   <dependencies>
@@ -39,6 +39,10 @@
     <dependency>
       <groupId>org.xerial</groupId>
       <artifactId>sqlite-jdbc</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.postgresql</groupId>
+      <artifactId>postgresql</artifactId>
     </dependency>
     <dependency>
       <groupId>dev.loam</groupId>

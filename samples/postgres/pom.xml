@@ -15,7 +15,6 @@
     <dependency>
       <groupId>org.postgresql</groupId>
       <artifactId>postgresql</artifactId>
-      <version>42.7.15</version>
     </dependency>
     <dependency>
       <!-- The driver's annotations, without which javac warns. -->

@@ -8,6 +8,7 @@ import dev.loam.agent.converge.work.Listener;
 import dev.loam.agent.converge.work.Mode;
 import dev.loam.agent.converge.work.PlanOptions;
 import dev.loam.agent.converge.work.Settings;
+import dev.loam.agent.store.Store;
 import dev.loam.api.Provider;
 import dev.loam.engine.binding.DefinitionException;
 import dev.loam.engine.concurrent.Cancellation;
@@ -33,9 +34,10 @@ import org.slf4j.LoggerFactory;
 public final class Agent {
   private final Inputs inputs;
   private final Map<String, ProviderSource> providers;
-  private final Path state;
+  private final Store state;
   private final int maxRemovals;
   private final boolean autoApprove;
+  private final boolean manualApproval;
 
   private Agent(Builder builder) {
     inputs = new Inputs(builder.config, Map.copyOf(builder.variables), List.of(), System.getenv());
@@ -43,11 +45,27 @@ public final class Agent {
     state = builder.state;
     maxRemovals = builder.maxRemovals;
     autoApprove = builder.autoApprove;
+    manualApproval = builder.manualApproval;
   }
 
   /** Starts describing an agent for a configuration file or directory, and a state file. */
   public static Builder builder(Path config, Path state) {
-    return new Builder(config, state);
+    return new Builder(config, Store.of(state, System.getenv()));
+  }
+
+  /**
+   * Does the same for a state as {@code --state} takes it: a file, or a URL such as {@code
+   * postgresql://loam@db.example.com/loam}. The password comes from {@code PGPASSWORD}, {@code
+   * PGPASSFILE} or {@code ~/.pgpass}.
+   *
+   * @throws AgentException if the URL is wrong
+   */
+  public static Builder builder(Path config, String state) {
+    try {
+      return new Builder(config, Store.of(state, System.getenv()));
+    } catch (Failure e) {
+      throw new AgentException(e);
+    }
   }
 
   /**
@@ -78,8 +96,8 @@ public final class Agent {
   }
 
   /**
-   * Keeps converging in the background until the result is closed. The state file must exist:
-   * {@link #apply} starts one.
+   * Keeps converging in the background until the result is closed. The state must exist: {@link
+   * #apply} starts one. If it is in PostgreSQL and another agent is running, this one stands by.
    *
    * @throws AgentException if the configuration or the state cannot be used
    */
@@ -91,7 +109,12 @@ public final class Agent {
             () -> {
               try {
                 job(new ReportListener(false))
-                    .run(new Monitor(), stop, () -> started.complete(null));
+                    .run(
+                        manualApproval ? PlanOptions.MANUAL : PlanOptions.ALL,
+                        Store.DEFAULT_LEASE,
+                        new Monitor(),
+                        stop,
+                        () -> started.complete(null));
                 ended.complete(null);
               } catch (InterruptedException | RuntimeException | Error e) {
                 if (!started.completeExceptionally(e)) {
@@ -144,14 +167,15 @@ public final class Agent {
   /** Collects the parts of an {@link Agent}. */
   public static final class Builder {
     private final Path config;
-    private final Path state;
+    private final Store state;
     private final Map<String, ProviderSource> providers = new HashMap<>();
     private final Map<String, String> variables = new HashMap<>();
 
     private int maxRemovals = Settings.DEFAULT.maxRemovals();
     private boolean autoApprove;
+    private boolean manualApproval;
 
-    private Builder(Path config, Path state) {
+    private Builder(Path config, Store state) {
       this.config = config;
       this.state = state;
     }
@@ -191,6 +215,15 @@ public final class Agent {
     /** Lifts the limit on removals, as {@code --auto-approve} does. Other holds still apply. */
     public Builder autoApprove() {
       autoApprove = true;
+      return this;
+    }
+
+    /**
+     * Has {@link Agent#start} hold each edit until it is approved, as {@code --approval manual}
+     * does.
+     */
+    public Builder manualApproval() {
+      manualApproval = true;
       return this;
     }
 

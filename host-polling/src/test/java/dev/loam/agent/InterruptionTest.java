@@ -3,6 +3,7 @@ package dev.loam.agent;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.loam.agent.store.Store;
 import dev.loam.api.Batchable;
 import dev.loam.api.Context;
 import dev.loam.api.Findable;
@@ -221,7 +222,7 @@ class InterruptionTest extends AgentFixture {
       }
     }
     provide(Regional.class, new Regional(), options -> {});
-    RecordStore slot = dev.loam.agent.state.State.forPlanning(state).store("a");
+    RecordStore slot = dev.loam.agent.state.State.forPlanning(Store.of(state, Map.of())).store("a");
     try (ProviderPool pool = new ProviderPool();
         ConfiguredProvider cloud =
             pool.acquire("cloud", providers.get(1), Value.object(Map.of()), Map.of(), new Call())) {

@@ -72,7 +72,7 @@ class InvocationMistakesTest extends AgentFixture {
   void aMissingOptionIsNamedWithoutAllTheOthers() {
     assertThat(new InJvm(providers, environment, "agent", "plan", config).expect(1).lines())
         .containsExactly(
-            "Missing required option: '--state=FILE'",
+            "Missing required option: '--state=FILE|URL'",
             "Run 'loam agent plan --help' for its options.");
   }
 

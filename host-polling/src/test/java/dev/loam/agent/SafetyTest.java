@@ -287,7 +287,7 @@ class SafetyTest extends AgentFixture {
     switch (damage) {
       case "emptied" -> bytes = new byte[0];
       case "cut" -> bytes = Arrays.copyOf(bytes, bytes.length / 2);
-      case "newer" -> bytes[63] = 4;
+      case "newer" -> bytes[63] = 5;
       default ->
           bytes =
               new String(bytes, java.nio.charset.StandardCharsets.ISO_8859_1)

@@ -128,6 +128,11 @@ public final class ControllerProcess implements Controller.Driver {
     }
 
     @Override
+    public boolean isLeader() {
+      return leadership.isLeading();
+    }
+
+    @Override
     public List<Phase> resources() {
       return controller.phases();
     }

@@ -291,16 +291,13 @@ public final class StateSecret implements RecordStore {
       throw overtaken();
     }
     Optional<ResourceRecord> theirs = load();
-    LateOutcome outcome = new LateOutcome(base, ours);
-    if (outcome.overrides(theirs, !annotation(CREATOR_ANNOTATION).equals(Optional.of(self)))) {
+    LateOutcome.Fate fate =
+        new LateOutcome(base, ours)
+            .fate(theirs, !annotation(CREATOR_ANNOTATION).equals(Optional.of(self)));
+    if (fate == LateOutcome.Fate.RECORD) {
       return;
     }
-    if (outcome.madeAnObject()
-        && !ours.current()
-            .map(StoredObject::state)
-            .equals(theirs.flatMap(ResourceRecord::current).map(StoredObject::state))) {
-      // The outcome may be of the same object at another moment, so it is kept for a person and
-      // never deleted.
+    if (fate == LateOutcome.Fate.KEEP_APART) {
       String entry =
           "unmatched-" + base.flatMap(ResourceRecord::intent).orElseThrow().key() + ".json.gz";
       if (!swap(theirs.orElseThrow(), false, Map.of(entry, ours))) {

@@ -3,13 +3,14 @@ package dev.loam.agent.command;
 import dev.loam.agent.state.Inbox;
 import dev.loam.agent.state.Instruction;
 import dev.loam.agent.state.State;
-import dev.loam.agent.state.WarmUp;
+import dev.loam.agent.store.Store;
+import dev.loam.agent.store.WarmUp;
 import dev.loam.engine.diagnostic.Failure;
 import dev.loam.engine.diagnostic.Suggestion;
 import dev.loam.launcher.Invocation;
-import java.nio.file.Path;
 import java.util.Map;
 import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
 /** What each of the agent's commands has: a way to print for people or for scripts. */
@@ -47,7 +48,7 @@ abstract class AgentCommand implements Callable<Integer> {
             && !invocation.environment().getOrDefault("TERM", "dumb").equals("dumb");
     Printer printer =
         new Printer(invocation, json, color == Color.ALWAYS || (color == Color.AUTO && terminal));
-    try (WarmUp unused = this instanceof OnState ? new WarmUp() : null) {
+    try (WarmUp unused = this instanceof OnState command ? new WarmUp(command.store()) : null) {
       return run(printer);
     } catch (Failure failure) {
       failure
@@ -62,33 +63,50 @@ abstract class AgentCommand implements Callable<Integer> {
     }
   }
 
-  /** A command that works on a state file. */
+  /** A command that works on a state. */
   abstract static class OnState extends AgentCommand {
     @Option(
         names = "--state",
         required = true,
-        paramLabel = "FILE",
-        description = "The state file.")
-    Path stateFile;
+        paramLabel = "FILE|URL",
+        description = "The state: a file, or postgresql://USER@HOST:PORT/DATABASE.")
+    private String state;
+
+    private @Nullable Store store;
 
     OnState(Invocation invocation) {
       super(invocation);
     }
 
+    Store store() {
+      if (store == null) {
+        store = Store.of(state, invocation.environment());
+      }
+      return store;
+    }
+
     /** Has the agent that is running carry out an instruction, and returns false if none is. */
     boolean instruct(Instruction.Verb verb, String address, String argument)
         throws InterruptedException {
-      return State.isLocked(stateFile)
-          && Inbox.send(stateFile, verb, address, argument, invocation.stop());
+      return Inbox.send(store(), verb, address, argument, invocation.stop());
     }
 
-    /** Locks the state file, which must exist. */
+    /** Returns once a running agent has seen what this command has written. */
+    void awaitAgent(Printer printer) throws InterruptedException {
+      if (!instruct(Instruction.Verb.CATCH_UP, "", "") && store().holder().isPresent()) {
+        printer.warning(
+            "", "This is recorded, but the agent that has the lock has not answered yet.");
+      }
+    }
+
+    /** Locks the state, which must exist. */
     State lockState() {
       return State.open(
-          stateFile,
-          () -> {
-            throw Failure.of("No state", "There is no state file at " + stateFile + ".");
-          });
+          store()
+              .lock(
+                  () -> {
+                    throw store().missing(".");
+                  }));
     }
 
     static <T> T lookUp(Map<String, T> known, String name, String problem) {

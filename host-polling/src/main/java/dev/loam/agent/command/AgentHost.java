@@ -26,6 +26,7 @@ public final class AgentHost implements Host {
             StateCommands.all(invocation),
             ObjectCommands.all(invocation),
             HoldCommands.all(invocation),
+            PauseCommands.all(invocation),
             List.of(new ExportCommand(invocation)))
         .flatMap(List::stream)
         .toList();

@@ -7,8 +7,10 @@ import dev.loam.agent.converge.work.Listener;
 import dev.loam.agent.converge.work.Mode;
 import dev.loam.agent.converge.work.PlanOptions;
 import dev.loam.agent.converge.work.Settings;
+import dev.loam.agent.state.Approval;
 import dev.loam.agent.state.StateView;
 import dev.loam.agent.state.Status;
+import dev.loam.agent.store.Store;
 import dev.loam.engine.diagnostic.Failure;
 import dev.loam.engine.lifecycle.ProviderSource;
 import dev.loam.launcher.Invocation;
@@ -23,7 +25,6 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -86,7 +87,7 @@ final class ConvergeCommands {
       return new Job(
           options.inputs(invocation),
           options.providers(invocation),
-          stateFile,
+          store(),
           /* stateIsTyped= */ true,
           settings,
           new Listener() {});
@@ -94,7 +95,7 @@ final class ConvergeCommands {
 
     ProgressPrinter progress(Printer printer, Mode mode) {
       return new ProgressPrinter(
-          printer, mode, new NextSteps(invocation, stateFile, options.arguments()));
+          printer, mode, new NextSteps(invocation, store(), options.arguments()));
     }
   }
 
@@ -117,7 +118,7 @@ final class ConvergeCommands {
     }
 
     PlanOptions planOptions(boolean destroy) {
-      return new PlanOptions(destroy, targets, !noRefresh, Optional.empty());
+      return new PlanOptions(destroy, targets, !noRefresh);
     }
 
     static int finish(ProgressPrinter progress, Map<String, Status> statuses) {
@@ -149,7 +150,7 @@ final class ConvergeCommands {
       if (autoApprove) {
         return apply(printer, job.withMaxRemovals(Integer.MAX_VALUE), asked);
       }
-      if (!canAsk() || !Files.exists(stateFile)) {
+      if (!canAsk() || !store().exists()) {
         return apply(printer, job, asked);
       }
       Transcript transcript = new Transcript(printer);
@@ -186,16 +187,16 @@ final class ConvergeCommands {
     }
 
     private boolean approves(String question, Map<String, Status> statuses) {
-      List<StateView.Approval> approvals = Prompt.approvals(statuses);
-      String held = approvals.stream().map(StateView.Approval::address).collect(joining(", "));
+      List<Approval> approvals = Prompt.approvals(statuses);
+      String held = approvals.stream().map(Approval::address).collect(joining(", "));
       if (!canAsk()
           || !new Prompt(invocation)
               .agrees(
                   question + (held.isEmpty() ? "?" : ", and approve the hold of " + held + "?"))) {
         return false;
       }
-      try (StateView state = new StateView(stateFile)) {
-        state.approve(approvals);
+      try (StateView state = new StateView(store())) {
+        var unused = state.requests().approve(approvals, Approval.DEFAULT_LIFE);
       }
       return true;
     }
@@ -296,7 +297,7 @@ final class ConvergeCommands {
           new Job(
               saved.inputs(options.inputs(invocation)),
               providers,
-              stateFile,
+              store(),
               /* stateIsTyped= */ true,
               settings(),
               new Listener() {});
@@ -332,6 +333,11 @@ final class ConvergeCommands {
           "Keep the objects matching the configuration until stopped, and reload it when it"
               + " changes.")
   private static final class Run extends Converging {
+    private enum ApprovalMode {
+      AUTOMATIC,
+      MANUAL
+    }
+
     @Mixin private ListenOption listen;
 
     @Option(
@@ -350,17 +356,41 @@ final class ConvergeCommands {
 
     @Mixin private RemovalLimit limit;
 
+    @Option(
+        names = "--approval",
+        paramLabel = "automatic|manual",
+        description =
+            "With manual, each edit waits until its token is approved. Drift is repaired either"
+                + " way. Default: automatic.")
+    private ApprovalMode approval = ApprovalMode.AUTOMATIC;
+
+    @Option(
+        names = "--lease-duration",
+        paramLabel = "DURATION",
+        description =
+            "With a state in PostgreSQL, how long this agent may be silent before a standby takes"
+                + " over. Default: 15s.")
+    private Duration lease = Store.DEFAULT_LEASE;
+
     Run(Invocation invocation) {
       super(invocation);
     }
 
     @Override
     int run(Printer printer) throws InterruptedException {
+      if (lease.compareTo(Duration.ofSeconds(1)) < 0) {
+        throw Failure.of("Invalid option", "--lease-duration must be a second or more.");
+      }
       ProgressPrinter progress = progress(printer, Mode.RUN);
       try (Monitor monitor = listen.open()) {
         job(settings(poll, removalDelay, limit.most))
             .reportingTo(progress)
-            .run(monitor, invocation.stop(), () -> progress.notice("Running."));
+            .run(
+                approval == ApprovalMode.MANUAL ? PlanOptions.MANUAL : PlanOptions.ALL,
+                lease,
+                monitor,
+                invocation.stop(),
+                () -> {});
       }
       progress.notice("Stopped.");
       return 0;

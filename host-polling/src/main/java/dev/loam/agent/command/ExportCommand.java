@@ -65,7 +65,7 @@ final class ExportCommand extends AgentCommand.OnState {
           (source.split("/", -1).length == 2 ? "registry.terraform.io/" : "")
               + source.toLowerCase(Locale.ROOT));
     }
-    try (StateView state = new StateView(stateFile)) {
+    try (StateView state = new StateView(store())) {
       OwnerOnly.write(
           tfstate,
           Exporter.print(
@@ -90,7 +90,7 @@ final class ExportCommand extends AgentCommand.OnState {
                       .map(provider -> provider.schema().resource(record.type()))));
     }
     String message = "Wrote " + tfstate + ". Stop the agent before Terraform applies it.";
-    printer.print(Printer.Tone.GOOD, message, Printer.event("notice").put("message", message));
+    printer.notice(Printer.Tone.GOOD, message);
     return 0;
   }
 

@@ -79,7 +79,7 @@ final class ImportCommand extends AgentCommand.OnState {
   int run(Printer printer) throws InterruptedException {
     if (generateConfig != null && tfstate != null && config == null) {
       generate(
-          new ProgressPrinter(printer, Mode.APPLY, new NextSteps(invocation, stateFile, List.of())),
+          new ProgressPrinter(printer, Mode.APPLY, new NextSteps(invocation, store(), List.of())),
           tfstate,
           generateConfig);
       return 0;
@@ -99,7 +99,7 @@ final class ImportCommand extends AgentCommand.OnState {
             Mode.APPLY,
             new NextSteps(
                 invocation,
-                stateFile,
+                store(),
                 Stream.concat(Stream.of(config.toString()), providers.arguments().stream())
                     .toList()));
     Inputs inputs = variables.inputs(config, invocation);
@@ -108,7 +108,7 @@ final class ImportCommand extends AgentCommand.OnState {
             new Job(
                 inputs,
                 providers.load(invocation),
-                stateFile,
+                store(),
                 /* stateIsTyped= */ true,
                 Settings.DEFAULT,
                 progress);
@@ -159,13 +159,13 @@ final class ImportCommand extends AgentCommand.OnState {
             String.valueOf(to.getFileName()));
     try (State state =
         State.open(
-            stateFile, () -> progress.notice("Starting a new state file at " + stateFile + "."))) {
+            store().lock(() -> progress.notice("Starting a new " + store().description() + ".")))) {
       if (!state.records().isEmpty()) {
         throw Failure.of(
             "Nothing imported",
-            stateFile
+            store()
                 + " has resources, which a configuration of only these would destroy. Name a new"
-                + " state file.");
+                + " state file or schema.");
       }
       try {
         if (generateVars != null) {

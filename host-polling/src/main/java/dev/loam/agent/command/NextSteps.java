@@ -3,10 +3,10 @@ package dev.loam.agent.command;
 import static java.util.stream.Collectors.joining;
 
 import dev.loam.agent.state.Status;
+import dev.loam.agent.store.Store;
 import dev.loam.launcher.Invocation;
 import dev.loam.reconciler.change.Held;
 import dev.loam.reconciler.change.Phase;
-import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
 
@@ -17,13 +17,13 @@ final class NextSteps {
   private final String configuration;
 
   /**
-   * Prepares the commands for a state file.
+   * Prepares the commands for a state.
    *
    * @param configuration the arguments that name the configuration and its providers, if known
    */
-  NextSteps(Invocation invocation, Path stateFile, List<String> configuration) {
+  NextSteps(Invocation invocation, Store store, List<String> configuration) {
     agent = invocation.program() + " agent ";
-    state = " --state " + quoted(stateFile.toString());
+    state = " --state " + quoted(store.toString());
     this.configuration =
         configuration.isEmpty()
             ? "CONFIG --providers PATH"
@@ -40,8 +40,12 @@ final class NextSteps {
       return Optional.of(agent + "import " + configuration + state + " " + quoted(address) + " ID");
     }
     return status.canBeApproved() && status.phase() == Phase.HELD
-        ? Optional.of(agent + "approve " + status.token() + state)
+        ? Optional.of(approve(status.token()))
         : Optional.empty();
+  }
+
+  String approve(String token) {
+    return agent + "approve " + token + state;
   }
 
   private static String quoted(String argument) {

@@ -5,6 +5,7 @@ import dev.loam.agent.converge.pass.RecordEdits;
 import dev.loam.agent.state.Instruction;
 import dev.loam.agent.state.State;
 import dev.loam.agent.state.StateView;
+import dev.loam.agent.state.Summary;
 import dev.loam.engine.diagnostic.Failure;
 import dev.loam.engine.lifecycle.ResourceType;
 import dev.loam.engine.redaction.Redactor;
@@ -58,8 +59,8 @@ final class ObjectCommands {
     int edit(Printer printer, Instruction.Verb verb, List<String> typed, String message)
         throws InterruptedException {
       List<String> addresses;
-      try (StateView state = new StateView(stateFile)) {
-        Map<String, ResourceRecord> records = state.records();
+      try (StateView state = new StateView(store())) {
+        Map<String, Summary> records = state.summaries();
         addresses =
             typed.stream()
                 .map(Address::normalize)
@@ -80,7 +81,7 @@ final class ObjectCommands {
       }
       if (!left.isEmpty()) {
         try (State state = lockState()) {
-          left.forEach(address -> RecordEdits.make(state, verb, address));
+          left.forEach(address -> RecordEdits.make(state, verb, address, ""));
         }
       }
       addresses.forEach(
@@ -178,11 +179,11 @@ final class ObjectCommands {
         if (!instruct(Instruction.Verb.CHECK, Address.normalize(address), "")) {
           throw Failure.of(
               "Nothing checked",
-              "No agent is running on " + stateFile + ". To look once, use plan or apply.");
+              "No agent is running on " + store() + ". To look once, use plan or apply.");
         }
       }
       String message = "The agent is looking now. The status command says what it finds.";
-      printer.print(Printer.Tone.GOOD, message, Printer.event("notice").put("message", message));
+      printer.notice(Printer.Tone.GOOD, message);
       return 0;
     }
   }
@@ -201,7 +202,7 @@ final class ObjectCommands {
     @Override
     int run(Printer printer) {
       String address = Address.normalize(typed);
-      try (StateView state = new StateView(stateFile)) {
+      try (StateView state = new StateView(store())) {
         ResourceRecord record = RecordEdits.find(state.records(), address);
         StoredObject object =
             record

@@ -67,6 +67,10 @@ final class Printer {
     out.println(json ? asJson : text);
   }
 
+  void notice(Tone tone, String message) {
+    print(tone, message, event("notice").put("message", message));
+  }
+
   void warning(String prefix, String message) {
     problem(Tone.NOTABLE, prefix + "Warning: " + message, event("warning").put("message", message));
   }

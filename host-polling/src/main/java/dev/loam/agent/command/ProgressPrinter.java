@@ -57,6 +57,7 @@ final class ProgressPrinter implements Listener {
 
   private boolean asksNext;
   private volatile boolean overLimit;
+  private volatile String editToken = "";
 
   ProgressPrinter(Printer printer, Mode mode, NextSteps nextSteps) {
     this.nextSteps = nextSteps;
@@ -88,6 +89,11 @@ final class ProgressPrinter implements Listener {
   @Override
   public void overLimit() {
     overLimit = !asksNext;
+  }
+
+  @Override
+  public void edit(String token) {
+    editToken = asksNext ? "" : token;
   }
 
   /** Returns what a plan has found. */
@@ -312,6 +318,13 @@ final class ProgressPrinter implements Listener {
       notice(
           "This destroys more than apply does unattended. It will ask on a terminal, and elsewhere"
               + " needs an approval, --max-removals or --auto-approve.");
+    }
+    if (!editToken.isEmpty()) {
+      String command = nextSteps.approve(editToken);
+      printer.print(
+          Printer.Tone.PLAIN,
+          "For an agent with --approval manual:\n  " + command + "\n",
+          Printer.event("edit").put("token", editToken).put("command", command));
     }
     Map<String, Long> trouble =
         statuses.values().stream()

@@ -1,6 +1,6 @@
 package dev.loam.agent.command;
 
-import dev.loam.agent.state.StateView;
+import dev.loam.agent.state.Approval;
 import dev.loam.agent.state.Status;
 import dev.loam.engine.concurrent.Cancellation;
 import dev.loam.engine.concurrent.Daemons;
@@ -23,10 +23,10 @@ final class Prompt {
   }
 
   /** Returns the approvals that would lift some holds, one for each. */
-  static List<StateView.Approval> approvals(Map<String, Status> statuses) {
+  static List<Approval> approvals(Map<String, Status> statuses) {
     return statuses.entrySet().stream()
         .filter(entry -> entry.getValue().canBeApproved() && entry.getValue().phase() == Phase.HELD)
-        .map(entry -> new StateView.Approval(entry.getValue().token(), entry.getKey(), ""))
+        .map(entry -> new Approval(entry.getValue().token(), entry.getKey(), ""))
         .toList();
   }
 

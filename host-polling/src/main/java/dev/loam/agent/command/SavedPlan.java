@@ -29,7 +29,6 @@ import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.UUID;
@@ -154,10 +153,7 @@ record SavedPlan(Path file, Value json) {
 
   PlanOptions options() {
     return new PlanOptions(
-        json.get("destroy").asBoolean(),
-        texts("targets"),
-        json.get("refresh").asBoolean(),
-        Optional.empty());
+        json.get("destroy").asBoolean(), texts("targets"), json.get("refresh").asBoolean());
   }
 
   /** Refuses the plan if the configuration or the state is not as it was. */
@@ -251,8 +247,8 @@ record SavedPlan(Path file, Value json) {
 
   private static Map<String, String> sources(String salt, Job job) {
     StringBuilder records = new StringBuilder();
-    if (Files.exists(job.stateFile())) {
-      try (StateView state = new StateView(job.stateFile())) {
+    if (job.store().exists()) {
+      try (StateView state = new StateView(job.store())) {
         state.storedRecords((address, text) -> records.append(Digests.of(salt, address + text)));
       }
     }

@@ -2,31 +2,25 @@ package dev.loam.agent.command;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.loam.agent.state.Restore;
+import dev.loam.agent.state.AuditEntry;
+import dev.loam.agent.state.Backups;
 import dev.loam.agent.state.State;
 import dev.loam.agent.state.StateView;
-import dev.loam.agent.state.Status;
+import dev.loam.agent.store.Rights;
 import dev.loam.engine.redaction.Redactor;
 import dev.loam.engine.value.Json;
-import dev.loam.engine.value.JsonObject;
 import dev.loam.launcher.Invocation;
-import dev.loam.reconciler.change.Phase;
-import dev.loam.reconciler.record.ResourceRecord;
-import dev.loam.reconciler.record.StoredObject;
 import dev.loam.schema.Type;
 import dev.loam.schema.Value;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
-import java.util.TreeMap;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Parameters;
 
-/** The commands that start a state file, look at it or copy it, with no provider. */
+/** The commands that start a state, look at it or copy it, with no provider. */
 final class StateCommands {
 
   private StateCommands() {}
@@ -34,7 +28,8 @@ final class StateCommands {
   static List<AgentCommand> all(Invocation invocation) {
     return List.of(
         new Init(invocation),
-        new ShowStatus(invocation),
+        new Grant(invocation),
+        new StatusCommand(invocation),
         new ShowOutput(invocation),
         new Audit(invocation),
         new Backup(invocation),
@@ -44,7 +39,7 @@ final class StateCommands {
   @Command(
       name = "init",
       description =
-          "Start an empty state file: for run, which never starts one, or as a second state for a"
+          "Start an empty state: for run, which never starts one, or as a second state for a"
               + " configuration.")
   private static final class Init extends AgentCommand.OnState {
     Init(Invocation invocation) {
@@ -53,82 +48,17 @@ final class StateCommands {
 
     @Override
     int run(Printer printer) {
-      boolean existed = Files.exists(stateFile);
-      State.open(stateFile, () -> {}).close();
+      boolean existed = store().exists();
+      if (existed) {
+        new StateView(store()).close();
+      } else {
+        State.open(store().lock(() -> {})).close();
+      }
       String message =
           existed
-              ? stateFile + " exists already, and keeps its resources."
-              : "Started an empty state file at " + stateFile + ".";
-      printer.print(Printer.Tone.GOOD, message, Printer.event("notice").put("message", message));
-      return 0;
-    }
-  }
-
-  @Command(
-      name = "status",
-      description = "Show each resource's last known status, including holds and errors.")
-  private static final class ShowStatus extends AgentCommand.OnState {
-    ShowStatus(Invocation invocation) {
-      super(invocation);
-    }
-
-    @Override
-    int run(Printer printer) {
-      try (StateView state = new StateView(stateFile)) {
-        Map<String, Status> statuses = state.statuses();
-        Map<String, ResourceRecord> records = state.records();
-        records
-            .keySet()
-            .forEach(address -> statuses.putIfAbsent(address, Status.of(Phase.PENDING, "")));
-        Set<String> approved = state.approvals().keySet();
-        statuses.replaceAll(
-            (address, status) ->
-                approved.contains(status.token())
-                    ? Status.of(
-                        Phase.PENDING, "It is approved, and waits for an apply or a running agent.")
-                    : status);
-        int width = statuses.keySet().stream().mapToInt(String::length).max().orElse(0);
-        statuses.forEach(
-            (address, status) -> {
-              Optional<ResourceRecord> record = Optional.ofNullable(records.get(address));
-              Map<String, Boolean> marks =
-                  new TreeMap<>(
-                      Map.of(
-                          "prevent_destroy",
-                              record.filter(stored -> stored.policy().protect()).isPresent(),
-                          "tainted",
-                              record
-                                  .flatMap(ResourceRecord::current)
-                                  .filter(StoredObject::tainted)
-                                  .isPresent(),
-                          "outcome_unknown", record.flatMap(ResourceRecord::intent).isPresent()));
-              Optional<String> command =
-                  new NextSteps(invocation, stateFile, List.of()).command(address, status);
-              JsonObject asJson =
-                  Printer.event("status")
-                      .put("address", address)
-                      .put("phase", status.phase().label())
-                      .put("message", status.message())
-                      .put("command", command.orElse(null));
-              marks.forEach(asJson::put);
-              String notes =
-                  marks.entrySet().stream()
-                      .filter(Map.Entry::getValue)
-                      .map(mark -> "(" + mark.getKey().replace('_', ' ') + ") ")
-                      .collect(joining());
-              printer.print(
-                  status.phase().isStuck() ? Printer.Tone.BAD : Printer.Tone.PLAIN,
-                  (address
-                              + " ".repeat(width - address.length() + 2)
-                              + status.phase().label()
-                              + "  "
-                              + notes
-                              + status.message().replace('\n', ' '))
-                          .strip()
-                      + command.map(text -> "\n  " + text).orElse(""),
-                  asJson);
-            });
-      }
+              ? store() + " exists already, and keeps its resources."
+              : "Started an empty " + store().description() + ".";
+      printer.notice(Printer.Tone.GOOD, message);
       return 0;
     }
   }
@@ -149,9 +79,9 @@ final class StateCommands {
 
     @Override
     int run(Printer printer) {
-      try (StateView state = new StateView(stateFile)) {
+      try (StateView state = new StateView(store())) {
         if (name != null) {
-          Value value = lookUp(state.outputs(), name, "There is no such output.").value();
+          Value value = named(state, name).value();
           printer.painted(
               value.isPresent() && value.kind() == Type.Kind.STRING
                   ? value.asString()
@@ -160,7 +90,7 @@ final class StateCommands {
           return 0;
         }
         state
-            .outputs()
+            .plainOutputs()
             .forEach(
                 (each, output) ->
                     printer.print(
@@ -173,9 +103,17 @@ final class StateCommands {
       }
       return 0;
     }
+
+    private static StateView.OutputValue named(StateView state, String name) {
+      StateView.OutputValue plain = lookUp(state.plainOutputs(), name, "There is no such output.");
+      return plain.sensitive() ? state.outputs().getOrDefault(name, plain) : plain;
+    }
   }
 
-  @Command(name = "audit", description = "Show every change that was made, oldest first.")
+  @Command(
+      name = "audit",
+      description =
+          "Show every change that was made, oldest first: who made it, why, and its values.")
   private static final class Audit extends AgentCommand.OnState {
     Audit(Invocation invocation) {
       super(invocation);
@@ -183,17 +121,76 @@ final class StateCommands {
 
     @Override
     int run(Printer printer) {
-      try (StateView state = new StateView(stateFile)) {
+      try (StateView state = new StateView(store())) {
         state.auditLog(
             entry ->
                 printer.print(
                     Printer.Tone.PLAIN,
-                    entry.at() + "  " + entry.address() + "  " + entry.event(),
+                    text(entry),
                     Printer.event("audit")
                         .put("at", entry.at())
                         .put("address", entry.address())
-                        .put("message", entry.event())));
+                        .put("message", entry.event())
+                        .put("who", entry.who())
+                        .put("cause", entry.why().cause())
+                        .put("commit", entry.why().commit())
+                        .put("approved_by", entry.why().approvedBy())
+                        .put("diff", entry.why().diff())));
       }
+      return 0;
+    }
+
+    private static String text(AuditEntry entry) {
+      AuditEntry.Why why = entry.why();
+      String notes =
+          Stream.of(
+                  List.of("by ", entry.who()),
+                  List.of("cause: ", why.cause()),
+                  List.of("commit ", why.commit()),
+                  List.of("approved by ", why.approvedBy()))
+              .filter(note -> !note.get(1).isEmpty())
+              .map(note -> note.get(0) + note.get(1))
+              .collect(joining(", "));
+      return entry.at()
+          + "  "
+          + entry.address()
+          + "  "
+          + entry.event()
+          + (notes.isEmpty() ? "" : "  (" + notes + ")")
+          + why.diff().stream().map(line -> "\n    " + line).collect(joining());
+    }
+  }
+
+  @Command(
+      name = "grant",
+      description = "Let a PostgreSQL role use the state, as a reader or as an operator.")
+  private static final class Grant extends AgentCommand.OnState {
+    @Parameters(
+        index = "0",
+        paramLabel = "reader|operator",
+        description =
+            "A reader can plan, reads secrets and writes nothing. An operator can see status and"
+                + " the audit log, approve and give commands, and reads no secrets.")
+    private Rights rights;
+
+    @Parameters(index = "1", paramLabel = "ROLE", description = "A role that exists.")
+    private String role;
+
+    Grant(Invocation invocation) {
+      super(invocation);
+    }
+
+    @Override
+    int run(Printer printer) {
+      store().grant(rights, role);
+      printer.notice(
+          Printer.Tone.GOOD,
+          role
+              + " is now "
+              + (rights == Rights.READER ? "a reader" : "an operator")
+              + " of "
+              + store()
+              + ".");
       return 0;
     }
   }
@@ -211,9 +208,7 @@ final class StateCommands {
 
     @Override
     int run(Printer printer) {
-      try (StateView state = new StateView(stateFile)) {
-        state.backUp(copy);
-      }
+      Backups.backUp(store(), copy);
       printer.print(
           Printer.Tone.GOOD,
           "Wrote " + copy + ".",
@@ -222,7 +217,7 @@ final class StateCommands {
     }
   }
 
-  @Command(name = "restore", description = "Replace the state file with a backup.")
+  @Command(name = "restore", description = "Replace the state with a backup.")
   private static final class RestoreBackup extends AgentCommand.OnState {
     @Parameters(paramLabel = "COPY", description = "A file that the backup command wrote.")
     private Path copy;
@@ -233,18 +228,18 @@ final class StateCommands {
 
     @Override
     int run(Printer printer) {
-      Optional<Path> kept = Restore.restore(copy, stateFile);
+      Optional<Path> kept = Backups.restore(copy, store());
       printer.print(
           Printer.Tone.GOOD,
           "Restored "
-              + stateFile
+              + store()
               + " from "
               + copy
               + "."
               + kept.map(old -> " What was there is kept as " + old + ".").orElse("")
               + " Objects made since the backup are not in it: run plan, and import any that it"
               + " would create again. No change is made until you have approved it.",
-          Printer.event("restored").put("file", stateFile.toString()));
+          Printer.event("restored").put("file", store().toString()));
       return 0;
     }
   }

@@ -1,36 +1,42 @@
 package dev.loam.agent.converge;
 
 import dev.loam.agent.config.Config;
+import dev.loam.agent.config.variable.Inputs;
 import dev.loam.agent.converge.graph.Graph;
 import dev.loam.agent.converge.node.Node;
 import dev.loam.agent.converge.pass.Pass;
+import dev.loam.agent.converge.work.GitCommit;
 import dev.loam.agent.converge.work.Mode;
 import dev.loam.agent.converge.work.Settings;
 import dev.loam.agent.converge.work.Task;
 import dev.loam.agent.converge.work.Time;
 import dev.loam.agent.converge.work.Workers;
+import dev.loam.agent.state.Approvals;
+import dev.loam.agent.state.Instruction;
 import dev.loam.agent.state.State;
 import dev.loam.agent.state.Status;
+import dev.loam.agent.state.Takeover;
 import dev.loam.engine.concurrent.Cancellation;
 import dev.loam.engine.diagnostic.Failure;
 import dev.loam.engine.lifecycle.Batch;
 import dev.loam.engine.value.Durations;
 import dev.loam.monitoring.Monitor;
-import dev.loam.reconciler.change.Phase;
 import dev.loam.reconciler.schedule.EventLoop;
 import java.time.Duration;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 
 /**
- * One agent at work on one state file: a plan, an apply, or a run until it is stopped. The {@link
- * Graph} lives on an event loop, its tasks run on workers, and the caller's thread looks after the
- * files.
+ * One agent at work on one state: a plan, an apply, or a run until it is stopped. The {@link Graph}
+ * lives on an event loop, its tasks run on workers, and the caller's thread looks after the files.
  */
 final class Convergence implements AutoCloseable {
   private static final Duration TICK = Duration.ofMillis(250);
@@ -45,6 +51,7 @@ final class Convergence implements AutoCloseable {
   private final EventLoop loop = new EventLoop(this::dispatch);
   private final Consumer<Pass.Event> events;
   private volatile boolean healthy = true;
+  private final Inputs inputs;
   private Config config;
 
   /**
@@ -53,8 +60,9 @@ final class Convergence implements AutoCloseable {
    */
   private Optional<Config> incoming = Optional.empty();
 
-  Convergence(Settings settings, Config config, Workers workers, Monitor monitor) {
+  Convergence(Settings settings, Inputs inputs, Config config, Workers workers, Monitor monitor) {
     this.settings = settings;
+    this.inputs = inputs;
     this.config = config;
     this.workers = workers;
     this.monitor = monitor;
@@ -86,6 +94,7 @@ final class Convergence implements AutoCloseable {
         var unused = idle.tryAcquire(TICK.toMillis(), TimeUnit.MILLISECONDS);
         tick();
       } while (!stop.isCancelled()
+          && !state.isOvertaken()
           && !loop.ask(
               () -> {
                 var unused = graph.tick();
@@ -94,22 +103,29 @@ final class Convergence implements AutoCloseable {
     } finally {
       drain(stop);
     }
+    if (state.isOvertaken()) {
+      throw Failure.of(
+          "Another agent has taken over",
+          "This one did not renew its lease in time. What it had begun is recorded, and nothing"
+              + " else was changed.");
+    }
     return end();
   }
 
   /**
-   * Works until {@code stop}, and runs {@code started} once the first configuration is in force.
+   * Works until {@code stop} or until another agent takes over, and runs {@code started} once the
+   * first configuration is in force.
    */
   void run(Cancellation stop, Reloader reloader, Supplier<Config> reader, Runnable started)
       throws InterruptedException {
     begin();
     try {
       started.run();
-      for (long ticks = 1; !stop.await(TICK); ticks++) {
+      for (long ticks = 1; !stop.await(TICK) && !state.isOvertaken(); ticks++) {
         tick();
         reload(reloader, reader);
         if (ticks % TICKS_PER_PRUNE == 0) {
-          state.pruneAuditLog();
+          succeeds(state::pruneAuditLog);
         }
         // A pass that began before a reload may reopen a removed provider, so unused ones are
         // closed at every tick.
@@ -120,7 +136,9 @@ final class Convergence implements AutoCloseable {
     } finally {
       drain(stop);
     }
-    end();
+    if (!state.isOvertaken()) {
+      end();
+    }
   }
 
   private void begin() {
@@ -134,9 +152,11 @@ final class Convergence implements AutoCloseable {
                 state.statuses().set(address, Node.PENDING);
               }
             });
-    state.pruneAuditLog();
+    succeeds(state::pruneAuditLog);
     load(config);
-    monitor.ready(new Report());
+    monitor.ready(
+        new LeaderReport(
+            state, () -> healthy, () -> loop.isRunning() ? loop.ask(graph::backlog) : 0));
   }
 
   private boolean load(Config next) {
@@ -146,7 +166,12 @@ final class Convergence implements AutoCloseable {
         .map(record -> record.origin().provider())
         .distinct()
         .forEach(name -> next.provider(name).ifPresent(block -> block.source().schema()));
-    boolean loaded = loop.ask(() -> graph.load(next));
+    // Git is asked at once, since the checkout may have moved on by the time of a change.
+    CompletableFuture<String> commit =
+        workers.mode == Mode.PLAN
+            ? CompletableFuture.completedFuture("")
+            : CompletableFuture.supplyAsync(() -> GitCommit.of(inputs));
+    boolean loaded = loop.ask(() -> graph.load(next, commit::join));
     if (loaded) {
       config = next;
       List<Runnable> unwatching = next.moves().keySet().stream().map(workers::unwatch).toList();
@@ -163,19 +188,40 @@ final class Convergence implements AutoCloseable {
     loop.ask(graph::tick).ifPresent(failure -> failure.errors().forEach(workers::warnOnce));
     boolean writable = state.flush();
     healthy = succeeds(state::checkLock) && writable;
-    succeeds(
-        () -> {
-          state
-              .approvals()
-              .readNew()
-              .forEach(address -> events.accept(machine -> machine.answered(address)));
-          if (workers.mode == Mode.RUN) {
-            Outputs.publish(workers, loop.ask(graph::config));
-            state
-                .takeInstructions()
-                .forEach(instruction -> events.accept(machine -> machine.instructed(instruction)));
-          }
-        });
+    if (workers.mode != Mode.PLAN && !state.isOvertaken()) {
+      succeeds(this::readRequests);
+    }
+    if (workers.mode == Mode.RUN && healthy) {
+      succeeds(() -> Outputs.publish(workers, loop.ask(graph::config)));
+    }
+  }
+
+  /**
+   * Commands are taken first and answered last, so that an answer shows that the rest has been
+   * seen.
+   */
+  private void readRequests() {
+    List<Instruction> instructions =
+        state.takeInstructions(
+            workers.mode == Mode.RUN
+                ? EnumSet.allOf(Instruction.Verb.class)
+                : Set.of(Instruction.Verb.CATCH_UP));
+    try {
+      if (state.refreshPauses()) {
+        events.accept(Graph::pausesChanged);
+      }
+      Approvals.News news = state.approvals().refresh();
+      if (!news.given().isEmpty() || !news.noLongerApproved().isEmpty()) {
+        events.accept(machine -> machine.answered(news));
+      }
+    } finally {
+      instructions.forEach(
+          instruction -> events.accept(machine -> machine.instructed(instruction)));
+    }
+    List<Takeover.Late> late = state.isShared() ? state.takeover().waiting() : List.of();
+    if (!late.isEmpty()) {
+      loop.ask(() -> graph.settle(late)).forEach(workers.listener::warning);
+    }
   }
 
   private boolean succeeds(Runnable work) {
@@ -207,6 +253,10 @@ final class Convergence implements AutoCloseable {
   }
 
   private void drain(Cancellation stop) throws InterruptedException {
+    // An agent that has been overtaken lets its changes finish, so that it can report them whole.
+    while (state.isOvertaken() && !stop.isCancelled() && !loop.finishesWithin(TICK)) {
+      var unused = state.flush();
+    }
     int running = stop.isCancelled() && loop.isRunning() ? loop.ask(graph::runningTasks) : 0;
     if (running > 0) {
       workers.listener.notice(
@@ -232,30 +282,5 @@ final class Convergence implements AutoCloseable {
   @Override
   public void close() {
     loop.close();
-  }
-
-  private final class Report implements Monitor.Subject {
-    @Override
-    public boolean isHealthy() {
-      return healthy;
-    }
-
-    @Override
-    public boolean isConfigRefused() {
-      return state.statuses().all().containsKey(Status.CONFIGURATION);
-    }
-
-    @Override
-    public List<Phase> resources() {
-      return state.statuses().all().entrySet().stream()
-          .filter(entry -> !entry.getKey().equals(Status.CONFIGURATION))
-          .map(entry -> entry.getValue().phase())
-          .toList();
-    }
-
-    @Override
-    public int backlog() {
-      return loop.ask(graph::backlog);
-    }
   }
 }

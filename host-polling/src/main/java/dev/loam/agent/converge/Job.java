@@ -10,18 +10,20 @@ import dev.loam.agent.converge.work.PlanOptions;
 import dev.loam.agent.converge.work.Settings;
 import dev.loam.agent.converge.work.Time;
 import dev.loam.agent.converge.work.Workers;
-import dev.loam.agent.state.NearbyStates;
 import dev.loam.agent.state.State;
 import dev.loam.agent.state.Status;
+import dev.loam.agent.store.Lock;
+import dev.loam.agent.store.Store;
 import dev.loam.engine.concurrent.Cancellation;
 import dev.loam.engine.concurrent.Futures;
 import dev.loam.engine.diagnostic.Failure;
 import dev.loam.engine.lifecycle.ProviderSource;
 import dev.loam.monitoring.Monitor;
 import dev.loam.reconciler.ProviderPool;
+import dev.loam.reconciler.record.RecordJson;
 import dev.loam.reconciler.record.ResourceRecord;
-import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -34,27 +36,27 @@ import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /**
- * What the commands and the embedding API share: a configuration, its providers and a state file.
+ * What the commands and the embedding API share: a configuration, its providers and a state.
  *
- * @param stateIsTyped whether the state file was named on a command line, where it may be mistyped
+ * @param stateIsTyped whether the state was named on a command line, where it may be mistyped
  */
 public record Job(
     Inputs inputs,
     Map<String, ProviderSource> providers,
-    Path stateFile,
+    Store store,
     boolean stateIsTyped,
     Settings settings,
     Listener listener) {
 
   /** Returns this with another listener. */
   public Job reportingTo(Listener other) {
-    return new Job(inputs, providers, stateFile, stateIsTyped, settings, other);
+    return new Job(inputs, providers, store, stateIsTyped, settings, other);
   }
 
   /** Returns this with another limit on removals. */
   public Job withMaxRemovals(int limit) {
     return new Job(
-        inputs, providers, stateFile, stateIsTyped, settings.withMaxRemovals(limit), listener);
+        inputs, providers, store, stateIsTyped, settings.withMaxRemovals(limit), listener);
   }
 
   /** Plans or applies once, and returns how each resource stands. */
@@ -64,7 +66,7 @@ public record Job(
     // it.
     Optional<CompletableFuture<State>> forPlanning =
         mode == Mode.PLAN
-            ? Optional.of(CompletableFuture.supplyAsync(() -> State.forPlanning(stateFile)))
+            ? Optional.of(CompletableFuture.supplyAsync(() -> State.forPlanning(store)))
             : Optional.empty();
     Config config;
     try {
@@ -75,15 +77,15 @@ public record Job(
           .ifPresent(closing -> closing.exceptionally(any -> null).join());
       throw e;
     }
-    if (!Files.exists(stateFile) && options.destroy()) {
-      throw Failure.of(
-          "No state",
-          "There is no state file at " + stateFile + ", so there is nothing to destroy.");
-    }
-    checkNoOtherState(config);
-    if (!Files.exists(stateFile) && mode == Mode.PLAN) {
-      listener.notice(
-          "There is no state file at " + stateFile + " yet, so everything is planned as new.");
+    if (!store.exists()) {
+      if (options.destroy()) {
+        throw store.missing(", so there is nothing to destroy.");
+      }
+      checkNoOtherState(config);
+      if (mode == Mode.PLAN) {
+        listener.notice(
+            "There is no " + store.description() + " yet, so everything is planned as new.");
+      }
     }
     try (State state = forPlanning.map(Futures::join).orElseGet(this::openState);
         Workers workers = workers(mode, options, state);
@@ -92,33 +94,78 @@ public record Job(
                 options.destroy() || options.isSaved()
                     ? settings.withMaxRemovals(Integer.MAX_VALUE)
                     : settings,
+                inputs,
                 limited(config, options, state),
                 workers,
                 new Monitor())) {
+      if (mode == Mode.PLAN) {
+        state
+            .pauses()
+            .all()
+            .forEach(
+                pause ->
+                    listener.notice(
+                        pause.address()
+                            + " is paused, so its changes would wait until it is resumed."));
+      }
       return agent.once(stop);
     }
   }
 
-  /** Keeps converging until {@code stop}, and runs {@code started} once it has begun. */
-  public void run(Monitor monitor, Cancellation stop, Runnable started)
+  /**
+   * Keeps converging until {@code stop}. On a shared state, it stands by whenever another agent
+   * leads.
+   *
+   * @param lease how long another agent waits for this one before it takes over
+   * @param started runs once it leads or stands by, and again at each change
+   */
+  public void run(
+      PlanOptions options, Duration lease, Monitor monitor, Cancellation stop, Runnable started)
       throws InterruptedException {
-    Reloader reloader = new Reloader(inputs::fingerprint, Time.REAL.clock());
+    Standby standby = new Standby(lease, listener, monitor, stop, started);
     Supplier<Config> reader = () -> Config.readForRun(inputs, providers);
-    Config config = reader.get();
-    try (State state = State.open(stateFile, this::refuseToStartAState);
-        Workers workers = workers(Mode.RUN, PlanOptions.ALL, state);
-        Convergence agent = new Convergence(settings, config, workers, monitor)) {
-      agent.run(stop, reloader, reader, started);
+    Reloader reloader = new Reloader(inputs::fingerprint, Time.REAL.clock());
+    Optional<Config> first = Optional.of(reader.get());
+    for (boolean shared = true; shared && !stop.isCancelled(); ) {
+      try {
+        Lock lock = store.lead(this::refuseToStartAState, standby).orElse(null);
+        if (lock == null) {
+          return;
+        }
+        shared = lock.database().isShared();
+        try (State state = State.open(lock)) {
+          // What was read before a wait may be days old, and would undo every edit since.
+          if (standby.hasStarted()) {
+            first = Optional.empty();
+            reloader = new Reloader(inputs::fingerprint, Time.REAL.clock());
+          }
+          Config config = first.orElseGet(reader);
+          try (Workers workers = workers(Mode.RUN, options, state);
+              Convergence agent = new Convergence(settings, inputs, config, workers, monitor)) {
+            agent.run(stop, reloader, reader, standby::leads);
+          }
+          if (state.isOvertaken()) {
+            standby.overtaken();
+          }
+        }
+      } catch (Failure e) {
+        if (!shared) {
+          throw e;
+        }
+        standby.failed(e);
+      }
     }
   }
 
   /** Lets {@code work} adopt existing objects, and changes nothing else. */
   public void adopt(Consumer<Importer> work) {
     Config config = Config.read(inputs, providers);
-    checkNoOtherState(config);
+    if (!store.exists()) {
+      checkNoOtherState(config);
+    }
     try (State state = openState();
         Workers workers = workers(Mode.APPLY, PlanOptions.ALL, state)) {
-      work.accept(new Importer(workers, config));
+      work.accept(new Importer(workers, config, ""));
     }
   }
 
@@ -126,44 +173,40 @@ public record Job(
    * Refuses to start a state if one beside it, or beside the configuration, has the same resources.
    */
   private void checkNoOtherState(Config config) {
-    if (!stateIsTyped || Files.exists(stateFile)) {
+    if (!stateIsTyped) {
       return;
     }
     Map<String, String> files = new HashMap<>();
     config
         .blocks()
         .forEach((address, block) -> files.put(Address.resource(address), block.policy().file()));
-    Predicate<Map<String, ResourceRecord>> managesThem =
-        records ->
-            records.entrySet().stream()
-                .anyMatch(
-                    each -> {
-                      String declaredIn = files.get(Address.resource(each.getKey()));
-                      // A record of format 1 names no file.
-                      return declaredIn != null
-                          && List.of(declaredIn, "").contains(each.getValue().policy().file())
-                          && each.getValue().holdsAnything();
-                    });
-    Stream.of(
-            stateFile.toAbsolutePath().getParent(),
-            inputs.path().toAbsolutePath().getParent(),
-            inputs.path().toAbsolutePath())
-        .filter(Objects::nonNull)
-        .map(Path::normalize)
+    Predicate<Map.Entry<String, String>> isOurs =
+        stored -> {
+          String declaredIn = files.get(Address.resource(stored.getKey()));
+          if (declaredIn == null) {
+            return false;
+          }
+          ResourceRecord record = RecordJson.parse(stored.getValue(), stored.getKey());
+          // A record of format 1 names no file.
+          return List.of(declaredIn, "").contains(record.policy().file()) && record.holdsAnything();
+        };
+    Path configuration = inputs.path().toAbsolutePath().normalize();
+    Stream.concat(
+            store.neighbours().stream(),
+            Stream.of(configuration.getParent(), configuration)
+                .filter(Objects::nonNull)
+                .flatMap(directory -> Store.filesIn(directory).stream()))
         .distinct()
-        .flatMap(directory -> NearbyStates.find(directory, managesThem).stream())
+        .filter(other -> other.peek().entrySet().stream().anyMatch(isOurs))
         .findFirst()
         .ifPresent(
             other -> {
-              throw Failure.of(
-                  "No state",
-                  "There is no state file at "
-                      + stateFile
-                      + ", but "
+              throw store.missing(
+                  ", but "
                       + other
                       + " manages resources of this configuration, which a new state would create"
-                      + " again. Correct --state. If you mean to have a second state, start it with"
-                      + " the init command.");
+                      + " again. Correct --state, or move that state with backup and restore. If"
+                      + " you mean to have a second state, start it with the init command.");
             });
   }
 
@@ -181,16 +224,13 @@ public record Job(
 
   private State openState() {
     return State.open(
-        stateFile, () -> listener.notice("Starting a new state file at " + stateFile + "."));
+        store.lock(() -> listener.notice("Starting a new " + store.description() + ".")));
   }
 
   /** An agent that restarts on an empty disk must not create everything a second time. */
   private void refuseToStartAState() {
-    throw Failure.of(
-        "No state",
-        "There is no state file at "
-            + stateFile
-            + ", and a running agent never starts one. If there was a state, put it back with the"
+    throw store.missing(
+        ", and a running agent never starts one. If there was a state, put it back with the"
             + " restore command. Otherwise start one with apply or init.");
   }
 }

@@ -1,26 +1,55 @@
 package dev.loam.agent.state;
 
+import dev.loam.agent.store.Table;
+import dev.loam.agent.store.Write;
+import dev.loam.reconciler.change.PlanOutline;
+import dev.loam.reconciler.change.ResourcePlan;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.HashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** What people have approved, and what a state's tokens and its need for approval depend on. */
+/**
+ * What people have approved, and what a state's tokens and its need for approval depend on. An
+ * approval is used once: it then stands for the steps that it showed, until the last has been made.
+ */
 public final class Approvals {
-  private final @Nullable StateView view;
-  private final Writer writer;
-  private final Map<String, String> facts;
-  private volatile Map<String, StateView.Approval> approvals;
+  private record Steps(String token, PlanOutline outline) {}
 
-  Approvals(@Nullable StateView view, Writer writer) {
+  private final @Nullable StateView view;
+  private final Journal journal;
+  private final Map<String, String> facts;
+  private final Map<String, Steps> steps = new ConcurrentHashMap<>();
+
+  /** The addresses that have steps left, by token. */
+  private final Map<String, Set<String>> inUse = new ConcurrentHashMap<>();
+
+  private final String keyForPlanning = UUID.randomUUID().toString();
+  private volatile Map<String, Approval> approvals;
+
+  Approvals(@Nullable StateView view, Journal journal) {
     this.view = view;
-    this.writer = writer;
+    this.journal = journal;
     facts = new ConcurrentHashMap<>(view == null ? Map.of() : view.facts());
     approvals = view == null ? Map.of() : view.approvals();
+    if (view != null) {
+      view.database.read(
+          Table.APPROVED_STEPS,
+          row ->
+              add(
+                  StateView.text(row, "address"),
+                  new Steps(
+                      StateView.text(row, "token"),
+                      PlanOutline.parse(StateView.text(row, "steps")))));
+    }
   }
 
   /** Takes in the key that a migration has given the file. */
@@ -30,7 +59,14 @@ public final class Approvals {
 
   /** Returns the random key that this state's tokens are made with. */
   public String key() {
-    return facts.computeIfAbsent("key", onlyForPlanning -> UUID.randomUUID().toString());
+    return facts.getOrDefault("key", keyForPlanning);
+  }
+
+  /**
+   * Returns whether an agent would make the same tokens, which it cannot until the state has a key.
+   */
+  public boolean hasKey() {
+    return facts.containsKey("key");
   }
 
   /**
@@ -44,57 +80,130 @@ public final class Approvals {
   /** Notes that the state is current: nothing differs from it, or a person has approved that. */
   public void confirm() {
     if (facts.remove("restored") != null) {
-      writer.later(Database.Write.of("DELETE FROM facts WHERE name = 'restored'"));
+      journal.later(Write.delete(Table.FACTS, "restored"));
     }
   }
 
+  /** Returns the approval of a token, unless it has been used. */
+  public Optional<Approval> of(String token) {
+    return Optional.ofNullable(approvals.get(token)).filter(any -> !inUse.containsKey(token));
+  }
+
   /**
-   * Puts one approval for each of some addresses in the place of one that covers them all, so that
-   * each lasts until its own resource has converged.
+   * Uses an approval for some plans, by address. Each stays approved until its resource has
+   * converged.
    */
-  public synchronized void divide(String token, Map<String, String> tokensByAddress) {
-    Map<String, StateView.Approval> divided = new HashMap<>(approvals);
-    divided.remove(token);
-    List<Database.Write> writes = new ArrayList<>();
-    writes.add(Database.Write.of("DELETE FROM approvals WHERE token = ?", token));
-    tokensByAddress.forEach(
-        (address, own) -> {
-          divided.put(own, new StateView.Approval(own, address, ""));
-          writes.add(
-              Database.Write.of(
-                  "INSERT OR REPLACE INTO approvals VALUES (?, ?, '')", own, address));
-        });
-    writer.write(writes);
-    approvals = divided;
+  public synchronized void use(String token, Map<String, ResourcePlan> plans) {
+    Map<String, Steps> added = new HashMap<>();
+    plans.forEach(
+        (address, plan) -> added.put(address, new Steps(token, PlanOutline.of(plan, key()))));
+    List<String> ended = endingWith(plans.keySet());
+    List<Write> writes = new ArrayList<>();
+    ended.forEach(other -> writes.add(Write.delete(Table.APPROVALS, other)));
+    added.forEach(
+        (address, own) ->
+            writes.add(Write.put(Table.APPROVED_STEPS, address, token, own.outline().print())));
+    journal.write(writes);
+    forget(plans.keySet(), ended);
+    added.forEach(this::add);
   }
 
-  /** Returns the approval of a token. */
-  public Optional<StateView.Approval> of(String token) {
-    return Optional.ofNullable(approvals.get(token));
+  /** Returns whether an approval that is in use has shown all of a plan. */
+  public boolean cover(String address, ResourcePlan plan) {
+    Steps approved = steps.get(address);
+    return approved != null
+        && approvals.containsKey(approved.token())
+        && approved.outline().covers(plan, key());
   }
 
-  /** Reads approvals again, and returns the addresses that have new ones. */
-  public synchronized List<String> readNew() {
-    Map<String, StateView.Approval> known = approvals;
-    approvals = view == null ? known : view.approvals();
-    return approvals.values().stream()
-        .filter(approval -> !approval.equals(known.get(approval.token())))
-        .map(StateView.Approval::address)
-        .toList();
+  /** Returns who has approved the steps at an address, or an empty name. */
+  public String approver(String address) {
+    return Optional.ofNullable(steps.get(address))
+        .map(own -> approvals.get(own.token()))
+        .map(Approval::who)
+        .orElse("");
+  }
+
+  /** What has happened to approvals since they were last read. */
+  public record News(List<Approval> given, List<String> noLongerApproved) {}
+
+  /** Reads the approvals again, and drops those that have expired or been withdrawn. */
+  public synchronized News refresh() {
+    Map<String, Approval> known = approvals;
+    List<Write> writes = new ArrayList<>();
+    Map<String, Approval> latest =
+        view == null
+            ? known
+            : view.approvals(
+                expired -> {
+                  writes.add(Write.delete(Table.APPROVALS, expired.token()));
+                  writes.add(
+                      AuditEntry.write(
+                          expired.address(), "the approval " + expired.token() + " has expired"));
+                });
+    List<String> lapsed =
+        inUse.entrySet().stream()
+            .filter(each -> !latest.containsKey(each.getKey()))
+            .flatMap(each -> each.getValue().stream())
+            .toList();
+    lapsed.forEach(address -> writes.add(Write.delete(Table.APPROVED_STEPS, address)));
+    if (!writes.isEmpty()) {
+      journal.write(writes);
+    }
+    forget(lapsed, List.of());
+    approvals = latest;
+    return new News(
+        latest.values().stream().filter(each -> !each.equals(known.get(each.token()))).toList(),
+        lapsed);
   }
 
   /** Drops a resource's approvals once it has converged, so that none outlives what it was for. */
   public void spend(String address) {
-    if (approvals.values().stream().anyMatch(approval -> approval.address().equals(address))) {
+    if (steps.containsKey(address) || unusedAt(address).findAny().isPresent()) {
       synchronized (this) {
-        Map<String, StateView.Approval> left = new HashMap<>(approvals);
-        left.values().removeIf(approval -> approval.address().equals(address));
-        approvals = left;
-        writer.write(
-            address,
-            "",
-            true,
-            List.of(Database.Write.of("DELETE FROM approvals WHERE address = ?", address)));
+        List<String> ended =
+            Stream.concat(endingWith(Set.of(address)).stream(), unusedAt(address)).toList();
+        forget(List.of(address), ended);
+        journal.keep(
+            Stream.concat(
+                    Stream.of(Write.delete(Table.APPROVED_STEPS, address)),
+                    ended.stream().map(token -> Write.delete(Table.APPROVALS, token)))
+                .toList(),
+            Optional.empty());
+      }
+    }
+  }
+
+  private Stream<String> unusedAt(String address) {
+    return approvals.values().stream()
+        .filter(each -> each.address().equals(address) && !inUse.containsKey(each.token()))
+        .map(Approval::token);
+  }
+
+  /** Returns the tokens that have steps only at some addresses. */
+  private List<String> endingWith(Set<String> addresses) {
+    return inUse.entrySet().stream()
+        .filter(each -> addresses.containsAll(each.getValue()))
+        .map(Map.Entry::getKey)
+        .toList();
+  }
+
+  private void add(String address, Steps own) {
+    steps.put(address, own);
+    inUse.computeIfAbsent(own.token(), any -> new LinkedHashSet<>()).add(address);
+  }
+
+  private void forget(Collection<String> addresses, List<String> tokens) {
+    if (!tokens.isEmpty()) {
+      Map<String, Approval> left = new HashMap<>(approvals);
+      tokens.forEach(left::remove);
+      approvals = left;
+    }
+    for (String address : addresses) {
+      Steps own = steps.remove(address);
+      if (own != null) {
+        inUse.computeIfPresent(
+            own.token(), (token, left) -> left.remove(address) && left.isEmpty() ? null : left);
       }
     }
   }

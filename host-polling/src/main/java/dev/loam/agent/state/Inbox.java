@@ -1,25 +1,31 @@
 package dev.loam.agent.state;
 
+import dev.loam.agent.store.Database;
+import dev.loam.agent.store.Store;
+import dev.loam.agent.store.Table;
+import dev.loam.agent.store.Write;
 import dev.loam.engine.concurrent.Cancellation;
 import dev.loam.engine.diagnostic.Failure;
-import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
-import java.util.concurrent.ThreadLocalRandom;
+import java.util.Set;
+import java.util.UUID;
 
 /**
  * The table through which a command reaches a running agent, and gets its answer. A row lasts only
  * as long as its command.
  */
 public final class Inbox {
-  static final Database.Write CREATE =
-      Database.Write.of(
-          "CREATE TABLE IF NOT EXISTS inbox (id INTEGER PRIMARY KEY, verb TEXT NOT NULL, address"
-              + " TEXT NOT NULL, argument TEXT NOT NULL, taken INTEGER NOT NULL, answer TEXT)");
   private static final Duration LOOK_EVERY = Duration.ofMillis(100);
   private static final int LOOKS_UNTIL_TAKEN = 100;
+  private static final int LOOKS_PER_SIGN_OF_LIFE = 10;
+
+  private static final String UNANSWERED =
+      "The agent ended before it answered. The audit command says whether it did this.";
 
   private Inbox() {}
 
@@ -30,79 +36,92 @@ public final class Inbox {
    * @throws Failure if the agent refuses it, or ends first
    */
   public static boolean send(
-      Path stateFile, Instruction.Verb verb, String address, String argument, Cancellation stop)
+      Store store, Instruction.Verb verb, String address, String argument, Cancellation stop)
       throws InterruptedException {
-    long id = ThreadLocalRandom.current().nextLong(Long.MAX_VALUE);
-    try (Database database = Database.open(stateFile)) {
-      database.commit(
-          List.of(
-              CREATE,
-              Database.Write.of(
-                  "INSERT INTO inbox VALUES (?, ?, ?, ?, 0, NULL)",
-                  id,
-                  verb.name(),
-                  address,
-                  argument)));
+    if (store.holder().isEmpty()) {
+      return false;
+    }
+    String id = UUID.randomUUID().toString();
+    try (Database database = store.open()) {
+      database.commit(List.of(Write.insert(Table.INBOX, id, verb.name(), address, argument, "0")));
       try {
         for (int looks = 1; !stop.await(LOOK_EVERY); looks++) {
-          if (looks == LOOKS_UNTIL_TAKEN) {
-            database.commit(
-                List.of(Database.Write.of("DELETE FROM inbox WHERE id = ? AND NOT taken", id)));
+          boolean ended = looks % LOOKS_PER_SIGN_OF_LIFE == 0 && store.holder().isEmpty();
+          if (ended || looks == LOOKS_UNTIL_TAKEN) {
+            database.commit(List.of(Write.delete(Table.INBOX, id).and("taken", "0")));
           }
-          boolean ended = !StateLock.isHeld(stateFile);
-          List<Optional<String>> answers = new ArrayList<>();
-          database.query(
-              "SELECT answer FROM inbox WHERE id = " + id,
-              row -> answers.add(Optional.ofNullable(row.getString(1))));
-          if (answers.isEmpty() || answers.get(0).equals(Optional.of(""))) {
-            return !answers.isEmpty();
+          Map<String, String> row = rows(database).get(id);
+          if (row == null || "".equals(row.get("answer"))) {
+            return row != null;
           }
-          if (answers.get(0).isPresent() || ended) {
-            throw Failure.of(
-                answers
-                    .get(0)
-                    .orElse(
-                        "The agent ended before it answered. The audit command says whether it did"
-                            + " this."),
-                "");
+          if (row.containsKey("answer") || ended) {
+            throw Failure.of(row.getOrDefault("answer", UNANSWERED), "");
           }
         }
         throw Failure.of("Cancelled", "The running agent may still do it.");
       } finally {
-        database.commit(List.of(Database.Write.of("DELETE FROM inbox WHERE id = ?", id)));
+        database.commit(List.of(Write.delete(Table.INBOX, id)));
       }
     }
   }
 
-  /** Returns the new instructions. One that its sender withdraws meanwhile is left out. */
-  static List<Instruction> take(Database database) {
-    List<Instruction> waiting = read(database, "NOT taken");
-    if (waiting.isEmpty()) {
-      return waiting;
+  /**
+   * Returns the new instructions with some verbs. One that its sender withdraws meanwhile is left
+   * out.
+   */
+  static List<Instruction> take(Database database, Journal journal, Set<Instruction.Verb> verbs) {
+    List<Instruction> waiting = new ArrayList<>();
+    rows(database)
+        .forEach(
+            (id, row) ->
+                verbs.stream()
+                    .filter(
+                        verb -> verb.name().equals(row.get("verb")) && "0".equals(row.get("taken")))
+                    .forEach(
+                        verb ->
+                            waiting.add(
+                                new Instruction(
+                                    id,
+                                    verb,
+                                    StateView.text(row, "address"),
+                                    StateView.text(row, "argument"),
+                                    StateView.text(row, "who")))));
+    if (!waiting.isEmpty()) {
+      journal.write(
+          waiting.stream()
+              .map(each -> Write.update(Table.INBOX, each.id(), "taken", "1"))
+              .toList());
+      Set<String> left = rows(database).keySet();
+      waiting.removeIf(each -> !left.contains(each.id()));
     }
-    database.commit(
-        waiting.stream()
-            .map(each -> Database.Write.of("UPDATE inbox SET taken = 1 WHERE id = ?", each.id()))
-            .toList());
-    return read(database, "taken").stream().filter(waiting::contains).toList();
+    return waiting;
   }
 
-  private static List<Instruction> read(Database database, String condition) {
-    List<Instruction> found = new ArrayList<>();
-    database.query(
-        "SELECT id, verb, address, argument FROM inbox WHERE " + condition,
-        row ->
-            found.add(
-                new Instruction(
-                    row.getLong(1),
-                    Instruction.Verb.valueOf(row.getString(2)),
-                    row.getString(3),
-                    row.getString(4))));
-    return found;
+  /**
+   * Returns the writes that turn down what an earlier agent has left, so that no command is carried
+   * out late.
+   */
+  static List<Write> reset(Database database) {
+    List<Write> writes = new ArrayList<>();
+    rows(database)
+        .forEach(
+            (id, row) ->
+                writes.addAll(
+                    row.containsKey("answer")
+                        ? List.of(Write.delete(Table.INBOX, id))
+                        : List.of(
+                            Write.update(Table.INBOX, id, "taken", "1")
+                                .and("answer", UNANSWERED))));
+    return writes;
   }
 
-  static Database.Write answer(Instruction instruction, Optional<String> refusal) {
-    return Database.Write.of(
-        "UPDATE inbox SET answer = ? WHERE id = ?", refusal.orElse(""), instruction.id());
+  private static Map<String, Map<String, String>> rows(Database database) {
+    Map<String, Map<String, String>> rows = new LinkedHashMap<>();
+    database.read(Table.INBOX, row -> rows.put(StateView.text(row, "id"), row));
+    return rows;
+  }
+
+  static Write answer(Instruction instruction, Optional<String> refusal) {
+    return Write.update(Table.INBOX, instruction.id(), "answer", refusal.orElse(""));
   }
 }

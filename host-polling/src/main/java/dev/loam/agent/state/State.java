@@ -1,15 +1,14 @@
 package dev.loam.agent.state;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
+import dev.loam.agent.store.Lock;
+import dev.loam.agent.store.Store;
+import dev.loam.agent.store.Table;
+import dev.loam.agent.store.Write;
 import dev.loam.engine.diagnostic.Failure;
-import dev.loam.engine.value.Json;
-import dev.loam.reconciler.record.RecordJson;
-import dev.loam.reconciler.record.RecordStore;
 import dev.loam.reconciler.record.ResourceRecord;
-import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
@@ -22,78 +21,102 @@ import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * The state of one agent, held in memory and written through. One that is only for planning writes
  * nothing.
  */
 public final class State implements AutoCloseable {
+  private static final Logger LOG = LoggerFactory.getLogger(State.class);
   private static final int AUDIT_ENTRIES_KEPT = 100_000;
 
+  /** PostgreSQL cannot index a key that is much longer. */
+  private static final int LONGEST_SHARED_ADDRESS = 2000;
+
+  final Journal journal;
+  final Takeover takeover;
   private final Map<String, ResourceRecord> records = new ConcurrentSkipListMap<>();
   private final Statuses statuses;
   private final Approvals approvals;
-  private final Writer writer;
+  private final Pauses pauses;
   private final @Nullable StateView view;
-  private final @Nullable Journal journal;
-  private final @Nullable StateLock lock;
-
+  private final @Nullable Lock lock;
   private Map<String, StateView.OutputValue> outputs = Map.of();
-
   private volatile Consumer<String> onWrite = address -> {};
 
-  private State(@Nullable StateView view, @Nullable StateLock lock) {
+  private State(@Nullable StateView view, @Nullable Lock lock) {
     this.view = view;
     this.lock = lock;
-    journal = view == null || lock == null ? null : new Journal(view.database);
-    writer = new Writer(journal);
+    journal = new Journal(lock);
+    takeover = new Takeover(this, lock);
+    if (view != null) {
+      records.putAll(view.records());
+      outputs = view.outputs();
+    }
+    statuses = new Statuses(view == null ? Map.of() : view.statuses(), journal);
+    approvals = new Approvals(view, journal);
+    pauses = new Pauses(view == null ? Map.of() : view.pauses());
+  }
+
+  /** Reads a state for planning. If there is none, the state is empty. */
+  public static State forPlanning(Store store) {
+    StateView view = store.exists() ? new StateView(store) : null;
     try {
-      if (view != null) {
-        records.putAll(view.records());
-        outputs = view.outputs();
-      }
-      statuses = new Statuses(view == null ? Map.of() : view.statuses(), writer);
-      approvals = new Approvals(view, writer);
+      return new State(view, null);
     } catch (Failure e) {
       requireNonNull(view).close();
       throw e;
     }
   }
 
-  /** Reads a state file for planning. If there is none, the state is empty. */
-  public static State forPlanning(Path file) {
-    return new State(Files.exists(file) ? new StateView(file) : null, null);
+  /** Reads a state that this agent has locked, and takes over the lock. */
+  public static State open(Lock lock) {
+    try {
+      StateView view = new StateView(lock.database());
+      State state = new State(view, lock);
+      lock.prepare();
+      lock.onLostCommits(state::everything);
+      state.approvals.migrated(view);
+      state.journal.write(Inbox.reset(view.database));
+      lock.tookOverFrom()
+          .ifPresent(
+              holder -> state.journal.later(AuditEntry.write("", "took over from " + holder)));
+      state.takeover.waiting().forEach(late -> state.takeover.settle(late).ifPresent(LOG::warn));
+      return state;
+    } catch (Failure e) {
+      lock.close();
+      throw e;
+    }
   }
 
-  /** Locks and opens a state file, and runs {@code onNew} before it starts a new one. */
-  public static State open(Path file, Runnable onNew) {
-    SqliteLibrary.load();
-    if (Files.isRegularFile(file)) {
-      Database.checkIsState(file);
+  private List<Write> everything() {
+    List<Write> writes = new ArrayList<>(List.of(Write.clear(Table.RECORDS)));
+    records.forEach((address, record) -> writes.add(put(address, record)));
+    statuses.writeAll();
+    return writes;
+  }
+
+  /** Returns whether the state is on a server, where another agent can take over. */
+  public boolean isShared() {
+    return view != null && view.isShared();
+  }
+
+  /** Returns whether another agent has taken over, so that this one can change nothing more. */
+  public boolean isOvertaken() {
+    return lock != null && lock.isLost();
+  }
+
+  /** Refuses an address that the store cannot hold. */
+  public void checkFits(String address) {
+    if (isShared() && address.getBytes(UTF_8).length > LONGEST_SHARED_ADDRESS) {
+      throw Failure.of(
+          address.substring(0, 80) + "...",
+          "In PostgreSQL, an address may have "
+              + LONGEST_SHARED_ADDRESS
+              + " bytes. Use a shorter key.");
     }
-    return StateLock.locking(
-        file,
-        (real, lock) -> {
-          if (!Files.exists(real)) {
-            onNew.run();
-            Database.create(real);
-          }
-          StateView view = new StateView(real);
-          State state = new State(view, lock);
-          try {
-            view.database.migrate();
-            state.approvals.migrated(view);
-            view.database.commit(List.of(Inbox.CREATE, Database.Write.of("DELETE FROM inbox")));
-            view.database.pragma("journal_mode = WAL");
-            LogStamp.checkpoint(view.database, true);
-            lock.guard(real);
-            lock.guard(Database.log(real));
-          } catch (IOException | Failure e) {
-            view.close();
-            throw e;
-          }
-          return state;
-        });
   }
 
   /** Returns a live view of the records by address. */
@@ -116,34 +139,24 @@ public final class State implements AutoCloseable {
     return approvals;
   }
 
+  /** Returns what people have paused. */
+  public Pauses pauses() {
+    return pauses;
+  }
+
+  /** Reads the pauses again, and returns whether they have changed. */
+  public boolean refreshPauses() {
+    return view != null && pauses.update(view.pauses());
+  }
+
+  /** Returns what there is to know of an earlier agent that lost its lease. */
+  public Takeover takeover() {
+    return takeover;
+  }
+
   /** Returns where one resource's record is kept. */
-  public RecordStore store(String address) {
-    return new RecordStore() {
-      @Override
-      public Optional<ResourceRecord> load() {
-        return Optional.ofNullable(records.get(address));
-      }
-
-      @Override
-      public void claim(ResourceRecord record, String event) {
-        checkLock();
-        writer.write(address, event, false, List.of(put(address, record)));
-        remember(address, record);
-      }
-
-      @Override
-      public void save(ResourceRecord record, String event) {
-        remember(address, record);
-        writer.write(address, event, true, List.of(put(address, record)));
-      }
-
-      @Override
-      public void delete(String event) {
-        remember(address, null);
-        writer.write(address, event, true, List.of(remove(address)));
-        Optional.ofNullable(journal).ifPresent(Journal::eraseSoon);
-      }
-    };
+  public RecordSlot store(String address) {
+    return new RecordSlot(this, address);
   }
 
   /**
@@ -168,33 +181,44 @@ public final class State implements AutoCloseable {
                 (first, second) -> to.equals(address) ? first : second);
           }
         });
-    List<Database.Write> writes = new ArrayList<>();
+    List<Write> writes = new ArrayList<>();
     changed.forEach((address, record) -> writes.add(put(address, record)));
+    List<StateView.Pause> added = new ArrayList<>();
     moves.forEach(
-        (from, to) ->
-            writes.addAll(List.of(remove(from), StateView.audit(to, "moved from " + from))));
-    writer.write(writes);
+        (from, to) -> {
+          writes.add(Write.delete(Table.RECORDS, from));
+          writes.add(AuditEntry.write(to, "moved from " + from));
+          pauses
+              .of(from)
+              .filter(any -> pauses.of(to).isEmpty())
+              .ifPresent(pause -> added.add(new StateView.Pause(to, pause.who(), pause.at())));
+        });
+    added.forEach(
+        pause -> writes.add(Write.put(Table.PAUSES, pause.address(), pause.who(), pause.at())));
+    journal.write(writes);
     changed.forEach(this::remember);
     moves.keySet().forEach(from -> remember(from, null));
+    pauses.add(added);
   }
 
   /** Adds records, all or none. */
   public void addAll(Map<String, ResourceRecord> added, String event) {
-    writer.write(
+    journal.write(
         added.entrySet().stream()
             .flatMap(
                 each ->
                     Stream.of(
-                        put(each.getKey(), each.getValue()), StateView.audit(each.getKey(), event)))
+                        put(each.getKey(), each.getValue()),
+                        AuditEntry.write(each.getKey(), event)))
             .toList());
     added.forEach(this::remember);
   }
 
-  /** Drops all but the newest entries of the audit log, with the next write. */
+  /** Drops all but the newest entries of the audit log. */
   public void pruneAuditLog() {
-    writer.later(
-        Database.Write.of(
-            "DELETE FROM audit WHERE id <= (SELECT max(id) FROM audit) - ?", AUDIT_ENTRIES_KEPT));
+    if (lock != null) {
+      lock.database().pruneAuditLog(AUDIT_ENTRIES_KEPT);
+    }
   }
 
   /** Has {@code listener} told the address of each record that is written or removed. */
@@ -202,24 +226,19 @@ public final class State implements AutoCloseable {
     onWrite = listener;
   }
 
-  private void remember(String address, @Nullable ResourceRecord record) {
+  void remember(String address, @Nullable ResourceRecord record) {
     records.compute(address, (same, before) -> record);
     onWrite.accept(address);
   }
 
-  /** Returns whether an agent is using a state file. */
-  public static boolean isLocked(Path file) {
-    return StateLock.isHeld(file);
-  }
-
-  /** Returns the commands that have come since the last call. */
-  public List<Instruction> takeInstructions() {
-    return view == null || journal == null ? List.of() : Inbox.take(view.database);
+  /** Returns the commands with some verbs that have come since the last call. */
+  public List<Instruction> takeInstructions(Set<Instruction.Verb> verbs) {
+    return lock == null ? List.of() : Inbox.take(lock.database(), journal, verbs);
   }
 
   /** Answers a command, with the next write. */
   public void answer(Instruction instruction, Optional<String> refusal) {
-    writer.later(Inbox.answer(instruction, refusal));
+    journal.later(Inbox.answer(instruction, refusal));
   }
 
   /** Returns the outputs by name. */
@@ -230,66 +249,46 @@ public final class State implements AutoCloseable {
   /** Replaces the outputs. */
   public synchronized void setOutputs(Map<String, StateView.OutputValue> latest) {
     if (!latest.equals(outputs)) {
-      List<Database.Write> writes =
-          new ArrayList<>(List.of(Database.Write.of("DELETE FROM outputs")));
-      latest.forEach(
-          (name, output) ->
-              writes.add(
-                  Database.Write.of(
-                      "INSERT INTO outputs VALUES (?, ?, ?)",
-                      name,
-                      Json.print(output.value()),
-                      output.sensitive())));
-      writer.write(writes);
+      List<Write> writes = new ArrayList<>(List.of(Write.clear(Table.OUTPUTS)));
+      latest.forEach((name, output) -> writes.add(Rows.output(name, output, isShared())));
+      journal.write(writes);
       outputs = latest;
     }
   }
 
-  /** Fails if the state file or its lock has been removed or replaced. */
+  /** Fails if it is known that the state cannot be written, as when its file has been removed. */
   public void checkLock() {
     if (lock != null) {
       lock.check();
     }
   }
 
-  /** Writes what has been waiting, and returns whether the file can be written. */
+  /** Writes what has been waiting, and returns whether the state can be written. */
   public boolean flush() {
-    if (journal != null && journal.hasFailedSinceLastAsked()) {
+    if (journal.hasFailedSinceLastAsked()) {
       statuses.writeAll();
     }
-    return journal == null || (journal.flush().isEmpty() && journal.isHealthy());
+    return journal.flush().isEmpty() && journal.isHealthy();
   }
 
-  static Database.Write put(String address, ResourceRecord record) {
-    String json = RecordJson.print(record);
-    return Database.Write.of(
-        "INSERT OR REPLACE INTO records VALUES (?, ?, ?)",
-        address,
-        json,
-        StateView.checksum(address, json));
-  }
-
-  private static Database.Write remove(String address) {
-    return Database.Write.of("DELETE FROM records WHERE address = ?", address);
+  Write put(String address, ResourceRecord record) {
+    return Rows.record(address, record, isShared());
   }
 
   @Override
   public void close() {
-    try (lock;
-        view) {
-      Optional<Failure> unsaved = journal == null ? Optional.empty() : journal.flush();
-      if (unsaved.isPresent()) {
-        throw Failure.of(
-            "Some outcomes were not saved",
-            unsaved.get().getMessage()
-                + " Each create was recorded before it began, so the next run recovers it or"
-                + " asks.");
-      }
-      if (journal != null && records.isEmpty()) {
-        journal.eraseAll();
-      }
-    } catch (IOException e) {
-      throw Failure.of("Cannot unlock the state", e.toString());
+    try (view;
+        lock) {
+      journal
+          .finish(records.isEmpty())
+          .ifPresent(
+              unsaved -> {
+                throw Failure.of(
+                    "Some outcomes were not saved",
+                    unsaved.getMessage()
+                        + " Each create was recorded before it began, so the next run recovers it"
+                        + " or asks.");
+              });
     }
   }
 }

@@ -1,20 +1,15 @@
 package dev.loam.agent.state;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import dev.loam.engine.diagnostic.Failure;
+import dev.loam.agent.store.Database;
+import dev.loam.agent.store.Store;
+import dev.loam.agent.store.Table;
 import dev.loam.engine.value.Json;
-import dev.loam.engine.value.OwnerOnly;
 import dev.loam.reconciler.change.Phase;
 import dev.loam.reconciler.record.RecordJson;
 import dev.loam.reconciler.record.ResourceRecord;
 import dev.loam.schema.Value;
-import java.io.IOException;
-import java.nio.file.FileAlreadyExistsException;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.time.Instant;
-import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -22,78 +17,82 @@ import java.util.TreeMap;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
-import java.util.zip.CRC32;
 
-/** What anyone may do with a state file while an agent is using it: look, approve and back up. */
+/** What anyone may read of a state while an agent is using it. */
 public final class StateView implements AutoCloseable {
   /** A published value. */
   public record OutputValue(Value value, boolean sensitive) {}
 
   /**
-   * A person's answer to a hold.
+   * A person's request that nothing be changed.
    *
-   * @param importId the object that an interrupted create made, or empty
+   * @param address a resource or an instance, or {@link Pauses#EVERYTHING}
    */
-  public record Approval(String token, String address, String importId) {}
-
-  /** One line of the audit log. */
-  public record AuditEntry(String at, String address, String event) {}
+  public record Pause(String address, String who, String at) {}
 
   final Database database;
 
-  /** Opens a state file that exists. */
-  public StateView(Path file) {
-    this(Database.open(file));
+  /** Opens a state that exists. */
+  public StateView(Store store) {
+    this(store.open());
   }
 
   StateView(Database database) {
     this.database = database;
   }
 
-  static long checksum(String address, String record) {
-    CRC32 sum = new CRC32();
-    sum.update((address + record).getBytes(UTF_8));
-    return sum.getValue();
+  /** Returns the ways to answer and steer the agent. */
+  public Requests requests() {
+    return new Requests(database);
   }
 
-  static Database.Write audit(String address, String event) {
-    return Database.Write.of(
-        "INSERT INTO audit (at, address, event) VALUES (?, ?, ?)",
-        Instant.now().truncatedTo(ChronoUnit.MILLIS).toString(),
-        address,
-        event);
+  /** Returns whether the state is on a server. */
+  public boolean isShared() {
+    return database.isShared();
   }
 
   /** Returns every record by address. */
   public Map<String, ResourceRecord> records() {
     Map<String, ResourceRecord> records = new TreeMap<>();
-    database.query(
-        "SELECT address, record, checksum FROM records",
-        row -> {
-          String address = row.getString(1);
-          String record = row.getString(2);
-          // SQLite checks the structure of its pages, but not the bytes inside a row.
-          if (checksum(address, record) != row.getLong(3)) {
-            throw database.damaged("the record of " + address + " does not match its checksum");
-          }
-          records.put(address, RecordJson.parse(record, address));
-        });
+    Rows.readRecords(
+        database, (address, json) -> records.put(address, RecordJson.parse(json, address)));
     return records;
+  }
+
+  /** Passes on each address and its record as it is stored, in order. */
+  public void storedRecords(BiConsumer<String, String> reader) {
+    Map<String, String> texts = new TreeMap<>();
+    Rows.readRecords(database, texts::put);
+    texts.forEach(reader);
+  }
+
+  /** Returns a summary of every record by address. An operator may read these. */
+  public Map<String, Summary> summaries() {
+    Map<String, Summary> summaries = new TreeMap<>();
+    if (database.isShared()) {
+      database.read(
+          Table.RECORDS,
+          List.of("address", "summary"),
+          row -> summaries.put(text(row, "address"), Summary.parse(text(row, "summary"))));
+    } else {
+      records().forEach((address, record) -> summaries.put(address, Summary.of(record)));
+    }
+    return summaries;
   }
 
   /** Returns how each resource stood when an agent last looked. */
   public Map<String, Status> statuses() {
     Map<String, Status> statuses = new TreeMap<>();
-    database.query(
-        "SELECT address, phase, message, reason, token FROM statuses",
+    database.read(
+        Table.STATUSES,
         row ->
             statuses.put(
-                row.getString(1),
+                text(row, "address"),
                 new Status(
-                    phase(row.getString(2)),
-                    row.getString(3).intern(),
-                    row.getString(4).intern(),
-                    row.getString(5).intern())));
+                    phase(text(row, "phase")),
+                    text(row, "message").intern(),
+                    text(row, "reason").intern(),
+                    text(row, "token").intern())));
     return statuses;
   }
 
@@ -107,89 +106,73 @@ public final class StateView implements AutoCloseable {
 
   /** Returns the outputs by name. */
   public Map<String, OutputValue> outputs() {
+    return outputs("value");
+  }
+
+  /** Does the same, but may leave a sensitive one null. An operator may read these. */
+  public Map<String, OutputValue> plainOutputs() {
+    return outputs(database.isShared() ? "shown" : "value");
+  }
+
+  private Map<String, OutputValue> outputs(String column) {
     Map<String, OutputValue> outputs = new TreeMap<>();
-    database.query(
-        "SELECT name, value, sensitive FROM outputs",
+    database.read(
+        Table.OUTPUTS,
+        List.of("name", column, "sensitive"),
         row ->
             outputs.put(
-                row.getString(1),
-                new OutputValue(Json.parse(row.getString(2)), row.getBoolean(3))));
+                text(row, "name"),
+                new OutputValue(
+                    Json.parse(text(row, column)), !text(row, "sensitive").equals("0"))));
     return outputs;
   }
 
-  /** Returns the approvals that have not been acted on, by token. */
+  /** Returns the approvals that have not expired or been used up, by token. */
   public Map<String, Approval> approvals() {
-    Map<String, Approval> approvals = new HashMap<>();
-    database.query(
-        "SELECT token, address, import_id FROM approvals",
+    return approvals(expired -> {});
+  }
+
+  Map<String, Approval> approvals(Consumer<Approval> expired) {
+    List<Approval> all = new ArrayList<>();
+    database.read(Table.APPROVALS, row -> all.add(Approval.of(row)));
+    Instant now = all.isEmpty() ? Instant.MIN : database.now();
+    Map<String, Approval> live = new TreeMap<>();
+    for (Approval approval : all) {
+      if (approval.expires().isAfter(now)) {
+        live.put(approval.token(), approval);
+      } else {
+        expired.accept(approval);
+      }
+    }
+    return live;
+  }
+
+  /** Returns the pauses by address. */
+  public Map<String, Pause> pauses() {
+    Map<String, Pause> pauses = new TreeMap<>();
+    database.read(
+        Table.PAUSES,
         row ->
-            approvals.put(
-                row.getString(1),
-                new Approval(row.getString(1), row.getString(2), row.getString(3))));
-    return approvals;
+            pauses.put(
+                text(row, "address"),
+                new Pause(text(row, "address"), text(row, "who"), text(row, "at"))));
+    return pauses;
   }
 
   /** Returns what holds for the state as a whole, by name. */
   Map<String, String> facts() {
     Map<String, String> facts = new HashMap<>();
-    if (database.format() >= 3) {
-      database.query(
-          "SELECT name, value FROM facts", row -> facts.put(row.getString(1), row.getString(2)));
-    }
+    database.read(Table.FACTS, row -> facts.put(text(row, "name"), text(row, "value")));
     return facts;
-  }
-
-  /** Passes on each address and its record as it is stored, in order. */
-  public void storedRecords(BiConsumer<String, String> reader) {
-    Map<String, String> texts = new TreeMap<>();
-    database.query(
-        "SELECT address, record FROM records",
-        row -> texts.put(row.getString(1), row.getString(2)));
-    texts.forEach(reader);
   }
 
   /** Passes on the audit log, oldest first. */
   public void auditLog(Consumer<AuditEntry> reader) {
-    database.query(
-        "SELECT at, address, event FROM audit ORDER BY id",
-        row -> reader.accept(new AuditEntry(row.getString(1), row.getString(2), row.getString(3))));
+    database.read(Table.AUDIT, row -> reader.accept(AuditEntry.of(row)));
   }
 
-  /** Records approvals, for a running agent or the next to act on. */
-  public void approve(List<Approval> approvals) {
-    database.commit(
-        approvals.stream()
-            .flatMap(
-                approval ->
-                    Stream.of(
-                        Database.Write.of(
-                            "INSERT OR REPLACE INTO approvals VALUES (?, ?, ?)",
-                            approval.token(),
-                            approval.address(),
-                            approval.importId()),
-                        audit(
-                            approval.address(), "approved by " + System.getProperty("user.name"))))
-            .toList());
-  }
-
-  /** Writes a consistent copy to a file that does not exist yet. */
-  public void backUp(Path backup) {
-    try {
-      OwnerOnly.create(backup);
-      try {
-        database.copyTo(backup);
-      } catch (Failure e) {
-        Files.delete(backup);
-        throw e;
-      }
-    } catch (IOException e) {
-      throw Failure.of(
-          "Cannot back up the state",
-          backup
-              + (e instanceof FileAlreadyExistsException
-                  ? " exists already; name a new file."
-                  : " cannot be made: " + e));
-    }
+  static String text(Map<String, String> row, String column) {
+    return row.getOrDefault(column, "");
   }
 
   @Override

@@ -1,5 +1,7 @@
 package dev.loam.agent.state;
 
+import dev.loam.agent.store.Table;
+import dev.loam.agent.store.Write;
 import java.util.Collections;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
@@ -7,11 +9,11 @@ import java.util.concurrent.ConcurrentHashMap;
 /** How each resource stands. A status is written soon, but never waited for. */
 public final class Statuses {
   private final Map<String, Status> statuses;
-  private final Writer writer;
+  private final Journal journal;
 
-  Statuses(Map<String, Status> stored, Writer writer) {
+  Statuses(Map<String, Status> stored, Journal journal) {
     statuses = new ConcurrentHashMap<>(stored);
-    this.writer = writer;
+    this.journal = journal;
   }
 
   /** Returns a live view of the statuses by address. */
@@ -36,9 +38,9 @@ public final class Statuses {
     statuses.computeIfPresent(
         address,
         (same, status) -> {
-          writer.later(
-              Database.Write.of(
-                  "INSERT OR REPLACE INTO statuses VALUES (?, ?, ?, ?, ?)",
+          journal.later(
+              Write.put(
+                  Table.STATUSES,
                   address,
                   status.phase().name(),
                   status.message(),
@@ -51,7 +53,7 @@ public final class Statuses {
   /** Drops the status of something that is no longer there. */
   public void clear(String address) {
     statuses.remove(address);
-    writer.later(Database.Write.of("DELETE FROM statuses WHERE address = ?", address));
+    journal.later(Write.delete(Table.STATUSES, address));
   }
 
   /** Writes them all again, since a failed write may have lost some. */

@@ -1,4 +1,6 @@
-/** The agent's state file, a SQLite database. Internal to Loam. */
+/**
+ * What the agent's state holds: records, statuses, approvals and the audit log. Internal to Loam.
+ */
 @NullMarked
 package dev.loam.agent.state;
 

@@ -13,6 +13,7 @@ import dev.loam.agent.converge.work.Time;
 import dev.loam.agent.converge.work.Workers;
 import dev.loam.agent.state.State;
 import dev.loam.agent.state.Status;
+import dev.loam.agent.store.Store;
 import dev.loam.api.RejectedException;
 import dev.loam.engine.diagnostic.Failure;
 import dev.loam.engine.lifecycle.ProviderSource;
@@ -79,7 +80,7 @@ final class GraphSimulation {
     random = new Random(seed);
     file = directory.resolve("agent.yaml");
     settings = new Settings(PARALLELISM, Duration.ofMinutes(1), removalDelay, 1000, Duration.ZERO);
-    state = State.forPlanning(directory.resolve("none"));
+    state = State.forPlanning(Store.of(directory.resolve("none"), Map.of()));
     items.onLoss = this::judgeLoss;
     providers = items.asProvider();
     drafts = Draft.some(random);
@@ -196,7 +197,7 @@ final class GraphSimulation {
     Io.write(file, yaml);
     try {
       Config config = Config.readForRun(new Inputs(file, Map.of(), List.of(), Map.of()), providers);
-      if (graph.load(config)) {
+      if (graph.load(config, () -> "")) {
         trace.add("loads " + yaml.replaceAll("\\s+", " "));
         wanted =
             drafts.stream()

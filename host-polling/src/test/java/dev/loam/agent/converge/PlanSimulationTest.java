@@ -7,8 +7,9 @@ import dev.loam.agent.converge.work.Listener;
 import dev.loam.agent.converge.work.Mode;
 import dev.loam.agent.converge.work.PlanOptions;
 import dev.loam.agent.converge.work.Settings;
-import dev.loam.agent.state.Restore;
+import dev.loam.agent.state.Backups;
 import dev.loam.agent.state.Status;
+import dev.loam.agent.store.Store;
 import dev.loam.engine.concurrent.Cancellation;
 import dev.loam.fixtures.Io;
 import dev.loam.fixtures.LongRun;
@@ -71,7 +72,7 @@ class PlanSimulationTest {
         new Job(
             new Inputs(file, Map.of(), List.of(), Map.of()),
             items.asProvider(),
-            directory.resolve(seed + ".db"),
+            Store.of(directory.resolve(seed + ".db"), Map.of()),
             /* stateIsTyped= */ false,
             new Settings(1, Duration.ofMinutes(1), Duration.ZERO, 1000, Duration.ZERO),
             new Listener() {});
@@ -86,7 +87,7 @@ class PlanSimulationTest {
       }
       if (round == 7 && seed % 4 == 0) {
         trace.add("the state is restored");
-        restored = Restore.restore(job.stateFile(), job.stateFile()).isPresent();
+        restored = Backups.restore(directory.resolve(seed + ".db"), job.store()).isPresent();
         seen.add("RESTORED");
       }
       Io.write(file, Draft.yaml(drafts));

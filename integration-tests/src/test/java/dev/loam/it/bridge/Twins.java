@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.loam.agent.state.StateView;
+import dev.loam.agent.store.Store;
 import dev.loam.engine.value.Json;
 import dev.loam.fixtures.InJvm;
 import dev.loam.fixtures.Io;
@@ -194,7 +195,7 @@ final class Twins {
 
   private Map<String, String> storedByAgent() {
     Map<String, String> stored = new TreeMap<>();
-    try (StateView view = new StateView(state)) {
+    try (StateView view = new StateView(Store.of(state, Map.of()))) {
       view.records()
           .forEach(
               (address, record) ->

@@ -6,9 +6,12 @@ import dev.loam.fixtures.Io;
 import dev.loam.it.world.Built;
 import dev.loam.it.world.Kubernetes;
 import dev.loam.it.world.Maven;
+import dev.loam.it.world.Postgres;
 import dev.loam.launcher.Platform;
 import dev.loam.testing.Programs;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.UUID;
@@ -90,5 +93,32 @@ class TutorialsIT {
 
     assertThat(Io.read(directory.resolve("work/retired/terraform.tfstate")))
         .contains('"' + Io.read(directory.resolve("work/motd.txt")) + '"');
+  }
+
+  @Test
+  void aTeamGoesFromAPullRequestToAnAppliedChangeAndLosesAMachine() throws Exception {
+    Stream.of("git", "psql").forEach(Programs::require);
+    try (Postgres postgres = new Postgres()) {
+      environment.putAll(
+          Map.of(
+              "PGHOST",
+              "localhost",
+              "PGPORT",
+              String.valueOf(postgres.port),
+              "PGUSER",
+              "admin",
+              "PGDATABASE",
+              "postgres",
+              "CLONE",
+              Built.ROOT.toString()));
+      Files.setPosixFilePermissions(
+          Io.write(directory.resolve("pgpass"), "*:*:*:admin:" + Postgres.PASSWORD + "\n"),
+          PosixFilePermissions.fromString("rw-------"));
+      environment.put("PGPASSFILE", directory.resolve("pgpass").toString());
+
+      Tutorial.follow(page("team.md"), directory, environment);
+
+      assertThat(directory.resolve("work/motd.txt")).hasContent("Closed on Friday");
+    }
   }
 }

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.loam.agent.state.StateView;
+import dev.loam.agent.store.Store;
 import dev.loam.fixtures.InJvm;
 import dev.loam.fixtures.Io;
 import dev.loam.fixtures.Waits;
@@ -76,7 +77,7 @@ class StoredFormatsIT {
         .contains("vault_box.plain", "may or may not have made an object");
     assertThat(agent("output", "id").expect(0)).contains("id-plain");
     assertThat(agent("audit").expect(0)).contains("imported", "create failed half way");
-    try (StateView state = new StateView(directory.resolve("agent.db"))) {
+    try (StateView state = new StateView(Store.of(directory.resolve("agent.db"), Map.of()))) {
       Map<String, ResourceRecord> records = state.records();
       assertThat(records.get("vault_box.plain").policy().protect()).isTrue();
       assertThat(records.get("vault_box.plain").origin().target())
@@ -120,7 +121,7 @@ class StoredFormatsIT {
     assertThat(agent("plan", config).expect(2)).contains("1 to replace");
     Io.write(config, Io.read(config).replace("{name: renamed", "{name: found"));
     assertThat(agent("apply", config).expect(0)).isEqualTo("No changes.\n");
-    try (StateView state = new StateView(directory.resolve("agent.db"))) {
+    try (StateView state = new StateView(Store.of(directory.resolve("agent.db"), Map.of()))) {
       assertThat(
               state
                   .records()
@@ -154,7 +155,7 @@ class StoredFormatsIT {
   void agentStateOfFormat3KnowsThatItWasRestoredAndWhatIsReplacedByCreatingFirst()
       throws IOException {
     useState("3/agent.db");
-    try (StateView state = new StateView(directory.resolve("agent.db"))) {
+    try (StateView state = new StateView(Store.of(directory.resolve("agent.db"), Map.of()))) {
       assertThat(state.records().values())
           .hasSize(2)
           .allMatch(record -> record.policy().createBeforeDestroy());
@@ -169,7 +170,7 @@ class StoredFormatsIT {
   @Test
   void agentStateOfFormat2OpensWhole() throws IOException {
     useState("2/agent.db");
-    try (StateView state = new StateView(directory.resolve("agent.db"))) {
+    try (StateView state = new StateView(Store.of(directory.resolve("agent.db"), Map.of()))) {
       Map<String, ResourceRecord> records = state.records();
       assertThat(records.get("vault_box.plain").policy())
           .isEqualTo(
@@ -191,13 +192,13 @@ class StoredFormatsIT {
     checksum.update("vault_box.plain{\"format\":4}".getBytes(UTF_8));
     sql(
         wholeFile
-            ? "PRAGMA user_version = 4"
+            ? "PRAGMA user_version = 5"
             : "UPDATE records SET record = '{\"format\":4}', checksum = "
                 + checksum.getValue()
                 + " WHERE address = 'vault_box.plain'");
     byte[] before = Files.readAllBytes(directory.resolve("agent.db"));
     assertThat(agent("apply", directory.resolve("agent.yaml")).expect(1))
-        .contains("State from a newer Loam", "has format 4");
+        .contains("State from a newer Loam", "has format " + (wholeFile ? 5 : 4));
     assertThat(directory.resolve("agent.db")).hasBinaryContent(before);
     assertThat(vault.changes).isEmpty();
   }

@@ -76,7 +76,34 @@ public final class Postgres implements AutoCloseable {
         """
             .formatted(port, tls),
         StandardOpenOption.APPEND);
+    start();
+  }
+
+  public void start() throws IOException, InterruptedException {
     run(programs.resolve("pg_ctl"), "start", "-w", "--pgdata=data", "--log=log");
+  }
+
+  /** Stops the server as a crash would. */
+  public void stop() throws IOException, InterruptedException {
+    run(programs.resolve("pg_ctl"), "stop", "-w", "--pgdata=data", "--mode=immediate");
+  }
+
+  /** Gives the server the settings that it has in production: it syncs, and logs no statements. */
+  public Postgres asInProduction() throws SQLException {
+    sql("ALTER SYSTEM SET fsync = on");
+    sql("ALTER SYSTEM SET log_statement = none");
+    sql("SELECT pg_reload_conf()");
+    return this;
+  }
+
+  /** Returns the URL of an agent's state, for a role that PGUSER names. */
+  public String state(String schema) {
+    return "postgresql://127.0.0.1:" + port + "/postgres?schema=" + schema;
+  }
+
+  /** Returns the variables with which the administrator logs in. */
+  public static Map<String, String> administrator() {
+    return Map.of("PGUSER", "admin", "PGPASSWORD", PASSWORD);
   }
 
   /**
@@ -126,7 +153,7 @@ public final class Postgres implements AutoCloseable {
     return logIn("postgres", user, password);
   }
 
-  private Connection logIn(String database, String user, String password) throws SQLException {
+  public Connection logIn(String database, String user, String password) throws SQLException {
     PGSimpleDataSource source = new PGSimpleDataSource();
     source.setUrl("jdbc:postgresql://127.0.0.1:" + port + "/" + database);
     return source.getConnection(user, password);
@@ -152,7 +179,7 @@ public final class Postgres implements AutoCloseable {
   @Override
   public void close() throws IOException {
     try {
-      run(programs.resolve("pg_ctl"), "stop", "-w", "--pgdata=data", "--mode=immediate");
+      stop();
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
     }

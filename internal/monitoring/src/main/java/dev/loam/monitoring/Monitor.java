@@ -18,17 +18,27 @@ import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import java.util.function.BiConsumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/**
- * A host's health and metrics. Labels hold types and outcomes only, never a resource's name or
- * values.
- */
+/** A host's health and metrics. Labels hold types, outcomes and addresses, never values. */
 public final class Monitor implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(Monitor.class);
+
+  /**
+   * An outage can fail every resource, and each that is named is a series for Prometheus to keep.
+   */
+  private static final int MOST_NAMED = 500;
+
+  /**
+   * A resource that is held, failing or unsettled.
+   *
+   * @param reason that of a hold, or empty
+   */
+  public record Trouble(String address, Phase phase, String reason) {}
 
   /** What a host reports when it is asked. */
   public interface Subject {
@@ -38,6 +48,19 @@ public final class Monitor implements AutoCloseable {
     /** Returns whether the configuration on disk was refused, so that an older one is in force. */
     default boolean isConfigRefused() {
       return false;
+    }
+
+    /** Returns false for a standby. */
+    boolean isLeader();
+
+    /** Returns the resources that an alert should name. */
+    default List<Trouble> troubles() {
+      return List.of();
+    }
+
+    /** Returns the addresses that are paused. */
+    default List<String> pauses() {
+      return List.of();
     }
 
     /** Returns how each resource stands. */
@@ -107,33 +130,44 @@ public final class Monitor implements AutoCloseable {
     final HttpServer server;
 
     Endpoints(InetSocketAddress address) throws IOException {
-      GaugeWithCallback.builder()
-          .name("loam_resources")
-          .help("Resources by phase.")
-          .labelNames("phase")
-          .callback(
-              gauge ->
-                  started()
-                      .map(Subject::resources)
-                      .ifPresent(
-                          all ->
-                              Stream.of(Phase.values())
-                                  .forEach(
-                                      phase ->
-                                          gauge.call(
-                                              Collections.frequency(all, phase), phase.label()))))
-          .register(registry);
-      GaugeWithCallback.builder()
-          .name("loam_backlog")
-          .help("Passes that are due but have not started.")
-          .callback(gauge -> started().ifPresent(host -> gauge.call(host.backlog())))
-          .register(registry);
-      GaugeWithCallback.builder()
-          .name("loam_config_refused")
-          .help("1 while the configuration on disk is refused, and an older one is in force.")
-          .callback(
-              gauge -> started().ifPresent(host -> gauge.call(host.isConfigRefused() ? 1 : 0)))
-          .register(registry);
+      gauge(
+          "loam_resources",
+          "Resources by phase.",
+          (host, gauge) -> {
+            List<Phase> all = host.resources();
+            Stream.of(Phase.values())
+                .forEach(phase -> gauge.call(Collections.frequency(all, phase), phase.label()));
+          },
+          "phase");
+      gauge(
+          "loam_resource_problem",
+          "1 for each resource that is held, failing or unsettled.",
+          (host, gauge) ->
+              host.troubles().stream()
+                  .limit(MOST_NAMED)
+                  .forEach(
+                      each -> gauge.call(1, each.address(), each.phase().label(), each.reason())),
+          "address",
+          "phase",
+          "reason");
+      gauge(
+          "loam_paused",
+          "1 for each pause.",
+          (host, gauge) ->
+              host.pauses().stream().limit(MOST_NAMED).forEach(paused -> gauge.call(1, paused)),
+          "address");
+      gauge(
+          "loam_leader",
+          "1 on the leader, and 0 on a standby.",
+          (host, gauge) -> gauge.call(host.isLeader() ? 1 : 0));
+      gauge(
+          "loam_backlog",
+          "Passes that are due but have not started.",
+          (host, gauge) -> gauge.call(host.backlog()));
+      gauge(
+          "loam_config_refused",
+          "1 while the configuration on disk is refused, and an older one is in force.",
+          (host, gauge) -> gauge.call(host.isConfigRefused() ? 1 : 0));
       server = HttpServer.create(address, 0);
       server.setExecutor(threads);
       server.createContext(
@@ -162,6 +196,19 @@ public final class Monitor implements AutoCloseable {
           "Serving health and metrics on {}:{}",
           address.getHostString(),
           server.getAddress().getPort());
+    }
+
+    private void gauge(
+        String name,
+        String help,
+        BiConsumer<Subject, GaugeWithCallback.Callback> values,
+        String... labels) {
+      GaugeWithCallback.builder()
+          .name(name)
+          .help(help)
+          .labelNames(labels)
+          .callback(gauge -> started().ifPresent(host -> values.accept(host, gauge)))
+          .register(registry);
     }
 
     private Optional<Subject> started() {

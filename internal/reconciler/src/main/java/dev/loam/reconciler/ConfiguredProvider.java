@@ -172,9 +172,13 @@ public final class ConfiguredProvider implements AutoCloseable {
    * system.
    */
   boolean mayHaveMovedSince(ResourceRecord record) {
+    return hasOtherSettingsThan(record) && !target.isConfirmedFor(record);
+  }
+
+  /** Returns whether its settings are known to differ from those that a record was written with. */
+  public boolean hasOtherSettingsThan(ResourceRecord record) {
     String recorded = record.origin().settingsDigest();
     return !recorded.isEmpty()
-        && !target.isConfirmedFor(record)
         && !undeclaredTarget.isEmpty()
         && !recorded.equals(settingsDigest(record));
   }

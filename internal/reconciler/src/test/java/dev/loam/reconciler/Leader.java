@@ -87,7 +87,8 @@ final class Leader {
       checkNotOvertaken(
           claimed
               && new LateOutcome(load(), record)
-                  .overrides(Optional.ofNullable(entry.record), entry.claimedBy != Leader.this));
+                      .fate(Optional.ofNullable(entry.record), entry.claimedBy != Leader.this)
+                  == LateOutcome.Fate.RECORD);
       write(record, event);
     }
 

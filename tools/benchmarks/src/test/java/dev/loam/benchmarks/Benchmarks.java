@@ -18,6 +18,7 @@ public final class Benchmarks {
                 "types",
                 "openapi",
                 "agent",
+                "stores",
                 "memory",
                 "for_each",
                 "graph",
@@ -33,6 +34,7 @@ public final class Benchmarks {
         case "terraform" ->
             size.map(List::of).orElse(List.of(1, 1000)).forEach(Plans::underTerraform);
         case "agent" -> Plans.underTheAgent(size.orElse(10_000));
+        case "stores" -> Stores.run(size.orElse(10_000));
         case "types" -> ManyTypes.run(size.orElse(200));
         case "openapi" -> GeneratedProviders.run(size.orElse(100));
         case "memory" -> Plans.throughALife(size.orElse(100_000));
@@ -45,8 +47,8 @@ public final class Benchmarks {
         default ->
             throw new IllegalArgumentException(
                 argument
-                    + " is not one of terraform, types, openapi, agent, memory, for_each, graph,"
-                    + " edit, engine, export and controller");
+                    + " is not one of terraform, types, openapi, agent, stores, memory, for_each,"
+                    + " graph, edit, engine, export and controller");
       }
     }
     System.exit(0);

@@ -172,7 +172,7 @@ final class Plans {
     return directory;
   }
 
-  private static Path configured(int files) {
+  static Path configured(int files) {
     return Io.write(
             Built.SCRATCH.resolve("agent-" + UUID.randomUUID()).resolve("agent.yaml"),
             IntStream.range(0, files)
@@ -189,6 +189,10 @@ final class Plans {
   }
 
   static Run agent(String command, Path directory, Map<String, String> environment) {
+    return agent(command, directory, environment, "state.db");
+  }
+
+  static Run agent(String command, Path directory, Map<String, String> environment, String state) {
     return new Run(
         directory,
         environment,
@@ -199,6 +203,6 @@ final class Plans {
         "--providers",
         Built.LOCAL_JARS,
         "--state",
-        "state.db");
+        state);
   }
 }

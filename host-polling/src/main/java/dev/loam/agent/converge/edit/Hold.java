@@ -3,6 +3,7 @@ package dev.loam.agent.converge.edit;
 import static java.util.stream.Collectors.joining;
 
 import dev.loam.agent.converge.node.Node;
+import dev.loam.agent.state.Approval;
 import dev.loam.agent.state.Status;
 import dev.loam.reconciler.change.Change;
 import dev.loam.reconciler.change.Digests;
@@ -23,13 +24,17 @@ record Hold(Held.Reason reason, String why, List<Node> covered, String token) {
     return new Hold(reason, why, covered, token(covered, stateKey));
   }
 
-  static String token(List<Node> covered, String stateKey) {
+  private static String token(List<Node> covered, String stateKey) {
     return Digests.token(
         stateKey,
         covered.stream()
             .map(node -> node.address + " " + node.proposal().orElseThrow().digest())
             .sorted()
             .toList());
+  }
+
+  boolean isOfAnEdit() {
+    return Approval.isTokenOfEdit(token);
   }
 
   Node shownBy() {
@@ -42,11 +47,16 @@ record Hold(Held.Reason reason, String why, List<Node> covered, String token) {
         covered.stream().map(this::line).collect(joining("\n    ", "\n  This covers:\n    ", ""));
     return Status.of(
         Held.untilApproved(
-            reason, covered.size() == 1 || token.isEmpty() ? why : why + list, token));
+            reason,
+            (covered.size() == 1 && !isOfAnEdit()) || token.isEmpty() ? why : why + list,
+            token));
   }
 
   private String line(Node node) {
-    ResourcePlan plan = node.plan();
+    ResourcePlan plan =
+        node.proposal()
+            .orElseThrow()
+            .shownWith(isOfAnEdit() ? List.of() : node.plan().objections());
     List<Objection> own =
         plan.objections().stream()
             // The only refusal that is left is of a name which these plans free.

@@ -20,7 +20,6 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.Deque;
-import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
@@ -48,6 +47,7 @@ final class Judge {
   private final List<Node> unsettled;
 
   private final List<Hold> holds = new ArrayList<>();
+  private final Set<Node> unreviewed = new HashSet<>();
   private final Stops stops;
   private Optional<Instant> due = Optional.empty();
 
@@ -76,14 +76,29 @@ final class Judge {
    */
   record Verdict(
       List<Hold> holds,
+      List<Node> paused,
       Map<Node, Node> stopped,
       Optional<Instant> due,
       Set<Node> cleared,
       List<Step> steps) {}
 
   Verdict verdict() {
-    planned.forEach(this::takeApproval);
     Map<Node, Node> causes = new LinkedHashMap<>();
+    Review review =
+        new Review(
+            workers.state.approvals(),
+            planned.stream().filter(node -> !standing(node).isRefused()).toList());
+    if (workers.options.manual()) {
+      review
+          .hold()
+          .ifPresent(
+              hold -> {
+                holds.add(hold);
+                unreviewed.addAll(hold.covered());
+                hold.covered().forEach(node -> causes.put(node, hold.shownBy()));
+              });
+    }
+    planned.forEach(this::takeApproval);
     objected().forEach(members -> hold(members, causes));
     // A restored state is current again once the whole of a plan for it has been approved.
     if (unsettled.isEmpty()
@@ -92,6 +107,10 @@ final class Judge {
         && planned.stream().allMatch(node -> node.plan().isEmpty() || node.approved.isPresent())) {
       workers.state.approvals().confirm();
     }
+    List<Node> paused =
+        planned.stream()
+            .filter(node -> isPaused(node) && causes.putIfAbsent(node, node) == null)
+            .toList();
     unsettled.forEach(node -> causes.put(node, node));
     stops.addEach(causes);
     judgeEdit();
@@ -108,7 +127,24 @@ final class Judge {
     }
     Map<Node, Node> stopped = new LinkedHashMap<>();
     planned.forEach(node -> stops.causeOf(node).ifPresent(cause -> stopped.put(node, cause)));
-    return new Verdict(holds, stopped, due, cleared, order.steps());
+    if (workers.mode == Mode.PLAN
+        && workers.state.approvals().hasKey()
+        && !review.waiting().isEmpty()
+        && cleared.containsAll(review.waiting())) {
+      workers.listener.edit(review.token());
+    }
+    return new Verdict(holds, paused, stopped, due, cleared, order.steps());
+  }
+
+  private boolean isPaused(Node node) {
+    return workers.mode != Mode.PLAN
+        && workers.state.pauses().of(node.address).isPresent()
+        && !node.plan().changes().isEmpty();
+  }
+
+  /** Returns all that an approval of a node's plan covers. */
+  private ResourcePlan shown(Node node) {
+    return node.proposal().orElseThrow().shownWith(standing(node).objections());
   }
 
   /** A name is not taken if this plan frees it. */
@@ -124,20 +160,16 @@ final class Judge {
 
   private void takeApproval(Node node) {
     ResourcePlan plan = standing(node);
-    node.approved = node.approved.filter(plan::isWithin);
-    if (node.approved.isPresent() || plan.isEmpty() || plan.isRefused()) {
+    node.approved =
+        node.approved.filter(approved -> plan.isWithin(approved) && !unreviewed.contains(node));
+    if (node.approved.isPresent() || shown(node).isEmpty() || plan.isRefused()) {
       return;
     }
     boolean reviewed =
         plan.isDestructive()
             && plan.objections().isEmpty()
             && workers.options.hasShown(node.address, plan);
-    if (reviewed
-        || workers
-            .state
-            .approvals()
-            .of(Hold.token(List.of(node), workers.state.approvals().key()))
-            .isPresent()) {
+    if (reviewed || workers.state.approvals().cover(node.address, shown(node))) {
       node.approved = Optional.of(plan);
     }
   }
@@ -147,7 +179,7 @@ final class Judge {
     Map<String, List<Node>> byCause = new LinkedHashMap<>();
     for (Node node : planned) {
       ResourcePlan plan = standing(node);
-      if (!plan.objections().isEmpty() && node.approved.isEmpty()) {
+      if (!plan.objections().isEmpty() && node.approved.isEmpty() && !unreviewed.contains(node)) {
         Objection first = plan.objections().get(0);
         boolean shared = first.kind() == Objection.Kind.SHARED && !plan.isRefused();
         byCause
@@ -176,6 +208,7 @@ final class Judge {
                         .filter(
                             node ->
                                 node.plan().isDestructive()
+                                    && !unreviewed.contains(node)
                                     && standing(node).objections().isEmpty()))
             .toList();
     String why = members.size() == 1 ? plan.message() : first.message();
@@ -191,12 +224,13 @@ final class Judge {
       holds.add(hold);
       return true;
     }
-    Map<String, String> tokens = new HashMap<>();
-    for (Node node : hold.covered()) {
-      node.approved = Optional.of(standing(node));
-      tokens.put(node.address, Hold.token(List.of(node), workers.state.approvals().key()));
-    }
-    workers.state.approvals().divide(hold.token(), tokens);
+    workers
+        .state
+        .approvals()
+        .use(
+            hold.token(),
+            hold.covered().stream().collect(Collectors.toMap(node -> node.address, this::shown)));
+    hold.covered().forEach(node -> node.approved = Optional.of(standing(node)));
     return false;
   }
 

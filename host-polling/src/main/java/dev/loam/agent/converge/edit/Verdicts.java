@@ -84,12 +84,15 @@ public final class Verdicts {
         .holds()
         .forEach(hold -> hold.covered().forEach(node -> covering.putIfAbsent(node, hold)));
 
+    verdict.paused().forEach(node -> show(node, paused(node), true));
+    Set<Node> paused = new HashSet<>(verdict.paused());
     verdict
         .stopped()
         .forEach(
             (node, cause) -> {
               Hold hold = covering.get(node);
-              if (hold == null || hold.shownBy() != node) {
+              node.behindAnEdit = false;
+              if (!paused.contains(node) && (hold == null || hold.shownBy() != node)) {
                 stop(node, cause, covering, verdict.due());
               }
             });
@@ -97,6 +100,7 @@ public final class Verdicts {
     verdict.holds().forEach(hold -> show(hold.shownBy(), hold.status(), true));
     for (Node node : verdict.cleared()) {
       timetable.scheduler.cancel(node);
+      node.behindAnEdit = false;
       if (workers.mode == Mode.PLAN) {
         node.plan().changes().forEach(step -> workers.listener.planned(node.address, step, false));
       }
@@ -143,6 +147,11 @@ public final class Verdicts {
               "",
               hold.map(Hold::token).orElse("")),
           hold.isPresent());
+      if (hold.isEmpty()
+          && Optional.ofNullable(covering.get(cause)).filter(Hold::isOfAnEdit).isPresent()) {
+        node.behindAnEdit = true;
+        timetable.poll(node);
+      }
     } else {
       nodes.show(
           node,
@@ -150,6 +159,23 @@ public final class Verdicts {
               ? Status.of(Phase.WAITING, "It waits for " + cause.address + ".")
               : Node.PENDING);
     }
+  }
+
+  private Status paused(Node node) {
+    String since =
+        workers
+            .state
+            .pauses()
+            .of(node.address)
+            .map(pause -> " by " + pause.who() + " at " + pause.at())
+            .orElse("");
+    return Status.of(
+        Phase.PAUSED,
+        "It was paused"
+            + since
+            + ", and would otherwise "
+            + node.plan().last().action().verb()
+            + ". The resume command lets it go on.");
   }
 
   private String renameHint(Node node, Node cause) {

@@ -14,9 +14,12 @@ import dev.loam.agent.converge.work.Task;
 import dev.loam.agent.converge.work.Time;
 import dev.loam.agent.converge.work.Values;
 import dev.loam.agent.converge.work.Workers;
+import dev.loam.agent.state.Approval;
+import dev.loam.agent.state.Approvals;
 import dev.loam.agent.state.Instruction;
 import dev.loam.agent.state.State;
 import dev.loam.agent.state.Status;
+import dev.loam.agent.state.Takeover;
 import dev.loam.engine.diagnostic.Failure;
 import dev.loam.engine.diagnostic.Suggestion;
 import dev.loam.monitoring.Monitor;
@@ -24,11 +27,13 @@ import dev.loam.reconciler.change.Phase;
 import java.time.Duration;
 import java.time.InstantSource;
 import java.util.ArrayList;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
 
 /**
@@ -68,7 +73,7 @@ public final class Graph {
     protections = new Protections(state);
     nodes = new Nodes(state, workers.listener, timetable);
     verdicts = new Verdicts(workers, nodes, edit, timetable, clock);
-    reload = new Reload(mode, state, workers.listener, nodes, timetable, edit, protections);
+    reload = new Reload(workers, nodes, timetable, edit, protections);
     tasks = new Tasks(workers, nodes, timetable, verdicts, protections, monitor, clock);
     outcomes = new Outcomes(workers, nodes, timetable, verdicts, edit, tasks, monitor);
   }
@@ -78,18 +83,19 @@ public final class Graph {
   /**
    * Puts a configuration in force, unless a move has to wait for a running task.
    *
+   * @param commit gives its Git commit, or an empty text
    * @throws Failure if it is refused, and then nothing has changed
    */
-  public boolean load(Config read) {
-    return enforce(revision.map(last -> read.withKeysOf(last.config())).orElse(read), true);
+  public boolean load(Config read, Supplier<String> commit) {
+    return enforce(revision.map(last -> read.withKeysOf(last.config())).orElse(read), commit, true);
   }
 
-  private boolean enforce(Config given, boolean planAgain) {
+  private boolean enforce(Config given, Supplier<String> commit, boolean planAgain) {
     Config next = given.withImpliedMoves(state.records().keySet());
     boolean loaded = reload.load(next, planAgain);
     if (loaded) {
       next.moves().keySet().forEach(values::remove);
-      supersede(next);
+      supersede(next, commit);
     }
     return loaded;
   }
@@ -98,7 +104,7 @@ public final class Graph {
   public void refused(Failure why) {
     if (!edit.isSuspended()) {
       edit.suspend(true);
-      supersede(config());
+      supersede(config(), commit());
       nodes.replan(
           nodes.open().stream()
               .filter(node -> !node.steps.isEmpty() && Edit.includes(node))
@@ -112,23 +118,69 @@ public final class Graph {
                 Phase.FAILED, "The last good configuration stays in force. " + why.getMessage()));
   }
 
-  private void supersede(Config next) {
+  private Supplier<String> commit() {
+    return revision.orElseThrow().commit();
+  }
+
+  private void supersede(Config next, Supplier<String> commit) {
     revision.ifPresent(last -> last.superseded().cancel());
-    revision = Optional.of(new Task.Revision(next, state));
+    revision = Optional.of(new Task.Revision(next, state, commit));
     verdicts.invalidate();
   }
 
-  /** A person has answered a hold of this resource. All that the hold covers is planned again. */
-  public void answered(String address) {
-    nodes
-        .find(address)
-        .filter(node -> node.steps.isEmpty())
-        .ifPresent(node -> nodes.replan(nodes.heldWith(node)));
+  /** People have given or withdrawn approvals. All that those cover is planned again. */
+  public void answered(Approvals.News news) {
+    Set<String> tokens = news.given().stream().map(Approval::token).collect(Collectors.toSet());
+    Set<Node> affected = new LinkedHashSet<>();
+    news.given().forEach(approval -> nodes.find(approval.address()).ifPresent(affected::add));
+    nodes.open().stream()
+        .filter(node -> tokens.contains(node.status().token()))
+        .forEach(affected::add);
+    affected.removeIf(node -> !node.steps.isEmpty());
+    for (String address : news.noLongerApproved()) {
+      nodes
+          .find(address)
+          .ifPresent(
+              node -> {
+                node.approved = Optional.empty();
+                affected.add(node);
+              });
+    }
+    nodes.replan(affected);
+  }
+
+  /** Something has been paused or resumed. */
+  public void pausesChanged() {
+    nodes.replan(
+        nodes.open().stream().filter(node -> node.status().phase() == Phase.PAUSED).toList());
+  }
+
+  /**
+   * An earlier agent has left outcomes. Returns warnings of duplicates, and leaves those that must
+   * wait for a task.
+   */
+  public List<String> settle(List<Takeover.Late> outcomes) {
+    List<String> warnings = new ArrayList<>();
+    for (Takeover.Late late : outcomes) {
+      Optional<Node> node = nodes.find(late.address());
+      if (node.map(found -> !found.busy).orElse(!edit.isSuspended())) {
+        state.takeover().settle(late).ifPresent(warnings::add);
+        // With no node, its resource has been removed meanwhile, and so its object must go.
+        node.ifPresentOrElse(
+            found -> nodes.replan(nodes.heldWith(found)), () -> enforce(config(), commit(), true));
+      }
+    }
+    verdicts.invalidate();
+    return warnings;
   }
 
   /** A person has given a command. */
   public void instructed(Instruction instruction) {
     Optional<Node> node = nodes.find(instruction.address());
+    if (instruction.verb() == Instruction.Verb.CATCH_UP) {
+      state.answer(instruction, Optional.empty());
+      return;
+    }
     if (instruction.verb() == Instruction.Verb.CHECK) {
       List<Node> named =
           nodes.all().stream()
@@ -176,7 +228,7 @@ public final class Graph {
     try {
       if (tasks.isOutOfDate(node)
           || (!edit.isSuspended()
-              && enforce(config().withKeys(Address.resource(address), keys), false))) {
+              && enforce(config().withKeys(Address.resource(address), keys), commit(), false))) {
         outcomes.end(node, Node.PENDING);
       } else if (outcomes.end(
           node,

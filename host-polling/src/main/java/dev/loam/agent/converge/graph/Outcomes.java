@@ -8,6 +8,7 @@ import dev.loam.agent.converge.node.Nodes;
 import dev.loam.agent.converge.node.Proposal;
 import dev.loam.agent.converge.node.Timetable;
 import dev.loam.agent.converge.work.Listener;
+import dev.loam.agent.converge.work.Novelty;
 import dev.loam.agent.converge.work.Task;
 import dev.loam.agent.converge.work.Values;
 import dev.loam.agent.converge.work.Workers;
@@ -132,6 +133,12 @@ public final class Outcomes {
     }
   }
 
+  /** The drift of a node has been repaired while it is behind. It is planned again. */
+  public void repaired(String address, Values.Latest latest) {
+    var unused = values.put(address, latest);
+    end(nodes.get(address), Node.PENDING);
+  }
+
   /** The first half of a replacement has been made, or was not needed after all. */
   public void deletedFirst(String address) {
     Node node = nodes.get(address);
@@ -152,7 +159,11 @@ public final class Outcomes {
    * @param edited whether its own configuration differs from what was last applied
    */
   public void proposed(
-      String address, ResourcePlan plan, Optional<Values.Latest> latest, boolean edited) {
+      String address,
+      ResourcePlan plan,
+      Optional<Values.Latest> latest,
+      boolean edited,
+      Novelty novelty) {
     Node node = nodes.get(address);
     Tasks.Running task = tasks.of(node);
     if (tasks.isOutOfDate(node)) {
@@ -166,9 +177,11 @@ public final class Outcomes {
           Status.of(Phase.FAILED, "Its plan is another each time that it is about to be applied."));
       return;
     }
-    Proposal next = Proposal.of(node, plan, edited, task.began);
+    Proposal next = Proposal.of(node, plan, edited, novelty, task.began);
     boolean isNews =
-        !node.awaitsVerdict() || !node.proposal().orElseThrow().digest().equals(next.digest());
+        !node.awaitsVerdict()
+            || !node.proposal().orElseThrow().digest().equals(next.digest())
+            || node.proposal().orElseThrow().needsReview() != next.needsReview();
     node.willChange = !plan.changes().isEmpty() || Tasks.followsAChange(node);
     node.inputsRead |= node.isBehind();
     List<Node> others = isNews ? nodes.heldWith(node) : List.of();

@@ -11,12 +11,12 @@ import dev.loam.agent.converge.node.Timetable;
 import dev.loam.agent.converge.node.Wiring;
 import dev.loam.agent.converge.work.Listener;
 import dev.loam.agent.converge.work.Mode;
+import dev.loam.agent.converge.work.Workers;
 import dev.loam.agent.state.State;
 import dev.loam.reconciler.record.Policy;
 import dev.loam.reconciler.record.ResourceRecord;
 import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
@@ -24,6 +24,7 @@ import java.util.stream.Stream;
 /** Brings the nodes into line with a configuration. */
 final class Reload {
   private final Mode mode;
+  private final boolean reviewsEdits;
   private final State state;
   private final Listener listener;
   private final Nodes nodes;
@@ -32,17 +33,11 @@ final class Reload {
   private final Protections protections;
   private boolean hasLoaded;
 
-  Reload(
-      Mode mode,
-      State state,
-      Listener listener,
-      Nodes nodes,
-      Timetable timetable,
-      Edit edit,
-      Protections protections) {
-    this.mode = mode;
-    this.state = state;
-    this.listener = listener;
+  Reload(Workers workers, Nodes nodes, Timetable timetable, Edit edit, Protections protections) {
+    mode = workers.mode;
+    reviewsEdits = workers.reviewsEdits();
+    state = workers.state;
+    listener = workers.listener;
     this.nodes = nodes;
     this.timetable = timetable;
     this.edit = edit;
@@ -57,6 +52,7 @@ final class Reload {
    */
   boolean load(Config next, boolean planAgain) {
     new RemovalChecks(state).check(next);
+    next.blocks().keySet().forEach(state::checkFits);
     List<Node> leftAlone =
         nodes.all().stream()
             .filter(
@@ -85,7 +81,7 @@ final class Reload {
                         node -> {
                           node.options = block.options();
                           announce(node, block.policy());
-                          protections.ask(node, block.policy());
+                          protections.ask(node, allowed(node, block.policy()));
                         }));
     // A failure must not leave half of a configuration in force. Each tick tries again, and warns.
     var unused = protections.recordWhatCan();
@@ -138,22 +134,18 @@ final class Reload {
         .record(node)
         .filter(record -> mode == Mode.PLAN && !node.isRemoved() && record.holdsAnything())
         .map(ResourceRecord::policy)
-        .map(
-            stored ->
-                Stream.of(
-                        change("on_remove", stored.onRemove(), asked.onRemove()),
-                        change("prevent_destroy", stored.protect(), asked.protect()),
-                        change("replace_on_drift", stored.replaceOnDrift(), asked.replaceOnDrift()))
-                    .flatMap(Optional::stream)
-                    .toList())
+        .map(stored -> stored.changesTo(asked).stream().map(change -> "~ " + change).toList())
         .filter(changes -> !changes.isEmpty())
         .ifPresent(changes -> listener.lifecycle(node.address, changes));
   }
 
-  private static Optional<String> change(String key, Object from, Object to) {
-    return from.equals(to)
-        ? Optional.empty()
-        : Optional.of(("~ " + key + " = " + from + " -> " + to).toLowerCase(Locale.ROOT));
+  /** An edit that guards an object less is not recorded until it has been approved. */
+  private Policy allowed(Node node, Policy asked) {
+    return nodes
+        .record(node)
+        .filter(record -> reviewsEdits && record.holdsAnything())
+        .map(record -> asked.noLooserThan(record.policy()))
+        .orElse(asked);
   }
 
   /** Records what the configuration still says of each removed object, before that is planned. */

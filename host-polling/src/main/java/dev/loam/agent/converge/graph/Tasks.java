@@ -120,7 +120,8 @@ final class Tasks {
             followsAChange(node),
             nodes.isInUse(node),
             mode != Mode.RUN || node.inputsRead || node.isBehind() || node.prerequisites.isEmpty(),
-            step.map(next -> new Task.Clearance(next.kind, next.plan, next.approved)),
+            node.behindAnEdit,
+            step.map(next -> new Task.Clearance(next.kind, next.plan, next.approved, next.inEdit)),
             node.forgotten));
   }
 

@@ -57,6 +57,9 @@ public final class Node {
   /** The plan that a person has approved for it. */
   public Optional<ResourcePlan> approved = Optional.empty();
 
+  /** The last verdict stopped it for an edit that waits for approval, and that it is no part of. */
+  public boolean behindAnEdit;
+
   /** A task has it. */
   public boolean busy;
 
@@ -134,6 +137,7 @@ public final class Node {
     affected.forEach(waiter -> waiter.count(this, -1));
     status = nextStatus;
     proposal = nextProposal;
+    behindAnEdit &= nextProposal.isPresent();
     affected.forEach(waiter -> waiter.count(this, 1));
   }
 

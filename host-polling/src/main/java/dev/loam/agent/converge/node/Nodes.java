@@ -37,6 +37,7 @@ public final class Nodes {
   private final Set<Node> unread = new HashSet<>();
 
   private final Set<Node> destructive = new HashSet<>();
+  private final Set<Node> toReview = new HashSet<>();
   private final State state;
   private final Listener listener;
   private final Timetable timetable;
@@ -100,7 +101,8 @@ public final class Nodes {
 
   /** Returns whether a verdict would come too early, since more is about to be planned. */
   public boolean isPlanning() {
-    return !planning.isEmpty() || (!unread.isEmpty() && !destructive.isEmpty());
+    return !planning.isEmpty()
+        || (!unread.isEmpty() && !(destructive.isEmpty() && toReview.isEmpty()));
   }
 
   /** Returns whether the edit has no destructive plan left, and each node is done or stuck. */
@@ -209,7 +211,9 @@ public final class Nodes {
             "It waits for "
                 + address
                 + ", which "
-                + (phase == Phase.FAILED ? "failed." : "is held."));
+                + (phase == Phase.FAILED
+                    ? "failed."
+                    : phase == Phase.PAUSED ? "is paused." : "is held."));
   }
 
   /** Gives each node its cleared steps, and starts those that wait for no other. */
@@ -280,6 +284,7 @@ public final class Nodes {
     node.set(status, proposal);
     keepIf(!node.isDone(), open, node);
     keepIf(node.plan().isDestructive(), destructive, node);
+    keepIf(proposal.filter(Proposal::needsReview).isPresent(), toReview, node);
   }
 
   private static void keepIf(boolean belongs, Set<Node> set, Node node) {

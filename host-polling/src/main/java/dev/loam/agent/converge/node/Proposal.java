@@ -1,9 +1,13 @@
 package dev.loam.agent.converge.node;
 
+import dev.loam.agent.converge.work.Novelty;
 import dev.loam.reconciler.change.Change;
+import dev.loam.reconciler.change.Held;
+import dev.loam.reconciler.change.Objection;
 import dev.loam.reconciler.change.ResourcePlan;
 import java.time.Instant;
 import java.util.List;
+import java.util.stream.Stream;
 
 /**
  * What a pass has planned for a node, and left for the {@code Judge} to clear.
@@ -11,16 +15,26 @@ import java.util.List;
  * @param digest is that of the plan
  * @param inEdit whether the edit calls for it, and not drift or a renewal alone
  * @param followsANewObject whether it, or something that it depends on, gets another object
+ * @param isNew whether it has values that have not been applied before, other than through a drift
+ *     repair
+ * @param loosens the changes to its lifecycle that would guard its object less
  * @param at when the pass began
  */
 public record Proposal(
-    ResourcePlan plan, String digest, boolean inEdit, boolean followsANewObject, Instant at) {
+    ResourcePlan plan,
+    String digest,
+    boolean inEdit,
+    boolean followsANewObject,
+    boolean isNew,
+    List<String> loosens,
+    Instant at) {
   /**
    * Returns the proposal of a node whose prerequisites have theirs.
    *
    * @param edited whether its own configuration differs from what was last applied
    */
-  public static Proposal of(Node node, ResourcePlan plan, boolean edited, Instant at) {
+  public static Proposal of(
+      Node node, ResourcePlan plan, boolean edited, Novelty novelty, Instant at) {
     List<Proposal> inputs =
         node.prerequisites.stream().flatMap(other -> other.proposal().stream()).toList();
     // If a dependency gets a new object, that is taken as the reason for this change.
@@ -33,10 +47,43 @@ public record Proposal(
         plan.digest(),
         edited || followsTheEdit,
         !renewed.isEmpty() || plan.has(Change.Action.REPLACE, Change.Action.RECREATE),
+        novelty.source() == Novelty.Source.ITSELF
+            || (novelty.source() == Novelty.Source.PLANNED_INPUTS
+                && inputs.stream().anyMatch(Proposal::isNew)),
+        novelty.loosens(),
         at);
   }
 
   Proposal with(ResourcePlan other) {
-    return new Proposal(other, other.digest(), inEdit, followsANewObject, at);
+    return new Proposal(other, other.digest(), inEdit, followsANewObject, isNew, loosens, at);
+  }
+
+  /**
+   * Returns whether it waits under manual approval. Deleting a deposed object only ends a change
+   * that was approved.
+   */
+  public boolean needsReview() {
+    return !loosens.isEmpty()
+        || (isNew
+            && plan.changes().stream().anyMatch(step -> step.action() != Change.Action.RETIRE));
+  }
+
+  /**
+   * Returns its steps with some objections, and with one more if it loosens the lifecycle. An
+   * approval covers that.
+   */
+  public ResourcePlan shownWith(List<Objection> objections) {
+    return plan.withObjections(
+        Stream.concat(
+                objections.stream(),
+                loosens.stream()
+                    .map(
+                        change ->
+                            new Objection(
+                                Held.Reason.NEEDS_APPROVAL,
+                                Objection.Kind.OWN,
+                                change,
+                                "It sets " + change + ".")))
+            .toList());
   }
 }

@@ -22,6 +22,8 @@ public final class Step {
 
   public final boolean approved;
 
+  public final boolean inEdit;
+
   public final List<Step> followers = new ArrayList<>(0);
 
   /** How many steps before it have yet to end. */
@@ -35,5 +37,6 @@ public final class Step {
     this.hasTask = hasTask;
     plan = node.plan();
     approved = node.approved.isPresent();
+    inEdit = node.proposal().filter(Proposal::inEdit).isPresent();
   }
 }

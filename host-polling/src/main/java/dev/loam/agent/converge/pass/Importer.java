@@ -27,12 +27,15 @@ import java.util.function.BiConsumer;
 public final class Importer {
   private final Workers workers;
   private final Config config;
+  private final String who;
   private final Task.Revision revision;
 
-  public Importer(Workers workers, Config config) {
+  /** Works for someone whose name is empty if it is this process's user. */
+  public Importer(Workers workers, Config config, String who) {
+    this.who = who;
     this.workers = workers;
     this.config = config;
-    revision = new Task.Revision(config, workers.state);
+    revision = new Task.Revision(config, workers.state, () -> "");
   }
 
   /** Adopts the object with an import id. */
@@ -132,7 +135,14 @@ public final class Importer {
             address, block.type(), Optional.of(block), block.options(), false, 0, Optional.empty());
     try (ConfiguredProvider provider = workers.acquire(entry, config, call, false)) {
       work.accept(
-          NodeHost.reconciler(workers, revision, entry, provider, call, new NodeHost.Decider() {})
+          NodeHost.reconciler(
+                  workers,
+                  revision,
+                  entry,
+                  provider,
+                  call,
+                  new NodeHost.Decider() {},
+                  workers.state.store(address).onBehalfOf(who))
               .adoption(),
           block.desired(workers.values.actual(config, call)));
     } catch (Held held) {

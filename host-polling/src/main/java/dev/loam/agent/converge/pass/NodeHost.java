@@ -6,6 +6,7 @@ import dev.loam.agent.converge.node.Protections;
 import dev.loam.agent.converge.work.Mode;
 import dev.loam.agent.converge.work.Task;
 import dev.loam.agent.converge.work.Workers;
+import dev.loam.agent.state.RecordSlot;
 import dev.loam.agent.state.State;
 import dev.loam.engine.diagnostic.Failure;
 import dev.loam.engine.lifecycle.Call;
@@ -16,6 +17,7 @@ import dev.loam.reconciler.change.Change;
 import dev.loam.reconciler.change.ResourcePlan;
 import dev.loam.reconciler.gate.Evidence;
 import dev.loam.reconciler.record.ResourceRecord;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.List;
@@ -64,16 +66,13 @@ final class NodeHost implements ReconcileHost {
       Task.Entry node,
       ConfiguredProvider provider,
       Call call,
-      Decider decider) {
+      Decider decider,
+      RecordSlot slot) {
     node.unrecorded()
         .filter(any -> node.block().isEmpty())
         .ifPresent(asked -> Protections.record(workers.state, node.address(), asked));
     return new Reconciler(
-        provider,
-        node.type(),
-        workers.state.store(node.address()),
-        new NodeHost(workers, revision, node, decider),
-        call);
+        provider, node.type(), slot, new NodeHost(workers, revision, node, decider), call);
   }
 
   @Override
@@ -208,5 +207,15 @@ final class NodeHost implements ReconcileHost {
   @Override
   public void begins(Change change) {
     decider.begins(change);
+  }
+
+  @Override
+  public String lastClaim() {
+    return String.valueOf(state.takeover().term());
+  }
+
+  @Override
+  public boolean mayStillBeRunning(Duration timeout) {
+    return state.takeover().mayStillBeRunning(node.address(), timeout);
   }
 }

@@ -7,6 +7,7 @@ import dev.loam.agent.config.block.Block;
 import dev.loam.agent.config.reference.Address;
 import dev.loam.agent.converge.graph.Graph;
 import dev.loam.agent.converge.work.Mode;
+import dev.loam.agent.converge.work.Novelty;
 import dev.loam.agent.converge.work.Task;
 import dev.loam.agent.converge.work.Values;
 import dev.loam.agent.converge.work.Workers;
@@ -94,9 +95,9 @@ public final class Pass {
     Optional<String> refusal = Optional.empty();
     try {
       if (request.verb() == Instruction.Verb.IMPORT) {
-        new Importer(workers, config).adopt(address, request.argument());
+        new Importer(workers, config, request.who()).adopt(address, request.argument());
       } else {
-        RecordEdits.make(workers.state, request.verb(), address);
+        RecordEdits.make(workers.state, request.verb(), address, request.who());
       }
     } catch (Failure e) {
       refusal = Optional.of(redact(e.getMessage()));
@@ -121,7 +122,9 @@ public final class Pass {
     String collection = Address.collection(Address.resource(address));
     if (pass.behind() && workers.values.isUnknown(collection)) {
       // Whether this instance stays is not known yet, let alone its values.
-      return graph -> graph.outcomes.proposed(address, ResourcePlan.EMPTY, Optional.empty(), false);
+      return graph ->
+          graph.outcomes.proposed(
+              address, ResourcePlan.EMPTY, Optional.empty(), false, Novelty.INHERITED);
     }
     return block.isData()
         ? readData(block, pass)
@@ -144,7 +147,7 @@ public final class Pass {
         .equals(config.coverage().keys().get(Address.resource(address)))) {
       return graph -> graph.expanded(address, instances.entries().keySet());
     }
-    return found(address, pass, new Values.Latest(value, Set.of()), OK);
+    return found(address, pass, new Values.Latest(value, Set.of()), OK, novelty());
   }
 
   private Event readData(Block data, Task.Converge pass) {
@@ -159,7 +162,13 @@ public final class Pass {
     } else {
       defer();
     }
-    return found(address, pass, new Values.Latest(result, data.body().sensitive(scope)), OK);
+    return found(
+        address, pass, new Values.Latest(result, data.body().sensitive(scope)), OK, novelty());
+  }
+
+  /** There is no record to show that what a data source or a collection gives is not new. */
+  private Novelty novelty() {
+    return workers.reviewsEdits() ? Novelty.OWN : Novelty.NONE;
   }
 
   private void defer() {
@@ -172,9 +181,12 @@ public final class Pass {
    * Ends a pass that changes nothing. If its inputs were planned values, its own value counts as
    * planned too.
    */
-  static Event found(String address, Task.Converge pass, Values.Latest latest, Status status) {
+  static Event found(
+      String address, Task.Converge pass, Values.Latest latest, Status status, Novelty novelty) {
     return pass.behind()
-        ? graph -> graph.outcomes.proposed(address, ResourcePlan.EMPTY, Optional.of(latest), false)
+        ? graph ->
+            graph.outcomes.proposed(
+                address, ResourcePlan.EMPTY, Optional.of(latest), false, novelty)
         : graph -> graph.outcomes.looked(address, latest, status);
   }
 

@@ -1,6 +1,7 @@
 package dev.loam.agent.converge.pass;
 
 import dev.loam.agent.state.Instruction;
+import dev.loam.agent.state.RecordSlot;
 import dev.loam.agent.state.State;
 import dev.loam.engine.diagnostic.Failure;
 import dev.loam.engine.diagnostic.Suggestion;
@@ -13,8 +14,8 @@ public final class RecordEdits {
   private RecordEdits() {}
 
   /** Returns the record at an address, or says that there is none. */
-  public static ResourceRecord find(Map<String, ResourceRecord> records, String address) {
-    ResourceRecord record = records.get(address);
+  public static <T> T find(Map<String, T> records, String address) {
+    T record = records.get(address);
     if (record == null) {
       throw Failure.of(
           address, "It is not in the state." + Suggestion.among(records.keySet(), address));
@@ -22,12 +23,16 @@ public final class RecordEdits {
     return record;
   }
 
-  /** Forgets, taints or untaints an object. */
-  public static void make(State state, Instruction.Verb verb, String address) {
+  /**
+   * Forgets, taints or untaints an object, for someone whose name is empty if it is this process's
+   * user.
+   */
+  public static void make(State state, Instruction.Verb verb, String address, String who) {
+    RecordSlot slot = state.store(address).onBehalfOf(who);
     ResourceRecord record = find(state.records(), address);
     switch (verb) {
       case FORGET -> {
-        state.store(address).delete("forgotten");
+        slot.delete("forgotten");
         state.statuses().clear(address);
       }
       case REPLACE -> {
@@ -38,13 +43,13 @@ public final class RecordEdits {
                   ? "It is protected. Apply it with prevent_destroy: false first."
                   : "It has no object to replace.");
         }
-        state.store(address).claim(record.toBeReplaced(), "marked for replacement");
+        slot.claim(record.toBeReplaced(), "marked for replacement");
       }
       case UNTAINT -> {
         if (record.current().filter(StoredObject::tainted).isEmpty()) {
           throw Failure.of(address, "It is not tainted.");
         }
-        state.store(address).claim(record.untainted(), "untainted");
+        slot.claim(record.untainted(), "untainted");
       }
       default -> throw new IllegalArgumentException(verb + " is no edit of a record");
     }

@@ -4,9 +4,11 @@ import dev.loam.agent.config.Config;
 import dev.loam.agent.config.block.Block;
 import dev.loam.agent.converge.edit.Handovers;
 import dev.loam.agent.converge.work.Mode;
+import dev.loam.agent.converge.work.Novelty;
 import dev.loam.agent.converge.work.Task;
 import dev.loam.agent.converge.work.Values;
 import dev.loam.agent.converge.work.Workers;
+import dev.loam.agent.state.RecordSlot;
 import dev.loam.agent.state.Status;
 import dev.loam.engine.diagnostic.Failure;
 import dev.loam.engine.lifecycle.Call;
@@ -25,6 +27,7 @@ import dev.loam.reconciler.change.Phase;
 import dev.loam.reconciler.change.ResourcePlan;
 import dev.loam.reconciler.record.DesiredState;
 import dev.loam.reconciler.record.ObjectIds;
+import dev.loam.reconciler.record.Policy;
 import dev.loam.reconciler.record.ResourceRecord;
 import java.time.Duration;
 import java.util.Optional;
@@ -48,10 +51,13 @@ final class ResourcePass implements NodeHost.Decider {
   private final long began = System.nanoTime();
 
   /**
-   * Whether even an empty plan must wait for a verdict, because a deposed object or a stored
-   * dependency is to go.
+   * Whether even an empty plan must wait for a verdict, because a deposed object, a stored
+   * dependency or some protection is to go.
    */
   private boolean waits;
+
+  private final RecordSlot slot;
+  private Novelty novelty;
 
   ResourcePass(Workers workers, Task.Converge task, Call call, Consumer<Pass.Event> events) {
     this.workers = workers;
@@ -62,6 +68,8 @@ final class ResourcePass implements NodeHost.Decider {
     address = node.address();
     config = task.revision().config();
     step = task.clearance().map(Task.Clearance::step);
+    slot = workers.state.store(address);
+    novelty = workers.reviewsEdits() ? Novelty.OWN : Novelty.NONE;
   }
 
   Pass.Event converge(Block resource) {
@@ -71,8 +79,16 @@ final class ResourcePass implements NodeHost.Decider {
     try (ConfiguredProvider provider =
             workers.acquire(node, config, call, task.behind() && step.isEmpty());
         Redactor unused = Redactor.open(call.secrets())) {
+      novelty = Novelty.of(workers, config, resource, desired, provider);
+      boolean loosens =
+          !novelty.loosens().isEmpty()
+              && task.clearance().filter(Task.Clearance::approved).isEmpty();
+      if (loosens) {
+        Policy stored = slot.load().orElseThrow().policy();
+        slot.limitPolicy(asked -> asked.noLooserThan(stored));
+      }
       Reconciler reconciler =
-          NodeHost.reconciler(workers, task.revision(), node, provider, call, this);
+          NodeHost.reconciler(workers, task.revision(), node, provider, call, this, slot);
       adopt(reconciler, Optional.of(desired));
       if (node.options().noop()) {
         return observe(reconciler.compare(desired), desired);
@@ -89,7 +105,7 @@ final class ResourcePass implements NodeHost.Decider {
         retirement = deposed.result().isPresent() ? ResourcePlan.EMPTY : deposed.plan();
         deposed.result().ifPresent(any -> report(deposed.plan()));
       }
-      waits = !retirement.isEmpty() || (step.isEmpty() && dropsAnEdge(resource));
+      waits = !retirement.isEmpty() || (step.isEmpty() && (loosens || dropsAnEdge(resource)));
       Outcome outcome = reconciler.converge(desired);
       return outcome.result().isPresent()
           ? converged(outcome, desired, provider)
@@ -144,7 +160,7 @@ final class ResourcePass implements NodeHost.Decider {
             ? (workers.isEdited(resource, config)
                 && workers.isEditedWhereHarmed(resource, config, plan))
             : (plan.isAskedFor() || workers.isEdited(resource, config));
-    return graph -> graph.outcomes.proposed(address, plan, Optional.of(latest), edited);
+    return graph -> graph.outcomes.proposed(address, plan, Optional.of(latest), edited, novelty);
   }
 
   private Pass.Event converged(Outcome outcome, DesiredState desired, ConfiguredProvider provider) {
@@ -153,6 +169,11 @@ final class ResourcePass implements NodeHost.Decider {
     }
     report(outcome.plan());
     Set<String> sensitive = desired.policy().sensitive();
+    if (task.behind() && step.isEmpty()) {
+      return graph ->
+          graph.outcomes.repaired(
+              address, new Values.Latest(outcome.result().orElseThrow().state(), sensitive));
+    }
     if (workers.mode != Mode.RUN) {
       return graph -> graph.outcomes.converged(address, outcome, sensitive, false);
     }
@@ -197,7 +218,11 @@ final class ResourcePass implements NodeHost.Decider {
       workers.listener.planned(address, change, true);
     }
     return Pass.found(
-        address, task, new Values.Latest(change.before(), desired.policy().sensitive()), status);
+        address,
+        task,
+        new Values.Latest(change.before(), desired.policy().sensitive()),
+        status,
+        novelty);
   }
 
   private void adopt(Reconciler reconciler, Optional<DesiredState> desired) {
@@ -239,11 +264,12 @@ final class ResourcePass implements NodeHost.Decider {
     try (ConfiguredProvider provider =
         workers.acquire(node, config, call, task.behind() && step.isEmpty())) {
       Reconciler reconciler =
-          NodeHost.reconciler(workers, task.revision(), node, provider, call, this);
+          NodeHost.reconciler(workers, task.revision(), node, provider, call, this, slot);
       adopt(reconciler, Optional.empty());
       Outcome outcome = reconciler.remove();
       if (outcome.result().isEmpty()) {
-        return graph -> graph.outcomes.proposed(address, outcome.plan(), Optional.empty(), true);
+        return graph ->
+            graph.outcomes.proposed(address, outcome.plan(), Optional.empty(), true, novelty);
       }
       workers.state.approvals().spend(address);
       report(outcome.plan());
@@ -260,6 +286,16 @@ final class ResourcePass implements NodeHost.Decider {
 
   @Override
   public ReconcileHost.Decision decide(ResourcePlan plan, Supplier<String> token) {
+    ReconcileHost.Decision decision = verdict(plan, token);
+    if (decision != ReconcileHost.Decision.NOT_NOW && !plan.changes().isEmpty()) {
+      slot.explain(
+          Explanations.of(
+              plan.last(), task, workers.state.approvals().approver(address), call.secrets()));
+    }
+    return decision;
+  }
+
+  private ReconcileHost.Decision verdict(ResourcePlan plan, Supplier<String> token) {
     if (node.options().noop() && node.block().isPresent()) {
       return workers.state.approvals().of(token.get()).isPresent()
           ? ReconcileHost.Decision.APPROVED
@@ -273,7 +309,7 @@ final class ResourcePass implements NodeHost.Decider {
           "Not in the saved plan",
           "It now needs a " + plan.last().action().verb() + " that was not reviewed. Plan again.");
     }
-    if (plan.has(Change.Action.RECREATE) && !task.inputsRead()) {
+    if ((plan.has(Change.Action.RECREATE) && !task.inputsRead()) || isPaused(plan)) {
       return ReconcileHost.Decision.NOT_NOW;
     }
     Task.Clearance cleared = task.clearance().orElse(null);
@@ -284,14 +320,29 @@ final class ResourcePass implements NodeHost.Decider {
         plan.objections().isEmpty()
             && !plan.isDestructive()
             && node.block().isPresent()
-            && !task.behind()
-            && !waits;
+            && !waits
+            && (plan.isEmpty() || novelty.source() == Novelty.Source.NOTHING);
+    if (task.behind()) {
+      return harmless && task.mayRepair() && plan.has(Change.Action.UPDATE)
+          ? ReconcileHost.Decision.GO_AHEAD
+          : ReconcileHost.Decision.NOT_NOW;
+    }
     return harmless
             && (plan.isEmpty()
                 || step.equals(Optional.of(Task.Part.APPLY))
                 || waitsForNothing(plan))
         ? ReconcileHost.Decision.GO_AHEAD
         : ReconcileHost.Decision.NOT_NOW;
+  }
+
+  /** A replacement that has deleted its old object is finished, so that nothing is left deleted. */
+  private boolean isPaused(ResourcePlan plan) {
+    return !plan.changes().isEmpty()
+        && workers.state.pauses().of(address).isPresent()
+        && !(plan.has(Change.Action.CREATE)
+            && task.clearance()
+                .filter(cleared -> cleared.plan().has(Change.Action.REPLACE))
+                .isPresent());
   }
 
   private boolean isCovered(ResourcePlan plan, Task.Clearance cleared) {

@@ -33,6 +33,9 @@ public interface Listener {
   /** A plan destroys more than an apply would without approval. */
   default void overLimit() {}
 
+  /** A plan has an edit, which this token approves under manual approval. */
+  default void edit(String token) {}
+
   /** A pass is about to use a provider. */
   default void uses(ConfiguredProvider provider) {}
 

@@ -12,15 +12,29 @@ import java.util.function.BiPredicate;
  * @param targets the only addresses to work on, with what they need; all if empty
  * @param refresh whether objects are read first
  * @param review is present if a person reads the plan before it is applied
+ * @param manual whether each edit waits for approval
  */
 public record PlanOptions(
-    boolean destroy, List<String> targets, boolean refresh, Optional<Review> review) {
+    boolean destroy,
+    List<String> targets,
+    boolean refresh,
+    Optional<Review> review,
+    boolean manual) {
+
+  /** Makes those of one plan or apply. */
+  public PlanOptions(boolean destroy, List<String> targets, boolean refresh) {
+    this(destroy, targets, refresh, Optional.empty(), false);
+  }
+
   /** Converges everything. */
-  public static final PlanOptions ALL = new PlanOptions(false, List.of(), true, Optional.empty());
+  public static final PlanOptions ALL = new PlanOptions(false, List.of(), true);
+
+  /** Repairs drift, and applies each edit once it is approved. */
+  public static final PlanOptions MANUAL =
+      new PlanOptions(false, List.of(), true, Optional.empty(), true);
 
   /** Removes everything. */
-  public static final PlanOptions DESTROY =
-      new PlanOptions(true, List.of(), true, Optional.empty());
+  public static final PlanOptions DESTROY = new PlanOptions(true, List.of(), true);
 
   /**
    * What a person has seen of a plan. Those steps do not count against the limit on removals.
@@ -32,7 +46,8 @@ public record PlanOptions(
 
   /** Returns these with a review. */
   public PlanOptions reviewed(BiPredicate<String, Change> shown, boolean isSaved) {
-    return new PlanOptions(destroy, targets, refresh, Optional.of(new Review(shown, isSaved)));
+    return new PlanOptions(
+        destroy, targets, refresh, Optional.of(new Review(shown, isSaved)), manual);
   }
 
   public boolean isSaved() {

@@ -12,6 +12,7 @@ import dev.loam.reconciler.record.ResourceRecord;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
 
 /**
@@ -41,17 +42,23 @@ public sealed interface Task {
    * @param imports the resources that have an import entry, and would record what it names
    * @param storedTypes the types that had an object at the time, whose name a create might take
    * @param superseded is cancelled when a later load succeeds or is refused
+   * @param commit gives its Git commit, or an empty text
    */
   record Revision(
-      Config config, List<Block> imports, Set<String> storedTypes, Cancellation superseded) {
-    public Revision(Config config, State state) {
+      Config config,
+      List<Block> imports,
+      Set<String> storedTypes,
+      Cancellation superseded,
+      Supplier<String> commit) {
+    public Revision(Config config, State state, Supplier<String> commit) {
       this(
           config,
           config.blocks().values().stream()
               .filter(block -> block.importId().isPresent() && !block.options().noop())
               .toList(),
           state.records().values().stream().map(ResourceRecord::type).collect(Collectors.toSet()),
-          new Cancellation());
+          new Cancellation(),
+          commit);
     }
   }
 
@@ -75,8 +82,9 @@ public sealed interface Task {
    * Permission to make one step of a plan.
    *
    * @param approved whether a person has approved that plan
+   * @param inEdit whether the edit calls for it, and not drift or a renewal alone
    */
-  record Clearance(Part step, ResourcePlan plan, boolean approved) {}
+  record Clearance(Part step, ResourcePlan plan, boolean approved, boolean inEdit) {}
 
   /**
    * Reads and plans one node, and makes what it may of that plan.
@@ -86,6 +94,8 @@ public sealed interface Task {
    * @param followsAChange whether that will change
    * @param inUse whether stored objects use its own, so that their steps may have to come first
    * @param inputsRead whether what it depends on is known to be there, should its object be gone
+   * @param mayRepair whether it is behind only an edit that waits for approval, so that its drift
+   *     is repaired all the same
    * @param forgotten the approval that a create needs, if its object was forgotten while this agent
    *     ran
    */
@@ -96,6 +106,7 @@ public sealed interface Task {
       boolean followsAChange,
       boolean inUse,
       boolean inputsRead,
+      boolean mayRepair,
       Optional<Clearance> clearance,
       Optional<String> forgotten)
       implements Task {}

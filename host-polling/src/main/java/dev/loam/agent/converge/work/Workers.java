@@ -4,8 +4,8 @@ import dev.loam.agent.config.Config;
 import dev.loam.agent.config.block.Block;
 import dev.loam.agent.config.block.LifecycleOptions;
 import dev.loam.agent.config.block.ProviderBlock;
+import dev.loam.agent.state.Approval;
 import dev.loam.agent.state.State;
-import dev.loam.agent.state.StateView;
 import dev.loam.engine.concurrent.Cancellation;
 import dev.loam.engine.concurrent.Throttle;
 import dev.loam.engine.diagnostic.Failure;
@@ -26,6 +26,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.BiPredicate;
+import java.util.function.Predicate;
 
 /**
  * What the tasks share, all of which is safe for many threads: the state, the providers and the
@@ -60,6 +61,12 @@ public final class Workers implements AutoCloseable {
     this.environment = environment;
     values = new Values(state);
     objects = new ObjectIndex(state);
+  }
+
+  /** Returns whether edits are told from drift, to be approved or to have their token printed. */
+  public boolean reviewsEdits() {
+    return options.manual()
+        || (mode == Mode.PLAN && !options.destroy() && options.targets().isEmpty());
   }
 
   /** Starts a call that hides every sensitive variable, since a provider can come by any. */
@@ -181,14 +188,28 @@ public final class Workers implements AutoCloseable {
         (record, desired) -> Reconciler.isEditedWhereHarmed(record, plan, desired));
   }
 
+  /**
+   * Returns whether a resource's arguments differ from those of a record, whatever has become of
+   * its object.
+   */
+  public boolean asksForOtherThan(ResourceRecord record, Block resource, Config config) {
+    return asks(
+        resource,
+        config,
+        desired -> Reconciler.isEdited(record, resource.body().schema(), desired));
+  }
+
   private boolean differs(
       Block resource, Config config, BiPredicate<ResourceRecord, DesiredState> test) {
     ResourceRecord record = state.records().get(resource.address());
-    if (record == null || record.current().filter(object -> !object.tainted()).isEmpty()) {
-      return true;
-    }
+    return record == null
+        || record.current().filter(object -> !object.tainted()).isEmpty()
+        || asks(resource, config, desired -> test.test(record, desired));
+  }
+
+  private boolean asks(Block resource, Config config, Predicate<DesiredState> test) {
     try {
-      return test.test(record, resource.desired(values.actual(config, new Call())));
+      return test.test(resource.desired(values.actual(config, new Call())));
     } catch (Failure cannotTell) {
       return true;
     }
@@ -203,7 +224,7 @@ public final class Workers implements AutoCloseable {
     return record
         .flatMap(ResourceRecord::outcomeToken)
         .flatMap(state.approvals()::of)
-        .map(StateView.Approval::importId)
+        .map(Approval::importId)
         .filter(id -> !id.isEmpty())
         .or(
             () ->

@@ -119,33 +119,13 @@ public record Change(
 
   /**
    * Returns whether this is a change that was shown, or what remains of it after its destructive
-   * part. An argument that was unknown then may have any value now.
+   * part. What was unknown then may have any value now.
    */
   public boolean isWithin(Change shown) {
-    Value wanted = arguments(after);
-    Value promised = arguments(shown.after);
-    boolean sameValues =
-        schema.attributes().stream()
-            .filter(attribute -> WriteOnlyValues.triggeredBy(schema, attribute).isEmpty())
-            .map(Attribute::name)
-            .allMatch(
-                name ->
-                    !promised.get(name).isWhollyKnown()
-                        || promised.get(name).equals(wanted.get(name)));
-    return sameValues
-        && (!isDestructive()
-            || (action == shown.action
-                && (shown.object.isEmpty() || object.equals(shown.object))
-                && harmed().stream().allMatch(path -> losesNoMore(path, shown))));
+    return StepOutline.of(shown, text -> text).covers(this, text -> text);
   }
 
-  private boolean losesNoMore(AttributePath path, Change shown) {
-    // A replacement that was shown takes the whole object, whichever argument now calls for it.
-    return (action == Action.REPLACE || shown.harmed().contains(path))
-        && PathText.at(before, path).equals(PathText.at(shown.before, path));
-  }
-
-  private Value arguments(Value state) {
+  Value arguments(Value state) {
     // The versions of write-only values are left out. They are salted with the record's key, which
     // is random until the record is stored.
     return NestedObjects.without(

@@ -31,6 +31,6 @@ public enum Phase {
 
   /** Returns whether it will not get further by itself. */
   public boolean isStuck() {
-    return this == FAILED || this == HELD || this == BLOCKED;
+    return this == FAILED || this == HELD || this == BLOCKED || this == PAUSED;
   }
 }

@@ -36,7 +36,7 @@ public final class Evidence {
     CREATES_FIRST,
     /** The deposed object cannot be told from the current one. */
     MAY_BE_CURRENT,
-    /** Another controller's call on this object may still be running. */
+    /** An earlier leader's call on this object may still be running. */
     STILL_RUNNING
   }
 

@@ -128,7 +128,7 @@ public final class Gate {
     return own(
         Fact.STILL_RUNNING,
         Held.Reason.NEEDS_APPROVAL,
-        how -> "It is half " + how + ", and the controller that began it may only be slow.");
+        how -> "It is half " + how + ", and the process that began it may only be slow.");
   }
 
   private Stream<Objection> objectIsOurs() {

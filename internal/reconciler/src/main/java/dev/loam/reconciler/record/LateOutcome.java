@@ -10,8 +10,38 @@ import java.util.Optional;
  * @param ours the record with the outcome
  */
 public record LateOutcome(Optional<ResourceRecord> base, ResourceRecord ours) {
+  /** What becomes of a late outcome. */
+  public enum Fate {
+    /** It overwrites the other leader's record. */
+    RECORD,
+    /**
+     * It is an object that the record lacks. That may be the same one at another moment, so it is
+     * kept for a person and never deleted.
+     */
+    KEEP_APART,
+    /** The other leader knows as much, or more. */
+    DROP
+  }
+
+  /**
+   * Returns what becomes of the outcome, given the other leader's record.
+   *
+   * @param claimedSince whether the other has claimed a change of its own
+   */
+  public Fate fate(Optional<ResourceRecord> theirs, boolean claimedSince) {
+    if (overrides(theirs, claimedSince)) {
+      return Fate.RECORD;
+    }
+    return madeAnObject()
+            && !ours.current()
+                .map(StoredObject::state)
+                .equals(theirs.flatMap(ResourceRecord::current).map(StoredObject::state))
+        ? Fate.KEEP_APART
+        : Fate.DROP;
+  }
+
   /** Returns whether the change was a create that made an object. */
-  public boolean madeAnObject() {
+  private boolean madeAnObject() {
     return base.filter(
             before ->
                 before.intent().isPresent()
@@ -24,13 +54,8 @@ public record LateOutcome(Optional<ResourceRecord> base, ResourceRecord ours) {
         .isPresent();
   }
 
-  /**
-   * Returns whether the outcome should overwrite the other leader's record, which is so while that
-   * leader has not resolved the same change.
-   *
-   * @param claimedSince whether the other has claimed a change of its own
-   */
-  public boolean overrides(Optional<ResourceRecord> theirs, boolean claimedSince) {
+  /** The outcome wins for as long as the other leader has not resolved the same change. */
+  private boolean overrides(Optional<ResourceRecord> theirs, boolean claimedSince) {
     if (madeAnObject() && theirs.filter(ResourceRecord::holdsAnything).isEmpty()) {
       return true;
     }

@@ -1,5 +1,8 @@
 package dev.loam.reconciler.record;
 
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -65,5 +68,33 @@ public record Policy(
     return a.containsAll(b)
         ? a
         : Stream.concat(a.stream(), b.stream()).collect(Collectors.toUnmodifiableSet());
+  }
+
+  /** Returns this, but with whatever in {@code other} guards an object better. */
+  public Policy noLooserThan(Policy other) {
+    return new Policy(
+        dependsOn,
+        protect || other.protect,
+        replaceOnDrift && other.replaceOnDrift,
+        createBeforeDestroy,
+        onRemove == OnRemove.KEEP ? onRemove : other.onRemove,
+        sensitive,
+        file);
+  }
+
+  /** Returns how a plan shows the changes from this to another's lifecycle settings. */
+  public List<String> changesTo(Policy asked) {
+    return Stream.of(
+            change("on_remove", onRemove, asked.onRemove),
+            change("prevent_destroy", protect, asked.protect),
+            change("replace_on_drift", replaceOnDrift, asked.replaceOnDrift))
+        .flatMap(Optional::stream)
+        .toList();
+  }
+
+  private static Optional<String> change(String key, Object from, Object to) {
+    return from.equals(to)
+        ? Optional.empty()
+        : Optional.of((key + " = " + from + " -> " + to).toLowerCase(Locale.ROOT));
   }
 }

@@ -90,6 +90,14 @@ public final class EventLoop implements AutoCloseable {
    * abort}, and waits for them to record what they have.
    */
   public void drain(Duration limit, Cancellation abort) throws InterruptedException {
+    if (!finishesWithin(limit)) {
+      abort.cancel();
+      workers.awaitTermination(Long.MAX_VALUE, TimeUnit.MILLISECONDS);
+    }
+  }
+
+  /** Starts no more tasks, and returns whether the running ones finish in time. */
+  public boolean finishesWithin(Duration limit) throws InterruptedException {
     if (isRunning()) {
       ask(
           () -> {
@@ -98,10 +106,7 @@ public final class EventLoop implements AutoCloseable {
           });
     }
     workers.shutdown();
-    if (!workers.awaitTermination(limit.toMillis(), TimeUnit.MILLISECONDS)) {
-      abort.cancel();
-      workers.awaitTermination(Long.MAX_VALUE, TimeUnit.MILLISECONDS);
-    }
+    return workers.awaitTermination(limit.toMillis(), TimeUnit.MILLISECONDS);
   }
 
   @Override

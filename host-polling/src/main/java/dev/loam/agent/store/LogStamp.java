@@ -1,5 +1,6 @@
-package dev.loam.agent.state;
+package dev.loam.agent.store;
 
+import dev.loam.agent.store.SqliteDatabase.Sql;
 import dev.loam.engine.diagnostic.Failure;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -17,18 +18,18 @@ import java.util.stream.IntStream;
  */
 final class LogStamp {
   /** Adds the row, with an empty stamp, to a file that lacks it. */
-  static final List<Database.Write> CREATE =
+  static final List<Sql> CREATE =
       List.of(
-          Database.Write.of(
+          Sql.of(
               "CREATE TABLE log_stamp (stamp TEXT NOT NULL, previous TEXT NOT NULL, commits INTEGER"
                   + " NOT NULL)"),
-          Database.Write.of("INSERT INTO log_stamp VALUES ('', '', 0)"));
+          Sql.of("INSERT INTO log_stamp VALUES ('', '', 0)"));
 
   /** The pragma puts the schema's page into the log too, for a file that has no such table. */
-  static List<Database.Write> inEachCommit(int format) {
+  static List<Sql> inEachCommit(int format) {
     return List.of(
-        Database.Write.of("UPDATE log_stamp SET commits = commits + 1"),
-        Database.Write.of("PRAGMA user_version = " + format));
+        Sql.of("UPDATE log_stamp SET commits = commits + 1"),
+        Sql.of("PRAGMA user_version = " + format));
   }
 
   private static final int TRIES = 3;
@@ -43,28 +44,24 @@ final class LogStamp {
    *     that has to grow is slower.
    * @return whether nothing older than this is left in the log
    */
-  static boolean checkpoint(Database database, boolean erase) {
+  static boolean checkpoint(SqliteDatabase database, boolean erase) {
     database.pragma("journal_size_limit = " + (erase ? 0 : -1));
-    database.commit(
-        List.of(
-            Database.Write.of(
-                "UPDATE log_stamp SET stamp = ? WHERE stamp = previous", newStamp())));
+    database.transact(
+        List.of(Sql.of("UPDATE log_stamp SET stamp = ? WHERE stamp = previous", newStamp())));
     boolean[] complete = {false};
     database.query(
         "PRAGMA wal_checkpoint(PASSIVE)",
         row -> complete[0] = row.getInt(1) == 0 && row.getInt(2) == row.getInt(3));
     if (complete[0]) {
-      database.commit(List.of(Database.Write.of("UPDATE log_stamp SET previous = stamp")));
+      database.transact(List.of(Sql.of("UPDATE log_stamp SET previous = stamp")));
     }
     // That last commit writes two pages.
     return database.logBytes() < 3 * Long.parseLong(database.pragma("page_size"));
   }
 
-  /**
-   * Returns the write that gives a copy a new stamp, so that the original's log no longer fits it.
-   */
-  static Database.Write renew() {
-    return Database.Write.of("UPDATE log_stamp SET stamp = ?1, previous = ?1", newStamp());
+  /** Returns the write that gives a file a new stamp. */
+  static Sql renew() {
+    return Sql.of("UPDATE log_stamp SET stamp = ?1, previous = ?1", newStamp());
   }
 
   private static String newStamp() {
@@ -74,11 +71,11 @@ final class LogStamp {
   /** Refuses a file that has another file's log beside it, and changes neither. */
   static void check(Path file) {
     // A running agent may change the stamp between the two looks.
-    if (Database.log(file).toFile().length() > 0
+    if (SqliteDatabase.log(file).toFile().length() > 0
         && IntStream.range(0, TRIES).noneMatch(any -> belongs(file))) {
       throw Failure.of(
           "Damaged state",
-          Database.log(file)
+          SqliteDatabase.log(file)
               + " was written for another file than "
               + file
               + ", as when a backup is copied into place after a crash. Nothing was changed. To go"
@@ -90,15 +87,15 @@ final class LogStamp {
   }
 
   private static boolean belongs(Path file) {
-    try (Database withLog = new Database(file, Database.Access.READ);
-        Database alone = new Database(file, Database.Access.READ_WITHOUT_LOG)) {
+    try (SqliteDatabase withLog = new SqliteDatabase(file, SqliteDatabase.Access.READ);
+        SqliteDatabase alone = new SqliteDatabase(file, SqliteDatabase.Access.READ_WITHOUT_LOG)) {
       return stamps(withLog).contains(stamps(alone).get(0));
     } catch (Failure unreadable) {
       return false;
     }
   }
 
-  private static List<String> stamps(Database database) {
+  private static List<String> stamps(SqliteDatabase database) {
     List<String> stamps = new ArrayList<>();
     if (database.format() >= 2) {
       database.query(

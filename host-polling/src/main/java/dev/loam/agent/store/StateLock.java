@@ -1,4 +1,4 @@
-package dev.loam.agent.state;
+package dev.loam.agent.store;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
@@ -53,7 +53,7 @@ final class StateLock implements AutoCloseable {
           Files.exists(file, LinkOption.NOFOLLOW_LINKS)
               ? file.toRealPath()
               : requireNonNull(absolute.getParent()).toRealPath().resolve(absolute.getFileName());
-      StateLock lock = take(real);
+      StateLock lock = take(Path.of(real + ".lock"), real.toString());
       try {
         return work.run(real, lock);
       } catch (IOException | RuntimeException e) {
@@ -72,20 +72,26 @@ final class StateLock implements AutoCloseable {
   /** Returns whether an agent has a state file's lock. */
   static boolean isHeld(Path state) {
     try {
-      Path file = Path.of(state.toRealPath() + ".lock");
-      if (HELD_HERE.contains(file)) {
-        return true;
-      }
-      try (FileChannel channel = FileChannel.open(file, StandardOpenOption.READ)) {
-        return channel.tryLock(0, Long.MAX_VALUE, true) == null;
-      }
+      return isTaken(Path.of(state.toRealPath() + ".lock"));
     } catch (IOException neverLocked) {
       return false;
     }
   }
 
-  private static StateLock take(Path state) throws IOException {
-    Path file = Path.of(state + ".lock");
+  /** Returns whether a process has the lock on a lock file. */
+  static boolean isTaken(Path file) throws IOException {
+    if (HELD_HERE.contains(file)) {
+      return true;
+    }
+    // Two looks at once from one JVM would clash.
+    synchronized (HELD_HERE) {
+      try (FileChannel channel = FileChannel.open(file, StandardOpenOption.READ)) {
+        return channel.tryLock(0, Long.MAX_VALUE, true) == null;
+      }
+    }
+  }
+
+  static StateLock take(Path file, String state) throws IOException {
     if (!HELD_HERE.add(file)) {
       throw inUse(state, String.valueOf(ProcessHandle.current().pid()));
     }
@@ -149,15 +155,19 @@ final class StateLock implements AutoCloseable {
     return Optional.ofNullable(Files.readAttributes(path, BasicFileAttributes.class).fileKey());
   }
 
-  private static Failure inUse(Path state, String process) {
+  private static Failure inUse(String state, String process) {
     return Failure.of(
         "State is locked",
         state + " is in use by another agent, in process " + process + ". Stop that one first.");
   }
 
   @Override
-  public void close() throws IOException {
-    channel.close();
+  public void close() {
+    try {
+      channel.close();
+    } catch (IOException e) {
+      throw Failure.of("Cannot unlock the state", e.toString());
+    }
     HELD_HERE.remove(file);
   }
 }

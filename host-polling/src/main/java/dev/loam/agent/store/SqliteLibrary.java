@@ -1,4 +1,4 @@
-package dev.loam.agent.state;
+package dev.loam.agent.store;
 
 import dev.loam.engine.diagnostic.Failure;
 import java.io.File;

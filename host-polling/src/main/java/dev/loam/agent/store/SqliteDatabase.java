@@ -1,4 +1,6 @@
-package dev.loam.agent.state;
+package dev.loam.agent.store;
+
+import static java.util.Objects.requireNonNull;
 
 import dev.loam.engine.diagnostic.Failure;
 import dev.loam.engine.value.OwnerOnly;
@@ -11,10 +13,14 @@ import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.UUID;
 import org.sqlite.SQLiteConfig;
 import org.sqlite.SQLiteErrorCode;
@@ -23,9 +29,9 @@ import org.sqlite.SQLiteOpenMode;
 /**
  * One connection to a state file, checked to be a sound one of a format that this release reads.
  */
-final class Database implements AutoCloseable {
+final class SqliteDatabase extends Database {
   private static final int APPLICATION_ID = 0x4c6f616d;
-  static final int FORMAT = 3;
+  static final int FORMAT = 4;
   private static final List<String> TABLES =
       List.of(
           "records (address TEXT PRIMARY KEY, record TEXT NOT NULL, checksum INTEGER NOT NULL)",
@@ -36,15 +42,30 @@ final class Database implements AutoCloseable {
           "audit (id INTEGER PRIMARY KEY, at TEXT NOT NULL, address TEXT NOT NULL, event TEXT NOT"
               + " NULL)");
 
-  /** A statement with its parameters. */
-  record Write(String sql, List<Object> parameters) {
-    static Write of(String sql, Object... parameters) {
-      return new Write(sql, List.of(parameters));
-    }
-  }
+  /** What format 4 adds. */
+  private static final List<String> FOR_TEAMS =
+      List.of(
+          "DROP TABLE IF EXISTS inbox",
+          "CREATE TABLE inbox (id TEXT PRIMARY KEY, verb, address, argument, taken, answer, who,"
+              + " at)",
+          "CREATE TABLE approved_steps (address TEXT PRIMARY KEY, token, steps)",
+          "CREATE TABLE pauses (address TEXT PRIMARY KEY, who, at)",
+          "CREATE TABLE late_outcomes (id TEXT PRIMARY KEY, term, address, base, record, event,"
+              + " unmatched)",
+          "ALTER TABLE approvals ADD expires",
+          "ALTER TABLE approvals ADD who",
+          "ALTER TABLE approvals ADD at",
+          "ALTER TABLE audit ADD cause",
+          "ALTER TABLE audit ADD git_commit",
+          "ALTER TABLE audit ADD approved_by",
+          "ALTER TABLE audit ADD diff",
+          "ALTER TABLE audit ADD who");
 
-  interface Row {
-    void read(ResultSet row) throws SQLException;
+  /** A statement with its parameters. */
+  record Sql(String sql, List<String> parameters) {
+    static Sql of(String sql, String... parameters) {
+      return new Sql(sql, List.of(parameters));
+    }
   }
 
   /** How a file is opened. */
@@ -64,9 +85,10 @@ final class Database implements AutoCloseable {
   private final Connection connection;
   private final Map<String, PreparedStatement> prepared = new HashMap<>();
   private int format;
+  private String user = "";
 
   /** Connects, and checks nothing. */
-  Database(Path file, Access access) {
+  SqliteDatabase(Path file, Access access) {
     this.file = file;
     SqliteLibrary.load();
     SQLiteConfig config = new SQLiteConfig();
@@ -82,15 +104,20 @@ final class Database implements AutoCloseable {
     } catch (SQLException e) {
       throw failure("open", e);
     }
-    // What is deleted may be secret. Checkpoints are left to LogStamp.
+    // On macOS only a full sync reaches the disk. What is deleted may be secret. Checkpoints are
+    // left to LogStamp.
     List<String> settings =
         access == Access.WRITE
-            ? List.of("secure_delete = ON", "temp_store = MEMORY", "wal_autocheckpoint = 0")
+            ? List.of(
+                "fullfsync = ON",
+                "secure_delete = ON",
+                "temp_store = MEMORY",
+                "wal_autocheckpoint = 0")
             // In mid-checkpoint the file alone is shorter than its header says, which this lets
             // pass.
             : List.of("writable_schema = ON");
     try {
-      settings.forEach(setting -> run("open", Write.of("PRAGMA " + setting)));
+      settings.forEach(setting -> run("open", Sql.of("PRAGMA " + setting)));
     } catch (Failure e) {
       close();
       throw e;
@@ -106,10 +133,8 @@ final class Database implements AutoCloseable {
     return log(file).toFile().length();
   }
 
-  static Database open(Path file) {
-    if (!Files.isRegularFile(file)) {
-      throw Failure.of("No state", "There is no state file at " + file + ".");
-    }
+  /** Opens a file that exists, for a user whose name goes into the audit log. */
+  static SqliteDatabase open(Path file, String user) {
     checkIsState(file);
     try {
       // SQLite keeps its logs beside the real file, and gives them that file's mode.
@@ -120,18 +145,20 @@ final class Database implements AutoCloseable {
     } catch (IOException e) {
       throw Failure.of("Cannot open the state", file + ": " + e);
     }
-    return checked(file, Access.WRITE);
+    SqliteDatabase database = checked(file, Access.WRITE);
+    database.user = user;
+    return database;
   }
 
   /** Refuses a file that is not Loam's, without changing it or making any file beside it. */
   static void checkIsState(Path file) {
-    try (Database database = new Database(file, Access.READ_WITHOUT_LOG)) {
+    try (SqliteDatabase database = new SqliteDatabase(file, Access.READ_WITHOUT_LOG)) {
       database.checkApplication();
     }
   }
 
-  static Database checked(Path file, Access access) {
-    Database database = new Database(file, access);
+  static SqliteDatabase checked(Path file, Access access) {
+    SqliteDatabase database = new SqliteDatabase(file, access);
     try {
       database.check();
       return database;
@@ -142,7 +169,7 @@ final class Database implements AutoCloseable {
   }
 
   /** Makes a state file whole or not at all, so that an empty file can only mean damage. */
-  static void create(Path file) throws IOException {
+  static void create(Path file, List<Write> contents) throws IOException {
     if (Files.exists(log(file))) {
       throw Failure.of(
           "Damaged state",
@@ -152,36 +179,50 @@ final class Database implements AutoCloseable {
               + "-wal is there. Restore the file with the restore command, or remove the journal to"
               + " start afresh.");
     }
+    Files.move(draft(file, contents), file, StandardCopyOption.ATOMIC_MOVE);
+  }
+
+  /** Writes a state beside a file, to be moved into its place. */
+  static Path draft(Path file, List<Write> contents) throws IOException {
     Path draft = Path.of(file + ".new");
     Files.deleteIfExists(draft);
     OwnerOnly.create(draft);
-    try (Database database = new Database(draft, Access.WRITE)) {
-      List<Write> writes =
+    try (SqliteDatabase database = new SqliteDatabase(draft, Access.WRITE)) {
+      List<Sql> writes =
           new ArrayList<>(
               List.of(
-                  Write.of("PRAGMA application_id = " + APPLICATION_ID),
-                  Write.of("PRAGMA user_version = 1")));
-      TABLES.forEach(table -> writes.add(Write.of("CREATE TABLE " + table)));
-      database.commit(writes);
+                  Sql.of("PRAGMA application_id = " + APPLICATION_ID),
+                  Sql.of("PRAGMA user_version = 1")));
+      TABLES.forEach(table -> writes.add(Sql.of("CREATE TABLE " + table)));
+      database.transact(writes);
       database.migrate();
+      // A stamp of its own keeps another file's log from being taken for this one's.
+      database.transact(List.of(LogStamp.renew()));
+      database.commit(contents);
+    } catch (Failure e) {
+      Files.delete(draft);
+      throw e;
     }
-    Files.move(draft, file, StandardCopyOption.ATOMIC_MOVE);
+    return draft;
   }
 
   /**
-   * Brings the file to the current format. Format 2 adds the {@link LogStamp}, and format 3 the
-   * table of facts about the state as a whole.
+   * Brings the file to the current format. Format 2 adds the {@link LogStamp}, format 3 the table
+   * of facts, and format 4 what a team needs.
    */
   synchronized void migrate() {
     int format = format();
     if (format == FORMAT) {
       return;
     }
-    List<Write> writes = new ArrayList<>(format < 2 ? LogStamp.CREATE : List.of());
-    writes.add(Write.of("CREATE TABLE facts (name TEXT PRIMARY KEY, value TEXT NOT NULL)"));
-    writes.add(Write.of("INSERT INTO facts VALUES ('key', ?)", UUID.randomUUID().toString()));
+    List<Sql> writes = new ArrayList<>(format < 2 ? LogStamp.CREATE : List.of());
+    if (format < 3) {
+      writes.add(Sql.of("CREATE TABLE facts (name TEXT PRIMARY KEY, value TEXT NOT NULL)"));
+      writes.add(Sql.of("INSERT INTO facts VALUES ('key', ?)", UUID.randomUUID().toString()));
+    }
+    FOR_TEAMS.forEach(statement -> writes.add(Sql.of(statement)));
     writes.addAll(LogStamp.inEachCommit(FORMAT));
-    commit(writes);
+    transact(writes);
     if (format < 2) {
       erase();
     }
@@ -196,7 +237,7 @@ final class Database implements AutoCloseable {
 
   /** Rewrites the file, so that nothing is left in it of what was deleted. */
   void erase() {
-    run("write", Write.of("VACUUM"));
+    execute("VACUUM");
   }
 
   private void checkApplication() {
@@ -207,16 +248,7 @@ final class Database implements AutoCloseable {
 
   private void check() {
     checkApplication();
-    if (format() < 1 || format() > FORMAT) {
-      throw Failure.of(
-          "State from a newer Loam",
-          file
-              + " has format "
-              + format
-              + ", and this Loam reads formats up to "
-              + FORMAT
-              + ". It was left untouched; use a later Loam.");
-    }
+    checkFormat(format(), FORMAT);
     String verdict = pragma("integrity_check(1)");
     if (!verdict.equals("ok")) {
       throw damaged(verdict.replace('\n', ' '));
@@ -229,6 +261,7 @@ final class Database implements AutoCloseable {
     return answer.toString();
   }
 
+  @Override
   synchronized void query(String sql, Row reader) {
     try (Statement statement = connection.createStatement();
         ResultSet rows = statement.executeQuery(sql)) {
@@ -240,20 +273,93 @@ final class Database implements AutoCloseable {
     }
   }
 
-  /** Makes all of the writes durable, or none. */
-  synchronized void commit(List<Write> writes) {
+  @Override
+  public boolean isShared() {
+    return false;
+  }
+
+  @Override
+  public Instant now() {
+    return Instant.now();
+  }
+
+  @Override
+  String name(Table table) {
+    return table.sqlName();
+  }
+
+  @Override
+  List<String> stored(Table table, List<String> columns) {
+    if (format() == FORMAT) {
+      return columns;
+    }
+    Set<String> present = new HashSet<>();
+    query("PRAGMA table_info(" + name(table) + ")", row -> present.add(row.getString("name")));
+    return columns.stream().filter(present::contains).toList();
+  }
+
+  @Override
+  public synchronized void inSnapshot(Runnable reads) {
+    run("read", Sql.of("BEGIN"));
     try {
-      run(Write.of("BEGIN IMMEDIATE"));
-      for (Write write : format() >= 2 ? LogStamp.inEachCommit(format()) : List.<Write>of()) {
+      reads.run();
+    } finally {
+      run("read", Sql.of("ROLLBACK"));
+    }
+  }
+
+  @Override
+  void execute(String sql) {
+    run("write", Sql.of(sql));
+  }
+
+  @Override
+  public synchronized void commit(List<Write> writes) {
+    if (format() < FORMAT && StateLock.isHeld(file)) {
+      throw Failure.of(
+          "State is locked",
+          file + " is in use by an agent of an older Loam. Stop it, or use that Loam's command.");
+    }
+    migrate();
+    List<Sql> statements = new ArrayList<>();
+    for (BulkWrite bulk :
+        BulkWrite.of(writes.stream().map(write -> signed(write, user)).toList())) {
+      String sql =
+          bulk.sql(
+              name(bulk.table()),
+              "VALUES ("
+                  + String.join(", ", Collections.nCopies(bulk.columns().size(), "?"))
+                  + ")");
+      bulk.rows().forEach(row -> statements.add(new Sql(sql, row)));
+    }
+    transact(statements);
+  }
+
+  static Write signed(Write write, String user) {
+    if (!write.table().isSigned()
+        || write.kind() != Write.Kind.INSERT
+        || write.values().containsKey("at")) {
+      return write;
+    }
+    return write
+        .and("who", write.values().getOrDefault("who", user))
+        .and("at", TIME.format(Instant.now()));
+  }
+
+  /** Makes all of the statements durable, or none. */
+  synchronized void transact(List<Sql> writes) {
+    try {
+      run(Sql.of("BEGIN IMMEDIATE"));
+      for (Sql write : format() >= 2 ? LogStamp.inEachCommit(format()) : List.<Sql>of()) {
         run(write);
       }
-      for (Write write : writes) {
+      for (Sql write : writes) {
         run(write);
       }
-      run(Write.of("COMMIT"));
+      run(Sql.of("COMMIT"));
     } catch (SQLException | Failure e) {
       try {
-        run(Write.of("ROLLBACK"));
+        run(Sql.of("ROLLBACK"));
       } catch (SQLException alreadyRolledBack) {
         e.addSuppressed(alreadyRolledBack);
       }
@@ -261,16 +367,7 @@ final class Database implements AutoCloseable {
     }
   }
 
-  /** Writes a copy in the current format into an empty file. The copy gets a stamp of its own. */
-  void copyTo(Path empty) {
-    run("back up", Write.of("VACUUM INTO ?", empty.toUri().toString()));
-    try (Database copy = new Database(empty, Access.WRITE)) {
-      copy.migrate();
-      copy.commit(List.of(LogStamp.renew()));
-    }
-  }
-
-  private synchronized void run(String verb, Write write) {
+  private synchronized void run(String verb, Sql write) {
     try {
       run(write);
     } catch (SQLException e) {
@@ -278,7 +375,7 @@ final class Database implements AutoCloseable {
     }
   }
 
-  private void run(Write write) throws SQLException {
+  private void run(Sql write) throws SQLException {
     if (write.parameters().isEmpty()) {
       try (Statement statement = connection.createStatement()) {
         statement.executeUpdate(write.sql());
@@ -295,13 +392,9 @@ final class Database implements AutoCloseable {
     prepared.put(write.sql(), statement);
   }
 
-  Failure damaged(String how) {
-    return Failure.of(
-        "Damaged state",
-        file
-            + " cannot be trusted: "
-            + how
-            + ". Nothing was changed; put a backup in its place with the restore command.");
+  @Override
+  public String toString() {
+    return file.toString();
   }
 
   private Failure failure(String verb, SQLException e) {
@@ -319,12 +412,14 @@ final class Database implements AutoCloseable {
     }
     boolean space =
         code == SQLiteErrorCode.SQLITE_FULL.code || code == SQLiteErrorCode.SQLITE_IOERR.code;
-    return Failure.of(
-        "Cannot " + verb + " the state",
-        file
-            + ": "
-            + e.getMessage()
-            + (space ? ". Is the disk full? No change is started until it can be recorded." : ""));
+    Path directory = requireNonNull(file.toAbsolutePath().getParent());
+    String cause =
+        space
+            ? ". Is the disk full? No change is started until it can be recorded."
+            : Files.isWritable(directory)
+                ? ""
+                : ". SQLite keeps its journal beside the file, and " + directory + " is read-only.";
+    return Failure.of("Cannot " + verb + " the state", file + ": " + e.getMessage() + cause);
   }
 
   @Override

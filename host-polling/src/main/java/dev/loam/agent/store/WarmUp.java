@@ -1,4 +1,4 @@
-package dev.loam.agent.state;
+package dev.loam.agent.store;
 
 import dev.loam.reconciler.change.Digests;
 import java.util.concurrent.CompletableFuture;
@@ -9,13 +9,19 @@ import org.sqlite.SQLiteConfig;
  * and its configuration.
  */
 public final class WarmUp implements AutoCloseable {
-  private final CompletableFuture<?> loading =
-      CompletableFuture.runAsync(
-          () -> {
-            SqliteLibrary.load();
-            new SQLiteConfig().toProperties();
-            Digests.of("any", "");
-          });
+  private final CompletableFuture<?> loading;
+
+  public WarmUp(Store store) {
+    loading =
+        CompletableFuture.runAsync(
+            () -> {
+              if (store instanceof SqliteStore) {
+                SqliteLibrary.load();
+                new SQLiteConfig().toProperties();
+              }
+              Digests.of("any", "");
+            });
+  }
 
   /**
    * Waits, so that no unpacked library is left behind. What has failed here is reported where it is
