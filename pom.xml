@@ -138,12 +138,13 @@
         <groupId>org.postgresql</groupId>
         <artifactId>postgresql</artifactId>
         <version>42.7.15</version>
-        <exclusions>
-          <exclusion>
-            <groupId>org.checkerframework</groupId>
-            <artifactId>checker-qual</artifactId>
-          </exclusion>
-        </exclusions>
+      </dependency>
+      <dependency>
+        <!-- The PostgreSQL driver's annotations, without which javac warns. -->
+        <groupId>org.checkerframework</groupId>
+        <artifactId>checker-qual</artifactId>
+        <version>3.55.1</version>
+        <scope>provided</scope>
       </dependency>
       <dependency>
         <groupId>org.xerial</groupId>

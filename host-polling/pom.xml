@@ -45,6 +45,10 @@
       <artifactId>postgresql</artifactId>
     </dependency>
     <dependency>
+      <groupId>org.checkerframework</groupId>
+      <artifactId>checker-qual</artifactId>
+    </dependency>
+    <dependency>
       <groupId>dev.loam</groupId>
       <artifactId>loam-test-fixtures</artifactId>
       <version>${project.version}</version>

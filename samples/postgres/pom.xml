@@ -17,11 +17,8 @@
       <artifactId>postgresql</artifactId>
     </dependency>
     <dependency>
-      <!-- The driver's annotations, without which javac warns. -->
       <groupId>org.checkerframework</groupId>
       <artifactId>checker-qual</artifactId>
-      <version>3.55.1</version>
-      <scope>provided</scope>
     </dependency>
   </dependencies>
 

@@ -30,7 +30,7 @@ import java.util.stream.Stream;
 final class Vocabulary {
   private static final Pattern NAME =
       Pattern.compile(
-          "\\bLOAM_[A-Z_]+|(?<=\")(loam\\.dev/[a-z-]+|loam_[a-z_]+(?=\"\\))|/(healthz|readyz|metrics))"
+          "\\bLOAM_[A-Z_]+|(?<=\")(loam\\.dev/[a-z-]+|loam_[a-z_]+(?=\"[,)])|/(healthz|readyz|metrics))"
               + "|(?<=(event|about)\\(\")[a-z]+");
 
   private Vocabulary() {}
