@@ -13,7 +13,7 @@
   <description>YAML with line numbers, references and CEL. Internal.</description>
 
   <properties>
-    <loam.mayUse>dev.loam:loam-sdk-engine,org.snakeyaml:snakeyaml-engine,dev.cel:cel</loam.mayUse>
+    <loam.mayUse>dev.loam:loam-sdk-engine,org.snakeyaml:snakeyaml-engine,dev.cel:cel,com.google.re2j:re2j</loam.mayUse>
   </properties>
 
   <dependencies>
@@ -29,6 +29,11 @@
     <dependency>
       <groupId>dev.cel</groupId>
       <artifactId>cel</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>com.google.re2j</groupId>
+      <artifactId>re2j</artifactId>
+      <version>1.8</version>
     </dependency>
   </dependencies>
 </project>

@@ -7,9 +7,10 @@ import dev.loam.engine.value.PathText;
 import dev.loam.engine.value.SecretPaths;
 import dev.loam.engine.value.Sensitivity;
 import dev.loam.expressions.yaml.SourceLocation;
+import dev.loam.expressions.yaml.Spellings;
+import dev.loam.expressions.yaml.YamlReader;
 import dev.loam.schema.Type;
 import dev.loam.schema.Value;
-import dev.loam.schema.json.JsonValues;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -17,6 +18,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A configured value that may refer to others. Two are equal if they say the same, wherever they
@@ -49,6 +51,11 @@ public interface Expression {
 
   /** Returns an expression's value in its place, if that needs nothing but the configuration. */
   static Expression folded(Expression expression, SourceLocation place) {
+    return folded(expression, place, Scope.NONE);
+  }
+
+  /** Does the same in a scope that counts the cost. */
+  static Expression folded(Expression expression, SourceLocation place, Scope scope) {
     if (expression instanceof Constant
         || expression
             .parts()
@@ -61,7 +68,7 @@ public interface Expression {
       return expression;
     }
     try {
-      Value value = expression.evaluate(Scope.NONE, reference -> false);
+      Value value = expression.evaluate(scope, reference -> false);
       return secret ? new Hidden(value) : new Constant(value);
     } catch (Failure e) {
       throw place.mistake(e.errors().get(0).detail());
@@ -130,6 +137,18 @@ public interface Expression {
   }
 
   record Constant(Value value) implements Expression {
+    @Override
+    public boolean equals(@Nullable Object other) {
+      return other instanceof Constant that
+          && value.equals(that.value)
+          && Spellings.areSame(value, that.value);
+    }
+
+    @Override
+    public int hashCode() {
+      return value.hashCode();
+    }
+
     @Override
     public Value evaluate(Scope scope, Predicate<Reference> secret) {
       return value;
@@ -207,7 +226,13 @@ public interface Expression {
                   + (value.isNull() ? "null" : "a collection")
                   + ", so it cannot be part of a text");
         }
-        text.append(JsonValues.bare(value));
+        String more = Spellings.text(value);
+        if (text.length() + more.length() > YamlReader.MAX_BYTES) {
+          throw Failure.of(
+              "Invalid expression",
+              "it is past the limit of " + (YamlReader.MAX_BYTES >> 20) + " MiB in a text");
+        }
+        text.append(more);
       }
       return Value.of(text.toString());
     }

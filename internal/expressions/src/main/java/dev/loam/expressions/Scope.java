@@ -1,5 +1,6 @@
 package dev.loam.expressions;
 
+import dev.loam.expressions.eval.Budget;
 import dev.loam.schema.Value;
 import java.util.Set;
 
@@ -27,6 +28,12 @@ public interface Scope {
   default Set<String> sensitive(String address) {
     return Set.of();
   }
+
+  /**
+   * Is told what an expression has cost. It may refuse that, with an {@code
+   * IllegalArgumentException}.
+   */
+  default void spent(Budget budget) {}
 
   /** Is told of each secret that an evaluation passes on. */
   void hide(Value secret);

@@ -10,6 +10,7 @@ import dev.loam.engine.value.Sensitivity;
 import dev.loam.expressions.Expression;
 import dev.loam.expressions.Scope;
 import dev.loam.expressions.yaml.SourceLocation;
+import dev.loam.expressions.yaml.Spellings;
 import dev.loam.expressions.yaml.Syntax;
 import dev.loam.schema.Attribute;
 import dev.loam.schema.AttributePath;
@@ -189,7 +190,13 @@ public final class Body {
         .forEach(
             (name, argument) -> {
               try {
-                values.put(name, argument.evaluate(scope, secretIn(scope)));
+                Value value = argument.evaluate(scope, secretIn(scope));
+                // The values of a for_each have further to go.
+                values.put(
+                    name,
+                    Address.isCollection(owner)
+                        ? value
+                        : Spellings.read(value, Spellings.member(schema.type(), name)));
               } catch (Failure e) {
                 throw Address.isCollection(owner)
                     ? e

@@ -2,13 +2,15 @@ package dev.loam.agent.config.reference;
 
 import dev.cel.common.types.CelKind;
 import dev.loam.expressions.Expression;
-import dev.loam.expressions.cel.CelEnvironment;
+import dev.loam.expressions.Scope;
 import dev.loam.expressions.cel.CelReads;
 import dev.loam.expressions.cel.CelSource;
-import dev.loam.expressions.cel.CelValues;
 import dev.loam.expressions.cel.Computation;
+import dev.loam.expressions.eval.Budget;
 import dev.loam.expressions.yaml.SourceLocation;
+import dev.loam.expressions.yaml.Spellings;
 import dev.loam.schema.Type;
+import dev.loam.schema.Value;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -22,16 +24,45 @@ import java.util.Set;
  * Turns the text of a CEL expression into a {@link Computation}, or into its value where the
  * configuration alone gives that.
  */
-final class CelCompilation {
-  private final CelEnvironment cel;
+final class CelCompilation implements Scope {
+  /** What the expressions of one configuration may take between them, so that a reload ends. */
+  private static final long MAX_STEPS = 20L * Budget.MAX_STEPS;
+
+  private static final long MAX_MEBIBYTES = 256;
+
+  private final Path directory;
+  private long steps;
+  private long characters;
   private final Map<String, CelSource> sources = new HashMap<>();
 
   CelCompilation(Path directory) {
-    cel = new CelEnvironment(directory);
+    this.directory = directory;
+  }
+
+  @Override
+  public Value valueOf(String address) {
+    return Scope.NONE.valueOf(address);
+  }
+
+  @Override
+  public void hide(Value secret) {}
+
+  @Override
+  public void spent(Budget budget) {
+    steps += budget.steps();
+    characters += budget.resultSize();
+    if (steps > MAX_STEPS || characters > MAX_MEBIBYTES << 20) {
+      throw new IllegalArgumentException(
+          "with those before it, it is past the limit of "
+              + MAX_STEPS
+              + " steps or "
+              + MAX_MEBIBYTES
+              + " MiB of results for a configuration");
+    }
   }
 
   Expression compile(String text, Type wanted, SourceLocation place, Narrowing narrowing) {
-    CelSource source = sources.computeIfAbsent(text, any -> new CelSource(cel, text, place));
+    CelSource source = sources.computeIfAbsent(text, any -> new CelSource(text, place));
     List<Computation.Input> inputs = new ArrayList<>();
     Map<String, Type.Kind> variables = new HashMap<>();
     for (CelSource.Chain chain : source.chains) {
@@ -55,10 +86,8 @@ final class CelCompilation {
             (one, other) -> one == other ? one : Type.Kind.DYNAMIC);
         inputs.add(
             new Computation.Input(
-                variable,
-                steps.subList(dotted, found.length()).stream().map(CelSource.Step::key).toList(),
-                found.value(),
-                path.subList(found.length(), path.size())));
+                steps.stream().limit(found.length()).map(CelSource.Step::key).toList(),
+                found.value()));
       }
     }
     CelSource.Program program = source.check(variables, place);
@@ -76,8 +105,8 @@ final class CelCompilation {
               + wanted
               + " is wanted");
     }
-    Computation computation = new Computation(program, inputs);
-    Expression folded = Expression.folded(computation, place);
+    Computation computation = new Computation(program, inputs, directory);
+    Expression folded = Expression.folded(computation, place, this);
     // A file is read again at each pass, so that a change to it is seen.
     return source.readsAFile ? new Expression.Fresh(computation) : folded;
   }
@@ -97,7 +126,7 @@ final class CelCompilation {
         key =
             found.length() == inner.steps().size()
                     && found.value() instanceof Expression.Constant constant
-                ? CelValues.toCel(constant.value())
+                ? asKey(constant.value()).orElse(inner)
                 : inner;
       }
       if (!(key instanceof String) && !(key instanceof Long)) {
@@ -106,6 +135,19 @@ final class CelCompilation {
       steps.add(new CelSource.Step(key, step.dotted()));
     }
     return steps;
+  }
+
+  private static Optional<Object> asKey(Value value) {
+    String text =
+        value.isPresent() && !value.hasElements() && !value.hasEntries()
+            ? Spellings.text(value)
+            : null;
+    return Optional.ofNullable(text)
+        .map(
+            key ->
+                value.kind() == Type.Kind.NUMBER && key.matches("\\d{1,18}")
+                    ? (Object) Long.valueOf(key)
+                    : key);
   }
 
   /** Returns all of a resource's instances with only the attributes that an expression reads. */

@@ -9,6 +9,7 @@ import dev.loam.expressions.Expression;
 import dev.loam.expressions.Scope;
 import dev.loam.expressions.yaml.Scalars;
 import dev.loam.expressions.yaml.SourceLocation;
+import dev.loam.expressions.yaml.Spellings;
 import dev.loam.expressions.yaml.Syntax;
 import dev.loam.schema.Attribute;
 import dev.loam.schema.AttributePath;
@@ -104,12 +105,13 @@ public final class Compiler {
   public Expression value(Syntax syntax, Type type, boolean live) {
     spend(1, syntax.place());
     if (syntax instanceof Syntax.Mapping mapping) {
-      return entries(mapping, entry -> value(entry.value(), member(type, entry.key()), live));
+      return entries(
+          mapping, entry -> value(entry.value(), Spellings.member(type, entry.key()), live));
     }
     if (syntax instanceof Syntax.Sequence sequence) {
       return new Expression.ListOf(
           IntStream.range(0, sequence.elements().size())
-              .mapToObj(i -> value(sequence.elements().get(i), element(type, i), live))
+              .mapToObj(i -> value(sequence.elements().get(i), Spellings.element(type, i), live))
               .toList());
     }
     Syntax.Scalar scalar = (Syntax.Scalar) syntax;
@@ -223,7 +225,7 @@ public final class Compiler {
                 + type
                 + ", which has no parts to pick from");
       }
-      type = member(type, step);
+      type = Spellings.member(type, step);
     }
   }
 
@@ -252,15 +254,5 @@ public final class Compiler {
     return new Expression.MapOf(
         mapping.entries().values().stream()
             .collect(Collectors.toUnmodifiableMap(Syntax.Entry::key, compile)));
-  }
-
-  private static Type member(Type type, String key) {
-    return type.isCollection() ? type.element() : type.attributes().getOrDefault(key, Type.DYNAMIC);
-  }
-
-  private static Type element(Type type, int index) {
-    return type.isCollection()
-        ? type.element()
-        : index < type.elements().size() ? type.elements().get(index) : Type.DYNAMIC;
   }
 }

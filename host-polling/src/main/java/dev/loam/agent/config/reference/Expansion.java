@@ -84,6 +84,15 @@ public final class Expansion {
       map.entries().forEach((key, entry) -> byKey.put(key, new Operand.Compiled(entry)));
       return new Instances(declared, byKey, Optional.empty(), true);
     }
+    if (!declared.counts()
+        && collection instanceof Expression.After after
+        && after.instances() instanceof Expression.MapOf map) {
+      // These are the instances of another resource. Their keys are its keys, whatever secrets they
+      // have.
+      map.entries().forEach((key, entry) -> byKey.put(key, new Operand.Compiled(entry)));
+      return new Instances(
+          declared, byKey, Optional.of(new Keyed(after.collection(), false)), true);
+    }
     Keyed keyed = new Keyed(collection, declared.counts());
     if (Expression.folded(keyed, place) instanceof Expression.Constant constant) {
       constant

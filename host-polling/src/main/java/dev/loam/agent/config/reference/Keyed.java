@@ -4,6 +4,7 @@ import dev.loam.engine.diagnostic.Failure;
 import dev.loam.engine.value.Documents;
 import dev.loam.expressions.Expression;
 import dev.loam.expressions.Scope;
+import dev.loam.expressions.yaml.Spellings;
 import dev.loam.schema.Type;
 import dev.loam.schema.Value;
 import dev.loam.schema.json.JsonValues;
@@ -60,7 +61,7 @@ public record Keyed(Expression collection, boolean counts) implements Expression
             "is a list, so each element must be a string. To give each instance several values,"
                 + " make it a map");
       }
-      entries.put(JsonValues.bare(element), element);
+      entries.put(Spellings.text(element), element);
     }
     return Value.object(entries);
   }

@@ -7,6 +7,7 @@ import dev.loam.agent.config.variable.Variables;
 import dev.loam.engine.diagnostic.Suggestion;
 import dev.loam.expressions.Expression;
 import dev.loam.expressions.yaml.SourceLocation;
+import dev.loam.expressions.yaml.Spellings;
 import dev.loam.expressions.yaml.Syntax;
 import dev.loam.expressions.yaml.YamlReader;
 import dev.loam.schema.Schema;
@@ -293,6 +294,12 @@ public final class Names {
     }
     if (written.source() != Operand.Source.CONFIGURATION) {
       Value value = compiler.constant(written.syntax(), wanted);
+      if (wanted.equals(Type.DYNAMIC)
+          && value.isPresent()
+          && written.syntax() instanceof Syntax.Scalar scalar
+          && variables.isWhole(scalar)) {
+        value = Spellings.note(value, scalar, Spellings.Kind.UNTYPED_VARIABLE);
+      }
       return written.source() == Operand.Source.SECRET_VARIABLE
           ? new Expression.Hidden(value)
           : new Expression.Constant(value);

@@ -2,6 +2,7 @@ package dev.loam.agent.config.reference;
 
 import dev.loam.expressions.Expression;
 import dev.loam.expressions.yaml.SourceLocation;
+import dev.loam.expressions.yaml.Spellings;
 import dev.loam.schema.Type;
 import java.util.List;
 import java.util.Optional;
@@ -67,7 +68,12 @@ final class Narrowing {
       value = value.member(path.get(length++)).orElseThrow();
     }
     Type.Kind kind =
-        value instanceof Expression.Constant constant ? constant.value().kind() : Type.Kind.DYNAMIC;
+        value instanceof Expression.Constant constant
+                && Spellings.of(constant.value())
+                    .filter(spelling -> spelling.kind() == Spellings.Kind.UNTYPED_VARIABLE)
+                    .isEmpty()
+            ? constant.value().kind()
+            : Type.Kind.DYNAMIC;
     if (value instanceof Expression.Reference object
         && object.steps().isEmpty()
         && length < path.size()) {

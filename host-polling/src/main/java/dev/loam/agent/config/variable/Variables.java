@@ -10,8 +10,10 @@ import dev.loam.expressions.yaml.YamlReader;
 import dev.loam.schema.Type;
 import java.nio.file.Path;
 import java.util.Collection;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -35,6 +37,7 @@ public final class Variables {
   public record Variable(Syntax value, Optional<Type> type, boolean sensitive) {}
 
   private final Map<String, Variable> byName = new HashMap<>();
+  private final Set<Syntax> wholes = Collections.newSetFromMap(new IdentityHashMap<>());
   private final Set<String> secrets = new HashSet<>();
 
   public Variables(List<Syntax.Entry> declared, Inputs inputs, YamlReader yaml) {
@@ -102,6 +105,7 @@ public final class Variables {
       boolean sensitive =
           body.get("sensitive").map(flag -> Scalars.bool(flag, "sensitive")).orElse(false);
       byName.put(name, new Variable(value, type, sensitive));
+      wholes.add(value);
       if (sensitive) {
         collectSecrets(value);
         Stream.ofNullable(inputs.environment().get(ENVIRONMENT_PREFIX + name))
@@ -135,6 +139,11 @@ public final class Variables {
   /** Returns the text of every sensitive variable, whether or not anything refers to it. */
   public Set<String> secrets() {
     return Set.copyOf(secrets);
+  }
+
+  /** Returns whether some YAML is the whole value of a variable, and not a part of one. */
+  public boolean isWhole(Syntax syntax) {
+    return wholes.contains(syntax);
   }
 
   public Collection<Variable> all() {

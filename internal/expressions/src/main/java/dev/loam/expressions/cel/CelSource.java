@@ -1,11 +1,10 @@
 package dev.loam.expressions.cel;
 
-import static java.util.Objects.requireNonNull;
-
 import com.google.common.base.Ascii;
 import dev.cel.common.CelAbstractSyntaxTree;
 import dev.cel.common.CelValidationException;
 import dev.cel.common.CelValidationResult;
+import dev.cel.common.CelVarDecl;
 import dev.cel.common.ast.CelExpr;
 import dev.cel.common.navigation.CelNavigableExpr;
 import dev.cel.common.types.CelKind;
@@ -13,14 +12,12 @@ import dev.cel.common.types.CelType;
 import dev.cel.common.types.NullableType;
 import dev.cel.common.types.SimpleType;
 import dev.cel.extensions.CelExtensions;
-import dev.cel.runtime.CelEvaluationException;
-import dev.cel.runtime.CelRuntime;
-import dev.loam.engine.diagnostic.Failure;
 import dev.loam.engine.diagnostic.Suggestion;
+import dev.loam.expressions.eval.Encodings;
 import dev.loam.expressions.yaml.SourceLocation;
 import dev.loam.schema.Type;
-import dev.loam.schema.Value;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -58,25 +55,7 @@ public final class CelSource {
    * A checked expression that can be evaluated. Two with the same text are equal, so that a reload
    * sees no change.
    */
-  public record Program(String text, CelRuntime.Program program, CelKind result, Set<Long> sizes) {
-    /**
-     * @throws IllegalArgumentException with the cause, which may quote a value
-     */
-    Value evaluate(Map<String, Object> variables) {
-      try {
-        return CelValues.fromCel(program.trace(variables, new CelCost(sizes)));
-      } catch (CelCost.Exceeded e) {
-        throw new IllegalArgumentException(e.getMessage(), e);
-      } catch (CelEvaluationException e) {
-        boolean own =
-            e.getCause() instanceof Failure || e.getCause() instanceof IllegalArgumentException;
-        throw new IllegalArgumentException(
-            String.valueOf(own ? requireNonNull(e.getCause()).getMessage() : e.getMessage())
-                .replaceFirst("^evaluation error( at <input>:\\d+)?: ", ""),
-            e);
-      }
-    }
-
+  public record Program(String text, CelExpr tree, CelKind result) {
     @Override
     public boolean equals(@Nullable Object other) {
       return other instanceof Program that && text.equals(that.text);
@@ -90,12 +69,6 @@ public final class CelSource {
 
   private static final List<String> FUNCTIONS =
       List.of(
-          "json.encode",
-          "json.decode",
-          "yaml.encode",
-          "yaml.decode",
-          "sha256",
-          "file",
           "merge",
           "size",
           "string",
@@ -114,16 +87,15 @@ public final class CelSource {
   final String text;
   public final List<Chain> chains = new ArrayList<>();
   public boolean readsAFile;
-  private final CelEnvironment cel;
+
   private final CelAbstractSyntaxTree parsed;
-  private final Set<Long> sizes = new HashSet<>();
+
   private final Map<List<Object>, Optional<Set<String>>> reads = new HashMap<>();
   private final Map<Map<String, Type.Kind>, Program> programs = new HashMap<>();
 
-  public CelSource(CelEnvironment cel, String text, SourceLocation place) {
-    this.cel = cel;
+  public CelSource(String text, SourceLocation place) {
     this.text = text;
-    parsed = valid(cel.compiler.parse(text), place);
+    parsed = valid(CelEnvironment.PARSER.parse(text), place);
     visit(parsed.getExpr(), Set.of());
   }
 
@@ -151,12 +123,7 @@ public final class CelSource {
                   valid(checkWith(types, name, SimpleType.INT), place);
                 }
               });
-          try {
-            return new Program(
-                text, cel.runtime.createProgram(checked), checked.getResultType().kind(), sizes);
-          } catch (CelEvaluationException e) {
-            throw place.mistake("in " + quoted(text) + ": " + e.getMessage());
-          }
+          return new Program(text, parsed.getExpr(), checked.getResultType().kind());
         });
   }
 
@@ -167,8 +134,9 @@ public final class CelSource {
   }
 
   private CelValidationResult check(Map<String, CelType> types) {
-    var builder = cel.compiler.toCompilerBuilder();
-    types.forEach(builder::addVar);
+    var builder = CelEnvironment.checker().toCheckerBuilder();
+    types.forEach(
+        (name, type) -> builder.addVarDeclarations(CelVarDecl.newVarDeclaration(name, type)));
     return builder.build().check(parsed);
   }
 
@@ -199,8 +167,11 @@ public final class CelSource {
                       + name.group(1)
                       + "."
                       + Suggestion.among(
-                          Stream.concat(
-                                  FUNCTIONS.stream(), CelExtensions.getAllFunctionNames().stream())
+                          Stream.of(
+                                  FUNCTIONS,
+                                  CelEnvironment.ADDED.keySet(),
+                                  CelExtensions.getAllFunctionNames())
+                              .flatMap(Collection::stream)
                               .toList(),
                           name.group(1))
                   : message));
@@ -220,10 +191,7 @@ public final class CelSource {
           .forEach(part -> visit(part, inner));
     } else {
       CelExpr.CelCall call = expression.callOrDefault();
-      readsAFile |= call.function().equals(CelEnvironment.READS_A_FILE);
-      if (call.function().equals("range")) {
-        call.args().forEach(argument -> sizes.add(argument.id()));
-      }
+      readsAFile |= call.function().equals(Encodings.FILE);
       CelNavigableExpr.fromExpr(expression).children().forEach(child -> visit(child.expr(), bound));
     }
   }

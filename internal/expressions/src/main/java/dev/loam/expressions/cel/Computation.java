@@ -1,28 +1,30 @@
 package dev.loam.expressions.cel;
 
 import dev.loam.engine.diagnostic.Failure;
-import dev.loam.engine.value.PathText;
 import dev.loam.expressions.Expression;
 import dev.loam.expressions.Scope;
-import dev.loam.schema.Type;
+import dev.loam.expressions.eval.Budget;
+import dev.loam.expressions.eval.Interpreter;
 import dev.loam.schema.Value;
+import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
-import java.util.Optional;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 
-/** A CEL expression, with the references whose values it takes. */
-public record Computation(CelSource.Program program, List<Input> inputs) implements Expression {
+/**
+ * A CEL expression, with the references whose values it takes, and the directory at which its paths
+ * start.
+ */
+public record Computation(CelSource.Program program, List<Input> inputs, Path directory)
+    implements Expression {
   /**
    * One value that the expression reads.
    *
-   * @param variable the dotted name under which CEL knows it, or the map that it is in
-   * @param keys lead from that variable to the value, as strings and longs
-   * @param further the steps that the expression then takes into the value
+   * @param keys the name under which the expression knows it, and the steps after that, as strings
+   *     and longs
    */
-  public record Input(String variable, List<Object> keys, Expression value, List<String> further) {}
+  public record Input(List<Object> keys, Expression value) {}
 
   /**
    * Stands for a variable of which only some entries are read, so that only those are waited for.
@@ -34,29 +36,12 @@ public record Computation(CelSource.Program program, List<Input> inputs) impleme
   @Override
   public Value evaluate(Scope scope, Predicate<Reference> secret) {
     Partial variables = new Partial();
-    for (Input input : inputs) {
-      Value value = input.value().evaluate(scope, secret);
-      Value used = value;
-      for (String step : input.further()) {
-        Optional<Value> part = PathText.follow(used, step);
-        if (part.isEmpty()) {
-          break;
-        }
-        used = part.get();
-      }
-      if (!used.isWhollyKnown()) {
-        return Value.unknown(Type.DYNAMIC);
-      }
-      put(
-          variables,
-          Stream.concat(Stream.of(input.variable()), input.keys().stream()).toList(),
-          CelValues.toCel(value));
-    }
-    Map<String, Object> named = new HashMap<>();
-    variables.forEach((name, value) -> named.put((String) name, value));
+    inputs.forEach(input -> put(variables, input.keys(), input.value().evaluate(scope, secret)));
     boolean sensitive = isSensitive(secret);
     try {
-      Value result = program.evaluate(named);
+      Budget budget = new Budget();
+      Value result = Interpreter.evaluate(program.tree(), variables, directory, budget);
+      scope.spent(budget);
       if (sensitive) {
         scope.hide(result);
       }

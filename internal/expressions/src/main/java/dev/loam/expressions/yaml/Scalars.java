@@ -24,7 +24,35 @@ public final class Scalars {
 
   private Scalars() {}
 
+  /**
+   * Reads a scalar, and notes its {@linkplain Spellings spelling} if that says more than its value.
+   */
   public static Value read(Syntax.Scalar scalar, Type type) {
+    Value value = plain(scalar, type);
+    String text = scalar.text();
+    if (type.kind() == Type.Kind.NUMBER
+        && value.kind() == Type.Kind.NUMBER
+        && isDecimal(text)
+        && !isDecimal(value.toString())) {
+      return Spellings.note(value, scalar, Spellings.Kind.TYPED);
+    }
+    boolean saysMore =
+        type.kind() == Type.Kind.DYNAMIC
+            && value.isPresent()
+            && (value.kind() == Type.Kind.STRING
+                ? text.length() < Value.MAX_DIGITS
+                    && (truth(text).isPresent() || LEADING_ZERO.matcher(text).matches())
+                : !value.toString().equals(text));
+    return saysMore ? Spellings.note(value, scalar, Spellings.Kind.SCALAR) : value;
+  }
+
+  /** Returns whether a number is written with a point or an exponent. */
+  public static boolean isDecimal(String number) {
+    return number.contains(".")
+        || (!number.startsWith("0x") && (number.contains("e") || number.contains("E")));
+  }
+
+  static Value plain(Syntax.Scalar scalar, Type type) {
     String text = scalar.text();
     if (scalar.isNull()) {
       return Value.nullOf(Type.DYNAMIC);
@@ -50,9 +78,11 @@ public final class Scalars {
       if (text.equalsIgnoreCase("true") || text.equalsIgnoreCase("false")) {
         return Value.of(Boolean.parseBoolean(text));
       }
-      if (text.length() < Value.MAX_DIGITS / 2 && DECIMAL.matcher(text).matches()) {
-        return Value.of(new BigDecimal(text));
-      }
+    }
+    if ((type.kind() == Type.Kind.NUMBER || (type.kind() == Type.Kind.DYNAMIC && scalar.plain()))
+        && text.length() < Value.MAX_DIGITS / 2
+        && DECIMAL.matcher(text).matches()) {
+      return Value.of(new BigDecimal(text));
     }
     return Value.of(text);
   }

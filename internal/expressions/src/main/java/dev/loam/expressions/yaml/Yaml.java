@@ -6,22 +6,49 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import org.snakeyaml.engine.v2.api.Dump;
 import org.snakeyaml.engine.v2.api.DumpSettings;
 import org.snakeyaml.engine.v2.common.FlowStyle;
 import org.snakeyaml.engine.v2.common.NonPrintableStyle;
+import org.snakeyaml.engine.v2.nodes.Tag;
+import org.snakeyaml.engine.v2.resolver.ScalarResolver;
 import org.snakeyaml.engine.v2.schema.CoreSchema;
 
 /** Writes values as YAML that {@link YamlReader} reads back the same. */
 public final class Yaml {
   private static final DumpSettings SETTINGS =
       DumpSettings.builder()
-          .setSchema(new CoreSchema())
+          .setSchema(new BothVersions())
           .setDefaultFlowStyle(FlowStyle.BLOCK)
           .setSplitLines(false)
           .setNonPrintableStyle(NonPrintableStyle.ESCAPE)
           .build();
+
+  /**
+   * Quotes each string that YAML 1.2 would read as something else, or YAML 1.1, as Kubernetes has
+   * it.
+   */
+  private static final class BothVersions extends CoreSchema {
+    private static final Pattern RETYPED =
+        Pattern.compile(
+            String.join(
+                "|",
+                "(?i:y|n|yes|no|on|off|true|false|null)|=|<<",
+                "[-+]?0[bBoOxX][\\p{XDigit}_]+",
+                "[-+]?(\\d[\\d_]*+(:[0-5]?\\d)*+(\\.[\\d_]*+)?|\\.[\\d_]++)([eE][-+]?\\d+)?",
+                "\\d{4}-\\d\\d?-\\d\\d?([Tt \\t]+\\d\\d?:\\d\\d?:\\d.*)?"));
+
+    @Override
+    public ScalarResolver getScalarResolver() {
+      ScalarResolver core = super.getScalarResolver();
+      return (text, isPlain) -> {
+        Tag tag = core.resolve(text, isPlain);
+        return isPlain && tag.equals(Tag.STR) && RETYPED.matcher(text).matches() ? Tag.BINARY : tag;
+      };
+    }
+  }
 
   private Yaml() {}
 

@@ -36,9 +36,8 @@ public final class YamlReader {
   public static final int MAX_BYTES = 32 << 20;
   public static final int MAX_VALUES = 2_000_000;
   public static final int MAX_DEPTH = 64;
+  private static final int REFILLS_PER_LINE = 2;
 
-  private static final LoadSettings SETTINGS =
-      LoadSettings.builder().setCodePointLimit(Integer.MAX_VALUE).setBufferSize(1 << 16).build();
   private static final Pattern UNQUOTED_REFERENCE = Pattern.compile("\\$\\{\\{");
 
   private static final Pattern ONLY_IN_JSON = Pattern.compile("[\\x7f-\\x9f\\ufffe\\uffff]");
@@ -134,7 +133,15 @@ public final class YamlReader {
   }
 
   private static Iterable<Event> events(byte[] bytes) {
-    return new Parse(SETTINGS).parseInputStream(new ByteArrayInputStream(escapingJson(bytes)));
+    // The scanner copies the word that it is in each time that it refills its buffer.
+    int longest = 1 << 16;
+    for (int i = 0, length = 0; i < bytes.length; i++) {
+      length = bytes[i] == '\n' ? 0 : length + 1;
+      longest = Math.max(longest, length / REFILLS_PER_LINE);
+    }
+    LoadSettings settings =
+        LoadSettings.builder().setCodePointLimit(Integer.MAX_VALUE).setBufferSize(longest).build();
+    return new Parse(settings).parseInputStream(new ByteArrayInputStream(escapingJson(bytes)));
   }
 
   /**
