@@ -21,6 +21,7 @@ import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
@@ -37,7 +38,7 @@ public final class Agent {
   private final Store state;
   private final int maxRemovals;
   private final boolean autoApprove;
-  private final boolean manualApproval;
+  private final Optional<Boolean> manualApproval;
 
   private Agent(Builder builder) {
     inputs = new Inputs(builder.config, Map.copyOf(builder.variables), List.of(), System.getenv());
@@ -110,7 +111,7 @@ public final class Agent {
               try {
                 job(new ReportListener(false))
                     .run(
-                        manualApproval ? PlanOptions.MANUAL : PlanOptions.ALL,
+                        manualApproval,
                         Store.DEFAULT_LEASE,
                         new Monitor(),
                         stop,
@@ -173,7 +174,7 @@ public final class Agent {
 
     private int maxRemovals = Settings.DEFAULT.maxRemovals();
     private boolean autoApprove;
-    private boolean manualApproval;
+    private Optional<Boolean> manualApproval = Optional.empty();
 
     private Builder(Path config, Store state) {
       this.config = config;
@@ -219,11 +220,11 @@ public final class Agent {
     }
 
     /**
-     * Has {@link Agent#start} hold each edit until it is approved, as {@code --approval manual}
-     * does.
+     * Says whether {@link Agent#start} holds each edit until it is approved, as {@code --approval}
+     * does. By default, it does as the last agent on this state did.
      */
-    public Builder manualApproval() {
-      manualApproval = true;
+    public Builder manualApproval(boolean manual) {
+      manualApproval = Optional.of(manual);
       return this;
     }
 

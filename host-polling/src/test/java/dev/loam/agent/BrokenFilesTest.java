@@ -154,4 +154,10 @@ class BrokenFilesTest extends AgentFixture {
 
     assertThat(agent("apply").expect(1)).contains("main.tf", "--generate-config");
   }
+
+  @Test
+  void aValueOfManyMegabytesOnOneLineIsRead() {
+    write("resource: {}\nlocals: {long: " + "x".repeat(20 << 20) + "}");
+    new InJvm(providers, environment, "agent", "validate", config).expect(0);
+  }
 }

@@ -333,4 +333,16 @@ class InterruptionTest extends AgentFixture {
     apply();
     assertThat(lab.ids()).containsExactly("theirs");
   }
+
+  @Test
+  void aCommandThatIsPrintedForAKeyWithAnUnprintableCharacterRuns() {
+    things("a: {name: a, for_each: [\"x\\x7f\\x85\\x01\"]}");
+    lab.set("before-create", Lab.Hook.FAIL);
+    agent("apply").expect(1);
+
+    String address =
+        agent("apply").expect(1).replaceAll("(?s).*agent resolve '(.*?)' --state.*", "$1");
+
+    onState("resolve", address, "--not-created").expect(0);
+  }
 }

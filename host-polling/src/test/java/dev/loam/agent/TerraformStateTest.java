@@ -6,6 +6,7 @@ import dev.loam.fixtures.AgentFixture;
 import dev.loam.fixtures.InJvm;
 import dev.loam.fixtures.Io;
 import dev.loam.fixtures.lab.Lab;
+import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermission;
@@ -15,6 +16,7 @@ import java.util.Set;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /**
@@ -112,5 +114,64 @@ class TerraformStateTest extends AgentFixture {
 
     environment.put("LAB_DIRECTORY", lab.directory().toString());
     assertThat(agent("apply", "--var-file", secrets).expect(0)).contains("No changes");
+  }
+
+  private void edit(String from, String to) {
+    state = directory.resolve("new.db");
+    assertThat(Io.read(tfstate)).contains(from);
+    Io.write(tfstate, Io.read(tfstate).replace(from, to));
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          "attributes"|"attributes_flat"|lab_thing.f["a"] is stored as attributes_flat
+          "index_key"|"novel": 1, "index_key"|lab_thing.f["a"] has the field novel
+          "mode"|"novel": 1, "mode"|has the field novel
+          "lineage"|"novel": 1, "lineage"|it has the field novel
+          "lineage"|"encrypted_data": "x", "lineage"|it is encrypted
+          "index_key"|"status": "planned", "index_key"|has the status "planned"
+          "index_key"|"deposed": "00000001", "index_key"|in the middle of a replacement
+          """)
+  void whatCannotBeCarriedOverIsRefusedByName(String from, String to, String message) {
+    edit(from, to);
+    assertThat(generate(directory.resolve("secrets.yaml")).expect(1)).contains(message);
+  }
+
+  @Test
+  void anObjectThatMustOutliveItsEntryOrBeReplacedByCreatingFirstStaysSoBothWays()
+      throws IOException {
+    edit("\"index_key\"", "\"skip_destroy\": true, \"create_before_destroy\": true, \"index_key\"");
+    things("f: {for_each: [a, b], name: '${{ each.key }}', secret: MARKER-secret}");
+    assertThat(agent("import", "--tfstate", tfstate).expect(1)).contains("on_remove: keep");
+    Files.delete(config);
+    generate(directory.resolve("secrets.yaml")).expect(0);
+    assertThat(Io.read(config)).contains("on_remove: keep", "create_before_destroy: true");
+    Files.delete(tfstate);
+
+    assertThat(export().expect(0)).contains("skip_destroy");
+
+    assertThat(Io.read(tfstate))
+        .containsPattern("\"skip_destroy\": ?true")
+        .containsPattern("\"create_before_destroy\": ?true");
+  }
+
+  @Test
+  void whatIsGeneratedIsProtectedEvenIfItsEntryIsDeletedBeforeAnyApply() {
+    state = directory.resolve("new.db");
+    generate(directory.resolve("secrets.yaml")).expect(0);
+    assertThat(Io.read(directory.resolve("secrets.yaml"))).containsOnlyOnce("MARKER-secret");
+    things();
+    assertThat(agent("apply", "--auto-approve").expect(1)).contains("protected");
+    assertThat(lab.names()).hasSize(2);
+  }
+
+  @Test
+  void aProviderAddressFromBeforeSourceAddressesKeepsItsAlias() {
+    edit("provider[\\\"example.com/loam/lab\\\"]", "provider.lab.eu");
+    generate(directory.resolve("secrets.yaml")).expect(0);
+    assertThat(Io.read(config)).contains("provider: lab.eu");
   }
 }

@@ -59,7 +59,7 @@ final class ImportCommand implements Callable<Integer> {
       throw Failure.of("Nothing printed", secrets + " exists already; name a new file.");
     }
     Map<Boolean, List<TerraformState.Entry>> byBuiltIn =
-        TerraformState.read(tfstate).stream()
+        TerraformState.read(tfstate).entries().stream()
             .collect(Collectors.partitioningBy(entry -> entry.type().equals("terraform_data")));
     requireNonNull(byBuiltIn.get(true))
         .forEach(

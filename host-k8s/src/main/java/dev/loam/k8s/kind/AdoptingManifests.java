@@ -19,6 +19,7 @@ import dev.loam.schema.Value;
 import dev.loam.schema.json.JsonValues;
 import java.util.ArrayList;
 import java.util.Base64;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
@@ -28,6 +29,7 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** The objects that adopt those of a Terraform state, and the Secrets that they refer to. */
 public final class AdoptingManifests {
@@ -45,6 +47,7 @@ public final class AdoptingManifests {
   private final StateArguments stored;
 
   private final Set<String> names = new HashSet<>();
+  private final Map<List<String>, String> configNames = new HashMap<>();
 
   private AdoptingManifests(
       List<TerraformState.Entry> entries, List<Kind> all, Optional<String> namespace) {
@@ -133,9 +136,27 @@ public final class AdoptingManifests {
           new JsonObject()
               .put("forProvider", fields)
               .put("exactNumbers", exact.isEmpty() ? null : exact)
-              .put("references", references.isEmpty() ? null : references);
+              .put("references", references.isEmpty() ? null : references)
+              .put("preventDestroy", entry.needsProtection(type) ? true : null)
+              .put("deletionPolicy", entry.skipDestroy() ? "Orphan" : null)
+              .put("replacementPolicy", entry.createBeforeDestroy() ? "CreateFirst" : null);
       if (!kind.provider().schema().settings().attributes().isEmpty()) {
-        String config = entry.alias().isEmpty() ? "default" : objectName(entry.alias());
+        String config =
+            configNames.computeIfAbsent(
+                List.of(kind.group(), entry.alias()),
+                any -> {
+                  // Two aliases that differ only in what a name cannot have are still two systems.
+                  return entry.alias().isEmpty()
+                      ? "default"
+                      : unused(
+                          objectName(entry.alias()),
+                          Stream.concat(
+                                  Stream.of("default"),
+                                  configNames.entrySet().stream()
+                                      .filter(each -> each.getKey().get(0).equals(kind.group()))
+                                      .map(Map.Entry::getValue))
+                              .collect(Collectors.toSet()));
+                });
         spec.put("providerConfigRef", Map.of("kind", Kind.CONFIG, "name", config));
         configs.add(Kind.CONFIG + "." + kind.group() + "/" + config);
       }

@@ -25,6 +25,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -361,8 +362,8 @@ final class ConvergeCommands {
         paramLabel = "automatic|manual",
         description =
             "With manual, each edit waits until its token is approved. Drift is repaired either"
-                + " way. Default: automatic.")
-    private ApprovalMode approval = ApprovalMode.AUTOMATIC;
+                + " way. Default: as the last run on this state, or else automatic.")
+    private @Nullable ApprovalMode approval;
 
     @Option(
         names = "--lease-duration",
@@ -386,7 +387,7 @@ final class ConvergeCommands {
         job(settings(poll, removalDelay, limit.most))
             .reportingTo(progress)
             .run(
-                approval == ApprovalMode.MANUAL ? PlanOptions.MANUAL : PlanOptions.ALL,
+                Optional.ofNullable(approval).map(ApprovalMode.MANUAL::equals),
                 lease,
                 monitor,
                 invocation.stop(),

@@ -1,5 +1,8 @@
 package dev.loam.agent.command;
 
+import static java.util.stream.Collectors.joining;
+
+import dev.loam.agent.config.reference.Address;
 import dev.loam.agent.state.StateView;
 import dev.loam.agent.tfstate.Exporter;
 import dev.loam.engine.diagnostic.Failure;
@@ -7,6 +10,7 @@ import dev.loam.engine.lifecycle.ProviderSource;
 import dev.loam.engine.value.OwnerOnly;
 import dev.loam.launcher.Invocation;
 import dev.loam.launcher.ProvidersOption;
+import dev.loam.reconciler.record.Policy;
 import dev.loam.reconciler.record.ResourceRecord;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -66,11 +70,27 @@ final class ExportCommand extends AgentCommand.OnState {
               + source.toLowerCase(Locale.ROOT));
     }
     try (StateView state = new StateView(store())) {
+      Map<String, ResourceRecord> records = state.records();
+      String kept =
+          records.entrySet().stream()
+              .filter(each -> each.getValue().policy().onRemove() != Policy.OnRemove.DESTROY)
+              .map(each -> Address.resource(each.getKey()))
+              .distinct()
+              .collect(joining(", "));
+      if (!kept.isEmpty()) {
+        printer.warning(
+            "",
+            "These are not destroyed when they are removed, which is exported as skip_destroy."
+                + " Terraform and OpenTofu 1.11 ignore that, so give them prevent_destroy there: "
+                + kept
+                + ".");
+      }
       OwnerOnly.write(
           tfstate,
           Exporter.print(
-              state.records(),
+              records,
               state.outputs(),
+              state.lineage(),
               record -> {
                 String name = providerOf(record);
                 return Optional.ofNullable(known.get(name))

@@ -120,9 +120,10 @@ final class ImportCommand extends AgentCommand.OnState {
       progress.imported(address);
       return 0;
     }
-    List<TerraformState.Entry> objects = TerraformState.read(tfstate);
+    TerraformState origin = TerraformState.read(tfstate);
+    List<TerraformState.Entry> objects = origin.entries();
     List<String> left = new ArrayList<>();
-    job.get().adopt(importer -> left.addAll(importer.adopt(objects)));
+    job.get().adopt(importer -> left.addAll(importer.adopt(origin)));
     if (!left.isEmpty()) {
       progress.warning(
           "Not imported, since the agent has an object for each already, or a create to resolve: "
@@ -151,7 +152,8 @@ final class ImportCommand extends AgentCommand.OnState {
       throw Failure.of("Nothing imported", "The configuration and its secrets need a file each.");
     }
     Map<String, ProviderSource> given = providers.loadAny(invocation);
-    List<TerraformState.Entry> objects = TerraformState.read(from);
+    TerraformState origin = TerraformState.read(from);
+    List<TerraformState.Entry> objects = origin.entries();
     Generator.Result generated =
         Generator.generate(
             objects,
@@ -172,6 +174,7 @@ final class ImportCommand extends AgentCommand.OnState {
           OwnerOnly.write(generateVars, Yaml.print(Value.object(generated.secrets())));
         }
         OwnerOnly.write(to, generated.text());
+        state.importedFrom(origin);
         state.addAll(generated.records(), "imported");
       } catch (Failure e) {
         // A configuration without its state would create every object again.
@@ -194,8 +197,8 @@ final class ImportCommand extends AgentCommand.OnState {
     progress.notice(
         "The agent took over "
             + objects.size()
-            + " objects. A Terraform state has no provider settings and no prevent_destroy, so put"
-            + " those into "
+            + " objects, and protects them with prevent_destroy. A Terraform state has no provider"
+            + " settings, so put those into "
             + to
             + ", check with plan, and stop applying that Terraform state.");
   }

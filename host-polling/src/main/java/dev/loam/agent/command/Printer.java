@@ -22,7 +22,7 @@ final class Printer {
   }
 
   // A provider's message or an observed value could otherwise drive the terminal.
-  private static final Pattern CONTROL = Pattern.compile("[\\p{Cntrl}&&[^\n\t]]");
+  private static final Pattern CONTROL = Pattern.compile("[\\p{Cc}&&[^\n\t]]");
 
   private final PrintWriter out;
   private final PrintWriter err;
@@ -55,7 +55,11 @@ final class Printer {
   }
 
   String paint(Tone tone, String text) {
-    String safe = CONTROL.matcher(text).replaceAll("?");
+    // This is also how a key in an address is escaped, so a printed command still runs.
+    String safe =
+        CONTROL
+            .matcher(text)
+            .replaceAll(found -> "\\\\u%04x".formatted((int) found.group().charAt(0)));
     return color && tone != Tone.PLAIN ? "\033[" + tone.code + "m" + safe + "\033[0m" : safe;
   }
 

@@ -7,20 +7,32 @@ import dev.loam.engine.diagnostic.Suggestion;
 import dev.loam.expressions.yaml.Scalars;
 import dev.loam.expressions.yaml.SourceLocation;
 import dev.loam.expressions.yaml.Syntax;
+import dev.loam.reconciler.tfstate.TerraformState;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 /**
  * The {@code moved} and {@code removed} entries of a configuration, each checked so that no move
  * can destroy.
  */
 final class Moves {
+  private static final String KEY = "\\[(?:\"[^\"]*\"|[^\\]]*)]";
+  private static final String CALL = "module\\.[\\p{L}\\p{N}_-]++";
+  private static final Pattern MODULE =
+      Pattern.compile(CALL + "(?:" + KEY + ")?(?:\\." + CALL + "(?:" + KEY + ")?)*+");
+  private static final Pattern MODULE_TARGET =
+      Pattern.compile(
+          "(?<module>(?:" + CALL + "(?:" + KEY + ")?\\.)*" + CALL + ")?(?<key>" + KEY + ")?");
+
   /** The new address for each old one that has been read. */
   final Map<String, String> moves = new LinkedHashMap<>();
 
@@ -56,9 +68,66 @@ final class Moves {
 
   void read(Syntax entry) {
     Syntax.Mapping given = entry.mapping("a move").allowing(List.of("from", "to"), "a move");
-    String from = Compiler.address(given.require("from", "a move"));
-    String to = Compiler.address(given.require("to", "a move"));
-    SourceLocation place = entry.place();
+    String from = given.require("from", "a move").scalar("from").strip();
+    if (MODULE.matcher(from).matches()) {
+      readModule(from, given.require("to", "a move").scalar("to").strip(), entry.place());
+    } else {
+      read(
+          address(given.require("from", "a move")),
+          address(given.require("to", "a move")),
+          entry.place());
+    }
+  }
+
+  /** Returns an address as it is here, though it may be written with Terraform's modules. */
+  private static String address(Syntax syntax) {
+    Matcher module = MODULE.matcher(syntax.scalar("an address").strip());
+    if (!module.lookingAt() || module.end() == module.regionEnd()) {
+      return Compiler.address(syntax);
+    }
+    String own = Address.normalize(syntax.scalar("an address").strip().substring(module.end() + 1));
+    return own.replaceFirst(
+        "\\.", Matcher.quoteReplacement("." + TerraformState.prefix(module.group())));
+  }
+
+  /**
+   * Moves each resource of an imported module to the one with its name under another prefix, or to
+   * an instance of that.
+   */
+  private void readModule(String from, String to, SourceLocation place) {
+    Matcher target = MODULE_TARGET.matcher(to);
+    if (!target.matches() || to.isEmpty()) {
+      throw place.mistake(
+          "a module moves to another, as in module.b or module.b[\"key\"], or to a key of resources"
+              + " outside any module, as in '[\"key\"]'");
+    }
+    String prefix = TerraformState.prefix(Objects.toString(target.group("module"), ""));
+    String key = Objects.toString(target.group("key"), "");
+    int before = moves.size() + waiting.size();
+    for (String resource : addresses.stream().map(Address::resource).distinct().sorted().toList()) {
+      String[] parts = resource.split("\\.", 2);
+      String instance = Address.normalize(resource + key);
+      if (!parts[0].equals("data")
+          && parts[1].startsWith(prefix)
+          && (key.isEmpty() || addresses.contains(instance))) {
+        read(
+            parts[0] + "." + TerraformState.prefix(from) + parts[1].substring(prefix.length()),
+            instance,
+            place);
+      }
+    }
+    if (before == moves.size() + waiting.size()) {
+      throw place.mistake(
+          "nothing moves from "
+              + from
+              + ", since the configuration has no resource such as TYPE."
+              + prefix
+              + "NAME"
+              + key);
+    }
+  }
+
+  private void read(String from, String to, SourceLocation place) {
     if (!from.contains(".") || !to.startsWith(from.substring(0, from.indexOf('.') + 1))) {
       throw place.mistake(
           "a move renames a resource within its type, as in {from: local_file.a, to:"
@@ -152,10 +221,7 @@ final class Moves {
                       .ifPresent(
                           from ->
                               move.get("to")
-                                  .ifPresent(
-                                      to ->
-                                          targets.put(
-                                              Compiler.address(from), Compiler.address(to)))));
+                                  .ifPresent(to -> targets.put(address(from), address(to)))));
     }
     return Optional.ofNullable(targets.get(address));
   }

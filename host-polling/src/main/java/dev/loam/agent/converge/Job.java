@@ -116,11 +116,17 @@ public record Job(
    * Keeps converging until {@code stop}. On a shared state, it stands by whenever another agent
    * leads.
    *
+   * @param manual whether edits need approval. If that is not said, they do if they did under the
+   *     last agent.
    * @param lease how long another agent waits for this one before it takes over
    * @param started runs once it leads or stands by, and again at each change
    */
   public void run(
-      PlanOptions options, Duration lease, Monitor monitor, Cancellation stop, Runnable started)
+      Optional<Boolean> manual,
+      Duration lease,
+      Monitor monitor,
+      Cancellation stop,
+      Runnable started)
       throws InterruptedException {
     Standby standby = new Standby(lease, listener, monitor, stop, started);
     Supplier<Config> reader = () -> Config.readForRun(inputs, providers);
@@ -140,6 +146,13 @@ public record Job(
             reloader = new Reloader(inputs::fingerprint, Time.REAL.clock());
           }
           Config config = first.orElseGet(reader);
+          manual.ifPresent(state.approvals()::setManual);
+          if (manual.isEmpty() && state.approvals().isManual()) {
+            listener.notice(
+                "Edits wait for approval, as they did under the last agent. To end that, run with"
+                    + " --approval automatic.");
+          }
+          PlanOptions options = state.approvals().isManual() ? PlanOptions.MANUAL : PlanOptions.ALL;
           try (Workers workers = workers(Mode.RUN, options, state);
               Convergence agent = new Convergence(settings, inputs, config, workers, monitor)) {
             agent.run(stop, reloader, reader, standby::leads);

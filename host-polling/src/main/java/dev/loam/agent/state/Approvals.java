@@ -29,6 +29,9 @@ public final class Approvals {
   private final Map<String, String> facts;
   private final Map<String, Steps> steps = new ConcurrentHashMap<>();
 
+  /** The token that was last used at each address. */
+  private final Map<String, String> lastUsed = new ConcurrentHashMap<>();
+
   /** The addresses that have steps left, by token. */
   private final Map<String, Set<String>> inUse = new ConcurrentHashMap<>();
 
@@ -43,12 +46,17 @@ public final class Approvals {
     if (view != null) {
       view.database.read(
           Table.APPROVED_STEPS,
-          row ->
+          row -> {
+            String address = StateView.text(row, "address");
+            lastUsed.put(address, StateView.text(row, "token"));
+            if (!StateView.text(row, "steps").isEmpty()) {
               add(
-                  StateView.text(row, "address"),
+                  address,
                   new Steps(
                       StateView.text(row, "token"),
-                      PlanOutline.parse(StateView.text(row, "steps")))));
+                      PlanOutline.parse(StateView.text(row, "steps"))));
+            }
+          });
     }
   }
 
@@ -81,6 +89,22 @@ public final class Approvals {
   public void confirm() {
     if (facts.remove("restored") != null) {
       journal.later(Write.delete(Table.FACTS, "restored"));
+    }
+  }
+
+  /** Returns whether the last agent to run had manual approval. */
+  public boolean isManual() {
+    return facts.containsKey("manual");
+  }
+
+  /** Notes whether edits need approval, for the agents that come after this one. */
+  public void setManual(boolean manual) {
+    if (manual != isManual()) {
+      journal.write(
+          List.of(
+              manual ? Write.put(Table.FACTS, "manual", "") : Write.delete(Table.FACTS, "manual"),
+              AuditEntry.write("", "approval is now " + (manual ? "manual" : "automatic"))));
+      facts.compute("manual", (name, was) -> manual ? "" : null);
     }
   }
 
@@ -146,7 +170,7 @@ public final class Approvals {
             .filter(each -> !latest.containsKey(each.getKey()))
             .flatMap(each -> each.getValue().stream())
             .toList();
-    lapsed.forEach(address -> writes.add(Write.delete(Table.APPROVED_STEPS, address)));
+    lapsed.forEach(address -> writes.add(ended(address)));
     if (!writes.isEmpty()) {
       journal.write(writes);
     }
@@ -166,12 +190,24 @@ public final class Approvals {
         forget(List.of(address), ended);
         journal.keep(
             Stream.concat(
-                    Stream.of(Write.delete(Table.APPROVED_STEPS, address)),
+                    Stream.of(ended(address)),
                     ended.stream().map(token -> Write.delete(Table.APPROVALS, token)))
                 .toList(),
             Optional.empty());
       }
     }
+  }
+
+  private Write ended(String address) {
+    return Write.put(Table.APPROVED_STEPS, address, lastUsedFor(address), "");
+  }
+
+  /**
+   * Returns the token that was last used at an address, or an empty one. An edit's token depends on
+   * it, so an approval that was left over cannot make the same change again after a rollback.
+   */
+  public String lastUsedFor(String address) {
+    return lastUsed.getOrDefault(address, "");
   }
 
   private Stream<String> unusedAt(String address) {
@@ -190,6 +226,7 @@ public final class Approvals {
 
   private void add(String address, Steps own) {
     steps.put(address, own);
+    lastUsed.put(address, own.token());
     inUse.computeIfAbsent(own.token(), any -> new LinkedHashSet<>()).add(address);
   }
 

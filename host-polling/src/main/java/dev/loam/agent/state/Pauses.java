@@ -24,7 +24,7 @@ public final class Pauses {
     Map<String, StateView.Pause> all = pauses;
     return all.isEmpty()
         ? Optional.empty()
-        : Stream.of(EVERYTHING, address.split("\\[", 2)[0], address)
+        : Stream.of(EVERYTHING, resource(address), address)
             .map(all::get)
             .filter(Objects::nonNull)
             .findFirst();
@@ -46,5 +46,9 @@ public final class Pauses {
     Map<String, StateView.Pause> all = new TreeMap<>(pauses);
     moved.forEach(pause -> all.put(pause.address(), pause));
     pauses = all;
+  }
+
+  static String resource(String address) {
+    return address.split("\\[", 2)[0];
   }
 }

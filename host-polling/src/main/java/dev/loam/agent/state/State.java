@@ -9,6 +9,7 @@ import dev.loam.agent.store.Table;
 import dev.loam.agent.store.Write;
 import dev.loam.engine.diagnostic.Failure;
 import dev.loam.reconciler.record.ResourceRecord;
+import dev.loam.reconciler.tfstate.TerraformState;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
@@ -191,7 +192,13 @@ public final class State implements AutoCloseable {
           pauses
               .of(from)
               .filter(any -> pauses.of(to).isEmpty())
-              .ifPresent(pause -> added.add(new StateView.Pause(to, pause.who(), pause.at())));
+              .ifPresent(
+                  pause ->
+                      added.add(
+                          new StateView.Pause(
+                              pause.address().equals(from) ? to : Pauses.resource(to),
+                              pause.who(),
+                              pause.at())));
         });
     added.forEach(
         pause -> writes.add(Write.put(Table.PAUSES, pause.address(), pause.who(), pause.at())));
@@ -212,6 +219,16 @@ public final class State implements AutoCloseable {
                         AuditEntry.write(each.getKey(), event)))
             .toList());
     added.forEach(this::remember);
+  }
+
+  /** Notes which Terraform state has been imported, so that its backend takes an export. */
+  public void importedFrom(TerraformState origin) {
+    if (!origin.lineage().isEmpty()) {
+      journal.write(
+          List.of(
+              Write.put(Table.FACTS, "lineage", origin.lineage()),
+              Write.put(Table.FACTS, "serial", String.valueOf(origin.serial()))));
+    }
   }
 
   /** Drops all but the newest entries of the audit log. */

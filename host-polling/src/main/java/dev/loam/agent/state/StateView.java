@@ -13,6 +13,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
@@ -164,6 +165,16 @@ public final class StateView implements AutoCloseable {
     Map<String, String> facts = new HashMap<>();
     database.read(Table.FACTS, row -> facts.put(text(row, "name"), text(row, "value")));
     return facts;
+  }
+
+  /** What a Terraform backend knows a state by. */
+  public record Lineage(String id, long serial) {}
+
+  /** Returns that of the Terraform state that was last imported. */
+  public Optional<Lineage> lineage() {
+    Map<String, String> facts = facts();
+    return Optional.ofNullable(facts.get("lineage"))
+        .map(id -> new Lineage(id, Long.parseLong(facts.getOrDefault("serial", "0"))));
   }
 
   /** Passes on the audit log, oldest first. */

@@ -415,7 +415,7 @@ final class SqliteDatabase extends Database {
     Path directory = requireNonNull(file.toAbsolutePath().getParent());
     String cause =
         space
-            ? ". Is the disk full? No change is started until it can be recorded."
+            ? ". Is the disk full?"
             : Files.isWritable(directory)
                 ? ""
                 : ". SQLite keeps its journal beside the file, and " + directory + " is read-only.";

@@ -40,7 +40,8 @@ public sealed interface Store permits SqliteStore, PostgresStore {
 
   /** Returns the store that a user has named with a path or a {@code postgresql://} URL. */
   static Store of(String name, Map<String, String> environment) {
-    return name.matches("(?s)(?i)\\s*(jdbc:|postgres(ql)?:|[a-z][a-z0-9+]+://).*")
+    return name.matches(
+            "(?s)(?i)\\s*(jdbc:|postgres(ql)?:|[a-z][a-z0-9+]+://|(.*\\s)?(host|dbname|password)=).*")
         ? new PostgresStore(PostgresUrl.parse(name.strip(), environment))
         : of(Path.of(name), environment);
   }

@@ -12,7 +12,7 @@ public enum Table {
   FACTS("name", "value"),
   AUDIT("address", "event", "cause", "git_commit", "approved_by", "diff", "who", "at"),
   APPROVALS("token", "address", "import_id", "expires", "who", "at"),
-  /** The steps that an approval has been used for, and that have yet to be made. */
+  /** The approval that was last used at each address, with its steps until they have been made. */
   APPROVED_STEPS("address", "token", "steps"),
   PAUSES("address", "who", "at"),
   /** The commands for a running agent. */

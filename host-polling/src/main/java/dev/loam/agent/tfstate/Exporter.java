@@ -10,6 +10,7 @@ import dev.loam.engine.value.Json;
 import dev.loam.engine.value.JsonObject;
 import dev.loam.engine.value.StateJson;
 import dev.loam.engine.value.TypeJson;
+import dev.loam.reconciler.record.Policy;
 import dev.loam.reconciler.record.ResourceRecord;
 import dev.loam.reconciler.record.StoredObject;
 import dev.loam.reconciler.tfstate.SensitiveMarks;
@@ -38,12 +39,14 @@ public final class Exporter {
   /**
    * Returns the text of the state.
    *
+   * @param origin the lineage and the serial of the state that was imported, if any was
    * @param sources gives the source address of a record's provider
    * @param types gives its type, if its provider is at hand
    */
   public static String print(
       Map<String, ResourceRecord> records,
       Map<String, StateView.OutputValue> outputs,
+      Optional<StateView.Lineage> origin,
       Function<ResourceRecord, String> sources,
       Function<ResourceRecord, Optional<ResourceType>> types) {
     Map<String, List<String>> byResource =
@@ -66,30 +69,41 @@ public final class Exporter {
           List<JsonObject> instances = new ArrayList<>();
           for (String address : addresses) {
             ResourceRecord record = requireNonNull(records.get(address));
-            if (record.intent().isPresent()
-                || !record.origin().provider().equals(first.origin().provider())) {
+            if (record.intent().isPresent()) {
               throw Failure.of(
                   "Nothing exported", address + " is in the middle of a change. Apply first.");
             }
+            if (isKeyed(record) != isKeyed(first)
+                || !Address.resource(record.origin().provider())
+                    .equals(Address.resource(first.origin().provider()))) {
+              throw Failure.of(
+                  "Nothing exported",
+                  "The instances of "
+                      + resource
+                      + " have different providers. Only OpenTofu allows that, and only for the"
+                      + " keys of one alias, as in region[\"eu\"].");
+            }
+            String own = isKeyed(record) ? provider(record, sources) : null;
             record
                 .current()
                 .ifPresent(
                     object ->
                         instances.add(
-                            instance(address, record, object, type, byResource.keySet())));
+                            instance(address, record, object, type, byResource.keySet())
+                                .put("provider", own)));
             for (int i = 0; i < record.deposed().size(); i++) {
               instances.add(
                   instance(address, record, record.deposed().get(i), type, byResource.keySet())
+                      .put("provider", own)
                       .put("deposed", "%08x".formatted(i + 1)));
             }
           }
-          String alias = first.origin().provider().replaceFirst("^[^.]*", "");
           resources.add(
               new JsonObject()
                   .put("mode", "managed")
                   .put("type", first.type())
                   .put("name", name)
-                  .put("provider", "provider[\"" + sources.apply(first) + "\"]" + alias)
+                  .put("provider", isKeyed(first) ? null : provider(first, sources))
                   .put("instances", instances));
         });
     Map<String, Object> published = new TreeMap<>();
@@ -108,11 +122,25 @@ public final class Exporter {
         new JsonObject()
             .put("version", 4)
             .put("terraform_version", TERRAFORM_VERSION)
-            .put("serial", 1)
-            .put("lineage", UUID.randomUUID().toString())
+            .put("serial", origin.map(StateView.Lineage::serial).orElse(0L) + 1)
+            .put(
+                "lineage",
+                origin.map(StateView.Lineage::id).orElseGet(() -> UUID.randomUUID().toString()))
             .put("outputs", published)
             .put("resources", resources)
             .build());
+  }
+
+  private static String provider(ResourceRecord record, Function<ResourceRecord, String> sources) {
+    return "provider[\""
+        + sources.apply(record)
+        + "\"]"
+        + record.origin().provider().replaceFirst("^[^.]*", "");
+  }
+
+  /** OpenTofu names a provider that has a for_each in each instance, and not in the resource. */
+  private static boolean isKeyed(ResourceRecord record) {
+    return record.origin().provider().endsWith("]");
   }
 
   private static JsonObject instance(
@@ -131,6 +159,8 @@ public final class Exporter {
     return new JsonObject()
         .put("index_key", Address.key(address).orElse(null))
         .put("status", object.tainted() ? "tainted" : null)
+        .put("create_before_destroy", record.policy().createBeforeDestroy() ? true : null)
+        .put("skip_destroy", record.policy().onRemove() == Policy.OnRemove.DESTROY ? null : true)
         .put("schema_version", object.version())
         .put("attributes", attributes)
         .put("sensitive_attributes", marks)

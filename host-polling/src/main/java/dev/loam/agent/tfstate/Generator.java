@@ -3,9 +3,9 @@ package dev.loam.agent.tfstate;
 import static java.util.Objects.requireNonNull;
 
 import dev.loam.agent.config.reference.Address;
-import dev.loam.engine.diagnostic.Failure;
 import dev.loam.engine.lifecycle.ProviderSource;
 import dev.loam.engine.value.Documents;
+import dev.loam.engine.value.JsonObject;
 import dev.loam.engine.value.SecretPaths;
 import dev.loam.expressions.yaml.Yaml;
 import dev.loam.reconciler.Adoption;
@@ -49,7 +49,9 @@ public final class Generator {
   private final Map<String, ResourceRecord> records = new TreeMap<>();
   private final Map<String, List<TerraformState.Entry>> byDeclared;
   private final Map<String, Boolean> counted = new HashMap<>();
+  private final Map<Value, String> variables = new HashMap<>();
   private final StateArguments stored;
+  private final References references;
 
   private Generator(
       List<TerraformState.Entry> entries,
@@ -59,6 +61,7 @@ public final class Generator {
     this.file = file;
     stored = new StateArguments(entries, providers);
     byDeclared = entries.stream().collect(Collectors.groupingBy(TerraformState.Entry::declared));
+    references = new References(stored, byDeclared);
   }
 
   /** Returns the configuration, which is to be saved under a file name. */
@@ -95,11 +98,11 @@ public final class Generator {
                         .map(alias -> alias.isEmpty() ? Map.of() : Map.of("alias", alias))
                         .toList()));
     settings.remove("terraform");
-    Map<String, Object> variables = new TreeMap<>();
-    secrets.keySet().forEach(name -> variables.put(name, Map.of("sensitive", true)));
+    Map<String, Object> declared = new TreeMap<>();
+    secrets.keySet().forEach(name -> declared.put(name, Map.of("sensitive", true)));
     String text =
         section("provider", settings)
-            + section("variable", variables)
+            + section("variable", declared)
             + section("locals", locals)
             + Yaml.print(Value.fromJava(Map.of("resource", resources)));
     return new Result(
@@ -124,13 +127,11 @@ public final class Generator {
                 .toList()
             : unordered;
     ProviderSource source = providers.apply(first);
-    if (instances.stream().map(TerraformState.Entry::alias).distinct().count() > 1) {
-      throw Failure.of(
-          "Nothing imported",
-          "The instances of " + first.declared() + " have different providers.");
-    }
-    aliases.computeIfAbsent(source.name(), any -> new TreeSet<>()).add(first.alias());
-    String provider = source.name() + (first.alias().isEmpty() ? "" : "." + first.alias());
+    boolean protect =
+        instances.stream().allMatch(entry -> !entry.object().tainted())
+            && instances.stream().anyMatch(entry -> entry.needsProtection(stored.type(entry)));
+    boolean createsFirst = instances.stream().anyMatch(TerraformState.Entry::createBeforeDestroy);
+    boolean keep = instances.stream().anyMatch(TerraformState.Entry::skipDestroy);
     List<TerraformState.Entry> needed =
         instances.stream()
             .flatMap(entry -> entry.dependencies().stream())
@@ -140,9 +141,13 @@ public final class Generator {
             .toList();
     Set<String> edges = needed.stream().map(this::address).collect(Collectors.toUnmodifiableSet());
     List<Value> arguments = new ArrayList<>();
+    Set<String> referenced = new HashSet<>();
     for (TerraformState.Entry entry : instances) {
       Set<String> sensitive = new HashSet<>();
-      arguments.add(arguments(entry, sensitive));
+      aliases.computeIfAbsent(source.name(), any -> new TreeSet<>()).add(entry.alias());
+      String provider = source.name() + (entry.alias().isEmpty() ? "" : "." + entry.alias());
+      Value given = arguments(entry, sensitive, referenced);
+      arguments.add(entry.alias().isEmpty() ? given : given.with("provider", literal(provider)));
       sensitive.addAll(SecretPaths.inside(entry.sensitive(), sensitive));
       records.put(
           address(entry),
@@ -150,7 +155,14 @@ public final class Generator {
               entry.type(),
               provider,
               source.schema().version(),
-              new Policy(edges, false, false, false, Policy.OnRemove.DESTROY, sensitive, file),
+              new Policy(
+                  edges,
+                  protect,
+                  false,
+                  createsFirst,
+                  keep ? Policy.OnRemove.KEEP : Policy.OnRemove.DESTROY,
+                  sensitive,
+                  file),
               entry.object()));
     }
 
@@ -184,14 +196,24 @@ public final class Generator {
                           i -> JsonValues.bare(instances.get(i).key()),
                           i -> Value.object(own.get(i))))));
     }
-    if (!first.alias().isEmpty()) {
-      body.put("provider", Value.of(provider));
+    List<String> unreferenced =
+        needed.stream()
+            .map(TerraformState.Entry::resource)
+            .filter(other -> !referenced.contains(other))
+            .distinct()
+            .sorted()
+            .toList();
+    if (!unreferenced.isEmpty()) {
+      body.put("depends_on", Value.fromJava(unreferenced));
     }
-    if (!needed.isEmpty()) {
+    if (protect || createsFirst || keep) {
       body.put(
-          "depends_on",
-          Value.fromJava(
-              needed.stream().map(TerraformState.Entry::resource).distinct().sorted().toList()));
+          "lifecycle",
+          new JsonObject()
+              .put("prevent_destroy", protect ? true : null)
+              .put("create_before_destroy", createsFirst ? true : null)
+              .put("on_remove", keep ? "keep" : null)
+              .build());
     }
     return Value.object(body);
   }
@@ -224,9 +246,10 @@ public final class Generator {
 
   /**
    * Returns an object's arguments as they are to be written, and adds the paths of those that are
-   * variables.
+   * secret, and the resources that they refer to.
    */
-  private Value arguments(TerraformState.Entry entry, Set<String> sensitive) {
+  private Value arguments(
+      TerraformState.Entry entry, Set<String> sensitive, Set<String> referenced) {
     Value config = stored.of(entry);
     Set<String> paths = new HashSet<>(entry.sensitive());
     paths.addAll(SecretPaths.marked(stored.type(entry).schema(), config, ""));
@@ -234,17 +257,40 @@ public final class Generator {
         StateArguments.Place.ROOT,
         config,
         (place, value) -> {
-          if (!stored.isSecret(paths, place.path(), value)) {
-            // Text stays text, even where it looks like a reference.
+          boolean isSecret = stored.isSecret(paths, place.path(), value);
+          if (isSecret) {
+            sensitive.add(place.path());
+          }
+          Optional<References.Source> source =
+              Documents.isText(value)
+                  ? references.find(entry, place, value.asString(), isSecret)
+                  : Optional.empty();
+          if (source.isPresent()) {
+            referenced.add(source.get().entry().resource());
+            return Optional.of(
+                Value.of(
+                    "${{ "
+                        + address(source.get().entry())
+                        + "."
+                        + source.get().attribute()
+                        + " }}"));
+          }
+          if (!isSecret) {
             return Optional.of(value)
                 .filter(Documents::isText)
-                .map(text -> Value.of(text.asString().replace("${{", "$${{")));
+                .map(text -> literal(text.asString()));
           }
-          sensitive.add(place.path());
-          String name = unused(entry.flatAddress() + "_" + place.path(), secrets.keySet());
+          String name =
+              variables.computeIfAbsent(
+                  value, any -> unused(entry.flatAddress() + "_" + place.path(), secrets.keySet()));
           secrets.put(name, value);
           return Optional.of(Value.of("${{ var." + name + " }}"));
         });
+  }
+
+  /** Text stays text, even where it looks like a reference. */
+  private static Value literal(String text) {
+    return Value.of(text.replace("${{", "$${{"));
   }
 
   private static String unused(String wanted, Set<String> taken) {

@@ -48,6 +48,7 @@ class PostgresUrlTest {
     "postgresql://db/loam?password=hush, PGPASSWORD",
     "jdbc:postgresql://db/hush, USER@HOST",
     "mysql://db/hush, USER@HOST",
+    "host=db password=hush, PGPASSWORD",
     "postgresql:/db/hush, USER@HOST",
     "postgresql://hush, USER@HOST",
     "postgresql://db/loam?shema=hush, schema",

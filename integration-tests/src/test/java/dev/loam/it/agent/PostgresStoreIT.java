@@ -258,7 +258,7 @@ class PostgresStoreIT extends StoreContract {
       Agent agent =
           Agent.builder(config, store() + "?user=agent")
               .provider(new LabProvider())
-              .manualApproval()
+              .manualApproval(true)
               .build();
       assertThat(agent.apply().changes()).containsKey("lab_thing.a");
       Agent.Running first = agent.start();

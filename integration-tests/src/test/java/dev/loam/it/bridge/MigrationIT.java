@@ -46,7 +46,11 @@ class MigrationIT {
   }
 
   private void applyWithTerraform(String hcl) {
-    terraform = Terraform.uninitialised(file("terraform"), Built.goMirror());
+    applyWith("terraform", hcl);
+  }
+
+  private void applyWith(String program, String hcl) {
+    terraform = Terraform.uninitialised(program, file("terraform"), Built.goMirror());
     Io.write(file("terraform/main.tf"), hcl);
     terraform.run("init").expect(0);
     terraform.apply().expect(0);
@@ -80,6 +84,13 @@ class MigrationIT {
     assertThat(converge("plan").awaitEnd()).as(generated).isEqualTo("No changes.\n");
     assertThat(converge("apply").expect(0)).isEqualTo("No changes.\n");
     return generated;
+  }
+
+  private void destroy() {
+    Io.write(
+        file("agent.yaml"),
+        Io.read(file("agent.yaml")).replace("prevent_destroy: true", "prevent_destroy: false"));
+    converge("destroy").expect(0);
   }
 
   private void moveOut() throws IOException {
@@ -154,7 +165,12 @@ class MigrationIT {
                   "{postgresql: [{%s}, {alias: eu, %s}]}"
                       .formatted(yaml + main.port, yaml + eu.port)))
           .contains(
-              "for_each:", "count: 2", "provider: postgresql.eu", "depends_on:", "team_red_owner")
+              "for_each:",
+              "count: 2",
+              "provider: postgresql.eu",
+              "owner: ${{ postgresql_role.app[\"a\"].name }}",
+              "database: ${{ postgresql_database.d.name }}",
+              "team_red_owner")
           .doesNotContain(" id:");
 
       moveOut();
@@ -194,7 +210,7 @@ class MigrationIT {
                   .expect(1))
           .contains("was made under provider postgresql.eu");
 
-      converge("destroy").expect(0);
+      destroy();
       for (Postgres server : List.of(main, eu)) {
         assertThat(server.sql("SELECT rolname FROM pg_roles WHERE rolname NOT LIKE 'pg_%'"))
             .containsExactly("admin");
@@ -318,6 +334,128 @@ class MigrationIT {
     assertThat(converge("plan").expect(2))
         .contains("image = \"app:1\" -> \"app:2\"", "\"debug\"", "Plan: 1 to update.")
         .doesNotContain("MARKER");
-    converge("destroy").expect(0);
+    destroy();
+  }
+
+  @Test
+  void aGeneratedSecretIsReferredToAndTheOldBackendTakesTheStateBack() throws IOException {
+    applyWithTerraform(
+        """
+        resource "random_password" "p" {
+          length  = 20
+          special = false
+          lifecycle { create_before_destroy = true }
+        }
+        resource "random_pet" "p" {}
+        resource "local_sensitive_file" "copy" {
+          count    = 2
+          filename = "%1$s/copy${count.index}"
+          content  = random_password.p.result
+        }
+        resource "local_file" "f" {
+          filename   = "%1$s/f"
+          content    = random_pet.p.id
+          depends_on = [local_sensitive_file.copy]
+        }
+        """
+            .formatted(directory));
+
+    assertThat(moveIn("{}"))
+        .contains(
+            "special: false",
+            "content: ${{ random_password.p.result }}",
+            "content: ${{ random_pet.p.id }}",
+            "create_before_destroy: true")
+        .doesNotContain("${{ var.", "permission: ${{");
+
+    agent("export", "--tfstate", file("back.tfstate")).expect(0);
+    terraform.run("state", "push", file("back.tfstate").toString()).expect(0);
+    terraform.plan().expect(0);
+  }
+
+  @Test
+  void eachKeyOfAnOpenTofuProviderKeepsItsOwnObjectsBothWays() throws Exception {
+    try (Postgres eu = new Postgres();
+        Postgres us = new Postgres()) {
+      applyWith(
+          "tofu",
+          """
+          terraform {
+            required_providers { postgresql = { source = "registry.terraform.io/hashicorp/postgresql" } }
+          }
+          locals { ports = { eu = %d, us = %d } }
+          provider "postgresql" {
+            alias    = "region"
+            for_each = local.ports
+            host     = "127.0.0.1"
+            port     = each.value
+            username = "admin"
+            password = "%s"
+            sslmode  = "disable"
+          }
+          resource "postgresql_role" "app" {
+            for_each         = { eu = 1, us = 2 }
+            provider         = postgresql.region[each.key]
+            name             = "app"
+            connection_limit = each.value
+          }
+          """
+              .formatted(eu.port, us.port, Postgres.PASSWORD));
+      String settings =
+          "{alias: 'region[\"%s\"]', port: %d, host: 127.0.0.1, username: admin, sslmode: disable,"
+              + " password: "
+              + Postgres.PASSWORD
+              + "}";
+
+      assertThat(
+              moveIn(
+                  "{postgresql: ["
+                      + settings.formatted("eu", eu.port)
+                      + ", "
+                      + settings.formatted("us", us.port)
+                      + "]}"))
+          .contains("alias: region[\"eu\"]", "alias: region[\"us\"]");
+
+      moveOut();
+      terraform.plan().expect(0);
+      assertThat(us.sql("SELECT rolconnlimit FROM pg_roles WHERE rolname = 'app'"))
+          .containsExactly("2");
+    }
+  }
+
+  @Test
+  void aModuleThatWasUsedThreeTimesMovesIntoOneForEach() {
+    Io.write(
+        file("terraform/pet/main.tf"),
+        "resource \"random_pet\" \"p\" {}\nresource \"random_id\" \"i\" { byte_length = 4 }");
+    applyWithTerraform(
+        """
+        module "red" { source = "./pet" }
+        module "blue" { source = "./pet" }
+        module "team" {
+          source   = "./pet"
+          for_each = toset(["green"])
+        }
+        """);
+    Io.write(file("secrets.yaml"), "{}");
+    Io.write(
+        file("agent.yaml"),
+        """
+        moved:
+          - {from: module.red, to: '["red"]'}
+          - {from: 'module.team["green"]', to: '["green"]'}
+          - {from: module.blue.random_pet.p, to: 'random_pet.p["blue"]'}
+          - {from: random_id.blue_i, to: 'random_id.i["blue"]'}
+        resource:
+          random_pet: {p: {for_each: [red, green, blue]}}
+          random_id: {i: {for_each: [red, green, blue], byte_length: 4}}
+        """);
+
+    assertThat(
+            agent("import", file("agent.yaml"), "--tfstate", file("terraform/terraform.tfstate"))
+                .expect(0))
+        .contains("6 of 6");
+
+    assertThat(converge("plan").expect(0)).isEqualTo("No changes.\n");
   }
 }

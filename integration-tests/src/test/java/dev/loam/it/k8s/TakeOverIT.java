@@ -84,6 +84,9 @@ class TakeOverIT {
           .contains("Adopted")
           .doesNotContain("Created", "Updated", "Replaced");
       then.run();
+      assertThat(manifests).contains("preventDestroy: true");
+      kubectl("patch", "-f", all, "--type=merge", "-p={\"spec\":{\"preventDestroy\":false}}")
+          .expect(0);
       kubectl("delete", "-f", all, "--timeout=90s").expect(0);
     }
     return manifests;
@@ -110,6 +113,7 @@ class TakeOverIT {
               }
               resource "random_password" "p" {
                 length  = 20
+                special = false
                 keepers = { "a.b" = var.pin, open = "yes" }
               }
               resource "postgresql_role" "app" {

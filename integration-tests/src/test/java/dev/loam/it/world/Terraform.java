@@ -60,7 +60,11 @@ public final class Terraform implements AutoCloseable {
 
   /** Makes a directory whose caller writes the configuration, and runs init. */
   public static Terraform uninitialised(Path directory, Path mirror) {
-    return new Terraform("terraform", directory, "hashicorp/tls", mirror);
+    return uninitialised("terraform", directory, mirror);
+  }
+
+  public static Terraform uninitialised(String program, Path directory, Path mirror) {
+    return new Terraform(program, directory, "hashicorp/tls", mirror);
   }
 
   /** Attaches to a provider in this JVM. */

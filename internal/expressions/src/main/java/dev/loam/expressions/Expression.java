@@ -16,13 +16,14 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
  * A configured value that may refer to others. Two are equal if they say the same, wherever they
- * stand.
+ * stand, and then their text forms are equal too. Those may have secrets.
  */
 public interface Expression {
   /**
@@ -123,6 +124,11 @@ public interface Expression {
 
   /** The instances of a resource, which are unknown while its collection is. */
   record After(Reference collection, Expression instances) implements Expression {
+    @Override
+    public String toString() {
+      return collection.toString();
+    }
+
     @Override
     public Value evaluate(Scope scope, Predicate<Reference> secret) {
       return collection.evaluate(scope, secret).isUnknown()
@@ -257,6 +263,11 @@ public interface Expression {
   }
 
   record MapOf(Map<String, Expression> entries) implements Expression {
+    @Override
+    public String toString() {
+      return new TreeMap<>(entries).toString();
+    }
+
     @Override
     public Value evaluate(Scope scope, Predicate<Reference> secret) {
       Map<String, Value> values = new HashMap<>();

@@ -31,6 +31,7 @@ final class CauseFinder {
   private static final String DRIFTED = "drifted";
 
   private static final String TRIGGER = "trigger ";
+  private static final String IGNORED = "ignored ";
 
   private final PassContext pass;
   private final Schema schema;
@@ -171,7 +172,24 @@ final class CauseFinder {
     desired
         .triggers()
         .forEach((name, value) -> digests.put(TRIGGER + name, digest(pass.record(), value)));
+    ignored(pass.record(), desired).forEach(place -> digests.put(place, ""));
     return Map.copyOf(digests);
+  }
+
+  /** A place's key may be secret, so it is stored as a digest. */
+  private static Set<String> ignored(ResourceRecord record, DesiredState desired) {
+    return desired.ignored().stream()
+        .map(place -> IGNORED + digest(record, Value.fromJava(place)))
+        .collect(Collectors.toSet());
+  }
+
+  /**
+   * Returns whether a place that was under {@code ignore_changes} at the last apply no longer is.
+   */
+  static boolean ignoresLess(ResourceRecord record, DesiredState desired) {
+    Set<String> now = ignored(record, desired);
+    return record.current().flatMap(StoredObject::applied).orElse(Map.of()).keySet().stream()
+        .anyMatch(name -> name.startsWith(IGNORED) && !now.contains(name));
   }
 
   /**
@@ -192,10 +210,10 @@ final class CauseFinder {
     return Digests.of(record.digestKey(), Canonical.text(trigger)).substring(0, 16);
   }
 
-  /** Returns digests without those of triggers. */
+  /** Returns digests without those of triggers and of ignored places. */
   static Map<String, String> ofArguments(Map<String, String> digests) {
     Map<String, String> arguments = new HashMap<>(digests);
-    arguments.keySet().removeIf(name -> name.startsWith(TRIGGER));
+    arguments.keySet().removeIf(name -> name.startsWith(TRIGGER) || name.startsWith(IGNORED));
     return arguments;
   }
 

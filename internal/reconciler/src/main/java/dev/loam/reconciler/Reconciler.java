@@ -59,6 +59,7 @@ public final class Reconciler {
    */
   public static boolean isEdited(ResourceRecord record, Schema schema, DesiredState desired) {
     return CauseFinder.isTriggered(record, desired)
+        || CauseFinder.ignoresLess(record, desired)
         || !Digests.ofConfig(
                 record.digestKey(), ChangePlanner.versioned(record, schema, desired.config()))
             .equals(record.origin().configDigest());

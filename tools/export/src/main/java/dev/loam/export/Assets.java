@@ -98,6 +98,15 @@ record Assets(Shapes shapes, List<String> outerAncestors, Consumer<String> warn)
       Value setting = wanted.settings().get(name);
       if (Documents.isText(setting) && !setting.asString().contains(Redactor.MASK)) {
         defaults.put(name, setting.asString());
+      } else if (!setting.isNull()
+          && defaults.containsKey(name)
+          && !Documents.isText(state.get(name))) {
+        warn.accept(
+            "The "
+                + name
+                + " of provider "
+                + wanted.provider()
+                + " is not known here, so the one of --ancestor is used.");
       }
     }
     Shapes.Shaped asset =

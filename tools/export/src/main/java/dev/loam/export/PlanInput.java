@@ -32,14 +32,16 @@ final class PlanInput {
   private static final Set<String> REMOVALS = Set.of("[\"delete\"]", "[\"forget\"]", "[\"no-op\"]");
 
   private final Value configuration;
+  private final Value variables;
   private final Map<String, ProviderSource> sources;
 
   /** The declarations in each module, by mode, type and name. */
   private final IdentityHashMap<Value, Map<List<Value>, Value>> declarations =
       new IdentityHashMap<>();
 
-  private PlanInput(Value configuration, Map<String, ProviderSource> sources) {
-    this.configuration = configuration;
+  private PlanInput(Value plan, Map<String, ProviderSource> sources) {
+    configuration = plan.get("configuration");
+    variables = plan.get("variables");
     this.sources = sources;
   }
 
@@ -107,7 +109,7 @@ final class PlanInput {
       throw new IllegalArgumentException(
           "the plan is malformed: it has no list of resource_changes");
     }
-    PlanInput input = new PlanInput(plan.get("configuration"), sources);
+    PlanInput input = new PlanInput(plan, sources);
     List<PlannedObject> wanted = new ArrayList<>();
     List<Value> all = JsonValues.elements(changes);
     for (int i = 0; i < all.size(); i++) {
@@ -147,11 +149,10 @@ final class PlanInput {
             ? provider
             : declaration.get("provider_config_key").asString();
     Value providers = configuration.get("provider_config");
-    Value settings =
-        (providers.get(key).isPresent()
-                ? providers.get(key)
-                : providers.get(key.replaceFirst(".*:", "")))
-            .get("expressions");
+    Value block =
+        providers.get(key).isPresent()
+            ? providers.get(key)
+            : providers.get(key.replaceFirst(".*:", ""));
     return new PlannedObject(
         resource.get("address").asString(),
         provider,
@@ -168,8 +169,36 @@ final class PlanInput {
                     : isConstant(expressions.get(name))),
         name -> expressions.get(name).isPresent() && !isNull(expressions.get(name)),
         JsonValues.each(
-            settings, setting -> setting.hasEntries() ? setting.get("constant_value") : setting),
+            block.get("expressions"),
+            setting -> setting(setting, block.get("module_address").isNull())),
         List.of());
+  }
+
+  /**
+   * A plan has the values of the root module's variables, and of any other expression only what it
+   * refers to.
+   */
+  private Value setting(Value expression, boolean inRoot) {
+    if (!expression.hasEntries() || expression.entries().containsKey("constant_value")) {
+      return expression.hasEntries() ? expression.get("constant_value") : expression;
+    }
+    List<Value> references = JsonValues.elements(expression.get("references"));
+    if (!inRoot
+        || references.size() != 1
+        || !references.get(0).asString().matches("var\\.[\\w-]+")) {
+      return Value.unknown(Type.DYNAMIC);
+    }
+    String name = references.get(0).asString().substring("var.".length());
+    return configuration
+            .get("root_module")
+            .get("variables")
+            .get(name)
+            .get("sensitive")
+            .equals(Value.of(true))
+        ? Masks.SECRET
+        : variables.get(name).isPresent()
+            ? variables.get(name).get("value")
+            : Value.unknown(Type.DYNAMIC);
   }
 
   private Value declaration(Value resource) {

@@ -68,6 +68,23 @@ class ExportCommandTest {
         .formatted(type, resource, change, expressions);
   }
 
+  @Test
+  void aProvidersProjectComesFromItsVariableAndOneThatCannotBeKnownIsWarnedOf() throws IOException {
+    String plan =
+        plan("google_compute_network", "'after': {'name': 'n'}", "")
+            .replace(
+                "'zone': {'constant_value': 'us-east1-b'}",
+                "'project': {'references': ['var.project']}")
+            .replace(
+                "'configuration'", "'variables': {'project': {'value': 'shop'}}, 'configuration'");
+
+    assertThat(export(plan).toString()).contains("projects/shop/").doesNotContain("projects/web");
+    assertThat(warnings.toString()).isEmpty();
+    assertThat(export(plan.replace("var.project", "local.project")).toString())
+        .contains("projects/web/");
+    assertThat(warnings.toString()).contains("project of provider google is not known");
+  }
+
   private Value asset(String type, String after, String... options) throws IOException {
     return export(plan(type, "'after': " + after, ""), options).elements().get(0);
   }

@@ -11,6 +11,7 @@ import dev.loam.agent.config.reference.Names;
 import dev.loam.agent.config.reference.Operand;
 import dev.loam.engine.diagnostic.Suggestion;
 import dev.loam.engine.lifecycle.Category;
+import dev.loam.engine.value.Documents;
 import dev.loam.expressions.Expression;
 import dev.loam.expressions.yaml.SourceLocation;
 import dev.loam.expressions.yaml.Syntax;
@@ -76,7 +77,7 @@ public final class Blocks {
           .place()
           .mistake("the configuration is past the limit of " + Keyed.MAX_INSTANCES + " instances");
     }
-    ProviderBlock provider = provider(declared);
+
     boolean data = declared.category() == Category.DATA_SOURCE;
     LifecycleOptions options =
         given.get("lifecycle").isEmpty()
@@ -85,7 +86,7 @@ public final class Blocks {
     if (options.preventDestroy()) {
       protectedResources.add(declared.address());
     }
-    Set<String> shared = new TreeSet<>(provider.body().references());
+    Set<String> shared = new TreeSet<>();
     given
         .get("depends_on")
         .ifPresent(
@@ -110,9 +111,10 @@ public final class Blocks {
       Value unknown = Value.unknown(Type.DYNAMIC);
       names.within(
           new Names.Each(declared, unknown, new Operand.Compiled(all.collection())),
-          () -> arguments(declared));
+          () -> List.of(arguments(declared), provider(declared, false)));
     }
     for (String key : all.byKey().keySet()) {
+      ProviderBlock provider = within(all, key, () -> provider(declared, true)).orElseThrow();
       String address = all.address(key);
       Map<String, Expression> triggers = within(all, key, () -> triggers(given));
       Body body =
@@ -125,6 +127,7 @@ public final class Blocks {
               new Expression.MapOf(triggers));
       Set<String> dependsOn = body.references();
       dependsOn.addAll(shared);
+      dependsOn.addAll(provider.body().references());
       compiler.spend(dependsOn.size(), declared.place());
       blocks.add(
           new Block(
@@ -240,13 +243,27 @@ public final class Blocks {
         false);
   }
 
-  private ProviderBlock provider(Declaration declared) {
-    String name =
-        declared
-            .given()
-            .get("provider")
-            .map(given -> given.scalar("provider"))
-            .orElse(declared.source().name());
+  /**
+   * Returns the provider configuration, which is empty if it depends on an instance and there is
+   * none.
+   */
+  private Optional<ProviderBlock> provider(Declaration declared, boolean ofInstance) {
+    Syntax given = declared.given().get("provider").orElse(null);
+    String name = given == null ? declared.source().name() : given.scalar("provider");
+    if (given != null && name.contains("${{")) {
+      if (!ofInstance) {
+        return Optional.empty();
+      }
+      if (!(Expression.folded(compiler.value(given, Type.STRING, true), given.place())
+              instanceof Expression.Constant constant)
+          || !Documents.isText(constant.value())) {
+        throw given
+            .place()
+            .mistake(
+                "provider must be a name that the configuration alone gives, with no secret in it");
+      }
+      name = constant.value().asString();
+    }
     ProviderBlock provider = providers.get(name);
     if (provider == null || provider.source() != declared.source()) {
       List<String> candidates =
@@ -265,6 +282,6 @@ public final class Blocks {
                   + "."
                   + Suggestion.among(candidates, name));
     }
-    return provider;
+    return Optional.of(provider);
   }
 }

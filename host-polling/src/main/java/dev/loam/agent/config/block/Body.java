@@ -206,6 +206,15 @@ public final class Body {
     return Configs.conform(schema, Value.object(values));
   }
 
+  /**
+   * Returns how the arguments that are not wholly known will be made. The text may have secrets.
+   */
+  public String sourcesOfUnknowns(Value evaluated) {
+    Map<String, Expression> unknown = new HashMap<>(arguments.entries());
+    unknown.keySet().removeIf(name -> evaluated.get(name).isWhollyKnown());
+    return unknown.isEmpty() ? "" : new Expression.MapOf(unknown).toString();
+  }
+
   /** Returns the value of each entry of {@code replace_triggered_by}. */
   Map<String, Value> triggers(Scope scope) {
     return triggers.evaluate(scope, reference -> false).entries();

@@ -130,7 +130,7 @@ final class Judge {
     if (workers.mode == Mode.PLAN
         && workers.state.approvals().hasKey()
         && !review.waiting().isEmpty()
-        && cleared.containsAll(review.waiting())) {
+        && (workers.state.approvals().isManual() || cleared.containsAll(review.waiting()))) {
       workers.listener.edit(review.token());
     }
     return new Verdict(holds, paused, stopped, due, cleared, order.steps());

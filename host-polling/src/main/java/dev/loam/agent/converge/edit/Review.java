@@ -16,6 +16,7 @@ import java.util.stream.Collectors;
 final class Review {
   private final Approvals approvals;
   private final List<Node> waiting;
+  private final String token;
 
   /** Takes the nodes whose plans could go ahead, in the order of their addresses. */
   Review(Approvals approvals, List<Node> planned) {
@@ -27,6 +28,21 @@ final class Review {
                     node.proposal().orElseThrow().needsReview()
                         && !approvals.cover(node.address, steps(node)))
             .toList();
+    token =
+        waiting.isEmpty()
+            ? ""
+            : Approval.tokenOfEdit(
+                approvals.key(),
+                waiting.stream()
+                    .map(
+                        node ->
+                            String.join(
+                                " ",
+                                node.address,
+                                approvals.lastUsedFor(node.address),
+                                steps(node).digest(),
+                                node.proposal().orElseThrow().novelty().unknowns()))
+                    .toList());
   }
 
   /** The gate's objections are left out, since each has a hold of its own. */
@@ -39,9 +55,7 @@ final class Review {
   }
 
   String token() {
-    return Approval.tokenOfEdit(
-        approvals.key(),
-        waiting.stream().map(node -> node.address + " " + steps(node).digest()).toList());
+    return token;
   }
 
   /** Uses the edit's approval if there is one, and otherwise returns its hold. */
@@ -49,7 +63,7 @@ final class Review {
     if (waiting.isEmpty()) {
       return Optional.empty();
     }
-    String token = token();
+
     if (approvals.of(token).isEmpty()) {
       return Optional.of(
           new Hold(

@@ -181,7 +181,8 @@ public final class Outcomes {
     boolean isNews =
         !node.awaitsVerdict()
             || !node.proposal().orElseThrow().digest().equals(next.digest())
-            || node.proposal().orElseThrow().needsReview() != next.needsReview();
+            || node.proposal().orElseThrow().needsReview() != next.needsReview()
+            || !node.proposal().orElseThrow().novelty().equals(novelty);
     node.willChange = !plan.changes().isEmpty() || Tasks.followsAChange(node);
     node.inputsRead |= node.isBehind();
     List<Node> others = isNews ? nodes.heldWith(node) : List.of();

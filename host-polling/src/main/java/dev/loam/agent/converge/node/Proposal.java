@@ -17,7 +17,6 @@ import java.util.stream.Stream;
  * @param followsANewObject whether it, or something that it depends on, gets another object
  * @param isNew whether it has values that have not been applied before, other than through a drift
  *     repair
- * @param loosens the changes to its lifecycle that would guard its object less
  * @param at when the pass began
  */
 public record Proposal(
@@ -26,7 +25,7 @@ public record Proposal(
     boolean inEdit,
     boolean followsANewObject,
     boolean isNew,
-    List<String> loosens,
+    Novelty novelty,
     Instant at) {
   /**
    * Returns the proposal of a node whose prerequisites have theirs.
@@ -50,12 +49,12 @@ public record Proposal(
         novelty.source() == Novelty.Source.ITSELF
             || (novelty.source() == Novelty.Source.PLANNED_INPUTS
                 && inputs.stream().anyMatch(Proposal::isNew)),
-        novelty.loosens(),
+        novelty,
         at);
   }
 
   Proposal with(ResourcePlan other) {
-    return new Proposal(other, other.digest(), inEdit, followsANewObject, isNew, loosens, at);
+    return new Proposal(other, other.digest(), inEdit, followsANewObject, isNew, novelty, at);
   }
 
   /**
@@ -63,7 +62,7 @@ public record Proposal(
    * that was approved.
    */
   public boolean needsReview() {
-    return !loosens.isEmpty()
+    return !novelty.loosens().isEmpty()
         || (isNew
             && plan.changes().stream().anyMatch(step -> step.action() != Change.Action.RETIRE));
   }
@@ -76,7 +75,7 @@ public record Proposal(
     return plan.withObjections(
         Stream.concat(
                 objections.stream(),
-                loosens.stream()
+                novelty.loosens().stream()
                     .map(
                         change ->
                             new Objection(

@@ -1,8 +1,10 @@
 package dev.loam.agent.converge.pass;
 
+import dev.loam.agent.converge.work.Novelty;
 import dev.loam.agent.converge.work.Task;
 import dev.loam.agent.state.AuditEntry;
 import dev.loam.engine.redaction.Redactor;
+import dev.loam.reconciler.change.Cause;
 import dev.loam.reconciler.change.Change;
 import dev.loam.reconciler.change.ChangeText;
 import java.util.ArrayList;
@@ -18,12 +20,19 @@ final class Explanations {
   private Explanations() {}
 
   static AuditEntry.Why of(
-      Change change, Task.Converge task, String approver, Set<String> secrets) {
-    String cause = cause(change, task);
+      Change change, Task.Converge task, Novelty novelty, String approver, Set<String> secrets) {
+    String cause =
+        change.cause() == Cause.DRIFT
+                && novelty.source() == Novelty.Source.ITSELF
+                && !approver.isEmpty()
+            ? "edit"
+            : cause(change, task);
     List<String> diff = new ArrayList<>();
     int room = LONGEST_DIFF;
     for (String line :
-        change.action() == Change.Action.FORGET ? List.<String>of() : ChangeText.lines(change)) {
+        change.action() == Change.Action.FORGET
+            ? List.<String>of()
+            : ChangeText.lines(change.withoutResults())) {
       room -= line.length();
       diff.add(room < 0 ? "..." : Redactor.redact(line, secrets));
       if (room < 0) {

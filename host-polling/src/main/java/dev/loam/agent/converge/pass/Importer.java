@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import dev.loam.agent.config.Config;
 import dev.loam.agent.config.block.Block;
-import dev.loam.agent.config.reference.Address;
 import dev.loam.agent.converge.work.Task;
 import dev.loam.agent.converge.work.Workers;
 import dev.loam.engine.diagnostic.Failure;
@@ -14,6 +13,7 @@ import dev.loam.reconciler.Adoption;
 import dev.loam.reconciler.ConfiguredProvider;
 import dev.loam.reconciler.change.Held;
 import dev.loam.reconciler.record.DesiredState;
+import dev.loam.reconciler.record.Policy;
 import dev.loam.reconciler.record.StoredObject;
 import dev.loam.reconciler.tfstate.TerraformState;
 import java.util.ArrayList;
@@ -22,6 +22,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.BiConsumer;
+import java.util.stream.Stream;
 
 /** Adopts existing objects as resources of the configuration, and changes nothing else. */
 public final class Importer {
@@ -58,12 +59,25 @@ public final class Importer {
    * @return the addresses that were left as they are, because each has an object already, or may
    *     have
    */
-  public List<String> adopt(List<TerraformState.Entry> entries) {
+  public List<String> adopt(TerraformState origin) {
     Map<String, StoredObject> objects = new TreeMap<>();
-    for (TerraformState.Entry entry : entries) {
+    for (TerraformState.Entry entry : origin.entries()) {
       String address =
-          config.blocks().containsKey(entry.address()) ? entry.address() : entry.flatAddress();
+          Stream.of(entry.address(), entry.flatAddress())
+              .map(this::moved)
+              .filter(config.blocks()::containsKey)
+              .findFirst()
+              .orElse(entry.address());
       Block block = config.blocks().get(address);
+      if (block != null
+          && entry.skipDestroy()
+          && block.policy().onRemove() == Policy.OnRemove.DESTROY) {
+        throw Failure.of(
+            "Nothing imported",
+            address
+                + " has skip_destroy in the state, so removing it must not destroy it. Give it"
+                + " lifecycle: {on_remove: keep}.");
+      }
       if (block != null && !entry.alias().isEmpty() && !block.namesItsProvider()) {
         throw Failure.of(
             "Nothing imported",
@@ -75,12 +89,7 @@ public final class Importer {
                 + ", and its entry names no provider, so it would be looked for in another system."
                 + " Give it one with provider: NAME.");
       }
-      if (objects.put(
-              block == null && config.blocks().containsKey(Address.collection(entry.resource()))
-                  ? entry.address()
-                  : address,
-              entry.object())
-          != null) {
+      if (objects.put(address, entry.object()) != null) {
         throw Failure.of(
             "Nothing imported",
             "Two objects of the Terraform state would both be "
@@ -95,9 +104,10 @@ public final class Importer {
           "Nothing imported",
           "The configuration lacks "
               + String.join(", ", missing)
-              + ", which the next apply would then destroy. Add them, or take them out of the"
-              + " Terraform state.");
+              + ", which the next apply would then destroy. Add them, give them other addresses"
+              + " with moved, or take them out of the Terraform state.");
     }
+    workers.state.importedFrom(origin);
     List<String> left = new ArrayList<>();
     // In order, since a provider's settings may refer to a resource.
     for (Block block : config.blocks().values()) {
@@ -117,6 +127,19 @@ public final class Importer {
       }
     }
     return left;
+  }
+
+  /** Returns where the configuration's moves lead from an address. */
+  private String moved(String from) {
+    String to = from;
+    for (int hops = 0; hops <= config.moves().size(); hops++) {
+      String next = config.moves().get(to);
+      if (next == null) {
+        break;
+      }
+      to = next;
+    }
+    return to;
   }
 
   private void adopt(String address, BiConsumer<Adoption, DesiredState> work) {

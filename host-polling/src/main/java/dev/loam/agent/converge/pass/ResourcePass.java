@@ -290,7 +290,11 @@ final class ResourcePass implements NodeHost.Decider {
     if (decision != ReconcileHost.Decision.NOT_NOW && !plan.changes().isEmpty()) {
       slot.explain(
           Explanations.of(
-              plan.last(), task, workers.state.approvals().approver(address), call.secrets()));
+              plan.last(),
+              task,
+              novelty,
+              workers.state.approvals().approver(address),
+              call.secrets()));
     }
     return decision;
   }

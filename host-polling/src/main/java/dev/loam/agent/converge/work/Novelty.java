@@ -4,6 +4,7 @@ import dev.loam.agent.config.Config;
 import dev.loam.agent.config.block.Block;
 import dev.loam.reconciler.ConfiguredProvider;
 import dev.loam.reconciler.Reconciler;
+import dev.loam.reconciler.change.Digests;
 import dev.loam.reconciler.record.DesiredState;
 import dev.loam.reconciler.record.Policy;
 import dev.loam.reconciler.record.ResourceRecord;
@@ -14,11 +15,13 @@ import java.util.List;
  * under manual approval.
  *
  * @param loosens the changes to its lifecycle that would guard its object less
+ * @param unknowns a digest of how its unknown values will be made, so that a later commit cannot
+ *     hide behind them
  */
-public record Novelty(Source source, List<String> loosens) {
-  public static final Novelty NONE = new Novelty(Source.NOTHING, List.of());
-  public static final Novelty OWN = new Novelty(Source.ITSELF, List.of());
-  public static final Novelty INHERITED = new Novelty(Source.PLANNED_INPUTS, List.of());
+public record Novelty(Source source, List<String> loosens, String unknowns) {
+  public static final Novelty NONE = new Novelty(Source.NOTHING, List.of(), "");
+  public static final Novelty OWN = new Novelty(Source.ITSELF, List.of(), "");
+  public static final Novelty INHERITED = new Novelty(Source.PLANNED_INPUTS, List.of(), "");
 
   /** Where its new values come from. */
   public enum Source {
@@ -36,8 +39,13 @@ public record Novelty(Source source, List<String> loosens) {
       DesiredState desired,
       ConfiguredProvider provider) {
     ResourceRecord record = workers.state.records().get(resource.address());
-    if (!workers.reviewsEdits() || record == null) {
-      return workers.reviewsEdits() ? OWN : NONE;
+    if (!workers.reviewsEdits()) {
+      return NONE;
+    }
+    String sources = resource.body().sourcesOfUnknowns(desired.config());
+    String unknowns = sources.isEmpty() ? "" : Digests.of(workers.state.approvals().key(), sources);
+    if (record == null) {
+      return new Novelty(Source.ITSELF, List.of(), unknowns);
     }
     Source source =
         provider.hasOtherSettingsThan(record)
@@ -50,6 +58,7 @@ public record Novelty(Source source, List<String> loosens) {
     Policy asked = desired.policy();
     return new Novelty(
         source,
-        record.holdsAnything() ? asked.noLooserThan(record.policy()).changesTo(asked) : List.of());
+        record.holdsAnything() ? asked.noLooserThan(record.policy()).changesTo(asked) : List.of(),
+        unknowns);
   }
 }

@@ -58,6 +58,11 @@ public record Computation(CelSource.Program program, List<Input> inputs, Path di
     }
   }
 
+  @Override
+  public String toString() {
+    return program.text() + inputs;
+  }
+
   /** A whole value takes the place of its parts, whichever comes first. */
   private static void put(Partial into, List<Object> keys, Object value) {
     if (keys.size() == 1) {

@@ -90,6 +90,12 @@ public record Change(
     return new Change(action, cause, schema, before, after, "", harms, sensitive);
   }
 
+  /** Returns this without results, which may be unsalted hashes of a secret argument. */
+  public Change withoutResults() {
+    return new Change(
+        action, cause, schema, arguments(before), arguments(after), object, harms, sensitive);
+  }
+
   /** Returns the arguments whose values differ. */
   public List<String> attributes() {
     return schema.attributes().stream()

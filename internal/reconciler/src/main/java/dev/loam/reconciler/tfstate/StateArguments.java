@@ -30,6 +30,7 @@ public final class StateArguments implements AutoCloseable {
   private final Set<String> texts = new HashSet<>();
   private final Function<TerraformState.Entry, ProviderSource> providers;
   private final Map<String, Lifecycle> started = new HashMap<>();
+  private final Map<String, Value> arguments = new HashMap<>();
 
   /**
    * Where a value is inside an object.
@@ -82,6 +83,14 @@ public final class StateArguments implements AutoCloseable {
             || (Documents.isText(value) && texts.stream().anyMatch(value.asString()::contains)));
   }
 
+  /** Returns an object's state, unless it is of another version of its schema. */
+  public Optional<Value> state(TerraformState.Entry entry) {
+    ResourceType type = type(entry);
+    return Optional.of(entry.object())
+        .filter(object -> object.version() == type.version())
+        .map(object -> StateJson.decode(Json.parse(object.state()), type.schema()));
+  }
+
   /** Returns the type of an object. */
   public ResourceType type(TerraformState.Entry entry) {
     return providers.apply(entry).schema().resource(entry.type());
@@ -90,10 +99,13 @@ public final class StateArguments implements AutoCloseable {
   /** Returns an object's arguments. It starts their provider, but does not configure it. */
   public Value of(TerraformState.Entry entry) {
     ProviderSource source = providers.apply(entry);
-    return StoredArguments.of(
-        started.computeIfAbsent(source.name(), any -> source.start(Map.of())),
-        type(entry),
-        entry.object());
+    return arguments.computeIfAbsent(
+        entry.address(),
+        address ->
+            StoredArguments.of(
+                started.computeIfAbsent(source.name(), any -> source.start(Map.of())),
+                type(entry),
+                entry.object()));
   }
 
   /**

@@ -53,7 +53,7 @@ final class StoredArguments {
             GeneratedConfig.of(schema, state),
             (attribute, value) ->
                 !attribute.isRequired()
-                        && (isServers(attribute, value)
+                        && (isServers(attribute)
                             || (attribute.deprecation().isPresent() && attribute.isComputed()))
                     ? Configs.absent(attribute)
                     : value);
@@ -120,13 +120,9 @@ final class StoredArguments {
     }
   }
 
-  /**
-   * Returns whether a value can be left for the server to fill in. A dynamic one is usually the
-   * server's copy of another argument.
-   */
-  private static boolean isServers(Attribute attribute, Value value) {
-    return attribute.serverDefault().isPresent()
-        && (JsonValues.isZero(value) || attribute.type().hasDynamic());
+  /** A dynamic value that the server may fill in is usually its copy of another argument. */
+  private static boolean isServers(Attribute attribute) {
+    return attribute.serverDefault().isPresent() && attribute.type().hasDynamic();
   }
 
   private static Value withoutAbsent(Schema schema, Value object) {
