@@ -31,6 +31,7 @@
     <module>host-terraform</module>
     <module>internal/monitoring</module>
     <module>internal/expressions</module>
+    <module>internal/policy</module>
     <module>host-polling</module>
     <module>host-k8s</module>
     <module>internal/bridge</module>

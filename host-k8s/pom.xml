@@ -12,10 +12,15 @@
   <description>Derives CRDs from schemas and runs a controller for them.</description>
 
   <properties>
-    <loam.mayUse>dev.loam:loam-reconciler,dev.loam:loam-launcher,dev.loam:loam-host-monitoring,io.fabric8:*</loam.mayUse>
+    <loam.mayUse>dev.loam:loam-reconciler,dev.loam:loam-policy,dev.loam:loam-launcher,dev.loam:loam-host-monitoring,io.fabric8:*</loam.mayUse>
   </properties>
 
   <dependencies>
+    <dependency>
+      <groupId>dev.loam</groupId>
+      <artifactId>loam-policy</artifactId>
+      <version>${project.version}</version>
+    </dependency>
     <dependency>
       <groupId>dev.loam</groupId>
       <artifactId>loam-reconciler</artifactId>

@@ -12,10 +12,15 @@
   <description>Keeps a graph of resources converged, from a YAML configuration.</description>
 
   <properties>
-    <loam.mayUse>dev.loam:loam-reconciler,dev.loam:loam-launcher,dev.loam:loam-host-monitoring,dev.loam:loam-expressions,org.xerial:sqlite-jdbc,org.postgresql:postgresql</loam.mayUse>
+    <loam.mayUse>dev.loam:loam-reconciler,dev.loam:loam-policy,dev.loam:loam-launcher,dev.loam:loam-host-monitoring,dev.loam:loam-expressions,org.xerial:sqlite-jdbc,org.postgresql:postgresql</loam.mayUse>
   </properties>
 
   <dependencies>
+    <dependency>
+      <groupId>dev.loam</groupId>
+      <artifactId>loam-policy</artifactId>
+      <version>${project.version}</version>
+    </dependency>
     <dependency>
       <groupId>dev.loam</groupId>
       <artifactId>loam-reconciler</artifactId>

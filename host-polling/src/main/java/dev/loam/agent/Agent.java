@@ -41,7 +41,13 @@ public final class Agent {
   private final Optional<Boolean> manualApproval;
 
   private Agent(Builder builder) {
-    inputs = new Inputs(builder.config, Map.copyOf(builder.variables), List.of(), System.getenv());
+    inputs =
+        new Inputs(
+            builder.config,
+            Map.copyOf(builder.variables),
+            List.of(),
+            System.getenv(),
+            builder.policy);
     providers = Map.copyOf(builder.providers);
     state = builder.state;
     maxRemovals = builder.maxRemovals;
@@ -174,6 +180,7 @@ public final class Agent {
 
     private int maxRemovals = Settings.DEFAULT.maxRemovals();
     private boolean autoApprove;
+    private Optional<Path> policy = Optional.empty();
     private Optional<Boolean> manualApproval = Optional.empty();
 
     private Builder(Path config, Store state) {
@@ -225,6 +232,12 @@ public final class Agent {
      */
     public Builder manualApproval(boolean manual) {
       manualApproval = Optional.of(manual);
+      return this;
+    }
+
+    /** Enforces a policy file, as {@code --policy} does. */
+    public Builder policy(Path file) {
+      policy = Optional.of(file);
       return this;
     }
 

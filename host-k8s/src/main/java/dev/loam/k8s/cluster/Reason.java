@@ -19,7 +19,8 @@ public enum Reason {
   UPDATED_EXTERNAL_RESOURCE,
   REPLACED_EXTERNAL_RESOURCE,
   DELETED_EXTERNAL_RESOURCE,
-  PROVIDER_WARNING;
+  PROVIDER_WARNING,
+  POLICY_WARNING;
 
   /** Returns one of these, or a {@link Held.Reason}, as Kubernetes spells it. */
   public static String label(Enum<?> reason) {

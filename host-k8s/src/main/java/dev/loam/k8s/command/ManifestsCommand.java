@@ -1,15 +1,21 @@
 package dev.loam.k8s.command;
 
+import dev.loam.engine.diagnostic.Failure;
 import dev.loam.engine.value.JsonObject;
 import dev.loam.k8s.cluster.Scope;
 import dev.loam.k8s.kind.Kind;
 import dev.loam.launcher.Invocation;
+import dev.loam.policy.RuleSet;
 import dev.loam.schema.Value;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Callable;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -23,6 +29,8 @@ import picocli.CommandLine.Option;
 final class ManifestsCommand implements Callable<Integer> {
   private static final String RBAC = "rbac.authorization.k8s.io";
   private static final int PORT = 9090;
+  private static final String POLICY_DIRECTORY = "/etc/loam";
+  private static final String POLICY_FILE = "policy.yaml";
 
   private final Invocation invocation;
   private final List<Value> objects = new ArrayList<>();
@@ -42,6 +50,13 @@ final class ManifestsCommand implements Callable<Integer> {
       description =
           "Where the image has providers that are not bundled with its entry point. Repeatable.")
   private List<String> imageProviders = new ArrayList<>();
+
+  @Option(
+      names = "--policy",
+      paramLabel = "FILE",
+      description =
+          "Rules for the controller to enforce. They go into a ConfigMap in the state namespace.")
+  private @Nullable Path policy;
 
   ManifestsCommand(Invocation invocation) {
     this.invocation = invocation;
@@ -101,9 +116,27 @@ final class ManifestsCommand implements Callable<Integer> {
             rule("coordination.k8s.io", "leases", "create"),
             rule("coordination.k8s.io", "leases", "get", "update", "patch")
                 .put("resourceNames", List.of(name))));
+    if (policy != null) {
+      add(
+          "v1",
+          "ConfigMap",
+          scope.home(),
+          name + "-policy",
+          Map.of("data", Map.of(POLICY_FILE, checkedText(policy, scope))));
+    }
     add("apps/v1", "Deployment", scope.home(), name, Map.of("spec", deployment(scope, name)));
     CrdsCommand.print(objects, invocation.out());
     return 0;
+  }
+
+  private static String checkedText(Path file, Scope scope) {
+    RuleSet.read(file)
+        .checkedAgainst(scope.kinds().stream().map(Kind::provider).distinct().toList());
+    try {
+      return Files.readString(file);
+    } catch (IOException e) {
+      throw Failure.of("Cannot read " + file, "A ConfigMap needs UTF-8 text: " + e);
+    }
   }
 
   private Map<String, Object> deployment(Scope scope, String name) {
@@ -111,6 +144,13 @@ final class ManifestsCommand implements Callable<Integer> {
         new ArrayList<>(List.of("k8s", "run", "--no-install-crds", "--listen=0.0.0.0:" + PORT));
     arguments.addAll(options.arguments(scope));
     imageProviders.forEach(path -> arguments.add("--providers=" + path));
+    List<Object> mounts = new ArrayList<>(List.of(Map.of("name", "tmp", "mountPath", "/tmp")));
+    List<Object> volumes = new ArrayList<>(List.of(Map.of("name", "tmp", "emptyDir", Map.of())));
+    if (policy != null) {
+      arguments.add("--policy=" + POLICY_DIRECTORY + "/" + POLICY_FILE);
+      mounts.add(Map.of("name", "policy", "mountPath", POLICY_DIRECTORY, "readOnly", true));
+      volumes.add(Map.of("name", "policy", "configMap", Map.of("name", name + "-policy")));
+    }
     Map<String, String> labels =
         Map.of("app.kubernetes.io/name", "loam", "app.kubernetes.io/instance", name);
     JsonObject container =
@@ -132,7 +172,7 @@ final class ManifestsCommand implements Callable<Integer> {
                     true,
                     "capabilities",
                     Map.of("drop", List.of("ALL"))))
-            .put("volumeMounts", List.of(Map.of("name", "tmp", "mountPath", "/tmp")));
+            .put("volumeMounts", mounts);
     JsonObject pod =
         new JsonObject()
             .put("serviceAccountName", name)
@@ -149,7 +189,7 @@ final class ManifestsCommand implements Callable<Integer> {
                     65532,
                     "seccompProfile",
                     Map.of("type", "RuntimeDefault")))
-            .put("volumes", List.of(Map.of("name", "tmp", "emptyDir", Map.of())));
+            .put("volumes", volumes);
     return Map.of(
         "replicas",
         1,

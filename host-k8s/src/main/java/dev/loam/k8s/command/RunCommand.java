@@ -4,13 +4,19 @@ import dev.loam.engine.diagnostic.Failure;
 import dev.loam.k8s.cluster.Scope;
 import dev.loam.k8s.controller.ControllerProcess;
 import dev.loam.k8s.controller.ControllerSettings;
+import dev.loam.k8s.kind.Kind;
 import dev.loam.launcher.Invocation;
 import dev.loam.monitoring.ListenOption;
 import dev.loam.monitoring.Monitor;
+import dev.loam.policy.PolicyFile;
+import dev.loam.reconciler.schedule.SteadyClock;
 import io.fabric8.kubernetes.client.KubernetesClient;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -76,6 +82,12 @@ final class RunCommand implements Callable<Integer> {
               + " process's environment.")
   private boolean shareEnvironment;
 
+  @Option(
+      names = "--policy",
+      paramLabel = "FILE",
+      description = "Rules that each change must pass. The file is reloaded when it changes.")
+  private @Nullable Path policy;
+
   RunCommand(Invocation invocation) {
     this.invocation = invocation;
   }
@@ -89,6 +101,14 @@ final class RunCommand implements Callable<Integer> {
               + " 2s.");
     }
     Scope scope = options.scope(invocation);
+    Optional<PolicyFile> rules =
+        Optional.ofNullable(policy)
+            .map(
+                file ->
+                    new PolicyFile(
+                        file,
+                        scope.kinds().stream().map(Kind::provider).distinct().toList(),
+                        SteadyClock.SYSTEM));
     try (Monitor monitor = listen.open();
         KubernetesClient client = cluster.connect(invocation)) {
       ControllerProcess.prepare(
@@ -101,7 +121,8 @@ final class RunCommand implements Callable<Integer> {
                   rate,
                   lease,
                   drain,
-                  shareEnvironment ? invocation.environment() : Map.of()),
+                  shareEnvironment ? invocation.environment() : Map.of(),
+                  rules),
               monitor)
           .run(invocation.stop());
     }

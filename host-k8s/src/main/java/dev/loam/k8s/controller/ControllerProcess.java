@@ -9,6 +9,7 @@ import dev.loam.k8s.cluster.Scope;
 import dev.loam.k8s.kind.Kind;
 import dev.loam.k8s.lease.Leadership;
 import dev.loam.monitoring.Monitor;
+import dev.loam.policy.PolicyFile;
 import dev.loam.reconciler.change.Phase;
 import dev.loam.reconciler.schedule.EventLoop;
 import dev.loam.reconciler.schedule.Scheduler;
@@ -26,6 +27,8 @@ import org.slf4j.LoggerFactory;
 /** Runs a {@link Controller}: its threads, its election, its health and its end. */
 public final class ControllerProcess implements Controller.Driver {
   private static final Logger LOG = LoggerFactory.getLogger(ControllerProcess.class);
+
+  private static final Duration LOOK_AT_POLICY_EVERY = Duration.ofMillis(500);
 
   private final Scheduler<ObjectKey> scheduler = new Scheduler<>(System::nanoTime, new Random());
   private final EventLoop loop = new EventLoop(this::dispatch);
@@ -84,7 +87,15 @@ public final class ControllerProcess implements Controller.Driver {
             client.getMasterUrl());
         controller.monitor.ready(new Report());
         leadership.stand();
-        stop.await();
+        while (!stop.await(LOOK_AT_POLICY_EVERY)) {
+          if (controller
+              .settings
+              .policy()
+              .filter(policy -> policy.reload(LOG::info, LOG::warn))
+              .isPresent()) {
+            controller.caches.all().forEach(controller::lookAgain);
+          }
+        }
       } finally {
         loop.drain(controller.settings.drain(), controller.abort);
       }
@@ -125,6 +136,11 @@ public final class ControllerProcess implements Controller.Driver {
     @Override
     public boolean isHealthy() {
       return controller.caches.isRunning() && loop.isRunning();
+    }
+
+    @Override
+    public boolean isPolicyRefused() {
+      return controller.settings.policy().flatMap(PolicyFile::refusal).isPresent();
     }
 
     @Override

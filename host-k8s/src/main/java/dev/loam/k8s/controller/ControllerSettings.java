@@ -1,7 +1,9 @@
 package dev.loam.k8s.controller;
 
+import dev.loam.policy.PolicyFile;
 import java.time.Duration;
 import java.util.Map;
+import java.util.Optional;
 
 /**
  * How a controller works.
@@ -17,4 +19,5 @@ public record ControllerSettings(
     double rate,
     Duration leaseDuration,
     Duration drain,
-    Map<String, String> environment) {}
+    Map<String, String> environment,
+    Optional<PolicyFile> policy) {}

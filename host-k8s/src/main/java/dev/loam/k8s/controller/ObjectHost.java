@@ -19,6 +19,7 @@ import dev.loam.reconciler.change.Objection;
 import dev.loam.reconciler.change.ResourcePlan;
 import dev.loam.reconciler.gate.ChangeExplanation;
 import dev.loam.reconciler.gate.Evidence;
+import dev.loam.reconciler.gate.Rules;
 import dev.loam.reconciler.record.ResourceRecord;
 import dev.loam.schema.AttributePath;
 import dev.loam.schema.Type;
@@ -42,6 +43,9 @@ final class ObjectHost implements ReconcileHost {
   private final Inputs inputs;
   private final PassHistory history;
 
+  /** What the rules of the policy that stop nothing have said of the last plan. */
+  String warnings = "";
+
   ObjectHost(
       Inputs inputs,
       ManagedObject managed,
@@ -63,6 +67,7 @@ final class ObjectHost implements ReconcileHost {
 
   @Override
   public Decision decide(ResourcePlan plan, Supplier<String> token) {
+    warnings = plan.warnings();
     if (plan.isEmpty()) {
       return Decision.GO_AHEAD;
     }
@@ -208,5 +213,20 @@ final class ObjectHost implements ReconcileHost {
   @Override
   public String lastClaim() {
     return state.lastClaim();
+  }
+
+  @Override
+  public Rules rules() {
+    return controller.settings.policy().map(Rules.class::cast).orElse(Rules.NONE);
+  }
+
+  @Override
+  public String address() {
+    return key.namespace() + "/" + key.kind().type() + "." + key.name();
+  }
+
+  @Override
+  public String namespace() {
+    return key.namespace();
   }
 }

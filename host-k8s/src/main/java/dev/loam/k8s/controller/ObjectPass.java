@@ -190,8 +190,8 @@ final class ObjectPass {
         unsettled = history.perpetualDiff.after(outcome);
         changed = reporter.announce(outcome.change(), call.warnings());
       }
+      String warnings = permissions.warnings;
       publish(config, seen.state());
-
       if (history.watch.follow(provider, seen, changed, controller.waker(key))) {
         controller.lookAgain(key);
       }
@@ -202,7 +202,7 @@ final class ObjectPass {
       reporter.report(
           unsettled.isEmpty() ? Phase.OK : Phase.UNSETTLED,
           unsettled.isEmpty() ? Reason.RECONCILE_SUCCESS : Reason.UNSETTLED,
-          unsettled.orElse(""));
+          unsettled.orElse(warnings));
     }
   }
 

@@ -102,12 +102,15 @@ final class Reporter {
         phase == Phase.HELD
             || phase == Phase.UNSETTLED
             || (phase == Phase.FAILED && history.failures.get() >= FAILURES_UNTIL_STALLED);
-    if (status.ended(phase, stalled, reason, message) && phase != Phase.OK) {
-      LOG.info("{}: {} {}", key, Reason.label(reason), message);
+    // Only the policy has anything to say of an object that is in order.
+    Enum<?> told = phase == Phase.OK ? Reason.POLICY_WARNING : reason;
+    if (status.ended(phase, stalled, reason, message)
+        && (phase != Phase.OK || !message.isEmpty())) {
+      LOG.info("{}: {} {}", key, Reason.label(told), message);
       cluster.event(
           managed.object,
           phase != Phase.PAUSED && phase != Phase.WAITING,
-          reason,
+          told,
           message.isEmpty() ? "Paused" : message);
     }
   }

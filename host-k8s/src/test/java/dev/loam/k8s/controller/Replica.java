@@ -15,6 +15,7 @@ import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Random;
 import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.concurrent.Semaphore;
@@ -90,7 +91,8 @@ final class Replica implements Controller.Driver, InMemoryHttp.Server, AutoClose
         new Controller(
             InMemoryHttp.client(this),
             new Scope(kinds, "home", List.of(), Map.of(), "all"),
-            new ControllerSettings(POLL, 1, 1e9, Duration.ofSeconds(15), Duration.ZERO, Map.of()),
+            new ControllerSettings(
+                POLL, 1, 1e9, Duration.ofSeconds(15), Duration.ZERO, Map.of(), Optional.empty()),
             new Monitor(),
             this,
             () -> world.now);

@@ -2,6 +2,7 @@ package dev.loam.agent.command;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.loam.agent.config.variable.Inputs;
 import dev.loam.agent.converge.Job;
 import dev.loam.agent.converge.work.Listener;
 import dev.loam.agent.converge.work.Mode;
@@ -49,6 +50,12 @@ final class ConvergeCommands {
     @Mixin ConfigOptions options;
 
     @Option(
+        names = "--policy",
+        paramLabel = "FILE",
+        description = "Rules that each change must pass.")
+    private @Nullable Path policy;
+
+    @Option(
         names = "--parallelism",
         paramLabel = "N",
         description = "How many resources to work on at once. Default: ${DEFAULT-VALUE}.")
@@ -80,13 +87,17 @@ final class ConvergeCommands {
           Settings.DEFAULT.poll(), Settings.DEFAULT.removalDelay(), Settings.DEFAULT.maxRemovals());
     }
 
+    Inputs inputs() {
+      return options.inputs(invocation).withPolicy(Optional.ofNullable(policy));
+    }
+
     Job job(Settings settings) {
       if (SavedPlan.isOne(options.path())) {
         throw Failure.of(
             "Not a configuration", options.path() + " is a saved plan, which only apply takes.");
       }
       return new Job(
-          options.inputs(invocation),
+          inputs(),
           options.providers(invocation),
           store(),
           /* stateIsTyped= */ true,
@@ -296,7 +307,7 @@ final class ConvergeCommands {
               : options.providers(invocation);
       Job job =
           new Job(
-              saved.inputs(options.inputs(invocation)),
+              saved.inputs(inputs()),
               providers,
               store(),
               /* stateIsTyped= */ true,

@@ -29,6 +29,7 @@ import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.UUID;
@@ -44,7 +45,7 @@ import java.util.stream.Stream;
  */
 record SavedPlan(Path file, Value json) {
   private static final String MARK = "Loam plan, format ";
-  private static final String FIRST_LINE = MARK + "1\n";
+  private static final String FIRST_LINE = MARK + "2\n";
   private static final int MAX_MEBIBYTES = 256;
 
   /**
@@ -77,7 +78,8 @@ record SavedPlan(Path file, Value json) {
   static SavedPlan read(Path file) {
     try {
       String text = new String(LimitedFile.read(file, MAX_MEBIBYTES), UTF_8);
-      if (!text.startsWith(FIRST_LINE)) {
+      // Format 1 is the same, without a policy.
+      if (!text.startsWith(FIRST_LINE) && !text.startsWith(MARK + "1\n")) {
         throw new IllegalArgumentException("it has another format than this Loam writes");
       }
       Value json = Json.parse(text.substring(FIRST_LINE.length()));
@@ -111,6 +113,7 @@ record SavedPlan(Path file, Value json) {
             .put("providers", providers)
             .put("variables", variables)
             .put("variable_files", inputs.variableFiles().stream().map(Path::toString).toList())
+            .put("policy", inputs.policy().map(Path::toString).orElse(null))
             .put("destroy", options.destroy())
             .put("targets", options.targets())
             .put("refresh", options.refresh())
@@ -140,7 +143,14 @@ record SavedPlan(Path file, Value json) {
         given.variableFiles().isEmpty()
             ? texts("variable_files").stream().map(Path::of).toList()
             : given.variableFiles(),
-        given.environment());
+        given.environment(),
+        given
+            .policy()
+            .or(
+                () ->
+                    Optional.of(json.get("policy"))
+                        .filter(Value::isPresent)
+                        .map(path -> Path.of(path.asString()))));
   }
 
   List<String> providers() {

@@ -21,7 +21,10 @@ import dev.loam.engine.diagnostic.Failure;
 import dev.loam.engine.lifecycle.Batch;
 import dev.loam.engine.value.Durations;
 import dev.loam.monitoring.Monitor;
+import dev.loam.policy.PolicyFile;
+import dev.loam.reconciler.change.Phase;
 import dev.loam.reconciler.schedule.EventLoop;
+import dev.loam.reconciler.schedule.Reloader;
 import java.time.Duration;
 import java.util.EnumSet;
 import java.util.List;
@@ -116,13 +119,19 @@ final class Convergence implements AutoCloseable {
    * Works until {@code stop} or until another agent takes over, and runs {@code started} once the
    * first configuration is in force.
    */
-  void run(Cancellation stop, Reloader reloader, Supplier<Config> reader, Runnable started)
+  void run(
+      Cancellation stop,
+      Reloader reloader,
+      Supplier<Config> reader,
+      Optional<PolicyFile> policy,
+      Runnable started)
       throws InterruptedException {
     begin();
     try {
       started.run();
       for (long ticks = 1; !stop.await(TICK) && !state.isOvertaken(); ticks++) {
         tick();
+        policy.ifPresent(this::follow);
         reload(reloader, reader);
         if (ticks % TICKS_PER_PRUNE == 0) {
           succeeds(state::pruneAuditLog);
@@ -232,6 +241,20 @@ final class Convergence implements AutoCloseable {
       e.errors().forEach(workers::warnOnce);
       return false;
     }
+  }
+
+  /**
+   * This comes before the configuration's reload, so that an edit meets the rules that came with
+   * it.
+   */
+  private void follow(PolicyFile policy) {
+    if (policy.reload(workers.listener::notice, workers.listener::warning)) {
+      events.accept(Graph::policyChanged);
+      state.statuses().clear(Status.POLICY);
+    }
+    policy
+        .refusal()
+        .ifPresent(why -> state.statuses().set(Status.POLICY, Status.of(Phase.FAILED, why)));
   }
 
   private void reload(Reloader reloader, Supplier<Config> reader) {

@@ -19,11 +19,16 @@ import dev.loam.engine.concurrent.Futures;
 import dev.loam.engine.diagnostic.Failure;
 import dev.loam.engine.lifecycle.ProviderSource;
 import dev.loam.monitoring.Monitor;
+import dev.loam.policy.PolicyFile;
+import dev.loam.policy.RuleSet;
 import dev.loam.reconciler.ProviderPool;
+import dev.loam.reconciler.gate.Rules;
 import dev.loam.reconciler.record.RecordJson;
 import dev.loam.reconciler.record.ResourceRecord;
+import dev.loam.reconciler.schedule.Reloader;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -68,9 +73,16 @@ public record Job(
         mode == Mode.PLAN
             ? Optional.of(CompletableFuture.supplyAsync(() -> State.forPlanning(store)))
             : Optional.empty();
+    Optional<CompletableFuture<RuleSet>> policy =
+        inputs.policy().map(file -> CompletableFuture.supplyAsync(() -> RuleSet.read(file)));
     Config config;
+    Rules rules;
     try {
       config = Config.read(inputs, providers);
+      rules =
+          policy.isEmpty()
+              ? Rules.NONE
+              : Futures.join(policy.get()).checkedAgainst(config.sources().values());
     } catch (RuntimeException e) {
       forPlanning
           .map(state -> state.thenAccept(State::close))
@@ -88,7 +100,7 @@ public record Job(
       }
     }
     try (State state = forPlanning.map(Futures::join).orElseGet(this::openState);
-        Workers workers = workers(mode, options, state);
+        Workers workers = workers(mode, options, state, rules);
         Convergence agent =
             new Convergence(
                 options.destroy() || options.isSaved()
@@ -128,10 +140,13 @@ public record Job(
       Cancellation stop,
       Runnable started)
       throws InterruptedException {
-    Standby standby = new Standby(lease, listener, monitor, stop, started);
     Supplier<Config> reader = () -> Config.readForRun(inputs, providers);
     Reloader reloader = new Reloader(inputs::fingerprint, Time.REAL.clock());
     Optional<Config> first = Optional.of(reader.get());
+    Collection<ProviderSource> sources = first.get().sources().values();
+    Optional<PolicyFile> policy =
+        inputs.policy().map(file -> new PolicyFile(file, sources, Time.REAL.clock()));
+    Standby standby = new Standby(lease, listener, monitor, stop, started, policy);
     for (boolean shared = true; shared && !stop.isCancelled(); ) {
       try {
         Lock lock = store.lead(this::refuseToStartAState, standby).orElse(null);
@@ -153,9 +168,11 @@ public record Job(
                     + " --approval automatic.");
           }
           PlanOptions options = state.approvals().isManual() ? PlanOptions.MANUAL : PlanOptions.ALL;
-          try (Workers workers = workers(Mode.RUN, options, state);
+          try (Workers workers =
+                  workers(
+                      Mode.RUN, options, state, policy.map(Rules.class::cast).orElse(Rules.NONE));
               Convergence agent = new Convergence(settings, inputs, config, workers, monitor)) {
-            agent.run(stop, reloader, reader, standby::leads);
+            agent.run(stop, reloader, reader, policy, standby::leads);
           }
           if (state.isOvertaken()) {
             standby.overtaken();
@@ -177,7 +194,7 @@ public record Job(
       checkNoOtherState(config);
     }
     try (State state = openState();
-        Workers workers = workers(Mode.APPLY, PlanOptions.ALL, state)) {
+        Workers workers = workers(Mode.APPLY, PlanOptions.ALL, state, Rules.NONE)) {
       work.accept(new Importer(workers, config, ""));
     }
   }
@@ -230,9 +247,9 @@ public record Job(
         : wanted.targeting(options.targets(), Map.copyOf(state.records()));
   }
 
-  private Workers workers(Mode mode, PlanOptions options, State state) {
+  private Workers workers(Mode mode, PlanOptions options, State state, Rules rules) {
     return new Workers(
-        mode, options, state, listener, new ProviderPool(), inputs.providerEnvironment());
+        mode, options, state, listener, rules, new ProviderPool(), inputs.providerEnvironment());
   }
 
   private State openState() {

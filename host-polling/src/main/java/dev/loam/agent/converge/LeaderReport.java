@@ -28,6 +28,11 @@ record LeaderReport(State state, BooleanSupplier healthy, IntSupplier due)
   }
 
   @Override
+  public boolean isPolicyRefused() {
+    return state.statuses().all().containsKey(Status.POLICY);
+  }
+
+  @Override
   public boolean isLeader() {
     return !state.isOvertaken();
   }
@@ -56,7 +61,7 @@ record LeaderReport(State state, BooleanSupplier healthy, IntSupplier due)
   @Override
   public List<Phase> resources() {
     return state.statuses().all().entrySet().stream()
-        .filter(entry -> !entry.getKey().equals(Status.CONFIGURATION))
+        .filter(entry -> !List.of(Status.CONFIGURATION, Status.POLICY).contains(entry.getKey()))
         .map(entry -> entry.getValue().phase())
         .toList();
   }

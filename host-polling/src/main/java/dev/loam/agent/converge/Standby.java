@@ -5,9 +5,11 @@ import dev.loam.agent.store.Store;
 import dev.loam.engine.concurrent.Cancellation;
 import dev.loam.engine.diagnostic.Failure;
 import dev.loam.monitoring.Monitor;
+import dev.loam.policy.PolicyFile;
 import dev.loam.reconciler.change.Phase;
 import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Consumer;
 
 /** An agent that waits for the lease. It is healthy while it can reach the database. */
@@ -20,6 +22,7 @@ final class Standby implements Store.Standby, Monitor.Subject {
   private final Monitor monitor;
   private final Cancellation stop;
   private final Runnable started;
+  private final Optional<PolicyFile> policy;
   private volatile boolean healthy = true;
   private String said = "";
 
@@ -29,7 +32,14 @@ final class Standby implements Store.Standby, Monitor.Subject {
    */
   private boolean hasStarted;
 
-  Standby(Duration lease, Listener listener, Monitor monitor, Cancellation stop, Runnable started) {
+  Standby(
+      Duration lease,
+      Listener listener,
+      Monitor monitor,
+      Cancellation stop,
+      Runnable started,
+      Optional<PolicyFile> policy) {
+    this.policy = policy;
     this.lease = lease;
     this.listener = listener;
     this.monitor = monitor;
@@ -75,6 +85,7 @@ final class Standby implements Store.Standby, Monitor.Subject {
 
   private boolean await(boolean isHealthy, Duration pause) throws InterruptedException {
     healthy = isHealthy;
+    policy.ifPresent(file -> file.reload(listener::notice, listener::warning));
     monitor.ready(this);
     start();
     return !stop.await(pause);
@@ -102,6 +113,11 @@ final class Standby implements Store.Standby, Monitor.Subject {
   @Override
   public boolean isHealthy() {
     return healthy;
+  }
+
+  @Override
+  public boolean isPolicyRefused() {
+    return policy.flatMap(PolicyFile::refusal).isPresent();
   }
 
   @Override

@@ -13,6 +13,9 @@ public record Status(Phase phase, String message, String reason, String token) {
   /** The address under which a running agent says that it has refused its configuration. */
   public static final String CONFIGURATION = "(configuration)";
 
+  /** The same for its policy. */
+  public static final String POLICY = "(policy)";
+
   /** Returns a status that is no hold. */
   public static Status of(Phase phase, String message) {
     return new Status(phase, message, "", "");

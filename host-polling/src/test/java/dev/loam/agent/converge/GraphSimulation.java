@@ -21,6 +21,7 @@ import dev.loam.fixtures.Io;
 import dev.loam.monitoring.Monitor;
 import dev.loam.reconciler.ProviderPool;
 import dev.loam.reconciler.change.Phase;
+import dev.loam.reconciler.gate.Rules;
 import dev.loam.reconciler.record.ResourceRecord;
 import dev.loam.reconciler.record.StoredObject;
 import dev.loam.reconciler.schedule.SteadyClock;
@@ -181,6 +182,7 @@ final class GraphSimulation {
             PlanOptions.ALL,
             state,
             listener,
+            Rules.NONE,
             new ProviderPool(clock, () -> new UUID(random.nextLong(), random.nextLong())),
             Map.of());
     graph =

@@ -5,10 +5,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.loam.agent.state.StateView;
 import dev.loam.agent.store.Store;
+import dev.loam.fixtures.AgentFixture;
 import dev.loam.fixtures.InJvm;
 import dev.loam.fixtures.Io;
 import dev.loam.fixtures.Waits;
 import dev.loam.it.world.Kubernetes;
+import dev.loam.it.world.Postgres;
 import dev.loam.it.world.Terraform;
 import dev.loam.reconciler.record.Policy;
 import dev.loam.reconciler.record.ResourceRecord;
@@ -27,6 +29,7 @@ import java.util.Base64;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import java.util.zip.CRC32;
@@ -304,5 +307,61 @@ class StoredFormatsIT {
     }
     assertThat(vault.privateStates).containsExactly(ETAG);
     assertThat(vault.changes).isEmpty();
+  }
+
+  /**
+   * Each has manual approval, a paused object, and the expired approval of an edit that adds
+   * another.
+   */
+  private void carryOnAsATeam(Object store) {
+    Path config = FIXTURES.resolveSibling("4/agent.yaml");
+    Function<List<Object>, InJvm> agent =
+        arguments ->
+            new InJvm(
+                InJvm.of(vault), Postgres.administrator(), "agent", arguments, "--state", store);
+    assertThat(agent.apply(List.of("status")).expect(0)).contains("vault_box.kept  paused");
+    assertThat(agent.apply(List.of("audit")).expect(0))
+        .contains("cause: edit", "approved by", "+ name = \"kept\"");
+    String token = AgentFixture.token(agent.apply(List.of("plan", config)).expect(2));
+
+    assertThat(agent.apply(List.of("audit")).expect(0)).contains("approved " + token);
+    try (InJvm run = agent.apply(List.of("run", config)).awaitOutput("approve " + token)) {
+      agent.apply(List.of("approve", token)).expect(0);
+      run.awaitOutput("added: created");
+    }
+    assertThat(vault.changes).containsExactly("create added");
+  }
+
+  @Test
+  void agentStateOfFormat4OpensWhole() throws IOException {
+    useState("4/agent.db");
+    carryOnAsATeam(directory.resolve("agent.db"));
+  }
+
+  @Test
+  void aStateOfFormat1InPostgresOpensWholeAndANewerOneIsRefused() throws Exception {
+    try (Postgres postgres = new Postgres()) {
+      postgres.sql(Io.read(FIXTURES.resolveSibling("4/postgres.sql")));
+      carryOnAsATeam(postgres.state("loam"));
+      postgres.sql("UPDATE loam.loam_state SET format = 2");
+      assertThat(
+              new InJvm(
+                      List.of(),
+                      Postgres.administrator(),
+                      "agent",
+                      "status",
+                      "--state",
+                      postgres.state("loam"))
+                  .expect(1))
+          .contains("State from a newer Loam");
+    }
+  }
+
+  @Test
+  void aSavedPlanOfFormat2AppliesWithItsPolicy() throws IOException {
+    useState("4/agent.db");
+    assertThat(agent("apply", FIXTURES.resolveSibling("4/saved.plan")).expect(0))
+        .contains("Policy rule noted");
+    assertThat(vault.changes).containsExactly("create added");
   }
 }

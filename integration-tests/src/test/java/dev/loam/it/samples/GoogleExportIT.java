@@ -70,13 +70,63 @@ class GoogleExportIT {
    * second.
    */
   private void judge(BiFunction<Boolean, Boolean, Path> input) {
-    assertThat(denials(input.apply(true, false)))
+    Path file = input.apply(true, false);
+    assertThat(denials(file))
         .isEqualTo(
             List.of(
                 CLUSTER + " has public nodes",
                 CLUSTER + " uses legacy ABAC",
                 CLUSTER + "/nodePools/work is not upgraded"));
+    assertThat(check(file).expect(2))
+        .contains(
+            "no-legacy-abac denies its create",
+            "private-nodes denies",
+            "upgraded denies",
+            "3 failures");
     assertThat(denials(input.apply(false, true))).isEqualTo(List.of());
+    check(file).expect(0);
+  }
+
+  /** Judges the same with Loam's own rules. A plan needs no provider for that. */
+  private InJvm check(Path input) {
+    Path policy =
+        Io.write(
+            directory.resolve("policy.yaml"),
+            """
+            rules:
+              - name: no-legacy-abac
+                types: [google_container_cluster]
+                require: "!after.?enable_legacy_abac.orValue(false)"
+              - name: private-nodes
+                types: [google_container_cluster]
+                require: after.private_cluster_config.exists(c, c.enable_private_nodes == true)
+              - name: upgraded
+                types: [google_container_node_pool]
+                require: after.management[0].auto_upgrade
+            """);
+    List<Object> providers =
+        input.endsWith("plan.json")
+            ? List.of()
+            : List.of("--providers", Built.goProvider("google"));
+    if (input.endsWith("agent.yaml")) {
+      Path misspelt =
+          Io.write(
+              directory.resolve("misspelt.yaml"),
+              Io.read(policy).replace("c.enable_private_nodes", "c.enable_private_node"));
+      assertThat(
+              new InJvm(
+                      List.of(),
+                      Map.of(),
+                      "policy",
+                      "check",
+                      input,
+                      "--policy",
+                      misspelt,
+                      providers)
+                  .expect(1))
+          .contains("Did you mean enable_private_nodes?");
+    }
+    return new InJvm(List.of(), Map.of(), "policy", "check", input, "--policy", policy, providers);
   }
 
   /** Lets Terraform plan under Google's schemas with no client at all. */

@@ -50,6 +50,11 @@ public final class Monitor implements AutoCloseable {
       return false;
     }
 
+    /** Returns whether the policy on disk was refused, so that an older one is in force. */
+    default boolean isPolicyRefused() {
+      return false;
+    }
+
     /** Returns false for a standby. */
     boolean isLeader();
 
@@ -168,6 +173,10 @@ public final class Monitor implements AutoCloseable {
           "loam_config_refused",
           "1 while the configuration on disk is refused, and an older one is in force.",
           (host, gauge) -> gauge.call(host.isConfigRefused() ? 1 : 0));
+      gauge(
+          "loam_policy_refused",
+          "1 while the policy on disk is refused, and an older one is in force.",
+          (host, gauge) -> gauge.call(host.isPolicyRefused() ? 1 : 0));
       server = HttpServer.create(address, 0);
       server.setExecutor(threads);
       server.createContext(

@@ -1,7 +1,11 @@
 package dev.loam.reconciler;
 
 import dev.loam.engine.lifecycle.ResourceType;
+import dev.loam.engine.plan.WriteOnlyValues;
+import dev.loam.engine.value.SecretPaths;
+import dev.loam.engine.value.Sensitivity;
 import dev.loam.engine.version.Versions;
+import dev.loam.reconciler.change.Breach;
 import dev.loam.reconciler.change.Cause;
 import dev.loam.reconciler.change.Change;
 import dev.loam.reconciler.change.Objection;
@@ -10,10 +14,12 @@ import dev.loam.reconciler.gate.ChangeExplanation;
 import dev.loam.reconciler.gate.Evidence;
 import dev.loam.reconciler.gate.Evidence.Fact;
 import dev.loam.reconciler.gate.Gate;
+import dev.loam.reconciler.gate.Rules;
 import dev.loam.reconciler.record.ObjectIds;
 import dev.loam.reconciler.record.ResourceRecord;
 import dev.loam.reconciler.record.StoredObject;
 import dev.loam.schema.AttributePath;
+import dev.loam.schema.Value;
 import java.util.List;
 import java.util.Optional;
 
@@ -56,12 +62,47 @@ final class EvidenceCollector {
   }
 
   ResourcePlan judge() {
-    List<Objection> objections = Gate.judge(step, evidence.hiding(pass.call.secrets()), pass.host);
+    return judge(type.absent().state());
+  }
+
+  /** Judges a step that sends a configuration, whose write-only values a plan lacks. */
+  ResourcePlan judge(Value config) {
+    Rules rules = pass.host.rules();
+    List<Breach> breaches =
+        step.action() != Change.Action.FORGET && rules.cover(type.name())
+            ? rules.judge(subject(config))
+            : List.of();
+    List<Objection> objections =
+        Gate.judge(step, evidence.breaking(breaches).hiding(pass.call.secrets()), pass.host);
     return new ResourcePlan(
         List.of(step),
         objections,
+        breaches,
         evidence.has(Fact.SAFE_TO_RECREATE),
         pass.provider.hasKnownSettings());
+  }
+
+  private Rules.Subject subject(Value config) {
+    List<String> actions =
+        switch (step.action()) {
+          case CREATE, RECREATE -> List.of("create");
+          case UPDATE -> List.of("update");
+          case RESTORE -> step.before().equals(step.after()) ? List.of() : List.of("update");
+          case REPLACE -> List.of("delete", "create");
+          case DELETE, RETIRE -> List.of("delete");
+          case NONE, FORGET -> List.of();
+        };
+    return new Rules.Subject(
+        type.name(),
+        pass.host.address(),
+        Value.of(pass.host.namespace()),
+        actions,
+        step.before(),
+        WriteOnlyValues.restore(type.schema(), step.after(), config),
+        config.isWhollyKnown() && pass.provider.hasKnownSettings(),
+        name ->
+            SecretPaths.attributes(step.sensitive()).contains(name)
+                || type.schema().attribute(name).filter(Sensitivity::holdsSecret).isPresent());
   }
 
   /**

@@ -3,6 +3,7 @@ package dev.loam.reconciler;
 import dev.loam.reconciler.change.Change;
 import dev.loam.reconciler.change.ResourcePlan;
 import dev.loam.reconciler.gate.Evidence;
+import dev.loam.reconciler.gate.Rules;
 import dev.loam.reconciler.gate.Wording;
 import dev.loam.reconciler.record.ResourceRecord;
 import java.time.Duration;
@@ -52,6 +53,21 @@ public interface ReconcileHost extends Wording {
    */
   default boolean refreshes() {
     return true;
+  }
+
+  /** Returns the policy that is in force. */
+  default Rules rules() {
+    return Rules.NONE;
+  }
+
+  /** Returns the resource's address, as a policy sees it. */
+  default String address() {
+    return "";
+  }
+
+  /** Returns its namespace, which is empty outside Kubernetes. */
+  default String namespace() {
+    return "";
   }
 
   /** Returns what the host knows of every step of this resource. */

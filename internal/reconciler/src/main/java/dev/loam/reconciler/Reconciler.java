@@ -116,7 +116,7 @@ public final class Reconciler {
       creation.checkSettled(intent, desired.config());
       ReadResult none = ReadResult.none(type);
       Change create = planner.step(desired, none).change().causedBy(Cause.UNFINISHED_CHANGE);
-      ResourcePlan plan = new EvidenceCollector(pass, create, none).judge();
+      ResourcePlan plan = new EvidenceCollector(pass, create, none).judge(desired.config());
       Optional<Permit> permit = Permit.ask(pass, plan);
       if (permit.isEmpty()) {
         return Outcome.planned(plan);
@@ -149,7 +149,7 @@ public final class Reconciler {
     return new EvidenceCollector(pass, step.change(), step.read())
         .addIf(creation.isInTheWayOf(step, createsFirst), Evidence.Fact.NAME_TAKEN)
         .addIf(createsFirst, Evidence.Fact.CREATES_FIRST)
-        .judge();
+        .judge(step.config());
   }
 
   /**
@@ -164,7 +164,7 @@ public final class Reconciler {
       return Outcome.made(ResourcePlan.EMPTY, step.prior());
     }
     return make(
-        new EvidenceCollector(pass, step.change(), step.read()).judge(),
+        new EvidenceCollector(pass, step.change(), step.read()).judge(step.config()),
         permit -> new ChangeApplier(pass, permit).deleteCurrent(step.change(), step.prior()));
   }
 

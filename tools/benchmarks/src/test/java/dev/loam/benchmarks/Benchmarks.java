@@ -19,6 +19,7 @@ public final class Benchmarks {
                 "openapi",
                 "agent",
                 "stores",
+                "policy",
                 "memory",
                 "for_each",
                 "graph",
@@ -35,6 +36,7 @@ public final class Benchmarks {
             size.map(List::of).orElse(List.of(1, 1000)).forEach(Plans::underTerraform);
         case "agent" -> Plans.underTheAgent(size.orElse(10_000));
         case "stores" -> Stores.run(size.orElse(10_000));
+        case "policy" -> Plans.withAPolicy(size.orElse(10_000));
         case "types" -> ManyTypes.run(size.orElse(200));
         case "openapi" -> GeneratedProviders.run(size.orElse(100));
         case "memory" -> Plans.throughALife(size.orElse(100_000));

@@ -12,6 +12,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.UUID;
 import java.util.function.BiFunction;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
 /**
@@ -120,6 +121,38 @@ final class Plans {
             most + " resources",
             () -> Machine.watch(() -> agent("apply", configured(most), last.getValue())))
         .run("loam agent apply from nothing, " + last.getKey(), 0, most > 10_000 ? 1 : 3);
+  }
+
+  static void withAPolicy(int files) {
+    Path directory = agentWith(files);
+    List<String> rules =
+        List.of(
+            "after.filename.startsWith('files/')",
+            "size(after.filename) < 200 && !after.filename.contains('..')",
+            "after.file_permission in ['0777', '0644', '0600']",
+            "!has(after.source) || after.source != '/etc/shadow'",
+            "after.filename.matches('^[a-z0-9/._-]+$')");
+    Io.write(
+        directory.resolve("policy.yaml"),
+        IntStream.range(0, 20)
+            .mapToObj(
+                i ->
+                    "- {name: r%d, types: [local_file], require: \"%s || address == 'r%1$d'\"}\n"
+                        .formatted(i, rules.get(i % rules.size())))
+            .collect(Collectors.joining("", "rules:\n", "")));
+    Machine.jdks()
+        .forEach(
+            (jdk, environment) ->
+                new Race()
+                    .add(
+                        "no policy",
+                        () -> Machine.watch(() -> agent("plan", directory, environment)))
+                    .add(
+                        "20 rules on each resource",
+                        () ->
+                            Machine.watch(
+                                () -> agent("plan --policy=policy.yaml", directory, environment)))
+                    .run("loam agent plan of " + files + " files, " + jdk, 1, 7));
   }
 
   static void throughALife(int files) {

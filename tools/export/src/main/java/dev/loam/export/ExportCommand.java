@@ -2,24 +2,18 @@ package dev.loam.export;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.loam.agent.command.VariableOptions;
-import dev.loam.agent.config.variable.Inputs;
 import dev.loam.engine.diagnostic.Failure;
 import dev.loam.engine.lifecycle.ProviderSource;
 import dev.loam.engine.value.Json;
 import dev.loam.export.shape.Shapes;
-import dev.loam.expressions.yaml.SourceLocation;
-import dev.loam.k8s.kind.Kind;
 import dev.loam.launcher.Invocation;
-import dev.loam.launcher.ProvidersOption;
-import dev.loam.schema.Value;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.Callable;
 import java.util.function.Consumer;
@@ -45,21 +39,13 @@ final class ExportCommand implements Callable<Integer> {
           "The output of terraform show -json PLAN, or a file or a directory of YAML or JSON.")
   private @Nullable Path input;
 
-  @Mixin private ProvidersOption providers;
-  @Mixin private VariableOptions variables;
+  @Mixin private InputOptions options;
 
   @Option(
       names = "--ancestor",
       paramLabel = "NAME",
       description = "An ancestor of every asset, such as projects/web. Repeatable, nearest first.")
   private List<String> ancestors = new ArrayList<>();
-
-  @Option(
-      names = "--group-suffix",
-      paramLabel = "DOMAIN",
-      description =
-          "The end of each API group, after the provider's name. Default: ${DEFAULT-VALUE}.")
-  private String suffix = Kind.GROUP_SUFFIX;
 
   @Option(
       names = "--shapes",
@@ -96,7 +82,7 @@ final class ExportCommand implements Callable<Integer> {
   }
 
   private int check(Shapes shapes) {
-    Collection<ProviderSource> sources = providers.load(invocation).values();
+    Collection<ProviderSource> sources = options.providers.load(invocation).values();
     List<String> problems = new ArrayList<>();
     for (String type : shapes.types()) {
       sources.stream()
@@ -116,7 +102,7 @@ final class ExportCommand implements Callable<Integer> {
   }
 
   private int export(Path input, Shapes shapes) {
-    Map<String, ProviderSource> sources = providers.loadAny(invocation);
+
     Set<String> warned = new HashSet<>();
     Consumer<String> warn =
         message -> {
@@ -126,37 +112,26 @@ final class ExportCommand implements Callable<Integer> {
         };
     Assets assets = new Assets(shapes, ancestors, warn);
     List<PlannedObject> wanted =
-        PlanInput.read(input, sources)
-            .orElseGet(() -> notAPlan(variables.inputs(input, invocation), sources, warn));
+        options.read(
+            input, Optional.empty(), options.providers.loadAny(invocation), invocation, warn);
+    wanted.stream()
+        .filter(each -> each.state().isUnknown())
+        .forEach(
+            each ->
+                warn.accept(
+                    "The instances of "
+                        + each.address()
+                        + " are left out, since they are not known before an apply."));
     // Made whole before any is printed, so that a failure cannot leave a shorter list that passes a
     // policy.
     invocation
         .out()
         .println(
             wanted.stream()
+                .filter(PlannedObject::remains)
                 .sorted(Comparator.comparing(PlannedObject::address))
                 .map(each -> "\n" + Json.print(assets.of(each)))
                 .collect(joining(",", "[", "\n]")));
     return 0;
-  }
-
-  private List<PlannedObject> notAPlan(
-      Inputs inputs, Map<String, ProviderSource> sources, Consumer<String> warn) {
-    Map<SourceLocation, Value> documents = inputs.documents();
-    if (documents.isEmpty()
-        || !documents.values().stream()
-            .allMatch(document -> document.hasEntries() || document.isNull())) {
-      throw Failure.of(
-          "Cannot export " + inputs.path(),
-          "it has no plan, no agent's configuration and no manifest in it");
-    }
-    if (sources.isEmpty()) {
-      throw Failure.of(
-          "Cannot export " + inputs.path(),
-          "it is not a plan from terraform show -json. For an agent's configuration or manifests,"
-              + " name their providers with --providers PATH");
-    }
-    return ManifestInput.read(documents, sources, suffix, warn)
-        .orElseGet(() -> AgentInput.read(inputs, sources));
   }
 }

@@ -6,6 +6,7 @@ import dev.loam.engine.diagnostic.Failure;
 import dev.loam.engine.lifecycle.Call;
 import dev.loam.engine.lifecycle.ProviderSource;
 import dev.loam.engine.plan.Defaults;
+import dev.loam.engine.value.Sensitivity;
 import dev.loam.expressions.yaml.SourceLocation;
 import dev.loam.k8s.kind.Fields;
 import dev.loam.k8s.kind.Kind;
@@ -105,20 +106,33 @@ final class ManifestInput {
     Value metadata = object.get("metadata");
     Optional<String> namespace =
         Optional.of(metadata.get("namespace")).filter(Value::isPresent).map(ManifestInput::text);
+    String address =
+        namespace.map(text -> text + "/").orElse("")
+            + kind.type()
+            + "."
+            + text(metadata.get("name"));
+    Value after = Defaults.foresee(kind.schema(), config);
     return Optional.of(
         new PlannedObject(
-            namespace.map(text -> text + "/").orElse("")
-                + kind.type()
-                + "."
-                + text(metadata.get("name")),
+            address,
             provider,
             kind.type(),
             Optional.of(source),
-            Defaults.foresee(kind.schema(), config),
+            after,
             attribute -> config.get(attribute).isWhollyKnown(),
             attribute -> !config.get(attribute).isNull(),
             Value.nullOf(Type.DYNAMIC),
-            namespace.map(text -> "namespaces/" + text).stream().toList()));
+            namespace.map(text -> "namespaces/" + text).stream().toList(),
+            PlannedObject.created(
+                kind.type(),
+                address,
+                namespace.map(Value::of).orElse(Value.unknown(Type.STRING)),
+                after,
+                attribute ->
+                    kind.schema()
+                        .attribute(attribute)
+                        .filter(Sensitivity::holdsSecret)
+                        .isPresent())));
   }
 
   private static String text(Value name) {

@@ -8,6 +8,7 @@ import dev.loam.engine.value.Documents;
 import dev.loam.engine.value.Json;
 import dev.loam.engine.value.LimitedFile;
 import dev.loam.engine.value.PathText;
+import dev.loam.reconciler.gate.Rules;
 import dev.loam.schema.Type;
 import dev.loam.schema.Value;
 import dev.loam.schema.json.JsonValues;
@@ -45,7 +46,7 @@ final class PlanInput {
     this.sources = sources;
   }
 
-  /** Returns the objects that will exist after the plan, or empty if the file is something else. */
+  /** Returns the objects of a plan, or empty if the file is something else. */
   static Optional<List<PlannedObject>> read(Path file, Map<String, ProviderSource> sources) {
     if (Files.isDirectory(file)) {
       return Optional.empty();
@@ -80,10 +81,10 @@ final class PlanInput {
           ? Optional.of(resources(Json.parse(bytes), sources))
           : Optional.empty();
     } catch (NoSuchFileException e) {
-      throw Failure.of("Cannot export " + file, "there is no such file");
+      throw Failure.of("Cannot read " + file, "there is no such file");
     } catch (IOException | IllegalArgumentException | IllegalStateException e) {
       throw Failure.of(
-          "Cannot export " + file,
+          "Cannot read " + file,
           e instanceof IOException ? e.toString() : String.valueOf(e.getMessage()));
     }
   }
@@ -121,12 +122,12 @@ final class PlanInput {
         throw new IllegalArgumentException(place + "needs an address, a mode, a type and a change");
       }
       Value change = resource.get("change");
-      if (resource.get("mode").equals(Value.of("data"))
-          || (change.get("after").isNull()
-              && REMOVALS.contains(Json.print(change.get("actions"))))) {
+      if (resource.get("mode").equals(Value.of("data"))) {
         continue;
       }
-      if (!change.get("after").hasEntries()) {
+      if (!change.get("after").hasEntries()
+          && !(change.get("after").isNull()
+              && REMOVALS.contains(Json.print(change.get("actions"))))) {
         throw new IllegalArgumentException(place + "has no object in change.after");
       }
       wanted.add(input.wanted(resource));
@@ -171,7 +172,36 @@ final class PlanInput {
         JsonValues.each(
             block.get("expressions"),
             setting -> setting(setting, block.get("module_address").isNull())),
-        List.of());
+        List.of(),
+        subject(resource));
+  }
+
+  private static Rules.Subject subject(Value resource) {
+    Value change = resource.get("change");
+    List<String> given =
+        JsonValues.elements(change.get("actions")).stream().map(Value::asString).toList();
+    if (given.isEmpty()
+        || !List.of("create", "update", "delete", "forget", "no-op").containsAll(given)) {
+      throw new IllegalArgumentException(
+          resource.get("address").asString()
+              + " has the actions "
+              + given
+              + ", which this Loam does not know");
+    }
+    return new Rules.Subject(
+        resource.get("type").asString(),
+        resource.get("address").asString(),
+        Value.of(""),
+        Stream.of("delete", "create", "update").filter(given::contains).toList(),
+        change.get("before"),
+        overlay(change.get("after"), change.get("after_unknown"), Value.nullOf(Type.DYNAMIC)),
+        true,
+        name ->
+            Stream.of("before_sensitive", "after_sensitive")
+                .map(change::get)
+                .anyMatch(
+                    marks ->
+                        Json.print(marks.hasEntries() ? marks.get(name) : marks).contains("true")));
   }
 
   /**

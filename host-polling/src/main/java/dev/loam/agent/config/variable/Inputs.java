@@ -21,6 +21,7 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.regex.Pattern;
@@ -31,12 +32,28 @@ import java.util.stream.Stream;
  * Everything that a configuration is read from.
  *
  * @param path a file, or a directory of files
+ * @param policy is no part of the configuration, though it may be in that directory
  */
 public record Inputs(
     Path path,
     Map<String, String> variables,
     List<Path> variableFiles,
-    Map<String, String> environment) {
+    Map<String, String> environment,
+    Optional<Path> policy) {
+  /** Makes those that have no policy. */
+  public Inputs(
+      Path path,
+      Map<String, String> variables,
+      List<Path> variableFiles,
+      Map<String, String> environment) {
+    this(path, variables, variableFiles, environment, Optional.empty());
+  }
+
+  /** Returns these with a policy file, or none. */
+  public Inputs withPolicy(Optional<Path> file) {
+    return new Inputs(path, variables, variableFiles, environment, file);
+  }
+
   private static final Pattern CONFIG_FILE =
       Pattern.compile("[^.#~].*\\.(ya?ml|json)", Pattern.CASE_INSENSITIVE);
 
@@ -89,7 +106,7 @@ public record Inputs(
   /** Returns the files with a configuration's name, down to a depth and outside hidden folders. */
   private Stream<Path> find(int depth) {
     Set<Path> others =
-        variableFiles.stream()
+        Stream.concat(variableFiles.stream(), policy.stream())
             .map(file -> file.toAbsolutePath().normalize())
             .collect(Collectors.toSet());
     List<Path> found = new ArrayList<>();

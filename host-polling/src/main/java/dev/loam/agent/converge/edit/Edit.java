@@ -66,14 +66,18 @@ public final class Edit {
         .anyMatch(step -> step.action() == Change.Action.DELETE || !plan.safeToRecreate());
   }
 
-  /** Returns whether the edit may have a destructive step for a node that has no plan. */
+  /**
+   * Returns whether the edit may have a destructive or a refused step for a node that has no plan.
+   */
   boolean mayTouch(Node node, Config config) {
     if (node.isRemoved() || Address.isCollection(node.address)) {
       return true;
     }
+    // A policy may yet refuse even a create, and then the edit destroys nothing.
     return !node.triedHarmless
         && !node.options.noop()
-        && workers.state.record(node.address).flatMap(ResourceRecord::current).isPresent()
+        && (workers.state.record(node.address).flatMap(ResourceRecord::current).isPresent()
+            || workers.rules.cover(node.type))
         && workers.isEdited(node.block.orElseThrow(), config);
   }
 

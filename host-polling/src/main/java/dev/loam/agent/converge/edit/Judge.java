@@ -6,9 +6,11 @@ import dev.loam.agent.config.Config;
 import dev.loam.agent.config.reference.Address;
 import dev.loam.agent.converge.node.Node;
 import dev.loam.agent.converge.node.Nodes;
+import dev.loam.agent.converge.node.Proposal;
 import dev.loam.agent.converge.node.Step;
 import dev.loam.agent.converge.work.Mode;
 import dev.loam.agent.converge.work.Workers;
+import dev.loam.reconciler.change.Breach;
 import dev.loam.reconciler.change.Held;
 import dev.loam.reconciler.change.Objection;
 import dev.loam.reconciler.change.Phase;
@@ -255,7 +257,8 @@ final class Judge {
                                     && (edit.mayTouch(node, config)
                                         || mayBeARename(node, removedTypes)))
                         .findFirst())
-            .or(() -> unknownCollection(members));
+            .or(() -> unknownCollection(members))
+            .or(() -> notPassedByThePolicy(members));
     if (cause.isPresent()) {
       stops.add(members, cause.get());
       return;
@@ -288,6 +291,35 @@ final class Judge {
                     Collectors.toMap(node -> node, node -> node, (a, b) -> a, LinkedHashMap::new)));
       }
     }
+  }
+
+  /**
+   * Returns a harmless step of the edit that the policy stops, or could stop before anything is
+   * destroyed.
+   */
+  private Optional<Node> notPassedByThePolicy(List<Node> members) {
+    List<Node> judged =
+        nodes.open().stream()
+            .filter(
+                node ->
+                    node.proposal().filter(Proposal::inEdit).isPresent()
+                        && !node.plan().breaches().isEmpty())
+            .toList();
+    Set<Node> needingThem =
+        judged.isEmpty()
+            ? Set.of()
+            : new Stops(nodes, handovers).add(members, members.get(0)).nodes();
+    return judged.stream()
+        .flatMap(
+            node ->
+                node.plan().breaches().stream().anyMatch(Breach::stops)
+                    ? stops.causeOf(node).stream()
+                    : workers.mode != Mode.PLAN
+                            && !needingThem.contains(node)
+                            && node.plan().breaches().stream().anyMatch(Breach::isPending)
+                        ? Stream.of(stops.causeOf(node).orElse(node))
+                        : Stream.empty())
+        .findFirst();
   }
 
   /** Returns whether a new resource that has no plan yet may want a removed one's object. */

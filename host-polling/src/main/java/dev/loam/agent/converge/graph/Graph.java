@@ -149,6 +149,14 @@ public final class Graph {
     nodes.replan(affected);
   }
 
+  /** The policy has new rules, by which every plan and every object is judged again. */
+  public void policyChanged() {
+    nodes.replan(List.copyOf(nodes.open()));
+    nodes.all().stream()
+        .filter(Node::isDone)
+        .forEach(node -> timetable.scheduler.check(node, node.lane));
+  }
+
   /** Something has been paused or resumed. */
   public void pausesChanged() {
     nodes.replan(

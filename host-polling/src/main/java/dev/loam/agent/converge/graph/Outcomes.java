@@ -98,7 +98,7 @@ public final class Outcomes {
         node.perpetualDiff
             .after(outcome)
             .map(why -> Status.of(Phase.UNSETTLED, why))
-            .orElse(Status.of(Phase.OK, ""));
+            .orElse(Status.of(Phase.OK, outcome.plan().warnings()));
     looked(address, new Values.Latest(outcome.result().orElseThrow().state(), sensitive), status);
   }
 
@@ -182,7 +182,8 @@ public final class Outcomes {
         !node.awaitsVerdict()
             || !node.proposal().orElseThrow().digest().equals(next.digest())
             || node.proposal().orElseThrow().needsReview() != next.needsReview()
-            || !node.proposal().orElseThrow().novelty().equals(novelty);
+            || !node.proposal().orElseThrow().novelty().equals(novelty)
+            || !node.plan().breaches().equals(plan.breaches());
     node.willChange = !plan.changes().isEmpty() || Tasks.followsAChange(node);
     node.inputsRead |= node.isBehind();
     List<Node> others = isNews ? nodes.heldWith(node) : List.of();

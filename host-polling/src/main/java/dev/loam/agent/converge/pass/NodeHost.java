@@ -16,6 +16,7 @@ import dev.loam.reconciler.Reconciler;
 import dev.loam.reconciler.change.Change;
 import dev.loam.reconciler.change.ResourcePlan;
 import dev.loam.reconciler.gate.Evidence;
+import dev.loam.reconciler.gate.Rules;
 import dev.loam.reconciler.record.ResourceRecord;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -217,5 +218,15 @@ final class NodeHost implements ReconcileHost {
   @Override
   public boolean mayStillBeRunning(Duration timeout) {
     return state.takeover().mayStillBeRunning(node.address(), timeout);
+  }
+
+  @Override
+  public Rules rules() {
+    return workers.rules;
+  }
+
+  @Override
+  public String address() {
+    return node.address();
   }
 }

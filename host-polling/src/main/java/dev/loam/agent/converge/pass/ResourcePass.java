@@ -20,6 +20,7 @@ import dev.loam.reconciler.ConfiguredProvider;
 import dev.loam.reconciler.ReconcileHost;
 import dev.loam.reconciler.Reconciler;
 import dev.loam.reconciler.Watch;
+import dev.loam.reconciler.change.Breach;
 import dev.loam.reconciler.change.Change;
 import dev.loam.reconciler.change.Held;
 import dev.loam.reconciler.change.Outcome;
@@ -29,6 +30,7 @@ import dev.loam.reconciler.record.DesiredState;
 import dev.loam.reconciler.record.ObjectIds;
 import dev.loam.reconciler.record.Policy;
 import dev.loam.reconciler.record.ResourceRecord;
+import dev.loam.schema.Diagnostic;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.Set;
@@ -152,7 +154,7 @@ final class ResourcePass implements NodeHost.Decider {
             desired.policy().sensitive(),
             Optional.of(change.before()).filter(before -> before.isPresent() && !plan.isEmpty()));
     if (plan.isEmpty() && !task.behind() && !waits) {
-      return graph -> graph.outcomes.looked(address, latest, Status.of(Phase.OK, ""));
+      return graph -> graph.outcomes.looked(address, latest, Status.of(Phase.OK, plan.warnings()));
     }
     // A harmless edit must not excuse a replacement that only a dependency's planned value forces.
     boolean edited =
@@ -287,6 +289,15 @@ final class ResourcePass implements NodeHost.Decider {
   @Override
   public ReconcileHost.Decision decide(ResourcePlan plan, Supplier<String> token) {
     ReconcileHost.Decision decision = verdict(plan, token);
+    for (Breach breach : plan.breaches()) {
+      if (breach.kind() == Breach.Kind.UNDECIDED ? workers.mode == Mode.PLAN : !breach.stops()) {
+        workers.warnOnce(
+            Diagnostic.of(
+                address,
+                breach.message()
+                    + (breach.kind() == Breach.Kind.UNDECIDED ? " It is judged at apply." : "")));
+      }
+    }
     if (decision != ReconcileHost.Decision.NOT_NOW && !plan.changes().isEmpty()) {
       slot.explain(
           Explanations.of(

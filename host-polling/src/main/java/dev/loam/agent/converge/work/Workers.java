@@ -15,6 +15,7 @@ import dev.loam.reconciler.ProviderPool;
 import dev.loam.reconciler.Reconciler;
 import dev.loam.reconciler.Watch;
 import dev.loam.reconciler.change.ResourcePlan;
+import dev.loam.reconciler.gate.Rules;
 import dev.loam.reconciler.record.DesiredState;
 import dev.loam.reconciler.record.ResourceRecord;
 import dev.loam.schema.Diagnostic;
@@ -38,6 +39,7 @@ public final class Workers implements AutoCloseable {
   public final State state;
   public final Values values;
   public final Listener listener;
+  public final Rules rules;
   public final ObjectIndex objects;
   public final Cancellation abort = new Cancellation();
   private final ProviderPool pool;
@@ -51,12 +53,14 @@ public final class Workers implements AutoCloseable {
       PlanOptions options,
       State state,
       Listener listener,
+      Rules rules,
       ProviderPool pool,
       Map<String, String> environment) {
     this.mode = mode;
     this.options = options;
     this.state = state;
     this.listener = listener;
+    this.rules = rules;
     this.pool = pool;
     this.environment = environment;
     values = new Values(state);

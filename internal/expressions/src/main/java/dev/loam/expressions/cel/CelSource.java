@@ -95,7 +95,7 @@ public final class CelSource {
 
   public CelSource(String text, SourceLocation place) {
     this.text = text;
-    parsed = valid(CelEnvironment.PARSER.parse(text), place);
+    parsed = valid(CelEnvironment.PARSER.parse(text), place, Set.of());
     visit(parsed.getExpr(), Set.of());
   }
 
@@ -114,17 +114,22 @@ public final class CelSource {
                         case BOOL -> NullableType.create(SimpleType.BOOL);
                         default -> SimpleType.DYN;
                       }));
-          CelAbstractSyntaxTree checked = valid(check(types), place);
+          CelAbstractSyntaxTree checked = valid(check(types), place, types.keySet());
           // A number is an int or a double by its value, so it is misused only if neither fits.
           variables.forEach(
               (name, kind) -> {
                 if (kind == Type.Kind.NUMBER
                     && checkWith(types, name, SimpleType.DOUBLE).hasError()) {
-                  valid(checkWith(types, name, SimpleType.INT), place);
+                  valid(checkWith(types, name, SimpleType.INT), place, types.keySet());
                 }
               });
           return new Program(text, parsed.getExpr(), checked.getResultType().kind());
         });
+  }
+
+  /** Returns the syntax tree, with its macros written out. */
+  public CelExpr tree() {
+    return parsed.getExpr();
   }
 
   private CelValidationResult checkWith(Map<String, CelType> types, String name, CelType type) {
@@ -152,7 +157,8 @@ public final class CelSource {
                 .flatMap(node -> CelReads.ofElements(node, isList)));
   }
 
-  private CelAbstractSyntaxTree valid(CelValidationResult result, SourceLocation place) {
+  private CelAbstractSyntaxTree valid(
+      CelValidationResult result, SourceLocation place, Set<String> variables) {
     try {
       return result.getAst();
     } catch (CelValidationException e) {
@@ -168,6 +174,7 @@ public final class CelSource {
                       + "."
                       + Suggestion.among(
                           Stream.of(
+                                  variables,
                                   FUNCTIONS,
                                   CelEnvironment.ADDED.keySet(),
                                   CelExtensions.getAllFunctionNames())

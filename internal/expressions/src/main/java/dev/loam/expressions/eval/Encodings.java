@@ -18,6 +18,7 @@ import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.Base64;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -31,10 +32,10 @@ public final class Encodings {
   /** Reading JSON or YAML takes about as long for a few characters as a step does. */
   private static final int PARSED_PER_STEP = 4;
 
-  private final Path directory;
+  private final Optional<Path> directory;
   private final Budget budget;
 
-  Encodings(Path directory, Budget budget) {
+  Encodings(Optional<Path> directory, Budget budget) {
     this.directory = directory;
     this.budget = budget;
   }
@@ -57,7 +58,14 @@ public final class Encodings {
               text -> paidFor(Base64.getEncoder().encodeToString(text.getBytes(UTF_8)));
           case "urlencode" -> text -> paidFor(new PercentEscaper("-_.~", true).escape(text));
           case "sha256" -> text -> Hashing.sha256().hashString(text, UTF_8).toString();
-          case FILE -> path -> paidFor(read(directory.resolve(path)));
+          case FILE ->
+              path ->
+                  paidFor(
+                      read(
+                          directory
+                              .orElseThrow(
+                                  () -> new IllegalArgumentException("no file can be read here"))
+                              .resolve(path)));
           default -> null;
         };
     String text = function == null ? null : Operands.text(argument).orElse(null);

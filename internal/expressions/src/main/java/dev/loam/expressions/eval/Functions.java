@@ -29,9 +29,11 @@ import org.jspecify.annotations.Nullable;
 final class Functions {
   private final Budget budget;
   private final Operators operators;
-  private final Path directory;
+  private final Optional<Path> directory;
+  private final boolean nullIsAbsent;
 
-  Functions(Path directory, Budget budget) {
+  Functions(Optional<Path> directory, boolean nullIsAbsent, Budget budget) {
+    this.nullIsAbsent = nullIsAbsent;
     this.directory = directory;
     this.budget = budget;
     operators = new Operators(budget);
@@ -299,6 +301,12 @@ final class Functions {
               + " is "
               + Operands.typeName(from)
               + ", which has no such part");
+    }
+    if (nullIsAbsent && optionally && found instanceof Value value && !value.isPresent()) {
+      if (value.isUnknown()) {
+        throw new Operands.NotKnown();
+      }
+      return Optional.empty();
     }
     if (found == null && !optionally) {
       throw new IllegalArgumentException(

@@ -61,10 +61,23 @@ public final class Interpreter {
   private final Budget budget;
   private final Functions functions;
 
-  private Interpreter(Map<?, ?> variables, Path directory, Budget budget) {
+  private Interpreter(Map<?, ?> variables, Budget budget, Functions functions) {
     this.variables = variables;
     this.budget = budget;
-    functions = new Functions(directory, budget);
+    this.functions = functions;
+  }
+
+  /**
+   * Returns a condition on some objects, which is empty if it is not known yet. An attribute that
+   * is null counts as absent, as in {@code has(after.note)}. It can read no file.
+   *
+   * @throws IllegalArgumentException with the cause, which may quote a value
+   */
+  public static Optional<Boolean> test(CelExpr condition, Map<?, ?> variables) {
+    Budget budget = new Budget();
+    Functions functions = new Functions(Optional.empty(), true, budget);
+    Object result = new Interpreter(variables, budget, functions).eval(condition, null);
+    return Operands.isUnknown(result) ? Optional.empty() : Optional.of(functions.truth(result));
   }
 
   /**
@@ -76,7 +89,9 @@ public final class Interpreter {
    */
   public static Value evaluate(
       CelExpr expression, Map<?, ?> variables, Path directory, Budget budget) {
-    Object result = new Interpreter(variables, directory, budget).eval(expression, null);
+    Object result =
+        new Interpreter(variables, budget, new Functions(Optional.of(directory), false, budget))
+            .eval(expression, null);
     long before = budget.steps();
     budget.resultSize = Operands.weigh(result, budget);
     if (budget.resultSize > YamlReader.MAX_BYTES

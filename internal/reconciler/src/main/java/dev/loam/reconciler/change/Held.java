@@ -35,6 +35,10 @@ public final class Held extends RuntimeException {
     REPLACEMENT_REFUSED,
     /** The resource is only looked at and does not exist, and others depend on it. */
     ABSENT,
+    /** A rule of the policy forbids it. */
+    DENIED_BY_POLICY,
+    /** A rule of the policy wants a person to agree. */
+    HELD_BY_POLICY,
     /** A person has to agree. */
     NEEDS_APPROVAL,
     /** The resource only needs time. */

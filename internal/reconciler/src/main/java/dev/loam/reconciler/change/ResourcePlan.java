@@ -13,14 +13,21 @@ import java.util.stream.Stream;
  * Every step that one resource needs, in order, with the gate's verdict on them.
  *
  * @param objections why the steps may not go ahead unattended; none if they may
+ * @param breaches the rules of the policy that do not pass. Those that stop a step are objections
+ *     too.
  * @param safeToRecreate whether replacing the object loses nothing
  * @param sampled whether the system could be checked, which it cannot while the provider's settings
  *     are unknown
  */
 public record ResourcePlan(
-    List<Change> steps, List<Objection> objections, boolean safeToRecreate, boolean sampled) {
+    List<Change> steps,
+    List<Objection> objections,
+    List<Breach> breaches,
+    boolean safeToRecreate,
+    boolean sampled) {
   /** The plan of something that has no steps of its own, such as a data source. */
-  public static final ResourcePlan EMPTY = new ResourcePlan(List.of(), List.of(), false, false);
+  public static final ResourcePlan EMPTY =
+      new ResourcePlan(List.of(), List.of(), List.of(), false, false);
 
   /** Returns the last step, which says what becomes of the resource. */
   public Change last() {
@@ -67,13 +74,14 @@ public record ResourcePlan(
         Stream.concat(objections.stream(), next.objections.stream())
             .filter(objection -> causes.add(objection.cause()))
             .toList(),
+        Stream.concat(breaches.stream(), next.breaches.stream()).distinct().toList(),
         safeToRecreate || next.safeToRecreate,
         sampled || next.sampled);
   }
 
   /** Returns this with other objections. */
   public ResourcePlan withObjections(List<Objection> others) {
-    return new ResourcePlan(steps, others, safeToRecreate, sampled);
+    return new ResourcePlan(steps, others, breaches, safeToRecreate, sampled);
   }
 
   /** Returns whether a plan that was shown has each of these steps and objections. */
@@ -89,6 +97,15 @@ public record ResourcePlan(
 
   private Set<String> causes() {
     return objections.stream().map(Objection::cause).collect(Collectors.toCollection(TreeSet::new));
+  }
+
+  /** Returns what the rules of the policy say that are broken, and stop nothing. */
+  public String warnings() {
+    return breaches.stream()
+        .filter(each -> each.kind() == Breach.Kind.BROKEN && !each.stops())
+        .map(Breach::message)
+        .distinct()
+        .collect(joining(" "));
   }
 
   /** Returns what the objections say. */

@@ -1,7 +1,9 @@
 package dev.loam.reconciler.gate;
 
+import dev.loam.reconciler.change.Breach;
 import java.util.EnumMap;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -51,6 +53,14 @@ public final class Evidence {
   private final Map<Fact, Finding> findings = new EnumMap<>(Fact.class);
 
   final Set<String> secrets = new HashSet<>();
+
+  List<Breach> breaches = List.of();
+
+  /** Notes the rules of the policy that the step does not pass. */
+  public Evidence breaking(List<Breach> found) {
+    breaches = found;
+    return this;
+  }
 
   /** Adds secrets that no value in an objection may show. */
   public Evidence hiding(Set<String> more) {

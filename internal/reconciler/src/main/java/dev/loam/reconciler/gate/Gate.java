@@ -1,5 +1,6 @@
 package dev.loam.reconciler.gate;
 
+import dev.loam.reconciler.change.Breach;
 import dev.loam.reconciler.change.Cause;
 import dev.loam.reconciler.change.Change;
 import dev.loam.reconciler.change.Held;
@@ -24,6 +25,7 @@ public final class Gate {
   /** In the order in which a message gives their objections. */
   private static final List<Function<Gate, Stream<Objection>>> RULES =
       List.of(
+          Gate::policyDoesNotDeny,
           Gate::providerIsNotOlder,
           Gate::systemIsRight,
           Gate::stateIsCurrent,
@@ -31,7 +33,8 @@ public final class Gate {
           Gate::nameIsFree,
           Gate::nobodyElseIsAtWork,
           Gate::objectIsOurs,
-          Gate::harmIsAskedFor);
+          Gate::harmIsAskedFor,
+          Gate::policyDoesNotHold);
 
   private final Change step;
   private final Evidence evidence;
@@ -51,6 +54,39 @@ public final class Gate {
     List<Objection> objections = RULES.stream().flatMap(rule -> rule.apply(gate)).toList();
     // Whoever approves an objection has seen the step, so it needs no second approval.
     return objections.isEmpty() ? gate.userApprovesEachChange().toList() : objections;
+  }
+
+  private Stream<Objection> policyDoesNotDeny() {
+    return evidence.breaches.stream()
+        .filter(breach -> breach.stops() && breach.severity() == Breach.Severity.DENY)
+        .map(
+            breach ->
+                new Objection(
+                    Held.Reason.DENIED_BY_POLICY,
+                    Objection.Kind.REFUSAL,
+                    "denied by " + breach.rule(),
+                    breach.message()));
+  }
+
+  private Stream<Objection> policyDoesNotHold() {
+    boolean destroysFirst =
+        step.action() == Change.Action.REPLACE && !evidence.has(Fact.CREATES_FIRST);
+    return evidence.breaches.stream()
+        .filter(
+            breach ->
+                breach.stops()
+                    ? breach.severity() == Breach.Severity.HOLD
+                    : breach.isPending() && destroysFirst)
+        .map(
+            breach ->
+                own(
+                    Held.Reason.HELD_BY_POLICY,
+                    breach.kind() + breach.action() + breach.rule(),
+                    breach.message()
+                        + (breach.stops()
+                            ? ""
+                            : " The old object would be destroyed first, and the new one might then"
+                                + " be refused. Apply what it depends on first, or approve.")));
   }
 
   private Stream<Objection> providerIsNotOlder() {

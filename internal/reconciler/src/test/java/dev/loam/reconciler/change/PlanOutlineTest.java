@@ -27,7 +27,7 @@ class PlanOutlineTest {
             "",
             List.of(),
             Set.of());
-    return new ResourcePlan(List.of(create), List.of(), false, false);
+    return new ResourcePlan(List.of(create), List.of(), List.of(), false, false);
   }
 
   private static boolean covers(Value shown, Value actual) {

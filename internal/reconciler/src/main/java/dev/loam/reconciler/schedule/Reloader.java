@@ -1,4 +1,4 @@
-package dev.loam.agent.converge;
+package dev.loam.reconciler.schedule;
 
 import java.time.Duration;
 import java.time.Instant;
@@ -6,10 +6,10 @@ import java.time.InstantSource;
 import java.util.function.Supplier;
 
 /**
- * Says when to read the configuration again: once its files have changed and then stayed the same
- * for a moment, and from time to time after it was refused.
+ * Says when to read some files again: once they have changed and then stayed the same for a moment,
+ * and from time to time after they were refused.
  */
-final class Reloader {
+public final class Reloader {
   private static final Duration RETRY_REFUSED = Duration.ofSeconds(5);
 
   private final Supplier<Object> fingerprint;
@@ -19,7 +19,7 @@ final class Reloader {
   private String refusal = "";
   private Instant retryAt = Instant.MAX;
 
-  Reloader(Supplier<Object> fingerprint, InstantSource clock) {
+  public Reloader(Supplier<Object> fingerprint, InstantSource clock) {
     this.fingerprint = fingerprint;
     this.clock = clock;
     loaded = fingerprint.get();
@@ -27,7 +27,7 @@ final class Reloader {
   }
 
   /** Returns whether the files should be read now. It is asked several times a second. */
-  boolean isDue() {
+  public boolean isDue() {
     Object now = fingerprint.get();
     boolean saved = !now.equals(loaded);
     boolean due = now.equals(lastSeen) && (saved || clock.instant().isAfter(retryAt));
@@ -41,10 +41,10 @@ final class Reloader {
   }
 
   /**
-   * Notes that the configuration was refused, and returns whether the reason is new. It is read
-   * again later even if the files stay the same, since the cause may lie elsewhere.
+   * Notes that the files were refused, and returns whether the reason is new. They are read again
+   * later even if they stay the same, since the cause may lie elsewhere.
    */
-  boolean refused(String why) {
+  public boolean refused(String why) {
     retryAt = clock.instant().plus(RETRY_REFUSED);
     boolean news = !why.equals(refusal);
     refusal = why;

@@ -1,4 +1,4 @@
-package dev.loam.agent.converge;
+package dev.loam.reconciler.schedule;
 
 import static org.assertj.core.api.Assertions.assertThat;
 

@@ -1,0 +1,6 @@
+provider:
+  vault: {region: main}
+resource:
+  vault_box:
+    kept: {name: kept}
+    added: {name: added}

@@ -1,0 +1,2 @@
+rules:
+  - {name: noted, types: [vault_box], require: after.name == 'kept', on_fail: warn}
