@@ -16,6 +16,7 @@ import org.jspecify.annotations.Nullable;
  * Remembers how a value was typed, for as long as that very instance is passed along. So {@code
  * 1.10} reaches a string as "1.10" and a number as 1.1, whatever it went through on the way.
  */
+@SuppressWarnings("ReferenceEquality") // Equal values may have been typed differently.
 public final class Spellings {
   /**
    * How a value was typed.
