@@ -3,6 +3,7 @@ package dev.loam.samples.postgres;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatCode;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.loam.fixtures.Io;
 import dev.loam.fixtures.Waits;
@@ -157,6 +158,60 @@ class PostgresProviderIT {
       assertThat(postgres.sql("SELECT pg_has_role('hosted', 'app', 'USAGE')")).containsExactly("f");
     }
     assertThat(postgres.sql(ROLES)).isEmpty();
+  }
+
+  @Test
+  void aMembershipThatWasThereBeforeStaysAsItWas() throws SQLException {
+    String members = "SELECT m::text FROM pg_auth_members m ORDER BY 1";
+    List<String> grants =
+        release.equals("oldest")
+            ? List.of("ALTER ROLE hosted NOINHERIT; GRANT shop TO hosted WITH ADMIN OPTION")
+            : List.of(
+                "SET ROLE hosted; GRANT shop TO hosted WITH INHERIT FALSE",
+                "SET ROLE hosted; GRANT shop TO hosted WITH INHERIT TRUE, SET FALSE",
+                "GRANT shop TO hosted WITH INHERIT FALSE, SET TRUE");
+    for (String grant : grants) {
+      postgres.sql("SET ROLE hosted; CREATE ROLE shop; RESET ROLE; " + grant);
+      List<String> before = postgres.sql(members);
+      try (Scenario scenario = scenario(settings())) {
+        TestResource database = scenario.resource("postgres_database");
+        database.apply(Map.of("name", "shop", "owner", "shop"));
+        assertThat(postgres.sql(members)).as(grant).isEqualTo(before);
+        // An old server gives a NOINHERIT user no way to drop another role's database.
+        postgres.sql("ALTER ROLE hosted INHERIT");
+        database.destroy();
+        assertThat(postgres.sql(members)).as(grant).isEqualTo(before);
+      } finally {
+        postgres.sql("ALTER ROLE hosted INHERIT; DROP ROLE shop");
+      }
+    }
+  }
+
+  @Test
+  void aPasswordThatIsAlreadyHashedIsStoredAsItIs() throws SQLException {
+    String stored = "SELECT rolpassword FROM pg_authid WHERE rolname = 'hashed'";
+    List<String> kinds = release.equals("oldest") ? List.of("on") : List.of("md5", "scram-sha-256");
+    for (String kind : kinds) {
+      postgres.sql("SET password_encryption = '" + kind + "'; CREATE ROLE hashed PASSWORD 'plain'");
+      String hash = postgres.sql(stored).get(0);
+      postgres.sql("DROP ROLE hashed");
+      try (Scenario scenario = scenario(settings())) {
+        scenario
+            .resource("postgres_role")
+            .apply(Map.of("name", "hashed", "login", true, "password", hash));
+        assertThat(postgres.sql(stored)).containsExactly(hash);
+        postgres.logIn("hashed", "plain").close();
+        assertThatThrownBy(() -> postgres.logIn("hashed", hash))
+            .hasMessageContaining("password authentication failed");
+        assertThat(
+                scenario
+                    .resource("postgres_role")
+                    .expectError(
+                        Map.of("name", "never", "password", "SCRAM-SHA-256$4096:MARKER"),
+                        "SCRAM verifier"))
+            .doesNotContain("MARKER");
+      }
+    }
   }
 
   @Test

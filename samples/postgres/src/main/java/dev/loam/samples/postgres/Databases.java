@@ -112,24 +112,21 @@ final class Databases
 
   @Override
   public Optional<State<Spec, None>> load(Id id, Context context) throws SQLException {
-    return server
-        .session(
-            context,
-            session ->
-                session.query(
-                    "SELECT pg_get_userbyid(datdba), datconnlimit, datcollate FROM pg_database"
-                        + " WHERE datname = ?",
-                    row ->
-                        State.of(
-                            new Spec(
-                                id.name(),
-                                Optional.of(new Identifier(row.getString(1))),
-                                row.getInt(2),
-                                Optional.of(new Identifier(row.getString(3)))),
-                            None.NONE),
-                    id.name().text()))
-        .stream()
-        .findFirst();
+    return server.find(
+        context,
+        session ->
+            session.query(
+                "SELECT pg_get_userbyid(datdba), datconnlimit, datcollate FROM pg_database"
+                    + " WHERE datname = ?",
+                row ->
+                    State.of(
+                        new Spec(
+                            id.name(),
+                            Optional.of(new Identifier(row.getString(1))),
+                            row.getInt(2),
+                            Optional.of(new Identifier(row.getString(3)))),
+                        None.NONE),
+                id.name().text()));
   }
 
   @Override

@@ -107,7 +107,7 @@ final class Grants
 
   @Override
   public Optional<State<Spec, None>> load(Id id, Context context) throws SQLException {
-    return server.session(
+    return server.find(
         context,
         session ->
             session
@@ -118,8 +118,8 @@ final class Grants
                         id.database().text(),
                         id.role().text())
                     .isEmpty()
-                ? Optional.empty()
-                : Optional.of(
+                ? List.of()
+                : List.of(
                     State.of(
                         new Spec(id.database(), id.role(), privileges(held(session, id))),
                         None.NONE)));

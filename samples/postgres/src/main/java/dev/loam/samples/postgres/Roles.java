@@ -31,7 +31,8 @@ final class Roles
           @Default("-1")
           @Range(min = -1)
           int connectionLimit,
-      @Size(min = 1) WriteOnly<String> password) {}
+      @Description("A password, or its SCRAM verifier or MD5 hash.") @Size(min = 1)
+          WriteOnly<String> password) {}
 
   record Status(long oid) {}
 
@@ -84,12 +85,8 @@ final class Roles
 
   @Override
   public Optional<State<Spec, Status>> load(Id id, Context context) throws SQLException {
-    return server
-        .session(
-            context,
-            session -> session.query(SELECT + "rolname = ?", Roles::state, id.name().text()))
-        .stream()
-        .findFirst();
+    return server.find(
+        context, session -> session.query(SELECT + "rolname = ?", Roles::state, id.name().text()));
   }
 
   @Override

@@ -74,6 +74,12 @@ final class Server {
     T run(Session session) throws SQLException;
   }
 
+  /**
+   * The errors that can come after a commit, or halfway through DROP DATABASE: a broken connection,
+   * an unknown outcome, a lack of resources, a cancellation or shutdown, and a fault in the server.
+   */
+  private static final List<String> UNSURE = List.of("08", "40003", "53", "57", "58", "XX");
+
   private final String url;
   private final String ownDatabase;
   private final Map<String, String> login = new HashMap<>();
@@ -120,6 +126,26 @@ final class Server {
         });
   }
 
+  /**
+   * Looks for one object. Only a primary can say that there is none, as a standby may be behind.
+   */
+  <T> Optional<T> find(Context context, Work<List<T>> query) throws SQLException {
+    return session(
+        context,
+        session -> {
+          // Asked first, because a standby can become a primary but not the reverse.
+          boolean standby =
+              session.query("SELECT pg_is_in_recovery()", row -> row.getBoolean(1)).get(0);
+          Optional<T> found = query.run(session).stream().findFirst();
+          if (found.isEmpty() && standby) {
+            throw new RejectedException(
+                "This server is a standby, which may not have the object yet. Set host to the"
+                    + " primary");
+          }
+          return found;
+        });
+  }
+
   /** Runs queries, and at most one change. */
   <T> T session(Context context, Work<T> work) throws SQLException {
     return session(context, ownDatabase, work);
@@ -140,15 +166,14 @@ final class Server {
       return work.run(new Session(connection));
     } catch (SQLException e) {
       String state = Objects.toString(e.getSQLState(), "08");
-      if (state.startsWith("08") || state.startsWith("57P")) {
-        // The connection broke, perhaps after the commit.
+      if (List.of("40001", "40P01").contains(state)
+          || String.valueOf(e.getMessage()).contains("tuple concurrently")) {
+        throw new RetryableException("Another session was changing the same object", e);
+      }
+      if (UNSURE.stream().anyMatch(state::startsWith)) {
         throw e;
       }
-      boolean passing =
-          state.startsWith("40") || String.valueOf(e.getMessage()).contains("tuple concurrently");
-      throw passing
-          ? new RetryableException("Another session was changing the same object", e)
-          : new RejectedException("PostgreSQL refused", e);
+      throw new RejectedException("PostgreSQL refused", e);
     }
   }
 

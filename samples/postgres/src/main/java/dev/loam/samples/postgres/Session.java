@@ -1,18 +1,28 @@
 package dev.loam.samples.postgres;
 
 import dev.loam.api.Context;
+import dev.loam.api.RejectedException;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.Deque;
 import java.util.List;
+import java.util.regex.Pattern;
 import org.postgresql.PGConnection;
 
 /** One connection. */
 record Session(Connection connection) {
+  private static final Pattern MD5_HASH = Pattern.compile("md5[0-9a-f]{32}");
+  private static final Pattern SCRAM_VERIFIER =
+      Pattern.compile(
+          "SCRAM-SHA-256\\$\\d{1,9}:(X{4})*(X{4}|X{3}=|X{2}==)\\$X{43}=:X{43}="
+              .replace("X", "[A-Za-z0-9+/]"));
+
   void execute(String sql) throws SQLException {
     try (Statement statement = connection.createStatement()) {
       statement.setEscapeProcessing(false);
@@ -20,14 +30,25 @@ record Session(Connection connection) {
     }
   }
 
-  /** The driver sends only a hash, so the password cannot reach the server's log. */
+  /** The server gets only a hash, so the password cannot reach its log. A hash is kept as it is. */
   void setPassword(Identifier role, String password) throws SQLException {
+    boolean hasScram = connection.getMetaData().getDatabaseMajorVersion() >= 10;
+    if (MD5_HASH.matcher(password).matches()
+        || (hasScram && SCRAM_VERIFIER.matcher(password).matches())) {
+      execute("ALTER ROLE " + role.quoted() + " PASSWORD '" + password + "'");
+      return;
+    }
+    // Hashed again, its text would become the password.
+    if (password.startsWith("SCRAM-SHA-256$")) {
+      throw new RejectedException(
+              hasScram
+                  ? "starts like a SCRAM verifier, but is not a valid one"
+                  : "is a SCRAM verifier, which needs PostgreSQL 10 or later")
+          .at("password");
+    }
     connection
         .unwrap(PGConnection.class)
-        .alterUserPassword(
-            role.text(),
-            password.toCharArray(),
-            connection.getMetaData().getDatabaseMajorVersion() >= 10 ? "scram-sha-256" : "md5");
+        .alterUserPassword(role.text(), password.toCharArray(), hasScram ? "scram-sha-256" : "md5");
   }
 
   <T> List<T> query(String sql, Row<T> reader, String... parameters) throws SQLException {
@@ -58,37 +79,27 @@ record Session(Connection connection) {
       // Else one operation could take away a membership that another has just found there.
       execute("SELECT pg_advisory_lock(hashtext('loam memberships'))");
     }
-    boolean hasSetOption = connection.getMetaData().getDatabaseMajorVersion() >= 16;
-    List<Identifier> borrowed = new ArrayList<>();
+    Deque<Loan> loans = new ArrayDeque<>();
     try {
       for (Identifier role : roles) {
-        if (query(
-                        "SELECT 1 FROM pg_roles WHERE rolname = ? AND NOT (pg_has_role(oid,"
-                            + " 'USAGE') AND pg_has_role(oid, ?))",
-                        row -> true,
-                        role.text(),
-                        hasSetOption ? "SET" : "MEMBER")
-                    .size()
-                == 1
-            && attempt(
-                "GRANT "
-                    + role.quoted()
-                    + " TO CURRENT_USER"
-                    + (hasSetOption ? " WITH INHERIT TRUE, SET TRUE" : ""))) {
-          borrowed.add(role);
-        }
+        Loan.take(this, role).ifPresent(loans::push);
       }
       return work.run(this);
     } finally {
-      for (Identifier role : borrowed) {
-        if (!attempt("REVOKE " + role.quoted() + " FROM CURRENT_USER")) {
-          context.warn("The provider's user is still a member of " + role.text() + ".");
+      for (Loan loan : loans) {
+        if (!attempt(loan.undo())) {
+          context.warn(
+              "The provider's user still has the rights of "
+                  + loan.role().text()
+                  + ". To take them back, run: "
+                  + loan.undo());
         }
       }
     }
   }
 
-  private boolean attempt(String sql) {
+  /** Runs a statement, and returns whether it worked. */
+  boolean attempt(String sql) {
     try {
       execute(sql);
       return true;
