@@ -59,14 +59,14 @@ public class Cluster {
     if (Credentials.wereRefused(e)) {
       return "Unauthorized";
     }
-    return "the API server cannot be reached ("
-        + Stream.<Throwable>iterate(e, Objects::nonNull, Throwable::getCause)
+    Throwable cause =
+        Stream.<Throwable>iterate(e, Objects::nonNull, Throwable::getCause)
             .limit(5)
             .reduce((outer, inner) -> inner)
-            .orElse(e)
-            .getClass()
-            .getSimpleName()
-        + ")";
+            .orElse(e);
+    return cause instanceof Failure
+        ? String.valueOf(cause.getMessage())
+        : "the API server cannot be reached (" + cause.getClass().getSimpleName() + ")";
   }
 
   public static boolean isName(String text) {

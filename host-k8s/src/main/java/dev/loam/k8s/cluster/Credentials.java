@@ -1,53 +1,43 @@
 package dev.loam.k8s.cluster;
 
 import dev.loam.engine.diagnostic.Failure;
-import io.fabric8.kubernetes.client.Config;
-import io.fabric8.kubernetes.client.OAuthTokenProvider;
-import io.fabric8.kubernetes.client.http.AsyncBody;
+import io.fabric8.kubernetes.client.http.BasicBuilder;
 import io.fabric8.kubernetes.client.http.HttpRequest;
 import io.fabric8.kubernetes.client.http.HttpResponse;
 import io.fabric8.kubernetes.client.http.Interceptor;
-import io.fabric8.kubernetes.client.internal.KubeConfigUtils;
-import java.io.File;
-import java.io.IOException;
-import java.nio.ByteBuffer;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
-import java.util.List;
 import java.util.Objects;
-import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
 
 /**
- * Gives the client its token, and reads that again each minute and after it is refused. The
- * client's own refresh does not know {@code tokenFile}, and on some updates of Java 17 it never
- * hears of a refusal.
+ * Keeps the client's credential, and renews it when it is due and after it is refused. While it
+ * cannot be renewed, the last one serves until it expires.
  */
-public final class Credentials implements OAuthTokenProvider, Interceptor {
-  private static final Duration FRESH = Duration.ofMinutes(1);
+final class Credentials implements Interceptor {
+  private static final Duration PAUSE = Duration.ofSeconds(2);
   private static final int UNAUTHORIZED = 401;
 
-  private final Supplier<Config> kubeconfig;
+  private final Supplier<Credential> source;
   private final InstantSource clock;
-  private @Nullable String token;
-  private Instant freshUntil;
+  private Credential credential;
+  private volatile boolean refused;
+  private @Nullable Failure failure;
+  private Instant pausedUntil = Instant.MIN;
 
-  /** Takes the client's configuration, and what reads that again. */
-  public Credentials(Config first, Supplier<Config> kubeconfig, InstantSource clock) {
-    this.kubeconfig = kubeconfig;
+  Credentials(Supplier<Credential> source, InstantSource clock) {
+    this.source = source;
     this.clock = clock;
-    token = read(first);
-    freshUntil = clock.instant().plus(FRESH);
+    credential = source.get();
   }
 
   /**
-   * Those updates of Java throw for an answer of 401 that has no WWW-Authenticate header, as the
+   * Some updates of Java 17 throw for an answer of 401 that has no WWW-Authenticate header, as the
    * API server's has not.
    */
   static boolean wereRefused(Throwable thrown) {
@@ -58,59 +48,51 @@ public final class Credentials implements OAuthTokenProvider, Interceptor {
                 String.valueOf(cause.getMessage()).contains("WWW-Authenticate header missing"));
   }
 
-  @Override
-  public synchronized @Nullable String getToken() {
-    if (!clock.instant().isBefore(freshUntil)) {
-      freshUntil = clock.instant().plus(FRESH);
-      try {
-        token = read(kubeconfig.get());
-      } catch (Failure e) {
-        LoggerFactory.getLogger(Credentials.class)
-            .warn("{} The last token stays in use.", e.getMessage());
-      }
+  /** Returns the credential to send, or fails if it has expired and there is no other. */
+  synchronized Credential current() {
+    Instant now = clock.instant();
+    if ((refused || now.isAfter(credential.renewAfter())) && now.isAfter(pausedUntil)) {
+      renew();
     }
-    return token;
+    if (failure != null && clock.instant().isAfter(credential.expires())) {
+      throw failure;
+    }
+    return credential;
   }
 
-  private static @Nullable String read(Config config) {
-    File file = config.getFileWithAuthInfo();
-    Optional<Path> tokenFile =
-        Stream.ofNullable(file)
-            .flatMap(found -> KubeConfigUtils.parseConfig(found).getUsers().stream())
-            .filter(
-                user -> user.getName().equals(config.getCurrentContext().getContext().getUser()))
-            .flatMap(user -> Stream.ofNullable(user.getUser()))
-            .flatMap(user -> Stream.ofNullable(user.getTokenFile()))
-            .findFirst()
-            .map(name -> file.toPath().resolveSibling(name));
+  private void renew() {
     try {
-      return tokenFile.isPresent()
-          ? Files.readString(tokenFile.get()).strip()
-          : config.getOauthToken() != null ? config.getOauthToken() : config.getAutoOAuthToken();
-    } catch (IOException e) {
-      throw Failure.of(
-          "Cannot read the tokenFile " + tokenFile.get(), "It is missing or unreadable.");
+      Credential next = source.get();
+      if (next.isAnonymous() && !credential.isAnonymous()) {
+        throw Failure.of("Cannot renew the cluster's credential", "Its token has been removed.");
+      }
+      credential = next;
+      refused = false;
+      failure = null;
+    } catch (Failure e) {
+      if (failure == null || !Objects.equals(failure.getMessage(), e.getMessage())) {
+        LoggerFactory.getLogger(Credentials.class)
+            .warn("{} The last credential stays in use until it expires.", e.getMessage());
+      }
+      failure = e;
+      pausedUntil = clock.instant().plus(PAUSE);
     }
   }
 
+  /** Has a refused request sent once more. */
   @Override
-  public void after(
-      HttpRequest request,
-      HttpResponse<?> response,
-      AsyncBody.Consumer<List<ByteBuffer>> consumer) {
+  public CompletableFuture<Boolean> afterFailure(
+      BasicBuilder request, HttpResponse<?> response, RequestTags tags) {
     if (response.code() == UNAUTHORIZED) {
-      expire();
+      refused = true;
     }
+    return CompletableFuture.completedFuture(response.code() == UNAUTHORIZED);
   }
 
   @Override
-  public void afterConnectionFailure(HttpRequest request, Throwable failure) {
-    if (wereRefused(failure)) {
-      expire();
+  public void afterConnectionFailure(HttpRequest request, Throwable thrown) {
+    if (wereRefused(thrown)) {
+      refused = true;
     }
-  }
-
-  private synchronized void expire() {
-    freshUntil = Instant.MIN;
   }
 }
