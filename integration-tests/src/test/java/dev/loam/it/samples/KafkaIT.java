@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
 import dev.loam.fixtures.Io;
+import dev.loam.fixtures.LongRun;
 import dev.loam.fixtures.Waits;
 import dev.loam.it.world.Built;
 import dev.loam.it.world.Run;
@@ -15,6 +16,7 @@ import dev.loam.testing.Scenario;
 import dev.loam.testing.TestHost;
 import dev.loam.testing.TestResource;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import org.apache.kafka.common.acl.AclBindingFilter;
@@ -23,7 +25,11 @@ import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
+/** In the long run there are three brokers, of which one is cut off from the controller. */
 class KafkaIT {
   private static final Path SAMPLE = Built.ROOT.resolve("samples/kafka/target");
 
@@ -33,7 +39,10 @@ class KafkaIT {
 
   @BeforeAll
   static void start() {
-    broker = new Broker(Io.freePort());
+    broker = new Broker(Io.freePort(), LongRun.ON ? 3 : 1, Duration.ofSeconds(9));
+    if (LongRun.ON) {
+      broker.cutOffLast();
+    }
   }
 
   @AfterAll
@@ -115,7 +124,7 @@ class KafkaIT {
               "operation",
               "write"));
       acl.expectImport("topic/logs/prefixed/User:ann/*/write/allow");
-      assertThat(broker.admin.describeAcls(AclBindingFilter.ANY).values().get())
+      assertThat(broker.admin().describeAcls(AclBindingFilter.ANY).values().get())
           .singleElement()
           .asString()
           .contains("PREFIXED", "WRITE");
@@ -139,11 +148,16 @@ class KafkaIT {
               Map.of("consumer_byte_rate", 2048)));
       quota.expectImport("ann/<default>/");
       assertThat(
-              broker.admin.describeClientQuotas(ClientQuotaFilter.all()).entities().get().values())
+              broker
+                  .admin()
+                  .describeClientQuotas(ClientQuotaFilter.all())
+                  .entities()
+                  .get()
+                  .values())
           .containsExactly(Map.of("consumer_byte_rate", 2048.0));
     }
-    assertThat(broker.admin.describeAcls(AclBindingFilter.ANY).values().get()).isEmpty();
-    assertThat(broker.admin.describeClientQuotas(ClientQuotaFilter.all()).entities().get())
+    assertThat(broker.admin().describeAcls(AclBindingFilter.ANY).values().get()).isEmpty();
+    assertThat(broker.admin().describeClientQuotas(ClientQuotaFilter.all()).entities().get())
         .isEmpty();
   }
 
@@ -164,24 +178,93 @@ class KafkaIT {
       Waits.until(() -> assertThat(lookUpAs("bob", first)).contains("invalid credentials"));
       assertThat(lookUpAs("bob", "second-secret")).contains("Topic authorization failed");
     }
-    assertThat(broker.admin.describeUserScramCredentials().users().get()).isEmpty();
+    assertThat(broker.admin().describeUserScramCredentials().users().get()).isEmpty();
   }
 
   /** Returns the error of a user who has no rights, which tells whether they got in. */
   private static String lookUpAs(String user, String password) {
-    Map<String, Object> settings =
-        Map.of(
-            "bootstrap_servers",
-            List.of(broker.secured),
-            "ca_certificate",
-            broker.certificate,
-            "sasl_username",
-            user,
-            "sasl_password",
-            password);
-    try (Scenario scenario = Scenario.on(TestHost.IN_PROCESS, new KafkaProvider(), settings)) {
+    try (Scenario scenario =
+        Scenario.on(TestHost.IN_PROCESS, new KafkaProvider(), login(user, password))) {
       return catchThrowable(() -> scenario.read("kafka_topic", Map.of("name", "any"))).getMessage();
     }
+  }
+
+  private static Map<String, Object> login(String user, String password) {
+    return Map.of(
+        "bootstrap_servers",
+        List.of(broker.secured),
+        "ca_certificate",
+        broker.certificate,
+        "sasl_username",
+        user,
+        "sasl_password",
+        password);
+  }
+
+  @ParameterizedTest
+  @EnumSource(names = {"TERRAFORM", "AGENT"})
+  void aTopicWhoseSettingsMayNotBeReadIsTrackedAndThePermissionIsNamed(TestHost host) {
+    String name = "few-" + host;
+    try (Scenario administrator = on(TestHost.IN_PROCESS)) {
+      administrator
+          .resource("kafka_scram_credential")
+          .apply(Map.of("username", name, "password", "a-secret"));
+      for (String operation : List.of("create", "delete")) {
+        administrator
+            .resource("kafka_acl")
+            .apply(
+                Map.of(
+                    "resource_type",
+                    "topic",
+                    "resource_name",
+                    name,
+                    "principal",
+                    "User:" + name,
+                    "operation",
+                    operation));
+      }
+      try (Scenario scenario = Scenarios.on(host, new KafkaProvider(), login(name, "a-secret"))) {
+        TestResource topic = scenario.resource("kafka_topic");
+        Map<String, String> config = Map.of("retention.ms", "60000");
+        assertThat(topic.apply(topic(name, 1, config)).get("topic_id").asString())
+            .isEqualTo(broker.describe(name).topicId().toString());
+        scenario.expectWarning("needs DESCRIBE_CONFIGS on the topic " + name);
+        topic.expectPlan(Planned.NOTHING);
+        topic.expectError(topic(name, 2, config), "needs ALTER on the topic " + name);
+      }
+    }
+    assertThat(broker.topics()).doesNotContain(name);
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "genrsa -traditional 2048",
+        "genrsa 2048",
+        "ecparam -genkey -name prime256v1",
+        "ecparam -genkey -name secp521r1 -noout"
+      })
+  void aClientKeyLogsInWhicheverWayItIsWritten(String command) {
+    try (Scenario scenario =
+        Scenario.on(TestHost.IN_PROCESS, new KafkaProvider(), broker.settingsWithKey(command))) {
+      assertThat(scenario.list("kafka_topic", Map.of())).hasSameSizeAs(broker.topics());
+    }
+  }
+
+  @Test
+  void aClientKeyThatKafkaCannotReadIsNamed() {
+    assertThat(
+            catchThrowable(
+                () -> {
+                  try (Scenario scenario =
+                      Scenario.on(
+                          TestHost.IN_PROCESS,
+                          new KafkaProvider(),
+                          broker.settingsWithKey("genpkey -algorithm ed25519"))) {
+                    scenario.list("kafka_topic", Map.of());
+                  }
+                }))
+        .hasMessageContaining("must be for an RSA or ECDSA key");
   }
 
   @Test
@@ -223,7 +306,8 @@ class KafkaIT {
     try (Scenario scenario = on(TestHost.IN_PROCESS)) {
       TestResource topic = scenario.resource("kafka_topic");
       topic.expectError(Map.of("name", "theirs"), "already exists. Import it");
-      topic.expectError(Map.of("name", "mine", "replication_factor", 3), "only 1 broker");
+      topic.expectError(
+          Map.of("name", "mine", "replication_factor", 4), "broker(s) are registered");
       topic.expectError(topic("mine", 1, Map.of("retension.ms", "1")), "retension.ms");
       topic.apply(Map.of("name", "mine"));
       topic.expectError(
@@ -285,12 +369,14 @@ class KafkaIT {
   @Test
   void theAgentHoldsARepairThatWouldLoseMessages() {
     String topic = "{name: held, partitions: 2, config: {retention.ms: '60000'}}";
-    agent(broker.open, topic).expect(0);
+    agent(String.join(", ", broker.servers()), topic).expect(0);
     broker.set("held", "retention.ms", "90000");
-    assertThat(agent(broker.open, topic).expect(1).all()).contains("may delete messages");
+    assertThat(agent(String.join(", ", broker.servers()), topic).expect(1).all())
+        .contains("may delete messages");
     broker.set("held", "retention.ms", "60000");
     broker.grow("held", 5);
-    assertThat(agent(broker.open, topic).expect(1).all()).contains("partitions", "approve");
+    assertThat(agent(String.join(", ", broker.servers()), topic).expect(1).all())
+        .contains("partitions", "approve");
     assertThat(broker.describe("held").partitions()).hasSize(5);
   }
 
@@ -298,7 +384,7 @@ class KafkaIT {
   void aTopicThatSomeoneHasMadeAgainIsNotDeleted() throws Exception {
     try (Scenario scenario = on(TestHost.AGENT)) {
       scenario.resource("kafka_topic").apply(Map.of("name", "remade"));
-      broker.admin.deleteTopics(List.of("remade")).all().get();
+      broker.admin().deleteTopics(List.of("remade")).all().get();
       Waits.until(() -> assertThat(broker.topics()).doesNotContain("remade"));
       broker.create("remade", 1, Map.of());
     }

@@ -10,7 +10,6 @@ import dev.loam.api.model.Matches;
 import dev.loam.api.model.Size;
 import java.util.List;
 import java.util.Optional;
-import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.common.acl.AccessControlEntry;
 import org.apache.kafka.common.acl.AclBinding;
 import org.apache.kafka.common.acl.AclOperation;
@@ -21,6 +20,8 @@ import org.immutables.value.Value.Immutable;
 
 @Description("One rule that allows or denies an operation to a principal.")
 final class Acls implements Importable<Acls.Id, Acls.AclSpec, None>, Findable<Acls.AclSpec, None> {
+  private static final String ALTER = "ALTER on the cluster";
+
   // Kafka's own enums also have ANY and MATCH, which in a delete would match other people's rules.
   enum ResourceType {
     TOPIC,
@@ -97,26 +98,30 @@ final class Acls implements Importable<Acls.Id, Acls.AclSpec, None>, Findable<Ac
       Operation operation,
       Permission permission) {}
 
-  private final Admin admin;
+  private final Cluster cluster;
 
   Acls(Cluster cluster) {
-    admin = cluster.admin;
+    this.cluster = cluster;
   }
 
   @Override
   public None create(AclSpec spec, Context context) throws InterruptedException {
     if (find(spec, context).isPresent()) {
-      throw Cluster.exists("This ACL");
+      throw Errors.exists("This ACL");
     }
-    Cluster.await(admin.createAcls(List.of(binding(spec))).all());
+    cluster.change(ALTER, admin -> admin.createAcls(List.of(binding(spec))).all());
     return None.NONE;
   }
 
   @Override
   public Optional<None> find(AclSpec spec, Context context) throws InterruptedException {
-    return Cluster.await(admin.describeAcls(binding(spec).toFilter()).values()).stream()
-        .findAny()
-        .map(any -> None.NONE);
+    return cluster.find(
+        "DESCRIBE on the cluster",
+        admin ->
+            admin
+                .describeAcls(binding(spec).toFilter())
+                .values()
+                .thenApply(rules -> rules.stream().findAny().map(any -> None.NONE)));
   }
 
   @Override
@@ -144,8 +149,12 @@ final class Acls implements Importable<Acls.Id, Acls.AclSpec, None>, Findable<Ac
 
   @Override
   public void delete(State<AclSpec, None> last, Context context) throws Exception {
-    Cluster.await(admin.deleteAcls(List.of(binding(last.spec()).toFilter())).all());
-    Cluster.awaitGone(this, last, context);
+    cluster.delete(
+        ALTER,
+        admin -> admin.deleteAcls(List.of(binding(last.spec()).toFilter())).all(),
+        this,
+        last,
+        context);
   }
 
   private static AclBinding binding(AclSpec spec) {

@@ -26,6 +26,10 @@ final class ClientProperties {
         AdminClientConfig.CLIENT_ID_CONFIG, "loam-kafka-" + versions.provider().orElse("dev"));
     properties.put(AdminClientConfig.DEFAULT_API_TIMEOUT_MS_CONFIG, timeout);
     properties.put(AdminClientConfig.REQUEST_TIMEOUT_MS_CONFIG, timeout);
+    // Cluster repeats requests itself, because it has to know whether it has.
+    properties.put(AdminClientConfig.RETRIES_CONFIG, 0);
+    // Starting over from the bootstrap servers would make the client forget a refused login.
+    properties.put(AdminClientConfig.METADATA_RECOVERY_STRATEGY_CONFIG, "none");
     properties.put(AdminClientConfig.METRIC_REPORTER_CLASSES_CONFIG, List.of());
     properties.put(
         AdminClientConfig.SECURITY_PROTOCOL_CONFIG,
@@ -42,7 +46,9 @@ final class ClientProperties {
         .ifPresent(
             pem -> {
               properties.put(SslConfigs.SSL_KEYSTORE_TYPE_CONFIG, "PEM");
-              properties.put(SslConfigs.SSL_KEYSTORE_KEY_CONFIG, pem.reveal());
+              properties.put(
+                  SslConfigs.SSL_KEYSTORE_KEY_CONFIG,
+                  ClientKey.pkcs8(pem.reveal(), settings.clientCertificate().orElseThrow()));
               properties.put(
                   SslConfigs.SSL_KEYSTORE_CERTIFICATE_CHAIN_CONFIG,
                   settings.clientCertificate().orElseThrow());

@@ -10,98 +10,208 @@ import dev.loam.api.RetryableException;
 import dev.loam.api.State;
 import dev.loam.api.Versions;
 import java.time.Duration;
+import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ExecutionException;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Function;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.common.KafkaFuture;
-import org.apache.kafka.common.errors.ApiException;
-import org.apache.kafka.common.errors.RetriableException;
-import org.apache.kafka.common.errors.ThrottlingQuotaExceededException;
+import org.apache.kafka.common.errors.AuthenticationException;
+import org.apache.kafka.common.errors.ResourceNotFoundException;
 import org.apache.kafka.common.errors.TimeoutException;
-import org.apache.kafka.common.errors.UnknownServerException;
+import org.apache.kafka.common.errors.UnknownTopicIdException;
+import org.apache.kafka.common.errors.UnknownTopicOrPartitionException;
+import org.jspecify.annotations.Nullable;
 
-/** The admin client, with Kafka's errors sorted by whether anything may have changed. */
+/**
+ * Takes each request from broker to broker until its outcome is sure. A request comes with the
+ * permission that it needs, for the error if that is missing.
+ */
 final class Cluster implements AutoCloseable {
-  final Admin admin;
+  /** A broker may use only this part of the timeout while there is another to ask. */
+  private static final int SHARES = 3;
 
-  Cluster(Admin admin) {
-    this.admin = admin;
+  private final Brokers brokers;
+  private final Duration timeout;
+
+  Cluster(List<String> bootstrap, Function<String, Admin> connect, Duration timeout) {
+    brokers = new Brokers(bootstrap, connect, timeout);
+    this.timeout = timeout;
   }
 
   static Cluster connect(Settings settings, Versions versions) {
-    return new Cluster(Admin.create(ClientProperties.of(settings, versions)));
+    Map<String, Object> properties = ClientProperties.of(settings, versions);
+    BrokerClient.check(properties);
+    return new Cluster(
+        settings.bootstrapServers(),
+        address -> BrokerClient.open(address, properties),
+        settings.timeout());
   }
 
   String id() throws InterruptedException {
-    return await(admin.describeCluster().clusterId());
-  }
-
-  /** Waits for an answer. */
-  static <T> T await(KafkaFuture<T> answer) throws InterruptedException {
-    try {
-      return answer.get();
-    } catch (ExecutionException e) {
-      throw translate(requireNonNull(e.getCause()));
-    }
+    return brokers.roll().clusterId();
   }
 
   /**
-   * Waits for an answer, which is empty if Kafka says with {@code absence} that there is no such
-   * thing.
+   * Returns what the first broker to find something has found. It is empty only if no current
+   * broker finds it and two brokers say so, or the only one does.
    */
-  static <T> Optional<T> awaitUnless(Class<? extends ApiException> absence, KafkaFuture<T> answer)
+  <T> Optional<T> find(String permission, Function<Admin, KafkaFuture<Optional<T>>> query)
       throws InterruptedException {
-    try {
-      return Optional.ofNullable(await(answer));
-    } catch (ProviderException e) {
-      if (absence.isInstance(e.getCause())) {
-        return Optional.empty();
+    Roll roll = brokers.roll();
+    List<String> order = roll.all();
+    int needed = Math.min(2, Math.max(1, order.size()));
+    long deadline = System.nanoTime() + timeout.toNanos();
+    int denials = 0;
+    ProviderException failure = null;
+    for (int i = 0; i < order.size() && (denials < needed || i < roll.current().size()); i++) {
+      try {
+        Optional<T> found =
+            ask(order.get(i), query, deadline, denials < needed && i == order.size() - 1);
+        if (found.isPresent()) {
+          return found;
+        }
+        denials++;
+      } catch (ExecutionException e) {
+        if (isAbsence(e.getCause())) {
+          denials++;
+        } else if (!(failure instanceof RejectedException)) {
+          failure = Errors.translate(requireNonNull(e.getCause()), permission);
+        }
       }
-      throw e;
     }
+    if (denials >= needed) {
+      return Optional.empty();
+    }
+    throw denials == 0 && failure != null
+        ? failure
+        : unconfirmed(failure == null ? new TimeoutException("None is ready") : failure);
   }
 
-  private static ProviderException translate(Throwable error) {
-    if (error instanceof ThrottlingQuotaExceededException throttled) {
-      return new RetryableException("Kafka is throttling this client", error)
-          .after(Duration.ofMillis(throttled.throttleTimeMs()));
-    }
-    if (error instanceof TimeoutException) {
-      return new ProviderException(
-          "Kafka did not answer in time. Check bootstrap_servers, and whether that port needs tls"
-              + " or a password",
-          error);
-    }
-    // The client has already repeated what is retriable, and an earlier try may have been carried
-    // out.
-    return error instanceof ApiException
-            && !(error instanceof RetriableException)
-            && !(error instanceof UnknownServerException)
-        ? new RejectedException("Kafka refused", error)
-        : new ProviderException("The request to Kafka failed", error);
+  private static ProviderException unconfirmed(Exception why) {
+    return new ProviderException(
+        "One broker may be behind, and no second broker confirms that the object is absent", why);
   }
 
   /**
-   * Returns the refusal to create what is there, since Kafka would overwrite it and Loam would
-   * later delete it.
+   * Has the controller make a change, which one broker or another passes on to it. A refusal is a
+   * {@link RejectedException} only if no earlier try can have been carried out.
    */
-  static RejectedException exists(String what) {
-    return new RejectedException(what + " already exists. Import it, to manage it here.");
+  void change(String permission, Function<Admin, KafkaFuture<?>> request)
+      throws InterruptedException {
+    List<String> order = brokers.roll().all();
+    long deadline = System.nanoTime() + timeout.toNanos();
+    ProviderException unanswered = null;
+    int tries = order.isEmpty() ? 0 : Math.max(SHARES, order.size());
+    for (int i = 0; i < tries && System.nanoTime() - deadline < 0; i++) {
+      String broker = order.get(i % order.size());
+      if (order.size() > 1 && !reachesController(broker, deadline)) {
+        continue;
+      }
+      try {
+        ask(
+            broker,
+            admin -> request.apply(admin).thenApply(done -> true),
+            deadline,
+            order.size() == 1);
+        return;
+      } catch (ExecutionException e) {
+        Throwable error = requireNonNull(e.getCause());
+        ProviderException failure = Errors.translate(error, permission);
+        if (error instanceof TimeoutException) {
+          unanswered = failure;
+        } else if (unanswered == null) {
+          throw failure;
+        } else {
+          throw new ProviderException(
+              "A first try got no answer and may have been carried out. The next failed", error);
+        }
+      }
+    }
+    throw unanswered != null
+        ? unanswered
+        : new RejectedException("No broker could reach Kafka's controller in time");
+  }
+
+  /** A broker that is cut off would keep a change, and pass it on after later ones. */
+  private boolean reachesController(String broker, long deadline) throws InterruptedException {
+    try {
+      ask(broker, admin -> admin.describeMetadataQuorum().quorumInfo(), deadline, false);
+      return true;
+    } catch (ExecutionException e) {
+      // Any other refusal comes from the controller, or from a broker that does not forward.
+      return !(e.getCause() instanceof TimeoutException
+          || e.getCause() instanceof AuthenticationException);
+    }
   }
 
   /**
-   * Waits until a read no longer finds an object. Brokers learn of a delete after the controller
-   * has answered.
+   * Deletes an object unless it is gone, and waits for the brokers to learn of that, since a
+   * replacement would otherwise find it there.
    */
-  static <S, R> void awaitGone(Resource<S, R> resource, State<S, R> last, Context context)
+  <S, R> void delete(
+      String permission,
+      Function<Admin, KafkaFuture<?>> request,
+      Resource<S, R> resource,
+      State<S, R> last,
+      Context context)
       throws Exception {
-    context.await(
-        "the brokers to see the delete",
-        () -> resource.read(last, context).isEmpty() ? Optional.of(true) : Optional.empty());
+    try {
+      change(permission, request);
+    } catch (ProviderException e) {
+      if (!isAbsence(e.getCause())) {
+        throw e;
+      }
+    }
+    // The controller has the last word, so nothing from here on makes the delete fail.
+    long deadline = System.nanoTime() + timeout.toNanos();
+    if (!context.await(
+        "the brokers to see the delete", () -> isGone(resource, last, context, deadline))) {
+      context.warn("Kafka has deleted it, but not every broker has confirmed that yet.");
+    }
+  }
+
+  private static <S, R> Optional<Boolean> isGone(
+      Resource<S, R> resource, State<S, R> last, Context context, long deadline) throws Exception {
+    try {
+      if (resource.read(last, context).isEmpty()) {
+        return Optional.of(true);
+      }
+      return System.nanoTime() - deadline < 0 ? Optional.empty() : Optional.of(false);
+    } catch (RetryableException e) {
+      return System.nanoTime() - deadline < 0 ? Optional.empty() : Optional.of(false);
+    } catch (ProviderException e) {
+      return Optional.of(false);
+    }
+  }
+
+  private <T> T ask(
+      String address, Function<Admin, KafkaFuture<T>> request, long deadline, boolean lastHope)
+      throws ExecutionException, InterruptedException {
+    long share = timeout.toNanos() / SHARES;
+    Admin client = brokers.client(address);
+    try {
+      return request
+          .apply(client)
+          .get(
+              lastHope ? Math.max(share, deadline - System.nanoTime()) : share,
+              TimeUnit.NANOSECONDS);
+    } catch (java.util.concurrent.TimeoutException e) {
+      brokers.hangUp(address, client);
+      throw new ExecutionException(new TimeoutException(address + " is silent"));
+    }
+  }
+
+  private static boolean isAbsence(@Nullable Throwable error) {
+    return error instanceof UnknownTopicOrPartitionException
+        || error instanceof UnknownTopicIdException
+        || error instanceof ResourceNotFoundException;
   }
 
   @Override
   public void close() {
-    admin.close(Duration.ZERO);
+    brokers.close();
   }
 }

@@ -12,13 +12,15 @@ import dev.loam.api.model.Description;
 import dev.loam.api.model.Replaces;
 import dev.loam.api.model.Size;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.stream.Collectors;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.common.KafkaFuture;
 import org.apache.kafka.common.quota.ClientQuotaAlteration;
 import org.apache.kafka.common.quota.ClientQuotaEntity;
 import org.apache.kafka.common.quota.ClientQuotaFilter;
@@ -31,6 +33,7 @@ final class Quotas
         Importable<Quotas.Id, Quotas.QuotaSpec, None>,
         Findable<Quotas.QuotaSpec, None> {
   private static final String DEFAULT = "<default>";
+  private static final String ALTER = "ALTER_CONFIGS on the cluster";
 
   @Immutable
   @AtLeastOneOf({"user", "clientId", "ip"})
@@ -59,35 +62,33 @@ final class Quotas
 
   record Id(Optional<String> user, Optional<String> clientId, Optional<String> ip) {}
 
-  private final Admin admin;
+  private final Cluster cluster;
 
   Quotas(Cluster cluster) {
-    admin = cluster.admin;
+    this.cluster = cluster;
   }
 
   @Override
   public None create(QuotaSpec spec, Context context) throws InterruptedException {
     if (find(spec, context).isPresent()) {
-      throw Cluster.exists("A quota for these clients");
+      throw Errors.exists("A quota for these clients");
     }
-    return change(spec, Set.of(), spec.limits());
+    cluster.change(ALTER, change(spec, Set.of(), spec.limits()));
+    return None.NONE;
   }
 
   @Override
   public None update(QuotaSpec spec, State<QuotaSpec, None> prior, Context context)
       throws InterruptedException {
-    return change(spec, prior.spec().limits().keySet(), spec.limits());
+    cluster.change(ALTER, change(spec, prior.spec().limits().keySet(), spec.limits()));
+    return None.NONE;
   }
 
   @Override
   public void delete(State<QuotaSpec, None> last, Context context) throws Exception {
-    change(
-        last.spec(),
-        Stream.of(last.spec().limits(), limits(last.spec()))
-            .flatMap(each -> each.keySet().stream())
-            .collect(Collectors.toSet()),
-        Map.of());
-    Cluster.awaitGone(this, last, context);
+    Set<String> keys = new HashSet<>(last.spec().limits().keySet());
+    limits(last.spec()).ifPresent(now -> keys.addAll(now.keySet()));
+    cluster.delete(ALTER, change(last.spec(), keys, Map.of()), this, last, context);
   }
 
   @Override
@@ -98,8 +99,7 @@ final class Quotas
   @Override
   public Optional<State<QuotaSpec, None>> read(State<QuotaSpec, None> last, Context context)
       throws InterruptedException {
-    return Optional.of(limits(last.spec()))
-        .filter(limits -> !limits.isEmpty())
+    return limits(last.spec())
         .map(limits -> last.withSpec(ImmutableQuotaSpec.copyOf(last.spec()).withLimits(limits)));
   }
 
@@ -116,7 +116,7 @@ final class Quotas
         context);
   }
 
-  private Map<String, Double> limits(QuotaSpec spec) throws InterruptedException {
+  private Optional<Map<String, Double>> limits(QuotaSpec spec) throws InterruptedException {
     ClientQuotaEntity entity = entity(spec);
     List<ClientQuotaFilterComponent> exactly =
         entity.entries().entrySet().stream()
@@ -126,22 +126,27 @@ final class Quotas
                         ? ClientQuotaFilterComponent.ofDefaultEntity(part.getKey())
                         : ClientQuotaFilterComponent.ofEntity(part.getKey(), part.getValue()))
             .toList();
-    return Cluster.await(
-            admin.describeClientQuotas(ClientQuotaFilter.containsOnly(exactly)).entities())
-        .getOrDefault(entity, Map.of());
+    return cluster.find(
+        "DESCRIBE_CONFIGS on the cluster",
+        admin ->
+            admin
+                .describeClientQuotas(ClientQuotaFilter.containsOnly(exactly))
+                .entities()
+                .thenApply(
+                    all ->
+                        Optional.ofNullable(all.get(entity)).filter(limits -> !limits.isEmpty())));
   }
 
   /** Kafka removes a limit that is set to null. */
-  private None change(QuotaSpec spec, Set<String> before, Map<String, Double> after)
-      throws InterruptedException {
+  private static Function<Admin, KafkaFuture<?>> change(
+      QuotaSpec spec, Set<String> before, Map<String, Double> after) {
     List<ClientQuotaAlteration.Op> changes =
         Stream.concat(before.stream(), after.keySet().stream())
             .distinct()
             .map(key -> new ClientQuotaAlteration.Op(key, after.get(key)))
             .toList();
-    Cluster.await(
-        admin.alterClientQuotas(List.of(new ClientQuotaAlteration(entity(spec), changes))).all());
-    return None.NONE;
+    return admin ->
+        admin.alterClientQuotas(List.of(new ClientQuotaAlteration(entity(spec), changes))).all();
   }
 
   private static ClientQuotaEntity entity(QuotaSpec spec) {

@@ -16,12 +16,10 @@ import dev.loam.api.model.Required;
 import dev.loam.api.model.Size;
 import java.util.List;
 import java.util.Optional;
-import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.ScramCredentialInfo;
 import org.apache.kafka.clients.admin.ScramMechanism;
 import org.apache.kafka.clients.admin.UserScramCredentialDeletion;
 import org.apache.kafka.clients.admin.UserScramCredentialUpsertion;
-import org.apache.kafka.common.errors.ResourceNotFoundException;
 import org.immutables.value.Value;
 import org.immutables.value.Value.Immutable;
 
@@ -32,6 +30,8 @@ final class ScramCredentials
     implements Updatable<ScramCredentials.CredentialSpec, None>,
         Importable<ScramCredentials.Id, ScramCredentials.CredentialSpec, None>,
         Findable<ScramCredentials.CredentialSpec, None> {
+  private static final String ALTER = "ALTER on the cluster";
+
   @Immutable
   interface CredentialSpec {
     @Replaces
@@ -58,16 +58,16 @@ final class ScramCredentials
 
   record Id(String username, Mechanism mechanism) {}
 
-  private final Admin admin;
+  private final Cluster cluster;
 
   ScramCredentials(Cluster cluster) {
-    admin = cluster.admin;
+    this.cluster = cluster;
   }
 
   @Override
   public None create(CredentialSpec spec, Context context) throws InterruptedException {
     if (find(spec, context).isPresent()) {
-      throw Cluster.exists("A password for " + spec.username()).at("username");
+      throw Errors.exists("A password for " + spec.username()).at("username");
     }
     return set(spec);
   }
@@ -80,22 +80,19 @@ final class ScramCredentials
   }
 
   private None set(CredentialSpec spec) throws InterruptedException {
-    Cluster.await(
-        admin
-            .alterUserScramCredentials(
-                List.of(
-                    new UserScramCredentialUpsertion(
-                        spec.username(),
-                        new ScramCredentialInfo(scram(spec.mechanism()), spec.iterations()),
-                        spec.password()
-                            .reveal()
-                            .orElseThrow(
-                                () ->
-                                    new RejectedException(
-                                            "this change needs the password, so it cannot be"
-                                                + " ignored")
-                                        .at("password")))))
-            .all());
+    String password =
+        spec.password()
+            .reveal()
+            .orElseThrow(
+                () ->
+                    new RejectedException("this change needs the password, so it cannot be ignored")
+                        .at("password"));
+    UserScramCredentialUpsertion upsertion =
+        new UserScramCredentialUpsertion(
+            spec.username(),
+            new ScramCredentialInfo(scram(spec.mechanism()), spec.iterations()),
+            password);
+    cluster.change(ALTER, admin -> admin.alterUserScramCredentials(List.of(upsertion)).all());
     return None.NONE;
   }
 
@@ -113,13 +110,19 @@ final class ScramCredentials
   @Override
   public Optional<State<CredentialSpec, None>> load(Id id, Context context)
       throws InterruptedException {
-    return Cluster.awaitUnless(
-            ResourceNotFoundException.class,
-            admin.describeUserScramCredentials(List.of(id.username())).description(id.username()))
-        .stream()
-        .flatMap(user -> user.credentialInfos().stream())
-        .filter(credential -> credential.mechanism() == scram(id.mechanism()))
-        .findAny()
+    return cluster
+        .find(
+            "DESCRIBE on the cluster",
+            admin ->
+                admin
+                    .describeUserScramCredentials(List.of(id.username()))
+                    .description(id.username())
+                    .thenApply(
+                        user ->
+                            user.credentialInfos().stream()
+                                .filter(
+                                    credential -> credential.mechanism() == scram(id.mechanism()))
+                                .findAny()))
         .map(
             credential ->
                 State.of(
@@ -134,15 +137,14 @@ final class ScramCredentials
 
   @Override
   public void delete(State<CredentialSpec, None> last, Context context) throws Exception {
-    Cluster.awaitUnless(
-        ResourceNotFoundException.class,
-        admin
-            .alterUserScramCredentials(
-                List.of(
-                    new UserScramCredentialDeletion(
-                        last.spec().username(), scram(last.spec().mechanism()))))
-            .all());
-    Cluster.awaitGone(this, last, context);
+    UserScramCredentialDeletion deletion =
+        new UserScramCredentialDeletion(last.spec().username(), scram(last.spec().mechanism()));
+    cluster.delete(
+        ALTER,
+        admin -> admin.alterUserScramCredentials(List.of(deletion)).all(),
+        this,
+        last,
+        context);
   }
 
   private static ScramMechanism scram(Mechanism mechanism) {

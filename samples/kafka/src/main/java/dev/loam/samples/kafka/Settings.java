@@ -38,7 +38,7 @@ interface Settings {
   @Description("A certificate to log in with, as PEM text.")
   Optional<String> clientCertificate();
 
-  @Description("That certificate's key, as PEM text in PKCS #8.")
+  @Description("That certificate's key, RSA or ECDSA, as PEM text with no passphrase.")
   Optional<Secret<String>> clientKey();
 
   @Value.Default
@@ -65,6 +65,9 @@ interface Settings {
       if (settings.tls().equals(Optional.of(false))
           && (settings.caCertificate().isPresent() || settings.clientKey().isPresent())) {
         throw new ProviderException("is false, so the certificates would not be used").at("tls");
+      }
+      if (settings.clientKey().isPresent() && settings.clientCertificate().isPresent()) {
+        ClientKey.pkcs8(settings.clientKey().get().reveal(), settings.clientCertificate().get());
       }
       if (settings.timeout().toSeconds() < 1 || settings.timeout().toDays() > 0) {
         throw new ProviderException("must be at least 1s, and less than a day").at("timeout");

@@ -1,15 +1,16 @@
 package dev.loam.samples.kafka;
 
+import dev.loam.api.RetryableException;
 import dev.loam.schema.Equivalence;
 import java.math.BigDecimal;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.AlterConfigOp;
 import org.apache.kafka.clients.admin.ConfigEntry;
 import org.apache.kafka.common.config.ConfigResource;
@@ -30,10 +31,10 @@ final class TopicConfigs {
     }
   }
 
-  private final Admin admin;
+  private final Cluster cluster;
 
   TopicConfigs(Cluster cluster) {
-    admin = cluster.admin;
+    this.cluster = cluster;
   }
 
   /** Returns the settings that are set on a topic itself. */
@@ -48,7 +49,14 @@ final class TopicConfigs {
 
   private Map<String, String> read(String topic, Predicate<ConfigEntry> wanted)
       throws InterruptedException {
-    return Cluster.await(admin.describeConfigs(List.of(resource(topic))).all()).values().stream()
+    return cluster
+        .find(
+            "DESCRIBE_CONFIGS on the topic " + topic,
+            admin -> admin.describeConfigs(List.of(resource(topic))).all().thenApply(Optional::of))
+        .orElseThrow(
+            () -> new RetryableException("The topic " + topic + " went while it was being read"))
+        .values()
+        .stream()
         .flatMap(config -> config.entries().stream())
         .filter(entry -> entry.value() != null && wanted.test(entry))
         .collect(Collectors.toMap(ConfigEntry::name, ConfigEntry::value));
@@ -70,7 +78,9 @@ final class TopicConfigs {
                             : AlterConfigOp.OpType.DELETE))
             .toList();
     if (!changes.isEmpty()) {
-      Cluster.await(admin.incrementalAlterConfigs(Map.of(resource(topic), changes)).all());
+      cluster.change(
+          "ALTER_CONFIGS on the topic " + topic,
+          admin -> admin.incrementalAlterConfigs(Map.of(resource(topic), changes)).all());
     }
   }
 

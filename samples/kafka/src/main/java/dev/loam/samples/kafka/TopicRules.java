@@ -15,8 +15,10 @@ import java.util.stream.Stream;
 
 /** Says what a change to a topic does to its messages. */
 final class TopicRules {
-  private static final List<String> LIMITS = List.of("retention.ms", "retention.bytes");
+  private static final List<String> LIMITS =
+      List.of("retention.ms", "retention.bytes", "delete.retention.ms", "min.compaction.lag.ms");
   private static final String POLICY = "cleanup.policy";
+  private static final String REMOTE = "remote.storage.enable";
 
   private TopicRules() {}
 
@@ -66,10 +68,15 @@ final class TopicRules {
                 : Map.of());
     now.putAll(prior.config());
     List<String> losing =
-        Stream.concat(LIMITS.stream(), Stream.of(POLICY))
+        Stream.concat(LIMITS.stream(), Stream.of(POLICY, REMOTE))
             .filter(
                 key -> {
                   Value planned = plan.planned("config").get(key);
+                  if (key.equals(REMOTE) && !planned.isUnknown()) {
+                    return planned.isNull()
+                        ? keepsLess(key, prior.config().getOrDefault(key, "false"), "false")
+                        : keepsLess(key, now.getOrDefault(key, "true"), planned.asString());
+                  }
                   // What a removed key falls back to is the brokers' business, and may be less.
                   return planned.isNull()
                       ? prior.config().containsKey(key)
@@ -89,8 +96,14 @@ final class TopicRules {
     }
   }
 
-  /** A limit of -1 is none, and each cleanup policy deletes some messages. */
+  /**
+   * A limit of -1 is none, each cleanup policy deletes some messages, and turning remote storage
+   * off deletes those that are there.
+   */
   static boolean keepsLess(String key, String before, String after) {
+    if (key.equals(REMOTE)) {
+      return Boolean.parseBoolean(before.strip()) && !Boolean.parseBoolean(after.strip());
+    }
     if (key.equals(POLICY)) {
       return !parts(before).containsAll(parts(after));
     }

@@ -1,11 +1,13 @@
 package dev.loam.samples.kafka;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.loam.api.Context;
 import dev.loam.api.Findable;
 import dev.loam.api.Importable;
 import dev.loam.api.Listable;
 import dev.loam.api.None;
-import dev.loam.api.ProviderException;
+import dev.loam.api.RejectedException;
 import dev.loam.api.State;
 import dev.loam.api.Updatable;
 import dev.loam.api.model.Description;
@@ -23,19 +25,21 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.TreeSet;
+import java.util.concurrent.ConcurrentSkipListSet;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
-import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.admin.CreateTopicsResult;
 import org.apache.kafka.clients.admin.NewPartitions;
 import org.apache.kafka.clients.admin.NewTopic;
 import org.apache.kafka.clients.admin.TopicDescription;
+import org.apache.kafka.common.KafkaFuture;
 import org.apache.kafka.common.TopicCollection;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.TopicPartitionInfo;
 import org.apache.kafka.common.Uuid;
-import org.apache.kafka.common.errors.TopicExistsException;
-import org.apache.kafka.common.errors.UnknownTopicIdException;
-import org.apache.kafka.common.errors.UnknownTopicOrPartitionException;
+import org.apache.kafka.common.errors.AuthorizationException;
 import org.immutables.value.Value.Immutable;
 
 @Description("A topic. More partitions are added in place, and fewer replace it.")
@@ -88,32 +92,38 @@ final class Topics
     }
   }
 
-  private final Admin admin;
+  private final Cluster cluster;
   private final TopicConfigs configs;
 
   Topics(Cluster cluster) {
-    admin = cluster.admin;
+    this.cluster = cluster;
     configs = new TopicConfigs(cluster);
   }
 
   @Override
-  public TopicStatus create(TopicSpec spec, Context context) throws InterruptedException {
+  public TopicStatus create(TopicSpec spec, Context context) throws Exception {
     if (find(spec, context).isPresent()) {
-      throw Cluster.exists("The topic " + spec.name()).at("name");
+      throw Errors.exists("The topic " + spec.name()).at("name");
     }
     NewTopic topic =
         new NewTopic(
                 spec.name(), spec.partitions(), spec.replicationFactor().map(Integer::shortValue))
             .configs(spec.config());
-    return status(
-        Cluster.awaitUnless(
-                TopicExistsException.class, admin.createTopics(List.of(topic)).topicId(spec.name()))
-
-            // The client repeats a request whose answer it has lost.
-            .orElseThrow(
-                () ->
-                    new ProviderException(
-                        "The topic appeared while it was being created, perhaps by this request")));
+    AtomicReference<KafkaFuture<Uuid>> id = new AtomicReference<>();
+    cluster.change(
+        "CREATE on the topic " + spec.name(),
+        admin -> {
+          CreateTopicsResult result = admin.createTopics(List.of(topic));
+          id.set(result.topicId(spec.name()));
+          return result.all();
+        });
+    try {
+      return status(requireNonNull(id.get()).get());
+    } catch (ExecutionException e) {
+      // The topic has been made. The answer has its id only if this user may read its settings.
+      context.requestAccepted();
+      return context.await("the brokers to see the new topic", () -> find(spec, context));
+    }
   }
 
   @Override
@@ -124,11 +134,13 @@ final class Topics
     if (spec.partitions().isPresent() && !spec.partitions().equals(prior.spec().partitions())) {
       context.checkpoint(
           prior.withSpec(ImmutableTopicSpec.copyOf(prior.spec()).withConfig(spec.config())));
-      Cluster.await(
-          admin
-              .createPartitions(
-                  Map.of(spec.name(), NewPartitions.increaseTo(spec.partitions().get())))
-              .all());
+      cluster.change(
+          "ALTER on the topic " + spec.name(),
+          admin ->
+              admin
+                  .createPartitions(
+                      Map.of(spec.name(), NewPartitions.increaseTo(spec.partitions().get())))
+                  .all());
     }
     return prior.status();
   }
@@ -137,27 +149,44 @@ final class Topics
   public Optional<State<TopicSpec, TopicStatus>> read(
       State<TopicSpec, TopicStatus> last, Context context) throws InterruptedException {
     // A topic that someone has since made under the same name is not this one.
-    return load(new Id(last.spec().name()), context)
-        .filter(now -> now.status().equals(last.status()));
+    Optional<TopicDescription> found =
+        describe(last.spec().name(), topic -> status(topic.topicId()).equals(last.status()));
+    if (found.isEmpty()) {
+      return Optional.empty();
+    }
+    Map<String, String> config;
+    try {
+      config = configs.own(last.spec().name());
+    } catch (RejectedException e) {
+      // Failing would taint a new topic, and keep any topic from being destroyed.
+      if (!(e.getCause() instanceof AuthorizationException)) {
+        throw e;
+      }
+      context.warn("Changes to config from outside go unseen. " + e.getMessage());
+      config = last.spec().config();
+    }
+    return Optional.of(state(found.get(), config));
   }
 
   @Override
   public Optional<State<TopicSpec, TopicStatus>> load(Id id, Context context)
       throws InterruptedException {
-    Optional<TopicDescription> found = describe(id.name());
-    if (found.isEmpty()) {
-      return Optional.empty();
-    }
-    TopicDescription topic = found.get();
-    return Optional.of(
-        State.of(
-            ImmutableTopicSpec.builder()
-                .name(id.name())
-                .partitions(topic.partitions().size())
-                .replicationFactor(replicationFactor(topic))
-                .config(configs.own(id.name()))
-                .build(),
-            status(topic.topicId())));
+    Optional<TopicDescription> found = describe(id.name(), any -> true);
+    return found.isEmpty()
+        ? Optional.empty()
+        : Optional.of(state(found.get(), configs.own(id.name())));
+  }
+
+  private State<TopicSpec, TopicStatus> state(TopicDescription topic, Map<String, String> config)
+      throws InterruptedException {
+    return State.of(
+        ImmutableTopicSpec.builder()
+            .name(topic.name())
+            .partitions(topic.partitions().size())
+            .replicationFactor(replicationFactor(topic))
+            .config(config)
+            .build(),
+        status(topic.topicId()));
   }
 
   /** A partition that is being moved lists its new replicas beside its old ones. */
@@ -167,23 +196,51 @@ final class Topics
       return first.replicas().size();
     }
     TopicPartition partition = new TopicPartition(topic.name(), first.partition());
-    return Optional.ofNullable(
-            Cluster.await(admin.listPartitionReassignments(Set.of(partition)).reassignments())
-                .get(partition))
-        .map(moving -> moving.replicas().size() - moving.removingReplicas().size())
-        .orElse(first.replicas().size());
+    try {
+      return cluster
+          .find(
+              "DESCRIBE on the cluster",
+              admin ->
+                  admin
+                      .listPartitionReassignments(Set.of(partition))
+                      .reassignments()
+                      .thenApply(Optional::of))
+          .map(moves -> moves.get(partition))
+          .map(moving -> moving.replicas().size() - moving.removingReplicas().size())
+          .orElse(first.replicas().size());
+    } catch (RejectedException e) {
+      // A broker that is down must not make topics unreadable for a user with rights on them only.
+      if (!(e.getCause() instanceof AuthorizationException)) {
+        throw e;
+      }
+      return first.replicas().size();
+    }
   }
 
   @Override
   public Optional<TopicStatus> find(TopicSpec spec, Context context) throws InterruptedException {
-    return describe(spec.name()).map(topic -> status(topic.topicId()));
+    return describe(spec.name(), any -> true).map(topic -> status(topic.topicId()));
   }
 
   @Override
   public Stream<State<TopicSpec, TopicStatus>> list(None query, Context context)
       throws InterruptedException {
     List<State<TopicSpec, TopicStatus>> topics = new ArrayList<>();
-    for (String name : new TreeSet<>(Cluster.await(admin.listTopics().names()))) {
+    Set<String> names = new ConcurrentSkipListSet<>();
+    // A query that finds nothing goes to every broker, and each may know a topic that others do
+    // not.
+    cluster.find(
+        "DESCRIBE on the topics",
+        admin ->
+            admin
+                .listTopics()
+                .names()
+                .thenApply(
+                    listed -> {
+                      names.addAll(listed);
+                      return Optional.empty();
+                    }));
+    for (String name : names) {
       load(new Id(name), context).ifPresent(topics::add);
     }
     return topics.stream();
@@ -191,20 +248,25 @@ final class Topics
 
   @Override
   public void delete(State<TopicSpec, TopicStatus> last, Context context) throws Exception {
-    Cluster.awaitUnless(
-        UnknownTopicIdException.class,
-        admin
-            .deleteTopics(
-                TopicCollection.ofTopicIds(List.of(Uuid.fromString(last.status().topicId()))))
-            .all());
-    Cluster.awaitGone(this, last, context);
+    TopicCollection topic =
+        TopicCollection.ofTopicIds(List.of(Uuid.fromString(last.status().topicId())));
+    cluster.delete(
+        "DELETE on the topic " + last.spec().name(),
+        admin -> admin.deleteTopics(topic).all(),
+        this,
+        last,
+        context);
   }
 
-  private Optional<TopicDescription> describe(String name) throws InterruptedException {
-    return Cluster.awaitUnless(
-            UnknownTopicOrPartitionException.class,
-            admin.describeTopics(List.of(name)).allTopicNames())
-        .map(topics -> topics.get(name));
+  private Optional<TopicDescription> describe(String name, Predicate<TopicDescription> wanted)
+      throws InterruptedException {
+    return cluster.find(
+        "DESCRIBE on the topic " + name,
+        admin ->
+            admin
+                .describeTopics(List.of(name))
+                .allTopicNames()
+                .thenApply(topics -> Optional.ofNullable(topics.get(name)).filter(wanted)));
   }
 
   private static TopicStatus status(Uuid id) {

@@ -1,22 +1,30 @@
 package dev.loam.samples.kafka;
 
+import static dev.loam.samples.kafka.ClusterTest.failing;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.mockito.ArgumentMatchers.anyCollection;
 import static org.mockito.ArgumentMatchers.anyMap;
-import static org.mockito.Mockito.RETURNS_DEEP_STUBS;
+import static org.mockito.ArgumentMatchers.contains;
+import static org.mockito.ArgumentMatchers.eq;
 import static org.mockito.Mockito.mock;
 import static org.mockito.Mockito.never;
+import static org.mockito.Mockito.times;
 import static org.mockito.Mockito.verify;
 import static org.mockito.Mockito.when;
 
 import dev.loam.api.Context;
+import dev.loam.api.Plan;
 import dev.loam.api.ProviderException;
 import dev.loam.api.RejectedException;
 import dev.loam.api.RetryableException;
 import dev.loam.api.State;
+import dev.loam.schema.Type;
+import dev.loam.schema.Value;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.apache.kafka.clients.admin.Admin;
@@ -36,7 +44,6 @@ import org.apache.kafka.common.errors.TopicAuthorizationException;
 import org.apache.kafka.common.errors.TopicExistsException;
 import org.apache.kafka.common.errors.UnknownServerException;
 import org.apache.kafka.common.errors.UnknownTopicOrPartitionException;
-import org.apache.kafka.common.internals.KafkaFutureImpl;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
@@ -55,20 +62,15 @@ class TopicsTest {
       State.of(
           ORDERS, ImmutableTopicStatus.builder().topicId(Uuid.randomUuid().toString()).build());
 
-  private final Admin admin = mock(Admin.class, RETURNS_DEEP_STUBS);
-  private final Topics topics = new Topics(new Cluster(admin));
+  private final Admin admin = ClusterTest.listing("a");
+  private final Topics topics =
+      new Topics(new Cluster(List.of("a:1"), address -> admin, Duration.ofMinutes(1)));
   private final Context context = mock(Context.class);
-
-  private static <T> KafkaFuture<T> failing(Exception error) {
-    KafkaFutureImpl<T> answer = new KafkaFutureImpl<>();
-    answer.completeExceptionally(error);
-    return answer;
-  }
 
   static Stream<Arguments> failedCreates() {
     return Stream.of(
         Arguments.of(new InvalidReplicationFactorException("one broker"), RejectedException.class),
-        Arguments.of(new TopicExistsException("by an earlier try"), ProviderException.class),
+        Arguments.of(new TopicExistsException("by someone else"), RejectedException.class),
         Arguments.of(
             new ThrottlingQuotaExceededException(500, "slow down"), RetryableException.class),
         Arguments.of(new TimeoutException("no answer"), ProviderException.class),
@@ -80,7 +82,7 @@ class TopicsTest {
   void aCreateIsRejectedOnlyIfItMadeNothing(Exception error, Class<?> expected) {
     when(admin.describeTopics(List.of("orders")).allTopicNames())
         .thenReturn(failing(new UnknownTopicOrPartitionException()));
-    when(admin.createTopics(anyCollection()).topicId("orders")).thenReturn(failing(error));
+    when(admin.createTopics(anyCollection()).all()).thenReturn(failing(error));
     assertThatThrownBy(() -> topics.create(ORDERS, context)).isExactlyInstanceOf(expected);
   }
 
@@ -142,6 +144,24 @@ class TopicsTest {
   }
 
   @ParameterizedTest
+  @CsvSource({"true,remote.storage.enable,1", "true,segment.ms,1", "false,segment.ms,0"})
+  void turningRemoteStorageOffOrRemovingItIsDestructive(String before, String plannedKey, int times)
+      throws Exception {
+    Plan<Topics.TopicSpec, Topics.TopicStatus, Cluster> plan = mock();
+    when(plan.prior())
+        .thenReturn(
+            Optional.of(
+                STORED.withSpec(
+                    ImmutableTopicSpec.copyOf(ORDERS)
+                        .withConfig(Map.of("remote.storage.enable", before)))));
+    when(plan.changes("config")).thenReturn(true);
+    when(plan.planned("config"))
+        .thenReturn(Value.map(Type.STRING, Map.of(plannedKey, Value.of("false"))));
+    TopicRules.check(plan);
+    verify(plan, times(times)).destructiveOn(eq("config"), contains("remote.storage.enable"));
+  }
+
+  @ParameterizedTest
   @CsvSource(
       delimiter = '|',
       value = {
@@ -149,6 +169,9 @@ class TopicsTest {
         "retention.ms|1000|2000|false",
         "retention.ms|-1|9000|true",
         "retention.bytes|5|-1|false",
+        "delete.retention.ms|1000|0|true",
+        "remote.storage.enable|true|False|true",
+        "remote.storage.enable|false|true|false",
         "cleanup.policy|compact|compact, delete|true",
         "cleanup.policy|compact,delete|delete|false"
       })
