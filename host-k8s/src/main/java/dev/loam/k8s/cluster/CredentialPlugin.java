@@ -69,6 +69,8 @@ final class CredentialPlugin {
     }
   }
 
+  // The launcher picks the console that is null without a terminal.
+  @SuppressWarnings("SystemConsoleNull")
   private Process start() {
     boolean interactive = System.console() != null && !"Never".equals(exec.getInteractiveMode());
     if (!interactive && "Always".equals(exec.getInteractiveMode())) {
