@@ -188,6 +188,27 @@ class PostgresProviderIT {
   }
 
   @Test
+  void aRoleIsASuperuserOnlyIfItIsSetOrAlreadyWasOne() throws SQLException {
+    String rank = "SELECT rolsuper FROM pg_roles WHERE rolname = 'boss'";
+    try (Scenario scenario = scenario(settings())) {
+      TestResource role = scenario.resource("postgres_role");
+      if (user.equals("hosted")) {
+        role.expectError(
+            Map.of("name", "boss", "superuser", true),
+            release.equals("oldest") ? "superuser" : "permission denied");
+        return;
+      }
+      role.apply(Map.of("name", "boss", "superuser", true));
+      assertThat(postgres.sql(rank)).containsExactly("t");
+      role.apply(Map.of("name", "boss"));
+      assertThat(postgres.sql(rank)).containsExactly("f");
+      postgres.sql("ALTER ROLE boss SUPERUSER");
+      role.apply(Map.of("name", "boss", "login", true));
+      assertThat(postgres.sql(rank)).containsExactly("t");
+    }
+  }
+
+  @Test
   void aPasswordThatIsAlreadyHashedIsStoredAsItIs() throws SQLException {
     String stored = "SELECT rolpassword FROM pg_authid WHERE rolname = 'hashed'";
     List<String> kinds = release.equals("oldest") ? List.of("on") : List.of("md5", "scram-sha-256");

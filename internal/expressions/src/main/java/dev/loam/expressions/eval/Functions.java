@@ -48,7 +48,9 @@ final class Functions {
           case 2 -> binary(name, arguments.get(0), arguments.get(1));
           default -> null;
         };
-    result = (result != null || arguments.isEmpty()) ? result
+    result =
+        (result != null || arguments.isEmpty())
+            ? result
             : ofCollection(name, open(arguments.get(0)), arguments);
     return result != null ? result : new Library(budget).call(name, isMethod, arguments);
   }

@@ -20,6 +20,7 @@ public final class PostgresProvider implements Provider {
     Connected<Server> server = registry.connect(Server.Settings.class, Server::new);
     server
         .resource("role", Roles.class, Roles::new)
+        .plan(Roles::plan)
         .visibleWithin(Duration.ZERO)
         .provides("role", "name");
     server

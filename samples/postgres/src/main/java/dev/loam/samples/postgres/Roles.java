@@ -4,6 +4,7 @@ import dev.loam.api.Context;
 import dev.loam.api.Findable;
 import dev.loam.api.Importable;
 import dev.loam.api.Listable;
+import dev.loam.api.Plan;
 import dev.loam.api.State;
 import dev.loam.api.Updatable;
 import dev.loam.api.WriteOnly;
@@ -11,7 +12,10 @@ import dev.loam.api.model.Default;
 import dev.loam.api.model.Description;
 import dev.loam.api.model.Range;
 import dev.loam.api.model.Replaces;
+import dev.loam.api.model.ServerDefault;
 import dev.loam.api.model.Size;
+import dev.loam.schema.Value;
+import dev.loam.schema.WhenUnset;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.Optional;
@@ -27,6 +31,9 @@ final class Roles
   record Spec(
       @Replaces Identifier name,
       @Default("false") boolean login,
+      @Description("A new role is not one unless you set this. An existing role stays as it is.")
+          @ServerDefault(whenUnset = WhenUnset.RESET)
+          Optional<Boolean> superuser,
       @Description("How many connections it may have at once; -1 for no limit.")
           @Default("-1")
           @Range(min = -1)
@@ -34,7 +41,7 @@ final class Roles
       @Description("A password, or its SCRAM verifier or MD5 hash.") @Size(min = 1)
           WriteOnly<String> password) {}
 
-  record Status(long oid) {}
+  record Status(long oid, boolean superuser) {}
 
   record Id(Identifier name) {}
 
@@ -42,7 +49,7 @@ final class Roles
       @Description("Only roles whose name starts with this.") @Default("") String prefix) {}
 
   private static final String SELECT =
-      "SELECT rolname, rolcanlogin, rolconnlimit, oid FROM pg_roles WHERE ";
+      "SELECT rolname, rolcanlogin, rolconnlimit, oid, rolsuper FROM pg_roles WHERE ";
 
   private final Server server;
 
@@ -50,18 +57,34 @@ final class Roles
     this.server = server;
   }
 
+  /** Shows in the plan, and so to a policy, that a role will not be a superuser. */
+  static void plan(Plan<Spec, Status, Server> plan) {
+    if (plan.configured("superuser").isNull() && plan.planned("superuser").isUnknown()) {
+      plan.set("superuser", Value.of(false));
+    }
+  }
+
   @Override
   public Status create(Spec spec, Context context) throws SQLException {
-    return write("CREATE", spec, spec.password().reveal().isPresent(), context);
+    return write("CREATE", spec, false, spec.password().reveal().isPresent(), context);
   }
 
   @Override
   public Status update(Spec spec, State<Spec, Status> prior, Context context) throws SQLException {
-    return write("ALTER", spec, spec.password().changedSince(prior.spec().password()), context);
+    return write(
+        "ALTER",
+        spec,
+        prior.status().superuser(),
+        spec.password().changedSince(prior.spec().password()),
+        context);
   }
 
-  private Status write(String verb, Spec spec, boolean withPassword, Context context)
+  private Status write(
+      String verb, Spec spec, boolean wasSuperuser, boolean withPassword, Context context)
       throws SQLException {
+    // Only a superuser may mention the setting in ALTER ROLE, even to leave it as it is.
+    boolean superuser = spec.superuser().orElse(false);
+    String rank = superuser == wasSuperuser ? "" : superuser ? " SUPERUSER" : " NOSUPERUSER";
     return server.transaction(
         context,
         session -> {
@@ -70,6 +93,7 @@ final class Roles
                   + " ROLE "
                   + spec.name().quoted()
                   + (spec.login() ? " LOGIN" : " NOLOGIN")
+                  + rank
                   + " CONNECTION LIMIT "
                   + spec.connectionLimit()
                   + (withPassword ? " PASSWORD NULL" : ""));
@@ -121,7 +145,11 @@ final class Roles
   private static State<Spec, Status> state(ResultSet row) throws SQLException {
     return State.of(
         new Spec(
-            new Identifier(row.getString(1)), row.getBoolean(2), row.getInt(3), WriteOnly.absent()),
-        new Status(row.getLong(4)));
+            new Identifier(row.getString(1)),
+            row.getBoolean(2),
+            Optional.of(row.getBoolean(5)),
+            row.getInt(3),
+            WriteOnly.absent()),
+        new Status(row.getLong(4), row.getBoolean(5)));
   }
 }
