@@ -251,7 +251,7 @@ final class ConfigReader {
             .toList();
     ProviderSource source =
         likely.stream()
-            .filter(candidate -> candidate.schema().all(category).containsKey(type.key()))
+            .filter(candidate -> candidate.schema().has(category, type.key()))
             .findFirst()
             .orElseThrow(
                 () ->

@@ -22,7 +22,7 @@ final class Imports {
     Syntax to = given.require("to", "an import");
     String address = Compiler.address(to);
     Instances all = compiler.expansion.instances(Address.resource(address), to.place());
-    if ((all.isKnown() && !compiler.addresses(to).equals(List.of(address)))
+    if ((all.isKnown() && !compiler.dependency(to).equals(address))
         || (!all.isSingle() && Address.keyText(address).isEmpty())) {
       throw to.place().mistake(address + " has instances, so say which one is imported");
     }

@@ -67,7 +67,9 @@ final class Targets {
       if (block != null) {
         open.addAll(block.dependsOn());
       } else if (records.containsKey(address)) {
-        open.addAll(users.getOrDefault(address, List.of()));
+        Stream.of(address, Address.all(address))
+            .flatMap(edge -> Stream.ofNullable(users.remove(edge)))
+            .forEach(open::addAll);
         config
             .provider(requireNonNull(records.get(address)).origin().provider())
             .ifPresent(

@@ -3,6 +3,7 @@ package dev.loam.agent.state;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
+import dev.loam.agent.config.reference.Address;
 import dev.loam.agent.store.Lock;
 import dev.loam.agent.store.Store;
 import dev.loam.agent.store.Table;
@@ -13,6 +14,7 @@ import dev.loam.reconciler.tfstate.TerraformState;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -165,14 +167,23 @@ public final class State implements AutoCloseable {
    * to them, all at once.
    */
   public void move(Map<String, String> moves) {
+    Map<String, Set<String>> mends = new HashMap<>();
+    moves.forEach(
+        (from, to) -> {
+          mends.put(from, Set.of(to));
+          // What used all instances of a resource still uses one that has moved out of it.
+          mends
+              .computeIfAbsent(Address.all(from), all -> new HashSet<>(Set.of(all)))
+              .add(to.endsWith("]") ? Address.all(to) : to);
+        });
     Map<String, ResourceRecord> changed = new HashMap<>();
     records.forEach(
         (address, record) -> {
           Set<String> edges = record.policy().dependsOn();
-          if (moves.containsKey(address) || edges.stream().anyMatch(moves::containsKey)) {
+          if (moves.containsKey(address) || edges.stream().anyMatch(mends::containsKey)) {
             Set<String> mended =
                 edges.stream()
-                    .map(edge -> moves.getOrDefault(edge, edge))
+                    .flatMap(edge -> mends.getOrDefault(edge, Set.of(edge)).stream())
                     .collect(Collectors.toSet());
             String to = moves.getOrDefault(address, address);
             // What has moved in takes the place of a record that holds nothing.

@@ -20,22 +20,21 @@ import dev.loam.engine.value.StateJson;
 import dev.loam.schema.Schema;
 import dev.loam.schema.Value;
 import dev.loam.wire.Msgpack;
-import dev.loam.wire.SchemaReader;
 import dev.loam.wire.proto.ProviderGrpc;
 import dev.loam.wire.proto.Wire;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
 
 /** A plugin's managed resources and data sources as a lifecycle. */
 final class BridgedLifecycle implements Lifecycle {
   private final PluginSchema description;
   private final Plugin plugin;
   private final PlanAndApply changes;
-  private final Map<List<Object>, Schema> inEnvironment = new ConcurrentHashMap<>();
+  private @Nullable ProviderSchema inEnvironment;
 
   BridgedLifecycle(PluginSchema description, Map<String, String> environment) {
     this.description = description;
@@ -58,7 +57,7 @@ final class BridgedLifecycle implements Lifecycle {
       Validation.check(schema, request.value(), new Call());
     } catch (Failure e) {
       Validation.check(
-          schemaInEnvironment(category, request.type(), call, secrets),
+          schemaInEnvironment(call, secrets).of(category, request.type()),
           request.value(),
           new Call());
     }
@@ -99,25 +98,18 @@ final class BridgedLifecycle implements Lifecycle {
    * The legacy SDK calls a required attribute optional while an environment variable stands in for
    * it. The schema that Loam keeps was read with no environment, so this asks again.
    */
-  private Schema schemaInEnvironment(
-      Category category, String type, Call call, Set<String> secrets) {
-    return inEnvironment.computeIfAbsent(
-        List.of(category, type),
-        any -> {
-          Wire.GetProviderSchema.Response all =
+  private synchronized ProviderSchema schemaInEnvironment(Call call, Set<String> secrets) {
+    if (inEnvironment == null) {
+      inEnvironment =
+          description.read(
               plugin.ask(
-                  ProviderGrpc.getGetProviderSchemaMethod(),
+                  PluginSchema.OUTLINE,
                   Wire.Empty.getDefaultInstance(),
-                  Wire.GetProviderSchema.Response::getDiagnosticsList,
+                  Wire.GetProviderSchema.Outline::getDiagnosticsList,
                   call,
-                  secrets);
-          SchemaReader reader = new SchemaReader(description.protocol());
-          return switch (category) {
-            case PROVIDER -> reader.read(all.getProvider().getBlock());
-            case RESOURCE -> reader.readResource(all.getResourceSchemasOrThrow(type).getBlock());
-            default -> reader.read(all.getDataSourceSchemasOrThrow(type).getBlock());
-          };
-        });
+                  secrets));
+    }
+    return inEnvironment;
   }
 
   @Override

@@ -171,7 +171,7 @@ class Plugin {
       Function<Supervisor.Running, T> send) {
     boolean validates =
         String.valueOf(method.getBareMethodName()).startsWith("Validate")
-            || method == ProviderGrpc.getGetProviderSchemaMethod();
+            || method == PluginSchema.OUTLINE;
     // Upgrading needs no connection, and a plan must be able to do it while settings are unknown.
     boolean offline =
         validates
@@ -195,7 +195,7 @@ class Plugin {
               if (!description.capabilities().getGetProviderSchemaOptional()) {
                 abandonable(
                     running.process,
-                    ProviderGrpc.getGetProviderSchemaMethod(),
+                    PluginSchema.OUTLINE,
                     Wire.Empty.getDefaultInstance(),
                     call,
                     CONFIGURE_LIMIT);

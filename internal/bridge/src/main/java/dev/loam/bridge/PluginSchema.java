@@ -1,23 +1,27 @@
 package dev.loam.bridge;
 
+import com.google.protobuf.ByteString;
+import com.google.protobuf.InvalidProtocolBufferException;
 import dev.loam.engine.diagnostic.Failure;
 import dev.loam.engine.lifecycle.Call;
 import dev.loam.engine.lifecycle.Category;
+import dev.loam.engine.lifecycle.LazyMap;
 import dev.loam.engine.lifecycle.ProviderSchema;
 import dev.loam.engine.lifecycle.ResourceType;
-import dev.loam.schema.Schema;
 import dev.loam.schema.Type;
 import dev.loam.wire.SchemaReader;
 import dev.loam.wire.proto.ProviderGrpc;
 import dev.loam.wire.proto.Wire;
+import io.grpc.MethodDescriptor;
 import io.grpc.StatusRuntimeException;
+import io.grpc.protobuf.lite.ProtoLiteUtils;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.TreeMap;
+import java.util.function.BiFunction;
 
 /**
  * What a plugin says about itself.
@@ -33,61 +37,89 @@ record PluginSchema(
   /** A plugin cannot say how long its new objects take to appear. */
   private static final Duration VISIBLE_WITHIN = Duration.ofSeconds(30);
 
+  /** Asks for the schemas, and leaves each type's as bytes. */
+  static final MethodDescriptor<Wire.Empty, Wire.GetProviderSchema.Outline> OUTLINE =
+      ProviderGrpc.getGetProviderSchemaMethod().toBuilder(
+              ProviderGrpc.getGetProviderSchemaMethod().getRequestMarshaller(),
+              ProtoLiteUtils.marshaller(Wire.GetProviderSchema.Outline.getDefaultInstance()))
+          .build();
+
   static PluginSchema of(Release release) {
     try {
       Path binary = release.binary();
       try (PluginProcess process = new PluginProcess(binary, Map.of())) {
-        Wire.GetProviderSchema.Response response =
-            process.call(
-                ProviderGrpc.getGetProviderSchemaMethod(), Wire.Empty.getDefaultInstance());
-        Diagnostics.check(response.getDiagnosticsList(), new Call(), Set.of());
+        Wire.GetProviderSchema.Outline outline =
+            process.call(OUTLINE, Wire.Empty.getDefaultInstance());
+        Diagnostics.check(outline.getDiagnosticsList(), new Call(), Set.of());
         SchemaReader reader = new SchemaReader(process.protocol());
-        Map<String, Wire.ResourceIdentitySchema> identities = identities(process);
-        Map<String, ResourceType> resources = new TreeMap<>();
-        response
-            .getResourceSchemasMap()
-            .forEach(
-                (type, block) -> {
-                  Wire.ResourceIdentitySchema identity =
-                      identities.getOrDefault(
-                          type, Wire.ResourceIdentitySchema.getDefaultInstance());
-                  resources.put(
-                      type,
-                      new ResourceType(
-                          type,
-                          reader.readResource(block.getBlock()),
-                          block.getVersion(),
-                          SchemaReader.identity(identity),
-                          identity.getVersion(),
-                          VISIBLE_WITHIN,
-                          state -> Plugin.USUAL_LIMIT,
-                          Set.of(ResourceType.Ability.UPDATE, ResourceType.Ability.IMPORT),
-                          List.of(),
-                          List.of()));
-                });
-        Map<String, Schema> data = new TreeMap<>();
-        response
-            .getDataSourceSchemasMap()
-            .forEach((type, block) -> data.put(type, reader.read(block.getBlock())));
-        ProviderSchema schema =
-            new ProviderSchema(
-                release.name(),
-                release.version(),
-                reader.read(response.getProvider().getBlock()),
-                resources,
-                Map.of(Category.DATA_SOURCE, data),
-                Map.of());
         return new PluginSchema(
             binary,
             process.protocol(),
-            schema,
-            response.getServerCapabilities(),
-            reader.read(response.getProviderMeta().getBlock()).type());
+            read(release.name(), release.version(), reader, outline, identities(process)),
+            outline.getServerCapabilities(),
+            reader.read(outline.getProviderMeta().getBlock()).type());
       }
     } catch (IOException | IllegalArgumentException | StatusRuntimeException e) {
       throw Failure.of(
           "Cannot load a provider from " + release.file(), String.valueOf(e.getMessage()));
     }
+  }
+
+  /** Returns the schemas in another answer of the same plugin, without identities. */
+  ProviderSchema read(Wire.GetProviderSchema.Outline outline) {
+    return read(schema.name(), schema.version(), new SchemaReader(protocol), outline, Map.of());
+  }
+
+  private static ProviderSchema read(
+      String name,
+      String version,
+      SchemaReader reader,
+      Wire.GetProviderSchema.Outline outline,
+      Map<String, Wire.ResourceIdentitySchema> identities) {
+    Map<String, ResourceType> resources =
+        whenNeeded(
+            outline.getResourceSchemasMap(),
+            (type, described) -> {
+              Wire.ResourceIdentitySchema identity =
+                  identities.getOrDefault(type, Wire.ResourceIdentitySchema.getDefaultInstance());
+              return new ResourceType(
+                  type,
+                  reader.readResource(described.getBlock()),
+                  described.getVersion(),
+                  SchemaReader.identity(identity),
+                  identity.getVersion(),
+                  VISIBLE_WITHIN,
+                  state -> Plugin.USUAL_LIMIT,
+                  Set.of(ResourceType.Ability.UPDATE, ResourceType.Ability.IMPORT),
+                  List.of(),
+                  List.of());
+            });
+    return new ProviderSchema(
+        name,
+        version,
+        reader.read(outline.getProvider().getBlock()),
+        resources,
+        Map.of(
+            Category.DATA_SOURCE,
+            whenNeeded(
+                outline.getDataSourceSchemasMap(),
+                (type, described) -> reader.read(described.getBlock()))),
+        Map.of());
+  }
+
+  private static <T> Map<String, T> whenNeeded(
+      Map<String, ByteString> encoded, BiFunction<String, Wire.Schema, T> read) {
+    return new LazyMap<>(
+        encoded.keySet(),
+        type -> {
+          try {
+            return read.apply(type, Wire.Schema.parseFrom(encoded.get(type)));
+          } catch (InvalidProtocolBufferException | IllegalArgumentException e) {
+            throw Failure.of(
+                "Bug in the provider",
+                "Its schema of " + type + " cannot be used: " + e.getMessage());
+          }
+        });
   }
 
   private static Map<String, Wire.ResourceIdentitySchema> identities(PluginProcess process) {

@@ -3,7 +3,6 @@ package dev.loam.policy;
 import dev.loam.engine.diagnostic.Failure;
 import dev.loam.engine.diagnostic.Suggestion;
 import dev.loam.engine.lifecycle.ProviderSource;
-import dev.loam.engine.lifecycle.ResourceType;
 import dev.loam.expressions.yaml.SourceLocation;
 import dev.loam.expressions.yaml.Syntax;
 import dev.loam.expressions.yaml.YamlReader;
@@ -129,12 +128,14 @@ public final class RuleSet implements Rules {
         Suggestion.nearest(providers.stream().map(ProviderSource::typePrefix).toList(), prefix)
             .stream()
             .collect(Collectors.toSet());
-    Map<String, ResourceType> known = new HashMap<>();
+    Map<String, ProviderSource> known = new HashMap<>();
     providers.stream()
         .filter(provider -> likely.contains(provider.typePrefix()))
-        .forEach(provider -> known.putAll(provider.schema().resources()));
+        .forEach(
+            provider ->
+                provider.schema().resources().keySet().forEach(name -> known.put(name, provider)));
     if (known.containsKey(type)) {
-      return Optional.of(known.get(type).schema());
+      return Optional.of(known.get(type).schema().resource(type).schema());
     }
     // A near name that the file has too is no slip: postgres_role and postgresql_role are both
     // real.

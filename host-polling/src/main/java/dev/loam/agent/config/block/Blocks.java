@@ -29,11 +29,13 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Supplier;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
- * Makes the blocks of declarations: one for each instance, and one for a collection that the graph
- * must evaluate.
+ * Makes the blocks of declarations: one for each instance, one for a collection that the graph must
+ * evaluate, and one for {@linkplain Address#all all instances} of a resource that another depends
+ * on as a whole.
  */
 public final class Blocks {
   static final List<String> META_ARGUMENTS =
@@ -48,6 +50,7 @@ public final class Blocks {
   private final Names names;
   private final Map<String, ProviderBlock> providers;
   private final Map<String, String> imports;
+  private final Set<String> wholes = new HashSet<>();
   private int made;
 
   /** Takes the import id of each address that has one. */
@@ -91,21 +94,27 @@ public final class Blocks {
         .get("depends_on")
         .ifPresent(
             addresses ->
-                addresses
-                    .oneOrMany()
-                    .forEach(address -> shared.addAll(compiler.addresses(address))));
+                addresses.oneOrMany().forEach(address -> shared.add(compiler.dependency(address))));
 
     List<Block> blocks = new ArrayList<>();
     all.later()
         .ifPresent(
             keyed -> {
-              Block collection = collection(all, keyed, options);
+              Block collection = computed(all.collection().address(), declared, keyed, options);
               blocks.add(collection);
               // A collection has no record, so each instance stores the collection's dependencies,
               // which order its delete.
               shared.add(collection.address());
-              shared.addAll(collection.dependsOn());
+              shared.addAll(byResource(collection));
             });
+    shared.stream()
+        .filter(address -> Address.isAll(address) && wholes.add(address))
+        .forEach(
+            address ->
+                blocks.add(
+                    whole(
+                        compiler.expansion.instances(
+                            Address.resource(address), declared.place()))));
     if (all.byKey().isEmpty()) {
       // Its names are checked all the same.
       Value unknown = Value.unknown(Type.DYNAMIC);
@@ -219,9 +228,35 @@ public final class Blocks {
     return Map.copyOf(triggers);
   }
 
-  private static Block collection(Instances all, Keyed keyed, LifecycleOptions options) {
-    Declaration declared = all.declaration();
-    String address = all.collection().address();
+  /** Returns what a block depends on, with one address for all instances of a resource. */
+  private List<String> byResource(Block block) {
+    List<String> used = new ArrayList<>();
+    block.dependsOn().stream()
+        .collect(Collectors.groupingBy(Address::resource))
+        .forEach(
+            (resource, some) -> {
+              Instances all = compiler.expansion.instances(resource, block.body().place());
+              boolean whole = !all.isSingle() && some.size() == all.addresses().count();
+              used.addAll(whole ? List.of(Address.all(resource)) : some);
+            });
+    return used;
+  }
+
+  /** Its value changes with any instance's, and so has what depends on it planned again. */
+  private static Block whole(Instances all) {
+    return computed(
+        Address.all(all.declaration().address()),
+        all.declaration(),
+        new Expression.ListOf(
+            all.addresses()
+                .<Expression>map(address -> new Expression.Reference(address, List.of()))
+                .toList()),
+        LifecycleOptions.DEFAULT);
+  }
+
+  /** Returns a block that needs no provider. */
+  private static Block computed(
+      String address, Declaration declared, Expression value, LifecycleOptions options) {
     SourceLocation place = declared.collection().orElseThrow().place();
     Body body =
         new Body(
@@ -229,8 +264,7 @@ public final class Blocks {
             place,
             new Syntax.Mapping(Map.of(), place),
             COLLECTION,
-            new Expression.MapOf(Map.of(Instances.VALUE, keyed)),
-            new Expression.MapOf(Map.of()));
+            new Expression.MapOf(Map.of(Instances.VALUE, value)));
     return new Block(
         address,
         declared.type(),

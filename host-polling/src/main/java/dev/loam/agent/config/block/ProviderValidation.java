@@ -39,7 +39,7 @@ public final class ProviderValidation {
     Map<String, Integer> semaphores = new HashMap<>();
     try {
       for (Block block : blocks) {
-        if (Address.isCollection(block.address())) {
+        if (Address.isCollection(block.address()) || Address.isAll(block.address())) {
           check(block.body(), call -> block.body().foresee(Map.of(), call));
           continue;
         }

@@ -76,4 +76,17 @@ public final class Address {
   public static boolean isCollection(String address) {
     return address.endsWith("[*]");
   }
+
+  /**
+   * Returns the address that stands for all instances of a resource. With it, two resources of many
+   * instances need an edge for each instance, and not for each pair.
+   */
+  public static String all(String address) {
+    return resource(address) + "[all]";
+  }
+
+  /** Returns whether an address is one that {@link #all} gives. */
+  public static boolean isAll(String address) {
+    return address.endsWith("[all]");
+  }
 }

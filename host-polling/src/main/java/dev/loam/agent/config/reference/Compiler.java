@@ -177,30 +177,27 @@ public final class Compiler {
   }
 
   /**
-   * Returns the instances at an address, which are all of them if it has no key. One that is not
-   * known yet stands for its collection.
+   * Returns what an entry of {@code depends_on} waits for. An instance that is not known yet stands
+   * for them all.
    */
-  public List<String> addresses(Syntax syntax) {
+  public String dependency(Syntax syntax) {
     String address = address(syntax);
     Instances all = expansion.instances(Address.resource(address), syntax.place());
-    List<String> found =
-        address.equals(Address.resource(address)) || !all.isKnown()
-            ? all.addresses().toList()
-            : Address.keyText(address)
-                .filter(key -> !all.isSingle() && all.byKey().containsKey(key))
-                .map(all::address)
-                .filter(address::equals)
-                .stream()
-                .toList();
-    if (found.isEmpty() && !address.equals(Address.resource(address))) {
-      throw syntax
-          .place()
-          .mistake(
-              address
-                  + " is not in the configuration."
-                  + Suggestion.among(all.addresses().toList(), address));
+    if (address.equals(Address.resource(address)) || !all.isKnown()) {
+      return all.isSingle() ? address : Address.all(address);
     }
-    return found;
+    return Address.keyText(address)
+        .filter(key -> !all.isSingle() && all.byKey().containsKey(key))
+        .map(all::address)
+        .filter(address::equals)
+        .orElseThrow(
+            () ->
+                syntax
+                    .place()
+                    .mistake(
+                        address
+                            + " is not in the configuration."
+                            + Suggestion.among(all.addresses().toList(), address)));
   }
 
   public static void checkSteps(Type start, List<String> steps, String what, SourceLocation place) {

@@ -75,6 +75,7 @@ public final class Edit {
     }
     // A policy may yet refuse even a create, and then the edit destroys nothing.
     return !node.triedHarmless
+        && !node.block.orElseThrow().isData()
         && !node.options.noop()
         && (workers.state.record(node.address).flatMap(ResourceRecord::current).isPresent()
             || workers.rules.cover(node.type))

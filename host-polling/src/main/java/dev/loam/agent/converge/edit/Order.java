@@ -9,6 +9,7 @@ import dev.loam.agent.converge.work.Task;
 import dev.loam.reconciler.change.Change;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.Deque;
@@ -21,6 +22,8 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.BinaryOperator;
+import java.util.function.Function;
+import java.util.function.Predicate;
 
 /**
  * Puts the steps of cleared plans into Terraform's order. Creates and updates follow the
@@ -63,13 +66,21 @@ final class Order {
     this.nodes = nodes;
     this.cleared = cleared;
     boolean deletes = cleared.stream().map(this::of).toList().stream().anyMatch(Order::deletes);
+    Map<String, List<Node>> usersByEdge = new LinkedHashMap<>();
     while (!unconnected.isEmpty()) {
       Node node = unconnected.pop();
       connectConfigured(node, deletes);
       if (deletes) {
-        nodes.usedBy(node).forEach(used -> connectStored(node, used));
+        for (String edge : nodes.usedBy(node)) {
+          if (!usersByEdge.containsKey(edge)) {
+            nodes.at(edge).forEach(this::of);
+          }
+          usersByEdge.computeIfAbsent(edge, any -> new ArrayList<>()).add(node);
+        }
       }
     }
+    usersByEdge.forEach(this::connectStored);
+
     for (Handovers.Handover handover : handovers.all()) {
       connect(
           handover.givers(),
@@ -136,6 +147,26 @@ final class Order {
         .merge(earlier, reason, BinaryOperator.minBy(Comparator.naturalOrder()));
   }
 
+  /**
+   * Makes a step of each of some nodes wait for a step of each of others. Many wait for many
+   * through one step that has no task.
+   */
+  private void add(
+      List<Steps> later,
+      Function<Steps, Step> waits,
+      List<Steps> earlier,
+      Function<Steps, Step> awaited,
+      Reason reason) {
+    if (Math.min(later.size(), earlier.size()) <= 1) {
+      later.forEach(
+          one -> earlier.forEach(other -> add(waits.apply(one), awaited.apply(other), reason)));
+      return;
+    }
+    Step all = step(Task.Part.APPLY, later.get(0).apply().node, false);
+    earlier.forEach(other -> add(all, awaited.apply(other), Reason.NECESSARY));
+    later.forEach(one -> add(waits.apply(one), all, reason));
+  }
+
   private void connectConfigured(Node node, boolean deletes) {
     Steps own = of(node);
     for (Node input : node.prerequisites) {
@@ -153,40 +184,68 @@ final class Order {
     }
   }
 
-  private void connectStored(Node user, Node used) {
-    Steps users = of(user);
-    Steps useds = of(used);
-    add(useds.first(), users.first(), Reason.STORED_EDGE);
-    add(useds.last(), users.last(), Reason.STORED_EDGE);
-    add(useds.unused(), users.unused(), Reason.STORED_EDGE);
-    if (user.prerequisites.contains(used) && !user.isRemoved()) {
+  /**
+   * What decides the order of a node and those at the other end of a stored edge.
+   *
+   * @param configured whether the configuration still has that edge, as far as this node goes
+   */
+  private record End(
+      boolean deletesFirst, boolean deletesLast, boolean removed, boolean configured) {}
+
+  /** Nodes that are alike are connected together, so that the cost is not that of every pair. */
+  private void connectStored(String edge, List<Node> users) {
+    Optional<Node> target = nodes.find(edge);
+    Map<End, List<Steps>> useds = byEnd(nodes.at(edge), used -> true);
+    byEnd(users, user -> target.filter(user.prerequisites::contains).isPresent())
+        .forEach(
+            (user, its) -> useds.forEach((used, theirs) -> connectStored(user, its, used, theirs)));
+  }
+
+  private Map<End, List<Steps>> byEnd(Collection<Node> some, Predicate<Node> configured) {
+    Map<End, List<Steps>> alike = new LinkedHashMap<>();
+    for (Node node : some) {
+      Steps steps = of(node);
+      End end =
+          new End(
+              steps.first().hasTask,
+              steps.last().hasTask,
+              node.isRemoved(),
+              !node.isRemoved() && configured.test(node));
+      alike.computeIfAbsent(end, any -> new ArrayList<>()).add(steps);
+    }
+    return alike;
+  }
+
+  private void connectStored(End user, List<Steps> users, End used, List<Steps> useds) {
+    add(useds, Steps::first, users, Steps::first, Reason.STORED_EDGE);
+    add(useds, Steps::last, users, Steps::last, Reason.STORED_EDGE);
+    add(useds, Steps::unused, users, Steps::unused, Reason.STORED_EDGE);
+    if (user.configured() && used.configured()) {
       return;
     }
+
     add(
-        users.last(),
-        useds.apply(),
-        users.last().hasTask ? Reason.AS_IN_TERRAFORM : Reason.PRUDENT);
-    add(users.apply(), useds.apply(), Reason.PRUDENT);
-    if (useds.first().hasTask
-        && !users.first().hasTask
-        && (used.isRemoved() || users.last().hasTask)) {
-      add(useds.first(), users.last(), Reason.STILL_IN_USE);
-    } else if (!user.isRemoved()) {
-      add(users.apply(), useds.first(), Reason.AS_IN_TERRAFORM);
+        users,
+        Steps::last,
+        useds,
+        Steps::apply,
+        user.deletesLast() ? Reason.AS_IN_TERRAFORM : Reason.PRUDENT);
+    add(users, Steps::apply, useds, Steps::apply, Reason.PRUDENT);
+    if (used.deletesFirst() && !user.deletesFirst() && (used.removed() || user.deletesLast())) {
+      add(useds, Steps::first, users, Steps::last, Reason.STILL_IN_USE);
+    } else if (!user.removed()) {
+      add(users, Steps::apply, useds, Steps::first, Reason.AS_IN_TERRAFORM);
     }
   }
 
   /** Makes the creates of some nodes wait for the deletes of others. */
   private void connect(List<Node> givers, List<Node> takers, Reason reason) {
-    Step freed = step(Task.Part.APPLY, takers.get(0), false);
-    for (Node giver : givers) {
-      if (cleared.contains(giver)) {
-        add(freed, deletes(of(giver)) ? deletion(of(giver)) : of(giver).apply(), Reason.NECESSARY);
-      }
-    }
-    takers.stream()
-        .filter(cleared::contains)
-        .forEach(taker -> add(of(taker).apply(), freed, reason));
+    add(
+        takers.stream().filter(cleared::contains).map(this::of).toList(),
+        Steps::apply,
+        givers.stream().filter(cleared::contains).map(this::of).toList(),
+        giver -> deletes(giver) ? deletion(giver) : giver.apply(),
+        reason);
   }
 
   private static Step deletion(Steps steps) {

@@ -21,7 +21,7 @@ final class Stops {
   private final Nodes nodes;
   private final Handovers handovers;
   private final Map<Node, Node> causes = new LinkedHashMap<>();
-  private final Set<Node> walked = new HashSet<>();
+  private final Set<String> walked = new HashSet<>();
   private final Set<List<Node>> sides = Collections.newSetFromMap(new IdentityHashMap<>());
 
   Stops(Nodes nodes, Handovers handovers) {
@@ -54,15 +54,20 @@ final class Stops {
     // An object is not deleted while another that uses it is stopped.
     if (node.proposal().isEmpty() || !node.plan().changes().isEmpty()) {
       for (Deque<Node> users = new ArrayDeque<>(List.of(node)); !users.isEmpty(); ) {
-        for (Node used : nodes.usedBy(users.pop())) {
+        for (Node used :
+            nodes.usedBy(users.pop()).stream()
+                .filter(walked::add)
+                .flatMap(edge -> nodes.at(edge).stream())
+                .toList()) {
           if (used.plan().has(Change.Action.REPLACE, Change.Action.DELETE, Change.Action.RETIRE)) {
             found.add(used);
-          } else if (used.plan().changes().isEmpty() && walked.add(used)) {
+          } else if (used.plan().changes().isEmpty()) {
             users.add(used);
           }
         }
       }
     }
+
     handovers.givenBy(node).stream()
         .map(Handovers.Handover::takers)
         .filter(sides::add)

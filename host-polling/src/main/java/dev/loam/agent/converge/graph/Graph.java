@@ -299,6 +299,7 @@ public final class Graph {
 
   public Map<String, Status> statuses() {
     return nodes.all().stream()
+        .filter(Node::isShown)
         .collect(Collectors.toMap(node -> node.address, Node::status, (a, b) -> a, TreeMap::new));
   }
 }

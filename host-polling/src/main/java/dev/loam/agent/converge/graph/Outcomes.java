@@ -1,6 +1,7 @@
 package dev.loam.agent.converge.graph;
 
 import dev.loam.agent.config.block.Block;
+import dev.loam.agent.config.reference.Address;
 import dev.loam.agent.converge.edit.Edit;
 import dev.loam.agent.converge.edit.Verdicts;
 import dev.loam.agent.converge.node.Node;
@@ -24,6 +25,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /** The events that a task sends to the {@link Graph}, and what follows from each. */
 public final class Outcomes {
@@ -216,7 +218,16 @@ public final class Outcomes {
   public void missing(String address) {
     Node node = nodes.get(address);
     node.inputsRead = true;
-    nodes.replan(node.prerequisites.stream().filter(Node::isDone).toList());
+    nodes.replan(
+        node.prerequisites.stream()
+            .filter(Node::isDone)
+            .flatMap(
+                input ->
+                    Address.isAll(input.address)
+                        ? Stream.concat(input.prerequisites.stream(), Stream.of(input))
+                        : Stream.of(input))
+            .filter(Node::isDone)
+            .toList());
     end(node, Node.PENDING);
   }
 

@@ -165,7 +165,7 @@ final class Tasks {
     }
     nodes.setPlanning(node, false);
     verdicts.ended(node);
-    if (result != Phase.PENDING) {
+    if (result != Phase.PENDING && node.isShown()) {
       monitor.pass(node.type, result, Duration.between(task.began, clock.instant()));
     }
   }

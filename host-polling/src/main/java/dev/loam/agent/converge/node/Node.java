@@ -2,6 +2,7 @@ package dev.loam.agent.converge.node;
 
 import dev.loam.agent.config.block.Block;
 import dev.loam.agent.config.block.LifecycleOptions;
+import dev.loam.agent.config.reference.Address;
 import dev.loam.agent.converge.work.Task;
 import dev.loam.agent.state.Instruction;
 import dev.loam.agent.state.Status;
@@ -166,6 +167,11 @@ public final class Node {
 
   public boolean isRemoved() {
     return block.isEmpty();
+  }
+
+  /** Returns whether users know it by its address. */
+  public boolean isShown() {
+    return !Address.isAll(address);
   }
 
   public boolean isDone() {

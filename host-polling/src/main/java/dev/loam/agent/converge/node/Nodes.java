@@ -2,6 +2,7 @@ package dev.loam.agent.converge.node;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.loam.agent.config.reference.Address;
 import dev.loam.agent.converge.work.Listener;
 import dev.loam.agent.state.State;
 import dev.loam.agent.state.Status;
@@ -12,6 +13,7 @@ import java.util.ArrayDeque;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.Deque;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
@@ -28,6 +30,7 @@ import java.util.stream.Stream;
  */
 public final class Nodes {
   private final Map<String, Node> byAddress = new LinkedHashMap<>();
+  private final Map<String, Set<Node>> instances = new HashMap<>();
   private final Set<Node> open = new LinkedHashSet<>();
 
   /** The nodes that are being planned or are about to be. The next verdict waits for them. */
@@ -57,7 +60,11 @@ public final class Nodes {
   }
 
   public Node add(String address, String type) {
-    return byAddress.computeIfAbsent(address, any -> new Node(address, type));
+    Node node = byAddress.computeIfAbsent(address, any -> new Node(address, type));
+    if (address.endsWith("]") && !Address.isAll(address)) {
+      instances.computeIfAbsent(Address.all(address), any -> new LinkedHashSet<>()).add(node);
+    }
+    return node;
   }
 
   public Collection<Node> all() {
@@ -81,15 +88,21 @@ public final class Nodes {
     return state.record(node.address);
   }
 
-  /** Returns the nodes whose objects a node's stored objects use. */
-  public List<Node> usedBy(Node user) {
+  /** Returns the stored edges of a node, which lead to what its objects use. */
+  public List<String> usedBy(Node user) {
     return Stream.concat(
             user.mayUse.stream(),
             record(user).filter(ResourceRecord::holdsAnything).stream()
                 .flatMap(record -> record.policy().dependsOn().stream()))
         .sorted()
-        .flatMap(address -> find(address).stream())
         .toList();
+  }
+
+  /** Returns the nodes that a stored edge leads to, whether or not they are still configured. */
+  public Collection<Node> at(String edge) {
+    return Address.isAll(edge)
+        ? instances.getOrDefault(edge, Set.of())
+        : find(edge).stream().toList();
   }
 
   /** Returns whether any stored object may use a node's. */
@@ -126,6 +139,12 @@ public final class Nodes {
     put(node, Status.of(Phase.OK, ""), Optional.empty());
     setPlanning(node, false);
     byAddress.remove(node.address);
+    instances.computeIfPresent(
+        Address.all(node.address),
+        (all, others) -> {
+          others.remove(node);
+          return others.isEmpty() ? null : others;
+        });
     timetable.scheduler.cancel(node);
     state.statuses().clear(node.address);
     node.instructions.forEach(
@@ -274,7 +293,7 @@ public final class Nodes {
   /** Sets a node's status, and tells the user. It keeps its plan. */
   public void show(Node node, Status status) {
     put(node, status, node.proposal());
-    if (state.statuses().set(node.address, status)) {
+    if (node.isShown() && state.statuses().set(node.address, status)) {
       listener.status(node.address, status);
     }
   }

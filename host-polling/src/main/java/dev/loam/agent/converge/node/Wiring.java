@@ -32,12 +32,14 @@ public final class Wiring {
           .forEach(node::waitFor);
     }
     Map<String, Set<String>> usedByInstances = new HashMap<>();
+    Set<String> unconfigured = new HashSet<>();
     records.forEach(
         (address, record) -> {
           Block block = config.blocks().get(address);
           record.policy().dependsOn().stream()
               .filter(used -> block == null || !block.dependsOn().contains(used))
-              .flatMap(used -> nodes.find(used).stream())
+              .filter(unconfigured::add)
+              .flatMap(used -> nodes.at(used).stream())
               .forEach(used -> used.hasOtherUsers = true);
           // Until a collection has been evaluated, it stands for its stored instances.
           config

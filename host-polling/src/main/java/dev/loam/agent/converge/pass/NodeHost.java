@@ -20,6 +20,7 @@ import dev.loam.reconciler.gate.Rules;
 import dev.loam.reconciler.record.ResourceRecord;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Set;
@@ -158,12 +159,13 @@ final class NodeHost implements ReconcileHost {
             .contains(change.action())) {
       return;
     }
+    List<String> edges = List.of(node.address(), Address.all(node.address()));
     List<String> users =
         state.records().entrySet().stream()
             .filter(
                 each ->
                     !targeted.contains(each.getKey())
-                        && each.getValue().policy().dependsOn().contains(node.address()))
+                        && !Collections.disjoint(each.getValue().policy().dependsOn(), edges))
             .map(each -> Address.resource(each.getKey()))
             .distinct()
             .sorted()

@@ -119,6 +119,10 @@ public final class Pass {
     if (Address.isCollection(address)) {
       return readCollection(block, pass);
     }
+    if (Address.isAll(address)) {
+      Value instances = block.body().evaluate(workers.values.planned(config, call));
+      return found(address, pass, new Values.Latest(instances, Set.of()), OK, Novelty.INHERITED);
+    }
     String collection = Address.collection(Address.resource(address));
     if (pass.behind() && workers.values.isUnknown(collection)) {
       // Whether this instance stays is not known yet, let alone its values.

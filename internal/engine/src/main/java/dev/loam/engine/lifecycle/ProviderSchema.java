@@ -4,7 +4,6 @@ import dev.loam.engine.diagnostic.Failure;
 import dev.loam.engine.diagnostic.Suggestion;
 import dev.loam.schema.Schema;
 import java.util.Map;
-import java.util.TreeMap;
 
 /**
  * Everything that a provider offers, by full type name.
@@ -23,13 +22,16 @@ public record ProviderSchema(
   /** Returns the configuration schemas of a category by type name. */
   public Map<String, Schema> all(Category category) {
     if (category == Category.RESOURCE) {
-      Map<String, Schema> schemas = new TreeMap<>();
-      resources.forEach((type, resource) -> schemas.put(type, resource.schema()));
-      return schemas;
+      return new LazyMap<>(resources.keySet(), type -> resource(type).schema());
     }
     return category == Category.PROVIDER
         ? Map.of(name, settings)
         : others.getOrDefault(category, Map.of());
+  }
+
+  /** Returns whether it has a type, without working out any schema. */
+  public boolean has(Category category, String type) {
+    return (category == Category.RESOURCE ? resources : all(category)).containsKey(type);
   }
 
   /** Returns the configuration schema of one type, or fails naming the nearest. */

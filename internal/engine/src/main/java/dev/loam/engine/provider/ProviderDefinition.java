@@ -11,6 +11,7 @@ import dev.loam.engine.binding.Mistakes;
 import dev.loam.engine.lifecycle.Call;
 import dev.loam.engine.lifecycle.Category;
 import dev.loam.engine.lifecycle.FunctionType;
+import dev.loam.engine.lifecycle.LazyMap;
 import dev.loam.engine.lifecycle.Lifecycle;
 import dev.loam.engine.lifecycle.ProviderSchema;
 import dev.loam.engine.lifecycle.ProviderSource;

@@ -91,7 +91,7 @@ final class Functions {
       case "_[_]" -> pick(left, right, false);
       case "_[?_]", "_?._" -> pick(left, right, true);
       case "startsWith", "endsWith", "contains", "matches" ->
-          open(left) instanceof String text && open(right) instanceof String part
+          (open(left) instanceof String text && open(right) instanceof String part)
               ? search(name, text, part)
               : null;
       default -> null;

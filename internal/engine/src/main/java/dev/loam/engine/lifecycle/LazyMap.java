@@ -1,4 +1,4 @@
-package dev.loam.engine.provider;
+package dev.loam.engine.lifecycle;
 
 import java.util.AbstractMap;
 import java.util.Collection;
@@ -12,12 +12,13 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** A sorted map that works out each value when it is first asked for. */
-final class LazyMap<V> extends AbstractMap<String, V> {
+public final class LazyMap<V> extends AbstractMap<String, V> {
   private final Set<String> keys;
   private final Function<String, V> compute;
   private final Map<String, V> values = new ConcurrentHashMap<>();
 
-  LazyMap(Collection<String> keys, Function<String, V> compute) {
+  /** Makes a map with some keys. */
+  public LazyMap(Collection<String> keys, Function<String, V> compute) {
     this.keys = Collections.unmodifiableSet(new TreeSet<>(keys));
     this.compute = compute;
   }
