@@ -2,6 +2,7 @@ package dev.loam.terraform;
 
 import dev.loam.wire.LaunchIdentity;
 import dev.loam.wire.PinnedPeer;
+import dev.loam.wire.Protocol;
 import java.io.IOException;
 import java.net.ServerSocket;
 import java.security.GeneralSecurityException;
@@ -28,7 +29,9 @@ final class MutualTls extends UnboundSockets {
         (SSLServerSocket) context.getServerSocketFactory().createServerSocket();
     SSLParameters parameters = socket.getSSLParameters();
     parameters.setNeedClientAuth(true);
-    parameters.setProtocols(new String[] {"TLSv1.3", "TLSv1.2"});
+    parameters.setProtocols(Protocol.TLS_VERSIONS.toArray(String[]::new));
+    parameters.setCipherSuites(Protocol.CIPHERS.toArray(String[]::new));
+    parameters.setUseCipherSuitesOrder(true);
     parameters.setApplicationProtocols(new String[] {"h2"});
     socket.setSSLParameters(parameters);
     return socket;

@@ -7,7 +7,6 @@ import dev.loam.launcher.Invocation;
 import dev.loam.schema.Value;
 import io.fabric8.kubernetes.client.utils.KubernetesSerialization;
 import java.io.PrintWriter;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
@@ -32,7 +31,9 @@ final class CrdsCommand implements Callable<Integer> {
 
   static void print(List<Value> objects, PrintWriter out) {
     KubernetesSerialization yaml = new KubernetesSerialization();
-    objects.forEach(object -> out.print(yaml.asYaml(JsonObject.toJava(object))));
+    objects.parallelStream()
+        .map(object -> yaml.asYaml(JsonObject.toJava(object)))
+        .forEachOrdered(out::print);
   }
 
   /**
@@ -40,12 +41,11 @@ final class CrdsCommand implements Callable<Integer> {
    * another name.
    */
   static List<Value> definitions(List<Kind> kinds, Invocation invocation) {
-    List<Value> crds = new ArrayList<>();
-    for (Kind kind : kinds) {
-      Value crd = Crds.definition(kind);
-      Crds.reduction(crd)
+    List<Value> crds = kinds.parallelStream().map(Crds::definition).toList();
+    for (int i = 0; i < kinds.size(); i++) {
+      Kind kind = kinds.get(i);
+      Crds.reduction(crds.get(i))
           .ifPresent(how -> invocation.err().println("Warning: " + kind + ": " + how));
-      crds.add(crd);
     }
     kinds.stream()
         .filter(kind -> kind.plural().equalsIgnoreCase(kind.name()))

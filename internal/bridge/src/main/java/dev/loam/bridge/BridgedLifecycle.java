@@ -155,6 +155,15 @@ final class BridgedLifecycle implements Lifecycle {
   }
 
   @Override
+  public Value reopen(StoredState stored, Call call) {
+    ResourceType type = schema().resource(stored.type());
+    return stored.version() != type.version()
+        ? upgrade(stored, call)
+        : Encoding.storable(
+            type.schema(), StateJson.decode(Json.parse(stored.json()), type.schema().type()));
+  }
+
+  @Override
   public Value upgradeIdentity(StoredState stored, Call call) {
     Schema identity = schema().resource(stored.type()).identity();
     Set<String> secrets = plugin.secrets(call, identity);

@@ -36,7 +36,12 @@ final class LockFile {
         throw new IOException(
             file + " selects version " + version + ", which is not installed. Run terraform init.");
       }
-      if (!hashes.isEmpty() && !hashes.contains(hash(directory.toRealPath()))) {
+      if (!hashes.isEmpty()
+          && !hashes.contains(
+              new String(
+                  PackageCache.OF_LAUNCHER.get(
+                      directory, "h1", () -> hash(directory.toRealPath()).getBytes(UTF_8)),
+                  UTF_8))) {
         throw new IOException(
             "it matches none of the checksums in " + file + ". Run terraform init.");
       }
@@ -105,7 +110,7 @@ final class LockFile {
     return "h1:" + Base64.getEncoder().encodeToString(whole.digest());
   }
 
-  private static MessageDigest sha256() {
+  static MessageDigest sha256() {
     try {
       return MessageDigest.getInstance("SHA-256");
     } catch (NoSuchAlgorithmException e) {

@@ -14,7 +14,6 @@ import io.grpc.CallOptions;
 import io.grpc.ManagedChannel;
 import io.grpc.MethodDescriptor;
 import io.grpc.StatusRuntimeException;
-import io.grpc.TlsChannelCredentials;
 import io.grpc.okhttp.OkHttpChannelBuilder;
 import io.grpc.stub.ClientCalls;
 import java.io.BufferedReader;
@@ -39,6 +38,9 @@ import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
+import javax.net.ssl.KeyManager;
+import javax.net.ssl.SSLContext;
+import javax.net.ssl.TrustManager;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -156,11 +158,11 @@ class PluginProcess implements AutoCloseable {
 
   private static ManagedChannel connect(Handshake.Listening at, LaunchIdentity identity)
       throws IOException, GeneralSecurityException {
-    var credentials =
-        TlsChannelCredentials.newBuilder()
-            .keyManager(identity)
-            .trustManager(new PinnedPeer(Base64.getDecoder().decode(at.certificate())))
-            .build();
+    SSLContext tls = SSLContext.getInstance("TLS");
+    tls.init(
+        new KeyManager[] {identity},
+        new TrustManager[] {new PinnedPeer(Base64.getDecoder().decode(at.certificate()))},
+        null);
     URI tcp =
         URI.create(
             "tcp://"
@@ -171,7 +173,11 @@ class PluginProcess implements AutoCloseable {
       throw new IOException("it listens on " + at.address() + ", which is not on this machine");
     }
     OkHttpChannelBuilder builder =
-        OkHttpChannelBuilder.forAddress(tcp.getHost(), tcp.getPort(), credentials)
+        OkHttpChannelBuilder.forAddress(tcp.getHost(), tcp.getPort())
+            .sslSocketFactory(tls.getSocketFactory())
+            .tlsConnectionSpec(
+                Protocol.TLS_VERSIONS.toArray(String[]::new),
+                Protocol.CIPHERS.toArray(String[]::new))
             .overrideAuthority("localhost")
             .proxyDetector(target -> null)
             .disableRetry()

@@ -20,6 +20,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.BiFunction;
 
@@ -37,6 +38,9 @@ record PluginSchema(
   /** A plugin cannot say how long its new objects take to appear. */
   private static final Duration VISIBLE_WITHIN = Duration.ofSeconds(30);
 
+  /** The number changes if a kept description would lack something. */
+  private static final String KEPT_AS = "description1";
+
   /** Asks for the schemas, and leaves each type's as bytes. */
   static final MethodDescriptor<Wire.Empty, Wire.GetProviderSchema.Outline> OUTLINE =
       ProviderGrpc.getGetProviderSchemaMethod().toBuilder(
@@ -47,21 +51,37 @@ record PluginSchema(
   static PluginSchema of(Release release) {
     try {
       Path binary = release.binary();
-      try (PluginProcess process = new PluginProcess(binary, Map.of())) {
-        Wire.GetProviderSchema.Outline outline =
-            process.call(OUTLINE, Wire.Empty.getDefaultInstance());
-        Diagnostics.check(outline.getDiagnosticsList(), new Call(), Set.of());
-        SchemaReader reader = new SchemaReader(process.protocol());
-        return new PluginSchema(
-            binary,
-            process.protocol(),
-            read(release.name(), release.version(), reader, outline, identities(process)),
-            outline.getServerCapabilities(),
-            reader.read(outline.getProviderMeta().getBlock()).type());
-      }
+      Optional<Path> directory = release.directory();
+      Wire.Description description =
+          Wire.Description.parseFrom(
+              directory.isEmpty()
+                  ? ask(binary)
+                  : PackageCache.OF_LAUNCHER.get(directory.get(), KEPT_AS, () -> ask(binary)));
+      Wire.GetProviderSchema.Outline outline = description.getSchemas();
+      SchemaReader reader = new SchemaReader(description.getProtocol());
+      return new PluginSchema(
+          binary,
+          description.getProtocol(),
+          read(release.name(), release.version(), reader, outline, description.getIdentitiesMap()),
+          outline.getServerCapabilities(),
+          reader.read(outline.getProviderMeta().getBlock()).type());
     } catch (IOException | IllegalArgumentException | StatusRuntimeException e) {
       throw Failure.of(
           "Cannot load a provider from " + release.file(), String.valueOf(e.getMessage()));
+    }
+  }
+
+  private static byte[] ask(Path binary) throws IOException {
+    try (PluginProcess process = new PluginProcess(binary, Map.of())) {
+      Wire.GetProviderSchema.Outline outline =
+          process.call(OUTLINE, Wire.Empty.getDefaultInstance());
+      Diagnostics.check(outline.getDiagnosticsList(), new Call(), Set.of());
+      return Wire.Description.newBuilder()
+          .setProtocol(process.protocol())
+          .setSchemas(outline)
+          .putAllIdentities(identities(process))
+          .build()
+          .toByteArray();
     }
   }
 

@@ -30,6 +30,14 @@ record Release(String source, String version, Path file, Optional<LockFile.Entry
     return source.substring(source.lastIndexOf('/') + 1);
   }
 
+  /** Returns the directory that holds all of it, unless it is a zip or a bare binary. */
+  Optional<Path> directory() {
+    return lock.isPresent()
+        ? Optional.of(file)
+        : Optional.ofNullable(file.getParent())
+            .filter(any -> source.contains("/") && !file.toString().endsWith(".zip"));
+  }
+
   /** Returns the binary in a directory: as for Terraform, the first by name. */
   static Optional<Path> binaryIn(Path directory, String name) throws IOException {
     try (Stream<Path> files = Files.list(directory)) {

@@ -76,7 +76,15 @@ final class PassContext {
   }
 
   Instance open(StoredObject object) {
-    Instance instance = object.open(lifecycle, type.name(), call);
+    ResourceRecord now = record();
+    String release = now.origin().providerVersion();
+    // An import from Terraform's state names a release that has not seen the object yet.
+    boolean isFromThisRelease =
+        !release.isEmpty()
+            && release.equals(lifecycle.schema().version())
+            && !now.origin().configDigest().isEmpty()
+            && now.current().filter(object::equals).isPresent();
+    Instance instance = object.open(lifecycle, type.name(), call, isFromThisRelease);
     call.hiding(SecretPaths.texts(record().policy().sensitive(), instance.state()));
     return instance;
   }

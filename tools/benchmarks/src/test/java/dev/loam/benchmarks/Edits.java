@@ -46,7 +46,7 @@ final class Edits {
             .mapToObj("    f%d: {filename: files/%1$d, content: x}\n"::formatted)
             .collect(joining("", "resource:\n  local_file:\n", "")));
     write(directory, 0);
-    Map<String, String> environment = Machine.jdks().values().iterator().next();
+    Map<String, String> environment = Machine.environment();
     List<Object> arguments = List.of("config", "--providers", Built.LOCAL_JARS, "--state=state.db");
     new Run(directory, environment, Built.LOAM, "agent", "apply", arguments).expect(0);
     return new Run(

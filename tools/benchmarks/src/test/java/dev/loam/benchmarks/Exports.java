@@ -24,7 +24,7 @@ final class Exports {
   private Exports() {}
 
   static void run(int size) {
-    Map<String, String> environment = Machine.jdks().values().iterator().next();
+    Map<String, String> environment = Machine.environment();
     Race race = new Race();
     for (int count : List.of(size / 10, size)) {
       Path plan =

@@ -73,7 +73,7 @@ final class GeneratedProviders {
     }
   }
 
-  private static String document(int count) {
+  static String document(int count) {
     String fields =
         IntStream.range(0, 12)
             .mapToObj(

@@ -8,6 +8,7 @@ import dev.loam.it.world.Built;
 import dev.loam.it.world.Run;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
@@ -43,6 +44,20 @@ final class Machine {
               CACHE.toString()));
     }
     return jdks;
+  }
+
+  /** Returns the environment with the last of those JDKs. */
+  static Map<String, String> environment() {
+    return List.copyOf(jdks().values()).get(jdks().size() - 1);
+  }
+
+  /** Times a {@code loam} command that must succeed. */
+  static Race.Lap loam(Path directory, Object... arguments) {
+    return watch(() -> new Run(directory, environment(), Built.LOAM, List.of(arguments)));
+  }
+
+  static Path newDirectory() {
+    return Io.directory(Built.SCRATCH.resolve("work-" + UUID.randomUUID()));
   }
 
   /**

@@ -23,13 +23,16 @@ final class Plans {
 
   private Plans() {}
 
+  static String hcl(int files) {
+    return "resource \"local_file\" \"it\" {\n count = %d\n filename = \"files/${count.index}.txt\"\n content = \"text ${count.index}\"\n}"
+        .formatted(files);
+  }
+
   private static Terraform applied(String source, Path mirror, int files) {
     Terraform terraform =
         Terraform.installed(
                 "terraform", Built.SCRATCH.resolve("plan-" + UUID.randomUUID()), source, mirror)
-            .configure(
-                "resource \"local_file\" \"it\" {\n count = %d\n filename = \"files/${count.index}.txt\"\n content = \"text ${count.index}\"\n}"
-                    .formatted(files))
+            .configure(hcl(files))
             .with("LOAM_CACHE", "false");
     terraform.apply().expect(0);
     return terraform.with("LOAM_CACHE", "");

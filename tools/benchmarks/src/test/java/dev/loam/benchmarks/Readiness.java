@@ -5,7 +5,6 @@ import dev.loam.it.world.Built;
 import dev.loam.it.world.Kubernetes;
 import dev.loam.it.world.Run;
 import java.time.Duration;
-import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
@@ -29,8 +28,7 @@ final class Readiness {
   private static final String FILES = "/apis/local.loam.dev/v1alpha1/namespaces/%s/files";
 
   private final Kubernetes cluster = Kubernetes.shared();
-  private final Map<String, String> environment =
-      List.copyOf(Machine.jdks().values()).get(Machine.jdks().size() - 1);
+  private final Map<String, String> environment = Machine.environment();
   private final int count;
 
   Readiness(int count) {

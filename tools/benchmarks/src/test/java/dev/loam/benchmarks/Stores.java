@@ -17,7 +17,7 @@ final class Stores {
   private Stores() {}
 
   static void run(int size) throws Exception {
-    Map<String, String> environment = new HashMap<>(Machine.jdks().values().iterator().next());
+    Map<String, String> environment = new HashMap<>(Machine.environment());
     environment.putAll(Postgres.administrator());
     try (Postgres postgres = new Postgres().asInProduction()) {
       for (int count : List.of(1, size)) {

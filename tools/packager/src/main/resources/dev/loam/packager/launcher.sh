@@ -125,6 +125,7 @@ set -f
 set -- -Dloam.program=@PROGRAM@ -Dloam.parent="$PPID" -Dloam.stdoutIsMoved=true @BUNDLE@ \
   -cp "${_pinned:-$_jars/*}" dev.loam.launcher.Launcher "$@"
 [ $_mode = command ] && [ ! -t 0 ] && set -- -Dloam.stdinIsRedirected=true "$@"
+[ $_mode = command ] && [ -n "$_caching" ] && set -- -Dloam.cache.plugins="$_cache/plugins" "$@"
 set -- $LOAM_JAVA_OPTS "$@"
 [ -f "$_home/lib/jvm.options" ] && set -- "@$_home/lib/jvm.options" "$@"
 case $_caching in

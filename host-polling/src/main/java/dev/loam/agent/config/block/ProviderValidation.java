@@ -1,6 +1,8 @@
 package dev.loam.agent.config.block;
 
 import dev.loam.agent.config.reference.Address;
+import dev.loam.engine.concurrent.Daemons;
+import dev.loam.engine.concurrent.Futures;
 import dev.loam.engine.diagnostic.DiagnosticText;
 import dev.loam.engine.diagnostic.Failure;
 import dev.loam.engine.lifecycle.Call;
@@ -19,65 +21,100 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
 import java.util.function.Consumer;
 
 /** Has providers validate every block before anything runs, with each reference unknown. */
 public final class ProviderValidation {
+  /** Most of a call to a plugin is spent waiting. */
+  private static final int AT_ONCE = 4;
+
   private final Map<String, String> environment;
   private final List<Diagnostic> mistakes;
-  private final List<Diagnostic> warnings = new ArrayList<>();
-  private final Map<String, Lifecycle> started = new HashMap<>();
+  private final Map<String, Lifecycle> started = new ConcurrentHashMap<>();
+
+  private record Check(Body body, Consumer<Call> work) {}
+
+  private record Findings(List<Diagnostic> mistakes, List<Diagnostic> warnings) {}
 
   public ProviderValidation(Map<String, String> environment, List<Diagnostic> mistakes) {
     this.environment = environment;
     this.mistakes = mistakes;
   }
 
-  /** Adds the mistakes that it finds, and returns the warnings. */
+  /**
+   * Adds the mistakes that it finds, and returns the warnings. Both are in the order of the blocks.
+   */
   public List<Diagnostic> run(Collection<Block> blocks) {
+    List<Check> checks = new ArrayList<>();
     Set<String> providers = new HashSet<>();
-    Map<String, Integer> semaphores = new HashMap<>();
-    try {
-      for (Block block : blocks) {
-        if (Address.isCollection(block.address()) || Address.isAll(block.address())) {
-          check(block.body(), call -> block.body().foresee(Map.of(), call));
-          continue;
-        }
-        ProviderSource source = block.provider().source();
-        if (providers.add(block.provider().name())) {
-          validate(source, Category.PROVIDER, source.name(), block.provider().body());
-        }
-        validate(
-            source,
-            block.isData() ? Category.DATA_SOURCE : Category.RESOURCE,
-            block.type(),
-            block.body());
-        for (Scheduler.Limit limit : block.options().semaphores()) {
-          int permits = semaphores.computeIfAbsent(limit.name(), name -> limit.permits());
-          if (permits != limit.permits()) {
-            mistakes.addAll(
-                block
-                    .body()
-                    .place()
-                    .mistake(
-                        limit.name()
-                            + " has a count of "
-                            + limit.permits()
-                            + " here and "
-                            + permits
-                            + " elsewhere; make them the same")
-                    .errors());
-          }
-        }
+    for (Block block : blocks) {
+      if (Address.isCollection(block.address()) || Address.isAll(block.address())) {
+        checks.add(new Check(block.body(), call -> block.body().foresee(Map.of(), call)));
+        continue;
       }
+      ProviderSource source = block.provider().source();
+      if (providers.add(block.provider().name())) {
+        checks.add(validation(source, Category.PROVIDER, source.name(), block.provider().body()));
+      }
+      checks.add(
+          validation(
+              source,
+              block.isData() ? Category.DATA_SOURCE : Category.RESOURCE,
+              block.type(),
+              block.body()));
+    }
+
+    List<Diagnostic> warnings = new ArrayList<>();
+    ExecutorService threads =
+        Executors.newFixedThreadPool(AT_ONCE, Daemons.named("loam-validation"));
+    try {
+      checks.stream()
+          .map(check -> CompletableFuture.supplyAsync(() -> run(check), threads))
+          .toList()
+          .stream()
+          .map(Futures::join)
+          .forEach(
+              found -> {
+                mistakes.addAll(found.mistakes());
+                warnings.addAll(found.warnings());
+              });
     } finally {
+      threads.shutdownNow();
       started.values().forEach(Lifecycle::close);
     }
+    checkSemaphores(blocks);
     return warnings;
   }
 
-  private void validate(ProviderSource source, Category category, String type, Body body) {
-    check(
+  private void checkSemaphores(Collection<Block> blocks) {
+    Map<String, Integer> semaphores = new HashMap<>();
+    for (Block block : blocks) {
+      for (Scheduler.Limit limit : block.options().semaphores()) {
+        int permits = semaphores.computeIfAbsent(limit.name(), name -> limit.permits());
+        if (permits != limit.permits()) {
+          mistakes.addAll(
+              block
+                  .body()
+                  .place()
+                  .mistake(
+                      limit.name()
+                          + " has a count of "
+                          + limit.permits()
+                          + " here and "
+                          + permits
+                          + " elsewhere; make them the same")
+                  .errors());
+        }
+      }
+    }
+  }
+
+  private Check validation(ProviderSource source, Category category, String type, Body body) {
+    return new Check(
         body,
         call ->
             started
@@ -91,19 +128,23 @@ public final class ProviderValidation {
                     call));
   }
 
-  private void check(Body body, Consumer<Call> work) {
+  private static Findings run(Check check) {
     Call call = new Call();
+    List<Diagnostic> errors = List.of();
     try {
-      work.accept(call);
+      check.work().accept(call);
     } catch (Failure e) {
-      e.errors()
-          .forEach(
-              error ->
-                  mistakes.add(
-                      body.locate(
-                          DiagnosticText.rewrite(
-                              error, text -> Redactor.redact(text, call.secrets())))));
+      errors =
+          e.errors().stream()
+              .map(
+                  error ->
+                      check
+                          .body()
+                          .locate(
+                              DiagnosticText.rewrite(
+                                  error, text -> Redactor.redact(text, call.secrets()))))
+              .toList();
     }
-    call.warnings().forEach(warning -> warnings.add(body.locate(warning)));
+    return new Findings(errors, call.warnings().stream().map(check.body()::locate).toList());
   }
 }

@@ -34,6 +34,11 @@ public interface Lifecycle extends AutoCloseable {
   /** Returns stored state in the shape of the current schema. */
   Value upgrade(StoredState stored, Call call);
 
+  /** Does the same for state that this very release of the provider has returned. */
+  default Value reopen(StoredState stored, Call call) {
+    return upgrade(stored, call);
+  }
+
   /** Returns a stored identity in the shape of the current identity schema. */
   Value upgradeIdentity(StoredState stored, Call call);
 

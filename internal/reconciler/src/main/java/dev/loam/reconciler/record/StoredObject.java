@@ -117,15 +117,21 @@ public record StoredObject(
 
   /** Returns the object in the shape of its type's current schema. */
   public Instance open(Lifecycle lifecycle, String typeName, Call call) {
+    return open(lifecycle, typeName, call, false);
+  }
+
+  /** Does the same, with less work if the provider's present release has returned this state. */
+  public Instance open(Lifecycle lifecycle, String typeName, Call call, boolean isFromThisRelease) {
     ResourceType type = lifecycle.schema().resource(typeName);
     Value stored = Json.parse(identity);
     Value current =
         stored.isNull() || identityVersion == type.identityVersion()
             ? StateJson.decode(stored, type.identity().type())
             : lifecycle.upgradeIdentity(new StoredState(typeName, identityVersion, identity), call);
+    StoredState json = new StoredState(typeName, version, state);
     return new Instance(
         typeName,
-        lifecycle.upgrade(new StoredState(typeName, version, state), call),
+        isFromThisRelease ? lifecycle.reopen(json, call) : lifecycle.upgrade(json, call),
         privateData,
         current);
   }
