@@ -29,7 +29,7 @@ final class MutualTls extends UnboundSockets {
         (SSLServerSocket) context.getServerSocketFactory().createServerSocket();
     SSLParameters parameters = socket.getSSLParameters();
     parameters.setNeedClientAuth(true);
-    parameters.setProtocols(Protocol.TLS_VERSIONS.toArray(String[]::new));
+    parameters.setProtocols(new String[] {"TLSv1.3", "TLSv1.2"});
     parameters.setCipherSuites(Protocol.CIPHERS.toArray(String[]::new));
     parameters.setUseCipherSuitesOrder(true);
     parameters.setApplicationProtocols(new String[] {"h2"});

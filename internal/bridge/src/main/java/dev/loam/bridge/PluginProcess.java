@@ -175,9 +175,9 @@ class PluginProcess implements AutoCloseable {
     OkHttpChannelBuilder builder =
         OkHttpChannelBuilder.forAddress(tcp.getHost(), tcp.getPort())
             .sslSocketFactory(tls.getSocketFactory())
-            .tlsConnectionSpec(
-                Protocol.TLS_VERSIONS.toArray(String[]::new),
-                Protocol.CIPHERS.toArray(String[]::new))
+
+            // Under TLS 1.3 the JDK also makes a P-256 key, which is slow the first time.
+            .tlsConnectionSpec(new String[] {"TLSv1.2"}, Protocol.CIPHERS.toArray(String[]::new))
             .overrideAuthority("localhost")
             .proxyDetector(target -> null)
             .disableRetry()

@@ -26,9 +26,6 @@ public final class Protocol {
           "TLS_ECDHE_ECDSA_WITH_AES_256_GCM_SHA384",
           "TLS_ECDHE_RSA_WITH_AES_128_GCM_SHA256");
 
-  /** The versions of TLS of both ends. */
-  public static final List<String> TLS_VERSIONS = List.of("TLSv1.3", "TLSv1.2");
-
   private static final Map<String, String> RENAMED_IN_5 =
       Map.of(
           "GetProviderSchema",

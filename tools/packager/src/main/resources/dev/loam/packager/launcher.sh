@@ -99,14 +99,9 @@ case $_mode:$_options in
   *) _tuning="$_tuning -XX:+UseSerialGC -XX:InitialRAMPercentage=1 -XX:MaxNewSize=32m -XX:MinHeapFreeRatio=20" ;;
 esac
 [ "$_version" -ge 23 ] && _tuning="$_tuning --sun-misc-unsafe-memory-access=allow"
-[ "$_version" -ge 25 ] && [ $_mode = command ] && _tuning="$_tuning -XX:+UseCompactObjectHeaders"
 
 if [ $_mode != service ]; then
-  _tuning="$_tuning -XX:TieredStopAtLevel=1 -XX:C1MaxInlineSize=15 -XX:-UsePerfData"
-  # The JVM compiles less when its compiler falls behind, as it does beside busy threads, and then interprets for seconds.
-  _tuning="$_tuning -XX:Tier3LoadFeedback=100000 -XX:TieredCompileTaskTimeout=10000"
-  # Reflection would otherwise generate a class for each form of method that it calls.
-  _tuning="$_tuning -Djdk.reflect.useNativeAccessorOnly=true"
+  _tuning="$_tuning -XX:TieredStopAtLevel=1 -XX:C1MaxInlineSize=15"
   # With its checksums verified, a damaged archive is ignored and cannot crash the JVM.
   _archiving='-XX:+VerifySharedSpaces -Xlog:cds*=off'
   [ "$_version" -ge 25 ] && _archiving="$_archiving,aot*=off"
