@@ -10,6 +10,7 @@ import dev.loam.fixtures.Io;
 import dev.loam.it.world.Built;
 import dev.loam.it.world.Kubernetes;
 import dev.loam.it.world.Postgres;
+import dev.loam.it.world.Run;
 import dev.loam.it.world.Terraform;
 import java.io.IOException;
 import java.net.InetAddress;
@@ -19,6 +20,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -127,6 +129,39 @@ class PluginBehaviourIT extends AgentFixture {
     Path lock = work.resolve(".terraform.lock.hcl");
     Io.write(lock, Io.read(lock).replace("3.1.0", "3.0.0").replace("\n", "\r\n"));
     assertThat(agent("plan").expect(1)).contains("selects version 3.0.0, which is not installed");
+  }
+
+  @Test
+  void aPackageIsAskedForItsSchemaOnceAndCheckedAgainWhenItChanges() {
+    Path launches = directory.resolve("launches");
+    Path real = Built.goProvider("null");
+    Path mirror = directory.resolve("mirror");
+    Path script =
+        Io.write(
+            mirror.resolve(Built.goMirror().relativize(real)),
+            "#!/bin/sh\necho >>'%s'\nexec '%s'\n".formatted(launches, real));
+    assertThat(script.toFile().setExecutable(true)).isTrue();
+    Terraform.installed("terraform", directory.resolve("work"), "hashicorp/null", mirror);
+    write("resource: {null_resource: {it: {}}}");
+    Supplier<Run> validate =
+        () ->
+            new Run(
+                directory.resolve("work"),
+                Map.of(),
+                Built.LOAM,
+                "agent",
+                "validate",
+                config,
+                "--providers=.terraform/providers");
+
+    validate.get().expect(0);
+    assertThat(Io.read(launches)).hasSize(2);
+    validate.get().expect(0);
+    assertThat(Io.read(launches)).hasSize(3);
+
+    Io.write(script, Io.read(script).replace("echo >>", "echo>> "));
+    assertThat(validate.get().expect(1).all()).contains("matches none of the checksums");
+    assertThat(Io.read(launches)).hasSize(3);
   }
 
   @Test
