@@ -86,7 +86,8 @@ public interface Plan<S, R, C> {
 
   /**
    * Plans a result's value, which apply must then return. A new value causes an update, or a
-   * replacement if the type is not {@link Updatable}.
+   * replacement if the type is not {@link Updatable}. For an argument with a server default, this
+   * gives the value only where the plan would leave it unknown because the user has set none.
    */
   void set(String result, Value value);
 

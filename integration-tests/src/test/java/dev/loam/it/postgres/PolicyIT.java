@@ -57,6 +57,18 @@ class PolicyIT {
     return new InJvm(List.of(), Map.of(), List.of(arguments), "--policy", policy);
   }
 
+  @Test
+  void aCheckSeesTheDefaultThatAPlanRuleGivesForTheServer() {
+    Path config =
+        Io.write(
+            directory.resolve("agent.yaml"),
+            "resource: {postgres_role: {plain: {name: a}, boss: {name: b, superuser: true}}}");
+
+    assertThat(
+            loam("policy", "check", config, "--providers", Estate.Provider.JAVA.path()).expect(2))
+        .contains("postgres_role.boss: " + DENIED, "1 failure");
+  }
+
   @ParameterizedTest
   @EnumSource
   void theAgentRefusesAValueThatIsKnownOnlyAtApply(Estate.Provider provider) throws SQLException {

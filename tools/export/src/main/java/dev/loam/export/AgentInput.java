@@ -8,7 +8,6 @@ import dev.loam.agent.config.variable.Inputs;
 import dev.loam.engine.diagnostic.Failure;
 import dev.loam.engine.lifecycle.Call;
 import dev.loam.engine.lifecycle.ProviderSource;
-import dev.loam.engine.plan.Defaults;
 import dev.loam.schema.Type;
 import dev.loam.schema.Value;
 import java.util.HashMap;
@@ -37,14 +36,15 @@ final class AgentInput {
                 block -> {
                   Body body = block.body();
                   Value given;
+                  Value after;
                   try {
                     Call call = new Call();
                     given = body.foresee(foreseen, call);
-                    OfflineCheck.run(block.provider().source(), block.type(), given, call);
+                    after = OfflineCheck.run(block.provider().source(), block.type(), given, call);
                   } catch (Failure e) {
                     throw Failure.of(e.errors().stream().map(body::locate).toList());
                   }
-                  Value after = Defaults.foresee(body.schema(), given);
+
                   return new PlannedObject(
                       block.address(),
                       block.provider().source().name(),

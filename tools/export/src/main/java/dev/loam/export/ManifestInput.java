@@ -100,9 +100,10 @@ final class ManifestInput {
                 (attribute, reference) -> Value.unknown(attribute.type()))
             .config();
     // An object that may neither create nor update need not have its required arguments.
-    if (Spec.allows(spec, "Create") || Spec.allows(spec, "Update")) {
-      OfflineCheck.run(source, kind.type(), config, new Call());
-    }
+    Value after =
+        (Spec.allows(spec, "Create") || Spec.allows(spec, "Update"))
+            ? OfflineCheck.run(source, kind.type(), config, new Call())
+            : Defaults.foresee(kind.schema(), config);
     Value metadata = object.get("metadata");
     Optional<String> namespace =
         Optional.of(metadata.get("namespace")).filter(Value::isPresent).map(ManifestInput::text);
@@ -111,7 +112,6 @@ final class ManifestInput {
             + kind.type()
             + "."
             + text(metadata.get("name"));
-    Value after = Defaults.foresee(kind.schema(), config);
     return Optional.of(
         new PlannedObject(
             address,

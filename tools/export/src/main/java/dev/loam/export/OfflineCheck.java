@@ -18,15 +18,30 @@ import java.util.Map;
 final class OfflineCheck {
   private OfflineCheck() {}
 
-  static void run(ProviderSource source, String type, Value config, Call call) {
+  /** Returns what a create would make, as far as the schema and the provider's plan rules say. */
+  static Value run(ProviderSource source, String type, Value config, Call call) {
+    ResourceType resource = source.schema().resource(type);
+    Value foreseen = Defaults.foresee(resource.schema(), config);
     // An existing plugin cannot plan until it has been configured.
-    if (source instanceof ProviderDefinition) {
-      ResourceType resource = source.schema().resource(type);
-      try (Lifecycle lifecycle = source.start(Map.of())) {
-        lifecycle.validate(Category.RESOURCE, new Request(type, config), call);
-        lifecycle.plan(
-            resource.absent(), Defaults.environmentUnknown(resource.schema(), config), call);
-      }
+    if (!(source instanceof ProviderDefinition)) {
+      return foreseen;
+    }
+    try (Lifecycle lifecycle = source.start(Map.of())) {
+      lifecycle.validate(Category.RESOURCE, new Request(type, config), call);
+      Value planned =
+          lifecycle
+              .plan(resource.absent(), Defaults.environmentUnknown(resource.schema(), config), call)
+              .planned()
+              .state();
+      return resource
+          .schema()
+          .objectOf(
+              attribute ->
+                  ((attribute.serverDefault().isPresent()
+                              && foreseen.get(attribute.name()).isUnknown())
+                          ? planned
+                          : foreseen)
+                      .get(attribute.name()));
     }
   }
 }

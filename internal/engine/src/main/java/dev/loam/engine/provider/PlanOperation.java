@@ -302,10 +302,12 @@ final class PlanOperation implements Plan<Object, Object, Object> {
   @Override
   public void set(String result, Value value) {
     Attribute attribute = attribute(result);
-    if (!attribute.isResult()) {
+    if (!attribute.isResult() && attribute.serverDefault().isEmpty()) {
       throw new WrongName("a plan rule can set only results, and " + result + " is an argument");
     }
-    if (!isDestroy()) {
+    boolean isOpen =
+        attribute.isResult() || (config.get(result).isNull() && planned.get(result).isUnknown());
+    if (!isDestroy() && isOpen) {
       Value converted = Conversion.GIVEN.convert(value, attribute.type(), AttributePath.of(result));
       adjusted.put(result, converted);
       planned = planned.with(result, converted);

@@ -5,6 +5,7 @@ import dev.loam.api.Operation;
 import dev.loam.api.Provider;
 import dev.loam.api.Registry;
 import dev.loam.api.model.Description;
+import dev.loam.schema.Value;
 import java.time.Duration;
 
 /** Manages one PostgreSQL server. */
@@ -20,7 +21,9 @@ public final class PostgresProvider implements Provider {
     Connected<Server> server = registry.connect(Server.Settings.class, Server::new);
     server
         .resource("role", Roles.class, Roles::new)
-        .plan(Roles::plan)
+
+        // A policy can then tell that a new role is no superuser.
+        .plan(plan -> plan.set("superuser", Value.of(false)))
         .visibleWithin(Duration.ZERO)
         .provides("role", "name");
     server

@@ -4,7 +4,6 @@ import dev.loam.api.Context;
 import dev.loam.api.Findable;
 import dev.loam.api.Importable;
 import dev.loam.api.Listable;
-import dev.loam.api.Plan;
 import dev.loam.api.State;
 import dev.loam.api.Updatable;
 import dev.loam.api.WriteOnly;
@@ -14,7 +13,6 @@ import dev.loam.api.model.Range;
 import dev.loam.api.model.Replaces;
 import dev.loam.api.model.ServerDefault;
 import dev.loam.api.model.Size;
-import dev.loam.schema.Value;
 import dev.loam.schema.WhenUnset;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -55,13 +53,6 @@ final class Roles
 
   Roles(Server server) {
     this.server = server;
-  }
-
-  /** Shows in the plan, and so to a policy, that a role will not be a superuser. */
-  static void plan(Plan<Spec, Status, Server> plan) {
-    if (plan.configured("superuser").isNull() && plan.planned("superuser").isUnknown()) {
-      plan.set("superuser", Value.of(false));
-    }
   }
 
   @Override
