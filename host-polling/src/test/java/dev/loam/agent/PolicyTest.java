@@ -131,6 +131,8 @@ class PolicyTest extends AgentFixture {
           """
           after.note.size() > 3, on_fail: warn|It fails: no matching overload
           int(after.secret) > 3|The cause is not shown
+          after.size != '1'|it compares int with string
+          after.name != 1|it compares string with int
           after.facts.on|not known before the change is made
           size(after.password) > 20|denies its create: It requires size(after.password) > 20.
           int(after.parent) > 3|The cause is not shown
@@ -162,6 +164,8 @@ class PolicyTest extends AgentFixture {
           require: '!has(after.secert)'|no attribute secert
           types: [lab_thing], require: aftr.size < 5|Did you mean after?
           types: [lab_thing], require: after.name.startWith('a')|Did you mean startsWith?
+          types: [Thing], require: 'true'|whole names as Terraform has them
+          types: [other_*], require: 'true'|whole names as Terraform has them
           types: [], require: 'true'|about nothing
           require: 1 + 1|must be true or false
           require: 'true', on_fail: block|deny, hold, warn

@@ -161,7 +161,7 @@ class BridgeIT extends AgentFixture {
     Path tfstate = directory.resolve("terraform/terraform.tfstate");
     write(YAML.replace("hook_1", "hook_one"));
     assertThat(agent("import", "--tfstate", tfstate).expect(1))
-        .contains("The configuration lacks null_resource.hook_1");
+        .contains("The configuration lacks null_resource.hook[1]");
 
     write(YAML);
     agent("import", "--tfstate", tfstate).expect(0);

@@ -79,9 +79,20 @@ record Rule(
     if (names.contains("after") && actions.equals(Set.of("delete"))) {
       throw require.place().mistake("a delete has no after; the object is in before");
     }
+    Set<String> types = list(given, "types", List.of()).orElse(Set.of());
+    for (String type : types) {
+      if (!type.matches("[a-z0-9_-]+")) {
+        throw given
+            .require("types", "a rule")
+            .place()
+            .mistake(
+                "types takes whole names as Terraform has them, such as postgres_role, not "
+                    + type);
+      }
+    }
     return new Rule(
         name,
-        list(given, "types", List.of()).orElse(Set.of()),
+        types,
         actions,
         source.tree(),
         reads(source),

@@ -92,7 +92,7 @@ public final class ConfiguredProvider implements AutoCloseable {
   }
 
   /** Returns whether it can connect, which in a plan it may not. */
-  public boolean hasKnownSettings() {
+  boolean hasKnownSettings() {
     return settings.isWhollyKnown();
   }
 

@@ -196,7 +196,7 @@ public final class Workers implements AutoCloseable {
    * Returns whether a resource's arguments differ from those of a record, whatever has become of
    * its object.
    */
-  public boolean asksForOtherThan(ResourceRecord record, Block resource, Config config) {
+  boolean asksForOtherThan(ResourceRecord record, Block resource, Config config) {
     return asks(
         resource,
         config,

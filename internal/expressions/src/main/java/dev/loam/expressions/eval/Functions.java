@@ -30,13 +30,13 @@ final class Functions {
   private final Budget budget;
   private final Operators operators;
   private final Optional<Path> directory;
-  private final boolean nullIsAbsent;
+  private final boolean isRule;
 
-  Functions(Optional<Path> directory, boolean nullIsAbsent, Budget budget) {
-    this.nullIsAbsent = nullIsAbsent;
+  Functions(Optional<Path> directory, boolean isRule, Budget budget) {
+    this.isRule = isRule;
     this.directory = directory;
     this.budget = budget;
-    operators = new Operators(budget);
+    operators = new Operators(budget, isRule);
   }
 
   /** Calls a function. A method's first argument is its receiver. */
@@ -302,7 +302,7 @@ final class Functions {
               + Operands.typeName(from)
               + ", which has no such part");
     }
-    if (nullIsAbsent && optionally && found instanceof Value value && !value.isPresent()) {
+    if (isRule && optionally && found instanceof Value value && !value.isPresent()) {
       if (value.isUnknown()) {
         throw new Operands.NotKnown();
       }

@@ -69,7 +69,8 @@ public final class Interpreter {
 
   /**
    * Returns a condition on some objects, which is empty if it is not known yet. An attribute that
-   * is null counts as absent, as in {@code has(after.note)}. It can read no file.
+   * is null counts as absent, as in {@code has(after.note)}. It can read no file, and cannot
+   * compare a string, a bool and a number with each other.
    *
    * @throws IllegalArgumentException with the cause, which may quote a value
    */

@@ -18,8 +18,14 @@ import org.jspecify.annotations.Nullable;
 /** CEL's equality, order and arithmetic. Numbers of different kinds mix, by their values. */
 final class Operators {
   private final Budget budget;
+  private final boolean strict;
 
-  Operators(Budget budget) {
+  /**
+   * Takes whether to refuse {@code true != "true"}, which would let a policy's rule pass by
+   * accident.
+   */
+  Operators(Budget budget, boolean strict) {
+    this.strict = strict;
     this.budget = budget;
   }
 
@@ -57,8 +63,20 @@ final class Operators {
         && b.isPresent()) {
       return equal(a.get(), b.get());
     }
+    if (strict && isScalar(left) && isScalar(right) && left.getClass() != right.getClass()) {
+      throw new IllegalArgumentException(
+          "it compares "
+              + Operands.typeName(left)
+              + " with "
+              + Operands.typeName(right)
+              + ", which are never equal");
+    }
     budget.scan(length(left));
     return left.equals(right);
+  }
+
+  private static boolean isScalar(Object opened) {
+    return opened instanceof String || opened instanceof Boolean || opened instanceof Number;
   }
 
   /** One element that passes is enough, whatever else is unknown. */
