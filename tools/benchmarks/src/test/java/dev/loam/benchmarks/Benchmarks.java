@@ -1,6 +1,8 @@
 package dev.loam.benchmarks;
 
+import dev.loam.it.world.Run;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
 
 /**
@@ -51,6 +53,8 @@ public final class Benchmarks {
               .findFirst()
               .orElseThrow(
                   () -> new IllegalArgumentException(argument + " is not one of " + names));
+      // A class-data archive has the classes of the first work that it saw.
+      new Run(Machine.CACHE, Map.of(), "rm", "-rf", "loam").expect(0);
       benchmark.work().run(parts.length > 1 ? Integer.parseInt(parts[1]) : benchmark.usualSize());
     }
     System.exit(0);

@@ -2,12 +2,15 @@ package dev.loam.benchmarks;
 
 import dev.loam.fixtures.Io;
 import dev.loam.it.world.Built;
+import dev.loam.it.world.Run;
 import dev.loam.it.world.Terraform;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayDeque;
 import java.util.Deque;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
@@ -76,6 +79,8 @@ final class Bridged {
             .configure("resource \"%s\" \"it\" { name = \"orders\" }".formatted(type));
     Io.write(
         directory.resolve("agent.yaml"), "resource: {%s: {it: {name: orders}}}".formatted(type));
+    // Only a plan or an apply leaves a class-data archive, and neither may run on a cloud provider.
+    Machine.loam(Plans.configured(1), "agent", "apply", AGENT);
     Function<Object, Race.Lap> validate =
         providers ->
             Machine.loam(directory, "agent", "validate", "agent.yaml", "--providers", providers);
@@ -84,6 +89,22 @@ final class Bridged {
         .add("terraform", () -> Race.Lap.of(() -> terraform.run("validate").expect(0)))
         .add("loam agent, from a mirror", () -> validate.apply(mirror))
         .add("loam agent, with Terraform's lock file", () -> validate.apply(".terraform/providers"))
+        .add(
+            "the same with an empty cache",
+            () -> {
+              Map<String, String> environment = new HashMap<>(Machine.environment());
+              environment.put("LOAM_CACHE", "false");
+              return Machine.watch(
+                  () ->
+                      new Run(
+                          directory,
+                          environment,
+                          Built.LOAM,
+                          "agent",
+                          "validate",
+                          "agent.yaml",
+                          "--providers=.terraform/providers"));
+            })
         .run("validate, one resource of " + provider, 1, rounds);
     new Race()
         .add(
