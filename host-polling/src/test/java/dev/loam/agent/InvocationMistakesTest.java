@@ -17,6 +17,7 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Mistakes in the command line and in the environment, where no file and line can be named. */
 class InvocationMistakesTest extends AgentFixture {
@@ -87,5 +88,18 @@ class InvocationMistakesTest extends AgentFixture {
     assertThat(new InJvm(providers, environment, "agent").expect(1)).contains("apply", "restore");
     assertThat(new InJvm(providers, environment, "agent", "paln").expect(1))
         .contains("'paln'", "apply", "restore");
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "postgresql://me:MARKER@db/loam",
+        "--stat=postgresql://me:x'MARKER@db/loam",
+        "postgresql://db/loam?password=MARKER"
+      })
+  void aStrayUrlIsNotShownWithItsPassword(String stray) {
+    assertThat(onState("approvals", stray).expect(1))
+        .contains("postgresql://(sensitive)")
+        .doesNotContain("MARKER");
   }
 }

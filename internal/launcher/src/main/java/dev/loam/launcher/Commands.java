@@ -129,7 +129,10 @@ public final class Commands {
   /** Leaves out the list of options, which would push the mistake off the screen. */
   private static int reportUsage(CommandLine.ParameterException mistake, PrintWriter err) {
     CommandLine command = mistake.getCommandLine();
-    err.println(mistake.getMessage());
+    // Picocli quotes arguments, and a URL may have a password before its host or in its query.
+    err.println(
+        String.valueOf(mistake.getMessage())
+            .replaceAll("://\\S*(@|password=)\\S*[^',\\s]", "://(sensitive)"));
     CommandLine.UnmatchedArgumentException.printSuggestions(mistake, err);
     if (command.getSubcommands().isEmpty()) {
       err.println("Run '" + command.getCommandSpec().qualifiedName() + " --help' for its options.");
