@@ -6,21 +6,19 @@ import dev.loam.wire.Protocol;
 import java.io.IOException;
 import java.net.ServerSocket;
 import java.security.GeneralSecurityException;
-import javax.net.ssl.KeyManager;
 import javax.net.ssl.SSLContext;
 import javax.net.ssl.SSLParameters;
 import javax.net.ssl.SSLServerSocket;
-import javax.net.ssl.TrustManager;
 
 /**
  * Makes server sockets that only the holder of one certificate can use. gRPC's own TLS would first
  * read all of Java's trusted authorities, which a plugin does not need and which slows its start.
  */
 final class MutualTls extends UnboundSockets {
-  private final SSLContext context = SSLContext.getInstance("TLS");
+  private final SSLContext context;
 
   MutualTls(LaunchIdentity identity, PinnedPeer client) throws GeneralSecurityException {
-    context.init(new KeyManager[] {identity}, new TrustManager[] {client}, null);
+    context = identity.contextFor(client);
   }
 
   @Override

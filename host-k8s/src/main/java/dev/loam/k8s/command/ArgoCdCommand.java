@@ -2,9 +2,9 @@ package dev.loam.k8s.command;
 
 import dev.loam.engine.diagnostic.Failure;
 import dev.loam.engine.value.JsonObject;
+import dev.loam.expressions.yaml.Yaml;
 import dev.loam.k8s.kind.Kind;
 import dev.loam.launcher.Invocation;
-import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Callable;
 import java.util.stream.Collectors;
@@ -65,15 +65,16 @@ final class ArgoCdCommand implements Callable<Integer> {
               + checks.size()
               + ". Choose some with --kinds.");
     }
-    CrdsCommand.print(
-        List.of(
-            new JsonObject()
-                .put("apiVersion", "v1")
-                .put("kind", "ConfigMap")
-                .put("metadata", Map.of("name", "argocd-cm"))
-                .put("data", checks)
-                .build()),
-        invocation.out());
+    invocation
+        .out()
+        .print(
+            Yaml.printDocument(
+                new JsonObject()
+                    .put("apiVersion", "v1")
+                    .put("kind", "ConfigMap")
+                    .put("metadata", Map.of("name", "argocd-cm"))
+                    .put("data", checks)
+                    .build()));
     return 0;
   }
 }

@@ -1,13 +1,12 @@
 package dev.loam.k8s.command;
 
-import dev.loam.engine.value.JsonObject;
+import dev.loam.expressions.yaml.Yaml;
 import dev.loam.k8s.kind.Crds;
 import dev.loam.k8s.kind.Kind;
 import dev.loam.launcher.Invocation;
 import dev.loam.schema.Value;
-import io.fabric8.kubernetes.client.utils.KubernetesSerialization;
-import java.io.PrintWriter;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -25,28 +24,28 @@ final class CrdsCommand implements Callable<Integer> {
 
   @Override
   public Integer call() {
-    print(definitions(options.kinds(invocation), invocation), invocation.out());
+    print(options.kinds(invocation), invocation);
     return 0;
   }
 
-  static void print(List<Value> objects, PrintWriter out) {
-    KubernetesSerialization yaml = new KubernetesSerialization();
-    objects.parallelStream()
-        .map(object -> yaml.asYaml(JsonObject.toJava(object)))
-        .forEachOrdered(out::print);
-  }
-
   /**
-   * Returns the CRDs, and says which had to be made smaller, and which may be installed under
-   * another name.
+   * Prints the CRDs, or none if one cannot be made. It says which had to be made smaller, and which
+   * may be installed under another name.
    */
-  static List<Value> definitions(List<Kind> kinds, Invocation invocation) {
-    List<Value> crds = kinds.parallelStream().map(Crds::definition).toList();
-    for (int i = 0; i < kinds.size(); i++) {
-      Kind kind = kinds.get(i);
-      Crds.reduction(crds.get(i))
-          .ifPresent(how -> invocation.err().println("Warning: " + kind + ": " + how));
-    }
+  static void print(List<Kind> kinds, Invocation invocation) {
+    // A cloud provider's CRDs take far less memory as text than as values.
+    record Printed(String yaml, Optional<String> warning) {}
+    List<Printed> crds =
+        kinds.parallelStream()
+            .map(
+                kind -> {
+                  Value crd = Crds.definition(kind);
+                  return new Printed(
+                      Yaml.printDocument(crd),
+                      Crds.reduction(crd).map(how -> "Warning: " + kind + ": " + how));
+                })
+            .toList();
+    crds.forEach(crd -> crd.warning().ifPresent(invocation.err()::println));
     kinds.stream()
         .filter(kind -> kind.plural().equalsIgnoreCase(kind.name()))
         .map(Kind::withRegularPlural)
@@ -63,6 +62,6 @@ final class CrdsCommand implements Callable<Integer> {
                             + "="
                             + kind.plural()
                             + ". A tool that prunes would delete it, with its objects."));
-    return crds;
+    crds.forEach(crd -> invocation.out().print(crd.yaml()));
   }
 }

@@ -7,8 +7,6 @@ import dev.loam.engine.value.OwnerOnly;
 import dev.loam.k8s.kind.AdoptingManifests;
 import dev.loam.launcher.Invocation;
 import dev.loam.reconciler.tfstate.TerraformState;
-import java.io.PrintWriter;
-import java.io.StringWriter;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -77,9 +75,7 @@ final class ImportCommand implements Callable<Integer> {
             Optional.ofNullable(namespace)
                 .map(name -> KindOptions.checked("--namespace", name, ScopeOptions.LABEL)));
     if (secrets != null) {
-      StringWriter text = new StringWriter();
-      CrdsCommand.print(manifests.secrets, new PrintWriter(text));
-      OwnerOnly.write(secrets, text.toString());
+      OwnerOnly.write(secrets, ObjectYaml.of(manifests.secrets));
     } else if (!manifests.secrets.isEmpty()) {
       invocation
           .err()
@@ -88,7 +84,7 @@ final class ImportCommand implements Callable<Integer> {
                   + manifests.secrets.size()
                   + " of these objects wait for a Secret, which --generate-secrets FILE writes.");
     }
-    CrdsCommand.print(manifests.objects, invocation.out());
+    invocation.out().print(ObjectYaml.of(manifests.objects));
     if (!manifests.configs.isEmpty()) {
       invocation
           .err()

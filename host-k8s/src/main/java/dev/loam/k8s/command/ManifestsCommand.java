@@ -66,7 +66,7 @@ final class ManifestsCommand implements Callable<Integer> {
   public Integer call() {
     Scope scope = options.scope(invocation);
     String name = scope.lease();
-    objects.addAll(CrdsCommand.definitions(scope.kinds(), invocation));
+
     // The Namespace is left out, since whatever deletes or prunes these objects would take all
     // state with it.
 
@@ -125,7 +125,8 @@ final class ManifestsCommand implements Callable<Integer> {
           Map.of("data", Map.of(POLICY_FILE, checkedText(policy, scope))));
     }
     add("apps/v1", "Deployment", scope.home(), name, Map.of("spec", deployment(scope, name)));
-    CrdsCommand.print(objects, invocation.out());
+    CrdsCommand.print(scope.kinds(), invocation);
+    invocation.out().print(ObjectYaml.of(objects));
     return 0;
   }
 

@@ -174,7 +174,7 @@ public final class State implements AutoCloseable {
           // What used all instances of a resource still uses one that has moved out of it.
           mends
               .computeIfAbsent(Address.all(from), all -> new HashSet<>(Set.of(all)))
-              .add(to.endsWith("]") ? Address.all(to) : to);
+              .add(Address.isKeyed(to) ? Address.all(to) : to);
         });
     Map<String, ResourceRecord> changed = new HashMap<>();
     records.forEach(
@@ -230,6 +230,16 @@ public final class State implements AutoCloseable {
                         AuditEntry.write(each.getKey(), event)))
             .toList());
     added.forEach(this::remember);
+  }
+
+  /** Replaces records that no task is using, all or none, with no entry in the audit log. */
+  public void replaceAll(Map<String, ResourceRecord> changed) {
+    if (!changed.isEmpty()) {
+      checkLock();
+      journal.write(
+          changed.entrySet().stream().map(each -> put(each.getKey(), each.getValue())).toList());
+      changed.forEach(this::remember);
+    }
   }
 
   /** Notes which Terraform state has been imported, so that its backend takes an export. */

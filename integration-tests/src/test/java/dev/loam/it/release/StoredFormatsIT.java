@@ -171,6 +171,21 @@ class StoredFormatsIT {
   }
 
   @Test
+  void aStoredDependencyOnAllInstancesOrdersTheirRemoval() throws IOException {
+    useState("5/agent.db");
+    try (StateView state = new StateView(Store.of(directory.resolve("agent.db"), Map.of()))) {
+      assertThat(state.records().get("vault_box.top[\"a\"]").policy().dependsOn())
+          .contains("vault_box.base[all]");
+    }
+    assertThat(agent("plan", FIXTURES.resolveSibling("5/agent.yaml")).expect(0))
+        .isEqualTo("No changes.\n");
+    agent("apply", Io.write(directory.resolve("agent.yaml"), "resource: {}")).expect(0);
+    assertThat(vault.changes)
+        .map(change -> change.replaceFirst("-.$", ""))
+        .containsExactly("delete top", "delete top", "delete base", "delete base");
+  }
+
+  @Test
   void agentStateOfFormat2OpensWhole() throws IOException {
     useState("2/agent.db");
     try (StateView state = new StateView(Store.of(directory.resolve("agent.db"), Map.of()))) {

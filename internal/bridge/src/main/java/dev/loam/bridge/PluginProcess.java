@@ -38,9 +38,7 @@ import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
-import javax.net.ssl.KeyManager;
 import javax.net.ssl.SSLContext;
-import javax.net.ssl.TrustManager;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -158,11 +156,8 @@ class PluginProcess implements AutoCloseable {
 
   private static ManagedChannel connect(Handshake.Listening at, LaunchIdentity identity)
       throws IOException, GeneralSecurityException {
-    SSLContext tls = SSLContext.getInstance("TLS");
-    tls.init(
-        new KeyManager[] {identity},
-        new TrustManager[] {new PinnedPeer(Base64.getDecoder().decode(at.certificate()))},
-        null);
+    SSLContext tls =
+        identity.contextFor(new PinnedPeer(Base64.getDecoder().decode(at.certificate())));
     URI tcp =
         URI.create(
             "tcp://"

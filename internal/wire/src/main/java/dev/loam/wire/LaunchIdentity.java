@@ -13,6 +13,9 @@ import java.security.Signature;
 import java.security.cert.X509Certificate;
 import java.util.Arrays;
 import java.util.HexFormat;
+import javax.net.ssl.KeyManager;
+import javax.net.ssl.SSLContext;
+import javax.net.ssl.TrustManager;
 import javax.net.ssl.X509ExtendedKeyManager;
 import org.jspecify.annotations.Nullable;
 
@@ -68,6 +71,13 @@ public final class LaunchIdentity extends X509ExtendedKeyManager {
   /** Returns the certificate. */
   public X509Certificate certificate() {
     return certificate;
+  }
+
+  /** Returns the TLS context in which this identity talks to one peer. */
+  public SSLContext contextFor(PinnedPeer peer) throws GeneralSecurityException {
+    SSLContext context = SSLContext.getInstance("TLS");
+    context.init(new KeyManager[] {this}, new TrustManager[] {peer}, null);
+    return context;
   }
 
   private static byte[] oid(String hex) {

@@ -89,4 +89,9 @@ public final class Address {
   public static boolean isAll(String address) {
     return address.endsWith("[all]");
   }
+
+  /** Returns whether an address has brackets at its end, as that of an instance has. */
+  public static boolean isKeyed(String address) {
+    return address.endsWith("]");
+  }
 }

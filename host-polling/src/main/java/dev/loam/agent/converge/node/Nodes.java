@@ -61,7 +61,7 @@ public final class Nodes {
 
   public Node add(String address, String type) {
     Node node = byAddress.computeIfAbsent(address, any -> new Node(address, type));
-    if (address.endsWith("]") && !Address.isAll(address)) {
+    if (Address.isKeyed(address) && !Address.isAll(address)) {
       instances.computeIfAbsent(Address.all(address), any -> new LinkedHashSet<>()).add(node);
     }
     return node;

@@ -3,6 +3,8 @@ package dev.loam.agent.converge.node;
 import dev.loam.agent.state.State;
 import dev.loam.engine.diagnostic.Failure;
 import dev.loam.reconciler.record.Policy;
+import dev.loam.reconciler.record.ResourceRecord;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Optional;
@@ -33,32 +35,38 @@ public final class Protections {
    * disk.
    */
   public Optional<Failure> recordWhatCan() {
+    Map<String, Policy> due = new HashMap<>();
+    unrecorded.forEach(
+        (node, asked) -> {
+          if (!node.busy && !node.dropped) {
+            due.put(node.address, asked);
+          }
+        });
     try {
-      for (Node node : unrecorded.keySet().stream().filter(node -> !node.busy).toList()) {
-        unrecorded(node)
-            .filter(any -> !node.dropped)
-            .ifPresent(asked -> record(state, node.address, asked));
-        unrecorded.remove(node);
-      }
-      return Optional.empty();
+      record(state, due);
     } catch (Failure e) {
       return Optional.of(e);
     }
+    unrecorded.keySet().removeIf(node -> !node.busy);
+    return Optional.empty();
   }
 
-  /** Writes a policy into a record, which no other task may be using. */
-  public static void record(State state, String address, Policy asked) {
-    state
-        .record(address)
-        .ifPresent(
-            record -> {
-              Policy policy =
-                  asked
-                      .dependingOn(record.policy().dependsOn())
-                      .hiding(record.policy().sensitive());
-              if (!policy.equals(record.policy())) {
-                state.store(address).claim(record.withPolicy(policy), "");
-              }
-            });
+  /** Writes policies into the records at their addresses, which no other task may be using. */
+  public static void record(State state, Map<String, Policy> policies) {
+    Map<String, ResourceRecord> changed = new HashMap<>();
+    policies.forEach(
+        (address, asked) ->
+            state
+                .record(address)
+                .ifPresent(
+                    record -> {
+                      Policy stored = record.policy();
+                      Policy policy =
+                          asked.dependingOn(stored.dependsOn()).hiding(stored.sensitive());
+                      if (!policy.equals(stored)) {
+                        changed.put(address, record.withPolicy(policy));
+                      }
+                    }));
+    state.replaceAll(changed);
   }
 }

@@ -23,6 +23,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.EnumSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.function.Supplier;
 
@@ -72,7 +73,7 @@ final class NodeHost implements ReconcileHost {
       RecordSlot slot) {
     node.unrecorded()
         .filter(any -> node.block().isEmpty())
-        .ifPresent(asked -> Protections.record(workers.state, node.address(), asked));
+        .ifPresent(asked -> Protections.record(workers.state, Map.of(node.address(), asked)));
     return new Reconciler(
         provider, node.type(), slot, new NodeHost(workers, revision, node, decider), call);
   }

@@ -1,7 +1,6 @@
 package dev.loam.engine.value;
 
 import dev.loam.schema.Value;
-import dev.loam.schema.json.JsonValues;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.Map;
@@ -35,14 +34,6 @@ public final class JsonObject {
   /** Returns the object. */
   public Value build() {
     return Value.object(entries);
-  }
-
-  /**
-   * Converts a wholly known value to maps, lists, strings, numbers and booleans, without null
-   * members.
-   */
-  public static @Nullable Object toJava(Value value) {
-    return JsonValues.withoutNulls(value).toJava();
   }
 
   @Override
