@@ -138,7 +138,9 @@ public final class AdoptingManifests {
               .put("exactNumbers", exact.isEmpty() ? null : exact)
               .put("references", references.isEmpty() ? null : references)
               .put("preventDestroy", entry.needsProtection(type) ? true : null)
-              .put("deletionPolicy", entry.skipDestroy() ? "Orphan" : null)
+              .put(
+                  "managementPolicies",
+                  entry.skipDestroy() ? List.of("Observe", "Create", "Update") : null)
               .put("replacementPolicy", entry.createBeforeDestroy() ? "CreateFirst" : null);
       if (!kind.provider().schema().settings().attributes().isEmpty()) {
         String config =

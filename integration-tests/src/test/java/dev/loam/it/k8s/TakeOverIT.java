@@ -127,6 +127,10 @@ class TakeOverIT {
 
               """
                   .formatted(server.port, Postgres.PASSWORD));
+      // OpenTofu stores this for destroy = false.
+      Io.write(
+          state,
+          Io.read(state).replaceFirst("\"index_key\": ?\"a_b\",", "$0 \"skip_destroy\": true,"));
       String generated =
           Json.parse(Io.read(state)).get("resources").elements().stream()
               .filter(resource -> resource.get("type").asString().equals("random_password"))
@@ -171,7 +175,7 @@ class TakeOverIT {
               });
       assertThat(manifests).contains("app-a-b-2", "passwordSecretRef").doesNotContain(generated);
       assertThat(server.sql("SELECT rolname FROM pg_roles WHERE rolname NOT LIKE 'pg_%'"))
-          .containsExactly("admin");
+          .containsExactlyInAnyOrder("admin", "a_b");
     }
   }
 
