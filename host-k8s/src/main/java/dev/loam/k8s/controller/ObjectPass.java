@@ -28,10 +28,10 @@ import dev.loam.reconciler.record.DesiredState;
 import dev.loam.reconciler.record.ResourceRecord;
 import dev.loam.schema.Type;
 import dev.loam.schema.Value;
+import io.fabric8.kubernetes.api.model.GenericKubernetesResource;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import java.time.Clock;
 import java.time.Duration;
-import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Map;
 import java.util.Optional;
@@ -345,18 +345,32 @@ final class ObjectPass {
 
   /** Marks that there is state, and takes away an approval that has been used. */
   private void annotate() {
-    Map<String, Value> changes = new HashMap<>();
-    if (!managed.hadState()
-        && state.exists()
-        && state.isBound()
-        && !managed.object.isMarkedForDeletion()) {
-      changes.put(Annotations.HAS_STATE, Value.of(managed.stateMark()));
+    if (!managed.hadState() && state.exists() && state.isBound()) {
+      try {
+        markState(managed.object);
+      } catch (KubernetesClientException e) {
+        if (e.getCode() != Cluster.CONFLICT) {
+          throw e;
+        }
+        String uid = managed.object.getMetadata().getUid();
+        cluster
+            .get(key)
+            .filter(object -> object.getMetadata().getUid().equals(uid))
+            .ifPresent(this::markState);
+      }
     }
     if (history.phase.isDone() && managed.annotation(Annotations.APPROVE).isPresent()) {
-      changes.put(Annotations.APPROVE, Value.nullOf(Type.DYNAMIC));
+      removeAnnotation(Annotations.APPROVE);
     }
-    if (!changes.isEmpty()) {
-      cluster.patchMetadata(key, managed.object, new JsonObject().put("annotations", changes));
+  }
+
+  /**
+   * Fails if the object has changed. Once it is being deleted, another leader may be deleting its
+   * state, and the mark would then say that the state is lost.
+   */
+  private void markState(GenericKubernetesResource object) {
+    if (!object.isMarkedForDeletion()) {
+      cluster.annotate(key, object, Annotations.HAS_STATE, managed.stateMark());
     }
   }
 }

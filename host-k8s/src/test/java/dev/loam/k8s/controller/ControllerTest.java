@@ -128,6 +128,29 @@ class ControllerTest {
   }
 
   @Test
+  void aLeaderThatWakesWhileItsObjectIsBeingDeletedDoesNotMakeTheStateSeemLost() {
+    world.create("b", "late");
+    world.story.clear();
+    leader.pauses = () -> world.story.stream().anyMatch(line -> line.contains("POST events"));
+    workUntilPaused();
+    world.delete("b");
+    Replica next = world.startReplica();
+    next.setLeading(true);
+    next.pauses = () -> !world.store.names().contains("late");
+    while (!next.isPaused()) {
+      assertThat(next.work()).isTrue();
+    }
+
+    leader.pauses = () -> false;
+    leader.work();
+    next.pauses = () -> false;
+    world.settle(next, NEXT_POLL);
+
+    assertThat(world.object("b")).isEmpty();
+    assertThat(world.states()).hasSize(1);
+  }
+
+  @Test
   void aLeaderThatWakesAfterItsObjectHasGoneCreatesNothing() {
     world.create("b", "late");
     leader.pauses =
