@@ -457,6 +457,9 @@
                 <id>default-compile</id>
                 <configuration>
                   <compilerArgs combine.children="append">
+                    <!-- What would fail the Javadoc of a release build. -->
+                    <arg>-Xdoclint:all,-missing</arg>
+                    <arg>-Xdoclint/package:-dev.loam.wire.proto</arg>
                     <arg>${errorprone.flags} -Xep:NullAway:ERROR -XepOpt:NullAway:AnnotatedPackages=dev.loam -XepOpt:NullAway:UnannotatedSubPackages=dev.loam.wire.proto -XepOpt:NullAway:ExcludedFieldAnnotations=picocli.CommandLine.Parameters,picocli.CommandLine.Option,picocli.CommandLine.Mixin,org.apache.maven.plugins.annotations.Parameter</arg>
                   </compilerArgs>
                 </configuration>

@@ -4,6 +4,8 @@ import static java.util.stream.Collectors.joining;
 
 import dev.loam.api.Context;
 import dev.loam.api.ProviderException;
+import dev.loam.api.RejectedException;
+import dev.loam.api.RetryableException;
 import java.net.URI;
 import java.time.Duration;
 import java.util.ArrayList;

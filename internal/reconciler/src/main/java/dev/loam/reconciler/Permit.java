@@ -24,7 +24,7 @@ final class Permit {
   /**
    * Asks the host whether a plan's steps are to be made now.
    *
-   * @throws Held if they are, and an objection to them stands
+   * @throws dev.loam.reconciler.change.Held if they are, and an objection to them stands
    */
   static Optional<Permit> ask(PassContext pass, ResourcePlan plan) {
     Supplier<String> token = () -> pass.token(plan.digest());

@@ -31,7 +31,7 @@ import java.util.stream.Stream;
 /**
  * One pass over one resource: read, plan, judge, apply, record. Each method shows its plan to the
  * host, which {@linkplain ReconcileHost#decide decides} whether the steps are made now. It throws
- * {@link Failure} when the provider or the store fails and {@code Held} when it is not safe to go
+ * {@code Failure} when the provider or the store fails and {@code Held} when it is not safe to go
  * on, and in both cases has recorded all that is known.
  */
 public final class Reconciler {

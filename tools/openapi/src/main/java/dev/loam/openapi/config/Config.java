@@ -48,7 +48,7 @@ public record Config(
   /**
    * Reads the file.
    *
-   * @throws Failure with the place of a mistake
+   * @throws dev.loam.engine.diagnostic.Failure with the place of a mistake
    */
   public static Config read(Path file) {
     List<Syntax> documents =

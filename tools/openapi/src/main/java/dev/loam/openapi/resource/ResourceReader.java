@@ -47,7 +47,8 @@ public final class ResourceReader {
   /**
    * Reads a resource that an author has listed.
    *
-   * @throws Failure with the place of a mistake, or of an entry that the document no longer fits
+   * @throws dev.loam.engine.diagnostic.Failure with the place of a mistake, or of an entry that the
+   *     document no longer fits
    */
   public static ResourceModel read(OpenApiDocument document, String name, Entry entry) {
     String path = entry.text("path").orElseThrow();
