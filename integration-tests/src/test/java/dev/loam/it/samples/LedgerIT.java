@@ -165,10 +165,12 @@ class LedgerIT {
             i -> Map.of("path", "/things", "data", Map.of("name", "ours-" + i, "size", 1)));
       }
       assertThat(api.everDuplicated).as("%s", api.ledger).isFalse();
-      assertThat(api.contents())
-          .as("%s", api.ledger)
-          .containsAll(THEIRS)
-          .hasSizeGreaterThan(THEIRS.size());
+      assertThat(api.contents()).as("%s", api.ledger).containsAll(THEIRS);
+      // One create whose outcome is unknown fails Terraform's next plan, and so stops the others.
+      if (!terraform
+          || api.ledger.stream().noneMatch(line -> line.matches("POST .*( 502|, lost|, as 504)"))) {
+        assertThat(api.contents()).as("%s", api.ledger).hasSizeGreaterThan(THEIRS.size());
+      }
     }
   }
 }
