@@ -195,6 +195,20 @@ class ControllerTest {
     assertThat(world.store.names()).containsExactly("first");
   }
 
+  @Test
+  void theSampleThatACreateTookDoesNotClearAnUpdateOfANamesakeInAnotherSystem() {
+    for (String name : List.of("b", "c", "d", "e", "f", "g")) {
+      world.create(name, name);
+      settle();
+    }
+    world.store.byId.values().removeIf(spec -> !spec.name().equals("first"));
+    world.store.byId.replaceAll((id, spec) -> new Boxes.Spec("first", 9));
+    world.patch("a", "{'spec': {'forProvider': {'size': 2}}}");
+    world.settle(leader, Duration.ZERO);
+    assertThat(world.store.changes).doesNotContain("update first");
+    assertThat(world.synced("a")).startsWith("MassDisappearance");
+  }
+
   private void workUntilPaused() {
     leader.deliver(Integer.MAX_VALUE);
     while (!leader.isPaused()) {

@@ -131,6 +131,8 @@ class DestructionIT {
     eight.stream().filter(any -> onKubernetes).forEach(estate::expectConverged);
     postgres.close();
     postgres = new Postgres(postgres.port);
+    // Until a read finds an object gone, the sample that the creates took may clear another create.
+    estate.expectHeld(eight.get(2), "This may be the wrong system");
     postgres.sql("CREATE DATABASE d0 CONNECTION LIMIT 3");
     postgres.sql("CREATE DATABASE d1");
     List<String> theirs = databases();

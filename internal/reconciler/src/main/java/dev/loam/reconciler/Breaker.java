@@ -43,6 +43,14 @@ final class Breaker {
   /** Why the system may be another, as the start of a sentence. */
   record Doubt(Evidence.Fact fact, String finding) {}
 
+  /** What a step would do to another's object if the system were the wrong one, least first. */
+  enum Risk {
+    /** It has found no object, or exactly the stored one. */
+    LOW,
+    OVERWRITES,
+    DESTROYS
+  }
+
   private enum Presence {
     PRESENT,
     ABSENT,
@@ -70,12 +78,9 @@ final class Breaker {
     distrusted.accumulateAndGet(pass.samplesBefore, Math::max);
   }
 
-  /**
-   * Returns why a pass should not trust the system, if there is a reason.
-   *
-   * @param destroys whether the pass would destroy an object that it has found there
-   */
-  synchronized Optional<Doubt> doubt(PassContext pass, boolean destroys) {
+  /** Returns why a pass should not trust the system, if there is a reason. */
+  synchronized Optional<Doubt> doubt(PassContext pass, Risk risk) {
+    boolean destroys = risk == Risk.DESTROYS;
     ResourceRecord own = pass.record();
     // If the resource has switched provider configurations, the old one's objects are sampled
     // through the new one.
@@ -83,20 +88,20 @@ final class Breaker {
     Sample sample = samples.get(origin);
     if (sample != null && pass.now().isBefore(sample.freshUntil)) {
       Optional<Doubt> doubt = sample.doubt(pass, destroys);
-      // The system may have been swapped since a harmless change took its sample.
+      // The system may have been swapped since a less risky step took its sample.
       if (doubt.isPresent()
-          || (sample.number > distrusted.get() && (sample.isForADestroy || !destroys))) {
+          || (sample.number > distrusted.get() && sample.takenFor.compareTo(risk) >= 0)) {
         return doubt;
       }
     }
-    sample = new Sample(origin, pass, destroys);
+    sample = new Sample(origin, pass, risk);
     samples.put(origin, sample);
     return sample.doubt(pass, destroys);
   }
 
   private final class Sample {
     final long number = begun.incrementAndGet();
-    final boolean isForADestroy;
+    final Risk takenFor;
     Instant freshUntil;
     private final String origin;
     private final Optional<Doubt> elsewhere;
@@ -104,8 +109,8 @@ final class Breaker {
     private final IdentityHashMap<ResourceRecord, Presence> found = new IdentityHashMap<>();
     private final boolean settingsChanged;
 
-    Sample(String origin, PassContext pass, boolean isForADestroy) {
-      this.isForADestroy = isForADestroy;
+    Sample(String origin, PassContext pass, Risk takenFor) {
+      this.takenFor = takenFor;
       this.origin = origin;
       freshUntil = pass.now().plus(FRESH);
       List<ResourceRecord> records = pass.host.records(origin);

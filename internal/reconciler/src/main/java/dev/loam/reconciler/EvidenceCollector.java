@@ -152,12 +152,22 @@ final class EvidenceCollector {
       breaker.distrustSamplesBefore(pass);
     }
     breaker
-        .doubt(pass, step.isDestructive() && read.seen().exists())
+        .doubt(pass, risk())
         .or(() -> mayHaveMoved ? ownObjectIsMissing() : Optional.empty())
         .ifPresent(
             doubt ->
                 evidence.add(
                     doubt.fact(), doubt.finding(), pass.provider.fingerprint(pass.target())));
+  }
+
+  private Breaker.Risk risk() {
+    if (!read.seen().exists()) {
+      return Breaker.Risk.LOW;
+    }
+    if (step.isDestructive()) {
+      return Breaker.Risk.DESTROYS;
+    }
+    return read.differs() ? Breaker.Risk.OVERWRITES : Breaker.Risk.LOW;
   }
 
   private Optional<Breaker.Doubt> ownObjectIsMissing() {
