@@ -158,6 +158,9 @@ public final class Nodes {
     withdraw(node);
     if (node.busy) {
       node.stale = true;
+      // Without its next plan, a verdict would take part of an edit for all of it. Only a change
+      // is not waited for, since that may take hours.
+      keepIf(node.status().phase() != Phase.CHANGING, planning, node);
       put(node, node.isDone() ? Node.PENDING : node.status(), Optional.empty());
     } else if (!node.dropped) {
       set(
