@@ -119,7 +119,12 @@ class StandbyIT extends AgentFixture {
     second.awaitOutput("b: created");
     first.awaitOutput("Another agent has taken over").awaitOutput("Standing by");
     assertThat(changes()).containsExactly("create a", "create b");
-    assertThat(onState("audit").expect(0)).contains("created, reported late");
+    Waits.until(() -> assertThat(postgres.sql("SELECT id FROM loam.late_outcomes")).isEmpty());
+    assertThat(onState("show", "lab_" + type + ".a").expect(0)).contains(lab.only("a").get("id"));
+    // The new leader's look-up, for a type that has one, may come before the report.
+    assertThat(onState("audit").expect(0))
+        .containsAnyOf("reported late", "found the object of an interrupted create")
+        .doesNotContain("duplicate");
   }
 
   @Test
