@@ -32,8 +32,8 @@ import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 import org.junit.jupiter.api.io.TempDir;
 
 /**
- * Generated providers on real servers. The usual run takes each resource to one host, and the long
- * run to all.
+ * Generated providers on real servers. The usual run takes each resource of the sample service to
+ * one host, and the long run takes every server's resources to all.
  */
 class OpenApiIT {
   private static final List<TestHost> HOSTS =
@@ -101,6 +101,7 @@ class OpenApiIT {
   }
 
   @TestFactory
+  @EnabledIfSystemProperty(named = "loam.long", matches = "true")
   Stream<DynamicTest> gitea() {
     Gitea gitea = new Gitea(Io.directory(directory.resolve("server")));
     URI root = gitea.api().resolve("/");
@@ -133,6 +134,7 @@ class OpenApiIT {
   }
 
   @Test
+  @EnabledIfSystemProperty(named = "loam.long", matches = "true")
   void aGradleProjectBuildsWithNoEditAndItsCheckRefusesToUncoverASecret() {
     Path project = directory.resolve("project");
     new Run(

@@ -238,6 +238,16 @@ class BreakingChangesTest {
   }
 
   @Test
+  void aSecretIsNeverUncoveredEvenByAMajorVersionWithAnUpgrade() {
+    Value before = promises(0, text("a").sensitive(), rules(text("b").sensitive()));
+    assertThat(new BreakingChanges(before, promises(1, text("a"), rules(text("b")))).list(true))
+        .containsExactly(
+            "resource type p_it: a is no longer secret, so plans would show its stored values",
+            "resource type p_it: rules.b is no longer secret, so plans would show its stored"
+                + " values");
+  }
+
+  @Test
   void aFirstDefaultOrAStricterReplacementIsABreakAndTheOppositeIsNot() {
     Value lax = promises(0, text("a"), text("b").replacesIf((was, is) -> false));
     Value strict = promises(0, text("a").defaultValue(Value.of("x")), text("b").replaces());
