@@ -79,6 +79,18 @@ class StandbyIT extends AgentFixture {
     Waits.until(() -> assertThat(onState("status").expect(0)).contains(text));
   }
 
+  /**
+   * Waits until an overtaken agent has made its last report, and the leader has dealt with each. A
+   * create reports more than once.
+   */
+  private void awaitLateOutcomes(Run overtaken) {
+    overtaken.awaitOutput("Another agent has taken over").awaitOutput("Standing by");
+    Waits.until(
+        () ->
+            assertThat(postgres.sql("SELECT id FROM loam.late_outcomes WHERE unmatched IS NULL"))
+                .isEmpty());
+  }
+
   @Test
   void aStandbyTakesOverFromAKilledAgentWithTheLatestConfiguration() {
     Run first = start().awaitOutput("Running");
@@ -99,7 +111,8 @@ class StandbyIT extends AgentFixture {
 
   @ParameterizedTest
   @CsvSource({"thing,after-create", "named,before-create"})
-  void aFrozenAgentThatWakesStartsNothingAndWhatItHadBegunIsRecorded(String type, String point) {
+  void aFrozenAgentThatWakesStartsNothingAndWhatItHadBegunIsRecorded(String type, String point)
+      throws SQLException {
     Run first = start().awaitOutput("Running");
     Run second = start().awaitOutput("Standing by");
     lab.set(point + ".a", Lab.Hook.BLOCK);
@@ -117,9 +130,9 @@ class StandbyIT extends AgentFixture {
     first.signal("CONT");
 
     second.awaitOutput("b: created");
-    first.awaitOutput("Another agent has taken over").awaitOutput("Standing by");
+    awaitLateOutcomes(first);
     assertThat(changes()).containsExactly("create a", "create b");
-    Waits.until(() -> assertThat(postgres.sql("SELECT id FROM loam.late_outcomes")).isEmpty());
+    assertThat(postgres.sql("SELECT id FROM loam.late_outcomes")).isEmpty();
     assertThat(onState("show", "lab_" + type + ".a").expect(0)).contains(lab.only("a").get("id"));
     // The new leader's look-up, for a type that has one, may come before the report.
     assertThat(onState("audit").expect(0))
@@ -144,10 +157,12 @@ class StandbyIT extends AgentFixture {
     first.signal("CONT");
 
     second.awaitOutput("check for a duplicate");
+    awaitLateOutcomes(first);
     assertThat(postgres.sql("SELECT record FROM loam.late_outcomes"))
         .singleElement()
         .asString()
         .contains(id);
+    assertThat(onState("show", "lab_thing.a").expect(0)).doesNotContain(id);
   }
 
   @Test
